@@ -1,0 +1,1 @@
+//! The threads that drive a headset and a window.

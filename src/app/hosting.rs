@@ -1,0 +1,1 @@
+//! Opens, resumes and saves a room.

@@ -1,0 +1,3 @@
+//! The `lissom` program.
+
+fn main() {}

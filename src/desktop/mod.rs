@@ -1,0 +1,1 @@
+//! A window, a mouse and a keyboard.

@@ -1,0 +1,1 @@
+//! What a scene file says and a room shares.

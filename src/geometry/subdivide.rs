@@ -1,0 +1,1 @@
+//! Cuts a coarse mesh finely enough to bend.

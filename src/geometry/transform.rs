@@ -1,0 +1,125 @@
+//! Position, rotation and scale, as people write them.
+
+use crate::parameter::{Invalid, Key, Limits, Numbers, Parameters, Value};
+use crate::parameter::{parameters, written_by_serde};
+use glam::{Affine3A, EulerRot, Quat, Vec3};
+use serde::{Deserialize, Deserializer, Serialize, de};
+use std::marker::PhantomData;
+
+parameters! {
+    /// Where something stands in its parent's space: scaled, then turned, then moved.
+    #[derive(Copy)]
+    pub struct Transform {
+        /// In metres.
+        position: Vec3 = Vec3::ZERO;
+        /// Degrees about x, y and z, composed as Y·X·Z.
+        rotation: Vec3 = Vec3::ZERO;
+        /// A factor for each axis. A negative one mirrors.
+        scale: PerAxis = PerAxis(Vec3::ONE);
+    }
+    checked by Transform::check_scale;
+}
+
+impl Transform {
+    /// The smallest size of a scale factor.
+    pub const LEAST_SCALE: f32 = 1e-6;
+
+    /// The nearest transform to a matrix, which loses any shear.
+    pub fn from_matrix(matrix: &Affine3A) -> Self {
+        let (scale, orientation, position) = matrix.to_scale_rotation_translation();
+        Self { position, rotation: Self::angles_of(orientation), scale: PerAxis(scale) }
+    }
+
+    /// The `rotation` that gives this orientation.
+    pub fn angles_of(orientation: Quat) -> Vec3 {
+        let (y, x, z) = orientation.normalize().to_euler(EulerRot::YXZ);
+        Vec3::new(x, y, z).map(f32::to_degrees)
+    }
+
+    /// The rotation as a quaternion.
+    pub fn orientation(&self) -> Quat {
+        let angles = self.rotation.map(f32::to_radians);
+        Quat::from_euler(EulerRot::YXZ, angles.y, angles.x, angles.z)
+    }
+
+    /// The map into the parent's space.
+    pub fn matrix(&self) -> Affine3A {
+        Affine3A::from_scale_rotation_translation(self.scale.0, self.orientation(), self.position)
+    }
+
+    fn check_scale(&self) -> Result<(), Invalid> {
+        if self.scale.0.abs().min_element() >= Self::LEAST_SCALE {
+            return Ok(());
+        }
+        let problem = format!("flattens it; use factors of {} or more in size", Self::LEAST_SCALE);
+        Err(Invalid::new("scale", problem))
+    }
+}
+
+/// A number for each axis, which may be written as one number for all three.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct PerAxis(pub Vec3);
+
+impl From<f32> for PerAxis {
+    fn from(all: f32) -> Self {
+        Self(Vec3::splat(all))
+    }
+}
+
+impl From<Vec3> for PerAxis {
+    fn from(each: Vec3) -> Self {
+        Self(each)
+    }
+}
+
+impl Parameters for PerAxis {
+    fn value(&self) -> Option<Value> {
+        self.0.value()
+    }
+
+    fn assign(&mut self, value: Value) -> bool {
+        self.0.assign(value)
+    }
+
+    fn parts<'a>(&'a self, visit: &mut dyn FnMut(Key, &'a dyn Parameters, Option<Limits>)) {
+        self.0.parts(visit);
+    }
+
+    fn part_mut(&mut self, key: &str) -> Option<&mut dyn Parameters> {
+        self.0.part_mut(key)
+    }
+}
+
+impl<'de> Deserialize<'de> for PerAxis {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        struct OneOrThree;
+
+        impl<'de> de::Visitor<'de> for OneOrThree {
+            type Value = PerAxis;
+
+            fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+                f.write_str("a number, or three as [x, y, z]")
+            }
+
+            fn visit_f64<E>(self, all: f64) -> Result<PerAxis, E> {
+                Ok((all as f32 + 0.0).into())
+            }
+
+            fn visit_i64<E>(self, all: i64) -> Result<PerAxis, E> {
+                Ok((all as f32).into())
+            }
+
+            fn visit_u64<E>(self, all: u64) -> Result<PerAxis, E> {
+                Ok((all as f32).into())
+            }
+
+            fn visit_seq<A: de::SeqAccess<'de>>(self, each: A) -> Result<PerAxis, A::Error> {
+                Ok(PerAxis(Vec3::from_array(Numbers(PhantomData).visit_seq(each)?)))
+            }
+        }
+
+        from.deserialize_any(OneOrThree)
+    }
+}
+
+written_by_serde!(PerAxis);

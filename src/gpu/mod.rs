@@ -1,0 +1,3 @@
+//! A safe shell over Vulkan, surfaces included.
+
+pub mod present;

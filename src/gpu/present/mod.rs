@@ -1,0 +1,1 @@
+//! Window surfaces and their swapchains.

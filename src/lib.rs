@@ -1,0 +1,31 @@
+//! Real-time VR scenes whose shapes bend in your hands, and in everyone else's.
+
+pub mod avatar;
+pub mod document;
+pub mod geometry;
+pub mod parameter;
+pub mod room;
+
+#[cfg(feature = "files")]
+pub mod files;
+#[cfg(feature = "render")]
+#[allow(unsafe_code)]
+pub mod gpu;
+#[cfg(feature = "net")]
+pub mod net;
+#[cfg(feature = "render")]
+pub mod render;
+#[cfg(feature = "render")]
+pub mod scene;
+
+#[cfg(feature = "app")]
+pub mod app;
+#[cfg(feature = "app")]
+pub mod desktop;
+#[cfg(feature = "app")]
+pub mod interact;
+#[cfg(feature = "app")]
+#[allow(unsafe_code)]
+pub mod xr;
+
+pub use glam;

@@ -1,0 +1,285 @@
+//! The macros that declare a description once, for Rust, files and the network alike.
+
+/// Declares a struct of parameters, with defaults, limits and a chainable setter for each.
+///
+/// ```text
+/// parameters! {
+///     /// A pipe.
+///     pub struct Pipe {
+///         /// In metres.
+///         radius: f32 = 0.02, within 0.0..=100.0;
+///     }
+///     inline {
+///         /// Its keys are written among the pipe's own.
+///         path: Path;
+///     }
+///     checked by Pipe::check_rules;
+/// }
+/// ```
+///
+/// An empty list or absent option is not written, so the default of such a field must be empty.
+macro_rules! parameters {
+    (
+        $(#[$meta:meta])*
+        $vis:vis struct $name:ident {$(
+            $(#[$doc:meta])* $field:ident: $type:ty = $default:expr $(, within $limits:expr)?;
+        )*}
+        $(inline {$( $(#[$inline_doc:meta])* $inline:ident: $inline_type:ty; )*})?
+        $(checked by $rules:path;)?
+    ) => {
+        $(#[$meta])*
+        #[derive(Clone, Debug, PartialEq)]
+        #[non_exhaustive]
+        $vis struct $name {
+            $($( $(#[$inline_doc])* pub $inline: $inline_type, )*)?
+            $( $(#[$doc])* pub $field: $type, )*
+        }
+
+        impl Default for $name {
+            fn default() -> Self {
+                Self { $($($inline: Default::default(),)*)? $($field: $default,)* }
+            }
+        }
+
+        impl $name {$(
+            $(#[$doc])*
+            #[must_use]
+            pub fn $field(mut self, $field: $type) -> Self {
+                self.$field = $field;
+                self
+            }
+        )*}
+
+        const _: () = {
+            use $crate::parameter::{Invalid, Key, Limits, Parameters, Read, Table, Written};
+
+            impl Parameters for $name {
+                fn parts<'a>(&'a self, visit: &mut dyn FnMut(Key, &'a dyn Parameters, Option<Limits>)) {
+                    $($(self.$inline.parts(visit);)*)?
+                    $(visit(Key::Name(stringify!($field)), &self.$field, None $(.or(Some({
+                        let (min, max) = ($limits).into_inner();
+                        Limits { min: f64::from(min), max: f64::from(max) }
+                    })))?);)*
+                }
+
+                fn part_mut(&mut self, key: &str) -> Option<&mut dyn Parameters> {
+                    match key {
+                        $(stringify!($field) => Some(&mut self.$field),)*
+                        _ => None $($(.or(self.$inline.part_mut(key)))*)?,
+                    }
+                }
+
+                fn check(&self) -> Result<(), Invalid> {
+                    $($(self.$inline.check()?;)*)?
+                    $($rules(self)?;)?
+                    Ok(())
+                }
+            }
+
+            impl Table for $name {
+                fn keys(keys: &mut Vec<&'static str>) {
+                    $($(<$inline_type>::keys(keys);)*)?
+                    keys.extend([$(stringify!($field)),*]);
+                }
+
+                fn read_key<'de, A: serde::de::MapAccess<'de>>(
+                    &mut self,
+                    key: &str,
+                    from: &mut A,
+                ) -> Result<bool, A::Error> {
+                    match key {
+                        $(stringify!($field) => self.$field = from.next_value::<Read<_>>()?.0,)*
+                        _ => return Ok(false $($(|| self.$inline.read_key(key, from)?)*)?),
+                    }
+                    Ok(true)
+                }
+
+                fn accept(_given: &[&str]) -> Result<(), String> {
+                    $($(<$inline_type>::accept(_given)?;)*)?
+                    Ok(())
+                }
+
+                fn write_keys<M: serde::ser::SerializeMap>(&self, to: &mut M) -> Result<(), M::Error> {
+                    $($(self.$inline.write_keys(to)?;)*)?
+                    $(if !self.$field.is_absent() {
+                        to.serialize_entry(stringify!($field), &self.$field)?;
+                    })*
+                    Ok(())
+                }
+            }
+        };
+
+        $crate::parameter::parameters!(@serde $name);
+    };
+
+    (@serde $name:ident) => {
+        impl serde::Serialize for $name {
+            fn serialize<S: serde::Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+                let mut table = to.serialize_map(None)?;
+                $crate::parameter::Table::write_keys(self, &mut table)?;
+                serde::ser::SerializeMap::end(table)
+            }
+        }
+
+        impl<'de> serde::Deserialize<'de> for $name {
+            fn deserialize<D: serde::Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+                $crate::parameter::read_table(from)
+            }
+        }
+
+        $crate::parameter::written_by_serde!($name);
+    };
+}
+
+/// Declares an enum whose variant is written as a key: `Tube(Tube) = "tube"` is `tube = { ... }`.
+///
+/// The enum must implement `Default`. A table needs exactly one of its keys, unless the default
+/// variant is declared after `or`, which is written as no key at all.
+macro_rules! variants {
+    (
+        $(#[$meta:meta])*
+        $vis:vis enum $name:ident {$( $(#[$doc:meta])* $variant:ident($type:ty) = $key:literal, )*}
+        $(or $(#[$none_doc:meta])* $none:ident)?
+    ) => {
+        $(#[$meta])*
+        #[derive(Clone, Debug, PartialEq)]
+        #[non_exhaustive]
+        $vis enum $name {
+            $( $(#[$doc])* $variant($type), )*
+            $( $(#[$none_doc])* #[default] $none, )?
+        }
+
+        impl $name {
+            /// The key of each variant in a scene file.
+            pub const KEYS: &'static [&'static str] = &[$($key),*];
+
+            /// The key of this variant in a scene file.
+            pub fn key(&self) -> &'static str {
+                match self {
+                    $(Self::$variant(_) => $key,)*
+                    $(Self::$none => "",)?
+                }
+            }
+        }
+
+        const _: () = {
+            use $crate::parameter::{Key, Limits, Parameters, Read, Table};
+
+            impl Parameters for $name {
+                fn parts<'a>(&'a self, visit: &mut dyn FnMut(Key, &'a dyn Parameters, Option<Limits>)) {
+                    match self {
+                        $(Self::$variant(inner) => visit(Key::Name($key), inner, None),)*
+                        $(Self::$none => {})?
+                    }
+                }
+
+                fn part_mut(&mut self, key: &str) -> Option<&mut dyn Parameters> {
+                    match (self, key) {
+                        $((Self::$variant(inner), $key) => Some(inner),)*
+                        _ => None,
+                    }
+                }
+            }
+
+            impl Table for $name {
+                fn keys(keys: &mut Vec<&'static str>) {
+                    keys.extend(Self::KEYS);
+                }
+
+                fn read_key<'de, A: serde::de::MapAccess<'de>>(
+                    &mut self,
+                    key: &str,
+                    from: &mut A,
+                ) -> Result<bool, A::Error> {
+                    *self = match key {
+                        $($key => Self::$variant(from.next_value::<Read<_>>()?.0),)*
+                        _ => return Ok(false),
+                    };
+                    Ok(true)
+                }
+
+                fn accept(given: &[&str]) -> Result<(), String> {
+                    let mut own = given.iter().filter(|key| Self::KEYS.contains(key));
+                    match (own.next(), own.next()) {
+                        (Some(a), Some(b)) => Err(format!("`{a}` and `{b}` cannot share a table; keep one")),
+                        (None, _) if !Self::default().key().is_empty() => {
+                            Err(format!("this table needs one of `{}`", Self::KEYS.join("`, `")))
+                        }
+                        _ => Ok(()),
+                    }
+                }
+
+                fn write_keys<M: serde::ser::SerializeMap>(&self, to: &mut M) -> Result<(), M::Error> {
+                    match self {
+                        $(Self::$variant(inner) => to.serialize_entry($key, inner),)*
+                        $(Self::$none => Ok(()),)?
+                    }
+                }
+            }
+        };
+
+        $crate::parameter::parameters!(@serde $name);
+    };
+}
+
+/// Declares an enum that is written as a word: `Follow = "follow"`. Mark one variant `#[default]`.
+macro_rules! choices {
+    (
+        $(#[$meta:meta])*
+        $vis:vis enum $name:ident {$( $(#[$doc:meta])* $variant:ident = $word:literal, )*}
+    ) => {
+        $(#[$meta])*
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, serde::Serialize)]
+        #[non_exhaustive]
+        $vis enum $name {$( $(#[$doc])* #[serde(rename = $word)] $variant, )*}
+
+        impl $name {
+            /// Every choice.
+            pub const ALL: &'static [Self] = &[$(Self::$variant),*];
+            /// The word for each of [`Self::ALL`] in a scene file.
+            pub const WORDS: &'static [&'static str] = &[$($word),*];
+
+            /// The word for this choice in a scene file.
+            pub fn word(self) -> &'static str {
+                Self::WORDS[self as usize]
+            }
+        }
+
+        impl std::str::FromStr for $name {
+            type Err = String;
+
+            fn from_str(typed: &str) -> Result<Self, String> {
+                let found = Self::ALL.iter().find(|choice| choice.word().eq_ignore_ascii_case(typed));
+                found.copied().ok_or_else(|| {
+                    let hint = $crate::parameter::did_you_mean(typed, Self::WORDS.iter().copied());
+                    format!("unknown choice `{}`; {hint}", typed.escape_debug())
+                })
+            }
+        }
+
+        impl<'de> serde::Deserialize<'de> for $name {
+            fn deserialize<D: serde::Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+                <String as serde::Deserialize>::deserialize(from)?.parse().map_err(serde::de::Error::custom)
+            }
+        }
+
+        impl $crate::parameter::Parameters for $name {
+            fn value(&self) -> Option<$crate::parameter::Value> {
+                Some($crate::parameter::Value::Choice(*self as u8))
+            }
+
+            fn assign(&mut self, value: $crate::parameter::Value) -> bool {
+                let $crate::parameter::Value::Choice(index) = value else { return false };
+                Self::ALL.get(usize::from(index)).map(|choice| *self = *choice).is_some()
+            }
+
+            fn kind(&self) -> $crate::parameter::Kind {
+                $crate::parameter::Kind::Choice(Self::WORDS)
+            }
+        }
+
+        $crate::parameter::written_by_serde!($name);
+    };
+}
+
+pub(crate) use {choices, parameters, variants};

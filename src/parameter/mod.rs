@@ -1,0 +1,15 @@
+//! Every setting of a shape, deformer or material, reachable by a dotted name.
+//!
+//! A description is declared once, with its defaults and limits. Scene files, validation, handles,
+//! locks, sliders, animation and the panel all work from that declaration.
+
+mod declare;
+mod leaves;
+mod name;
+mod tree;
+mod written;
+
+pub(crate) use declare::{choices, parameters, variants};
+pub use name::{Key, Param, did_you_mean};
+pub use tree::{Entry, Invalid, Kind, Limits, Parameters, Value};
+pub(crate) use written::{Numbers, Read, Table, Written, read_table, written_by_serde};

@@ -1,0 +1,203 @@
+//! How descriptions are read from and written to self-describing formats.
+//!
+//! serde's derive cannot put one struct's keys among another's (`flatten`) and still refuse unknown
+//! keys or say where an error is, and it lets a fourth number in a point pass unnoticed.
+
+use super::did_you_mean;
+use glam::{Vec2, Vec3};
+use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize, ser::SerializeMap};
+use std::{fmt, marker::PhantomData};
+
+/// The type of a field.
+pub(crate) trait Written: Serialize + Sized {
+    fn read<'de, D: Deserializer<'de>>(from: D) -> Result<Self, D::Error>;
+
+    /// Whether the field is left out when written.
+    fn is_absent(&self) -> bool {
+        false
+    }
+}
+
+/// Implements [`Written`] for types whose own `Deserialize` is strict enough.
+macro_rules! written_by_serde {
+    ($($type:ty),*) => {$(
+        impl $crate::parameter::Written for $type {
+            fn read<'de, D: serde::Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+                serde::Deserialize::deserialize(from)
+            }
+        }
+    )*};
+}
+pub(crate) use written_by_serde;
+
+written_by_serde!(bool, String);
+
+/// Deserialises through [`Written`].
+pub(crate) struct Read<T>(pub T);
+
+impl<'de, T: Written> Deserialize<'de> for Read<T> {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        T::read(from).map(Read)
+    }
+}
+
+struct Number;
+
+impl Visitor<'_> for Number {
+    type Value = f64;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a number")
+    }
+
+    fn visit_f64<E>(self, number: f64) -> Result<f64, E> {
+        Ok(number)
+    }
+
+    fn visit_i64<E>(self, number: i64) -> Result<f64, E> {
+        Ok(number as f64)
+    }
+
+    fn visit_u64<E>(self, number: u64) -> Result<f64, E> {
+        Ok(number as f64)
+    }
+}
+
+impl Written for f32 {
+    fn read<'de, D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        // Adding zero turns -0 into 0, so that equal scenes are written alike.
+        Ok(from.deserialize_any(Number)? as f32 + 0.0)
+    }
+}
+
+impl Written for u32 {
+    fn read<'de, D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        let number = from.deserialize_any(Number)?;
+        if f64::from(number as u32) == number {
+            return Ok(number as u32);
+        }
+        Err(de::Error::custom(format!("{number} is not a whole number from 0 to {}", u32::MAX)))
+    }
+}
+
+/// Reads a list of exactly `N` numbers.
+pub(crate) struct Numbers<T, const N: usize>(pub PhantomData<T>);
+
+impl<'de, T: Written, const N: usize> Visitor<'de> for Numbers<T, N> {
+    type Value = [T; N];
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "a list of {N} numbers")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<[T; N], A::Error> {
+        let mut items = Vec::with_capacity(N);
+        while let Some(Read(item)) = list.next_element()? {
+            items.push(item);
+        }
+        let found = items.len();
+        let wrong = |_| de::Error::custom(format!("expected {N} numbers here, but found {found}"));
+        items.try_into().map_err(wrong)
+    }
+}
+
+impl<T: Written, const N: usize> Written for [T; N]
+where
+    Self: Serialize,
+{
+    fn read<'de, D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        from.deserialize_seq(Numbers(PhantomData))
+    }
+}
+
+impl Written for Vec2 {
+    fn read<'de, D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        Written::read(from).map(Self::from_array)
+    }
+}
+
+impl Written for Vec3 {
+    fn read<'de, D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        Written::read(from).map(Self::from_array)
+    }
+}
+
+impl<T: Written> Written for Vec<T> {
+    fn read<'de, D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        Ok(Vec::deserialize(from)?.into_iter().map(|Read(item)| item).collect())
+    }
+
+    fn is_absent(&self) -> bool {
+        self.is_empty()
+    }
+}
+
+impl<T: Written> Written for Option<T> {
+    fn read<'de, D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        T::read(from).map(Some)
+    }
+
+    fn is_absent(&self) -> bool {
+        self.is_none()
+    }
+}
+
+/// A set of keys, which may share a table with other sets.
+pub(crate) trait Table: Default {
+    fn keys(keys: &mut Vec<&'static str>);
+
+    /// Reads the next value if `key` is one of its own, and says whether it was.
+    fn read_key<'de, A: MapAccess<'de>>(
+        &mut self,
+        key: &str,
+        from: &mut A,
+    ) -> Result<bool, A::Error>;
+
+    /// Checks which keys were given together.
+    fn accept(given: &[&str]) -> Result<(), String>;
+
+    fn write_keys<M: SerializeMap>(&self, to: &mut M) -> Result<(), M::Error>;
+}
+
+pub(crate) fn read_table<'de, T: Table, D: Deserializer<'de>>(from: D) -> Result<T, D::Error> {
+    from.deserialize_map(TableVisitor(PhantomData))
+}
+
+struct TableVisitor<T>(PhantomData<T>);
+
+impl<'de, T: Table> Visitor<'de> for TableVisitor<T> {
+    type Value = T;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let mut keys = Vec::new();
+        T::keys(&mut keys);
+        write!(f, "a table such as {{ {} = ... }}", keys.first().unwrap_or(&"key"))
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut from: A) -> Result<T, A::Error> {
+        let (mut table, mut known, mut given) = (T::default(), Vec::new(), Vec::new());
+        T::keys(&mut known);
+        while let Some(key) = from.next_key_seed(KnownKey(&known))? {
+            table.read_key(key, &mut from)?;
+            given.push(key);
+        }
+        T::accept(&given).map_err(de::Error::custom)?;
+        Ok(table)
+    }
+}
+
+/// Fails while the key is being read, so that the error points at the key.
+struct KnownKey<'a>(&'a [&'static str]);
+
+impl<'de> DeserializeSeed<'de> for KnownKey<'_> {
+    type Value = &'static str;
+
+    fn deserialize<D: Deserializer<'de>>(self, from: D) -> Result<&'static str, D::Error> {
+        let typed = String::deserialize(from)?;
+        self.0.iter().copied().find(|key| *key == typed).ok_or_else(|| {
+            let hint = did_you_mean(&typed, self.0.iter().copied());
+            de::Error::custom(format!("unknown key `{}`; {hint}", typed.escape_debug()))
+        })
+    }
+}

@@ -1,0 +1,1 @@
+//! Draws a draw list into any target.

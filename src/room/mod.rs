@@ -1,0 +1,1 @@
+//! Locks and shared state, with no socket and no clock.

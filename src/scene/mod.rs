@@ -1,0 +1,1 @@
+//! The hecs world and its systems, which end in a draw list.

@@ -1,0 +1,1 @@
+//! An OpenXR headset and its hands.

@@ -1,0 +1,1 @@
+//! The program under Monado and Xvfb.

@@ -1,0 +1,1 @@
+//! Pictures from the real Vulkan driver, under validation.

@@ -1,0 +1,1 @@
+//! The shipped shaders against their Rust twins.
