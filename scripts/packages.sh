@@ -1,0 +1,55 @@
+# shellcheck shell=bash
+# Installs Debian packages for the scripts beside this file.
+
+cache=${XDG_CACHE_HOME:-$HOME/.cache}/lissom
+
+as_root() {
+    if ((EUID == 0)); then
+        "$@"
+    elif command -v sudo >/dev/null; then
+        sudo "$@"
+    else
+        echo "There is no sudo here. Run this as root, then try again: $*" >&2
+        return 1
+    fi
+}
+
+# Installs those of the named packages that are missing, saying so first.
+need_packages() {
+    if ! command -v apt-get >/dev/null; then
+        echo "This is not Debian, so nothing is installed for you. Lissom needs your system's: $*" >&2
+        return
+    fi
+    local package missing=()
+    for package; do
+        dpkg-query --show --showformat='${db:Status-Status}\n' "$package" 2>/dev/null |
+            grep -x installed >/dev/null || missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+    echo "These packages are missing, and will be installed with apt-get: ${missing[*]}" >&2
+    as_root apt-get update -qq >&2
+    as_root env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+}
+
+need_cargo() {
+    # A shell that is older than its rustup does not have this folder in its path yet.
+    PATH=$PATH:${CARGO_HOME:-$HOME/.cargo}/bin
+    command -v cargo >/dev/null && return
+    echo "Lissom needs Rust. Install it from https://rustup.rs, then try again." >&2
+    return 1
+}
+
+# Points the shaderc crate at a linker script, since Debian's library has another name than the
+# crate looks for, and Debian 12's does not link without the static libraries named here.
+use_debian_shaderc() {
+    [[ -z ${SHADERC_LIB_DIR:-} ]] && command -v dpkg >/dev/null || return 0
+    local libraries=-lshaderc
+    if dpkg --listfiles glslang-dev | grep -F libOGLCompiler.a >/dev/null; then
+        libraries="-lshaderc_combined -lglslang -lMachineIndependent -lGenericCodeGen -lOSDependent"
+        libraries+=" -lOGLCompiler -lSPIRV -lSPIRV-Tools-opt -lSPIRV-Tools -lstdc++"
+    fi
+    export SHADERC_LIB_DIR=$cache/shaderc
+    mkdir -p "$SHADERC_LIB_DIR"
+    echo "GROUP($libraries)" >"$SHADERC_LIB_DIR/libshaderc_shared.so"
+}
