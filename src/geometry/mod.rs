@@ -1,15 +1,25 @@
 //! Curves, shapes, deformers and patterns: the Rust twins of the vertex shader.
 
+mod axis;
 mod bounds;
+mod deform;
+mod form;
 mod handle;
 mod mesh;
+mod path;
 pub mod pattern;
+mod shape;
 pub mod subdivide;
 mod transform;
 mod vector;
 
+pub use axis::Axis;
 pub use bounds::Bounds;
+pub use deform::{Bend, Curve, Deformer, DeformerKind, Displace};
+pub use form::{Form, Grid, Source, Variant};
 pub use handle::{Handle, Track};
 pub use mesh::{Mesh, Vertex};
+pub use path::{Frame, Path, PathKind, Point, Spacing};
+pub use shape::{Cuboid, Cylinder, Generated, Plane, Profile, Revolve, Ribbon, Sphere, Torus, Tube};
 pub use transform::{PerAxis, Transform};
 pub use vector::{across, swing};
