@@ -1,5 +1,9 @@
 //! Fractal patterns.
 
+mod color;
+
+pub use color::{Color, NotAColor};
+
 use crate::parameter::parameters;
 
 parameters! {

@@ -1,0 +1,4 @@
+//! Limbs, grips and whole upper bodies.
+
+mod grip;
+mod limb;
