@@ -1,0 +1,146 @@
+//! A pattern at one moment, as the rows that `shaders/pattern/pattern.glsl` reads.
+//!
+//! | Row | x, y, z | w |
+//! | --- | --- | --- |
+//! | 0 | the seed, the main layer's [`Mode`], the curl's | the curl's reach |
+//! | 1 + 3o | octave o's frequency | its weight |
+//! | 2 + 3o | the fraction of a cell that it has slid by | the fraction of a time step |
+//! | 3 + 3o | the whole cells that it has slid by | the whole time steps |
+//!
+//! The curl's octaves follow the main layer's. Everything that grows with time is split into whole
+//! and fraction in double precision, so single precision is as good after a year as at the start.
+
+use super::{Layer, Pattern, Smoothness, Source, Wave};
+use glam::{DVec3, UVec4, Vec3, Vec4};
+
+/// Past this, single precision cannot tell one cell of a unit from the next.
+const MOST_FREQUENCY: f64 = (1 << 24) as f64;
+
+pub(super) const ROWS_PER_OCTAVE: usize = 3;
+
+/// All that is chosen rather than measured about a layer, in one word. Zero is no layer.
+#[derive(Clone, Copy)]
+pub(super) struct Mode(pub u32);
+
+impl Mode {
+    pub const SOLID: u32 = 1 << 16;
+    pub const TILING: u32 = 1 << 17;
+    pub const ANIMATING: u32 = 1 << 18;
+    pub const STAGGERED: u32 = 1 << 19;
+
+    fn new(pattern: &Pattern, layer: &Layer, channels: u32) -> Self {
+        let waves = layer.source == Source::SineWaves;
+        let style = if waves { layer.wave as u32 } else { layer.smoothness as u32 };
+        let flags = (Self::SOLID * u32::from(pattern.dimensions() == 3))
+            | (Self::TILING * u32::from(pattern.tiling))
+            | (Self::ANIMATING * u32::from(pattern.animating))
+            | (Self::STAGGERED * u32::from(layer.staggered || layer.source != Source::Hash));
+        let octaves = layer.octaves.clamp(1, 10);
+        Self(octaves | (channels << 4) | ((layer.source as u32) << 8) | (style << 12) | flags)
+    }
+
+    pub fn has(self, flag: u32) -> bool {
+        self.0 & flag != 0
+    }
+
+    pub fn octaves(self) -> usize {
+        self.digit(0)
+    }
+
+    pub fn channels(self) -> u32 {
+        self.digit(1) as u32
+    }
+
+    pub fn source(self) -> Source {
+        Source::ALL[self.digit(2)]
+    }
+
+    pub fn smoothness(self) -> Smoothness {
+        Smoothness::ALL[self.digit(3)]
+    }
+
+    pub fn wave(self) -> Wave {
+        Wave::ALL[self.digit(3)]
+    }
+
+    fn digit(self, place: u32) -> usize {
+        (self.0 >> (4 * place)) as usize & 15
+    }
+}
+
+pub(super) fn words(row: Vec4) -> UVec4 {
+    bytemuck::cast(row)
+}
+
+pub(super) fn row_of(words: [u32; 4]) -> Vec4 {
+    bytemuck::cast(words)
+}
+
+impl Pattern {
+    /// Appends the rows that [`super::sample`] and the shaders read, at `time` in seconds.
+    pub fn pack(&self, time: f64, rows: &mut Vec<Vec4>) {
+        let curl = self.curl.as_ref().map(|curl| (&curl.layer, self.reach(curl)));
+        let curl = curl.filter(|(_, reach)| *reach != 0.0);
+        let main_mode = Mode::new(self, &self.layer, self.channel_count());
+        let curl_mode = curl.map_or(Mode(0), |(layer, _)| Mode::new(self, layer, 1));
+        let reach = curl.map_or(0.0, |(_, reach)| reach);
+        rows.push(row_of([self.seed, main_mode.0, curl_mode.0, reach.to_bits()]));
+        self.pack_octaves(&self.layer, main_mode, time, rows);
+        if let Some((layer, _)) = curl {
+            self.pack_octaves(layer, curl_mode, time, rows);
+        }
+    }
+
+    /// What turns the curl's slope into a distance: its strength in cells, over its steepest slope.
+    fn reach(&self, curl: &super::Curl) -> f32 {
+        let gentleness = match (curl.layer.source, curl.layer.smoothness) {
+            (Source::SineWaves, _) => std::f32::consts::TAU.recip(),
+            (Source::Hash, _) | (_, Smoothness::Step) => 0.0,
+            (Source::GradientNoise, _) | (_, Smoothness::Linear) => 1.0,
+            (_, Smoothness::Smooth) => 2.0 / 3.0,
+            (_, Smoothness::Smoother) => 8.0 / 15.0,
+        };
+        curl.strength * gentleness / curl.layer.frequency.spread(self.dimensions()).max_element()
+    }
+
+    fn pack_octaves(&self, layer: &Layer, mode: Mode, time: f64, rows: &mut Vec<Vec4>) {
+        let dimensions = self.dimensions();
+        let waves = layer.source == Source::SineWaves;
+        let velocity = self.velocity.spread(dimensions).as_dvec3();
+        let mut slide = if self.sliding { velocity * time } else { DVec3::ZERO };
+        if self.layer.source == Source::Hash && dimensions == 2 {
+            slide -= DVec3::new(0.5, 0.5, 0.0);
+        }
+        // A dimension that is not used has no frequency, so that it cannot fade the octave.
+        let used = match layer.wave {
+            Wave::U if waves => DVec3::X,
+            Wave::V if waves => DVec3::Y,
+            _ if waves || dimensions == 2 => DVec3::new(1.0, 1.0, 0.0),
+            _ => DVec3::ONE,
+        };
+        let octaves = mode.octaves() as i32;
+        let weight = |octave| layer.persistence.powi(octave);
+        let total: f32 = (0..octaves).map(weight).sum();
+        let scale = if layer.adaptive { total.recip() } else { 1.0 - layer.persistence };
+
+        for octave in 0..octaves {
+            let first = layer.frequency.spread(dimensions).as_dvec3();
+            let mut frequency = first * f64::from(layer.lacunarity).powi(octave);
+            if self.tiling {
+                frequency = (frequency + 0.5).floor().max(DVec3::ONE);
+            }
+            frequency = frequency.min(DVec3::splat(MOST_FREQUENCY)) * used;
+            let rate = f64::from(layer.speed) * f64::from(layer.temporal_lacunarity).powi(octave);
+            let clock = if self.animating { rate * time } else { 0.0 };
+            let slide = if waves { slide + velocity * clock } else { slide };
+            let cells = frequency * if self.tiling { slide.fract_gl() } else { slide };
+            let moved = cells.extend(clock);
+            let wrapped = |whole: f64| whole.rem_euclid(2f64.powi(32)) as u32;
+            rows.extend([
+                Vec3::extend(frequency.as_vec3(), weight(octave) * scale),
+                moved.fract_gl().as_vec4(),
+                row_of(moved.floor().to_array().map(wrapped)),
+            ]);
+        }
+    }
+}
