@@ -1,0 +1,238 @@
+//! The logical device, its queues and its memory.
+
+use super::choice::Candidate;
+use super::instance::Instance;
+use super::{Creator, Error, Request, validation};
+use ash::{khr, vk};
+use gpu_allocator::vulkan::{Allocator, AllocatorCreateDesc};
+use gpu_allocator::{AllocationSizes, AllocatorDebugSettings};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+/// A Vulkan device. Clones share it, and it lasts until they and all made from it are dropped.
+#[derive(Clone)]
+pub struct Gpu(Arc<Shared>);
+
+// Fields drop in order: memory, then the device, then the instance.
+struct Shared {
+    allocator: Mutex<Allocator>,
+    queues: Vec<Mutex<vk::Queue>>,
+    passes: khr::create_renderpass2::Device,
+    device: Device,
+    physical: Candidate,
+    instance: Instance,
+    validating: bool,
+}
+
+struct Device(ash::Device);
+
+impl Drop for Device {
+    fn drop(&mut self) {
+        // SAFETY: every child holds a `Gpu`, so none is left, and no one else has the queues.
+        unsafe {
+            let _ = self.0.device_wait_idle();
+            self.0.destroy_device(None);
+        }
+    }
+}
+
+impl Gpu {
+    /// Opens the best GPU there is, or the software driver.
+    pub fn new(request: &Request) -> Result<Self, Error> {
+        Self::open(request, None)
+    }
+
+    /// Opens the GPU that `creator` names, and lets it make the instance and the device.
+    pub fn through(creator: &dyn Creator, request: &Request) -> Result<Self, Error> {
+        Self::open(request, Some(creator))
+    }
+
+    fn open(request: &Request, creator: Option<&dyn Creator>) -> Result<Self, Error> {
+        let instance = Instance::new(request, creator)?;
+        let physical = match creator {
+            Some(creator) => {
+                let raw = creator.physical_device(instance.raw.handle())?;
+                Candidate::examine(&instance.raw, raw, request)?
+            }
+            None => Candidate::best(&instance.raw, request)?,
+        };
+        let queue_count = physical.family.queue_count.min(2);
+        let device = create_device(&instance, &physical, queue_count, creator)?;
+        // SAFETY: the device was made with these queues.
+        let queue = |index| unsafe { device.0.get_device_queue(physical.family_index, index) };
+        let allocator = Allocator::new(&AllocatorCreateDesc {
+            instance: instance.raw.clone(),
+            device: device.0.clone(),
+            physical_device: physical.raw,
+            debug_settings: AllocatorDebugSettings::default(),
+            buffer_device_address: false,
+            allocation_sizes: AllocationSizes::new(64 << 20, 16 << 20),
+        });
+        Ok(Self(Arc::new(Shared {
+            allocator: Mutex::new(allocator.map_err(|_| Error::OutOfMemory)?),
+            queues: (0..queue_count).map(queue).map(Mutex::new).collect(),
+            passes: khr::create_renderpass2::Device::new(&instance.raw, &device.0),
+            device,
+            physical,
+            instance,
+            validating: request.validate,
+        })))
+    }
+
+    /// The GPU's name, as its driver gives it.
+    pub fn name(&self) -> &str {
+        &self.0.physical.name
+    }
+
+    /// Whether the "GPU" is a program on the CPU.
+    pub fn is_software(&self) -> bool {
+        self.properties().device_type == vk::PhysicalDeviceType::CPU
+    }
+
+    /// Its versions and limits.
+    pub fn properties(&self) -> &vk::PhysicalDeviceProperties {
+        &self.0.physical.properties
+    }
+
+    /// Whether optimally tiled images of this format have all these features.
+    pub fn supports(&self, format: vk::Format, features: vk::FormatFeatureFlags) -> bool {
+        // SAFETY: a query of our own GPU.
+        let offered = unsafe {
+            self.raw_instance().get_physical_device_format_properties(self.raw_physical(), format)
+        };
+        offered.optimal_tiling_features.contains(features)
+    }
+
+    /// Whether a pass can resolve multisampled depth.
+    pub fn resolves_depth(&self) -> bool {
+        self.0.physical.extensions.contains(&khr::depth_stencil_resolve::NAME)
+    }
+
+    /// Locks the graphics queue, which is queue 0 of [`queue_family`](Self::queue_family).
+    /// Hold it around any outside call that may use the queue.
+    pub fn queue(&self) -> MutexGuard<'_, vk::Queue> {
+        lock(&self.0.queues[0])
+    }
+
+    /// Locks a second queue of the same family if there is one, and otherwise the graphics queue.
+    pub fn present_queue(&self) -> MutexGuard<'_, vk::Queue> {
+        lock(&self.0.queues[self.0.queues.len() - 1])
+    }
+
+    /// The index of the queues' family.
+    pub fn queue_family(&self) -> u32 {
+        self.0.physical.family_index
+    }
+
+    /// Waits until all that was submitted or presented has finished.
+    pub fn wait_idle(&self) -> Result<(), Error> {
+        for queue in &self.0.queues {
+            let queue = lock(queue);
+            // SAFETY: the queue is locked.
+            unsafe { self.raw().queue_wait_idle(*queue) }?;
+        }
+        Ok(())
+    }
+
+    /// How many buffers and images hold memory, and how many bytes they hold.
+    pub fn allocations(&self) -> (usize, u64) {
+        let report = self.allocator().generate_report();
+        (report.allocations.len(), report.total_allocated_bytes)
+    }
+
+    /// Lets go of a GPU whose buffers and images should all be gone. Under validation, any that
+    /// are left count as a fault.
+    pub fn shut_down(self) {
+        self.0.report_leaks();
+    }
+
+    /// The loader.
+    pub fn raw_entry(&self) -> &ash::Entry {
+        &self.0.instance.entry
+    }
+
+    /// The instance.
+    pub fn raw_instance(&self) -> &ash::Instance {
+        &self.0.instance.raw
+    }
+
+    /// The physical device.
+    pub fn raw_physical(&self) -> vk::PhysicalDevice {
+        self.0.physical.raw
+    }
+
+    /// The logical device.
+    pub fn raw(&self) -> &ash::Device {
+        &self.0.device.0
+    }
+
+    pub(super) fn physical(&self) -> &Candidate {
+        &self.0.physical
+    }
+
+    pub(super) fn passes(&self) -> &khr::create_renderpass2::Device {
+        &self.0.passes
+    }
+
+    pub(super) fn allocator(&self) -> MutexGuard<'_, Allocator> {
+        lock(&self.0.allocator)
+    }
+}
+
+impl Shared {
+    fn report_leaks(&self) {
+        let left = lock(&self.allocator).generate_report().allocations;
+        if self.validating && !left.is_empty() {
+            validation::report(&format!("the allocator is not empty at shutdown: {left:?}"));
+        }
+    }
+}
+
+impl Drop for Shared {
+    fn drop(&mut self) {
+        self.report_leaks();
+    }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn create_device(
+    instance: &Instance,
+    physical: &Candidate,
+    queue_count: u32,
+    creator: Option<&dyn Creator>,
+) -> Result<Device, Error> {
+    let priorities = [1.0, 0.5];
+    let queues = [vk::DeviceQueueCreateInfo::default()
+        .queue_family_index(physical.family_index)
+        .queue_priorities(&priorities[..queue_count as usize])];
+    let extensions: Vec<_> = physical.extensions.iter().map(|name| name.as_ptr()).collect();
+    let features = vk::PhysicalDeviceFeatures {
+        sampler_anisotropy: physical.features.sampler_anisotropy,
+        full_draw_index_uint32: physical.features.full_draw_index_uint32,
+        ..Default::default()
+    };
+    let mut multiview = vk::PhysicalDeviceMultiviewFeatures::default().multiview(true);
+    let mut portable = vk::PhysicalDevicePortabilitySubsetFeaturesKHR::default();
+    let mut info = vk::DeviceCreateInfo::default()
+        .queue_create_infos(&queues)
+        .enabled_extension_names(&extensions)
+        .enabled_features(&features)
+        .push_next(&mut multiview);
+    if physical.extensions.contains(&khr::portability_subset::NAME) {
+        let mut query = vk::PhysicalDeviceFeatures2::default().push_next(&mut portable);
+        // SAFETY: the GPU has Vulkan 1.1 and this extension.
+        unsafe { instance.raw.get_physical_device_features2(physical.raw, &mut query) };
+        info = info.push_next(&mut portable);
+    }
+    Ok(Device(match creator {
+        Some(creator) => {
+            let handle = creator.device(&instance.entry, physical.raw, &info)?;
+            // SAFETY: `Creator` promises a valid device of this instance.
+            unsafe { ash::Device::load(instance.raw.fp_v1_0(), handle) }
+        }
+        // SAFETY: all that `info` points to is still in scope.
+        None => unsafe { instance.raw.create_device(physical.raw, &info, None) }?,
+    }))
+}
