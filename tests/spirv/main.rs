@@ -1,0 +1,42 @@
+//! The committed SPIR-V must come from the committed GLSL.
+
+mod sources;
+
+use std::fs;
+
+#[test]
+fn the_committed_spirv_is_fresh() {
+    let shaders = sources::shaders();
+    assert!(!shaders.is_empty());
+    for (shader, compiled) in &shaders {
+        assert!(
+            sources::is_fresh(shader, &fs::read(compiled).unwrap_or_default()),
+            "{} is stale; run `cargo run --example spirv --no-default-features --features glsl`",
+            compiled.display()
+        );
+    }
+    let files = fs::read_dir(shaders[0].1.parent().unwrap()).unwrap().count();
+    assert_eq!(files, shaders.len(), "shaders/spirv holds a file that no shader gives");
+}
+
+#[test]
+fn a_change_to_an_included_file_changes_the_stamp_and_line_endings_do_not() {
+    let folder = tempfile::tempdir().unwrap();
+    let shader = folder.path().join("a.vert");
+    fs::write(&shader, "#include \"b.glsl\"\n").unwrap();
+    let stamp_with = |included: &str| {
+        fs::write(folder.path().join("b.glsl"), included).unwrap();
+        sources::stamp(&shader)
+    };
+    assert_eq!(stamp_with("float x;\n"), stamp_with("float x;\r\n"));
+    assert_ne!(stamp_with("float x;\n"), stamp_with("float y;\n"));
+}
+
+#[cfg(feature = "glsl")]
+#[test]
+fn every_shader_compiles_without_a_warning() {
+    for (shader, _) in sources::shaders() {
+        let spirv = sources::compile(&shader).unwrap_or_else(|error| panic!("{error}"));
+        assert!(sources::is_fresh(&shader, &spirv));
+    }
+}
