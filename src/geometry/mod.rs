@@ -15,7 +15,7 @@ mod vector;
 
 pub use axis::Axis;
 pub use bounds::Bounds;
-pub use deform::{Bend, Curve, Deformer, DeformerKind, Displace};
+pub use deform::{Bend, Curve, Deformer, DeformerKind, Displace, Mask};
 pub use form::{Form, Grid, Source, Variant};
 pub use handle::{Handle, Track};
 pub use mesh::{Mesh, Vertex};

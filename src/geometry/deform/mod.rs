@@ -69,8 +69,19 @@ impl Default for DeformerKind {
 }
 
 parameters! {
+    /// Limits a deformer to a region.
+    pub struct Mask {
+        /// Whether it acts outside the region instead.
+        invert: bool = false;
+    }
+}
+
+parameters! {
     /// One step of a stack.
-    pub struct Deformer {}
+    pub struct Deformer {
+        /// Where it acts. By default, everywhere.
+        mask: Option<Mask> = None;
+    }
     inline {
         /// What it does.
         kind: DeformerKind;
