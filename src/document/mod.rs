@@ -1,1 +1,30 @@
-//! What a scene file says and a room shares.
+//! Ids, object descriptions and edits: what a scene file says and a room shares.
+
+mod animation;
+mod appearance;
+mod asset;
+mod edit;
+mod grabbable;
+mod id;
+mod links;
+mod material;
+mod object;
+mod objects;
+mod settings;
+mod shape;
+mod slider;
+
+pub use crate::geometry::pattern::Color;
+pub use animation::{Animation, Wave};
+pub use appearance::{Alpha, Appearance, Image, Model, Part, Texture, Wrap};
+pub use asset::{Asset, AssetHash, AssetKind, Assets};
+pub use edit::{Edit, EditError};
+pub use id::{Id, PersonId};
+#[cfg(feature = "render")]
+pub(crate) use links::each_follower;
+pub use material::{Material, Shading};
+pub use object::{Object, View};
+pub use objects::Document;
+pub use settings::{Camera, Floor, Settings, Sky, Sun};
+pub use shape::{Facing, Label, Limb, Shape};
+pub use slider::{Slider, Sliders};

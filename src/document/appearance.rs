@@ -1,0 +1,161 @@
+//! Decoded models, images and materials: what is drawn and exported.
+
+use super::Shading;
+use crate::geometry::pattern::{Bump, Paint};
+use crate::geometry::{Bounds, Mesh};
+use glam::{Vec3, Vec4};
+use std::sync::Arc;
+
+/// A decoded model, with its nodes' transforms applied.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Model {
+    /// One for each material.
+    pub parts: Vec<Part>,
+    /// What was missing or left out, for the user to read.
+    pub warnings: Vec<String>,
+}
+
+impl Model {
+    /// The box around all its parts.
+    pub fn bounds(&self) -> Bounds {
+        self.parts.iter().fold(Bounds::EMPTY, |all, part| all.union(part.mesh.bounds()))
+    }
+}
+
+/// The triangles of a model that share a material.
+#[derive(Clone, Debug)]
+pub struct Part {
+    /// Its triangles.
+    pub mesh: Arc<Mesh>,
+    /// Its material.
+    pub appearance: Arc<Appearance>,
+}
+
+/// Pixels of four bytes (RGBA, not premultiplied), in rows from the top.
+#[derive(Clone, Default, PartialEq, Eq)]
+pub struct Image {
+    /// In pixels.
+    pub width: u32,
+    /// In pixels.
+    pub height: u32,
+    /// `4 * width * height` bytes.
+    pub rgba: Vec<u8>,
+}
+
+impl std::fmt::Debug for Image {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Image({} x {})", self.width, self.height)
+    }
+}
+
+/// What a texture shows outside 0 to 1.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Wrap {
+    /// Itself again.
+    #[default]
+    Repeat,
+    /// Its mirror image.
+    Mirror,
+    /// Its edge.
+    Clamp,
+}
+
+/// An image, and how it is sampled.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Texture {
+    /// Its pixels. Whether they are sRGB depends on the use.
+    pub image: Arc<Image>,
+    /// Along u and along v.
+    pub wrap: [Wrap; 2],
+    /// Whether its pixels show as squares when magnified.
+    pub pixelated: bool,
+}
+
+impl From<Arc<Image>> for Texture {
+    fn from(image: Arc<Image>) -> Self {
+        Self { image, wrap: [Wrap::Repeat; 2], pixelated: false }
+    }
+}
+
+/// What a surface's alpha does.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Alpha {
+    /// Nothing.
+    #[default]
+    Opaque,
+    /// It cuts holes where it is below this.
+    Cutout(f32),
+    /// It lets what is behind show through.
+    Blend,
+}
+
+/// A metallic-roughness material as glTF defines it, with Lissom's patterns. Colours are linear.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Appearance {
+    /// How it is lit.
+    pub shading: Shading,
+    /// RGBA. It multiplies the colour texture, the vertex colours and the paint.
+    pub color: Vec4,
+    /// From 0 to 1.
+    pub metallic: f32,
+    /// From 0 to 1.
+    pub roughness: f32,
+    /// The light that it gives off.
+    pub emission: Vec3,
+    /// What alpha does.
+    pub alpha: Alpha,
+    /// Whether its back is drawn too.
+    pub two_sided: bool,
+    /// Whether the mesh's vertex colours count.
+    pub vertex_colors: bool,
+    /// Whether v = 0 is the top of an image, as in glTF, and not the bottom. Either way, the green
+    /// of a normal map points up the image.
+    pub v_runs_down: bool,
+    /// sRGB.
+    pub color_texture: Option<Texture>,
+    /// Linear, with roughness in green and metalness in blue.
+    pub metallic_roughness_texture: Option<Texture>,
+    /// Linear, in tangent space.
+    pub normal_texture: Option<Texture>,
+    /// Scales the red and green of the normal texture.
+    pub normal_strength: f32,
+    /// Linear, in red.
+    pub occlusion_texture: Option<Texture>,
+    /// How much of the occlusion applies, from 0 to 1.
+    pub occlusion_strength: f32,
+    /// sRGB. It multiplies `emission`.
+    pub emission_texture: Option<Texture>,
+    /// A pattern that colours it.
+    pub paint: Option<Paint>,
+    /// A pattern that tilts its normals.
+    pub bump: Option<Bump>,
+}
+
+impl Default for Appearance {
+    /// Pale, smooth plastic.
+    fn default() -> Self {
+        Self {
+            shading: Shading::default(),
+            color: Vec4::new(0.7, 0.7, 0.7, 1.0),
+            metallic: 0.0,
+            roughness: 0.45,
+            emission: Vec3::ZERO,
+            alpha: Alpha::Opaque,
+            two_sided: false,
+            vertex_colors: true,
+            v_runs_down: false,
+            color_texture: None,
+            metallic_roughness_texture: None,
+            normal_texture: None,
+            normal_strength: 1.0,
+            occlusion_texture: None,
+            occlusion_strength: 1.0,
+            emission_texture: None,
+            paint: None,
+            bump: None,
+        }
+    }
+}

@@ -1,0 +1,157 @@
+//! The changes that files, code, hands and the panel all make to a scene.
+
+use super::{Document, Id, Object, Settings};
+use crate::parameter::{Invalid, Param, Parameters, Value};
+use glam::Vec3;
+use std::sync::Arc;
+
+/// One change to a [`Document`].
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Edit {
+    /// Adds an object at the end.
+    Add {
+        /// Its new id.
+        id: Id,
+        /// Its description.
+        object: Arc<Object>,
+    },
+    /// Changes an object's whole description. Links to it follow a change of name.
+    Replace {
+        /// Which object.
+        id: Id,
+        /// Its new description.
+        object: Arc<Object>,
+    },
+    /// Removes an object. Its children and followers stay where they are.
+    Remove {
+        /// Which object.
+        id: Id,
+    },
+    /// Changes one parameter.
+    Set {
+        /// Which object.
+        id: Id,
+        /// The parameter's full name.
+        param: Param,
+        /// Its new value.
+        value: Value,
+    },
+    /// Lengthens a tube or ribbon while it is being drawn.
+    Extend {
+        /// Which object.
+        id: Id,
+        /// The points to append to its path.
+        points: Vec<Vec3>,
+    },
+    /// Changes the title, light and surroundings.
+    Settings(Arc<Settings>),
+}
+
+/// Why an edit was not made.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum EditError {
+    /// Someone removed the object first.
+    #[error("that object is no longer in the scene")]
+    Gone,
+    /// The result would break a rule.
+    #[error(transparent)]
+    Invalid(#[from] Invalid),
+}
+
+impl Edit {
+    /// The object that it concerns.
+    pub fn id(&self) -> Option<Id> {
+        match *self {
+            Edit::Add { id, .. }
+            | Edit::Replace { id, .. }
+            | Edit::Remove { id }
+            | Edit::Set { id, .. }
+            | Edit::Extend { id, .. } => Some(id),
+            Edit::Settings(_) => None,
+        }
+    }
+
+    /// The part of that object that it changes.
+    pub fn param(&self) -> Param {
+        match self {
+            Edit::Set { param, .. } => param.clone(),
+            _ => Param::whole(),
+        }
+    }
+}
+
+impl Document {
+    /// Makes an edit, or changes nothing and says why.
+    pub fn apply(&mut self, edit: &Edit) -> Result<(), EditError> {
+        let place = |id: &Id| self.index.by_id.get(id).copied().ok_or(EditError::Gone);
+        match edit {
+            Edit::Add { id, object } => self.add(*id, object.clone())?,
+            Edit::Replace { id, object } => self.replace(place(id)?, object.clone())?,
+            Edit::Remove { id } => {
+                let place = place(id)?;
+                self.detach_from(*id);
+                self.take(place);
+            }
+            Edit::Set { id, param, value } => {
+                let place = place(id)?;
+                Arc::make_mut(&mut self.objects[place].1).set(param, *value)?;
+            }
+            Edit::Extend { id, points } => self.extend(place(id)?, points)?,
+            Edit::Settings(settings) => {
+                settings.validate()?;
+                self.settings = settings.clone();
+            }
+        }
+        Ok(())
+    }
+
+    /// The edit that would undo `edit`, were that made now.
+    pub fn inverse(&self, edit: &Edit) -> Option<Edit> {
+        let object = edit.id().and_then(|id| self.get(id)).cloned();
+        Some(match *edit {
+            Edit::Add { id, .. } => Edit::Remove { id },
+            Edit::Remove { id } => Edit::Add { id, object: object? },
+            Edit::Replace { id, .. } | Edit::Extend { id, .. } => Edit::Replace { id, object: object? },
+            Edit::Set { id, ref param, .. } => {
+                Edit::Set { id, param: param.clone(), value: object?.get(param)?.value }
+            }
+            Edit::Settings(_) => Edit::Settings(self.settings.clone()),
+        })
+    }
+
+    fn add(&mut self, id: Id, object: Arc<Object>) -> Result<(), Invalid> {
+        self.check_newcomer(id, &object)?;
+        let place = self.len();
+        self.push(id, object);
+        self.check_links(place..=place).map_err(|(_, invalid)| {
+            self.take(place);
+            invalid
+        })
+    }
+
+    fn replace(&mut self, place: usize, object: Arc<Object>) -> Result<(), Invalid> {
+        let (id, before) = self.objects[place].clone();
+        self.check_object(id, &object)?;
+        let mut next = self.clone();
+        match (before.name.as_deref(), object.name.as_deref()) {
+            (Some(from), Some(to)) if from != to => next.rename_links(from, to),
+            (Some(_), None) => next.detach_from(id),
+            _ => {}
+        }
+        next.swap(place, object);
+        next.check_links(place..=place).map_err(|(_, invalid)| invalid)?;
+        *self = next;
+        Ok(())
+    }
+
+    fn extend(&mut self, place: usize, points: &[Vec3]) -> Result<(), Invalid> {
+        let mut object = Object::clone(&self.objects[place].1);
+        let path = object.shape.path_mut().ok_or_else(|| Invalid::new("", "it has no path"))?;
+        path.points.extend(points.iter().map(|&point| point.into()));
+        object.validate()?;
+        self.objects[place].1 = Arc::new(object);
+        Ok(())
+    }
+}

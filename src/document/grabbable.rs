@@ -1,0 +1,29 @@
+//! The handles of an object.
+
+use super::{Object, Shape};
+use crate::geometry::{Bounds, Handle, Point};
+
+impl Object {
+    /// Its handles, in its own space: none unless `handles` is on.
+    ///
+    /// `rest` is the box around its undeformed shape, which places some deformers' handles.
+    pub fn grabbable(&self, rest: Bounds) -> Vec<Handle> {
+        if !self.handles {
+            return Vec::new();
+        }
+        let free = |(key, point): (&str, &Point)| {
+            point.follow.is_none().then(|| Handle::point(key, point.at))
+        };
+        let of_shape = match &self.shape {
+            Shape::Limb(limb) => {
+                [("target", &limb.target), ("pole", &limb.pole)].into_iter().filter_map(free).collect()
+            }
+            shape => shape.generated().map(|shape| shape.handles()).unwrap_or_default(),
+        };
+        let of_stack = self.deform.iter().enumerate().flat_map(|(index, deformer)| {
+            let handles = deformer.handles(rest).into_iter();
+            handles.map(move |handle| handle.inside(index).inside("deform"))
+        });
+        of_shape.into_iter().map(|handle| handle.inside(self.shape.key())).chain(of_stack).collect()
+    }
+}

@@ -1,0 +1,196 @@
+//! References between objects: parents, and points that follow.
+
+use super::{Document, Id, Object, Shape};
+use crate::geometry::{Deformer, Path, Point, Transform};
+use crate::parameter::{Invalid, Param, Parameters, did_you_mean};
+use glam::Affine3A;
+use std::{collections::HashMap, sync::Arc};
+
+/// A point that follows an object, and the space that its own path is in.
+pub(crate) struct Follower<'a> {
+    pub point: &'a mut Point,
+    object_from_path: Affine3A,
+    is_direction: bool,
+}
+
+impl Follower<'_> {
+    /// Turns the point's offset into a place on its own path.
+    pub fn resolve(&mut self, object_from_followed: Affine3A) {
+        let map = self.object_from_path.inverse() * object_from_followed;
+        let at = match self.is_direction {
+            true => map.transform_vector3(self.point.at),
+            false => map.transform_point3(self.point.at),
+        };
+        if at.is_finite() {
+            self.point.at = at.map(|part| part.clamp(-1e6, 1e6));
+        }
+    }
+}
+
+/// Visits each point of a shape and its stack that follows an object, always in the same order.
+pub(crate) fn each_follower(
+    shape: &mut Shape,
+    stack: &mut [Deformer],
+    mut visit: impl FnMut(Follower<'_>),
+) {
+    let mut offer = |point: &mut Point, object_from_path, is_direction| {
+        if point.follow.is_some() {
+            visit(Follower { point, object_from_path, is_direction });
+        }
+    };
+    if let Shape::Limb(limb) = shape {
+        offer(&mut limb.target, Affine3A::IDENTITY, false);
+        offer(&mut limb.pole, Affine3A::IDENTITY, false);
+    }
+    let mut offer_path = |path: Option<&mut Path>, space| {
+        let Some(path) = path else { return };
+        path.points_mut().iter_mut().for_each(|point| offer(point, space, false));
+        path.directions_mut().for_each(|point| offer(point, space, true));
+    };
+    offer_path(shape.path_mut(), Affine3A::IDENTITY);
+    for deformer in stack {
+        let space = deformer.transform.matrix();
+        offer_path(deformer.path_mut(), space);
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Link {
+    Parent,
+    Follow,
+}
+
+impl Link {
+    fn names(self, object: &Object) -> Vec<&str> {
+        match self {
+            Link::Parent => object.parent.as_deref().into_iter().collect(),
+            Link::Follow => object.followed().collect(),
+        }
+    }
+
+    /// The key under which `object` makes this link to `name`.
+    fn param(self, object: &Object, name: &str) -> Param {
+        let in_path = |path: &Path| {
+            let index = path.points().iter().position(|p| p.follow.as_deref() == Some(name))?;
+            Some(Param::from(path.kind.word()).join(index))
+        };
+        let in_shape = || Some(Param::from(object.shape.key()).join(in_path(object.shape.path()?)?));
+        let in_stack = |(index, deformer): (usize, &Deformer)| {
+            let key = deformer.kind.key();
+            Some(Param::from(format!("deform.{index}.{key}")).join(in_path(deformer.path()?)?))
+        };
+        match self {
+            Link::Parent => "parent".into(),
+            Link::Follow => in_shape()
+                .or_else(|| object.deform.iter().enumerate().find_map(in_stack))
+                .unwrap_or_else(|| object.shape.key().into()),
+        }
+    }
+}
+
+impl Document {
+    /// The map from an object's space to the world, before any animation.
+    pub fn world_from(&self, id: Id) -> Affine3A {
+        let parent = |object: &&Arc<Object>| self.get(self.named(object.parent.as_deref()?)?);
+        let lineage = std::iter::successors(self.get(id), parent);
+        lineage.fold(Affine3A::IDENTITY, |inner, object| object.transform.matrix() * inner)
+    }
+
+    /// Checks that every link reached from these places leads to an object, and never in a circle.
+    pub(super) fn check_links(
+        &self,
+        places: impl Iterator<Item = usize> + Clone,
+    ) -> Result<(), (usize, Invalid)> {
+        for link in [Link::Parent, Link::Follow] {
+            let mut finished = HashMap::new();
+            places.clone().try_for_each(|start| self.walk(link, start, &mut finished))?;
+        }
+        Ok(())
+    }
+
+    /// Depth first, with a list for a stack, because a chain may be as long as the scene.
+    fn walk(
+        &self,
+        link: Link,
+        start: usize,
+        finished: &mut HashMap<usize, bool>,
+    ) -> Result<(), (usize, Invalid)> {
+        let object = |place: usize| &*self.objects[place].1;
+        let mut trail = vec![(start, link.names(object(start)))];
+        finished.entry(start).or_insert(false);
+        while let Some((place, names)) = trail.last_mut() {
+            let place = *place;
+            let Some(name) = names.pop() else {
+                finished.insert(place, true);
+                trail.pop();
+                continue;
+            };
+            let complain = |problem| Err((place, Invalid::new(link.param(object(place), name), problem)));
+            let shown = name.escape_debug();
+            let Some(&next) = self.index.by_name.get(name) else {
+                let known = self.objects().filter_map(|(_, other)| other.name.as_deref());
+                let hint = did_you_mean(name, known);
+                return complain(format!("names `{shown}`, but no object has that name; {hint}"));
+            };
+            match finished.get(&next) {
+                Some(true) => {}
+                Some(false) => {
+                    let circle = trail.iter().map(|(member, _)| *member).skip_while(|m| *m != next);
+                    let names = circle.filter_map(|member| object(member).name.as_deref());
+                    let circle: String = names.map(|n| format!("`{}` -> ", n.escape_debug())).collect();
+                    return complain(format!("makes a cycle: {circle}`{shown}`; remove one link"));
+                }
+                None => {
+                    finished.insert(next, false);
+                    trail.push((next, link.names(object(next))));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn dependants(&self, name: &str) -> Vec<usize> {
+        let depends = |object: &Object| {
+            object.parent.as_deref() == Some(name) || object.followed().any(|other| other == name)
+        };
+        (0..self.len()).filter(|&place| depends(&self.objects[place].1)).collect()
+    }
+
+    /// Cuts every link to an object, leaving its children and followers where they are.
+    pub(super) fn detach_from(&mut self, id: Id) {
+        let Some(gone) = self.get(id).cloned() else { return };
+        let Some(name) = gone.name.as_deref() else { return };
+        for place in self.dependants(name) {
+            let own_from_gone = self.world_from(self.objects[place].0).inverse() * self.world_from(id);
+            let object = Arc::make_mut(&mut self.objects[place].1);
+            each_follower(&mut object.shape, &mut object.deform, |mut follower| {
+                if follower.point.follow.as_deref() == Some(name) {
+                    follower.resolve(own_from_gone);
+                    follower.point.follow = None;
+                }
+            });
+            if object.parent.as_deref() == Some(name) {
+                object.parent.clone_from(&gone.parent);
+                let same = Transform::from_matrix(&(gone.transform.matrix() * object.transform.matrix()));
+                if same.validate().is_ok() {
+                    object.transform = same;
+                }
+            }
+        }
+    }
+
+    /// Makes every link to one name a link to another.
+    pub(super) fn rename_links(&mut self, from: &str, to: &str) {
+        for place in self.dependants(from) {
+            let object = Arc::make_mut(&mut self.objects[place].1);
+            each_follower(&mut object.shape, &mut object.deform, |follower| {
+                if follower.point.follow.as_deref() == Some(from) {
+                    follower.point.follow = Some(to.into());
+                }
+            });
+            if object.parent.as_deref() == Some(from) {
+                object.parent = Some(to.into());
+            }
+        }
+    }
+}

@@ -1,0 +1,99 @@
+//! How an object's description overrides the material that it would have.
+
+use super::{Alpha, Appearance, Asset, Color, Image, Texture};
+use crate::geometry::pattern::{Bump, Paint};
+use crate::parameter::{choices, parameters};
+use glam::Vec3;
+use std::sync::Arc;
+
+choices! {
+    /// How a surface is lit.
+    pub enum Shading {
+        /// By the sun and the sky, with shadows and tone mapping.
+        #[default]
+        Physical = "physical",
+        /// Its colour times 0.2 + 0.8 · max(normal · sun, 0), and nothing else. It is quick.
+        Simple = "simple",
+        /// Not at all: its colour comes out exactly.
+        Unlit = "unlit",
+    }
+}
+
+parameters! {
+    /// An object's look. Whatever is absent comes from its model, or else from pale plastic.
+    pub struct Material {
+        /// Replaces a model's colours, textured and per-vertex ones too.
+        color: Option<Color> = None, within 0.0..=1.0;
+        /// Whether the colour comes out exactly, with no lighting.
+        unlit: Option<bool> = None;
+        /// How it is lit, unless it is `unlit`.
+        shading: Option<Shading> = None;
+        /// 0 for paint or plastic, 1 for bare metal.
+        metallic: Option<f32> = None, within 0.0..=1.0;
+        /// 0 for a mirror, 1 for chalk.
+        roughness: Option<f32> = None, within 0.0..=1.0;
+        /// The light that it gives off.
+        emission: Option<Color> = None, within 0.0..=1.0;
+        /// Multiplies the emission.
+        emission_strength: Option<f32> = None, within 0.0..=1000.0;
+        /// Below 1, what is behind shows through.
+        opacity: Option<f32> = None, within 0.0..=1.0;
+        /// Cuts holes where the texture's alpha is below this.
+        cutout: Option<f32> = None, within 0.0..=1.0;
+        /// Whether its back is drawn too.
+        two_sided: Option<bool> = None;
+        /// An image that multiplies the colour.
+        texture: Option<Asset> = None;
+        /// A tangent-space normal map, with green up.
+        normal_map: Option<Asset> = None;
+        /// Scales the normal map's slopes.
+        normal_strength: Option<f32> = None, within 0.0..=100.0;
+        /// A pattern that colours it.
+        paint: Option<Paint> = None;
+        /// A pattern that tilts its normals.
+        bump: Option<Bump> = None;
+    }
+}
+
+impl Material {
+    /// `base` with these overrides. An image that `image` does not have yet is left out.
+    pub fn over(
+        &self,
+        base: &Appearance,
+        mut image: impl FnMut(&Asset) -> Option<Arc<Image>>,
+    ) -> Appearance {
+        let mut texture = |asset: &Option<Asset>| image(asset.as_ref()?).map(Texture::from);
+        let mut look = base.clone();
+        if self.color.is_some() || self.texture.is_some() || self.paint.is_some() {
+            look.color = self.color.map_or(Vec3::ONE, Color::linear).extend(base.color.w);
+            look.color_texture = texture(&self.texture);
+            look.vertex_colors = false;
+        }
+        look.shading = match (self.unlit, self.shading.unwrap_or(base.shading)) {
+            (Some(true), _) => Shading::Unlit,
+            (Some(false), Shading::Unlit) => Shading::Physical,
+            (_, shading) => shading,
+        };
+        if self.metallic.is_some() || self.roughness.is_some() {
+            look.metallic_roughness_texture = None;
+        }
+        look.metallic = self.metallic.unwrap_or(base.metallic);
+        look.roughness = self.roughness.unwrap_or(base.roughness);
+        if let Some(emission) = self.emission {
+            (look.emission, look.emission_texture) = (emission.linear(), None);
+        }
+        look.emission *= self.emission_strength.unwrap_or(1.0);
+        look.color.w = self.opacity.unwrap_or(look.color.w);
+        look.alpha = match (self.cutout, self.opacity) {
+            (Some(threshold), _) => Alpha::Cutout(threshold),
+            (None, Some(..1.0)) => Alpha::Blend,
+            (None, _) => base.alpha,
+        };
+        look.two_sided = self.two_sided.unwrap_or(base.two_sided);
+        look.normal_texture = texture(&self.normal_map).or(look.normal_texture);
+        look.normal_strength = self.normal_strength.unwrap_or(base.normal_strength);
+        look.paint = self.paint.clone().or(look.paint);
+        look.bump = self.bump.clone().or(look.bump);
+        look
+    }
+}

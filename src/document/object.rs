@@ -1,0 +1,158 @@
+//! One thing in a scene.
+
+use super::{Animation, Asset, AssetKind, Material, Shape, Sliders};
+use crate::geometry::{Deformer, Path, Point, Transform};
+use crate::parameter::{Invalid, Param, Parameters, choices, parameters};
+
+choices! {
+    /// A teaching view.
+    pub enum View {
+        /// The edges of the triangles.
+        #[default]
+        Wireframe = "wireframe",
+        /// Normals and tangents.
+        Normals = "normals",
+        /// The moving frame along each curve.
+        Frames = "frames",
+        /// The control polygon of each curve.
+        Polygon = "polygon",
+        /// The texture coordinates, as a coloured chequer.
+        Uv = "uv",
+        /// The undeformed shape, as a ghost.
+        Rest = "rest",
+    }
+}
+
+parameters! {
+    /// A shape with its place, look, deformers and controls: one `[[object]]` of a scene file.
+    pub struct Object {
+        /// Unique in its scene. Other objects refer to it by this.
+        name: Option<String> = None;
+        /// The name of the object whose space it stands in.
+        parent: Option<String> = None;
+        /// Applied in order, in its own space.
+        deform: Vec<Deformer> = Vec::new();
+        /// Whether the points of its shape and deformers can be grabbed.
+        handles: bool = false;
+        /// Whether it can be grabbed whole, to move, turn and scale it.
+        movable: bool = false;
+        /// The numbers that get a slider in the world.
+        sliders: Sliders = Sliders::default();
+        /// The numbers that change over time.
+        animate: Vec<Animation> = Vec::new();
+        /// The teaching views that it shows.
+        show: Vec<View> = Vec::new();
+        /// Whether a coarse model that is deformed is first cut finely enough to bend smoothly.
+        subdivide: bool = true;
+        /// Scales a model to this many metres on its longest side, and stands it on its origin.
+        fit: Option<f32> = None, within 1e-4..=1e4;
+        /// The name of whoever drew it in the air. Such a stroke can be erased.
+        drawn_by: Option<String> = None;
+    }
+    inline {
+        /// What it is.
+        shape: Shape;
+        /// Where it stands.
+        transform: Transform;
+        /// How it looks.
+        material: Material;
+    }
+    checked by Object::check_rules;
+}
+
+impl<S: Into<Shape>> From<S> for Object {
+    fn from(shape: S) -> Self {
+        Self { shape: shape.into(), ..Self::default() }
+    }
+}
+
+impl Object {
+    /// The deepest stack.
+    pub const MOST_DEFORMERS: usize = 32;
+    /// The most sliders, and the most animations.
+    pub const MOST_CONTROLS: usize = 64;
+
+    /// The paths of its shape and deformers.
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.shape.path().into_iter().chain(self.deform.iter().filter_map(Deformer::path))
+    }
+
+    /// The names of the objects that its points follow.
+    pub fn followed(&self) -> impl Iterator<Item = &str> {
+        let limb = match &self.shape {
+            Shape::Limb(limb) => Some([&limb.target, &limb.pole]),
+            _ => None,
+        };
+        let in_paths = self.paths().flat_map(|path| path.points().iter().chain(path.directions()));
+        in_paths.chain(limb.into_iter().flatten()).filter_map(|point: &Point| point.follow.as_deref())
+    }
+
+    /// The models and images that it uses.
+    pub fn assets(&self) -> impl Iterator<Item = &Asset> {
+        let model = match &self.shape {
+            Shape::Model(model) => Some(model),
+            _ => None,
+        };
+        model.into_iter().chain(&self.material.texture).chain(&self.material.normal_map)
+    }
+
+    /// The models and images that it uses, each with its key in a scene file, to change them.
+    pub fn assets_mut(&mut self) -> impl Iterator<Item = (Param, AssetKind, &mut Asset)> {
+        let model = match &mut self.shape {
+            Shape::Model(model) => Some(model),
+            _ => None,
+        };
+        let slots = [
+            ("model", AssetKind::Model, model),
+            ("texture", AssetKind::Image, self.material.texture.as_mut()),
+            ("normal_map", AssetKind::Image, self.material.normal_map.as_mut()),
+        ];
+        slots.into_iter().filter_map(|(key, kind, asset)| Some((key.into(), kind, asset?)))
+    }
+
+    fn check_rules(&self) -> Result<(), Invalid> {
+        check_name("name", &self.name)?;
+        check_name("drawn_by", &self.drawn_by)?;
+        check_count("deform", self.deform.len(), Self::MOST_DEFORMERS)?;
+        check_count("sliders", self.sliders.len(), Self::MOST_CONTROLS)?;
+        check_count("animate", self.animate.len(), Self::MOST_CONTROLS)?;
+        check_count("show", self.show.len(), View::ALL.len())?;
+        if self.fit.is_some() && !matches!(self.shape, Shape::Model(_)) {
+            return Err(Invalid::new("fit", "applies only to a `model`; use `scale` here"));
+        }
+        if !self.deform.is_empty() && matches!(self.shape, Shape::Label(_) | Shape::Empty) {
+            return Err(Invalid::new("deform", "needs a surface; add a shape or a `model`"));
+        }
+        for (index, slider) in self.sliders.iter().enumerate() {
+            self.check_number(&slider.parameter).map_err(|e| e.inside(index).inside("sliders"))?;
+        }
+        for (index, animation) in self.animate.iter().enumerate() {
+            self.check_number(&animation.parameter).map_err(|e| e.inside(index).inside("animate"))?;
+        }
+        Ok(())
+    }
+
+    fn check_number(&self, name: &str) -> Result<(), Invalid> {
+        let problem = match self.find(name) {
+            Ok(entry) if entry.value.number().is_some() => return Ok(()),
+            Ok(entry) => format!("is not one number; for a point, name a part: `{}.x`", entry.param),
+            Err(problem) => problem,
+        };
+        Err(Invalid::new("parameter", format!("is `{}`, which {problem}", name.escape_debug())))
+    }
+}
+
+fn check_count(key: &str, count: usize, most: usize) -> Result<(), Invalid> {
+    if count > most {
+        return Err(Invalid::new(key, format!("has {count} entries; use at most {most}")));
+    }
+    Ok(())
+}
+
+pub(super) fn check_name(key: &str, name: &Option<String>) -> Result<(), Invalid> {
+    const LONGEST: usize = 200;
+    match name.as_ref().map(|name| name.chars().count()) {
+        None | Some(1..=LONGEST) => Ok(()),
+        Some(length) => Err(Invalid::new(key, format!("has {length} characters; use 1 to {LONGEST}"))),
+    }
+}

@@ -1,0 +1,144 @@
+//! A whole scene's description.
+
+use super::{Asset, Id, Object, Settings};
+use crate::parameter::{Invalid, Parameters};
+use std::{collections::HashMap, sync::Arc};
+
+/// A scene's settings and its objects in order. It is always valid, and cheap to clone.
+///
+/// An edit gives its object a new `Arc` whenever the old one is shared, so whoever keeps a clone
+/// can find changes with [`Arc::ptr_eq`].
+#[derive(Clone, Debug, Default)]
+pub struct Document {
+    pub(super) settings: Arc<Settings>,
+    pub(super) objects: Vec<(Id, Arc<Object>)>,
+    pub(super) index: Arc<Index>,
+}
+
+/// Places in `Document::objects`.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Index {
+    pub by_id: HashMap<Id, usize>,
+    pub by_name: HashMap<String, usize>,
+}
+
+impl PartialEq for Document {
+    fn eq(&self, other: &Self) -> bool {
+        self.settings == other.settings && self.objects == other.objects
+    }
+}
+
+impl Document {
+    /// The most objects in a scene.
+    pub const MOST_OBJECTS: usize = 100_000;
+
+    /// A scene whose objects are numbered by [`Id::in_scene`]. An error names its parameter as a
+    /// scene file would, such as `object.3.tube.radius`.
+    pub fn new(
+        settings: Settings,
+        objects: impl IntoIterator<Item = Object>,
+    ) -> Result<Self, Invalid> {
+        Self::with_ids(settings, (0..).map(Id::in_scene).zip(objects.into_iter().map(Arc::new)))
+    }
+
+    /// A scene whose objects already have ids.
+    pub fn with_ids(
+        settings: Settings,
+        objects: impl IntoIterator<Item = (Id, Arc<Object>)>,
+    ) -> Result<Self, Invalid> {
+        settings.validate()?;
+        let mut document = Self { settings: Arc::new(settings), ..Self::default() };
+        let at = |place: usize| move |invalid: Invalid| invalid.inside(place).inside("object");
+        for (place, (id, object)) in objects.into_iter().enumerate() {
+            document.check_newcomer(id, &object).map_err(at(place))?;
+            document.push(id, object);
+        }
+        document.check_links(0..document.len()).map_err(|(place, invalid)| at(place)(invalid))?;
+        Ok(document)
+    }
+
+    /// Its title, light and surroundings.
+    pub fn settings(&self) -> &Arc<Settings> {
+        &self.settings
+    }
+
+    /// Its objects, in order.
+    pub fn objects(&self) -> impl DoubleEndedIterator<Item = (Id, &Arc<Object>)> + ExactSizeIterator {
+        self.objects.iter().map(|(id, object)| (*id, object))
+    }
+
+    /// How many objects it has.
+    pub fn len(&self) -> usize {
+        self.objects.len()
+    }
+
+    /// Whether it has no objects.
+    pub fn is_empty(&self) -> bool {
+        self.objects.is_empty()
+    }
+
+    /// The object with this id.
+    pub fn get(&self, id: Id) -> Option<&Arc<Object>> {
+        self.index.by_id.get(&id).map(|&place| &self.objects[place].1)
+    }
+
+    /// The id of the object with this name.
+    pub fn named(&self, name: &str) -> Option<Id> {
+        self.index.by_name.get(name).map(|&place| self.objects[place].0)
+    }
+
+    /// The models and images that its objects use, with repeats.
+    pub fn assets(&self) -> impl Iterator<Item = &Asset> {
+        self.objects.iter().flat_map(|(_, object)| object.assets())
+    }
+
+    pub(super) fn check_newcomer(&self, id: Id, object: &Object) -> Result<(), Invalid> {
+        if self.len() >= Self::MOST_OBJECTS {
+            let problem = format!("is one too many: a scene holds {} objects", Self::MOST_OBJECTS);
+            return Err(Invalid::new("", problem));
+        }
+        if self.get(id).is_some() {
+            return Err(Invalid::new("", "has the id of another object"));
+        }
+        self.check_object(id, object)
+    }
+
+    pub(super) fn check_object(&self, id: Id, object: &Object) -> Result<(), Invalid> {
+        object.validate()?;
+        match object.name.as_deref() {
+            Some(name) if self.named(name).is_some_and(|other| other != id) => {
+                let name = name.escape_debug();
+                Err(Invalid::new("name", format!("is `{name}`, like another object's; rename one")))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub(super) fn push(&mut self, id: Id, object: Arc<Object>) {
+        let (place, index) = (self.len(), Arc::make_mut(&mut self.index));
+        index.by_id.insert(id, place);
+        index.by_name.extend(object.name.clone().map(|name| (name, place)));
+        self.objects.push((id, object));
+    }
+
+    /// Takes an object out, leaving any links to it for the caller to mend.
+    pub(super) fn take(&mut self, place: usize) {
+        let ((id, object), index) = (self.objects.remove(place), Arc::make_mut(&mut self.index));
+        index.by_id.remove(&id);
+        if let Some(name) = &object.name {
+            index.by_name.remove(name);
+        }
+        let places = index.by_id.values_mut().chain(index.by_name.values_mut());
+        places.filter(|later| **later > place).for_each(|later| *later -= 1);
+    }
+
+    pub(super) fn swap(&mut self, place: usize, object: Arc<Object>) {
+        let name = object.name.clone();
+        let before = std::mem::replace(&mut self.objects[place].1, object);
+        if before.name != name {
+            let by_name = &mut Arc::make_mut(&mut self.index).by_name;
+            by_name.retain(|_, named| *named != place);
+            by_name.extend(name.map(|name| (name, place)));
+        }
+    }
+}

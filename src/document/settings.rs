@@ -1,0 +1,106 @@
+//! What a scene says apart from its objects.
+
+use super::{Color, View};
+use crate::parameter::{Invalid, parameters};
+use glam::Vec3;
+
+parameters! {
+    /// A scene's title, light and surroundings.
+    pub struct Settings {
+        /// Shown in the window's title and in lists of rooms.
+        title: Option<String> = None;
+        /// The teaching views that every object shows.
+        show: Vec<View> = Vec::new();
+        /// Where a picture of the scene is taken from.
+        view: Camera = Camera::default();
+        /// The direct light.
+        sun: Sun = Sun::default();
+        /// The backdrop, which is also the ambient light.
+        sky: Sky = Sky::default();
+        /// The ground at y = 0.
+        floor: Floor = Floor::default();
+    }
+    checked by Settings::check_title;
+}
+
+impl Settings {
+    fn check_title(&self) -> Result<(), Invalid> {
+        super::object::check_name("title", &self.title)
+    }
+}
+
+parameters! {
+    /// A viewpoint.
+    #[derive(Copy)]
+    pub struct Camera {
+        /// Where it is.
+        eye: Vec3 = Vec3::new(0.0, 1.6, 0.0);
+        /// What it looks at, if not straight along −Z.
+        look_at: Option<Vec3> = None;
+        /// The vertical field of view, in degrees.
+        fov: f32 = 70.0, within 1.0..=170.0;
+    }
+    checked by Camera::check_direction;
+}
+
+impl Camera {
+    fn check_direction(&self) -> Result<(), Invalid> {
+        if self.look_at.is_some_and(|target| target.distance(self.eye) < 1e-6) {
+            return Err(Invalid::new("look_at", "is the same point as `eye`; move one of them"));
+        }
+        Ok(())
+    }
+}
+
+parameters! {
+    /// A light from far away.
+    #[derive(Copy)]
+    pub struct Sun {
+        /// Towards the sun, at any length.
+        direction: Vec3 = Vec3::new(-0.5, 0.85, 0.55);
+        /// Its colour.
+        color: Color = Color::rgb(255, 244, 226), within 0.0..=1.0;
+        /// Multiplies its light.
+        strength: f32 = 1.0, within 0.0..=100.0;
+        /// Whether objects cast shadows.
+        shadows: bool = true;
+    }
+    checked by Sun::check_direction;
+}
+
+impl Sun {
+    fn check_direction(&self) -> Result<(), Invalid> {
+        if self.direction.length() < 1e-6 {
+            return Err(Invalid::new("direction", "is zero; point it towards the sun"));
+        }
+        Ok(())
+    }
+}
+
+parameters! {
+    /// The backdrop and ambient light.
+    #[derive(Copy)]
+    pub struct Sky {
+        /// Its colour overhead.
+        top: Color = Color::rgb(74, 128, 200), within 0.0..=1.0;
+        /// Its colour at the horizon.
+        horizon: Color = Color::rgb(208, 222, 234), within 0.0..=1.0;
+        /// Multiplies the light that it sheds.
+        strength: f32 = 1.0, within 0.0..=100.0;
+        /// One exact colour to show instead. The light stays the same.
+        background: Option<Color> = None, within 0.0..=1.0;
+    }
+}
+
+parameters! {
+    /// The ground.
+    #[derive(Copy)]
+    pub struct Floor {
+        /// Whether it is drawn.
+        visible: bool = true;
+        /// Its colour.
+        color: Color = Color::rgb(138, 140, 144), within 0.0..=1.0;
+        /// Whether it has a line every metre.
+        grid: bool = true;
+    }
+}

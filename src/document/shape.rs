@@ -1,0 +1,140 @@
+//! What an object can be.
+
+use super::Asset;
+use crate::geometry::{Cuboid, Cylinder, Generated, Path, Plane, Point, Revolve, Ribbon};
+use crate::geometry::{Sphere, Torus, Tube};
+use crate::parameter::{Invalid, choices, parameters, variants};
+use glam::Vec3;
+
+variants! {
+    /// What an object is, before it is deformed.
+    #[derive(Default)]
+    pub enum Shape {
+        /// A tube along a path.
+        Tube(Tube) = "tube",
+        /// A flat strip along a path.
+        Ribbon(Ribbon) = "ribbon",
+        /// A surface of revolution.
+        Revolve(Revolve) = "revolve",
+        /// A box.
+        Cuboid(Cuboid) = "box",
+        /// A sphere.
+        Sphere(Sphere) = "sphere",
+        /// A cylinder.
+        Cylinder(Cylinder) = "cylinder",
+        /// A torus.
+        Torus(Torus) = "torus",
+        /// A rectangle.
+        Plane(Plane) = "plane",
+        /// A glTF, OBJ or STL file.
+        Model(Asset) = "model",
+        /// Text.
+        Label(Label) = "label",
+        /// Two bones that reach for a target.
+        Limb(Limb) = "limb",
+    } or
+    /// Nothing to see: a parent for other objects, or a place for a path to follow.
+    Empty
+}
+
+macro_rules! shapes {
+    ($($variant:ident),*) => {$(
+        impl From<$variant> for Shape {
+            fn from(shape: $variant) -> Self {
+                Shape::$variant(shape)
+            }
+        }
+    )*};
+}
+
+shapes!(Tube, Ribbon, Revolve, Cuboid, Sphere, Cylinder, Torus, Plane, Label, Limb);
+
+impl Shape {
+    /// The shape, if the vertex shader generates it.
+    pub fn generated(&self) -> Option<&dyn Generated> {
+        Some(match self {
+            Shape::Tube(shape) => shape,
+            Shape::Ribbon(shape) => shape,
+            Shape::Revolve(shape) => shape,
+            Shape::Cuboid(shape) => shape,
+            Shape::Sphere(shape) => shape,
+            Shape::Cylinder(shape) => shape,
+            Shape::Torus(shape) => shape,
+            Shape::Plane(shape) => shape,
+            Shape::Model(_) | Shape::Label(_) | Shape::Limb(_) | Shape::Empty => return None,
+        })
+    }
+
+    /// The path of a tube or ribbon.
+    pub fn path(&self) -> Option<&Path> {
+        match self {
+            Shape::Tube(Tube { path, .. }) | Shape::Ribbon(Ribbon { path, .. }) => Some(path),
+            _ => None,
+        }
+    }
+
+    /// The path of a tube or ribbon, to change it.
+    pub fn path_mut(&mut self) -> Option<&mut Path> {
+        match self {
+            Shape::Tube(Tube { path, .. }) | Shape::Ribbon(Ribbon { path, .. }) => Some(path),
+            _ => None,
+        }
+    }
+}
+
+choices! {
+    /// Which way text faces.
+    pub enum Facing {
+        /// Along its object's +Z.
+        #[default]
+        Fixed = "fixed",
+        /// Towards each viewer, upright.
+        Viewer = "viewer",
+    }
+}
+
+parameters! {
+    /// Text in the world, centred on its object's origin and drawn in its `color`.
+    pub struct Label {
+        /// What it says.
+        text: String = String::new();
+        /// The height of the font, in metres.
+        size: f32 = 0.05, within 0.001..=100.0;
+        /// Lines longer than this many metres are wrapped.
+        width: Option<f32> = None, within 0.001..=1000.0;
+        /// Which way it faces.
+        facing: Facing = Facing::Fixed;
+        /// Whether a dark plate lies behind it.
+        plate: bool = true;
+    }
+    checked by Label::check_length;
+}
+
+impl Label {
+    /// The most characters in a label.
+    pub const MOST_CHARACTERS: usize = 2000;
+
+    fn check_length(&self) -> Result<(), Invalid> {
+        let (length, most) = (self.text.chars().count(), Self::MOST_CHARACTERS);
+        if length > most {
+            return Err(Invalid::new("text", format!("has {length} characters; use at most {most}")));
+        }
+        Ok(())
+    }
+}
+
+parameters! {
+    /// An arm or a leg: two bones from its object's origin, posed by inverse kinematics.
+    pub struct Limb {
+        /// What its end reaches for.
+        target: Point = Vec3::new(0.3, -0.3, 0.0).into();
+        /// The point that its middle joint bends towards.
+        pole: Point = Vec3::new(0.0, -0.3, 0.0).into();
+        /// The length of the first bone, in metres.
+        upper: f32 = 0.3, within 0.001..=1000.0;
+        /// The length of the second bone, in metres.
+        lower: f32 = 0.25, within 0.001..=1000.0;
+        /// The radius at its root, in metres.
+        radius: f32 = 0.035, within 0.0001..=100.0;
+    }
+}

@@ -1,0 +1,106 @@
+//! Numbers that can be grabbed in the world.
+
+use crate::parameter::{Entry, Invalid, Limits, Parameters, Written, parameters};
+use glam::Vec3;
+use serde::{Deserializer, Serialize, de};
+
+parameters! {
+    /// A labelled slider for one number of an object.
+    pub struct Slider {
+        /// The number's full name, or an ending of it that is unique, such as `angle`.
+        parameter: String = String::new();
+        /// The values at its left and right ends.
+        range: Option<[f32; 2]> = None;
+        /// Its caption, if not the number's name.
+        label: Option<String> = None;
+        /// Where its middle is in its object's parent's space, if not in front of the object.
+        position: Option<Vec3> = None;
+    }
+    checked by Slider::check_range;
+}
+
+impl Slider {
+    /// The values at its ends. Without a `range`, they suit the number's limits and present size.
+    pub fn ends(&self, entry: &Entry) -> [f32; 2] {
+        let (Limits { min, max }, value) = (entry.limits, entry.value.number().unwrap_or(0.0));
+        let (min, max) = (min as f32, max as f32);
+        let is_angle = entry.param.keys().any(|key| matches!(key, "angle" | "rotation"));
+        // Powers of ten, so that the scale holds still under small changes.
+        let reach = match value.abs() {
+            _ if max - min <= 10.0 => f32::INFINITY,
+            size if is_angle => 180.0 * (size / 180.0).ceil().max(1.0),
+            0.0 => 1.0,
+            size => 10f32.powf((size.log10() - 1e-4).ceil()).max(0.1),
+        };
+        self.range.unwrap_or([-reach, reach]).map(|end| end.clamp(min, max))
+    }
+
+    fn check_range(&self) -> Result<(), Invalid> {
+        match self.range {
+            Some([left, right]) if left == right => {
+                Err(Invalid::new("range", "has no length; give two different numbers"))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+impl From<&str> for Slider {
+    fn from(parameter: &str) -> Self {
+        Self::default().parameter(parameter.into())
+    }
+}
+
+/// A list of sliders, each of which may be written as just its number's name.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Sliders(pub Vec<Slider>);
+
+impl std::ops::Deref for Sliders {
+    type Target = [Slider];
+
+    fn deref(&self) -> &[Slider] {
+        &self.0
+    }
+}
+
+/// A slider's own settings are not parameters, so `position` still means the object's.
+impl Parameters for Sliders {
+    fn check(&self) -> Result<(), Invalid> {
+        self.0.validate()
+    }
+}
+
+impl Written for Sliders {
+    fn read<'de, D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        let sliders: Vec<NameOrTable> = de::Deserialize::deserialize(from)?;
+        Ok(Self(sliders.into_iter().map(|NameOrTable(slider)| slider).collect()))
+    }
+
+    fn is_absent(&self) -> bool {
+        self.is_empty()
+    }
+}
+
+struct NameOrTable(Slider);
+
+impl<'de> de::Deserialize<'de> for NameOrTable {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        from.deserialize_any(NameOrTable(Slider::default()))
+    }
+}
+
+impl<'de> de::Visitor<'de> for NameOrTable {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str("a number's name, or a table such as { parameter = \"angle\", range = [0, 90] }")
+    }
+
+    fn visit_str<E>(self, name: &str) -> Result<Self, E> {
+        Ok(Self(name.into()))
+    }
+
+    fn visit_map<A: de::MapAccess<'de>>(self, table: A) -> Result<Self, A::Error> {
+        Slider::read(de::value::MapAccessDeserializer::new(table)).map(Self)
+    }
+}

@@ -1,0 +1,146 @@
+//! Everything that one frame shows, with no GPU handle in it.
+
+use crate::document::{Appearance, Facing, Settings};
+use crate::geometry::{Form, Mesh};
+use glam::{Affine3A, Vec3, Vec4};
+use std::sync::Arc;
+
+/// What to draw. An `Arc` that is the same as last frame's has the same contents, provided that
+/// the reader kept it, or a `Weak` to it.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct DrawList {
+    /// The room's clock, in seconds.
+    pub time: f64,
+    /// The sun, sky and floor.
+    pub settings: Arc<Settings>,
+    /// Surfaces.
+    pub items: Vec<Item>,
+    /// Text.
+    pub texts: Vec<Text>,
+    /// Thin lines.
+    pub lines: Vec<Line>,
+}
+
+impl DrawList {
+    /// Empties it, keeping its memory.
+    pub fn clear(&mut self) {
+        self.items.clear();
+        self.texts.clear();
+        self.lines.clear();
+    }
+}
+
+/// One surface.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Item {
+    /// Its shape and deformers.
+    pub form: Arc<Form>,
+    /// Its undeformed triangles, unless the form generates them.
+    pub mesh: Option<Arc<Mesh>>,
+    /// Where it stands. This may mirror it.
+    pub world_from_object: Affine3A,
+    /// Its material.
+    pub appearance: Arc<Appearance>,
+    /// Multiplies its colour, in linear RGBA.
+    pub tint: Vec4,
+    /// Linear light added to it, for a highlight.
+    pub glow: Vec3,
+    /// How it is drawn.
+    pub style: Style,
+    /// Who sees it.
+    pub audience: Audience,
+    /// Whether it casts a shadow.
+    pub casts_shadow: bool,
+}
+
+impl Item {
+    /// A plain, solid surface that the form generates.
+    pub fn new(form: Arc<Form>, world_from_object: Affine3A, appearance: Arc<Appearance>) -> Self {
+        Self {
+            form,
+            mesh: None,
+            world_from_object,
+            appearance,
+            tint: Vec4::ONE,
+            glow: Vec3::ZERO,
+            style: Style::Solid,
+            audience: Audience::Everyone,
+            casts_shadow: true,
+        }
+    }
+}
+
+/// How a surface is drawn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Style {
+    /// With its material.
+    Solid,
+    /// With its material, and faintly where something hides it, so that a handle is never lost.
+    Revealed,
+    /// Only the edges of its triangles, in its tint, on top of the same surface drawn solid.
+    Wireframe,
+    /// With a lit, coloured chequer of its texture coordinates.
+    Uv,
+    /// See-through, in its tint.
+    Ghost,
+}
+
+/// Which views show something. A shadow is cast in all of them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Audience {
+    /// Every view.
+    Everyone,
+    /// Not this person's own eyes, but a free camera: their own head, for one.
+    Onlookers,
+}
+
+/// Unlit text, centred on its origin and running along +X with +Y up.
+#[derive(Clone, Debug)]
+pub struct Text {
+    /// What it says, in any script.
+    pub text: Arc<str>,
+    /// Where it stands.
+    pub world_from_text: Affine3A,
+    /// The height of the font.
+    pub size: f32,
+    /// The length at which lines wrap.
+    pub width: Option<f32>,
+    /// Linear RGBA.
+    pub color: Vec4,
+    /// The linear RGBA of a rounded plate behind it. Zero alpha is no plate.
+    pub plate: Vec4,
+    /// Whether it turns towards the viewer, alike in both eyes.
+    pub facing: Facing,
+    /// Who sees it.
+    pub audience: Audience,
+}
+
+impl Text {
+    /// White text on a dark plate, facing the viewer.
+    pub fn new(text: Arc<str>, position: Vec3, size: f32) -> Self {
+        Self {
+            text,
+            world_from_text: Affine3A::from_translation(position),
+            size,
+            width: None,
+            color: Vec4::ONE,
+            plate: Vec4::new(0.012, 0.016, 0.025, 0.85),
+            facing: Facing::Viewer,
+            audience: Audience::Everyone,
+        }
+    }
+}
+
+/// An unlit line, a pixel or two wide at any distance.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Line {
+    /// In world space.
+    pub ends: [Vec3; 2],
+    /// Linear RGBA.
+    pub color: Vec4,
+    /// Whether it shows faintly where something hides it.
+    pub revealed: bool,
+}
