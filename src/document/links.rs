@@ -49,7 +49,7 @@ pub(crate) fn each_follower(
     };
     offer_path(shape.path_mut(), Affine3A::IDENTITY);
     for deformer in stack {
-        let space = deformer.transform.matrix();
+        let space = deformer.space.matrix();
         offer_path(deformer.path_mut(), space);
     }
 }

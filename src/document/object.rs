@@ -67,8 +67,6 @@ impl<S: Into<Shape>> From<S> for Object {
 }
 
 impl Object {
-    /// The deepest stack.
-    pub const MOST_DEFORMERS: usize = 32;
     /// The most sliders, and the most animations.
     pub const MOST_CONTROLS: usize = 64;
 
@@ -113,7 +111,7 @@ impl Object {
     fn check_rules(&self) -> Result<(), Invalid> {
         check_name("name", &self.name)?;
         check_name("drawn_by", &self.drawn_by)?;
-        check_count("deform", self.deform.len(), Self::MOST_DEFORMERS)?;
+        check_count("deform", self.deform.len(), Deformer::MOST)?;
         check_count("sliders", self.sliders.len(), Self::MOST_CONTROLS)?;
         check_count("animate", self.animate.len(), Self::MOST_CONTROLS)?;
         check_count("show", self.show.len(), View::ALL.len())?;

@@ -59,7 +59,7 @@ parameters! {
         /// Towards the sun, at any length.
         direction: Vec3 = Vec3::new(-0.5, 0.85, 0.55);
         /// Its colour.
-        color: Color = Color::rgb(255, 244, 226), within 0.0..=1.0;
+        color: Color = Color::hex(0xfff4e2), within 0.0..=1.0;
         /// Multiplies its light.
         strength: f32 = 1.0, within 0.0..=100.0;
         /// Whether objects cast shadows.
@@ -82,9 +82,9 @@ parameters! {
     #[derive(Copy)]
     pub struct Sky {
         /// Its colour overhead.
-        top: Color = Color::rgb(74, 128, 200), within 0.0..=1.0;
+        top: Color = Color::hex(0x4a80c8), within 0.0..=1.0;
         /// Its colour at the horizon.
-        horizon: Color = Color::rgb(208, 222, 234), within 0.0..=1.0;
+        horizon: Color = Color::hex(0xd0deea), within 0.0..=1.0;
         /// Multiplies the light that it sheds.
         strength: f32 = 1.0, within 0.0..=100.0;
         /// One exact colour to show instead. The light stays the same.
@@ -99,7 +99,7 @@ parameters! {
         /// Whether it is drawn.
         visible: bool = true;
         /// Its colour.
-        color: Color = Color::rgb(138, 140, 144), within 0.0..=1.0;
+        color: Color = Color::hex(0x8a8c90), within 0.0..=1.0;
         /// Whether it has a line every metre.
         grid: bool = true;
     }
