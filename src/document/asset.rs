@@ -16,7 +16,8 @@ impl AssetHash {
         if hex.len() != 64 || !hex.bytes().all(|digit| digit.is_ascii_hexdigit()) {
             return None;
         }
-        let byte = |index: usize| u8::from_str_radix(&hex[2 * index..][..2], 16).unwrap_or_default();
+        let byte =
+            |index: usize| u8::from_str_radix(&hex[2 * index..][..2], 16).unwrap_or_default();
         Some(Self(std::array::from_fn(byte)))
     }
 }

@@ -113,7 +113,9 @@ impl Document {
         Some(match *edit {
             Edit::Add { id, .. } => Edit::Remove { id },
             Edit::Remove { id } => Edit::Add { id, object: object? },
-            Edit::Replace { id, .. } | Edit::Extend { id, .. } => Edit::Replace { id, object: object? },
+            Edit::Replace { id, .. } | Edit::Extend { id, .. } => {
+                Edit::Replace { id, object: object? }
+            }
             Edit::Set { id, ref param, .. } => {
                 Edit::Set { id, param: param.clone(), value: object?.get(param)?.value }
             }

@@ -15,9 +15,10 @@ impl Object {
             point.follow.is_none().then(|| Handle::point(key, point.at))
         };
         let of_shape = match &self.shape {
-            Shape::Limb(limb) => {
-                [("target", &limb.target), ("pole", &limb.pole)].into_iter().filter_map(free).collect()
-            }
+            Shape::Limb(limb) => [("target", &limb.target), ("pole", &limb.pole)]
+                .into_iter()
+                .filter_map(free)
+                .collect(),
             shape => shape.generated().map(|shape| shape.handles()).unwrap_or_default(),
         };
         let of_stack = self.deform.iter().enumerate().flat_map(|(index, deformer)| {

@@ -74,7 +74,8 @@ impl Link {
             let index = path.points().iter().position(|p| p.follow.as_deref() == Some(name))?;
             Some(Param::from(path.kind.word()).join(index))
         };
-        let in_shape = || Some(Param::from(object.shape.key()).join(in_path(object.shape.path()?)?));
+        let in_shape =
+            || Some(Param::from(object.shape.key()).join(in_path(object.shape.path()?)?));
         let in_stack = |(index, deformer): (usize, &Deformer)| {
             let key = deformer.kind.key();
             Some(Param::from(format!("deform.{index}.{key}")).join(in_path(deformer.path()?)?))
@@ -125,7 +126,8 @@ impl Document {
                 trail.pop();
                 continue;
             };
-            let complain = |problem| Err((place, Invalid::new(link.param(object(place), name), problem)));
+            let complain =
+                |problem| Err((place, Invalid::new(link.param(object(place), name), problem)));
             let shown = name.escape_debug();
             let Some(&next) = self.index.by_name.get(name) else {
                 let known = self.objects().filter_map(|(_, other)| other.name.as_deref());
@@ -137,7 +139,8 @@ impl Document {
                 Some(false) => {
                     let circle = trail.iter().map(|(member, _)| *member).skip_while(|m| *m != next);
                     let names = circle.filter_map(|member| object(member).name.as_deref());
-                    let circle: String = names.map(|n| format!("`{}` -> ", n.escape_debug())).collect();
+                    let circle: String =
+                        names.map(|n| format!("`{}` -> ", n.escape_debug())).collect();
                     return complain(format!("makes a cycle: {circle}`{shown}`; remove one link"));
                 }
                 None => {
@@ -161,7 +164,8 @@ impl Document {
         let Some(gone) = self.get(id).cloned() else { return };
         let Some(name) = gone.name.as_deref() else { return };
         for place in self.dependants(name) {
-            let own_from_gone = self.world_from(self.objects[place].0).inverse() * self.world_from(id);
+            let own_from_gone =
+                self.world_from(self.objects[place].0).inverse() * self.world_from(id);
             let object = Arc::make_mut(&mut self.objects[place].1);
             each_follower(&mut object.shape, &mut object.deform, |mut follower| {
                 if follower.point.follow.as_deref() == Some(name) {
@@ -171,7 +175,8 @@ impl Document {
             });
             if object.parent.as_deref() == Some(name) {
                 object.parent.clone_from(&gone.parent);
-                let same = Transform::from_matrix(&(gone.transform.matrix() * object.transform.matrix()));
+                let same =
+                    Transform::from_matrix(&(gone.transform.matrix() * object.transform.matrix()));
                 if same.validate().is_ok() {
                     object.transform = same;
                 }

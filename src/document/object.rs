@@ -82,7 +82,9 @@ impl Object {
             _ => None,
         };
         let in_paths = self.paths().flat_map(|path| path.points().iter().chain(path.directions()));
-        in_paths.chain(limb.into_iter().flatten()).filter_map(|point: &Point| point.follow.as_deref())
+        in_paths
+            .chain(limb.into_iter().flatten())
+            .filter_map(|point: &Point| point.follow.as_deref())
     }
 
     /// The models and images that it uses.
@@ -125,7 +127,8 @@ impl Object {
             self.check_number(&slider.parameter).map_err(|e| e.inside(index).inside("sliders"))?;
         }
         for (index, animation) in self.animate.iter().enumerate() {
-            self.check_number(&animation.parameter).map_err(|e| e.inside(index).inside("animate"))?;
+            self.check_number(&animation.parameter)
+                .map_err(|e| e.inside(index).inside("animate"))?;
         }
         Ok(())
     }
@@ -133,7 +136,9 @@ impl Object {
     fn check_number(&self, name: &str) -> Result<(), Invalid> {
         let problem = match self.find(name) {
             Ok(entry) if entry.value.number().is_some() => return Ok(()),
-            Ok(entry) => format!("is not one number; for a point, name a part: `{}.x`", entry.param),
+            Ok(entry) => {
+                format!("is not one number; for a point, name a part: `{}.x`", entry.param)
+            }
             Err(problem) => problem,
         };
         Err(Invalid::new("parameter", format!("is `{}`, which {problem}", name.escape_debug())))
@@ -151,6 +156,8 @@ pub(super) fn check_name(key: &str, name: &Option<String>) -> Result<(), Invalid
     const LONGEST: usize = 200;
     match name.as_ref().map(|name| name.chars().count()) {
         None | Some(1..=LONGEST) => Ok(()),
-        Some(length) => Err(Invalid::new(key, format!("has {length} characters; use 1 to {LONGEST}"))),
+        Some(length) => {
+            Err(Invalid::new(key, format!("has {length} characters; use 1 to {LONGEST}")))
+        }
     }
 }

@@ -63,7 +63,9 @@ impl Document {
     }
 
     /// Its objects, in order.
-    pub fn objects(&self) -> impl DoubleEndedIterator<Item = (Id, &Arc<Object>)> + ExactSizeIterator {
+    pub fn objects(
+        &self,
+    ) -> impl DoubleEndedIterator<Item = (Id, &Arc<Object>)> + ExactSizeIterator {
         self.objects.iter().map(|(id, object)| (*id, object))
     }
 

@@ -117,7 +117,10 @@ impl Label {
     fn check_length(&self) -> Result<(), Invalid> {
         let (length, most) = (self.text.chars().count(), Self::MOST_CHARACTERS);
         if length > most {
-            return Err(Invalid::new("text", format!("has {length} characters; use at most {most}")));
+            return Err(Invalid::new(
+                "text",
+                format!("has {length} characters; use at most {most}"),
+            ));
         }
         Ok(())
     }

@@ -93,7 +93,9 @@ impl<'de> de::Visitor<'de> for NameOrTable {
     type Value = Self;
 
     fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        f.write_str("a number's name, or a table such as { parameter = \"angle\", range = [0, 90] }")
+        f.write_str(
+            "a number's name, or a table such as { parameter = \"angle\", range = [0, 90] }",
+        )
     }
 
     fn visit_str<E>(self, name: &str) -> Result<Self, E> {

@@ -79,7 +79,7 @@ macro_rules! parameters {
             impl Table for $name {
                 fn keys(keys: &mut Vec<&'static str>) {
                     $($(<$inline_type>::keys(keys);)*)?
-                    keys.extend([$(stringify!($field)),*]);
+                    keys.extend_from_slice(&[$(stringify!($field)),*]);
                 }
 
                 fn read_key<'de, A: serde::de::MapAccess<'de>>(
