@@ -1,1 +1,26 @@
-//! Import, export and saving.
+//! Scene files, models and images: opening, saving and export.
+//!
+//! [`open`] reads a scene and packs each of its models, with the files that the model refers to,
+//! into one blob named by its hash. [`decode_model`] and [`decode_image`] work from such a blob
+//! alone, so nothing that arrives from a room can make this module read a path.
+
+mod bundle;
+mod disk;
+mod error;
+mod export;
+mod gather;
+mod images;
+mod import;
+pub mod limits;
+mod progress;
+mod scene;
+
+pub use disk::write_whole;
+pub use error::{Error, Place, Result};
+pub use export::{Solid, check_export_path, encode_glb, export};
+pub use images::{decode_image, encode_png, write_png};
+pub use import::decode_model;
+pub use progress::Progress;
+pub use scene::{
+    Opened, Source, VERSION, canonical_json, load_assets, open, open_with_progress, parse,
+};

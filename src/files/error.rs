@@ -1,0 +1,126 @@
+//! What went wrong with a file, and where.
+
+use std::{fmt, io, path::Path};
+
+/// The result of reading or writing a file.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why a file could not be read or written, with the remedy.
+///
+/// An error in a scene file is shown as `FILE:LINE:COLUMN: problem`, followed by that line.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Error {
+    problem: String,
+    place: Option<Box<Place>>,
+}
+
+/// A spot in a scene file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Place {
+    /// The file, as it was named.
+    pub file: String,
+    /// From 1.
+    pub line: usize,
+    /// In characters, from 1.
+    pub column: usize,
+    /// The line, or as much of it as fits a terminal, above a mark under the spot.
+    pub excerpt: String,
+}
+
+impl Error {
+    /// The cause and the remedy.
+    pub fn problem(&self) -> &str {
+        &self.problem
+    }
+
+    /// Where it is, if it is in a scene file.
+    pub fn place(&self) -> Option<&Place> {
+        self.place.as_deref()
+    }
+
+    pub(super) fn new(problem: impl AsRef<str>) -> Self {
+        Self { problem: printable(problem.as_ref()), place: None }
+    }
+
+    /// A failure to `verb` the file at `path`.
+    pub(super) fn io(verb: &str, path: &Path, error: &io::Error) -> Self {
+        use io::ErrorKind::*;
+        let cause = match error.kind() {
+            NotFound if verb == "read" => "there is no such file; check the name and the folder",
+            NotFound | NotADirectory => {
+                "its folder does not exist; check the name or make the folder"
+            }
+            PermissionDenied | ReadOnlyFilesystem => "that is not allowed; check the permissions",
+            StorageFull | QuotaExceeded => {
+                "the disk is full; free some space or choose another disk"
+            }
+            IsADirectory => "it is a folder; name a file",
+            _ => &error.to_string(),
+        };
+        Self::new(format!("cannot {verb} `{}`: {cause}", path.display()))
+    }
+
+    /// The same error, with the thing that it is about in front.
+    pub(super) fn about(self, subject: impl fmt::Display) -> Self {
+        Self { place: self.place, ..Self::new(format!("{subject}: {}", self.problem)) }
+    }
+
+    pub(super) fn at(self, place: Place) -> Self {
+        Self { place: Some(Box::new(place)), ..self }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.place {
+            Some(place) => write!(f, "{place}: {}\n{}", self.problem, place.excerpt),
+            None => f.write_str(&self.problem),
+        }
+    }
+}
+
+impl std::error::Error for Error {}
+
+impl Place {
+    /// The place of the byte at `offset` in `text`.
+    pub(super) fn new(file: &str, text: &str, offset: usize) -> Self {
+        const SHOWN_EACH_SIDE: usize = 60;
+        let (before, after) = text.split_at(text.floor_char_boundary(offset));
+        let line = before.matches('\n').count() + 1;
+        let left = before.rsplit('\n').next().unwrap_or_default();
+        let right = after.lines().next().unwrap_or_default();
+        let column = left.chars().count() + 1;
+
+        let hidden = (column - 1).saturating_sub(SHOWN_EACH_SIDE);
+        let ellipsis = |cut: bool| if cut { "…" } else { "" };
+        let left = ellipsis(hidden > 0).chars().chain(left.chars().skip(hidden));
+        let left = printable(&left.collect::<String>());
+        let cut = right.chars().nth(SHOWN_EACH_SIDE).is_some();
+        let right = printable(&right.chars().take(SHOWN_EACH_SIDE).collect::<String>());
+        let (margin, indent) = (line.to_string().len(), left.chars().count());
+        let excerpt =
+            format!(" {line} | {left}{right}{}\n {:margin$} | {:indent$}^", ellipsis(cut), "", "");
+        Self { file: printable(file), line, column, excerpt }
+    }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}:{}", self.file, self.line, self.column)
+    }
+}
+
+/// Messages quote files, whose control characters must not reach a terminal.
+pub(super) fn printable(text: &str) -> String {
+    let shown = |c: char| if c.is_whitespace() { ' ' } else { char::REPLACEMENT_CHARACTER };
+    text.chars().map(|c| if c.is_control() { shown(c) } else { c }).collect()
+}
+
+/// Returns early with a formatted [`Error`].
+macro_rules! refuse {
+    ($($message:tt)*) => {
+        return Err($crate::files::Error::new(format!($($message)*)))
+    };
+}
+pub(super) use refuse;

@@ -1,0 +1,57 @@
+//! glTF 2.0 and GLB: the default scene, flattened into one mesh for each material.
+
+mod accessor;
+mod file;
+mod material;
+mod nodes;
+mod primitive;
+
+pub(super) use file::references;
+
+use super::{Builder, append, check_triangles};
+use crate::files::{Progress, bundle::Bundle, error::Result};
+use crate::geometry::Mesh;
+use file::File;
+use material::Look;
+use nodes::Nodes;
+use primitive::Primitive;
+use std::collections::{BTreeMap, btree_map::Entry};
+
+pub(super) fn decode(bundle: &Bundle, builder: &mut Builder, progress: &Progress) -> Result<()> {
+    let file = File::new(bundle)?;
+    let nodes = Nodes::new(&file)?;
+
+    // Every size is checked before anything is allocated for it.
+    let mut total = 0;
+    for placement in &nodes.placements {
+        for given in &placement.mesh.primitives {
+            total += Primitive::new(&file, given)?.map_or(0, |found| found.triangles()).max(1);
+            check_triangles(total)?;
+        }
+    }
+
+    let (mut parts, mut done) = (BTreeMap::new(), 0);
+    for placement in &nodes.placements {
+        for given in &placement.mesh.primitives {
+            let Some(primitive) = Primitive::new(&file, given)? else {
+                builder.warn("its points and lines are left out; only faces are drawn".into());
+                continue;
+            };
+            let plain_colors = given.material.is_none() && primitive.has_colors();
+            let (look, whole) = match parts.entry((given.material, plain_colors)) {
+                Entry::Occupied(part) => part.into_mut(),
+                Entry::Vacant(part) => {
+                    let look = Look::new(&file, given.material, plain_colors, builder)?;
+                    part.insert((look, Mesh::default()))
+                }
+            };
+            let progress = progress.span(done, primitive.triangles(), total);
+            append(whole, primitive.mesh(look, placement, &nodes, &progress)?);
+            done += primitive.triangles();
+        }
+    }
+    for (look, mesh) in parts.into_values() {
+        builder.add(mesh, look.appearance);
+    }
+    Ok(())
+}

@@ -1,0 +1,104 @@
+//! Reads, hashes and checks the models and images of a scene.
+
+use super::{Opened, Source, paths, text::SceneText};
+use crate::document::{Asset, AssetHash, AssetKind, Assets, Document, Image, Model};
+use crate::files::error::{Error, Result, printable, refuse};
+use crate::files::{Progress, decode_image, decode_model, disk, gather, limits};
+use crate::parameter::did_you_mean;
+use std::path::{Path, PathBuf};
+use std::{collections::HashMap, sync::Arc};
+
+#[derive(Default)]
+pub(super) struct Loader {
+    folder: PathBuf,
+    hashes: HashMap<(AssetKind, String), AssetHash>,
+    /// The path that each asset was first written as.
+    paths: HashMap<AssetHash, String>,
+    assets: Assets,
+    pub models: HashMap<AssetHash, Arc<Model>>,
+    images: HashMap<AssetHash, Arc<Image>>,
+    pub warnings: Vec<String>,
+    files: Vec<PathBuf>,
+}
+
+impl Loader {
+    pub fn new(folder: &Path) -> Self {
+        Self { folder: folder.into(), ..Self::default() }
+    }
+
+    /// Turns a path into a hash.
+    pub fn load(&mut self, kind: AssetKind, asset: &mut Asset, progress: &Progress) -> Result<()> {
+        let Asset::Path(written) = asset else {
+            refuse!("only a room can supply an asset by its hash; name a file");
+        };
+        if written.is_empty() {
+            refuse!("the path is empty; name a file");
+        }
+        let key = (kind, written.clone());
+        let hash = match self.hashes.get(&key) {
+            Some(&hash) => hash,
+            None => self.read(kind, &paths::resolve(&self.folder, written), written, progress)?,
+        };
+        self.hashes.insert(key, hash);
+        *asset = Asset::Hash(hash);
+        Ok(())
+    }
+
+    /// Reads the file at `path`, which a saved scene is to call `written`.
+    pub fn read(
+        &mut self,
+        kind: AssetKind,
+        path: &Path,
+        written: &str,
+        progress: &Progress,
+    ) -> Result<AssetHash> {
+        check_exists(path)?;
+        let blob: Arc<[u8]> = match kind {
+            AssetKind::Model => gather::model(path, &mut self.files)?.into(),
+            AssetKind::Image => {
+                self.files.push(path.into());
+                disk::read(path, limits::ASSET_BYTES)?.into()
+            }
+        };
+        let (hash, name) = (AssetHash(blake3::hash(&blob).into()), path.display());
+        let about = |error: Error| error.about(format_args!("`{name}`"));
+        match kind {
+            AssetKind::Model if !self.models.contains_key(&hash) => {
+                let model = decode_model(&blob, progress).map_err(about)?;
+                let warnings = model.warnings.iter().map(|warning| format!("`{name}`: {warning}"));
+                self.warnings.extend(warnings.map(|warning| printable(&warning)));
+                self.models.insert(hash, Arc::new(model));
+            }
+            AssetKind::Image if !self.images.contains_key(&hash) => {
+                self.images.insert(hash, Arc::new(decode_image(&blob).map_err(about)?));
+            }
+            _ => {}
+        }
+        self.assets.insert(hash, blob);
+        self.paths.entry(hash).or_insert_with(|| written.into());
+        Ok(hash)
+    }
+
+    pub fn finish(self, document: Document, text: Option<SceneText>) -> Opened {
+        let Self { folder, paths, assets, models, images, warnings, files, .. } = self;
+        let source = Source::new(text, document.clone(), &folder, paths);
+        Opened { document, assets, models, images, warnings, files, source }
+    }
+}
+
+/// A name that is nearly that of a file in the same folder is probably a slip.
+fn check_exists(path: &Path) -> Result<()> {
+    let (Ok(false), Some(typed)) = (path.try_exists(), path.file_name()) else { return Ok(()) };
+    let entries =
+        std::fs::read_dir(disk::folder_of(path)).into_iter().flatten().flatten().take(10_000);
+    let assets =
+        entries.filter(|entry| super::is_model(&entry.path()) || super::is_image(&entry.path()));
+    let mut names: Vec<String> =
+        assets.filter_map(|entry| entry.file_name().into_string().ok()).collect();
+    names.sort();
+    if names.is_empty() {
+        return Ok(());
+    }
+    let hint = did_you_mean(&typed.to_string_lossy(), names.iter().map(String::as_str));
+    refuse!("cannot read `{}`: there is no such file; {hint}", path.display())
+}

@@ -1,0 +1,205 @@
+//! The text of a scene file: reading it, and pointing at its mistakes.
+
+use super::VERSION;
+use crate::document::{Object, Settings};
+use crate::files::error::{Error, Place, Result};
+use crate::parameter::{Param, parameters};
+use serde::Deserialize;
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+#[allow(dead_code, reason = "only serde fills it, so its setters go unused")]
+mod declared {
+    use super::*;
+
+    parameters! {
+        /// The top level of a scene file.
+        pub struct TopLevel {
+            /// Checked beforehand.
+            version: u32 = VERSION;
+            /// Each `[[object]]`.
+            object: Vec<Object> = Vec::new();
+        }
+        inline {
+            /// All the rest.
+            settings: Settings;
+        }
+    }
+}
+
+/// The keys of an object that hold a path.
+const PATH_KEYS: [&str; 3] = ["model", "texture", "normal_map"];
+
+#[derive(Clone, Debug)]
+pub(super) struct SceneText {
+    name: String,
+    /// With no byte-order mark, and with line feeds only.
+    pub text: String,
+    /// Whether its lines ended in CRLF.
+    pub crlf: bool,
+}
+
+impl SceneText {
+    pub fn decode(name: &str, bytes: &[u8]) -> Result<Self> {
+        let (text, sound) = match bytes.utf8_chunks().next() {
+            Some(chunk) => (chunk.valid(), chunk.invalid().is_empty()),
+            None => ("", true),
+        };
+        let text = text.strip_prefix('\u{feff}').unwrap_or(text);
+        let scene = Self {
+            name: name.into(),
+            text: text.replace("\r\n", "\n"),
+            crlf: text.contains("\r\n"),
+        };
+        if !sound || text.contains('\0') {
+            let offset = scene.text.find('\0').unwrap_or(scene.text.len());
+            return Err(scene
+                .error(offset, "this is not UTF-8 text; save the file with the UTF-8 encoding"));
+        }
+        Ok(scene)
+    }
+
+    /// What it says, not yet validated.
+    pub fn describe(&mut self) -> Result<(Settings, Vec<Object>)> {
+        if self.text.contains('\\') {
+            self.straighten_paths();
+        }
+        let root = DeTable::parse(&self.text).map_err(|error| self.syntax_error(&error))?;
+        if let Some(version) = root.get_ref().get("version") {
+            self.check_version(version)?;
+        }
+        if let Some(lone) =
+            root.get_ref().get("object").filter(|object| object.get_ref().is_table())
+        {
+            return Err(self.error(
+                lone.span().start,
+                "begin each object with `[[object]]`, in double brackets",
+            ));
+        }
+        let top = declared::TopLevel::deserialize(toml::de::Deserializer::from(root)).map_err(
+            |error| {
+                self.error(error.span().unwrap_or_default().start, in_toml_words(error.message()))
+            },
+        )?;
+        Ok((top.settings, top.object))
+    }
+
+    /// The error, placed at a parameter or else at the nearest written item that encloses it.
+    pub fn locate(&self, param: &Param, error: Error) -> Error {
+        error.at(self.place_of(param))
+    }
+
+    pub fn place_of(&self, param: &Param) -> Place {
+        let root = DeTable::parse_recoverable(&self.text).0;
+        let root = Spanned::new(0..0, DeValue::Table(root.into_inner()));
+        let mut item = &root;
+        for key in param.keys() {
+            let index = key.parse().ok().or(["x", "y", "z"].iter().position(|axis| *axis == key));
+            let inner = item.get_ref().get(key).or_else(|| item.get_ref().get(index?));
+            let Some(inner) = inner else { break };
+            item = inner;
+        }
+        Place::new(&self.name, &self.text, item.span().start)
+    }
+
+    fn error(&self, offset: usize, problem: impl AsRef<str>) -> Error {
+        Error::new(problem).at(Place::new(&self.name, &self.text, offset))
+    }
+
+    fn check_version(&self, version: &Spanned<DeValue>) -> Result<()> {
+        let problem = match self.text[version.span()].parse::<f64>() {
+            Ok(number) if number == f64::from(VERSION) => return Ok(()),
+            Ok(number) if number > f64::from(VERSION) => format!(
+                "this scene is version {number}, but this Lissom reads only version {VERSION}; \
+                 update Lissom"
+            ),
+            _ => format!("`version` is not a version of the format; write `version = {VERSION}`"),
+        };
+        Err(self.error(version.span().start, problem))
+    }
+
+    /// In double quotes TOML rejects `"models\pipe.glb"`, and finds a tab in `"models\tap.glb"`.
+    /// No path holds a control character, so such backslashes can only be separators.
+    fn straighten_paths(&mut self) {
+        let (root, errors) = DeTable::parse_recoverable(&self.text);
+        let mut mistakes: Vec<usize> =
+            errors.iter().filter_map(|e| Some(e.span()?.start)).collect();
+        mistakes.sort_unstable();
+        let objects = root.get_ref().get("object").and_then(|objects| objects.get_ref().as_array());
+        let objects = objects.into_iter().flat_map(|objects| objects.iter());
+        let paths =
+            objects.flat_map(|object| PATH_KEYS.map(|key| object.get_ref().get(key))).flatten();
+        let misread = paths.filter(|path| {
+            let next_mistake = mistakes.get(mistakes.partition_point(|&at| at < path.span().start));
+            let rejected = next_mistake.is_some_and(|at| path.span().contains(at));
+            path.get_ref().as_str().is_some_and(|path| rejected || path.contains(char::is_control))
+        });
+        let spans: Vec<_> = misread.map(Spanned::span).collect();
+        for span in spans {
+            let straight = self.text[span.clone()].replace('\\', "/");
+            self.text.replace_range(span, &straight);
+        }
+    }
+
+    fn syntax_error(&self, error: &toml::de::Error) -> Error {
+        let (message, span) = (error.message(), error.span().unwrap_or_default());
+        let (before, after) = self.text.split_at(self.text.floor_char_boundary(span.start));
+        let (before, after) = (before.rsplit('\n').next(), after.lines().next());
+        let (before, after) = (before.unwrap_or_default(), after.unwrap_or_default());
+        let on_line = |marks: &[char]| before.contains(marks) || after.contains(marks);
+        let remedy = match message {
+            _ if on_line(&['“', '”', '‘', '’']) => {
+                "use straight quotes, not a word processor's curly ones"
+            }
+            _ if on_line(&['−', '–']) => "write a minus sign as `-`",
+            _ if on_line(&['\u{a0}']) => "this line has a no-break space; retype it as a plain one",
+            _ if before.trim_end().ends_with('=') && after.trim_start().starts_with('#') => {
+                "`#` begins a comment, so put a colour in quotes: \"#d9822b\""
+            }
+            _ if message.contains("duplicate key") => {
+                "keep one, or begin the next object with `[[object]]`"
+            }
+            _ if message.contains("escape") => "write a backslash twice, or use single quotes",
+            _ if after.starts_with('.')
+                || after.starts_with("-.")
+                || message.contains("mantissa") =>
+            {
+                "write a number with digits on both sides of its point, as in 0.5"
+            }
+            _ if after.starts_with(',') && after[1..].starts_with(|c: char| c.is_ascii_digit()) => {
+                "write a number with a point, as in 0.5"
+            }
+            _ if message.contains("quoted") => {
+                "put words in quotes, and write numbers without units"
+            }
+            _ => "check the brackets, commas and quotes here and just before",
+        };
+        self.error(span.start, format!("{message}; {remedy}"))
+    }
+}
+
+/// serde speaks of Rust's types.
+fn in_toml_words(message: &str) -> String {
+    let Some((found, wanted)) =
+        message.strip_prefix("invalid type: ").and_then(|m| m.rsplit_once(", expected "))
+    else {
+        return message.chars().take(2000).collect();
+    };
+    let found = match found.split_once(' ').unwrap_or((found, "")) {
+        ("map", _) => "a table".into(),
+        ("sequence", _) => "a list".into(),
+        ("string", text) => format!("the text {}", text.chars().take(60).collect::<String>()),
+        ("boolean", flag) => flag.into(),
+        ("integer" | "floating", number) => {
+            format!("the number {}", number.trim_start_matches("point "))
+        }
+        _ => found.to_owned(),
+    };
+    let wanted = match wanted {
+        "a sequence" => "a list in [square brackets]",
+        "a boolean" => "`true` or `false`",
+        "a string" => "text in quotes",
+        wanted => wanted,
+    };
+    format!("{found} does not fit here; write {wanted}")
+}
