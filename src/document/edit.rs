@@ -73,6 +73,18 @@ impl Edit {
         }
     }
 
+    /// The object that it concerns, to aim it at another.
+    pub fn id_mut(&mut self) -> Option<&mut Id> {
+        match self {
+            Edit::Add { id, .. }
+            | Edit::Replace { id, .. }
+            | Edit::Remove { id }
+            | Edit::Set { id, .. }
+            | Edit::Extend { id, .. } => Some(id),
+            Edit::Settings(_) => None,
+        }
+    }
+
     /// The part of that object that it changes.
     pub fn param(&self) -> Param {
         match self {

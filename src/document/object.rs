@@ -75,15 +75,16 @@ impl Object {
         self.shape.path().into_iter().chain(self.deform.iter().filter_map(Deformer::path))
     }
 
-    /// The names of the objects that its points follow.
+    /// The name of the object that each of its following points follows, in order.
     pub fn followed(&self) -> impl Iterator<Item = &str> {
         let limb = match &self.shape {
             Shape::Limb(limb) => Some([&limb.target, &limb.pole]),
             _ => None,
         };
         let in_paths = self.paths().flat_map(|path| path.points().iter().chain(path.directions()));
-        in_paths
-            .chain(limb.into_iter().flatten())
+        limb.into_iter()
+            .flatten()
+            .chain(in_paths)
             .filter_map(|point: &Point| point.follow.as_deref())
     }
 
@@ -120,8 +121,12 @@ impl Object {
         if self.fit.is_some() && !matches!(self.shape, Shape::Model(_)) {
             return Err(Invalid::new("fit", "applies only to a `model`; use `scale` here"));
         }
-        if !self.deform.is_empty() && matches!(self.shape, Shape::Label(_) | Shape::Empty) {
-            return Err(Invalid::new("deform", "needs a surface; add a shape or a `model`"));
+        let deformable = self.shape.generated().is_some() || matches!(self.shape, Shape::Model(_));
+        if !self.deform.is_empty() && !deformable {
+            return Err(Invalid::new(
+                "deform",
+                "needs a shape or a `model`, and cannot bend a `label` or a `limb`",
+            ));
         }
         for (index, slider) in self.sliders.iter().enumerate() {
             self.check_number(&slider.parameter).map_err(|e| e.inside(index).inside("sliders"))?;

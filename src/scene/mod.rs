@@ -1,5 +1,166 @@
-//! The hecs world and its systems, which end in a draw list.
+//! The hecs world and its systems, which end in a [`DrawList`].
+//!
+//! [`Scene::sync`] mirrors a document into entities. [`Scene::update`] runs the systems: animate,
+//! place, follow, build, handles. [`Scene::draw`] lists what they leave.
 
+mod avatars;
+mod components;
+mod draw;
 mod draw_list;
+mod handles;
+mod knobs;
+mod library;
+mod mirror;
+mod motion;
+mod picking;
+mod sliders;
+mod surfaces;
+mod teaching;
 
+pub use avatars::{Guest, color_of_seat};
+pub use components::{Placed, Shared, Stack};
 pub use draw_list::{Audience, DrawList, Item, Line, Style, Text};
+pub use handles::Grip;
+pub use knobs::{KnobState, Knobs};
+pub use picking::{Hit, Ray};
+
+use crate::document::{Assets, Document, Id, Object, View};
+use crate::files::{Opened, Solid};
+use glam::{Affine3A, Vec3, Vec4};
+use hecs::{Entity, World};
+
+/// A document brought to life, and the people in it. It holds no GPU or XR handle.
+#[derive(Default)]
+pub struct Scene {
+    world: World,
+    mirror: mirror::Mirror,
+    library: library::Library,
+    grips: Vec<Grip>,
+    knobs: Knobs,
+    time: f64,
+}
+
+impl Scene {
+    /// An empty scene.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// An opened scene at one moment, with all its models and images ready.
+    pub fn at(opened: &Opened, time: f64) -> Self {
+        let mut scene = Self::new();
+        scene.adopt(opened);
+        scene.sync(&opened.document, &opened.assets);
+        scene.library.wait();
+        scene.update(time);
+        scene
+    }
+
+    /// Takes the models and images that opening a file decoded, so that none is decoded twice.
+    pub fn adopt(&mut self, opened: &Opened) {
+        self.library.adopt(&opened.models, &opened.images);
+    }
+
+    /// Makes the world match a document. New models and images load in the background.
+    pub fn sync(&mut self, document: &Document, assets: &Assets) {
+        let changed = self.mirror.sync(&mut self.world, document);
+        self.library.sync(document, assets, changed);
+    }
+
+    /// Adds an object that only this process sees. Its [`Shape`](crate::document::Shape),
+    /// [`Stack`] and [`Transform`](crate::geometry::Transform) may be changed every frame.
+    pub fn spawn(&mut self, object: impl Into<Object>) -> Entity {
+        self.world.spawn(components::bundle(&object.into()))
+    }
+
+    /// The entities, to read.
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    /// The entities, to change.
+    pub fn world_mut(&mut self) -> &mut World {
+        &mut self.world
+    }
+
+    /// The entity of one of the document's objects.
+    pub fn entity(&self, id: Id) -> Option<Entity> {
+        self.mirror.entity(id)
+    }
+
+    /// Where one of the document's objects is now.
+    pub fn world_from(&self, id: Id) -> Option<Affine3A> {
+        Some(self.world.get::<&Placed>(self.entity(id)?).ok()?.0)
+    }
+
+    /// Poses an avatar for each of these people, `elapsed` seconds on, and removes any other.
+    pub fn seat<'a>(&mut self, guests: impl Iterator<Item = Guest<'a>>, elapsed: f32) {
+        avatars::seat(&mut self.world, guests, elapsed);
+    }
+
+    /// Runs the systems for a time on the room's clock, in seconds.
+    pub fn update(&mut self, time: f64) {
+        self.time = time;
+        motion::animate(&mut self.world, time);
+        motion::place(&mut self.world, self.mirror.lineage());
+        motion::follow(&mut self.world);
+        surfaces::build(&mut self.world, &mut self.library, time);
+        handles::refresh(&mut self.world);
+        handles::gather(&self.world, &mut self.grips);
+    }
+
+    /// Every handle and slider knob, in world space.
+    pub fn grips(&self) -> &[Grip] {
+        &self.grips
+    }
+
+    /// The nearest surface along a ray, as it is deformed, among the objects that `wanted` accepts.
+    pub fn pick(&self, ray: Ray, wanted: impl Fn(&Object) -> bool) -> Option<Hit> {
+        picking::pick(&self.world, ray, wanted)
+    }
+
+    /// A surface within `reach` of a point, among the objects that `wanted` accepts.
+    pub fn touch(&self, point: Vec3, reach: f32, wanted: impl Fn(&Object) -> bool) -> Option<Hit> {
+        picking::touch(&self.world, point, reach, wanted)
+    }
+
+    /// How far the models and images still loading have come, from 0 to 1.
+    pub fn loading(&self) -> Option<f32> {
+        self.library.progress()
+    }
+
+    /// Replaces the contents of a draw list with the objects and avatars, showing these teaching
+    /// views on top of those that the document asks for.
+    pub fn draw(&self, views: &[View], list: &mut DrawList) {
+        list.clear();
+        list.time = self.time;
+        list.settings = self.mirror.settings().clone();
+        draw::objects(&self.world, views, list);
+        avatars::draw(&self.world, list);
+    }
+
+    /// Adds the handles and sliders to a draw list, at a size that suits an eye.
+    pub fn draw_grips(&self, eye: Vec3, state: impl Fn(&Grip) -> KnobState, list: &mut DrawList) {
+        sliders::draw(&self.world, &self.knobs, list);
+        for grip in &self.grips {
+            let (center, color) = (grip.handle.position, Vec4::ONE.with_w(0.7));
+            self.knobs.draw(center, state(grip), eye, list);
+            list.lines.extend(grip.handle.tether.map(|end| Line {
+                ends: [center, end],
+                color,
+                revealed: true,
+            }));
+        }
+    }
+
+    /// The small shapes that handles are drawn with.
+    pub fn knobs(&self) -> &Knobs {
+        &self.knobs
+    }
+
+    /// The document's objects as they are deformed, in world space and in order.
+    pub fn solids(&self) -> Vec<Solid> {
+        let entities = self.mirror.entities().enumerate();
+        entities.flat_map(|(index, entity)| surfaces::solids(&self.world, entity, index)).collect()
+    }
+}
