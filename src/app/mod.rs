@@ -2,3 +2,6 @@
 
 pub mod devices;
 pub mod hosting;
+mod lessons;
+
+pub use lessons::{LESSONS, Lesson, open_scene};

@@ -1,3 +1,62 @@
-//! The `lissom` program.
+//! The `lissom` program: arguments and messages.
 
-fn main() {}
+mod check;
+mod export;
+mod lessons;
+mod values;
+
+use clap::{Parser, Subcommand};
+use std::io::{ErrorKind, Write};
+use std::process::ExitCode;
+
+/// Real-time VR scenes whose shapes bend in your hands, and in everyone else's.
+#[derive(Parser)]
+#[command(name = "lissom", version, after_help = EXAMPLES)]
+struct Program {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  lissom run                          open the gallery
+  lissom run pipe.glb                 bend a model of your own
+  lissom run hose --host              share a lesson; the window shows what to type
+  lissom join 192.168.1.20 k7m-2pq    join it
+  lissom render scene.toml -o a.png   hand in a picture";
+
+#[derive(Subcommand)]
+enum Command {
+    /// Writes a scene's objects, as they are deformed, to a GLB, OBJ or STL file.
+    Export(export::Args),
+    /// Reads a scene and says what is wrong with it, if anything.
+    Check(check::Args),
+    /// Lists the built-in lessons, or prints the scene file of one.
+    Lessons(lessons::Args),
+}
+
+fn main() -> ExitCode {
+    let command = Program::parse().command;
+    log_to_stderr();
+    let result = match command {
+        Command::Export(args) => export::run(args),
+        Command::Check(args) => check::run(args),
+        Command::Lessons(args) => lessons::run(args),
+    };
+    let Err(error) = result else { return ExitCode::SUCCESS };
+    // Whoever closed our output, as `head` does, has read all that they wanted.
+    if error.downcast_ref::<std::io::Error>().is_some_and(|e| e.kind() == ErrorKind::BrokenPipe) {
+        return ExitCode::SUCCESS;
+    }
+    _ = writeln!(std::io::stderr(), "{error}");
+    ExitCode::FAILURE
+}
+
+fn log_to_stderr() {
+    env_logger::Builder::from_env(env_logger::Env::new().filter_or("LISSOM_LOG", "lissom=info"))
+        .format(|out, record| match record.level() {
+            log::Level::Warn => writeln!(out, "warning: {}", record.args()),
+            _ => writeln!(out, "{}", record.args()),
+        })
+        .init();
+}

@@ -1,0 +1,47 @@
+//! The built-in scenes, and what a SCENE argument means.
+
+use crate::files::{self, Opened, Progress};
+use std::path::Path;
+
+/// A scene that is built into the program.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Lesson {
+    /// What to type to open it.
+    pub name: &'static str,
+    /// Its scene file.
+    pub text: &'static str,
+}
+
+macro_rules! lessons {
+    ($($name:literal),*) => {
+        &[$(Lesson { name: $name, text: include_str!(concat!("../../assets/lessons/", $name, ".toml")) }),*]
+    };
+}
+
+/// Every built-in scene, starting with the gallery.
+pub const LESSONS: &[Lesson] = lessons!["gallery"];
+
+impl Lesson {
+    /// Its scene.
+    pub fn open(&self) -> files::Result<Opened> {
+        files::parse(self.text, self.name, ".")
+    }
+}
+
+/// Opens a scene file, a model file or a lesson's name, or with none of them the gallery.
+/// A file wins over a lesson of the same name.
+pub fn open_scene(scene: Option<&Path>) -> files::Result<Opened> {
+    open_watched(scene, &Progress::default())
+}
+
+pub(super) fn open_watched(scene: Option<&Path>, progress: &Progress) -> files::Result<Opened> {
+    let Some(path) = scene else { return LESSONS[0].open() };
+    let named = |lesson: &&Lesson| path.as_os_str().eq_ignore_ascii_case(lesson.name);
+    let opened = match LESSONS.iter().find(named) {
+        Some(lesson) if !path.is_file() => lesson.open()?,
+        _ => files::open_with_progress(path, progress)?,
+    };
+    opened.warnings.iter().for_each(|warning| log::warn!("{warning}"));
+    Ok(opened)
+}

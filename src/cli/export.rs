@@ -1,0 +1,23 @@
+//! `lissom export`.
+
+use crate::values;
+use lissom::{app, files, scene::Scene};
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A scene file, a model file or a lesson's name.
+    scene: PathBuf,
+    /// The file to write, ending in .glb, .obj or .stl.
+    #[arg(short, long, value_name = "OUT")]
+    output: PathBuf,
+    /// The moment of any animation, in seconds.
+    #[arg(long, value_name = "T", default_value_t = 0.0, value_parser = values::seconds, allow_hyphen_values = true)]
+    time: f64,
+}
+
+pub fn run(args: Args) -> anyhow::Result<()> {
+    files::check_export_path(&args.output)?;
+    let opened = app::open_scene(Some(&args.scene))?;
+    Ok(files::export(&Scene::at(&opened, args.time).solids(), &args.output)?)
+}

@@ -1,0 +1,27 @@
+//! `lissom lessons`.
+
+use anyhow::bail;
+use lissom::{app::LESSONS, parameter::did_you_mean};
+use std::io::Write;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The lesson whose scene file to print, as a start for your own.
+    name: Option<String>,
+}
+
+pub fn run(args: Args) -> anyhow::Result<()> {
+    let mut out = std::io::stdout().lock();
+    let Some(name) = args.name else {
+        for lesson in LESSONS {
+            let title = lesson.open()?.document.settings().title.clone().unwrap_or_default();
+            writeln!(out, "{:<10} {title}", lesson.name)?;
+        }
+        return Ok(());
+    };
+    let Some(lesson) = LESSONS.iter().find(|lesson| lesson.name.eq_ignore_ascii_case(&name)) else {
+        let hint = did_you_mean(&name, LESSONS.iter().map(|lesson| lesson.name));
+        bail!("there is no lesson called `{}`; {hint}", name.escape_debug());
+    };
+    Ok(out.write_all(lesson.text.as_bytes())?)
+}
