@@ -1,0 +1,101 @@
+//! The bounded queues between a frame thread and its network thread.
+
+use super::{Error, Transport};
+use crate::document::Assets;
+use crate::room::message::{Downlink, ToAuthority, ToReplica, Uplink};
+use std::time::Instant;
+use tokio::sync::mpsc::{self, Receiver, Sender};
+
+const INBOUND: usize = 8192;
+/// Above the edits that may be unanswered, which are all sent again after a welcome.
+const OUTBOUND: usize = 2 * crate::room::limits::UNANSWERED_EDITS;
+const DATAGRAMS: usize = 128;
+
+/// How far joining has come.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Progress {
+    /// Reaching the host and proving the code.
+    Connecting,
+    /// Fetching the objects.
+    Scene {
+        /// Objects so far.
+        done: usize,
+        /// Objects in all.
+        total: usize,
+    },
+    /// Fetching the models and images.
+    Assets {
+        /// Bytes so far.
+        done: u64,
+        /// Bytes in all.
+        total: u64,
+    },
+}
+
+impl std::fmt::Display for Progress {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match *self {
+            Progress::Connecting => f.write_str("connecting"),
+            Progress::Scene { done, total } => write!(f, "fetching objects: {done} of {total}"),
+            Progress::Assets { done, total } => {
+                let [done, total] = [done, total].map(|bytes| bytes as f64 / 1e6);
+                write!(f, "fetching models and images: {done:.1} of {total:.1} MB")
+            }
+        }
+    }
+}
+
+pub(super) enum Inbound {
+    /// Each connection has a queue of its own, so nothing meant for one is sent on the next.
+    Connected(Sender<Outbound>, Transport),
+    Message(Instant, ToReplica),
+    Assets(Assets),
+    Progress(Progress),
+    /// The scene and its assets have all come.
+    Ready,
+    Lost,
+    Ended(Error),
+}
+
+pub(super) enum Outbound {
+    Message(ToAuthority),
+    Datagram(Uplink),
+    Share(Assets),
+}
+
+/// The network thread's end.
+#[derive(Clone)]
+pub(super) struct Feed {
+    pub reliable: Sender<Inbound>,
+    datagrams: Sender<(Instant, Downlink)>,
+}
+
+/// The frame thread's end.
+pub(super) struct Inbox {
+    pub reliable: Receiver<Inbound>,
+    pub datagrams: Receiver<(Instant, Downlink)>,
+}
+
+pub(super) fn line() -> (Feed, Inbox) {
+    let (reliable, datagrams) = (mpsc::channel(INBOUND), mpsc::channel(DATAGRAMS));
+    let feed = Feed { reliable: reliable.0, datagrams: datagrams.0 };
+    (feed, Inbox { reliable: reliable.1, datagrams: datagrams.1 })
+}
+
+impl Feed {
+    /// Waits for space. Once the link has closed, it is dropped.
+    pub async fn send(&self, inbound: Inbound) {
+        _ = self.reliable.send(inbound).await;
+    }
+
+    pub fn datagram(&self, downlink: Downlink) {
+        _ = self.datagrams.try_send((Instant::now(), downlink));
+    }
+
+    pub async fn connected(&self, transport: Transport) -> Receiver<Outbound> {
+        let (sender, receiver) = mpsc::channel(OUTBOUND);
+        self.send(Inbound::Connected(sender, transport)).await;
+        receiver
+    }
+}

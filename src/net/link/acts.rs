@@ -1,0 +1,127 @@
+//! What a person does in a room. Each act is sent at once, without waiting for the next frame.
+
+use super::{Backend, Link};
+use crate::avatar::Presence;
+use crate::document::{Assets, Document, Edit, Id, PersonId};
+use crate::net::line::Outbound;
+use crate::parameter::{Param, Value};
+use crate::room::{Event, Hold, Lock, Order, Rejection, Role};
+
+impl Link {
+    /// Asks for a lock. [`Event::Granted`] or [`Event::Refused`] follows; nobody is queued.
+    ///
+    /// It is then held until [`Self::release`], or until its callback gives it up.
+    pub fn request(&mut self, lock: &Lock) {
+        self.replica.request(lock);
+        self.flush();
+    }
+
+    /// Who has this lock, or one that overlaps it.
+    pub fn hold(&self, lock: &Lock) -> Hold {
+        self.replica.hold(lock)
+    }
+
+    /// Every lock that is held, with its holder.
+    pub fn holders(&self) -> impl Iterator<Item = (&Lock, PersonId)> {
+        self.replica.holders()
+    }
+
+    /// Moves a parameter, given by its full name, under a lock that is held or asked for.
+    ///
+    /// It shows here at once. The value is kept within the parameter's limits; if it would still
+    /// break a rule, or the lock does not cover it, nothing changes and the answer is false.
+    pub fn drag(&mut self, lock: &Lock, param: &Param, value: Value) -> bool {
+        self.replica.drag(lock, param, value)
+    }
+
+    /// Sends the final values of a lock, and gives it up.
+    pub fn release(&mut self, lock: &Lock) {
+        self.replica.release(lock);
+        self.flush();
+    }
+
+    /// Sets what this person does with a lock whenever they win it.
+    ///
+    /// While they hold it, [`Self::pump`] calls `callback` once a frame with the winner's id. True
+    /// keeps the lock for another frame, and false releases it. The callback runs only in the
+    /// winner's process, so it works in a room that a plain server hosts.
+    pub fn on_lock(
+        &mut self,
+        lock: Lock,
+        callback: impl FnMut(&mut Link, PersonId) -> bool + Send + 'static,
+    ) {
+        self.callbacks.insert(lock, Box::new(callback));
+    }
+
+    pub(super) fn run_callbacks(&mut self) {
+        let held = self.callbacks.keys().filter(|lock| self.replica.has(lock));
+        for lock in held.cloned().collect::<Vec<_>>() {
+            // An earlier callback may have released it.
+            if self.replica.has(&lock)
+                && let Some(mut callback) = self.callbacks.remove(&lock)
+            {
+                // It may have released and asked again itself, which counts for a later frame.
+                if !callback(self, self.me()) && self.replica.has(&lock) {
+                    self.replica.release(&lock);
+                }
+                self.callbacks.entry(lock).or_insert(callback);
+            }
+        }
+    }
+
+    /// Shows an edit at once and sends it. It needs no request, only that nobody else holds a lock on
+    /// what it changes. [`Event::Rejected`] follows if it is not made.
+    pub fn submit(&mut self, edit: Edit) {
+        self.replica.submit(edit);
+        self.flush();
+    }
+
+    /// An id for a new object.
+    pub fn new_id(&mut self) -> Id {
+        self.replica.new_id()
+    }
+
+    /// Shares this person's body. Call it once a frame, after the frame's drags.
+    pub fn publish(&mut self, presence: Presence) {
+        self.replica.publish(presence);
+        self.flush();
+    }
+
+    /// Gives an order, as a teacher.
+    pub fn teach(&mut self, order: Order) {
+        self.replica.teach(order);
+        self.flush();
+    }
+
+    /// Replaces everyone's scene, as a teacher. A reset then comes back to this one.
+    pub fn switch(&mut self, scene: Document, assets: &Assets) {
+        let unused = |hash: &_| scene.assets().all(|asset| asset.hash().as_ref() != Some(hash));
+        if let Backend::Alone(_) = self.backend {
+            self.assets.retain(|hash, _| !unused(hash));
+        }
+        if self.role() == Role::Teacher {
+            self.share(assets);
+        }
+        self.replica.switch(scene);
+        self.flush();
+    }
+
+    /// Gives the room models and images, as a teacher, before the edits that use them.
+    pub fn share(&mut self, assets: &Assets) {
+        if self.role() != Role::Teacher {
+            return self.replica.report(Event::Notice(Rejection::NotTeacher.to_string()));
+        }
+        self.flush();
+        self.assets.extend(assets.clone());
+        match &mut self.backend {
+            Backend::Alone(keeper) => keeper.share(assets.clone()),
+            Backend::Shared(shared) => {
+                let share = |(sender, _): &(tokio::sync::mpsc::Sender<_>, _)| {
+                    _ = sender.try_send(Outbound::Share(assets.clone()));
+                };
+                shared.connection.iter().filter(|_| !assets.is_empty()).for_each(share);
+            }
+            Backend::Ended(_) => {}
+        }
+    }
+}

@@ -1,0 +1,186 @@
+//! The start of a connection: versions are compared, and each end proves that it knows the code.
+//!
+//! SPAKE2 turns the code into a key without showing a listener anything to test guesses against.
+//! The TLS session's binding is part of both identities, so someone in the middle, who has a
+//! different session with each end, cannot pass the proofs along.
+
+use super::pipe::Pipe;
+use super::wire::{decode, encode};
+use super::{Code, Error, throttle::Throttle};
+use crate::room::Role;
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use spake2::{Ed25519Group, Identity, Password, Spake2};
+use std::{io, net::IpAddr};
+
+/// Goes up whenever the meaning of any byte on the wire changes.
+pub const PROTOCOL: u32 = 1;
+const PROGRAM: &str = env!("CARGO_PKG_VERSION");
+/// The most that a stranger can make us read at once.
+const LONGEST: usize = 256;
+/// A joiner cannot tell which code it has, so it tries its one as each.
+const ROLES: [Role; 2] = [Role::Student, Role::Teacher];
+
+/// The first frame in each direction. Its form is the same in every version.
+#[derive(Serialize, Deserialize)]
+struct Hello {
+    protocol: u32,
+    program: String,
+}
+
+type Shares = [Vec<u8>; 2];
+type Proof = [u8; 32];
+
+/// The host's proof for the code that matched, if one did.
+#[derive(Serialize, Deserialize)]
+struct Verdict(Option<(Role, Proof)>);
+
+/// The joiner's side. The outer error is the network's, and is worth another try.
+pub(super) async fn join(pipe: &mut Pipe, code: &Code) -> io::Result<Result<(), Error>> {
+    let [(student, first), (teacher, second)] = ROLES.map(|role| {
+        let (joiner, host) = identities(pipe, role);
+        Spake2::<Ed25519Group>::start_a(&Password::new(code.password()), &joiner, &host)
+    });
+    send(pipe, &Hello { protocol: PROTOCOL, program: PROGRAM.into() }).await?;
+    send(pipe, &[first, second]).await?;
+    let hello: Hello = receive(pipe).await?;
+    if hello.protocol != PROTOCOL {
+        let name =
+            |program: &str, protocol| format!("{} (protocol {protocol})", program.escape_debug());
+        let (ours, theirs) = (name(PROGRAM, PROTOCOL), name(&hello.program, hello.protocol));
+        return Ok(Err(Error::Version { ours, theirs }));
+    }
+    let [first, second]: Shares = receive(pipe).await?;
+    let keys = [finish(student, &first)?, finish(teacher, &second)?];
+    send(pipe, &keys.each_ref().map(|key| *joiner_proof(key).as_bytes())).await?;
+    Ok(match receive(pipe).await? {
+        Verdict(None) => Err(Error::WrongCode),
+        Verdict(Some((role, proof))) if host_proof(&keys[role as usize]) == proof => Ok(()),
+        Verdict(Some(_)) => Err(Error::Impostor),
+    })
+}
+
+/// A joiner's attempt, which the host has yet to answer.
+pub(super) struct Attempt(Option<(Role, Proof)>);
+
+/// The host's side, up to the verdict. `codes` are the class's and then the teacher's.
+pub(super) async fn challenge(pipe: &mut Pipe, codes: &[Code; 2]) -> io::Result<Attempt> {
+    let hello: Hello = receive(pipe).await?;
+    send(pipe, &Hello { protocol: PROTOCOL, program: PROGRAM.into() }).await?;
+    if hello.protocol != PROTOCOL {
+        return Err(io::Error::other(format!("a joiner speaks protocol {}", hello.protocol)));
+    }
+    let theirs: Shares = receive(pipe).await?;
+    let [(student, first), (teacher, second)] = ROLES.map(|role| {
+        let (joiner, host) = identities(pipe, role);
+        let password = Password::new(codes[role as usize].password());
+        Spake2::<Ed25519Group>::start_b(&password, &joiner, &host)
+    });
+    let keys = [finish(student, &theirs[0])?, finish(teacher, &theirs[1])?];
+    send(pipe, &[first, second]).await?;
+    let proofs: [Proof; 2] = receive(pipe).await?;
+    // A `blake3::Hash` compares in constant time.
+    let matched =
+        ROLES.into_iter().zip(keys).zip(proofs).find(|((_, key), p)| joiner_proof(key) == *p);
+    Ok(Attempt(matched.map(|((role, key), _)| (role, *host_proof(&key).as_bytes()))))
+}
+
+impl Attempt {
+    /// Tells the joiner how it went, when its turn comes, and returns the role that it earned.
+    pub async fn answer(
+        self,
+        pipe: &mut Pipe,
+        from: IpAddr,
+        throttle: &Throttle,
+    ) -> io::Result<Option<Role>> {
+        throttle.turn(from, self.0.is_some()).await;
+        send(pipe, &Verdict(self.0)).await?;
+        Ok(self.0.map(|(role, _)| role))
+    }
+}
+
+fn identities(pipe: &Pipe, role: Role) -> (Identity, Identity) {
+    let of = |end: &[u8]| Identity::new(&[end, &[role as u8], &pipe.binding].concat());
+    (of(b"lissom joiner"), of(b"lissom host"))
+}
+
+fn finish(exchange: Spake2<Ed25519Group>, theirs: &[u8]) -> io::Result<Vec<u8>> {
+    exchange.finish(theirs).map_err(|_| io::ErrorKind::InvalidData.into())
+}
+
+fn joiner_proof(key: &[u8]) -> blake3::Hash {
+    blake3::derive_key("lissom room code, proved by the joiner", key).into()
+}
+
+fn host_proof(key: &[u8]) -> blake3::Hash {
+    blake3::derive_key("lissom room code, proved by the host", key).into()
+}
+
+async fn send(pipe: &mut Pipe, message: &impl Serialize) -> io::Result<()> {
+    pipe.writer.frame(&encode(message)).await
+}
+
+async fn receive<T: DeserializeOwned>(pipe: &mut Pipe) -> io::Result<T> {
+    Ok(decode(&pipe.reader.frame(LONGEST).await?)?)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use std::net::Ipv4Addr;
+
+    fn code(text: &str) -> Code {
+        text.parse().unwrap()
+    }
+
+    /// Two ends that believe they are in the TLS sessions with these bindings.
+    fn ends(joiner: u8, host: u8) -> (Pipe, Pipe) {
+        let (near, far) = tokio::io::duplex(4096);
+        (Pipe::over_tcp(near, [joiner; 32]), Pipe::over_tcp(far, [host; 32]))
+    }
+
+    async fn meet(
+        typed: &str,
+        (mut joiner, mut host): (Pipe, Pipe),
+    ) -> (Result<(), Error>, Option<Role>) {
+        let (typed, codes) = (code(typed), [code("class"), code("teacher")]);
+        let hosting = async {
+            let attempt = challenge(&mut host, &codes).await?;
+            attempt.answer(&mut host, Ipv4Addr::LOCALHOST.into(), &Throttle::default()).await
+        };
+        let (joined, role) = tokio::join!(join(&mut joiner, &typed), hosting);
+        (joined.unwrap(), role.unwrap())
+    }
+
+    #[tokio::test]
+    async fn each_code_earns_its_role() {
+        assert!(matches!(meet(" CLASS ", ends(1, 1)).await, (Ok(()), Some(Role::Student))));
+        assert!(matches!(meet("teacher", ends(1, 1)).await, (Ok(()), Some(Role::Teacher))));
+        assert!(matches!(meet("clasp", ends(1, 1)).await, (Err(Error::WrongCode), None)));
+    }
+
+    #[tokio::test]
+    async fn the_right_code_fails_when_relayed_between_two_sessions() {
+        assert!(matches!(meet("class", ends(1, 2)).await, (Err(Error::WrongCode), None)));
+    }
+
+    #[tokio::test]
+    async fn a_host_that_says_yes_without_the_code_is_found_out() {
+        let ((mut joiner, mut host), typed) = (ends(1, 1), code("class"));
+        let posing = async {
+            challenge(&mut host, &[code("guess"), code("other")]).await?;
+            send(&mut host, &Verdict(Some((Role::Student, [7; 32])))).await
+        };
+        let (joined, posed) = tokio::join!(join(&mut joiner, &typed), posing);
+        posed.unwrap();
+        assert!(matches!(joined.unwrap(), Err(Error::Impostor)));
+    }
+
+    #[tokio::test]
+    async fn a_version_mismatch_names_both() {
+        let (mut joiner, mut host) = ends(1, 1);
+        send(&mut host, &Hello { protocol: 99, program: "9.1.0".into() }).await.unwrap();
+        let message = join(&mut joiner, &code("class")).await.unwrap().unwrap_err().to_string();
+        assert!(message.contains("9.1.0 (protocol 99)"), "{message}");
+        assert!(message.contains(&format!("{PROGRAM} (protocol {PROTOCOL})")), "{message}");
+    }
+}

@@ -1,0 +1,163 @@
+//! Hosting: an authority on the network thread, with a UDP and a TCP socket on one port.
+
+mod guest;
+mod hub;
+mod sockets;
+
+use super::discovery::Announcement;
+use super::line::Feed;
+use super::session::LINGER;
+use super::{Code, DEFAULT_PORT, Error, Invitation, Setup, address, keeper::Keeper};
+use crate::room::{limits::TICK, message::Knock};
+use guest::Gate;
+use hub::Hub;
+use std::net::{Ipv4Addr, SocketAddr};
+use std::{cell::RefCell, io, rc::Rc, sync::mpsc, thread::JoinHandle};
+use tokio::{sync::oneshot, task, time};
+
+pub(super) use sockets::Sockets;
+
+/// Where a room listens, and the codes that open it.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Door {
+    /// For both UDP and TCP. Port 0 picks a free one.
+    pub listen: SocketAddr,
+    /// For the class.
+    pub code: Code,
+    /// For whoever may give orders.
+    pub teacher_code: Code,
+}
+
+impl Door {
+    /// With random codes.
+    pub fn at(listen: SocketAddr) -> Self {
+        Self { listen, code: Code::random(), teacher_code: Code::random_long() }
+    }
+}
+
+/// Every network that this machine is on, at [`DEFAULT_PORT`].
+impl Default for Door {
+    fn default() -> Self {
+        Self::at((Ipv4Addr::UNSPECIFIED, DEFAULT_PORT).into())
+    }
+}
+
+/// A room that is open to the network. It closes when dropped.
+pub struct Server {
+    door: Door,
+    addresses: Vec<SocketAddr>,
+    notices: mpsc::Receiver<String>,
+    running: Option<Running>,
+}
+
+struct Running {
+    stop: oneshot::Sender<()>,
+    thread: JoinHandle<Result<(), Error>>,
+    announcement: Option<Announcement>,
+}
+
+impl Server {
+    /// Opens a room, and announces it on the local network unless it listens on loopback.
+    pub fn start(setup: Setup, door: Door) -> Result<Self, Error> {
+        let keeper = Keeper::new(setup)?;
+        keeper.check_shareable()?;
+        Self::launch(keeper, Sockets::bind(door)?, None)
+    }
+
+    /// `host` is the person at this machine, if there is one.
+    pub(super) fn launch(
+        keeper: Keeper,
+        sockets: Sockets,
+        host: Option<(Knock, Feed)>,
+    ) -> Result<Self, Error> {
+        let door = sockets.door.clone();
+        let title = keeper.authority.document().settings().title.clone();
+        let title = match (title, &host) {
+            (Some(title), _) => title,
+            (None, Some((knock, _))) if !knock.name.is_empty() => format!("{}'s room", knock.name),
+            (None, _) => "Lissom room".into(),
+        };
+        let ((stop, stopped), (tell, notices)) = (oneshot::channel(), mpsc::sync_channel(256));
+        let Sockets { runtime, quic, tcp, tls, .. } = sockets;
+        let codes = [door.code.clone(), door.teacher_code.clone()];
+        let work = async move || {
+            let hub = Rc::new(RefCell::new(Hub::new(keeper, tell)));
+            let gate = Rc::new(Gate::new(hub.clone(), codes, tls));
+            let host =
+                host.map(|(knock, feed)| task::spawn_local(guest::host(hub.clone(), knock, feed)));
+            tokio::select! {
+                _ = stopped => {}
+                () = keep_time(&hub) => {}
+                () = gate.clone().accept_quic(&quic) => {}
+                () = gate.clone().accept_tcp(tcp) => {}
+            }
+            if let Some(host) = host {
+                _ = time::timeout(LINGER, host).await;
+            }
+            let saved = hub.borrow_mut().close();
+            _ = time::timeout(LINGER / 2, gate.emptied()).await;
+            quic.close(0u8.into(), &[]);
+            _ = time::timeout(LINGER / 8, quic.wait_idle()).await;
+            saved
+        };
+        let thread = super::spawn(runtime, work).map_err(Error::System)?;
+        let announcement = Announcement::start(door.listen, &title).unwrap_or_else(|error| {
+            log::warn!("the room is not listed on this network ({error}); its address still works");
+            None
+        });
+        let (addresses, running) =
+            (address::reachable(door.listen), Running { stop, thread, announcement });
+        Ok(Self { door, addresses, notices, running: Some(running) })
+    }
+
+    /// As it was given, but with the port that it got.
+    pub fn door(&self) -> &Door {
+        &self.door
+    }
+
+    /// What to show the class.
+    pub fn invitation(&self) -> Invitation {
+        let address = self.addresses.first().unwrap_or(&self.door.listen).to_string();
+        Invitation { address, code: self.door.code.clone() }
+    }
+
+    /// Its address on each of this machine's networks, the likeliest first.
+    pub fn addresses(&self) -> &[SocketAddr] {
+        &self.addresses
+    }
+
+    /// Lines for a log, since this was last asked: who came and went, and saves that failed.
+    pub fn notices(&self) -> impl Iterator<Item = String> {
+        self.notices.try_iter()
+    }
+
+    /// Whether it still serves.
+    pub fn is_running(&self) -> bool {
+        self.running.as_ref().is_some_and(|running| !running.thread.is_finished())
+    }
+
+    /// Says goodbye to everyone and waits for the last save.
+    pub fn close(&mut self) -> Result<(), Error> {
+        let Some(Running { stop, thread, announcement }) = self.running.take() else {
+            return Ok(());
+        };
+        drop((stop, announcement));
+        thread.join().map_err(|_| Error::System(io::Error::other("the room's thread failed")))?
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        _ = self.close();
+    }
+}
+
+async fn keep_time(hub: &RefCell<Hub>) {
+    let mut ticks = time::interval(TICK);
+    ticks.set_missed_tick_behavior(time::MissedTickBehavior::Skip);
+    loop {
+        ticks.tick().await;
+        hub.borrow_mut().tick();
+    }
+}

@@ -1,0 +1,175 @@
+//! Deciding requests, drags and edits.
+
+use super::{Authority, Output};
+use crate::document::{Asset, Edit, Id, PersonId};
+use crate::room::message::{Drag, News, ROOM_FOR_BODY, ToReplica};
+use crate::room::{Answer, Epoch, Grant, Lock, Rejection, Role, limits, weight::checked_weight};
+use std::time::Duration;
+
+impl Authority {
+    pub(super) fn decide_request(
+        &mut self,
+        now: Duration,
+        (from, role): (PersonId, Role),
+        lock: Lock,
+    ) {
+        // Such a name is not worth repeating in a refusal, and no replica sends one.
+        if lock.param.as_str().len() > limits::PARAM {
+            return;
+        }
+        let reason = match lock.is_named() {
+            false if self.document.get(lock.id).is_none() => Rejection::Gone,
+            false if self.rules.frozen && role == Role::Student => Rejection::Frozen,
+            _ => match self.locks.request(now, from, &lock) {
+                Answer::Granted(grant) => return self.announce(News::Held(grant)),
+                Answer::AlreadyHeld => return,
+                Answer::HeldBy(holder) => Rejection::Held(holder),
+                Answer::TooMany => Rejection::Invalid(format!(
+                    "you hold {} locks already; release one",
+                    limits::LOCKS_EACH
+                )),
+            },
+        };
+        self.tell(from, News::Refused(lock, reason));
+    }
+
+    /// The holder has sent its final values, so anything still marked as dragged is stale.
+    pub(super) fn release(&mut self, from: PersonId, epoch: Epoch) {
+        if self.locks.release(from, epoch).is_some() {
+            self.dragged.remove(&epoch);
+            self.announce(News::Freed(epoch));
+        }
+    }
+
+    /// Renews leases, and leaves only the drags that may be passed on.
+    pub(super) fn admit_drags(&mut self, now: Duration, from: PersonId, drags: &mut Vec<Drag>) {
+        let (mut size, mut values) = (ROOM_FOR_BODY, 0);
+        drags.truncate(limits::LOCKS_EACH);
+        drags.retain(|drag| {
+            let Some(lock) = self.locks.admit(now, from, drag.epoch) else { return false };
+            (size, values) = (size + drag.size(), values + drag.values.len());
+            if drag.values.is_empty() || size > limits::DATAGRAM || values > limits::VALUES_EACH {
+                return false;
+            }
+            let named: Vec<_> =
+                drag.values.iter().map(|(inner, value)| (lock.param.join(inner), *value)).collect();
+            if !named.iter().all(|(param, value)| value.is_finite() && lock.param.contains(param)) {
+                return false;
+            }
+            let dragged = self.dragged.entry(drag.epoch).or_insert(Some(Vec::new()));
+            dragged.as_mut().map(|latest| *latest = named).is_some()
+        });
+    }
+
+    pub(super) fn decide_edit(
+        &mut self,
+        now: Duration,
+        (from, role): (PersonId, Role),
+        serial: u64,
+        under: Option<Epoch>,
+        edit: Edit,
+    ) {
+        let payer = (role == Role::Student).then_some(from);
+        let made = self.check_lock(now, from, under, &edit).and_then(|()| {
+            let weight = checked_weight(&edit)?;
+            if let Some(student) = payer {
+                self.check_student(student, &edit)?;
+                self.ledger.check(student, weight)?;
+            }
+            if let Edit::Add { object, .. } | Edit::Replace { object, .. } = &edit {
+                self.check_assets(object.assets())?;
+            }
+            self.document.apply(&edit)?;
+            self.ledger.record(payer, &edit, weight);
+            Ok(())
+        });
+        match made {
+            Ok(()) => self.publish(Some((from, serial)), edit),
+            Err(reason) => self.tell(from, News::Rejected(serial, reason)),
+        }
+    }
+
+    fn check_lock(
+        &mut self,
+        now: Duration,
+        from: PersonId,
+        under: Option<Epoch>,
+        edit: &Edit,
+    ) -> Result<(), Rejection> {
+        let Some(id) = edit.id() else { return Ok(()) };
+        let needed = Lock::new(id, edit.param());
+        if needed.is_named() {
+            return Err(Rejection::Gone);
+        }
+        if let Some(epoch) = under {
+            let held = self.locks.admit(now, from, epoch);
+            held.filter(|held| held.id == id && held.param.contains(&needed.param))
+                .ok_or(Rejection::LockLost)?;
+            self.dragged.insert(epoch, None);
+        }
+        // A removal wins over a grab, so that the two end alike whichever arrives first.
+        match self.locks.rival(from, &needed) {
+            Some(holder) if !matches!(edit, Edit::Remove { .. }) => Err(Rejection::Held(holder)),
+            _ => Ok(()),
+        }
+    }
+
+    fn check_student(&self, student: PersonId, edit: &Edit) -> Result<(), Rejection> {
+        // Undoing a removal brings back another's id, but one that they have yet to use is theirs.
+        let reserved = |id: Id| id.creator != student && self.roster.may_yet_use(id);
+        match *edit {
+            _ if self.rules.frozen => Err(Rejection::Frozen),
+            Edit::Add { id, .. } if reserved(id) => {
+                Err(Rejection::Invalid("that id is another person's; ask for a new one".into()))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub(super) fn check_assets<'a>(
+        &self,
+        mut used: impl Iterator<Item = &'a Asset>,
+    ) -> Result<(), Rejection> {
+        if used.all(|asset| asset.hash().is_some_and(|hash| self.assets.contains_key(&hash))) {
+            return Ok(());
+        }
+        Err(Rejection::Invalid(
+            "the room lacks that model or image; a teacher must share it".into(),
+        ))
+    }
+
+    /// Makes an edit of the authority's own, if it is still valid.
+    pub(super) fn impose(&mut self, edit: Edit) {
+        if let Ok(weight) = checked_weight(&edit)
+            && self.document.apply(&edit).is_ok()
+        {
+            self.ledger.record(None, &edit, weight);
+            self.publish(None, edit);
+        }
+    }
+
+    fn publish(&mut self, by: Option<(PersonId, u64)>, edit: Edit) {
+        self.revision += 1;
+        self.outputs.push_back(Output::All(ToReplica::Edited { by, edit: edit.clone() }));
+        match edit {
+            Edit::Add { id, .. } => self.roster.note_use(id),
+            Edit::Remove { id } => self.take_locks(|grant| grant.lock.id == id),
+            _ => {}
+        }
+    }
+
+    pub(super) fn take_locks(&mut self, chosen: impl Fn(&Grant) -> bool) {
+        let taken = self.locks.revoke(chosen);
+        self.settle(taken);
+    }
+
+    /// Leaves the values of grants that ended without a last word where they were last seen.
+    pub(super) fn settle(&mut self, ended: Vec<Grant>) {
+        for Grant { epoch, lock, .. } in ended {
+            for (param, value) in self.dragged.remove(&epoch).flatten().unwrap_or_default() {
+                self.impose(Edit::Set { id: lock.id, param, value });
+            }
+            self.announce(News::Freed(epoch));
+        }
+    }
+}

@@ -1,0 +1,214 @@
+//! The one who decides.
+
+mod edits;
+mod orders;
+mod relay;
+mod roster;
+
+use super::message::{Ask, Downlink, Knock, News, ToAuthority, ToReplica, Uplink, Welcome};
+use super::{Epoch, Farewell, Grant, Locks, Role, Rules, weight::Ledger};
+use crate::document::{AssetHash, Assets, Document, PersonId};
+use crate::parameter::{Param, Value};
+use relay::Relay;
+use roster::Roster;
+use std::collections::{BTreeMap, VecDeque};
+use std::{sync::Arc, time::Duration};
+
+/// Something for an authority's driver to send.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Output {
+    /// Reliably, to one person. After [`News::Farewell`], close their connection.
+    One(PersonId, ToReplica),
+    /// Reliably, to everyone who is connected.
+    All(ToReplica),
+    /// As a datagram.
+    Datagram(PersonId, Downlink),
+}
+
+/// The true state of a room.
+///
+/// `now` is the room's clock, which must never go back. After every call, send what
+/// [`Self::poll`] gives; and call [`Self::tick`] every [`super::limits::TICK`].
+#[derive(Debug)]
+pub struct Authority {
+    run: u64,
+    scene: u64,
+    document: Document,
+    original: Document,
+    assets: Assets,
+    revision: u64,
+    rules: Rules,
+    locks: Locks,
+    /// Where each grant's values are being dragged. None once its holder has sent a final one.
+    dragged: BTreeMap<Epoch, Option<Vec<(Param, Value)>>>,
+    ledger: Ledger,
+    roster: Roster,
+    relay: Relay,
+    save_failure: Option<String>,
+    outputs: VecDeque<Output>,
+}
+
+impl Authority {
+    /// An empty room around a scene. `run` must differ each time that the same room is started.
+    pub fn new(document: Document, assets: Assets, run: u64) -> Self {
+        Self {
+            run,
+            scene: 0,
+            original: document.clone(),
+            document,
+            assets,
+            revision: 0,
+            rules: Rules::default(),
+            locks: Locks::default(),
+            dragged: BTreeMap::new(),
+            ledger: Ledger::default(),
+            roster: Roster::default(),
+            relay: Relay::default(),
+            save_failure: None,
+            outputs: VecDeque::new(),
+        }
+    }
+
+    /// Makes [`super::Order::Reset`] go back to this scene instead of the one it started with.
+    pub fn resets_to(&mut self, original: Document) {
+        self.original = original;
+    }
+
+    /// The scene, with every finished edit.
+    pub fn document(&self) -> &Document {
+        &self.document
+    }
+
+    /// Rises whenever the scene changes.
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    /// The models and images that edits may use.
+    pub fn assets(&self) -> &Assets {
+        &self.assets
+    }
+
+    /// Lets edits use a model or image. The caller has checked its hash.
+    pub fn add_asset(&mut self, hash: AssetHash, bytes: Arc<[u8]>) {
+        self.assets.insert(hash, bytes);
+    }
+
+    /// Everything that is held.
+    pub fn grants(&self) -> impl Iterator<Item = &Grant> {
+        self.locks.grants()
+    }
+
+    /// The next thing to send.
+    pub fn poll(&mut self) -> Option<Output> {
+        self.outputs.pop_front()
+    }
+
+    /// Lets in someone who has proved a code. If they are here already, this connection replaces
+    /// the old one, from which nothing more may be passed on.
+    pub fn join(&mut self, now: Duration, knock: &Knock, role: Role) -> Result<PersonId, Farewell> {
+        let member = self.roster.admit(now, knock, role, self.rules.door_closed)?;
+        let me = member.id;
+        self.take_locks(|grant| grant.holder == me);
+        self.relay.seat(me, member.seat, role);
+        self.announce(News::Joined(member));
+        let welcome = Welcome {
+            me,
+            run: self.run,
+            scene: self.scene,
+            time: now,
+            answered: self.roster.present(me).map_or(0, |record| record.answered),
+            rules: self.rules,
+            members: self.roster.members().cloned().collect(),
+            grants: self.locks.grants().cloned().collect(),
+            motions: self.relay.latest(now),
+        };
+        let welcome = ToReplica::Welcome(Box::new(welcome), self.document.clone());
+        self.outputs.push_back(Output::One(me, welcome));
+        if role == Role::Teacher && self.save_failure.is_some() {
+            self.tell(me, News::Saving(self.save_failure.clone()));
+        }
+        Ok(me)
+    }
+
+    /// Notes that someone's connection has ended. What they dragged stays where it was.
+    pub fn disconnect(&mut self, now: Duration, person: PersonId) {
+        if self.roster.step_out(now, person) {
+            self.take_locks(|grant| grant.holder == person);
+            self.relay.unseat(person);
+            self.announce(News::Left(person));
+        }
+    }
+
+    /// Decides a reliable message.
+    pub fn handle(&mut self, now: Duration, from: PersonId, message: ToAuthority) {
+        let Some(record) = self.roster.present(from) else { return };
+        let (role, stale) = (record.member.role, record.scenes_unseen > 0);
+        match message {
+            ToAuthority::Ask(Ask::SawScene) => {
+                record.scenes_unseen = record.scenes_unseen.saturating_sub(1);
+            }
+            ToAuthority::Ask(Ask::Goodbye) => {
+                self.disconnect(now, from);
+                self.roster.forget(from);
+            }
+            // Their ids are those of a scene that has gone, as the sender is about to learn.
+            ToAuthority::Edit { .. } | ToAuthority::Ask(Ask::Request(_)) if stale => {}
+            ToAuthority::Edit { serial, under, edit } => {
+                if serial > record.answered {
+                    record.answered = serial;
+                    self.decide_edit(now, (from, role), serial, under, edit);
+                }
+            }
+            ToAuthority::Ask(Ask::Request(lock)) => self.decide_request(now, (from, role), lock),
+            ToAuthority::Ask(Ask::Release(epoch)) => self.release(from, epoch),
+            ToAuthority::Ask(Ask::Order(order)) => {
+                self.as_teacher((from, role), |room| room.obey(now, from, order))
+            }
+            ToAuthority::Switch(scene) => self.as_teacher((from, role), |room| room.switch(scene)),
+        }
+    }
+
+    /// Takes in a datagram.
+    pub fn handle_datagram(&mut self, now: Duration, from: PersonId, mut uplink: Uplink) {
+        if !self.relay.is_newest(from, uplink.sequence) {
+            return;
+        }
+        if let Some(ping) = uplink.ping {
+            self.outputs.push_back(Output::Datagram(from, Downlink::Pong { ping, time: now }));
+        }
+        self.admit_drags(now, from, &mut uplink.drags);
+        self.relay.record(now, from, uplink);
+    }
+
+    /// Ends leases that have run out, and passes everyone's motion on.
+    pub fn tick(&mut self, now: Duration) {
+        let expired = self.locks.expire(now);
+        self.settle(expired);
+        self.relay.tick(|to, downlink| self.outputs.push_back(Output::Datagram(to, downlink)));
+    }
+
+    /// Tells the teachers why saving fails, or that it works again, when that changes.
+    pub fn report_saving(&mut self, failure: Option<String>) {
+        if failure.is_some() != self.save_failure.is_some() {
+            let teachers = self.roster.members().filter(|member| member.role == Role::Teacher);
+            let news = ToReplica::News(News::Saving(failure.clone()));
+            self.outputs.extend(teachers.map(|teacher| Output::One(teacher.id, news.clone())));
+        }
+        self.save_failure = failure;
+    }
+
+    /// Keeps what is being dragged, and says goodbye to everyone.
+    pub fn close(&mut self) {
+        self.take_locks(|_| true);
+        self.announce(News::Farewell(Farewell::HostLeft));
+    }
+
+    fn tell(&mut self, person: PersonId, news: News) {
+        self.outputs.push_back(Output::One(person, ToReplica::News(news)));
+    }
+
+    fn announce(&mut self, news: News) {
+        self.outputs.push_back(Output::All(ToReplica::News(news)));
+    }
+}

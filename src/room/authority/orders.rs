@@ -1,0 +1,96 @@
+//! Following the teacher's orders.
+
+use super::{Authority, Output};
+use crate::avatar::Pose;
+use crate::document::{Asset, Document, Edit, PersonId};
+use crate::room::message::{News, ToReplica};
+use crate::room::{Farewell, Lock, Order, Rejection, Role, weight::Ledger};
+use std::{collections::HashSet, time::Duration};
+
+impl Authority {
+    pub(super) fn as_teacher(
+        &mut self,
+        (from, role): (PersonId, Role),
+        act: impl FnOnce(&mut Self) -> Result<(), Rejection>,
+    ) {
+        let done = if role == Role::Teacher { act(self) } else { Err(Rejection::NotTeacher) };
+        if let Err(reason) = done {
+            self.tell(from, News::Disobeyed(reason));
+        }
+    }
+
+    pub(super) fn obey(
+        &mut self,
+        now: Duration,
+        from: PersonId,
+        order: Order,
+    ) -> Result<(), Rejection> {
+        let invalid = |problem: &str| Rejection::Invalid(problem.into());
+        match order {
+            Order::Freeze(frozen) => {
+                self.rules.frozen = frozen;
+                self.announce(News::Rules(self.rules));
+                let students = self.students();
+                self.take_locks(|g| frozen && !g.lock.is_named() && students.contains(&g.holder));
+            }
+            Order::CloseDoor(closed) => {
+                self.rules.door_closed = closed;
+                self.announce(News::Rules(self.rules));
+            }
+            Order::TakeBack(lock) => self.take_locks(|grant| grant.lock.overlaps(&lock)),
+            Order::Gather { position, orientation } => {
+                let view = Pose::checked(position, orientation)
+                    .ok_or_else(|| invalid("that viewpoint is not a finite pose"))?;
+                let news = ToReplica::News(News::Gather(view.position, view.orientation));
+                let others = self.roster.members().filter(|member| member.id != from);
+                self.outputs.extend(others.map(|member| Output::One(member.id, news.clone())));
+            }
+            Order::Reset => self.replace_scene(),
+            Order::ClearStrokes(name) => {
+                let objects = self.document.objects().rev();
+                let drawn = objects.filter(|(_, object)| object.drawn_by.as_ref() == Some(&name));
+                for id in drawn.map(|(id, _)| id).collect::<Vec<_>>() {
+                    self.impose(Edit::Remove { id });
+                }
+            }
+            Order::Remove(person) => {
+                if !self.students().contains(&person) {
+                    return Err(invalid("only a student who is in the room can be removed"));
+                }
+                self.tell(person, News::Farewell(Farewell::Removed));
+                self.disconnect(now, person);
+                self.roster.ban(person);
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn switch(&mut self, scene: Document) -> Result<(), Rejection> {
+        self.check_assets(scene.assets())?;
+        if scene.get(Lock::named("").id).is_some() {
+            return Err(Rejection::Invalid(
+                "an object has the id that is kept for named locks".into(),
+            ));
+        }
+        let used: HashSet<_> = scene.assets().filter_map(Asset::hash).collect();
+        self.assets.retain(|hash, _| used.contains(hash));
+        self.original = scene;
+        self.replace_scene();
+        Ok(())
+    }
+
+    fn replace_scene(&mut self) {
+        self.locks.revoke(|_| true);
+        self.dragged.clear();
+        self.document = self.original.clone();
+        self.ledger = Ledger::default();
+        self.scene += 1;
+        self.revision += 1;
+        self.roster.show_scene();
+        self.outputs.push_back(Output::All(ToReplica::Scene(self.document.clone())));
+    }
+
+    fn students(&self) -> HashSet<PersonId> {
+        self.roster.members().filter(|member| member.role == Role::Student).map(|m| m.id).collect()
+    }
+}

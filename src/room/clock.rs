@@ -1,0 +1,83 @@
+//! One person's estimate of the room's clock, and the short stamps that motion carries.
+
+use serde::{Deserialize, Serialize};
+use std::{collections::VecDeque, time::Duration};
+
+const SAMPLES: usize = 16;
+/// Seconds of correction in a second: too little to notice in an animation.
+const SLEW: f64 = 0.05;
+/// A greater error, in seconds, is put right at once.
+const STEP: f64 = 0.5;
+
+/// Believes the quickest of the latest round trips, whose answer can be least lopsided.
+#[derive(Debug, Default)]
+pub(super) struct Clock {
+    /// Round trips, each with the offset that it suggests.
+    samples: VecDeque<(Duration, f64)>,
+    offset: f64,
+    advanced: Duration,
+    started: bool,
+}
+
+impl Clock {
+    /// Starts again from a time that took an unknown while to arrive.
+    pub fn restart(&mut self, now: Duration, room: Duration) {
+        let offset = room.as_secs_f64() - now.as_secs_f64();
+        self.samples.clear();
+        if !std::mem::replace(&mut self.started, true) || (offset - self.offset).abs() > STEP {
+            self.offset = offset;
+        }
+    }
+
+    pub fn observe(&mut self, asked: Duration, answered: Duration, room: Duration) {
+        let Some(round_trip) = answered.checked_sub(asked) else { return };
+        if self.samples.len() == SAMPLES {
+            self.samples.pop_front();
+        }
+        let offset = room.as_secs_f64() - (asked + round_trip / 2).as_secs_f64();
+        // The time that it started from was late by all of its journey.
+        if self.samples.is_empty() {
+            self.offset = self.offset.max(offset);
+        }
+        self.samples.push_back((round_trip, offset));
+    }
+
+    pub fn advance(&mut self, now: Duration) {
+        let allowed = now.saturating_sub(self.advanced).as_secs_f64() * SLEW;
+        self.advanced = now;
+        if let Some(&(_, best)) = self.samples.iter().min_by_key(|sample| sample.0) {
+            let error = best - self.offset;
+            self.offset += if error.abs() > STEP { error } else { error.clamp(-allowed, allowed) };
+        }
+    }
+
+    pub fn time(&self, now: Duration) -> f64 {
+        now.as_secs_f64() + self.offset
+    }
+
+    pub fn round_trip(&self) -> Option<Duration> {
+        self.samples.iter().map(|sample| sample.0).min()
+    }
+
+    /// How long to wait before asking the time again.
+    pub fn patience(&self) -> Duration {
+        Duration::from_millis(if self.samples.len() < 4 { 100 } else { 1000 })
+    }
+}
+
+/// A room time in milliseconds, of which only the low 16 bits travel.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Stamp([u8; 2]);
+
+impl Stamp {
+    /// The stamp of a room time in seconds.
+    pub fn of(time: f64) -> Self {
+        Self(((time * 1000.0).round() as i64 as u16).to_le_bytes())
+    }
+
+    /// The time with this stamp that is nearest to `time`.
+    pub fn near(self, time: f64) -> f64 {
+        let ahead = u16::from_le_bytes(self.0).wrapping_sub(u16::from_le_bytes(Self::of(time).0));
+        ((time * 1000.0).round() + f64::from(ahead as i16)) / 1000.0
+    }
+}

@@ -1,0 +1,211 @@
+//! What an authority and its replicas say to each other.
+//!
+//! [`ToAuthority`] and [`ToReplica`] need a reliable, ordered stream. [`Uplink`] and [`Downlink`]
+//! may be lost, repeated and reordered.
+
+pub use super::{clock::Stamp, packed::Packed};
+
+use super::{Epoch, Farewell, Grant, Lock, Order, Rejection, Role, Rules};
+use crate::document::{Document, Edit, PersonId};
+use crate::parameter::{Param, Value};
+use glam::{Quat, Vec3};
+use serde::{Deserialize, Serialize};
+use std::time::Duration;
+
+/// How someone asks to come in.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Knock {
+    /// A random secret. Whoever shows it again is the same person.
+    pub key: u128,
+    /// What they would like to be called.
+    pub name: String,
+    /// The seat that they had, for an authority that has restarted since.
+    pub seat: Option<u8>,
+}
+
+/// A reliable message from a replica.
+#[derive(Clone, Debug, PartialEq)]
+pub enum ToAuthority {
+    /// A change to the scene.
+    Edit {
+        /// Rises with each of the sender's edits, so that one sent twice is made once.
+        serial: u64,
+        /// The grant that it is the last word of. With none, it needs its lock to be free.
+        under: Option<Epoch>,
+        /// The change.
+        edit: Edit,
+    },
+    /// A teacher's new scene.
+    Switch(Document),
+    /// Anything that holds no description.
+    Ask(Ask),
+}
+
+/// A small reliable message from a replica.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Ask {
+    /// Answered by [`News::Held`] or [`News::Refused`], unless the sender holds it already.
+    Request(Lock),
+    /// Ends a grant.
+    Release(Epoch),
+    /// From a teacher.
+    Order(Order),
+    /// Answers [`ToReplica::Scene`]. Until then, the sender's ids are those of the scene before.
+    SawScene,
+    /// Gives up the seat.
+    Goodbye,
+}
+
+/// A reliable message from an authority.
+#[derive(Clone, Debug, PartialEq)]
+pub enum ToReplica {
+    /// The whole room. It starts a connection, and anything before it is ignored.
+    Welcome(Box<Welcome>, Document),
+    /// A scene in place of the old one. Nothing is held in it.
+    Scene(Document),
+    /// An edit that was made.
+    Edited {
+        /// Its author and its serial, unless it is the authority's own.
+        by: Option<(PersonId, u64)>,
+        /// The change.
+        edit: Edit,
+    },
+    /// Anything that holds no description.
+    News(News),
+}
+
+/// All that a room is, apart from its scene.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Welcome {
+    /// Who the receiver is.
+    pub me: PersonId,
+    /// Differs each time that the authority starts.
+    pub run: u64,
+    /// How many times this run has replaced its scene.
+    pub scene: u64,
+    /// The room's clock.
+    pub time: Duration,
+    /// The serial of the receiver's last edit that was answered.
+    pub answered: u64,
+    /// What the teacher has switched on.
+    pub rules: Rules,
+    /// Everyone, the receiver too.
+    pub members: Vec<Member>,
+    /// Everything that is held.
+    pub grants: Vec<Grant>,
+    /// Everyone's latest motion.
+    pub motions: Vec<Motion>,
+}
+
+/// One line of a room's register.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Member {
+    /// Who.
+    pub id: PersonId,
+    /// What they are called.
+    pub name: String,
+    /// Their seat, which names them in a [`Motion`].
+    pub seat: u8,
+    /// What they may do.
+    pub role: Role,
+}
+
+/// A small reliable message from an authority.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum News {
+    /// To everyone. For the holder, it is the grant, with a lease of [`super::limits::LEASE`].
+    Held(Grant),
+    /// To everyone.
+    Freed(Epoch),
+    /// To the one who asked.
+    Refused(Lock, Rejection),
+    /// To the author of the edit with this serial.
+    Rejected(u64, Rejection),
+    /// To someone whose order was not followed.
+    Disobeyed(Rejection),
+    /// To everyone, also when someone comes back.
+    Joined(Member),
+    /// To everyone.
+    Left(PersonId),
+    /// To everyone.
+    Rules(Rules),
+    /// To everyone but the teacher who calls them to this viewpoint.
+    Gather(Vec3, Quat),
+    /// To teachers: why saving fails, or that it works again.
+    Saving(Option<String>),
+    /// The last message of a connection.
+    Farewell(Farewell),
+}
+
+/// Values that move under a grant. With none, it only renews the lease.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Drag {
+    /// The grant.
+    pub epoch: Epoch,
+    /// Each is named from the locked parameter, so a handle's own value has the empty name.
+    pub values: Vec<(Param, Value)>,
+}
+
+/// A datagram from a replica.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Uplink {
+    /// Rises with each one, so that a late one can be dropped.
+    pub sequence: u32,
+    /// The sender's own clock, when it wants to know the room's.
+    pub ping: Option<Duration>,
+    /// When this was so.
+    pub stamp: Stamp,
+    /// The sender's body.
+    pub body: Packed,
+    /// One for each of the sender's grants.
+    pub drags: Vec<Drag>,
+}
+
+/// One person at one moment.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Motion {
+    /// Who.
+    pub seat: u8,
+    /// When.
+    pub stamp: Stamp,
+    /// Their body.
+    pub body: Packed,
+    /// What they drag.
+    pub drags: Vec<Drag>,
+}
+
+/// A datagram from an authority.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Downlink {
+    /// Others' motion. An empty list shows that the authority is still there.
+    Motions(Vec<Motion>),
+    /// The answer to [`Uplink::ping`].
+    Pong {
+        /// As it was sent.
+        ping: Duration,
+        /// The room's clock.
+        time: Duration,
+    },
+}
+
+/// The most that a datagram needs apart from its drags: a body, the longest numbers and lengths.
+pub(super) const ROOM_FOR_BODY: usize = 100;
+
+impl Drag {
+    /// No fewer bytes than it takes on the wire.
+    pub(super) fn size(&self) -> usize {
+        let epoch = self.epoch.0.max(1).ilog2() as usize / 7 + 1;
+        epoch + 1 + self.values.iter().map(|(name, _)| Self::value_size(name)).sum::<usize>()
+    }
+
+    pub(super) fn value_size(name: &Param) -> usize {
+        name.as_str().len() + 15
+    }
+}
+
+impl Motion {
+    /// No fewer bytes than it takes on the wire.
+    pub(super) fn size(&self) -> usize {
+        5 + self.body.len() + self.drags.iter().map(Drag::size).sum::<usize>()
+    }
+}

@@ -1,0 +1,162 @@
+//! Asking for locks, dragging under them, and letting go.
+
+use super::Replica;
+use crate::document::{Edit, Object, PersonId};
+use crate::parameter::{Param, Parameters, Value};
+use crate::room::message::{Ask, ToAuthority};
+use crate::room::{Epoch, Event, Grant, Lock, Rejection, limits, track::Track};
+
+/// Who has a lock, as far as one person knows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Hold {
+    /// Nobody.
+    Free,
+    /// This person has asked, and may drag while they wait.
+    Asking,
+    /// This person.
+    Mine,
+    /// Someone else.
+    Theirs(PersonId),
+}
+
+/// A lock that this person has or wants.
+#[derive(Debug)]
+pub(super) struct Claim {
+    pub lock: Lock,
+    pub epoch: Option<Epoch>,
+    pub values: Vec<(Param, Value)>,
+}
+
+/// A lock that someone else has, with the values that they drag.
+#[derive(Debug)]
+pub(super) struct Held {
+    pub grant: Grant,
+    pub tracks: Vec<(Param, Track<Value>)>,
+}
+
+impl Replica {
+    /// Asks for a lock, unless this person has it or is asking already.
+    pub fn request(&mut self, lock: &Lock) {
+        if self.claims.iter().any(|claim| claim.lock == *lock) {
+            return;
+        }
+        let (most, longest) = (limits::LOCKS_EACH, limits::PARAM);
+        if self.claims.len() >= most || lock.param.as_str().len() > longest {
+            let problem =
+                format!("one person holds up to {most} locks, named in up to {longest} bytes");
+            let reason = Rejection::Invalid(problem);
+            return self.report(Event::Refused { lock: lock.clone(), reason });
+        }
+        self.claims.push(Claim { lock: lock.clone(), epoch: None, values: Vec::new() });
+        self.send(ToAuthority::Ask(Ask::Request(lock.clone())));
+    }
+
+    /// Who has this lock, or one that overlaps it.
+    pub fn hold(&self, lock: &Lock) -> Hold {
+        let own = |claim: &Claim| if claim.epoch.is_some() { Hold::Mine } else { Hold::Asking };
+        let exact = self.claims.iter().find(|claim| claim.lock == *lock).map(own);
+        let theirs = || self.held.values().find(|held| held.grant.lock.overlaps(lock));
+        exact
+            .or_else(|| theirs().map(|held| Hold::Theirs(held.grant.holder)))
+            .or_else(|| self.claims.iter().find(|claim| claim.lock.overlaps(lock)).map(own))
+            .unwrap_or(Hold::Free)
+    }
+
+    /// Whether this person has been granted exactly this lock.
+    pub fn has(&self, lock: &Lock) -> bool {
+        self.claims.iter().any(|claim| claim.lock == *lock && claim.epoch.is_some())
+    }
+
+    /// Every lock that is held, with its holder.
+    pub fn holders(&self) -> impl Iterator<Item = (&Lock, PersonId)> {
+        let own = self.claims.iter().filter(|claim| claim.epoch.is_some());
+        let theirs = self.held.values().map(|held| (&held.grant.lock, held.grant.holder));
+        own.map(|claim| (&claim.lock, self.me.id)).chain(theirs)
+    }
+
+    /// Moves a parameter, given by its full name, under a lock that is held or asked for.
+    ///
+    /// The value is kept within the parameter's limits. If it would still break a rule, or the lock
+    /// does not cover it, nothing changes and the answer is false.
+    pub fn drag(&mut self, lock: &Lock, param: &Param, value: Value) -> bool {
+        self.try_drag(lock, param, value).is_some()
+    }
+
+    fn try_drag(&mut self, lock: &Lock, param: &Param, value: Value) -> Option<()> {
+        let place = self.claims.iter().position(|claim| claim.lock == *lock)?;
+        let mut object = Object::clone(self.predicted().get(lock.id)?);
+        let limits = object.get(param).filter(|_| value.is_finite())?.limits;
+        let mut values = self.claims[place].values.clone();
+        values.retain(|(earlier, _)| !param.contains(earlier));
+        values.push((param.clone(), limits.clamp(value)));
+        if !lock.param.contains(param) || values.len() > limits::VALUES_EACH {
+            return None;
+        }
+        // They are checked in the order in which they will be made.
+        values.iter().try_for_each(|(param, value)| object.set(param, *value)).ok()?;
+        self.claims[place].values = values;
+        self.shown.take();
+        Some(())
+    }
+
+    /// Sends the final values of a lock, and gives it up.
+    pub fn release(&mut self, lock: &Lock) {
+        let Some(place) = self.claims.iter().position(|claim| claim.lock == *lock) else { return };
+        let Claim { epoch, values, .. } = self.claims.remove(place);
+        for (param, value) in values {
+            self.submit_under(epoch, Edit::Set { id: lock.id, param, value });
+        }
+        // A grant that is still on its way is given back when it comes.
+        if let Some(epoch) = epoch {
+            self.send(ToAuthority::Ask(Ask::Release(epoch)));
+        }
+    }
+
+    pub(super) fn note_grant(&mut self, grant: Grant) {
+        if grant.holder != self.me.id {
+            if self.held.len() < limits::PEOPLE * limits::LOCKS_EACH {
+                self.held.insert(grant.epoch, Held { grant, tracks: Vec::new() });
+            }
+            return;
+        }
+        match self.claims.iter_mut().find(|claim| claim.lock == grant.lock) {
+            Some(claim) => {
+                claim.epoch = Some(grant.epoch);
+                self.report(Event::Granted(grant.lock));
+            }
+            None => self.send(ToAuthority::Ask(Ask::Release(grant.epoch))),
+        }
+    }
+
+    pub(super) fn note_refusal(&mut self, lock: Lock, reason: Rejection) {
+        if self.drop_claim(|claim| claim.lock == lock && claim.epoch.is_none()).is_some() {
+            self.report(Event::Refused { lock, reason });
+        }
+    }
+
+    pub(super) fn note_freed(&mut self, epoch: Epoch) {
+        if let Some(held) = self.held.remove(&epoch) {
+            self.ease(held.grant.lock.id, self.dragged(&held).collect());
+        } else if let Some(lock) = self.drop_claim(|claim| claim.epoch == Some(epoch)) {
+            self.report(Event::Lost(lock));
+        }
+    }
+
+    /// Gives up the chosen claims, because the scene that they were in has gone.
+    pub(super) fn abandon_claims(&mut self, chosen: impl Fn(&Claim) -> bool) {
+        for Claim { lock, epoch, .. } in
+            self.claims.extract_if(.., |c| chosen(c)).collect::<Vec<_>>()
+        {
+            self.report(match epoch {
+                Some(_) => Event::Lost(lock),
+                None => Event::Refused { lock, reason: Rejection::Gone },
+            });
+        }
+    }
+
+    fn drop_claim(&mut self, chosen: impl Fn(&Claim) -> bool) -> Option<Lock> {
+        let claim = self.claims.remove(self.claims.iter().position(chosen)?);
+        self.ease(claim.lock.id, claim.values);
+        Some(claim.lock)
+    }
+}

@@ -1,0 +1,231 @@
+//! One person's copy of a room, and what they do in it.
+
+mod claims;
+mod motion;
+mod receive;
+mod rejoin;
+mod shown;
+
+use super::clock::Clock;
+use super::message::{Ask, Knock, Member, ToAuthority, Uplink};
+use super::{Epoch, Event, Order, Person, Rejection, Role, Rules, limits, weight::checked_weight};
+use crate::document::{Document, Edit, Id, PersonId};
+use claims::{Claim, Held};
+use motion::{Outgoing, Peer};
+use shown::Easing;
+use std::collections::{BTreeMap, VecDeque};
+use std::{sync::OnceLock, time::Duration};
+
+pub use claims::Hold;
+
+/// Events that wait to be read. Past it, the oldest are dropped.
+const MOST_EVENTS: usize = 1024;
+
+/// What one person knows of a room.
+///
+/// `now` is any clock of this machine that never goes back. Each frame, pass in what has arrived,
+/// call [`Self::advance`], act, and send what [`Self::poll`] and [`Self::poll_datagram`] give.
+#[derive(Debug)]
+pub struct Replica {
+    knock: Knock,
+    me: Member,
+    connected: bool,
+    /// The authority's run, and how many times that has replaced its scene.
+    era: Option<(u64, u64)>,
+    now: Duration,
+    clock: Clock,
+    rules: Rules,
+    confirmed: Document,
+    /// Own edits that the authority has yet to answer, by serial.
+    pending: VecDeque<(u64, Edit)>,
+    /// `confirmed` with `pending`, made when it is first needed.
+    predicted: OnceLock<Document>,
+    /// `predicted` with everything that is in motion, likewise.
+    shown: OnceLock<Document>,
+    serial: u64,
+    next_object: u32,
+    claims: Vec<Claim>,
+    held: BTreeMap<Epoch, Held>,
+    easings: Vec<Easing>,
+    /// Everyone else, by seat.
+    peers: BTreeMap<u8, Peer>,
+    outgoing: Outgoing,
+    outbox: VecDeque<ToAuthority>,
+    events: VecDeque<Event>,
+}
+
+impl Replica {
+    /// Someone who has yet to be welcomed. `key` is their random secret.
+    pub fn new(key: u128, name: &str) -> Self {
+        let name = super::plain_text(name, limits::NAME);
+        Self {
+            me: Member { id: PersonId::SCENE, name: name.clone(), seat: 0, role: Role::Student },
+            knock: Knock { key, name, seat: None },
+            connected: false,
+            era: None,
+            now: Duration::ZERO,
+            clock: Clock::default(),
+            rules: Rules::default(),
+            confirmed: Document::default(),
+            pending: VecDeque::new(),
+            predicted: OnceLock::new(),
+            shown: OnceLock::new(),
+            serial: 0,
+            next_object: 0,
+            claims: Vec::new(),
+            held: BTreeMap::new(),
+            easings: Vec::new(),
+            peers: BTreeMap::new(),
+            outgoing: Outgoing::default(),
+            outbox: VecDeque::new(),
+            events: VecDeque::new(),
+        }
+    }
+
+    /// What to open a connection with.
+    pub fn knock(&self) -> &Knock {
+        &self.knock
+    }
+
+    /// Whether it has been welcomed on a connection that still stands.
+    pub fn is_connected(&self) -> bool {
+        self.connected
+    }
+
+    /// The next reliable message to send.
+    pub fn poll(&mut self) -> Option<ToAuthority> {
+        self.outbox.pop_front()
+    }
+
+    /// The next datagram to send.
+    pub fn poll_datagram(&mut self) -> Option<Uplink> {
+        self.outgoing.ready.take()
+    }
+
+    /// What has happened since this was last asked.
+    pub fn events(&mut self) -> Vec<Event> {
+        self.events.drain(..).collect()
+    }
+
+    /// Adds an event, in order with those of the room.
+    pub fn report(&mut self, event: Event) {
+        if self.events.len() == MOST_EVENTS {
+            self.events.pop_front();
+        }
+        self.events.push_back(event);
+    }
+
+    /// Starts a frame.
+    pub fn advance(&mut self, now: Duration) {
+        let elapsed = now.saturating_sub(self.now);
+        self.now += elapsed;
+        self.clock.advance(self.now);
+        self.peers.values_mut().for_each(|peer| peer.delay.advance(elapsed.as_secs_f64()));
+        self.easings.retain(|easing| !easing.is_over(now));
+        self.shown.take();
+        self.send_motion_unless_published();
+    }
+
+    /// The room's clock at this frame, in seconds.
+    pub fn time(&self) -> f64 {
+        self.clock.time(self.now)
+    }
+
+    /// The quickest of the latest round trips to the authority.
+    pub fn round_trip(&self) -> Option<Duration> {
+        self.clock.round_trip()
+    }
+
+    /// This person, with their body as last published.
+    pub fn me(&self) -> Person<'_> {
+        let Member { id, ref name, seat, role } = self.me;
+        Person { id, name, seat: seat.into(), role, presence: self.outgoing.presence, updates: 0 }
+    }
+
+    /// Everyone else, by seat, as they are shown in this frame.
+    pub fn others(&self) -> impl Iterator<Item = Person<'_>> {
+        self.peers.values().map(|peer| peer.person(self.time()))
+    }
+
+    /// What the teacher has switched on.
+    pub fn rules(&self) -> Rules {
+        self.rules
+    }
+
+    /// The scene as the authority last described it.
+    pub fn confirmed(&self) -> &Document {
+        &self.confirmed
+    }
+
+    /// Whether every edit has been answered.
+    pub fn is_settled(&self) -> bool {
+        self.pending.is_empty()
+    }
+
+    /// An id that no other object has.
+    pub fn new_id(&mut self) -> Id {
+        self.next_object += 1;
+        Id { creator: self.me.id, serial: self.next_object - 1 }
+    }
+
+    /// Shows an edit at once and sends it. It needs no lock, only that nobody else holds one on it.
+    pub fn submit(&mut self, edit: Edit) {
+        self.submit_under(None, edit);
+    }
+
+    fn submit_under(&mut self, under: Option<Epoch>, edit: Edit) {
+        if let Err(reason) = self.predict(&edit) {
+            return self.report(Event::Rejected { edit, reason });
+        }
+        self.serial += 1;
+        self.easings.retain(|easing| !easing.is_overtaken_by(&edit));
+        self.pending.push_back((self.serial, edit.clone()));
+        self.send(ToAuthority::Edit { serial: self.serial, under, edit });
+    }
+
+    fn predict(&mut self, edit: &Edit) -> Result<(), Rejection> {
+        if self.pending.len() >= limits::UNANSWERED_EDITS {
+            let problem = "too many edits are waiting for the room; wait for it, or save a copy";
+            return Err(Rejection::Invalid(problem.into()));
+        }
+        checked_weight(edit)?;
+        self.shown.take();
+        self.predicted();
+        Ok(self.predicted.get_mut().map_or(Ok(()), |predicted| predicted.apply(edit))?)
+    }
+
+    /// Gives an order, which needs the teacher's role.
+    pub fn teach(&mut self, order: Order) {
+        self.send_order(ToAuthority::Ask(Ask::Order(order)));
+    }
+
+    /// Replaces the scene, which needs the teacher's role. The authority must have its assets.
+    pub fn switch(&mut self, scene: Document) {
+        self.send_order(ToAuthority::Switch(scene));
+    }
+
+    fn send_order(&mut self, order: ToAuthority) {
+        match (self.connected, self.me.role) {
+            (true, Role::Teacher) => self.send(order),
+            (true, Role::Student) => self.report(Event::Notice(Rejection::NotTeacher.to_string())),
+            (false, _) => {
+                self.report(Event::Notice("that must wait until the room is back".into()))
+            }
+        }
+    }
+
+    /// Lets go of everything, and says goodbye.
+    pub fn leave(&mut self) {
+        while let Some(claim) = self.claims.first() {
+            self.release(&claim.lock.clone());
+        }
+        self.send(ToAuthority::Ask(Ask::Goodbye));
+    }
+
+    /// What matters of a message that cannot be sent now is sent after the next welcome.
+    fn send(&mut self, message: ToAuthority) {
+        if self.connected {
+            self.outbox.push_back(message);
+        }
+    }
+}

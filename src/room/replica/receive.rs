@@ -1,0 +1,104 @@
+//! Taking in the authority's reliable messages.
+
+use super::{Replica, motion::Peer};
+use crate::avatar::Pose;
+use crate::document::{Document, Edit};
+use crate::room::message::{Ask, Member, News, ToAuthority, ToReplica};
+use crate::room::{Event, Rules, plain_text};
+use std::time::Duration;
+
+impl Replica {
+    /// Takes in a reliable message that arrived at `arrived`.
+    ///
+    /// If it does not fit this copy of the scene, the replica counts itself as disconnected, and its
+    /// driver must connect again.
+    pub fn handle(&mut self, arrived: Duration, message: ToReplica) {
+        match message {
+            ToReplica::Welcome(welcome, document) => self.welcome(arrived, *welcome, document),
+            _ if !self.connected => {}
+            ToReplica::Scene(document) => {
+                self.era.iter_mut().for_each(|(_, scene)| *scene = scene.wrapping_add(1));
+                self.start_over(document);
+                self.send(ToAuthority::Ask(Ask::SawScene));
+            }
+            ToReplica::Edited { by, edit } => {
+                if let Some((_, serial)) = by.filter(|(author, _)| *author == self.me.id) {
+                    self.answered(serial);
+                }
+                self.forget_prediction();
+                if self.confirmed.apply(&edit).is_err() {
+                    self.disconnect();
+                }
+            }
+            ToReplica::News(news) => self.read(news),
+        }
+    }
+
+    fn read(&mut self, news: News) {
+        match news {
+            News::Held(grant) => self.note_grant(grant),
+            News::Freed(epoch) => self.note_freed(epoch),
+            News::Refused(lock, reason) => self.note_refusal(lock, reason),
+            News::Rejected(serial, reason) => {
+                let Some(edit) = self.answered(serial) else { return };
+                if let Edit::Set { id, ref param, value } = edit {
+                    self.ease(id, vec![(param.clone(), value)]);
+                }
+                self.forget_prediction();
+                self.report(Event::Rejected { edit, reason });
+            }
+            News::Disobeyed(reason) => self.report(Event::Notice(reason.to_string())),
+            News::Joined(member) => self.note_member(member),
+            News::Left(person) => self.peers.retain(|_, peer| peer.member.id != person),
+            News::Rules(rules) => self.note_rules(rules),
+            News::Gather(position, orientation) => {
+                if let Some(view) = Pose::checked(position, orientation) {
+                    self.report(Event::Gather(view));
+                }
+            }
+            News::Saving(Some(cause)) => self.report(Event::SaveFailed(plain_text(&cause, 400))),
+            News::Saving(None) => {
+                self.report(Event::Notice("the room is being saved again".into()))
+            }
+            News::Farewell(reason) => {
+                self.report(Event::Notice(reason.to_string()));
+                self.disconnect();
+            }
+        }
+    }
+
+    fn answered(&mut self, serial: u64) -> Option<Edit> {
+        let place = self.pending.iter().position(|(waiting, _)| *waiting == serial)?;
+        self.pending.remove(place).map(|(_, edit)| edit)
+    }
+
+    /// Someone who comes back before they were missed keeps their avatar, without a blink.
+    pub(super) fn note_member(&mut self, member: Member) {
+        let peer = Peer::new(member);
+        if peer.member.id == self.me.id {
+            self.knock.seat = Some(peer.member.seat);
+            self.me = peer.member;
+        } else if self.peers.get(&peer.member.seat).is_none_or(|known| known.member != peer.member)
+        {
+            self.peers.retain(|_, known| known.member.id != peer.member.id);
+            self.peers.insert(peer.member.seat, peer);
+        }
+    }
+
+    pub(super) fn note_rules(&mut self, rules: Rules) {
+        if std::mem::replace(&mut self.rules, rules).frozen != rules.frozen {
+            let text = if rules.frozen { "editing is frozen" } else { "editing is allowed again" };
+            self.report(Event::Notice(text.into()));
+        }
+    }
+
+    pub(super) fn start_over(&mut self, document: Document) {
+        self.confirmed = document;
+        self.pending.clear();
+        self.held.clear();
+        self.easings.clear();
+        self.abandon_claims(|_| true);
+        self.forget_prediction();
+        self.report(Event::SceneReplaced);
+    }
+}
