@@ -28,7 +28,11 @@ impl Param {
 
     /// The parts between the dots.
     pub fn keys(&self) -> impl DoubleEndedIterator<Item = &str> {
-        self.0.split_terminator('.')
+        let mut keys = self.0.split('.');
+        if self.is_whole() {
+            keys.next();
+        }
+        keys
     }
 
     /// The name of `inner`, a parameter inside this one.

@@ -21,6 +21,18 @@ pub enum KnobState {
     Theirs(Vec3),
 }
 
+impl KnobState {
+    /// Its name in a report.
+    pub fn word(self) -> &'static str {
+        match self {
+            KnobState::Free => "free",
+            KnobState::Hovered => "hovered",
+            KnobState::Mine => "mine",
+            KnobState::Theirs(_) => "theirs",
+        }
+    }
+}
+
 /// Unit shapes that all handles, rails and pointers share, so that they draw as instances.
 pub struct Knobs {
     ball: Arc<Form>,

@@ -1,0 +1,101 @@
+//! What keys, the panel and the wrist menu ask for.
+
+use crate::document::{Color, Edit, Id, Object, View};
+use crate::parameter::{Param, Value};
+use crate::room::Order;
+use std::path::PathBuf;
+
+/// What the trigger or the mouse button does.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Tool {
+    /// Grabs handles and movable objects.
+    #[default]
+    Grab,
+    /// Draws a ribbon in the air.
+    Ribbon,
+    /// Draws a tube in the air.
+    Tube,
+    /// Erases strokes.
+    Erase,
+    /// Goes to a place on the floor, for hands that have no stick.
+    Teleport,
+}
+
+impl Tool {
+    /// Every tool.
+    pub const ALL: [Tool; 5] = [Tool::Grab, Tool::Ribbon, Tool::Tube, Tool::Erase, Tool::Teleport];
+
+    /// Its name on a button.
+    pub fn caption(self) -> &'static str {
+        match self {
+            Tool::Grab => "Grab",
+            Tool::Ribbon => "Ribbon",
+            Tool::Tube => "Tube",
+            Tool::Erase => "Erase",
+            Tool::Teleport => "Go",
+        }
+    }
+}
+
+/// One request from this person.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Command {
+    /// Takes back their last edit.
+    Undo,
+    /// Makes it again.
+    Redo,
+    /// Picks up a tool.
+    Tool(Tool),
+    /// Changes the colour that they draw in.
+    Ink(Color),
+    /// Selects an object for the panel, or none.
+    Select(Option<Id>),
+    /// Adds an object and selects it.
+    Add(Box<Object>),
+    /// Makes one edit that can be undone.
+    Edit(Edit),
+    /// Drags a parameter, as a handle would, holding its lock until [`Command::Settle`].
+    Adjust {
+        /// Which object.
+        id: Id,
+        /// The parameter's full name.
+        param: Param,
+        /// Its new value.
+        value: Value,
+    },
+    /// Ends an adjustment.
+    Settle,
+    /// Switches a teaching view on or off, for this person alone.
+    ToggleView(View),
+    /// Returns them to their seat.
+    ResetView,
+    /// Gives a teacher's order.
+    Teach(Order),
+    /// Brings everyone to their view, as a teacher.
+    Gather,
+    /// Changes which room they are in, or saves it.
+    Room(RoomCommand),
+}
+
+/// A request that concerns the room as a whole.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum RoomCommand {
+    /// Opens a scene file, a model file or a lesson's name. A teacher's class follows.
+    Open(PathBuf),
+    /// Lets others join this room.
+    Host,
+    /// Leaves for another room.
+    Join {
+        /// As the projector shows it.
+        address: String,
+        /// Likewise.
+        code: String,
+        /// What to call this person.
+        name: String,
+    },
+    /// Writes the scene as it is now to a scene file, with its models and images.
+    SaveCopy(PathBuf),
+}

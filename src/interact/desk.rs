@@ -1,0 +1,94 @@
+//! A person at a desk: a camera, and a pointer that their avatar's right hand follows.
+
+use super::actor::Actor;
+use super::camera::DeskCamera;
+use super::controls::Shared;
+use super::reach::Reach;
+use super::{DeskInput, look_at};
+use crate::avatar::{Hand, Pose, Presence, Proportions};
+use crate::net::Link;
+use crate::scene::Scene;
+use glam::{Vec2, Vec3};
+
+const SHOULDER_FROM_EYE: Vec3 = Vec3::new(0.18, -0.22, 0.08);
+const ARM_REACH: f32 = 0.52;
+const HAND_LENGTH: f32 = 0.12;
+
+pub(super) struct Desk {
+    pub camera: DeskCamera,
+    pointing_at: Option<Vec3>,
+    was_moving: bool,
+}
+
+impl Desk {
+    pub fn at(eye: Pose) -> Self {
+        Self { camera: DeskCamera::at(eye), pointing_at: None, was_moving: false }
+    }
+
+    /// Moves the camera, about whatever was in the middle of the view when the move began.
+    pub fn steer(&mut self, input: &DeskInput, zoom: f32, elapsed: f32, scene: &Scene) {
+        let moving = input.orbit != Vec2::ZERO || input.pan != Vec2::ZERO;
+        if moving && !self.was_moving {
+            let ahead = scene.pick(self.camera.ray(Vec2::ZERO, 1.0), |_| true);
+            ahead.into_iter().for_each(|hit| self.camera.focus_on(hit.point));
+        }
+        // A drag pauses between frames, so only a click or a walk ends the move.
+        let interrupted =
+            input.walk != Vec3::ZERO || input.pointer.iter().any(|pointer| pointer.down);
+        self.was_moving = (self.was_moving || moving) && !interrupted;
+        self.camera.steer(input, zoom, elapsed);
+    }
+
+    pub fn update(
+        &mut self,
+        input: &DeskInput,
+        elapsed: f32,
+        actor: &mut Actor,
+        shared: &mut Shared,
+        (link, scene): (&mut Link, &Scene),
+    ) {
+        let mut push = if actor.is_idle() { 0.0 } else { input.scroll };
+        self.steer(input, input.scroll - push, elapsed, scene);
+        shared.brush_depth = self.camera.pivot_distance().min(1.5);
+        for pointer in &input.pointer {
+            let Some(at) = pointer.at else {
+                actor.lose(shared, link);
+                actor.note_button(pointer.down);
+                continue;
+            };
+            let reach = Reach {
+                grip: None,
+                aim: self.camera.pose(),
+                ray: self.camera.ray(at, input.aspect),
+                squeeze: false,
+                trigger: pointer.down,
+                push: std::mem::take(&mut push),
+                turning: input.turning,
+            };
+            actor.update(&reach, shared, link, scene);
+        }
+        self.pointing_at = actor.reach.filter(|_| input.pointing).map(|reach| reach.spot(scene));
+        if let Some(landing) = shared.destination.take() {
+            let eye = self.camera.pose();
+            self.camera = DeskCamera::at(Pose { position: landing.with_y(eye.position.y), ..eye });
+        }
+    }
+
+    pub fn pointing_at(&self) -> Option<Vec3> {
+        self.pointing_at
+    }
+
+    pub fn presence(&self, actor: &Actor) -> Presence {
+        let head = self.camera.pose();
+        let shoulder =
+            super::locomotion::footing(head).point(SHOULDER_FROM_EYE) + Vec3::Y * head.position.y;
+        let hand = actor.focus().or(self.pointing_at).map(|target| {
+            let wrist =
+                shoulder.move_towards(target.move_towards(shoulder, HAND_LENGTH), ARM_REACH);
+            let is_far = wrist.distance(target) > 1.5 * HAND_LENGTH;
+            let curls = if is_far { [0.6, 0.0, 0.9, 0.9, 0.9] } else { [0.5, 0.6, 0.65, 0.7, 0.7] };
+            Hand { wrist: look_at(wrist, target), curls, pointing_at: is_far.then_some(target) }
+        });
+        Presence { head, hands: [None, hand], eye_height: Proportions::USUAL_EYE_HEIGHT }
+    }
+}

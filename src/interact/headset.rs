@@ -1,0 +1,195 @@
+//! A person in a headset: two hands, sticks, buttons and the wrist menu.
+
+use super::actor::{Activity, Actor};
+use super::controls::{Pulse, Shared};
+use super::locomotion::{Hop, Move, Stick, footing};
+use super::menu::WristMenu;
+use super::reach::Reach;
+use super::{Command, HandInput, HeadsetInput, Tool};
+use crate::avatar::{Hand, Pose, Presence, Proportions, Side};
+use crate::net::Link;
+use crate::scene::{DrawList, Ray, Scene};
+use glam::Vec3;
+
+/// Wheel notches a second that a stick pushes by.
+const PUSH_RATE: f32 = 16.0;
+/// Metres a second at which the body grows to a head held higher, so a jump changes little.
+const GROWTH_RATE: f32 = 0.1;
+/// Someone who starts lower than this is taken to be sitting.
+const SHORTEST_STANDING: f32 = 1.35;
+
+#[derive(Default)]
+struct Buttons {
+    squeeze: bool,
+    trigger: bool,
+    undo: bool,
+    redo: bool,
+    stick: Stick,
+}
+
+#[derive(Default)]
+pub(super) struct Wearer {
+    pub world_from_tracking: Pose,
+    /// In tracking space, where it was last seen.
+    head: Option<Pose>,
+    eye_height: f32,
+    hands: [Option<HandInput>; 2],
+    buttons: [Buttons; 2],
+    menu: WristMenu,
+    on_menu: Option<(usize, Vec3)>,
+}
+
+impl Wearer {
+    pub fn head(&self) -> Pose {
+        let standing = Pose { position: Vec3::Y * Proportions::USUAL_EYE_HEIGHT, ..Pose::IDENTITY };
+        self.world_from_tracking * self.head.unwrap_or(standing)
+    }
+
+    /// Puts the person, wherever they are in their play area, on this spot and facing its way.
+    pub fn stand_at(&mut self, spot: Pose) {
+        self.world_from_tracking = footing(spot) * footing(self.head.unwrap_or_default()).inverse();
+    }
+
+    pub fn update(
+        &mut self,
+        input: &HeadsetInput,
+        elapsed: f32,
+        actors: &mut [Actor; 2],
+        shared: &mut Shared,
+        (link, scene): (&mut Link, &Scene),
+    ) {
+        self.measure(input.head, elapsed);
+        self.hands = input.hands;
+        let left = input.hands[0].filter(|_| actors[0].is_idle());
+        self.menu.follow(Some(self.head()), left.map(|hand| self.world_from_tracking * hand.wrist));
+        if input.recentred {
+            shared.carries.iter_mut().for_each(|carry| carry.reanchor());
+        }
+        let menu_button = self.on_menu.take().map(|(button, _)| button);
+        let mut movement = None;
+        for side in Side::BOTH {
+            let (actor, buttons) = (&mut actors[side as usize], &mut self.buttons[side as usize]);
+            let Some(hand) = input.hands[side as usize] else {
+                actor.lose(shared, link);
+                *buttons = Buttons::default();
+                continue;
+            };
+            let reach =
+                buttons.read(&hand, self.world_from_tracking, elapsed, &mut shared.commands);
+            if input.recentred {
+                actor.reanchor(&reach, shared, link);
+            }
+            if side == Side::Right && actor.is_idle() {
+                self.on_menu = self.menu.hover(&reach);
+            }
+            if let Some((button, _)) = self.on_menu {
+                actor.hovered = None;
+                actor.pulse = (menu_button != Some(button)).then_some(Pulse::HOVER);
+                if actor.presses(&reach).contains(&true) {
+                    shared.commands.push(self.menu.command(button));
+                    actor.pulse = Some(Pulse::GRAB);
+                }
+            } else {
+                actor.update(&reach, shared, link, scene);
+            }
+            match actor.is_idle() {
+                true => movement = buttons.stick.update(hand.stick, reach.ray).or(movement),
+                false => buttons.stick = Stick::Spent,
+            }
+        }
+        if let Some(movement) = movement.or(shared.destination.take().map(Move::To)) {
+            self.world_from_tracking =
+                movement.apply(self.world_from_tracking, self.head().position);
+        }
+    }
+
+    fn measure(&mut self, head: Option<Pose>, elapsed: f32) {
+        let Some(Pose { position: Vec3 { y: height, .. }, .. }) = head else { return };
+        self.eye_height = match self.head {
+            None if height < SHORTEST_STANDING => Proportions::USUAL_EYE_HEIGHT,
+            None => height,
+            Some(_) => height.clamp(self.eye_height, self.eye_height + GROWTH_RATE * elapsed),
+        };
+        self.head = head;
+    }
+
+    pub fn presence(&self, actors: &[Actor; 2]) -> Presence {
+        let hand = |side: Side| {
+            let (hand, actor) = (self.hands[side as usize]?, &actors[side as usize]);
+            let grip = self.world_from_tracking.point(hand.grip.position);
+            let pointing_at = actor.focus().filter(|point| point.distance(grip) > 0.25);
+            Some(Hand {
+                wrist: self.world_from_tracking * hand.wrist,
+                curls: hand.curls,
+                pointing_at,
+            })
+        };
+        Presence { head: self.head(), hands: Side::BOTH.map(hand), eye_height: self.eye_height }
+    }
+
+    /// Draws what only the wearer needs: rays, the brush's tip, the hop and the menu.
+    pub fn draw(&self, actors: &[Actor; 2], shared: &Shared, scene: &Scene, list: &mut DrawList) {
+        const PALE: Vec3 = Vec3::new(0.55, 0.75, 1.0);
+        let knobs = scene.knobs();
+        self.menu.draw(shared.tool, list);
+        for (side, (actor, buttons)) in actors.iter().zip(&self.buttons).enumerate() {
+            let Some(Reach { grip: Some(grip), ray, .. }) = actor.reach else { continue };
+            if let (Stick::Aiming(hop), _) | (_, &Activity::Hopping(hop)) =
+                (buttons.stick, &actor.activity)
+            {
+                draw_hop(hop, PALE, scene, list);
+            }
+            if matches!(shared.tool, Tool::Ribbon | Tool::Tube) {
+                list.items.push(knobs.ball(grip.position, 0.01, shared.ink.linear()));
+            }
+            let on_menu =
+                self.on_menu.filter(|_| side == Side::Right as usize).map(|(_, spot)| spot);
+            let end = match &actor.hovered {
+                _ if !actor.is_idle() => continue,
+                Some(target) if target.near => continue,
+                Some(target) => target.point,
+                None => on_menu.unwrap_or(ray.at(0.25)),
+            };
+            list.items.push(knobs.rod([ray.at(0.05), end], 0.0012, PALE));
+        }
+    }
+}
+
+fn draw_hop(hop: Hop, color: Vec3, scene: &Scene, list: &mut DrawList) {
+    const BEADS: usize = 24;
+    let bead = |index| scene.knobs().ball(hop.at(index as f32 / BEADS as f32), 0.012, color);
+    list.items.extend((1..BEADS).map(bead));
+    list.items.push(scene.knobs().ring(hop.landing() + Vec3::Y * 0.02, Vec3::Y, 0.25, color));
+}
+
+impl Buttons {
+    fn read(
+        &mut self,
+        hand: &HandInput,
+        place: Pose,
+        elapsed: f32,
+        commands: &mut Vec<Command>,
+    ) -> Reach {
+        // Two thresholds, so that a trembling finger does not let go.
+        let down = |was: bool, amount: f32| amount > if was { 0.35 } else { 0.55 };
+        self.squeeze = down(self.squeeze, hand.squeeze);
+        self.trigger = down(self.trigger, hand.trigger);
+        let buttons = [
+            (&mut self.undo, hand.undo, Command::Undo),
+            (&mut self.redo, hand.redo, Command::Redo),
+        ];
+        for (was, is, command) in buttons {
+            commands.extend((!std::mem::replace(was, is) && is).then_some(command));
+        }
+        let aim = place * hand.aim;
+        Reach {
+            grip: Some(place * hand.grip),
+            aim,
+            ray: Ray { origin: aim.position, direction: aim.forward() },
+            squeeze: self.squeeze,
+            trigger: self.trigger || hand.one_button && self.squeeze,
+            push: if hand.stick.y.abs() > 0.2 { hand.stick.y * PUSH_RATE * elapsed } else { 0.0 },
+            turning: false,
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! Undo and redo of one person's own edits.
+
+use crate::document::{Edit, Id};
+use crate::net::Link;
+use crate::room::{Hold, Lock};
+use std::collections::VecDeque;
+
+const MOST_STEPS: usize = 200;
+
+/// Each step is the edits that take back one gesture.
+#[derive(Default)]
+pub(super) struct History {
+    undo: VecDeque<Vec<Edit>>,
+    redo: VecDeque<Vec<Edit>>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Direction {
+    Undo,
+    Redo,
+}
+
+/// Someone is holding what a step would change.
+pub(super) struct Held;
+
+impl History {
+    /// Notes how to take back something that has just been done.
+    pub fn record(&mut self, undo: Vec<Edit>) {
+        if undo.is_empty() {
+            return;
+        }
+        self.redo.clear();
+        if self.undo.len() == MOST_STEPS {
+            self.undo.pop_front();
+        }
+        self.undo.push_back(undo);
+    }
+
+    /// Makes an edit as one step.
+    pub fn submit(&mut self, link: &mut Link, edit: Edit) {
+        self.record(link.finished().inverse(&edit).into_iter().collect());
+        link.submit(edit);
+    }
+
+    pub fn can(&self, direction: Direction) -> bool {
+        !(if direction == Direction::Undo { &self.undo } else { &self.redo }).is_empty()
+    }
+
+    /// Takes one step. A step whose object someone is holding is kept for later.
+    pub fn step(&mut self, link: &mut Link, direction: Direction) -> Result<(), Held> {
+        let (from, to) = match direction {
+            Direction::Undo => (&mut self.undo, &mut self.redo),
+            Direction::Redo => (&mut self.redo, &mut self.undo),
+        };
+        let applies = |edit: &Edit| link.finished().inverse(edit).is_some();
+        // Steps on objects that someone has since removed would seem to do nothing.
+        while from.pop_back_if(|step| !step.iter().any(applies)).is_some() {}
+        let locks = from.back().into_iter().flatten();
+        let mut locks = locks.filter_map(|edit| Some(Lock { id: edit.id()?, param: edit.param() }));
+        if locks.any(|lock| link.hold(&lock) != Hold::Free) {
+            return Err(Held);
+        }
+        let Some(step) = from.pop_back() else { return Ok(()) };
+        let (mut back, mut renamed) = (Vec::new(), Vec::new());
+        for mut edit in step {
+            // An id is never used twice, so what comes back comes under a new one.
+            if let Edit::Add { id, .. } = &mut edit {
+                let new = link.new_id();
+                renamed.push((std::mem::replace(id, new), new));
+            }
+            back.extend(link.finished().inverse(&edit));
+            link.submit(edit);
+        }
+        back.reverse();
+        to.push_back(back);
+        renamed.into_iter().for_each(|(old, new)| self.rename(old, new));
+        Ok(())
+    }
+
+    fn rename(&mut self, old: Id, new: Id) {
+        let ids = self.undo.iter_mut().chain(&mut self.redo).flatten().filter_map(Edit::id_mut);
+        ids.filter(|id| **id == old).for_each(|id| *id = new);
+    }
+}

@@ -1,0 +1,131 @@
+//! Drawing ribbons and tubes in the air, and finding them again to erase them.
+
+use super::history::History;
+use super::reach::Reach;
+use crate::document::{Color, Document, Edit, Id, Object};
+use crate::geometry::{Path, Ribbon, Tube};
+use crate::net::Link;
+use crate::scene::Scene;
+use glam::Vec3;
+use std::sync::Arc;
+
+const POINT_SPACING: f32 = 0.008;
+/// About 16 m of stroke at the finest spacing.
+const MOST_POINTS: usize = 2000;
+/// Seconds between edits, which keeps a drawing hand at the rate of poses.
+const BATCH_PERIOD: f64 = 1.0 / 30.0;
+const RIBBON_WIDTH: f32 = 0.03;
+const TUBE_RADIUS: f32 = 0.008;
+const ERASER_RADIUS: f32 = 0.03;
+
+/// What a stroke is drawn with.
+#[derive(Clone, Debug)]
+pub(super) struct Brush {
+    pub flat: bool,
+    pub ink: Color,
+    pub author: String,
+    /// How far in front of a desk's eye it draws.
+    pub depth: f32,
+}
+
+impl Brush {
+    pub fn tip(&self, reach: &Reach) -> Vec3 {
+        let from_eye = || reach.ray.at(self.depth / reach.ray.direction.dot(reach.aim.forward()));
+        reach.grip.map_or_else(from_eye, |grip| grip.position)
+    }
+}
+
+#[derive(Debug)]
+pub(super) struct Stroke {
+    brush: Brush,
+    /// None until it has two points, and so a direction.
+    id: Option<Id>,
+    unsent: Vec<Vec3>,
+    last: Vec3,
+    count: usize,
+    sent_at: f64,
+    facing: Vec3,
+}
+
+impl Stroke {
+    pub fn begin(brush: Brush, reach: &Reach) -> Self {
+        let (last, facing) = (brush.tip(reach), reach.aim.forward());
+        Self { brush, id: None, unsent: vec![last], last, count: 1, sent_at: f64::MIN, facing }
+    }
+
+    pub fn tip(&self) -> Vec3 {
+        self.last
+    }
+
+    pub fn follow(&mut self, reach: &Reach, link: &mut Link) {
+        // A tenth of a millimetre is finer than a hand, and keeps saved strokes short.
+        let tip = (self.brush.tip(reach) * 1e4).round() / 1e4;
+        if tip.distance(self.last) >= POINT_SPACING && self.count < MOST_POINTS {
+            self.unsent.push(tip);
+            (self.last, self.count) = (tip, self.count + 1);
+        }
+        if (link.time() - self.sent_at).abs() >= BATCH_PERIOD {
+            self.send(link);
+        }
+    }
+
+    pub fn end(mut self, link: &mut Link, history: &mut History) {
+        self.send(link);
+        history.record(self.id.map(|id| Edit::Remove { id }).into_iter().collect());
+    }
+
+    fn send(&mut self, link: &mut Link) {
+        if self.count < 2 || self.unsent.is_empty() {
+            return;
+        }
+        let points = std::mem::take(&mut self.unsent);
+        self.sent_at = link.time();
+        let edit = match self.id {
+            Some(id) => Edit::Extend { id, points },
+            None => Edit::Add {
+                id: *self.id.insert(link.new_id()),
+                object: Arc::new(self.object(points)),
+            },
+        };
+        link.submit(edit);
+    }
+
+    fn object(&self, points: Vec<Vec3>) -> Object {
+        let side = (points[1] - points[0]).cross(self.facing).normalize_or(Vec3::X);
+        let path = Path::polyline(points);
+        let mut object = match self.brush.flat {
+            true => Object::from(Ribbon::along(path).width(RIBBON_WIDTH).side(side)),
+            false => Object::from(Tube::along(path).radius(TUBE_RADIUS)),
+        };
+        object.material.color = Some(self.brush.ink);
+        object.drawn_by(Some(self.brush.author.clone()))
+    }
+}
+
+/// The nearest stroke that the ray grazes, or that the hand touches, and where.
+pub(super) fn under_eraser(
+    reach: &Reach,
+    document: &Document,
+    scene: &Scene,
+) -> Option<(Id, Vec3)> {
+    let ray = reach.ray;
+    let strokes = document.objects().filter(|(_, object)| object.drawn_by.is_some());
+    let grazed = strokes.filter_map(|(id, object)| {
+        let (path, place) = (object.shape.path()?, scene.world_from(id)?);
+        let segments = path.points().array_windows().map(|ends: &[_; 2]| ends.each_ref());
+        let segments = segments.map(|ends| ends.map(|end| place.transform_point3(end.at)));
+        let mut nearest = segments.map(|[from, to]| {
+            let across = |point: Vec3| (point - ray.origin).reject_from_normalized(ray.direction);
+            let (start, step) = (across(from), across(to) - across(from));
+            from.lerp(to, (-start.dot(step) / step.length_squared().max(1e-12)).clamp(0.0, 1.0))
+        });
+        let hit = nearest.find(|point| {
+            let on_ray = ray.at((*point - ray.origin).dot(ray.direction).max(0.0));
+            let touches =
+                reach.grip.is_some_and(|grip| grip.position.distance(*point) < 2.0 * ERASER_RADIUS);
+            touches || on_ray.distance(*point) < ERASER_RADIUS
+        })?;
+        Some((id, hit))
+    });
+    grazed.min_by(|a, b| a.1.distance(ray.origin).total_cmp(&b.1.distance(ray.origin)))
+}
