@@ -20,7 +20,8 @@ macro_rules! lessons {
 }
 
 /// Every built-in scene, starting with the gallery.
-pub const LESSONS: &[Lesson] = lessons!["gallery"];
+pub const LESSONS: &[Lesson] =
+    lessons!["gallery", "bezier", "bend", "hose", "wheel", "ribbons", "bump", "curl", "limbs"];
 
 impl Lesson {
     /// Its scene.
