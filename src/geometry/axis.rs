@@ -17,6 +17,15 @@ choices! {
 }
 
 impl Axis {
+    /// How it is packed in a row.
+    pub(super) fn number(self) -> f32 {
+        f32::from(self as u8)
+    }
+
+    pub(super) fn numbered(number: f32) -> Self {
+        Self::ALL[number as usize]
+    }
+
     /// The rotation whose columns (e₁, a, e₂) take Y to this axis, a.
     pub fn basis(self) -> Mat3 {
         match self {

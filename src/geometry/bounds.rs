@@ -37,6 +37,43 @@ impl Bounds {
         Self { min: self.min - margin, max: self.max + margin }
     }
 
+    /// The part that both hold. Where they only nearly touch, it is the gap between them.
+    pub(super) fn overlap(self, other: Self) -> Self {
+        Self::of([self.min.max(other.min), self.max.min(other.max)])
+    }
+
+    /// The box with its corners moved by two vectors.
+    pub(super) fn moved(self, min_by: Vec3, max_by: Vec3) -> Self {
+        Self { min: self.min + min_by, max: self.max + max_by }
+    }
+
+    /// The box that holds this one scaled about the origin by any factors between two.
+    pub(super) fn scaled(self, first: Vec3, second: Vec3) -> Self {
+        Self::of([self.min * first, self.max * first, self.min * second, self.max * second])
+    }
+
+    /// The least and the greatest distance of its points from the origin.
+    pub(super) fn distances(self) -> [f32; 2] {
+        [self.min.max(-self.max).max(Vec3::ZERO).length(), self.max.max(-self.min).length()]
+    }
+
+    /// How many lengths of `direction` a ray travels to reach it: zero if it starts inside.
+    pub fn raycast(self, origin: Vec3, direction: Vec3) -> Option<f32> {
+        let (mut enter, mut leave) = (0.0_f32, f32::INFINITY);
+        for axis in 0..3 {
+            let (low, high) = (self.min[axis] - origin[axis], self.max[axis] - origin[axis]);
+            let step = direction[axis];
+            if step != 0.0 {
+                let (first, last) = if step > 0.0 { (low, high) } else { (high, low) };
+                (enter, leave) = (enter.max(first / step), leave.min(last / step));
+            } else if low > 0.0 || high < 0.0 {
+                return None;
+            }
+        }
+        // The margin keeps rounding from missing a flat box.
+        (enter.is_finite() && enter <= leave * (1.0 + 1e-5)).then_some(enter)
+    }
+
     /// The middle, or the origin if it is empty.
     pub fn center(self) -> Vec3 {
         if self.is_empty() { Vec3::ZERO } else { self.min.midpoint(self.max) }

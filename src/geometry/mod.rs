@@ -8,6 +8,7 @@ mod handle;
 mod mesh;
 mod path;
 pub mod pattern;
+mod rail;
 mod shape;
 pub mod subdivide;
 mod transform;
@@ -15,8 +16,8 @@ mod vector;
 
 pub use axis::Axis;
 pub use bounds::Bounds;
-pub use deform::{Bend, Curve, Deformer, DeformerKind, Displace, Mask};
-pub use form::{Form, Grid, Source, Variant};
+pub use deform::*;
+pub use form::{Form, Grid, PickTree, Source, Variant};
 pub use handle::{Handle, Track};
 pub use mesh::{Mesh, Vertex};
 pub use path::{Frame, Path, PathKind, Point, Spacing};

@@ -1,6 +1,7 @@
 //! Vector constructions that stay finite where the textbook forms divide by zero.
 
-use glam::{Quat, Vec3};
+use glam::{Mat3, Quat, Vec2, Vec3};
+use std::f32::consts::TAU;
 
 /// The unit vector perpendicular to the unit `direction` that lies nearest to `hint`.
 ///
@@ -21,4 +22,35 @@ pub fn swing(from: Vec3, to: Vec3, flip: Vec3) -> Quat {
     }
     // Half the squared sum is 1 + cosine, without the cancellation near a half turn.
     Quat::from_vec4(axis.extend((from + to).length_squared() / 2.0)).normalize()
+}
+
+/// The unit vector along `vector`, or `fallback` if it is shorter than 1e-6 or overflows.
+pub(super) fn unit_or(vector: Vec3, fallback: Vec3) -> Vec3 {
+    let square = vector.length_squared();
+    if square > 1e-12 && square < 1e36 { vector / square.sqrt() } else { fallback }
+}
+
+/// The matrix that sends v to `direction` × (`gradient` · v).
+pub(super) fn outer(direction: Vec3, gradient: Vec3) -> Mat3 {
+    Mat3::from_cols(direction * gradient.x, direction * gradient.y, direction * gradient.z)
+}
+
+/// sin(x) / x, for |x| up to π/4.
+pub(super) fn small_sinc(x: f32) -> f32 {
+    let s = x * x;
+    1.0 + s * (-1.0 / 6.0 + s * (1.0 / 120.0 + s * (-1.0 / 5040.0 + s * (1.0 / 362_880.0))))
+}
+
+/// The cosine and sine of a number of turns, exact at each quarter.
+///
+/// The shader uses the same series, because Vulkan allows its own sine to be 5e-4 off.
+pub(super) fn circle(turns: f32) -> Vec2 {
+    let quarters = (turns * 4.0 + 0.5).floor();
+    let x = (turns - quarters / 4.0).clamp(-0.125, 0.125) * TAU;
+    let s = x * x;
+    let cosine = 1.0 + s * (-0.5 + s * (1.0 / 24.0 + s * (-1.0 / 720.0 + s * (1.0 / 40_320.0))));
+    let near = Vec2::new(cosine, x * small_sinc(x));
+    let quadrant = quarters - 4.0 * (quarters / 4.0).floor();
+    let turned = if quadrant == 1.0 || quadrant == 3.0 { near.perp() } else { near };
+    if quadrant >= 2.0 { -turned } else { turned }
 }

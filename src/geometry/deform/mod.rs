@@ -1,65 +1,101 @@
-//! Deformers.
+//! Deformers: each has a file here and its twin in `shaders/geometry/deform`.
 
-use super::{Axis, Bounds, Frame, Handle, Path, Spacing, Transform, pattern::Pattern};
+mod bend;
+mod bulge;
+mod curve;
+mod displace;
+mod lattice;
+mod magnet;
+mod mask;
+mod ripple;
+mod skew;
+mod span;
+mod spherify;
+mod squash;
+pub(super) mod stack;
+mod taper;
+mod twist;
+mod wave;
+
+pub use lattice::Cage;
+pub use mask::{BoxMask, GradientMask, Mask, Region, SphereMask};
+
+use super::{Bounds, Handle, Path, Transform, Vertex};
 use crate::parameter::{parameters, variants};
+use glam::{Mat3, Vec3, Vec4};
 
-parameters! {
+/// Declares [`DeformerKind`] and sends each call to the right [`Deform`].
+macro_rules! deformers {
+    ($( $(#[$doc:meta])* $number:literal => $module:ident::$name:ident = $key:literal, )*) => {
+        $(pub use $module::$name;)*
+
+        variants! {
+            /// What a deformer does.
+            pub enum DeformerKind {$( $(#[$doc])* $name($name) = $key, )*}
+        }
+
+        $(impl From<$name> for Deformer {
+            fn from(kind: $name) -> Self {
+                Self { kind: DeformerKind::$name(kind), ..Self::default() }
+            }
+        })*
+
+        impl DeformerKind {
+            /// Its number in `stack.glsl`, its group and what it packed.
+            fn pack(&self, rest: Bounds, time: f64, rows: &mut Vec<Vec4>) -> Option<(u8, Group, Effect)> {
+                match self {
+                    $(Self::$name(kind) => Some(($number, $name::GROUP, kind.pack(rest, time, rows)?)),)*
+                }
+            }
+
+            fn handles(&self, rest: Bounds) -> Vec<Handle> {
+                match self { $(Self::$name(kind) => kind.handles(rest),)* }
+            }
+
+            fn apply(number: u8, rows: &[Vec4], at: &Vertex, rest: &Vertex) -> Moved {
+                match number {
+                    $($number => $name::apply(rows, at, rest),)*
+                    _ => unreachable!("only `pack` writes these numbers"),
+                }
+            }
+
+            fn bounds(number: u8, rows: &[Vec4], from: Bounds) -> Bounds {
+                match number {
+                    $($number => $name::bounds(rows, from),)*
+                    _ => unreachable!("only `pack` writes these numbers"),
+                }
+            }
+        }
+    };
+}
+
+deformers! {
     /// Lays a shape along a path.
-    pub struct Curve {
-        /// How the cross-section turns.
-        frame: Frame = Frame::Follow;
-        /// How the shape is spread along the path.
-        spacing: Spacing = Spacing::Parameter;
-        /// The shape's axis that is laid along the path.
-        axis: Axis = Axis::Y;
-        /// The places on that axis that meet the path's ends. By default, the shape's own ends.
-        range: Option<[f32; 2]> = None;
-    }
-    inline {
-        /// The path.
-        path: Path;
-    }
-}
-
-impl Curve {
-    /// Lays a shape along this path.
-    pub fn along(path: Path) -> Self {
-        Self { path, ..Self::default() }
-    }
-}
-
-parameters! {
-    /// Bends the part between two heights into a circular arc, leaning +Y towards +X.
-    pub struct Bend {
-        /// In degrees.
-        angle: f32 = 60.0;
-        /// The height at which it starts.
-        bottom: f32 = 0.0;
-        /// The height at which it ends.
-        top: f32 = 1.0;
-    }
-}
-
-parameters! {
-    /// Moves the surface along its normal by a pattern.
-    pub struct Displace {
-        /// In metres, where the pattern is 1.
-        amount: f32 = 0.2, within -1.0..=1.0;
-        /// The pattern.
-        pattern: Pattern = Pattern::default();
-    }
-}
-
-variants! {
-    /// What a deformer does.
-    pub enum DeformerKind {
-        /// Lays a shape along a path.
-        Curve(Curve) = "curve",
-        /// Bends it into an arc.
-        Bend(Bend) = "bend",
-        /// Moves its surface by a pattern.
-        Displace(Displace) = "displace",
-    }
+    0 => curve::Curve = "curve",
+    /// Moves its surface by a pattern.
+    1 => displace::Displace = "displace",
+    /// Bends it into an arc.
+    2 => bend::Bend = "bend",
+    /// Wrings it about an axis.
+    3 => twist::Twist = "twist",
+    /// Narrows or widens it towards the top.
+    4 => taper::Taper = "taper",
+    /// Swells or pinches its middle.
+    5 => bulge::Bulge = "bulge",
+    /// Squashes or stretches it.
+    6 => squash::Squash = "squash",
+    /// Leans it over.
+    7 => skew::Skew = "skew",
+    /// Runs a straight wave through it.
+    8 => wave::Wave = "wave",
+    /// Spreads rings across it.
+    9 => ripple::Ripple = "ripple",
+    /// Draws it onto a sphere.
+    10 => spherify::Spherify = "spherify",
+    /// Pulls it towards a point.
+    11 => magnet::Magnet = "magnet",
+    /// Shapes it with a cage of points.
+    12 => lattice::Lattice = "lattice",
 }
 
 impl Default for DeformerKind {
@@ -68,18 +104,55 @@ impl Default for DeformerKind {
     }
 }
 
-parameters! {
-    /// Limits a deformer to a region.
-    pub struct Mask {
-        /// Whether it acts outside the region instead.
-        invert: bool = false;
+/// One kind of deformer. Everything is in its axis space; the stack adds that space and the mask.
+trait Deform {
+    const GROUP: Group = Group::Simple;
+
+    /// Appends the rows that it reads, for a shape that fills `rest`. None if it would do nothing.
+    fn pack(&self, rest: Bounds, time: f64, rows: &mut Vec<Vec4>) -> Option<Effect>;
+
+    /// The twin of its GLSL function, for a vertex that was `rest` before the stack.
+    fn apply(rows: &[Vec4], at: &Vertex, rest: &Vertex) -> Moved;
+
+    /// A box around wherever the points of `from` go.
+    fn bounds(rows: &[Vec4], from: Bounds) -> Bounds;
+
+    fn handles(&self, rest: Bounds) -> Vec<Handle>;
+}
+
+/// The deformers that a pipeline leaves out together, as the bits of `stack.glsl`.
+#[derive(Clone, Copy)]
+enum Group {
+    Simple = 1,
+    Curve = 2,
+    Displace = 4,
+}
+
+/// What a packed deformer does to the shape as a whole.
+#[derive(Clone, Copy, Default)]
+struct Effect {
+    /// About the largest second derivative of a position, per metre. It decides the grid.
+    sharpness: f32,
+    mirrors: bool,
+    animated: bool,
+}
+
+impl Effect {
+    fn of_sharpness(sharpness: f32) -> Self {
+        Self { sharpness: sharpness.abs(), ..Self::default() }
     }
 }
 
+/// Where a point goes, and the derivative of that by the point.
+struct Moved {
+    position: Vec3,
+    jacobian: Mat3,
+}
+
 parameters! {
-    /// One step of a stack.
+    /// One step of a stack. Any kind becomes one with `into()`.
     pub struct Deformer {
-        /// Where it acts. By default, everywhere.
+        /// Where it acts, in the object's space. By default, everywhere.
         mask: Option<Mask> = None;
     }
     inline {
@@ -90,21 +163,21 @@ parameters! {
     }
 }
 
-impl From<Curve> for Deformer {
-    fn from(curve: Curve) -> Self {
-        Self { kind: DeformerKind::Curve(curve), ..Self::default() }
-    }
-}
-
-impl From<Bend> for Deformer {
-    fn from(bend: Bend) -> Self {
-        Self { kind: DeformerKind::Bend(bend), ..Self::default() }
-    }
-}
-
 impl Deformer {
     /// The most deformers that a stack may hold.
     pub const MOST: usize = 32;
+
+    /// The same deformer, with its axes placed in the object's space.
+    #[must_use]
+    pub fn placed(self, space: Transform) -> Self {
+        Self { space, ..self }
+    }
+
+    /// The same deformer, limited to a region.
+    #[must_use]
+    pub fn masked(self, mask: impl Into<Mask>) -> Self {
+        self.mask(Some(mask.into()))
+    }
 
     /// Its path, if it has one. The points are in its axis space.
     pub fn path(&self) -> Option<&Path> {
@@ -117,8 +190,15 @@ impl Deformer {
     }
 
     /// Its grabbable parameters in the object's space, on a shape that fills `rest`.
-    pub fn handles(&self, _rest: Bounds) -> Vec<Handle> {
-        let handles = self.path().map(Path::handles).unwrap_or_default().into_iter();
-        handles.map(|handle| handle.inside("curve").transformed(&self.space.matrix())).collect()
+    pub fn handles(&self, rest: Bounds) -> Vec<Handle> {
+        let object_from_axes = self.space.matrix();
+        let own = self.kind.handles(filled(rest).transformed(&object_from_axes.inverse()));
+        let own = own.into_iter().map(|h| h.inside(self.kind.key()).transformed(&object_from_axes));
+        own.chain(self.mask.iter().flat_map(Mask::handles).map(|h| h.inside("mask"))).collect()
     }
+}
+
+/// The box, or the origin alone in place of an empty one.
+fn filled(bounds: Bounds) -> Bounds {
+    if bounds.is_empty() { Bounds::of([Vec3::ZERO]) } else { bounds }
 }

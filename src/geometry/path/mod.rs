@@ -1,6 +1,7 @@
 //! Paths as people write them.
 
 mod point;
+mod segments;
 
 pub use point::Point;
 

@@ -1,9 +1,13 @@
 //! Boxes, spheres, cylinders, tori and planes, centred on the origin.
 
-use super::Generated;
-use crate::geometry::{Handle, PerAxis};
+use super::{Code, Generated, Packed, Surface, pack_scaled, revolve, tube};
+use crate::geometry::form::{Cut, Layout, Need, Slot};
+use crate::geometry::rail::Cubic;
+use crate::geometry::vector::circle;
+use crate::geometry::{Bounds, Handle, PerAxis, Vertex};
 use crate::parameter::parameters;
-use glam::{Vec2, Vec3};
+use glam::{Mat3, Vec2, Vec3, Vec4};
+use std::f32::consts::TAU;
 
 parameters! {
     /// A box.
@@ -11,7 +15,7 @@ parameters! {
         /// The lengths of its sides, in metres.
         size: PerAxis = PerAxis(Vec3::ONE), within 0.0..=1e6;
         /// The number of faces along each edge. By default it suits the deformers.
-        segments: Option<u32> = None, within 1..=512;
+        segments: Option<u32> = None, within 1..=256;
     }
 }
 
@@ -21,7 +25,7 @@ parameters! {
         /// In metres.
         radius: f32 = 0.5, within 0.0..=1e6;
         /// The number of faces around the equator. By default it suits the size on screen.
-        around: Option<u32> = None, within 3..=1024;
+        around: Option<u32> = None, within 3..=512;
         /// The number of faces from pole to pole. By default it suits the size on screen.
         along: Option<u32> = None, within 2..=1024;
     }
@@ -37,7 +41,7 @@ parameters! {
         /// Whether flat discs close its ends.
         caps: bool = true;
         /// The number of faces around it. By default it suits the size on screen.
-        around: Option<u32> = None, within 3..=1024;
+        around: Option<u32> = None, within 3..=512;
         /// The number of faces from bottom to top. By default it suits the deformers.
         along: Option<u32> = None, within 1..=1024;
     }
@@ -51,9 +55,9 @@ parameters! {
         /// The radius of its tube, in metres.
         tube_radius: f32 = 0.1, within 0.0..=1e6;
         /// The number of faces around the ring. By default it suits the size on screen.
-        around: Option<u32> = None, within 3..=1024;
+        around: Option<u32> = None, within 3..=512;
         /// The number of faces around its tube. By default it suits the size on screen.
-        along: Option<u32> = None, within 3..=1024;
+        along: Option<u32> = None, within 3..=512;
     }
 }
 
@@ -107,4 +111,71 @@ impl Generated for Plane {
             extent("size.y", self.size.y, Vec3::Z / 2.0),
         ]
     }
+}
+
+impl Packed for Cuboid {
+    fn pack(&self, rows: &mut Vec<Vec4>) -> Surface {
+        pack_flat(Layout::Box, self.size.0, self.segments, rows)
+    }
+}
+
+impl Packed for Plane {
+    fn pack(&self, rows: &mut Vec<Vec4>) -> Surface {
+        pack_flat(Layout::Plane, Vec3::new(self.size.x, 0.0, self.size.y), self.segments, rows)
+    }
+}
+
+impl Packed for Sphere {
+    fn pack(&self, rows: &mut Vec<Vec4>) -> Surface {
+        pack_round(0.0, self.radius, 0.5, [self.around, self.along], rows)
+    }
+}
+
+impl Packed for Torus {
+    fn pack(&self, rows: &mut Vec<Vec4>) -> Surface {
+        pack_round(self.radius, self.tube_radius, 1.0, [self.around, self.along], rows)
+    }
+}
+
+impl Packed for Cylinder {
+    fn pack(&self, rows: &mut Vec<Vec4>) -> Surface {
+        let points = [-0.5, -1.0 / 6.0, 1.0 / 6.0, 0.5].map(|part| Vec3::Y * (part * self.height));
+        let sweep = Cubic::pack(points, self.radius, self.radius, rows);
+        tube::surface(Code::PlainTube, sweep, self.radius, self.caps, [self.around, self.along])
+    }
+}
+
+fn pack_flat(layout: Layout, size: Vec3, segments: Option<u32>, rows: &mut Vec<Vec4>) -> Surface {
+    pack_scaled(size, Vec3::ZERO, rows);
+    let mut needs = size.to_array().map(|side| Need::straight(side, segments));
+    let open = layout == Layout::Plane;
+    if open {
+        needs[1] = Need::UNUSED;
+    }
+    let bounds = Bounds::of([size / -2.0, size / 2.0]);
+    Surface { code: Code::Scaled, bounds, open, cut: Some(Cut { layout, needs }) }
+}
+
+/// Packs `turns` of a circle, from its lowest point, whose centre is `offset` from the axis.
+fn pack_round(offset: f32, radius: f32, turns: f32, counts: [Option<u32>; 2], rows: &mut Vec<Vec4>) -> Surface {
+    rows.push(Vec4::new(offset, radius, turns, 0.0));
+    let corner = Vec3::new(offset + radius, radius, offset + radius);
+    let whole = Need::circle(radius, counts[1]);
+    let along = Need { bow: whole.bow * turns * turns, length: whole.length * turns, ..whole };
+    let needs = [Need::circle(corner.x, counts[0]), along, Need::UNUSED];
+    let cut = Some(Cut { layout: Layout::Sheet, needs });
+    Surface { code: Code::Round, bounds: Bounds::of([-corner, corner]), open: false, cut }
+}
+
+pub(super) fn round(rows: &[Vec4], given: &Vertex) -> Vertex {
+    let (slot, [offset, radius, turns, _]) = (Slot::read(given), rows[0].to_array());
+    let along = circle(slot.v * turns) * radius;
+    let point = Vec2::new(offset + along.y, -along.x);
+    revolve::turn(&slot, Mat3::IDENTITY, slot.v, point, along * (TAU * turns))
+}
+
+/// The scale is uniform, or else normals lie along the axes, so they stay as they are.
+pub(super) fn scaled(rows: &[Vec4], given: &Vertex) -> Vertex {
+    let (scale, offset) = (rows[0].truncate(), rows[1].truncate());
+    Vertex { position: given.position * scale + offset, du: given.du * scale, dv: given.dv * scale, ..*given }
 }

@@ -1,19 +1,24 @@
 //! A profile turned about an axis.
 
-use super::{Generated, Profile};
-use crate::geometry::{Axis, Handle, Track};
+use super::{Code, Generated, Packed, Profile, Surface, knots};
+use crate::geometry::form::{Cut, Layout, Need, Slot};
+use crate::geometry::vector::unit_or;
+use crate::geometry::{Axis, Bounds, Handle, Track, Vertex};
 use crate::parameter::{Value, parameters};
-use glam::{Affine3A, Vec2};
+use glam::{Affine3A, Mat3, Vec2, Vec3, Vec4};
+use std::f32::consts::TAU;
 
 parameters! {
     /// A smooth profile turned about an axis. It faces outward where the height rises.
     pub struct Revolve {
         /// The axis that the heights are measured along.
         axis: Axis = Axis::Y;
+        /// Whether flat discs close its ends.
+        caps: bool = false;
         /// The number of faces around it. By default it suits the size on screen.
-        around: Option<u32> = None, within 3..=1024;
+        around: Option<u32> = None, within 3..=512;
         /// The number of faces along the profile. By default it suits the size on screen.
-        along: Option<u32> = None, within 1..=4096;
+        along: Option<u32> = None, within 1..=2048;
     }
     inline {
         /// Its radii and heights.
@@ -42,5 +47,56 @@ impl Generated for Revolve {
                 .tethered(basis.y_axis * point.y)
         };
         self.profile.points().enumerate().map(handle).collect()
+    }
+}
+
+impl Packed for Revolve {
+    /// The rows are (spans, whether rings snap, axis) and the profile's knots.
+    fn pack(&self, rows: &mut Vec<Vec4>) -> Surface {
+        let start = rows.len();
+        rows.push(Vec4::ZERO);
+        let reach = knots::pack(self.profile.points(), false, rows);
+        let snaps = self.along.is_none();
+        rows[start] = Vec4::new(reach.spans as f32, snaps.into(), self.axis.number(), 0.0);
+
+        let (radius, basis) = (reach.max.x, self.axis.basis());
+        let corners = [Vec3::new(-radius, reach.min.y, -radius), Vec3::new(radius, reach.max.y, radius)];
+        let (first, last) = (rows[start + 1], rows[rows.len() - 1]);
+        let sealed = self.caps || (first.x == 0.0 && last.x == 0.0);
+        let multiple = if snaps { reach.spans } else { 1 };
+        let along = Need { bow: reach.bow, multiple, ..Need::straight(reach.length, self.along) };
+        let needs = [Need::circle(radius, self.around), along, Need::straight(radius, None)];
+        Surface {
+            code: Code::Revolve,
+            bounds: Bounds::of(corners.map(|corner| basis * corner)),
+            open: !sealed || last.y <= first.y,
+            cut: Some(Cut { layout: if self.caps { Layout::Capped } else { Layout::Sheet }, needs }),
+        }
+    }
+}
+
+pub(super) fn vertex(rows: &[Vec4], given: &Vertex) -> Vertex {
+    let (slot, spans) = (Slot::read(given), rows[0].x as u32);
+    let t = if rows[0].y != 0.0 { slot.snapped(spans) } else { slot.v * rows[0].x };
+    let (point, slope) = knots::at(&rows[1..], spans, t);
+    turn(&slot, Axis::numbered(rows[0].z).basis(), Slot::fraction(t, spans), point, slope)
+}
+
+/// Turns a `point` (radius, height) of a profile, whose derivative by `v` is `slope`.
+pub(super) fn turn(slot: &Slot, basis: Mat3, v: f32, point: Vec2, slope: Vec2) -> Vertex {
+    let Mat3 { x_axis: x, y_axis: axis, z_axis: z } = basis;
+    let (Vec2 { x: cos, y: sin }, radius) = (slot.around, point.x.max(0.0));
+    let outward = x * sin + z * cos;
+    let position = outward * (radius * slot.rim) + axis * point.y;
+    if slot.cap != 0.0 {
+        return slot.cap_vertex(position, basis, radius);
+    }
+    Vertex {
+        position,
+        normal: unit_or(outward * slope.y - axis * slope.x, outward),
+        uv: Vec2::new(slot.u, v),
+        du: (x * cos - z * sin) * (TAU * radius.max(Slot::POLE)),
+        dv: outward * slope.x + axis * slope.y,
+        color: Slot::WHITE,
     }
 }

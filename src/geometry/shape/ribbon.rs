@@ -1,9 +1,11 @@
 //! A flat strip that does not twist.
 
-use super::Generated;
-use crate::geometry::{Handle, Path};
+use super::{Code, Generated, Packed, Surface};
+use crate::geometry::form::{Cut, Layout, Need, Slot};
+use crate::geometry::rail::{Laying, Rail};
+use crate::geometry::{Frame, Handle, Path, Spacing, Vertex, across};
 use crate::parameter::parameters;
-use glam::Vec3;
+use glam::{Mat3, Vec2, Vec3, Vec4};
 
 parameters! {
     /// A flat strip along a path, which turns as little as it can.
@@ -13,7 +15,7 @@ parameters! {
         /// The direction of its width at the start, as nearly as the path allows.
         side: Vec3 = Vec3::X;
         /// The number of faces along it. By default it suits the size on screen.
-        segments: Option<u32> = None, within 1..=4096;
+        segments: Option<u32> = None, within 1..=2048;
     }
     inline {
         /// Its centre line.
@@ -31,5 +33,45 @@ impl Ribbon {
 impl Generated for Ribbon {
     fn handles(&self) -> Vec<Handle> {
         self.path.handles()
+    }
+}
+
+impl Packed for Ribbon {
+    /// The rows are (width, whether rungs snap) and a rail.
+    fn pack(&self, rows: &mut Vec<Vec4>) -> Surface {
+        let start = rows.len();
+        rows.push(Vec4::ZERO);
+        let laying = Laying {
+            frame: Frame::Follow,
+            spacing: Spacing::Parameter,
+            rail_from_path: Mat3::IDENTITY,
+            side: Some(self.side),
+            radius: self.width / 2.0,
+            measured: true,
+        };
+        let sweep = laying.pack(&self.path, rows);
+        let Rail { segments, polyline, .. } = Rail::read(&rows[start + 1..]);
+        let snaps = polyline || self.segments.is_none();
+        rows[start] = Vec4::new(self.width, snaps.into(), 0.0, 0.0);
+
+        let multiple = if snaps { segments } else { 1 };
+        let along = Need { bow: sweep.bow, multiple, ..Need::straight(sweep.length, self.segments) };
+        let needs = [Need::straight(self.width, None), along, Need::UNUSED];
+        let cut = Some(Cut { layout: Layout::Sheet, needs });
+        Surface { code: Code::Ribbon, bounds: sweep.bounds, open: true, cut }
+    }
+}
+
+pub(super) fn vertex(rows: &[Vec4], given: &Vertex) -> Vertex {
+    let (slot, rail, width) = (Slot::read(given), Rail::read(&rows[1..]), rows[0].x);
+    let t = if rows[0].y != 0.0 { slot.snapped(rail.segments) } else { rail.locate(slot.v) };
+    let section = rail.section(t);
+    Vertex {
+        position: section.point((slot.u - 0.5) * width, 0.0),
+        normal: across(section.tangent, section.z),
+        uv: Vec2::new(slot.u, section.distance),
+        du: section.x * width.max(Slot::POLE),
+        dv: section.tangent * rail.length.max(Slot::POLE),
+        color: Slot::WHITE,
     }
 }

@@ -1,8 +1,13 @@
 //! A cylinder laid along a path.
 
-use super::Generated;
-use crate::geometry::{Frame, Handle, Path, Spacing};
+use super::{Code, Generated, Packed, Surface, knots};
+use crate::geometry::form::{Cut, Layout, Need, Slot};
+use crate::geometry::rail::{Cubic, Laying, Rail, Section, Sweep};
+use crate::geometry::vector::unit_or;
+use crate::geometry::{Frame, Handle, Path, PathKind, Spacing, Vertex};
 use crate::parameter::parameters;
+use glam::{Mat3, Vec2, Vec3, Vec4};
+use std::f32::consts::TAU;
 
 parameters! {
     /// A round tube along a path.
@@ -18,9 +23,9 @@ parameters! {
         /// How the rings, the texture and `radii` are spread.
         spacing: Spacing = Spacing::Parameter;
         /// The number of faces around it. By default it suits the size on screen.
-        sides: Option<u32> = None, within 3..=1024;
+        sides: Option<u32> = None, within 3..=512;
         /// The number of faces along it. By default it suits the size on screen.
-        segments: Option<u32> = None, within 1..=4096;
+        segments: Option<u32> = None, within 1..=2048;
     }
     inline {
         /// Its centre line.
@@ -39,4 +44,110 @@ impl Generated for Tube {
     fn handles(&self) -> Vec<Handle> {
         self.path.handles()
     }
+}
+
+impl Packed for Tube {
+    fn pack(&self, rows: &mut Vec<Vec4>) -> Surface {
+        let plain = self.frame == Frame::Fixed
+            && self.spacing == Spacing::Parameter
+            && self.radii.is_empty()
+            && self.path.kind == PathKind::Bezier
+            && !self.path.closed;
+        match &self.path.points[..] {
+            [a, b, c, d] if plain => {
+                let sweep = Cubic::pack([a.at, b.at, c.at, d.at], self.radius, self.radius, rows);
+                surface(Code::PlainTube, sweep, self.radius, self.caps, [self.sides, self.segments])
+            }
+            _ => self.pack_general(rows),
+        }
+    }
+}
+
+impl Tube {
+    /// The rows are (radius, spans of radii, where they start, whether rings snap), a rail, and radii.
+    fn pack_general(&self, rows: &mut Vec<Vec4>) -> Surface {
+        let start = rows.len();
+        let radii = || self.radii.iter().map(|&radius| Vec2::new(radius, 0.0));
+        // The rail needs the greatest radius, but only the rail can say whether radii wrap round.
+        let varying = !self.radii.is_empty();
+        let mut greatest = |closed| {
+            let reach = knots::pack(radii(), closed, rows);
+            rows.truncate(start);
+            reach.max.x
+        };
+        let radius = if varying { greatest(false).max(greatest(true)) } else { self.radius };
+
+        rows.push(Vec4::ZERO);
+        let Self { frame, spacing, .. } = *self;
+        let laying =
+            Laying { frame, spacing, rail_from_path: Mat3::IDENTITY, side: None, radius, measured: false };
+        let mut sweep = laying.pack(&self.path, rows);
+        let Rail { segments, polyline, closed, .. } = Rail::read(&rows[start + 1..]);
+        let (radii_at, mut spans) = (rows.len() - start, 0);
+        if varying {
+            let reach = knots::pack(radii(), closed, rows);
+            (spans, sweep.bow) = (reach.spans, sweep.bow + reach.bow);
+        }
+        let snaps = polyline || (self.segments.is_none() && spacing == Spacing::Parameter);
+        rows[start] = Vec4::new(radius, spans as f32, radii_at as f32, snaps.into());
+
+        let counts = [self.sides, self.segments];
+        let mut surface = surface(Code::Tube, sweep, radius, self.caps && !closed, counts);
+        surface.open &= !closed;
+        if let Some(Cut { needs: [_, along, _], .. }) = &mut surface.cut {
+            along.multiple = if snaps { segments } else { 1 };
+            // Shading is rounded at a polyline's corners, which must not spread along a long run.
+            let long_runs = polyline && segments > 1 && sweep.length > 8.0 * radius * segments as f32;
+            along.least = (segments * if long_runs { 6 } else { 1 }).max(if closed { 3 } else { 1 });
+        }
+        surface
+    }
+}
+
+/// A tube's surface, with the counts around and along it if they are fixed.
+#[inline]
+pub(super) fn surface(code: Code, sweep: Sweep, radius: f32, caps: bool, counts: [Option<u32>; 2]) -> Surface {
+    let along = Need { bow: sweep.bow, ..Need::straight(sweep.length, counts[1]) };
+    let needs = [Need::circle(radius, counts[0]), along, Need::straight(radius, None)];
+    let layout = if caps { Layout::Capped } else { Layout::Sheet };
+    Surface { code, bounds: sweep.bounds, open: !caps, cut: Some(Cut { layout, needs }) }
+}
+
+pub(super) fn plain(rows: &[Vec4], given: &Vertex) -> Vertex {
+    let slot = Slot::read(given);
+    ring(&slot, &Cubic::read(rows).fixed_section(slot.v), slot.v, rows[2].w, 0.0)
+}
+
+pub(super) fn general(rows: &[Vec4], given: &Vertex) -> Vertex {
+    let (slot, rail) = (Slot::read(given), Rail::read(&rows[1..]));
+    let [radius, spans, radii_at, snaps] = rows[0].to_array();
+    let t = if snaps != 0.0 { slot.snapped(rail.segments) } else { rail.locate(slot.v) };
+    let section = rail.section(t);
+    let v = match (snaps != 0.0, rail.arc_length) {
+        (false, _) => slot.v,
+        (true, true) => section.distance,
+        (true, false) => Slot::fraction(t, rail.segments),
+    };
+    if spans == 0.0 {
+        return ring(&slot, &section, v, radius, 0.0);
+    }
+    let (radius, slope) = knots::at(&rows[radii_at as usize..], spans as u32, v * spans);
+    ring(&slot, &section, v, radius.x.max(0.0), slope.x)
+}
+
+/// A vertex of the wall or of a cap, where the radius changes by `slope` for a unit of v.
+fn ring(slot: &Slot, section: &Section, v: f32, radius: f32, slope: f32) -> Vertex {
+    let Vec2 { x: cos, y: sin } = slot.around;
+    let (outward, around) = (section.x * sin + section.z * cos, section.x * cos - section.z * sin);
+    let position = section.position + outward * (radius * slot.rim);
+    if slot.cap != 0.0 {
+        return slot.cap_vertex(position, Mat3::from_cols(section.x, section.tangent, section.z), radius);
+    }
+    let dv = section.flow(radius * sin, radius * cos) + outward * slope;
+    // Inside a bend tighter than the tube, the wall is folded and hidden. Its normal stays outward,
+    // or it would darken the faces next to it.
+    let normal = unit_or(around.cross(dv), unit_or(outward, Vec3::Z));
+    let normal = if normal.dot(outward) < -1e-3 { -normal } else { normal };
+    let (uv, du) = (Vec2::new(slot.u, v), around * (TAU * radius.max(Slot::POLE)));
+    Vertex { position, normal, uv, du, dv, color: Slot::WHITE }
 }

@@ -1,0 +1,62 @@
+//! The twist.
+
+use super::span::{self, Span};
+use super::{Deform, Effect, Moved};
+use crate::geometry::vector::circle;
+use crate::geometry::{Bounds, Handle, Vertex};
+use crate::parameter::parameters;
+use glam::{Affine3A, Mat3, Vec3, Vec4};
+use std::f32::consts::TAU;
+
+parameters! {
+    /// Wrings the part between two heights about the y axis. What is above turns rigidly.
+    pub struct Twist {
+        /// In degrees, anticlockwise from above.
+        angle: f32 = 90.0;
+        /// The height at which it starts.
+        bottom: f32 = 0.0;
+        /// The height at which it ends.
+        top: f32 = 1.0;
+    }
+}
+
+fn rotation(turns: f32) -> Mat3 {
+    let [cos, sin] = circle(turns).to_array();
+    Mat3::from_cols(Vec3::new(cos, 0.0, -sin), Vec3::Y, Vec3::new(sin, 0.0, cos))
+}
+
+impl Deform for Twist {
+    fn pack(&self, rest: Bounds, _time: f64, rows: &mut Vec<Vec4>) -> Option<Effect> {
+        let span = Span::new(self.bottom, self.top)?;
+        rows.push(span.row(self.angle / 360.0, 0.0));
+        let (angle, girth) = (self.angle.to_radians().abs(), span::girth(rest));
+        let rate = angle / span.height;
+        Some(Effect::of_sharpness(rate * (2.0 + rate * girth) + span.creases(rest, angle * girth)))
+    }
+
+    fn apply(rows: &[Vec4], at: &Vertex, _rest: &Vertex) -> Moved {
+        let (fraction, slope) = Span::read(rows[0]).locate(at.position.y);
+        let mut jacobian = rotation(rows[0].z * fraction);
+        let position = jacobian * at.position;
+        jacobian.y_axis += Vec3::Y.cross(position) * (rows[0].z * TAU * slope);
+        Moved { position, jacobian }
+    }
+
+    fn bounds(rows: &[Vec4], from: Bounds) -> Bounds {
+        let [first, _, last] = Span::read(rows[0]).fractions(from).map(|part| part * rows[0].z);
+        let turned = |turns| from.transformed(&Affine3A::from_mat3(rotation(turns)));
+        let hull = turned(first).union(turned(first.midpoint(last))).union(turned(last));
+        let girth = span::girth(from);
+        let sag = girth * (((last - first) * TAU / 2.0).powi(2) / 8.0).min(2.0);
+        let (min, max) = (Vec3::new(-girth, from.min.y, -girth), Vec3::new(girth, from.max.y, girth));
+        hull.grown(sag).overlap(Bounds { min, max })
+    }
+
+    fn handles(&self, rest: Bounds) -> Vec<Handle> {
+        // It slides along the tangent of the circle that the top turns on.
+        let (clear, top) = (span::clear(rest), Vec3::Y * self.top.max(self.bottom));
+        let (origin, step) = (top + Vec3::Z * clear, Vec3::X * clear.to_radians());
+        let angle = Handle::number("angle", self.angle, origin, step).tethered(origin);
+        span::handles(angle, self.bottom, self.top, rest)
+    }
+}

@@ -1,0 +1,91 @@
+//! How many faces a generated shape needs.
+
+use super::{Grid, Layout};
+use std::f32::consts::{PI, TAU};
+
+/// What one direction of a grid has to follow.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Need {
+    /// The count that was asked for, if any.
+    pub fixed: Option<u32>,
+    /// Cut into n chords, the undeformed shape is about `bow` / n² from the true surface.
+    pub bow: f32,
+    /// In metres.
+    pub length: f32,
+    /// The fewest chords that still give its shape.
+    pub least: u32,
+    /// The number of segments whose ends must each get a ring.
+    pub multiple: u32,
+}
+
+/// A shape's layout, with the needs of each of a [`Grid`]'s three counts.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Cut {
+    pub layout: Layout,
+    pub needs: [Need; 3],
+}
+
+/// How closely a grid must follow a shape.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Fineness {
+    /// How far a chord may be from the surface, in metres.
+    pub tolerance: f32,
+    /// How many chords a metre needs, to follow the deformers.
+    pub density: f32,
+    /// The fewest chords around a circle.
+    pub sides: u32,
+    /// Whether to accept spare rings so that other shapes can share the grid.
+    pub shared: bool,
+}
+
+impl Need {
+    pub const UNUSED: Self = Self::straight(0.0, Some(1));
+
+    pub const fn straight(length: f32, fixed: Option<u32>) -> Self {
+        Self { fixed, bow: 0.0, length, least: 1, multiple: 1 }
+    }
+
+    pub const fn circle(radius: f32, fixed: Option<u32>) -> Self {
+        Self { fixed, bow: radius * (PI * PI / 2.0), length: radius * TAU, least: 3, multiple: 1 }
+    }
+
+    #[inline]
+    fn count(&self, fineness: &Fineness, least: u32, most: u32) -> u32 {
+        if let Some(fixed) = self.fixed {
+            return fixed.min(1 << 12).max(self.multiple);
+        }
+        let square = self.bow / fineness.tolerance + (self.length * fineness.density).powi(2);
+        let count = ((square.sqrt() + 0.99) as u32).max(least).min(most.max(2 * self.multiple));
+        match self.multiple {
+            1 => on_ladder(count),
+            multiple if fineness.shared => on_ladder(count.next_multiple_of(multiple)),
+            multiple => count.next_multiple_of(multiple),
+        }
+    }
+}
+
+/// The next of 1, 2, 3, 4, 6, 8, 12, 16 and so on.
+fn on_ladder(count: u32) -> u32 {
+    let power = count.next_power_of_two();
+    if count <= power / 4 * 3 { power / 4 * 3 } else { power }
+}
+
+impl Cut {
+    #[inline]
+    pub(super) fn grid(&self, fineness: &Fineness) -> Grid {
+        let [first, second, third] = &self.needs;
+        let most = match self.layout {
+            Layout::Box => [128; 3],
+            Layout::Plane => [384; 3],
+            Layout::Sheet | Layout::Capped => [256, 1024, 64],
+        };
+        let sides = if first.least >= 3 { fineness.sides } else { 1 };
+        let capless = self.layout == Layout::Sheet;
+        let counts = [
+            first.count(fineness, sides, most[0]),
+            second.count(fineness, second.least, most[1]),
+            if capless { 1 } else { third.count(fineness, 1, most[2]) },
+        ];
+        Grid { layout: self.layout, counts }
+    }
+}

@@ -1,0 +1,63 @@
+//! Smooth paths as cubic Bézier segments.
+
+use super::{Path, PathKind, Point};
+use glam::Vec3;
+
+impl Path {
+    /// Visits the control points of each segment of a `bezier` or `through` path.
+    pub(in crate::geometry) fn cubics(&self, visit: impl FnMut([Vec3; 4])) {
+        if self.kind == PathKind::Bezier { self.given(visit) } else { self.interpolating(visit) }
+    }
+
+    fn given(&self, mut visit: impl FnMut([Vec3; 4])) {
+        let count = self.points.len();
+        let at = |index: usize| self.points[index % count].at;
+        let wraps = self.closed && count.is_multiple_of(3);
+        let segments = if wraps { count / 3 } else { count.saturating_sub(1) / 3 };
+        (0..segments).for_each(|segment| visit([0, 1, 2, 3].map(|index| at(segment * 3 + index))));
+        if self.closed && !wraps && segments > 0 {
+            // One more segment carries on from the last handle and runs into the first.
+            let (end, start) = (at(segments * 3), at(0));
+            let handle = |steer: Vec3| steer.normalize_or_zero() * (end.distance(start) / 3.0);
+            visit([end, end + handle(end - at(segments * 3 - 1)), start - handle(at(1) - start), start]);
+        }
+    }
+
+    /// Catmull-Rom with knots spaced by the root of the distance, which never loops in a segment.
+    fn interpolating(&self, mut visit: impl FnMut([Vec3; 4])) {
+        let count = match &self.points[..] {
+            [first, .., last] if self.closed && first.at.distance(last.at) < 1e-6 => {
+                self.points.len() - 1
+            }
+            points => points.len(),
+        };
+        let segments = if self.closed { count } else { count.saturating_sub(1) };
+        let at = |index: usize| self.points[index % count].at;
+        for index in 0..segments {
+            let (from, to) = (at(index), at(index + 1));
+            let chord = to - from;
+            let steered = |direction: &Option<Point>| {
+                let direction = direction.as_ref().and_then(|point| point.at.try_normalize());
+                direction.map_or(chord, |direction| direction * chord.length())
+            };
+            let leaving = match index == 0 && !self.closed {
+                true => steered(&self.start_direction),
+                false => velocity(chord, from - at(index + count - 1)),
+            };
+            let arriving = match index + 1 == segments && !self.closed {
+                true => steered(&self.end_direction),
+                false => velocity(chord, at(index + 2) - to),
+            };
+            visit([from, from + leaving / 3.0, to - arriving / 3.0, to]);
+        }
+    }
+}
+
+/// The velocity at the end of `chord` where it meets `neighbour`. A repeated point is a corner.
+fn velocity(chord: Vec3, neighbour: Vec3) -> Vec3 {
+    let (own, other) = (chord.length().sqrt(), neighbour.length().sqrt());
+    if other < 1e-3 {
+        return chord;
+    }
+    (chord * other + neighbour * (own * own / other)) / (own + other)
+}

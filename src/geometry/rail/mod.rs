@@ -1,0 +1,205 @@
+//! A path packed with its frames, which tubes, ribbons and the curve deformer run along.
+//!
+//! This file is the twin of `rail.glsl`. A rail's rows are:
+//!
+//! - (segments, steps, length, twist in turns), then the flags (polyline, closed, fixed, arc length);
+//! - for a spline, four rows for each [`Cubic`], then its table: for the start of each step, and for
+//!   the end, (t, distance, the z axis folded onto an octahedron);
+//! - for a polyline, three rows for each point: (position, distance), the x axis and the z axis.
+//!
+//! The parameter t counts segments, and w is the fraction of the rail by its own spacing.
+
+mod bounds;
+mod cubic;
+mod polyline;
+mod section;
+mod spline;
+
+pub(super) use cubic::{Cubic, Sweep};
+pub(super) use section::Section;
+
+use super::{Frame, Path, PathKind, Spacing, across, swing, vector::unit_or};
+use glam::{Mat3, Vec2, Vec3, Vec4, Vec4Swizzles};
+
+const HEADER: usize = 2;
+
+/// How to pack a path.
+pub(super) struct Laying {
+    pub frame: Frame,
+    pub spacing: Spacing,
+    /// Turns the path into the rail's space, where sections start from X and Z.
+    pub rail_from_path: Mat3,
+    /// The direction that a ribbon's x axis starts nearest to. A ribbon's corners are not mitred.
+    pub side: Option<Vec3>,
+    /// The radius of the disc that the returned [`Sweep`] allows for.
+    pub radius: f32,
+    /// Whether the length is needed even where sections do not depend on it.
+    pub measured: bool,
+}
+
+impl Laying {
+    /// Appends the rows of a rail.
+    pub fn pack(&self, path: &Path, rows: &mut Vec<Vec4>) -> Sweep {
+        let start = rows.len();
+        rows.extend([Vec4::ZERO; HEADER]);
+        let polyline = path.kind == PathKind::Polyline;
+        let packed = if polyline { polyline::pack } else { spline::pack }(self, path, rows);
+        let Packed { segments, steps, twist, closed, sweep } = packed;
+        let flags = [polyline, closed, self.frame == Frame::Fixed, self.spacing == Spacing::ArcLength];
+        rows[start] = Vec4::new(segments as f32, steps as f32, sweep.length, twist);
+        rows[start + 1] = flags.map(f32::from).into();
+        sweep
+    }
+
+    fn first_x(&self, tangent: Vec3) -> Vec3 {
+        across(tangent, self.side.unwrap_or_else(|| swing(Vec3::Y, tangent, Vec3::Z) * Vec3::X))
+    }
+}
+
+/// What was appended after a rail's header.
+struct Packed {
+    segments: usize,
+    steps: usize,
+    twist: f32,
+    closed: bool,
+    sweep: Sweep,
+}
+
+/// The turns about `tangent` that take an axis carried round a loop back to where it started.
+fn leftover_twist(tangent: Vec3, carried: Vec3, first: Vec3) -> f32 {
+    use std::f32::consts::{PI, TAU};
+    let angle = carried.cross(first).dot(tangent).atan2(carried.dot(first));
+    // Rounding must not decide which way a half turn goes.
+    (if angle < 1e-4 - PI { angle + TAU } else { angle }) / TAU
+}
+
+/// A unit vector as a point of the octahedron, whose lower half is folded over the upper.
+fn fold(unit: Vec3) -> Vec2 {
+    let flat = unit.truncate() / unit.abs().element_sum();
+    if unit.z >= 0.0 { flat } else { (1.0 - Vec2::new(flat.y, flat.x).abs()).copysign(flat) }
+}
+
+fn unfold(flat: Vec2) -> Vec3 {
+    let z = 1.0 - flat.abs().element_sum();
+    (flat - Vec2::splat((-z).max(0.0)).copysign(flat)).extend(z).normalize()
+}
+
+/// Reads a packed rail.
+#[derive(Clone, Copy)]
+pub(super) struct Rail<'a> {
+    body: &'a [Vec4],
+    pub segments: u32,
+    steps: u32,
+    pub length: f32,
+    /// The turns spread round a closed rail so that its ends meet.
+    pub twist: f32,
+    pub polyline: bool,
+    pub closed: bool,
+    fixed: bool,
+    pub arc_length: bool,
+}
+
+impl<'a> Rail<'a> {
+    pub fn read(rows: &'a [Vec4]) -> Self {
+        let [segments, steps, length, twist] = rows[0].to_array();
+        let [polyline, closed, fixed, arc_length] = rows[1].to_array().map(|flag| flag != 0.0);
+        let (body, segments, steps) = (&rows[HEADER..], segments as u32, steps as u32);
+        Self { body, segments, steps, length, twist, polyline, closed, fixed, arc_length }
+    }
+
+    fn cubic(&self, segment: u32) -> Cubic {
+        Cubic::read(&self.body[4 * segment as usize..])
+    }
+
+    fn step(&self, index: u32) -> Vec4 {
+        self.body[(4 * self.segments + index) as usize]
+    }
+
+    /// The t and the distance at which a step, or a polyline's segment, starts.
+    fn mark(&self, index: u32) -> Vec2 {
+        match self.polyline {
+            true => Vec2::new(index as f32, self.body[3 * index as usize].w),
+            false => self.step(index).xy(),
+        }
+    }
+
+    /// The last step whose t (column 0) or distance (column 1) is not past `value`.
+    fn search(&self, column: usize, value: f32) -> u32 {
+        let (mut low, mut high) = (0, self.steps);
+        while high - low > 1 {
+            let middle = (low + high) / 2;
+            *if self.mark(middle)[column] <= value { &mut low } else { &mut high } = middle;
+        }
+        low
+    }
+
+    /// The t at the fraction w, from 0 to 1.
+    pub fn locate(&self, w: f32) -> f32 {
+        if !self.arc_length || w >= 1.0 {
+            return w * self.segments as f32;
+        }
+        let index = self.search(1, w * self.length);
+        let (from, to) = (self.mark(index), self.mark(index + 1));
+        let mut part = ((w * self.length - from.y) / (to.y - from.y).max(1e-30)).clamp(0.0, 1.0);
+        if !self.polyline {
+            // Within a step the speed is taken to change steadily.
+            let cubic = self.cubic(from.x as u32);
+            let [slow, fast] = [from.x, to.x].map(|t| cubic.velocity(t - from.x.floor()).length());
+            let divisor = slow + ((1.0 - part) * slow * slow + part * fast * fast).sqrt();
+            part = if divisor > 1e-12 { (part * (slow + fast) / divisor).min(1.0) } else { part };
+        }
+        from.x + (to.x - from.x) * part
+    }
+
+    /// The section at t, with derivatives by w. A closed rail ends exactly as it starts.
+    pub fn section(&self, t: f32) -> Section {
+        let ends = t >= self.segments as f32;
+        let t = if ends && self.closed { 0.0 } else { t };
+        let segment = (t as u32).min(self.segments - 1);
+        let mut section = match self.polyline {
+            true => self.straight_section(segment, t - segment as f32),
+            false => self.curved_section(segment, t),
+        };
+        section.distance = if ends { 1.0 } else { section.distance };
+        let speed = section.velocity.length();
+        match self.arc_length {
+            false => section.faster(self.segments as f32),
+            true if section.regular => section.faster(self.length / speed),
+            true => Section { velocity: section.tangent * self.length, ..section },
+        }
+    }
+
+    fn curved_section(&self, segment: u32, t: f32) -> Section {
+        let cubic = self.cubic(segment);
+        let to = cubic.stop(t - segment as f32);
+        if self.steps == 0 {
+            return cubic.section_at(&to, None);
+        }
+        let step = self.step(self.search(0, t));
+        let from = cubic.stop(step.x - segment as f32);
+        let middle = cubic.velocity((from.t + to.t) / 2.0);
+        let carried = (!self.fixed).then(|| cubic.carry(unfold(step.zw()), &from, middle, &to));
+        let per_metre = 1.0 / self.length.max(1e-30);
+        let distance = (step.y + cubic.length(&from, middle, &to)) * per_metre;
+        let section = Section { distance, ..cubic.section_at(&to, carried) };
+        if self.twist == 0.0 {
+            return section;
+        }
+        section.rolled(self.twist * distance, self.twist * section.velocity.length() * per_metre)
+    }
+
+    /// Between two points the section's axes change linearly. At a point they stand for both sides.
+    fn straight_section(&self, segment: u32, part: f32) -> Section {
+        let ends = |row: usize| [row, row + 3].map(|row| self.body[3 * segment as usize + row]);
+        let blend = |[from, to]: [Vec4; 2]| from * (1.0 - part) + to * part;
+        let change = |[from, to]: [Vec4; 2]| (to - from).xyz();
+        let (place, x, z, chord) = (blend(ends(0)), blend(ends(1)).xyz(), blend(ends(2)).xyz(), change(ends(0)));
+        let tangent = unit_or(z.cross(x), unit_or(chord, Vec3::Y));
+        let (velocity, dx, dz) = match part > 0.0 && part < 1.0 {
+            true => (chord, change(ends(1)), change(ends(2))),
+            false => (tangent * chord.length(), Vec3::ZERO, Vec3::ZERO),
+        };
+        let (distance, regular) = (place.w / self.length.max(1e-30), self.length > 0.0);
+        Section { position: place.xyz(), tangent, x, z, velocity, dx, dz, distance, regular }
+    }
+}

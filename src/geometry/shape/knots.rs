@@ -1,0 +1,72 @@
+//! Uniform Catmull-Rom splines through pairs of numbers: the twin of `knots.glsl`.
+//!
+//! Each knot has a row (value, slope). The parameter counts spans, from 0 at the first knot.
+
+use glam::{Vec2, Vec4, Vec4Swizzles};
+
+/// What a spline's values stay within.
+pub(super) struct Reach {
+    pub min: Vec2,
+    pub max: Vec2,
+    /// Cut into n chords, it is about `bow` / n² from the true curve.
+    pub bow: f32,
+    /// The length of the lines between its knots.
+    pub length: f32,
+    pub spans: u32,
+}
+
+/// Appends at least two rows. A closed spline ends on a copy of its first knot.
+pub(super) fn pack(values: impl Iterator<Item = Vec2>, closed: bool, rows: &mut Vec<Vec4>) -> Reach {
+    let start = rows.len();
+    rows.extend(values.map(|value| value.extend(0.0).extend(0.0)));
+    while rows.len() < start + 2 {
+        rows.push(rows.get(start).copied().unwrap_or_default());
+    }
+    if closed {
+        rows.push(rows[start]);
+    }
+    let knots = &mut rows[start..];
+    let spans = knots.len() - 1;
+    for index in 0..=spans {
+        let slope = match (index == 0 || index == spans, closed) {
+            (false, _) => (knots[index + 1] - knots[index - 1]) / 2.0,
+            (true, true) => (knots[1] - knots[spans - 1]) / 2.0,
+            (true, false) => knots[index.max(1)] - knots[index.max(1) - 1],
+        };
+        (knots[index].z, knots[index].w) = (slope.x, slope.y);
+    }
+    reach(knots)
+}
+
+fn reach(knots: &[Vec4]) -> Reach {
+    let (first, spans) = (knots[0].xy(), knots.len() as u32 - 1);
+    let mut reach = Reach { min: first, max: first, bow: 0.0, length: 0.0, spans };
+    for span in knots.windows(2) {
+        // The slope within the span is a·t² + b·t + c.
+        let (rise, c, end) = ((span[1] - span[0]).xy(), span[0].zw(), span[1].zw());
+        let (a, b) = ((c + end) * 3.0 - rise * 6.0, rise * 6.0 - c * 4.0 - end * 2.0);
+        let q = -(b + (b * b - a * c * 4.0).max(Vec2::ZERO).sqrt().copysign(b)) / 2.0;
+        for t in [q.x / a.x, c.x / q.x, q.y / a.y, c.y / q.y, 1.0] {
+            if (0.0..=1.0).contains(&t) {
+                let value = at(span, 1, t).0;
+                (reach.min, reach.max) = (reach.min.min(value), reach.max.max(value));
+            }
+        }
+        let bend = b.length().max((a * 2.0 + b).length());
+        reach.bow = reach.bow.max(bend * (spans as f32).powi(2) / 8.0);
+        reach.length += rise.length();
+    }
+    reach
+}
+
+/// The value at t, exact at the knots, and its derivative by the fraction of the whole spline.
+pub(super) fn at(knots: &[Vec4], spans: u32, t: f32) -> (Vec2, Vec2) {
+    let span = (t as u32).min(spans - 1);
+    let (from, to, t) = (knots[span as usize], knots[span as usize + 1], t - span as f32);
+    let (m, ease) = (1.0 - t, t * t * (3.0 - 2.0 * t));
+    let value = from.xy() * (1.0 - ease) + to.xy() * ease + (from.zw() * m - to.zw() * t) * (m * t);
+    let slope = (to - from).xy() * (6.0 * m * t)
+        + from.zw() * (m * (1.0 - 3.0 * t))
+        + to.zw() * (t * (3.0 * t - 2.0));
+    (value, slope * spans as f32)
+}
