@@ -28,7 +28,8 @@ fn bend(row: Vec4, point: Vec3) -> Moved {
     let (fraction, slope) = span.locate(point.y);
     let arc = (point.y - span.bottom).clamp(0.0, span.height);
     let (half, half_angle) = (circle(turns * fraction / 2.0), turns * fraction * (TAU / 2.0));
-    let sinc = if half_angle.abs() < FRAC_PI_4 { small_sinc(half_angle) } else { half.y / half_angle };
+    let sinc =
+        if half_angle.abs() < FRAC_PI_4 { small_sinc(half_angle) } else { half.y / half_angle };
     let (cos, sin) = (1.0 - 2.0 * half.y * half.y, 2.0 * half.x * half.y);
     let (side, tangent) = (Vec3::new(cos, -sin, 0.0), Vec3::new(sin, cos, 0.0));
     let center = Vec3::new(arc * sinc * half.y, span.bottom + arc * sinc * half.x, point.z);
@@ -68,7 +69,8 @@ impl Deform for Bend {
     fn handles(&self, rest: Bounds) -> Vec<Handle> {
         // It moves as fast as the tip does at small angles, a little above the shape.
         let (height, top) = ((self.top - self.bottom).abs().max(1e-3), self.top.max(self.bottom));
-        let (origin, step) = (Vec3::Y * (top + height / 10.0), Vec3::X * (height / 2.0).to_radians());
+        let (origin, step) =
+            (Vec3::Y * (top + height / 10.0), Vec3::X * (height / 2.0).to_radians());
         let row = Vec4::new(top - height, height, self.angle / 360.0, 0.0);
         let tip = bend(row, Vec3::Y * top).position;
         let angle = Handle::number("angle", self.angle, origin, step).tethered(tip);

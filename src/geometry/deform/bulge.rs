@@ -38,7 +38,8 @@ impl Deform for Bulge {
     }
 
     fn handles(&self, rest: Bounds) -> Vec<Handle> {
-        let (middle, step) = (Vec3::Y * self.bottom.midpoint(self.top), Vec3::X * span::clear(rest));
+        let (middle, step) =
+            (Vec3::Y * self.bottom.midpoint(self.top), Vec3::X * span::clear(rest));
         let amount = Handle::number("amount", self.amount, middle + step, step).tethered(middle);
         span::handles(amount, self.bottom, self.top, rest)
     }

@@ -64,12 +64,20 @@ impl Deform for Curve {
         let [start, end] = self.range.unwrap_or([rest.min.y, rest.max.y]);
         let span = Some(end - start).filter(|span| span.abs() >= 1e-6)?;
         rows.push(Vec4::new(start, span, self.axis.number(), 0.0));
-        let (Self { frame, spacing, .. }, rail_at) = (*self, rows.len());
-        let laying = Laying { frame, spacing, rail_from_path, side: None, radius: girth(rest), measured: true };
+        let (frame, spacing, rail_at) = (self.frame, self.spacing, rows.len());
+        let laying = Laying {
+            frame,
+            spacing,
+            rail_from_path,
+            side: None,
+            radius: girth(rest),
+            measured: true,
+        };
         let sweep = laying.pack(&self.path, rows);
         // A polyline's corners fall between rings, so they are sharp rather than bowed.
         let rail = Rail::read(&rows[rail_at..]);
-        let corners = if rail.polyline { 4.0 * sweep.length * (rail.segments - 1) as f32 } else { 0.0 };
+        let corners =
+            if rail.polyline { 4.0 * sweep.length * (rail.segments - 1) as f32 } else { 0.0 };
         let sharpness = 8.0 * (sweep.bow + corners) / (span * span);
         Some(Effect { sharpness, mirrors: span < 0.0, animated: false })
     }

@@ -30,7 +30,8 @@ impl Deform for Displace {
 
         let unit = if on_uv { rest.size().max_element().max(1e-6) } else { 1.0 };
         let frequency = self.pattern.finest_frequency().max_element() / unit;
-        let weight = self.pattern.layer.persistence.max(0.25).powi(self.pattern.layer.octaves as i32 - 1);
+        let weight =
+            self.pattern.layer.persistence.max(0.25).powi(self.pattern.layer.octaves as i32 - 1);
         let effect = Effect::of_sharpness(40.0 * self.amount * weight * frequency * frequency);
         Some(Effect { animated: self.pattern.animated(), ..effect })
     }

@@ -93,7 +93,8 @@ fn offset(rows: &[Vec4], point: Vec3) -> (Vec3, Mat3) {
         for j in 0..counts.y as usize {
             for i in 0..counts.x as usize {
                 let own = rows[row].truncate();
-                let gradient = Vec3::new(dx[i] * y[j] * z[k], x[i] * dy[j] * z[k], x[i] * y[j] * dz[k]);
+                let gradient =
+                    Vec3::new(dx[i] * y[j] * z[k], x[i] * dy[j] * z[k], x[i] * y[j] * dz[k]);
                 sum += own * (x[i] * y[j] * z[k]);
                 slopes += outer(own, gradient * rate);
                 row += 1;
@@ -134,7 +135,8 @@ impl Deform for Lattice {
         let handle = |(index, offset): (u32, &Vec3)| {
             let cell = UVec3::new(index, index / counts.x, index / (counts.x * counts.y)) % counts;
             let spread = cell.as_vec3() / (counts - 1).max(UVec3::ONE).as_vec3();
-            let home = frame.min + frame.size() * Vec3::select(counts.cmpeq(UVec3::ONE), Vec3::splat(0.5), spread);
+            let home = frame.min
+                + frame.size() * Vec3::select(counts.cmpeq(UVec3::ONE), Vec3::splat(0.5), spread);
             let track = Track::Space(Affine3A::from_translation(home));
             Handle::on(format!("offsets.{index}"), track, Value::Vector(*offset)).tethered(home)
         };
@@ -171,7 +173,8 @@ impl Parameters for Cage {
             return Err(Invalid::new("resolution", problem));
         }
         if found != (x * y * z) as usize {
-            let problem = format!("has {found}, but a resolution of [{x}, {y}, {z}] needs {}", x * y * z);
+            let problem =
+                format!("has {found}, but a resolution of [{x}, {y}, {z}] needs {}", x * y * z);
             return Err(Invalid::new("offsets", problem));
         }
         Ok(())
@@ -183,7 +186,11 @@ impl Table for Cage {
         keys.extend(["resolution", "offsets"]);
     }
 
-    fn read_key<'de, A: MapAccess<'de>>(&mut self, key: &str, from: &mut A) -> Result<bool, A::Error> {
+    fn read_key<'de, A: MapAccess<'de>>(
+        &mut self,
+        key: &str,
+        from: &mut A,
+    ) -> Result<bool, A::Error> {
         match key {
             "resolution" if self.own_offsets => self.resolution = from.next_value::<Read<_>>()?.0,
             "resolution" => *self = Self::new(from.next_value::<Read<_>>()?.0),

@@ -31,14 +31,17 @@ impl Deform for Magnet {
         let pull = strength * near * near;
         Moved {
             position: at.position - offset * pull,
-            jacobian: Mat3::IDENTITY * (1.0 - pull) + outer(scaled * (4.0 * strength * near), scaled),
+            jacobian: Mat3::IDENTITY * (1.0 - pull)
+                + outer(scaled * (4.0 * strength * near), scaled),
         }
     }
 
     fn bounds(rows: &[Vec4], from: Bounds) -> Bounds {
         let (center, strength) = (rows[0].truncate(), rows[1].x);
         let offsets = from.moved(-center, -center);
-        let factor = |distance: f32| 1.0 - strength * (1.0 - (distance * rows[0].w).powi(2)).max(0.0).powi(2);
+        let factor = |distance: f32| {
+            1.0 - strength * (1.0 - (distance * rows[0].w).powi(2)).max(0.0).powi(2)
+        };
         let [near, far] = offsets.distances().map(|distance| Vec3::splat(factor(distance)));
         // No point moves by more than 0.287 of the radius, nor to beyond it.
         let limit = offsets.grown(0.29 * strength.abs() / rows[0].w);

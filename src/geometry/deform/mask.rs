@@ -98,21 +98,31 @@ impl Mask {
     /// and (1 / softness, the weight inside, the weight far outside, whether it is a gradient).
     pub(super) fn pack(&self, rows: &mut Vec<Vec4>) -> f32 {
         let (inward, shape, softness) = match &self.region {
-            Region::Box(region) => {
-                (region.object_from_box().inverse(), (region.size.0 / 2.0).extend(0.0), region.softness)
-            }
-            Region::Sphere(region) => {
-                (Affine3A::from_translation(-region.center), Vec4::W * region.radius, region.softness)
-            }
+            Region::Box(region) => (
+                region.object_from_box().inverse(),
+                (region.size.0 / 2.0).extend(0.0),
+                region.softness,
+            ),
+            Region::Sphere(region) => (
+                Affine3A::from_translation(-region.center),
+                Vec4::W * region.radius,
+                region.softness,
+            ),
             // The map keeps only the distance behind `to`.
             Region::Gradient(GradientMask { from, to }) => {
                 let back = (from - to).normalize_or(Vec3::NEG_Y);
                 let flatten = Mat3::from_cols(back, Vec3::ZERO, Vec3::ZERO).transpose();
-                (Affine3A::from_mat3_translation(flatten, flatten * -to), Vec4::ZERO, from.distance(*to))
+                (
+                    Affine3A::from_mat3_translation(flatten, flatten * -to),
+                    Vec4::ZERO,
+                    from.distance(*to),
+                )
             }
         };
-        let (inside, outside) = if self.invert { (0.0, self.strength) } else { (self.strength, 0.0) };
-        let (steepness, one_sided) = (1.0 / softness.max(1e-6), matches!(self.region, Region::Gradient(_)));
+        let (inside, outside) =
+            if self.invert { (0.0, self.strength) } else { (self.strength, 0.0) };
+        let (steepness, one_sided) =
+            (1.0 / softness.max(1e-6), matches!(self.region, Region::Gradient(_)));
         pack_affine(&inward, rows);
         rows.extend([shape, Vec4::new(steepness, inside, outside, one_sided.into())]);
         6.0 * self.strength * steepness * steepness
@@ -145,7 +155,8 @@ impl Mask {
 fn distance(rows: &[Vec4], point: Vec3) -> (f32, Vec3) {
     let (inward, half) = (read_affine(rows), rows[3].truncate());
     let local = inward.transform_point3(point);
-    let beyond = if rows[4].w != 0.0 { local.max(Vec3::ZERO) } else { local - local.max(-half).min(half) };
+    let beyond =
+        if rows[4].w != 0.0 { local.max(Vec3::ZERO) } else { local - local.max(-half).min(half) };
     let length = beyond.length();
     (length - rows[3].w, inward.matrix3.transpose() * (beyond / length.max(1e-30)))
 }
@@ -155,7 +166,10 @@ fn fade(rows: &[Vec4], distance: f32) -> (f32, f32) {
     let [steepness, inside, outside, _] = rows[4].to_array();
     let part = (distance * steepness).clamp(0.0, 1.0);
     let ease = part * part * (3.0 - 2.0 * part);
-    (inside * (1.0 - ease) + outside * ease, (outside - inside) * 6.0 * part * (1.0 - part) * steepness)
+    (
+        inside * (1.0 - ease) + outside * ease,
+        (outside - inside) * 6.0 * part * (1.0 - part) * steepness,
+    )
 }
 
 /// The weight of the packed mask at a point, and its gradient.

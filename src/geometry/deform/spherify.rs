@@ -43,7 +43,8 @@ impl Deform for Spherify {
     fn bounds(rows: &[Vec4], from: Bounds) -> Bounds {
         let (center, radius, amount) = (rows[0].truncate(), rows[0].w, rows[1].x);
         let offsets = from.moved(-center, -center);
-        let [near, far] = offsets.distances().map(|distance| Vec3::splat(radius / distance.max(NEAREST)));
+        let [near, far] =
+            offsets.distances().map(|distance| Vec3::splat(radius / distance.max(NEAREST)));
         let sphere = offsets.scaled(near, far).overlap(Bounds::of([Vec3::ZERO]).grown(radius));
         Bounds::of([offsets.min.lerp(sphere.min, amount), offsets.max.lerp(sphere.max, amount)])
             .moved(center, center)

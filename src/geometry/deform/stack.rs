@@ -176,7 +176,8 @@ impl Step<'_> {
         };
         let inner = space.enter(at);
         let moved = DeformerKind::apply(self.number, self.rows, &inner, &space.enter(rest));
-        let (outward, inward) = (space.object_from_axes, Mat3::from(space.axes_from_object.matrix3));
+        let (outward, inward) =
+            (space.object_from_axes, Mat3::from(space.axes_from_object.matrix3));
         // Only the change is brought back, so what does not move stays exactly where it was.
         let position = at.position + outward * (moved.position - inner.position);
         Moved { position, jacobian: outward * moved.jacobian * inward }
@@ -185,9 +186,11 @@ impl Step<'_> {
     fn apply(&self, at: &Vertex, rest: &Vertex) -> Vertex {
         let Moved { mut position, mut jacobian } = self.moved(at, rest);
         if let Some(rows) = self.mask {
-            let ((weight, gradient), change) = (mask::weight(rows, at.position), position - at.position);
+            let ((weight, gradient), change) =
+                (mask::weight(rows, at.position), position - at.position);
             position = at.position + change * weight;
-            jacobian = jacobian * weight + Mat3::IDENTITY * (1.0 - weight) + outer(change, gradient);
+            jacobian =
+                jacobian * weight + Mat3::IDENTITY * (1.0 - weight) + outer(change, gradient);
         }
         if !in_reach(position) {
             return *at;
@@ -196,7 +199,8 @@ impl Step<'_> {
         let cofactors = Mat3::from_cols(y.cross(z), z.cross(x), x.cross(y));
         // Where the surface is crushed to a line, the normal only turns with it.
         let turned = unit_or(jacobian * at.normal, at.normal);
-        let carry = |vector: Vec3| Some(jacobian * vector).filter(|v| in_reach(*v)).unwrap_or(vector);
+        let carry =
+            |vector: Vec3| Some(jacobian * vector).filter(|v| in_reach(*v)).unwrap_or(vector);
         let normal = unit_or(cofactors * at.normal * self.side, turned);
         Vertex { position, normal, du: carry(at.du), dv: carry(at.dv), ..*at }
     }
@@ -208,15 +212,18 @@ impl Step<'_> {
                 let inner = DeformerKind::bounds(self.number, self.rows, from.transformed(inward));
                 let origin = *outward * -Vec3::from(inward.translation);
                 let rounding = 1e-5 * (origin.abs().max_element() + from.distances()[1]);
-                inner.transformed(&Affine3A::from_mat3_translation(*outward, origin)).grown(rounding)
+                inner
+                    .transformed(&Affine3A::from_mat3_translation(*outward, origin))
+                    .grown(rounding)
             }
         };
         if to.is_empty() || !in_reach(to.min) || !in_reach(to.max) {
             return Bounds::of([Vec3::ZERO]).grown(FURTHEST).union(from);
         }
         if let Some(rows) = self.mask {
-            let [least, most] = mask::weights(rows, from)
-                .map(|weight| Bounds::of([from.min.lerp(to.min, weight), from.max.lerp(to.max, weight)]));
+            let [least, most] = mask::weights(rows, from).map(|weight| {
+                Bounds::of([from.min.lerp(to.min, weight), from.max.lerp(to.max, weight)])
+            });
             to = least.union(most);
         }
         to.grown(1e-5 * to.distances()[1])

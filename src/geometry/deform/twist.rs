@@ -48,7 +48,8 @@ impl Deform for Twist {
         let hull = turned(first).union(turned(first.midpoint(last))).union(turned(last));
         let girth = span::girth(from);
         let sag = girth * (((last - first) * TAU / 2.0).powi(2) / 8.0).min(2.0);
-        let (min, max) = (Vec3::new(-girth, from.min.y, -girth), Vec3::new(girth, from.max.y, girth));
+        let (min, max) =
+            (Vec3::new(-girth, from.min.y, -girth), Vec3::new(girth, from.max.y, girth));
         hull.grown(sag).overlap(Bounds { min, max })
     }
 

@@ -78,7 +78,9 @@ impl Grid {
     pub(super) fn size(self, patch: usize) -> [u32; 2] {
         match self.layout {
             Layout::Sheet | Layout::Capped => [self.counts[0], self.counts[1 + patch.min(1)]],
-            Layout::Box | Layout::Plane => FACES[patch].map(|d| self.counts[d.abs().max_position()]),
+            Layout::Box | Layout::Plane => {
+                FACES[patch].map(|d| self.counts[d.abs().max_position()])
+            }
         }
     }
 
@@ -87,7 +89,8 @@ impl Grid {
         let (u, v) = (i as f32 / columns as f32, j as f32 / rows as f32);
         if matches!(self.layout, Layout::Box | Layout::Plane) {
             // Whole numbers until the division, so that two faces agree on the edge between them.
-            let along = |index: u32, count: u32| (2.0 * index as f32 - count as f32) / (2 * count) as f32;
+            let along =
+                |index: u32, count: u32| (2.0 * index as f32 - count as f32) / (2 * count) as f32;
             let [du, dv] = FACES[patch];
             let normal = du.cross(dv);
             let position = normal / 2.0 + du * along(i, columns) + dv * along(j, rows);

@@ -85,7 +85,8 @@ impl Form {
     /// A shape under a stack of deformers, at `time` in seconds.
     pub fn new(source: Source<'_>, stack: &[Deformer], time: f64) -> Self {
         let (rows, bounds) = (Vec::with_capacity(5), Bounds::EMPTY);
-        let mut form = Self { rows, surface: Surface::default(), stack: Summary::default(), bounds };
+        let mut form =
+            Self { rows, surface: Surface::default(), stack: Summary::default(), bounds };
         form.build(source, stack, time);
         form
     }

@@ -53,7 +53,8 @@ impl Form {
             (Some(grid), _) => ray.meet_grid(grid),
             (None, Some(mesh)) => {
                 for run in mesh.triangles.chunks(2 * LEAF) {
-                    let corners = run.as_flattened().iter().map(|&i| mesh.vertices[i as usize].position);
+                    let corners =
+                        run.as_flattened().iter().map(|&i| mesh.vertices[i as usize].position);
                     if ray.reach(Bounds::of(corners)) < ray.nearest {
                         run.iter().for_each(|triangle| ray.meet_deformed(mesh, triangle));
                     }
@@ -65,7 +66,13 @@ impl Form {
     }
 
     /// [`Self::raycast`] on a mesh and its tree, which deforms only the triangles near the ray.
-    pub fn raycast_tree(&self, mesh: &Mesh, tree: &PickTree, origin: Vec3, direction: Vec3) -> Option<f32> {
+    pub fn raycast_tree(
+        &self,
+        mesh: &Mesh,
+        tree: &PickTree,
+        origin: Vec3,
+        direction: Vec3,
+    ) -> Option<f32> {
         let mut ray = Ray::towards(self, origin, direction)?;
         ray.meet_node(mesh, tree, 0, &tree.order);
         ray.hit()
@@ -97,7 +104,8 @@ impl<'a> Ray<'a> {
 
     fn meet_node(&mut self, mesh: &Mesh, tree: &PickTree, node: usize, run: &[u32]) {
         if run.len() <= LEAF {
-            run.iter().for_each(|&triangle| self.meet_deformed(mesh, &mesh.triangles[triangle as usize]));
+            run.iter()
+                .for_each(|&triangle| self.meet_deformed(mesh, &mesh.triangles[triangle as usize]));
             return;
         }
         let (low, high) = run.split_at(run.len() / 2);
@@ -135,8 +143,9 @@ impl<'a> Ray<'a> {
         const SLACK: f32 = 1e-4;
         let (first, second, offset) = (b - a, c - a, self.origin - a);
         let (p, q) = (self.direction.cross(second), offset.cross(first));
-        let [u, v, distance] =
-            (Vec3::new(offset.dot(p), self.direction.dot(q), second.dot(q)) / first.dot(p)).to_array();
+        let [u, v, distance] = (Vec3::new(offset.dot(p), self.direction.dot(q), second.dot(q))
+            / first.dot(p))
+        .to_array();
         if u >= -SLACK && v >= -SLACK && u + v <= 1.0 + SLACK && distance >= 0.0 {
             self.nearest = self.nearest.min(distance);
         }

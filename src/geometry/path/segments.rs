@@ -19,7 +19,12 @@ impl Path {
             // One more segment carries on from the last handle and runs into the first.
             let (end, start) = (at(segments * 3), at(0));
             let handle = |steer: Vec3| steer.normalize_or_zero() * (end.distance(start) / 3.0);
-            visit([end, end + handle(end - at(segments * 3 - 1)), start - handle(at(1) - start), start]);
+            visit([
+                end,
+                end + handle(end - at(segments * 3 - 1)),
+                start - handle(at(1) - start),
+                start,
+            ]);
         }
     }
 

@@ -35,7 +35,8 @@ impl Rail<'_> {
             false => (self.twist * TAU * (end.distance - start.distance)).abs(),
         };
         let offset = start.point(center.x, center.y) - start.position;
-        let near = hull.moved(offset, offset).grown(radius + center.length() * (turn + roll).min(2.0));
+        let near =
+            hull.moved(offset, offset).grown(radius + center.length() * (turn + roll).min(2.0));
         let seam = Bounds::of([end.point(center.x, center.y)]).grown(radius);
         near.overlap(hull.grown(radius + center.length())).union(seam)
     }

@@ -153,8 +153,10 @@ impl Cubic {
     /// The control points of the part between two parameters, and those of its velocity.
     pub(super) fn part(&self, from: f32, to: f32) -> ([Vec3; 4], [Vec3; 3]) {
         let [a, b, c] = self.legs;
-        let legs = [self.velocity(from), a.lerp(b, from).lerp(b.lerp(c, from), to), self.velocity(to)];
-        let (start, end, third) = (self.position(from), self.position(to), (to - from) * self.size / 3.0);
+        let legs =
+            [self.velocity(from), a.lerp(b, from).lerp(b.lerp(c, from), to), self.velocity(to)];
+        let (start, end, third) =
+            (self.position(from), self.position(to), (to - from) * self.size / 3.0);
         ([start, start + legs[0] * third, end - legs[2] * third, end], legs)
     }
 }

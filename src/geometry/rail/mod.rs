@@ -45,7 +45,8 @@ impl Laying {
         let polyline = path.kind == PathKind::Polyline;
         let packed = if polyline { polyline::pack } else { spline::pack }(self, path, rows);
         let Packed { segments, steps, twist, closed, sweep } = packed;
-        let flags = [polyline, closed, self.frame == Frame::Fixed, self.spacing == Spacing::ArcLength];
+        let flags =
+            [polyline, closed, self.frame == Frame::Fixed, self.spacing == Spacing::ArcLength];
         rows[start] = Vec4::new(segments as f32, steps as f32, sweep.length, twist);
         rows[start + 1] = flags.map(f32::from).into();
         sweep
@@ -193,7 +194,8 @@ impl<'a> Rail<'a> {
         let ends = |row: usize| [row, row + 3].map(|row| self.body[3 * segment as usize + row]);
         let blend = |[from, to]: [Vec4; 2]| from * (1.0 - part) + to * part;
         let change = |[from, to]: [Vec4; 2]| (to - from).xyz();
-        let (place, x, z, chord) = (blend(ends(0)), blend(ends(1)).xyz(), blend(ends(2)).xyz(), change(ends(0)));
+        let (place, x, z, chord) =
+            (blend(ends(0)), blend(ends(1)).xyz(), blend(ends(2)).xyz(), change(ends(0)));
         let tangent = unit_or(z.cross(x), unit_or(chord, Vec3::Y));
         let (velocity, dx, dz) = match part > 0.0 && part < 1.0 {
             true => (chord, change(ends(1)), change(ends(2))),

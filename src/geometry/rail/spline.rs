@@ -60,7 +60,8 @@ fn tabulate(laying: &Laying, start: usize, rows: &mut Vec<Vec4>, packed: &mut Pa
     };
     let mut tangent = first;
     for segment in 0..segments {
-        (walk.cubic, walk.segment) = (Cubic::read(&walk.rows[start + 4 * segment..]), segment as f32);
+        (walk.cubic, walk.segment) =
+            (Cubic::read(&walk.rows[start + 4 * segment..]), segment as f32);
         let mut from = walk.cubic.stop(0.0);
         walk.turn_corner(tangent, from.tangent);
         for step in 1..=steps {

@@ -16,7 +16,11 @@ pub(super) struct Reach {
 }
 
 /// Appends at least two rows. A closed spline ends on a copy of its first knot.
-pub(super) fn pack(values: impl Iterator<Item = Vec2>, closed: bool, rows: &mut Vec<Vec4>) -> Reach {
+pub(super) fn pack(
+    values: impl Iterator<Item = Vec2>,
+    closed: bool,
+    rows: &mut Vec<Vec4>,
+) -> Reach {
     let start = rows.len();
     rows.extend(values.map(|value| value.extend(0.0).extend(0.0)));
     while rows.len() < start + 2 {

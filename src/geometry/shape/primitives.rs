@@ -157,7 +157,13 @@ fn pack_flat(layout: Layout, size: Vec3, segments: Option<u32>, rows: &mut Vec<V
 }
 
 /// Packs `turns` of a circle, from its lowest point, whose centre is `offset` from the axis.
-fn pack_round(offset: f32, radius: f32, turns: f32, counts: [Option<u32>; 2], rows: &mut Vec<Vec4>) -> Surface {
+fn pack_round(
+    offset: f32,
+    radius: f32,
+    turns: f32,
+    counts: [Option<u32>; 2],
+    rows: &mut Vec<Vec4>,
+) -> Surface {
     rows.push(Vec4::new(offset, radius, turns, 0.0));
     let corner = Vec3::new(offset + radius, radius, offset + radius);
     let whole = Need::circle(radius, counts[1]);
@@ -177,5 +183,10 @@ pub(super) fn round(rows: &[Vec4], given: &Vertex) -> Vertex {
 /// The scale is uniform, or else normals lie along the axes, so they stay as they are.
 pub(super) fn scaled(rows: &[Vec4], given: &Vertex) -> Vertex {
     let (scale, offset) = (rows[0].truncate(), rows[1].truncate());
-    Vertex { position: given.position * scale + offset, du: given.du * scale, dv: given.dv * scale, ..*given }
+    Vertex {
+        position: given.position * scale + offset,
+        du: given.du * scale,
+        dv: given.dv * scale,
+        ..*given
+    }
 }

@@ -60,7 +60,8 @@ impl Packed for Revolve {
         rows[start] = Vec4::new(reach.spans as f32, snaps.into(), self.axis.number(), 0.0);
 
         let (radius, basis) = (reach.max.x, self.axis.basis());
-        let corners = [Vec3::new(-radius, reach.min.y, -radius), Vec3::new(radius, reach.max.y, radius)];
+        let corners =
+            [Vec3::new(-radius, reach.min.y, -radius), Vec3::new(radius, reach.max.y, radius)];
         let (first, last) = (rows[start + 1], rows[rows.len() - 1]);
         let sealed = self.caps || (first.x == 0.0 && last.x == 0.0);
         let multiple = if snaps { reach.spans } else { 1 };
@@ -70,7 +71,10 @@ impl Packed for Revolve {
             code: Code::Revolve,
             bounds: Bounds::of(corners.map(|corner| basis * corner)),
             open: !sealed || last.y <= first.y,
-            cut: Some(Cut { layout: if self.caps { Layout::Capped } else { Layout::Sheet }, needs }),
+            cut: Some(Cut {
+                layout: if self.caps { Layout::Capped } else { Layout::Sheet },
+                needs,
+            }),
         }
     }
 }

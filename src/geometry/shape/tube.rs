@@ -79,8 +79,14 @@ impl Tube {
 
         rows.push(Vec4::ZERO);
         let Self { frame, spacing, .. } = *self;
-        let laying =
-            Laying { frame, spacing, rail_from_path: Mat3::IDENTITY, side: None, radius, measured: false };
+        let laying = Laying {
+            frame,
+            spacing,
+            rail_from_path: Mat3::IDENTITY,
+            side: None,
+            radius,
+            measured: false,
+        };
         let mut sweep = laying.pack(&self.path, rows);
         let Rail { segments, polyline, closed, .. } = Rail::read(&rows[start + 1..]);
         let (radii_at, mut spans) = (rows.len() - start, 0);
@@ -97,8 +103,10 @@ impl Tube {
         if let Some(Cut { needs: [_, along, _], .. }) = &mut surface.cut {
             along.multiple = if snaps { segments } else { 1 };
             // Shading is rounded at a polyline's corners, which must not spread along a long run.
-            let long_runs = polyline && segments > 1 && sweep.length > 8.0 * radius * segments as f32;
-            along.least = (segments * if long_runs { 6 } else { 1 }).max(if closed { 3 } else { 1 });
+            let long_runs =
+                polyline && segments > 1 && sweep.length > 8.0 * radius * segments as f32;
+            along.least =
+                (segments * if long_runs { 6 } else { 1 }).max(if closed { 3 } else { 1 });
         }
         surface
     }
@@ -106,7 +114,13 @@ impl Tube {
 
 /// A tube's surface, with the counts around and along it if they are fixed.
 #[inline]
-pub(super) fn surface(code: Code, sweep: Sweep, radius: f32, caps: bool, counts: [Option<u32>; 2]) -> Surface {
+pub(super) fn surface(
+    code: Code,
+    sweep: Sweep,
+    radius: f32,
+    caps: bool,
+    counts: [Option<u32>; 2],
+) -> Surface {
     let along = Need { bow: sweep.bow, ..Need::straight(sweep.length, counts[1]) };
     let needs = [Need::circle(radius, counts[0]), along, Need::straight(radius, None)];
     let layout = if caps { Layout::Capped } else { Layout::Sheet };
@@ -141,7 +155,11 @@ fn ring(slot: &Slot, section: &Section, v: f32, radius: f32, slope: f32) -> Vert
     let (outward, around) = (section.x * sin + section.z * cos, section.x * cos - section.z * sin);
     let position = section.position + outward * (radius * slot.rim);
     if slot.cap != 0.0 {
-        return slot.cap_vertex(position, Mat3::from_cols(section.x, section.tangent, section.z), radius);
+        return slot.cap_vertex(
+            position,
+            Mat3::from_cols(section.x, section.tangent, section.z),
+            radius,
+        );
     }
     let dv = section.flow(radius * sin, radius * cos) + outward * slope;
     // Inside a bend tighter than the tube, the wall is folded and hidden. Its normal stays outward,

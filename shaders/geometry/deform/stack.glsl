@@ -1,0 +1,96 @@
+// Walks a stack of deformers. Its twin is src/geometry/deform/stack.rs.
+#ifndef GEOMETRY_DEFORM_STACK_GLSL
+#define GEOMETRY_DEFORM_STACK_GLSL
+
+#include "bend.glsl"
+#include "bulge.glsl"
+#include "curve.glsl"
+#include "displace.glsl"
+#include "lattice.glsl"
+#include "magnet.glsl"
+#include "mask.glsl"
+#include "ripple.glsl"
+#include "skew.glsl"
+#include "spherify.glsl"
+#include "squash.glsl"
+#include "taper.glsl"
+#include "twist.glsl"
+#include "wave.glsl"
+
+const bool STACK_SIMPLE = (FORM_STACK & 1u) != 0u;
+const bool STACK_CURVE = (FORM_STACK & 2u) != 0u;
+const bool STACK_DISPLACE = (FORM_STACK & 4u) != 0u;
+
+// The numbers are those in src/geometry/deform/mod.rs.
+Moved deform(uint kind, uint row, Vertex at, Vertex rest) {
+    if (STACK_CURVE && kind == 0u) return deform_curve(row, at.position);
+    if (STACK_DISPLACE && kind == 1u) return deform_displace(row, at, rest);
+    if (STACK_SIMPLE) {
+        switch (kind) {
+        case 2u: return deform_bend(row, at.position);
+        case 3u: return deform_twist(row, at.position);
+        case 4u: return deform_taper(row, at.position);
+        case 5u: return deform_bulge(row, at.position);
+        case 6u: return deform_squash(row, at.position);
+        case 7u: return deform_skew(row, at.position);
+        case 8u: return deform_wave(row, at.position);
+        case 9u: return deform_ripple(row, at.position);
+        case 10u: return deform_spherify(row, at.position);
+        case 11u: return deform_magnet(row, at.position);
+        case 12u: return deform_lattice(row, at.position);
+        }
+    }
+    return Moved(at.position, mat3(1));
+}
+
+Vertex enter_space(Vertex at, mat4x3 inward, mat3 outward) {
+    vec3 position = inward * vec4(at.position, 1), normal = normalize(at.normal * outward);
+    return Vertex(position, normal, at.uv, mat3(inward) * at.du, mat3(inward) * at.dv);
+}
+
+// A step leaves alone what it would send further than this, so that nothing overflows.
+bool in_reach(vec3 v) { return all(lessThan(abs(v), vec3(1e9))); }
+
+// The header is (kind, rows, where the axis space starts, where the mask starts).
+Vertex step_apply(uint row, vec4 header, Vertex at, Vertex rest) {
+    Vertex inner = at;
+    mat4x3 inward = mat4x3(1);
+    mat3 outward = mat3(1);
+    if (header.z != 0.0) {
+        inward = read_affine(row + uint(header.z));
+        outward = mat3(read_affine(row + uint(header.z) + 3u));
+        inner = enter_space(at, inward, outward);
+        rest = enter_space(rest, inward, outward);
+    }
+    Moved moved = deform(uint(header.x), row + 1u, inner, rest);
+    if (header.z != 0.0) {
+        // Only the change is brought back, so what does not move stays exactly where it was.
+        moved.position = at.position + outward * (moved.position - inner.position);
+        moved.jacobian = outward * moved.jacobian * mat3(inward);
+    }
+    if (header.w != 0.0) {
+        vec4 weight = mask_weight(row + uint(header.w), at.position);
+        vec3 change = moved.position - at.position;
+        moved.position = at.position + change * weight.w;
+        moved.jacobian = moved.jacobian * weight.w + mat3(1.0 - weight.w) + outerProduct(change, weight.xyz);
+    }
+    if (!in_reach(moved.position)) return at;
+
+    mat3 j = moved.jacobian, cofactors = mat3(cross(j[1], j[2]), cross(j[2], j[0]), cross(j[0], j[1]));
+    // Where the surface is crushed to a line, the normal only turns with it.
+    vec3 normal = unit_or(cofactors * at.normal * sign(header.y), unit_or(j * at.normal, at.normal));
+    vec3 du = j * at.du, dv = j * at.dv;
+    return Vertex(moved.position, normal, at.uv, in_reach(du) ? du : at.du, in_reach(dv) ? dv : at.dv);
+}
+
+Vertex stack_apply(uint row, uint end, Vertex rest) {
+    Vertex at = rest;
+    while (row < end) {
+        vec4 header = numbers(row);
+        at = step_apply(row, header, at, rest);
+        row += max(uint(abs(header.y)), 1u);
+    }
+    return at;
+}
+
+#endif

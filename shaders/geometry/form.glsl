@@ -1,0 +1,41 @@
+// A shape with its stack. Its twin is Form in src/geometry/form/mod.rs.
+#ifndef GEOMETRY_FORM_GLSL
+#define GEOMETRY_FORM_GLSL
+
+// The two parts of a Variant. The driver drops the code that they rule out.
+layout(constant_id = 0) const uint FORM_SHAPE = 0u;
+layout(constant_id = 1) const uint FORM_STACK = 0u;
+
+#include "deform/stack.glsl"
+#include "revolve.glsl"
+#include "ribbon.glsl"
+#include "tube.glsl"
+
+// The vertex of the undeformed surface for one of its template or mesh.
+Vertex form_rest(uint row, Vertex given) {
+    uint shape = row + 1u;
+    if (FORM_SHAPE == 1u) return plain_tube_vertex(shape, read_slot(given));
+    if (FORM_SHAPE == 2u) return tube_vertex(shape, read_slot(given));
+    if (FORM_SHAPE == 3u) return ribbon_vertex(shape, read_slot(given));
+    if (FORM_SHAPE == 4u) return revolve_vertex(shape, read_slot(given));
+    if (FORM_SHAPE == 5u) return round_vertex(shape, read_slot(given));
+    vec3 scale = numbers(shape).xyz, position = given.position * scale + numbers(shape + 1u).xyz;
+    return Vertex(position, given.normal, given.uv, given.du * scale, given.dv * scale);
+}
+
+// The deformed vertex, and the same one before the stack.
+Vertex form_apply(uint row, Vertex given, out Vertex rest) {
+    rest = form_rest(row, given);
+    if (FORM_STACK == 0u) return rest;
+    uvec2 steps = row + uvec2(numbers(row).xy);
+    return stack_apply(steps.x, steps.y, rest);
+}
+
+Vertex form_apply(uint row, Vertex given, out vec3 rest_position) {
+    Vertex rest;
+    Vertex deformed = form_apply(row, given, rest);
+    rest_position = rest.position;
+    return deformed;
+}
+
+#endif

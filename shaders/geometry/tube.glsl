@@ -1,0 +1,41 @@
+// Tubes and cylinders. Its twin is src/geometry/shape/tube.rs.
+#ifndef GEOMETRY_TUBE_GLSL
+#define GEOMETRY_TUBE_GLSL
+
+#include "knots.glsl"
+#include "rail.glsl"
+#include "slot.glsl"
+
+// A vertex of the wall or of a cap, where the radius changes by the slope for a unit of v.
+Vertex tube_ring(Slot slot, Section at, float v, float radius, float slope, bool plain) {
+    vec2 by = slot.around;
+    vec3 outward = at.x * by.y + at.z * by.x, around = at.x * by.x - at.z * by.y;
+    vec3 position = at.position + outward * (radius * slot.rim);
+    if (slot.cap != 0.0) return cap_vertex(slot, position, mat3(at.x, at.tangent, at.z), radius);
+    vec3 dv = at.velocity + (at.dx * by.y + at.dz * by.x) * radius + outward * slope;
+    vec3 normal = outward;
+    if (!plain) {
+        normal = unit_or(cross(around, dv), unit_or(outward, AXIS_Z));
+        normal = dot(normal, outward) < -1e-3 ? -normal : normal;
+    }
+    return Vertex(position, normal, vec2(slot.u, v), around * (TAU * max(radius, POLE)), dv);
+}
+
+Vertex plain_tube_vertex(uint row, Slot slot) {
+    Cubic cubic = read_cubic(row);
+    Section at = cubic_section(cubic, cubic_stop(cubic, slot.v), true, AXIS_Z);
+    return tube_ring(slot, at, slot.v, cubic.spare, 0.0, true);
+}
+
+Vertex tube_vertex(uint row, Slot slot) {
+    vec4 head = numbers(row), radius = vec4(head.x, 0, 0, 0);
+    Rail rail = read_rail(row + 1u);
+    bool snaps = head.w != 0.0;
+    float t = snaps ? slot_snapped(slot, rail.segments) : rail_locate(rail, slot.v);
+    Section at = rail_section(rail, t);
+    float v = !snaps ? slot.v : rail.arc_length ? at.travelled : slot_fraction(t, rail.segments);
+    if (head.y != 0.0) radius = knots_at(row + uint(head.z), uint(head.y), v * head.y);
+    return tube_ring(slot, at, v, max(radius.x, 0.0), radius.z, false);
+}
+
+#endif
