@@ -19,8 +19,8 @@ use std::sync::Arc;
 pub fn encode_glb(solids: &[Solid]) -> Result<Vec<u8>> {
     super::check(solids)?;
     let mut file = Glb::default();
-    let solids = solids.iter().filter(|solid| !solid.mesh.triangles.is_empty());
-    let nodes = solids.map(|solid| file.node(solid)).collect::<Result<Vec<_>>>()?;
+    let nodes = super::objects(solids).map(|(name, parts)| file.node(name, &parts));
+    let nodes = nodes.collect::<Result<Vec<_>>>()?;
     file.push("scenes", json!({ "nodes": nodes }));
     file.push("buffers", json!({ "byteLength": file.binary.len() }));
 
@@ -86,7 +86,14 @@ impl Glb {
         json!({ "bufferView": view, "componentType": FLOAT, "count": vertices.len(), "type": format!("VEC{N}") })
     }
 
-    fn node(&mut self, Solid { name, mesh, appearance: look }: &Solid) -> Result<usize> {
+    fn node(&mut self, name: &str, parts: &[&Solid]) -> Result<usize> {
+        let primitives =
+            parts.iter().map(|part| self.primitive(part)).collect::<Result<Vec<_>>>()?;
+        let mesh = self.push("meshes", json!({ "name": name, "primitives": primitives }));
+        Ok(self.push("nodes", json!({ "name": name, "mesh": mesh })))
+    }
+
+    fn primitive(&mut self, Solid { mesh, appearance: look, .. }: &Solid) -> Result<Value> {
         let (vertices, bounds) = (&mesh.vertices[..], mesh.bounds());
         let mut positions = self.floats(vertices, |vertex| vertex.position.into());
         (positions["min"], positions["max"]) = (json!(bounds.min), json!(bounds.max));
@@ -128,10 +135,7 @@ impl Glb {
             "bufferView": view, "componentType": UNSIGNED_INT, "count": corners.len(), "type": "SCALAR",
         });
         let (indices, material) = (self.push("accessors", indices), self.material(look)?);
-        let primitive =
-            json!({ "attributes": attributes, "indices": indices, "material": material });
-        let mesh = self.push("meshes", json!({ "name": name, "primitives": [primitive] }));
-        Ok(self.push("nodes", json!({ "name": name, "mesh": mesh })))
+        Ok(json!({ "attributes": attributes, "indices": indices, "material": material }))
     }
 
     fn material(&mut self, look: &Appearance) -> Result<usize> {

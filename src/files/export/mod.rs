@@ -14,7 +14,7 @@ use std::{io, path::Path, sync::Arc};
 /// One object, or one part of a model, as it is exported.
 #[derive(Clone, Debug)]
 pub struct Solid {
-    /// Its name in the exported file.
+    /// Its name in the exported file. Consecutive solids of one name are parts of one object.
     pub name: String,
     /// Its triangles: deformed, in world space and facing outward.
     pub mesh: Mesh,
@@ -61,6 +61,14 @@ fn check(solids: &[Solid]) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// The name and the parts of each object that has any triangles.
+fn objects(solids: &[Solid]) -> impl Iterator<Item = (&str, Vec<&Solid>)> {
+    solids.chunk_by(|a, b| a.name == b.name).filter_map(|parts| {
+        let parts: Vec<_> = parts.iter().filter(|part| !part.mesh.triangles.is_empty()).collect();
+        Some((parts.first()?.name.as_str(), parts))
+    })
 }
 
 fn write_stl(solids: &[Solid], mut file: &mut dyn io::Write) -> io::Result<()> {

@@ -1,47 +1,62 @@
-//! Wavefront OBJ.
+//! Wavefront OBJ. Rust prints the shortest digits that read back as the same `f32`.
 
 use super::Solid;
 use glam::Vec3;
 use std::collections::{HashMap, hash_map::Entry};
 use std::io::{self, Write};
 
-/// Rust prints the shortest digits that read back as the same `f32`, and never an exponent.
 pub(super) fn write(solids: &[Solid], file: &mut dyn Write) -> io::Result<()> {
     writeln!(file, "# Lissom")?;
-    let (mut positions, mut vertices) = (0, 0);
-    for Solid { name, mesh, appearance } in solids.iter().filter(|s| !s.mesh.triangles.is_empty()) {
+    let mut writer = Writer { file, numbers: HashMap::new(), positions: 0, vertices: 0 };
+    for (name, parts) in super::objects(solids) {
         let is_plain = |c: char| !c.is_whitespace() && !c.is_control() && !matches!(c, '\\' | '#');
         let name: String = name.chars().map(|c| if is_plain(c) { c } else { '_' }).collect();
-        writeln!(file, "o {}", if name.is_empty() { "object" } else { &name })?;
+        writeln!(writer.file, "o {}", if name.is_empty() { "object" } else { &name })?;
+        writer.numbers = HashMap::new();
+        parts.into_iter().try_for_each(|part| writer.part(part))?;
+    }
+    Ok(())
+}
 
-        // Vertices that differ only in normal or uv share a position, so a closed solid stays closed.
-        let (mut numbers, mut position_of) =
-            (HashMap::new(), Vec::with_capacity(mesh.vertices.len()));
-        for vertex in &mesh.vertices {
-            let [x, y, z] = (vertex.position + 0.0).to_array();
-            position_of.push(match numbers.entry([x, y, z].map(f32::to_bits)) {
-                Entry::Occupied(number) => *number.get(),
-                Entry::Vacant(number) => {
-                    writeln!(file, "v {x} {y} {z}")?;
-                    positions += 1_usize;
-                    *number.insert(positions)
-                }
-            });
-        }
+struct Writer<'a> {
+    file: &'a mut dyn Write,
+    /// An object's vertices share a position wherever they can, so that a closed solid stays closed.
+    numbers: HashMap<[u32; 3], usize>,
+    positions: usize,
+    vertices: usize,
+}
+
+impl Writer<'_> {
+    fn part(&mut self, Solid { mesh, appearance, .. }: &Solid) -> io::Result<()> {
+        let positions = mesh.vertices.iter().map(|vertex| self.position(vertex.position));
+        let positions = positions.collect::<io::Result<Vec<_>>>()?;
         for vertex in &mesh.vertices {
             let v = if appearance.v_runs_down { 1.0 - vertex.uv.y } else { vertex.uv.y };
-            writeln!(file, "vt {} {v}", vertex.uv.x)?;
+            writeln!(self.file, "vt {} {v}", vertex.uv.x)?;
         }
         for vertex in &mesh.vertices {
             let [x, y, z] = (vertex.normal.normalize_or(Vec3::Y) + 0.0).to_array();
-            writeln!(file, "vn {x} {y} {z}")?;
+            writeln!(self.file, "vn {x} {y} {z}")?;
         }
         for triangle in &mesh.triangles {
-            let [(a, i), (b, j), (c, k)] =
-                triangle.map(|index| (position_of[index as usize], vertices + index as usize + 1));
-            writeln!(file, "f {a}/{i}/{i} {b}/{j}/{j} {c}/{k}/{k}")?;
+            let [(a, i), (b, j), (c, k)] = triangle
+                .map(|index| (positions[index as usize], self.vertices + index as usize + 1));
+            writeln!(self.file, "f {a}/{i}/{i} {b}/{j}/{j} {c}/{k}/{k}")?;
         }
-        vertices += mesh.vertices.len();
+        self.vertices += mesh.vertices.len();
+        Ok(())
     }
-    Ok(())
+
+    /// The number of a position, which is written if it is new.
+    fn position(&mut self, position: Vec3) -> io::Result<usize> {
+        let [x, y, z] = (position + 0.0).to_array();
+        match self.numbers.entry([x, y, z].map(f32::to_bits)) {
+            Entry::Occupied(number) => Ok(*number.get()),
+            Entry::Vacant(number) => {
+                writeln!(self.file, "v {x} {y} {z}")?;
+                self.positions += 1;
+                Ok(*number.insert(self.positions))
+            }
+        }
+    }
 }
