@@ -21,6 +21,8 @@ pub use form::{Form, Grid, PickTree, Source, Variant};
 pub use handle::{Handle, Track};
 pub use mesh::{Mesh, Vertex};
 pub use path::{Frame, Path, PathKind, Point, Spacing};
-pub use shape::{Cuboid, Cylinder, Generated, Plane, Profile, Revolve, Ribbon, Sphere, Torus, Tube};
+pub use shape::{
+    Cuboid, Cylinder, Generated, Plane, Profile, Revolve, Ribbon, Sphere, Torus, Tube,
+};
 pub use transform::{PerAxis, Transform};
 pub use vector::{across, swing};

@@ -1,6 +1,6 @@
 //! Reads, hashes and checks the models and images of a scene.
 
-use super::{Opened, Source, paths, text::SceneText};
+use super::{Opened, Source, builtin, paths, text::SceneText};
 use crate::document::{Asset, AssetHash, AssetKind, Assets, Document, Image, Model};
 use crate::files::error::{Error, Result, printable, refuse};
 use crate::files::{Progress, decode_image, decode_model, disk, gather, limits};
@@ -35,9 +35,10 @@ impl Loader {
             refuse!("the path is empty; name a file");
         }
         let key = (kind, written.clone());
-        let hash = match self.hashes.get(&key) {
-            Some(&hash) => hash,
-            None => self.read(kind, &paths::resolve(&self.folder, written), written, progress)?,
+        let hash = match (self.hashes.get(&key), builtin::model(written)?) {
+            (Some(&hash), _) => hash,
+            (None, Some(blob)) => self.add(kind, blob.into(), written, progress)?,
+            _ => self.read(kind, &paths::resolve(&self.folder, written), written, progress)?,
         };
         self.hashes.insert(key, hash);
         *asset = Asset::Hash(hash);
@@ -60,7 +61,20 @@ impl Loader {
                 disk::read(path, limits::ASSET_BYTES)?.into()
             }
         };
-        let (hash, name) = (AssetHash(blake3::hash(&blob).into()), path.display());
+        let hash = self.add(kind, blob, &path.to_string_lossy(), progress)?;
+        self.paths.entry(hash).or_insert_with(|| written.into());
+        Ok(hash)
+    }
+
+    /// Decodes a blob that messages are to call `name`.
+    fn add(
+        &mut self,
+        kind: AssetKind,
+        blob: Arc<[u8]>,
+        name: &str,
+        progress: &Progress,
+    ) -> Result<AssetHash> {
+        let hash = AssetHash(blake3::hash(&blob).into());
         let about = |error: Error| error.about(format_args!("`{name}`"));
         match kind {
             AssetKind::Model if !self.models.contains_key(&hash) => {
@@ -75,7 +89,6 @@ impl Loader {
             _ => {}
         }
         self.assets.insert(hash, blob);
-        self.paths.entry(hash).or_insert_with(|| written.into());
         Ok(hash)
     }
 

@@ -2,6 +2,7 @@
 
 mod assets;
 mod bare;
+mod builtin;
 mod compact;
 mod layout;
 mod patch;

@@ -1,7 +1,7 @@
 //! Saves a scene in the form that it was written in.
 
 use super::layout::{self, Layout};
-use super::{paths, text::SceneText};
+use super::{builtin, paths, text::SceneText};
 use crate::document::{Asset, AssetHash, AssetKind, Assets, Document, Id, Object};
 use crate::files::error::{Error, Result, refuse};
 use crate::files::{disk, gather, images, limits};
@@ -161,12 +161,11 @@ impl Source {
         for (_, kind, asset) in object.assets_mut() {
             let Some(hash) = asset.hash() else { continue };
             let known = own.get(&Some(hash)).or(self.paths.get(&hash));
-            *asset = Asset::Path(
-                match known.and_then(|path| paths::rebase(path, &self.folder, folder)) {
-                    Some(path) => path,
-                    None => self.copy(kind, hash, assets, folder)?,
-                },
-            );
+            let rebased = known.and_then(|path| paths::rebase(path, &self.folder, folder));
+            *asset = Asset::Path(match rebased.or_else(|| builtin::name(hash).map(String::from)) {
+                Some(path) => path,
+                None => self.copy(kind, hash, assets, folder)?,
+            });
         }
         Ok(Arc::new(object))
     }
