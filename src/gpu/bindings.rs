@@ -116,6 +116,11 @@ pub struct Bindings {
 }
 
 impl Bindings {
+    /// Whether both are clones of one value.
+    pub fn is(&self, other: &Self) -> bool {
+        self.raw == other.raw
+    }
+
     /// Fills a layout's slots in order.
     ///
     /// # Panics

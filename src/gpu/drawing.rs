@@ -92,11 +92,22 @@ impl Drawing<'_, '_> {
 
     /// Reads vertices from a buffer, starting at a byte offset.
     pub fn vertices(&mut self, buffer: &Buffer, offset: usize) {
+        self.input(0, buffer, offset);
+    }
+
+    /// Reads instances from a buffer, starting at a byte offset.
+    pub fn instances(&mut self, buffer: &Buffer, offset: usize) {
+        self.input(1, buffer, offset);
+    }
+
+    fn input(&mut self, slot: u32, buffer: &Buffer, offset: usize) {
         buffer.check_range(offset, 1);
         self.recorder.keep(buffer.owned.clone());
         let raw = self.recorder.raw;
         // SAFETY: recording, with the offset checked and the buffer kept.
-        unsafe { self.device().cmd_bind_vertex_buffers(raw, 0, &[buffer.raw], &[offset as u64]) };
+        unsafe {
+            self.device().cmd_bind_vertex_buffers(raw, slot, &[buffer.raw], &[offset as u64])
+        };
     }
 
     /// Reads 32-bit indices from a buffer, starting at a byte offset. Each must name a vertex.

@@ -6,7 +6,7 @@ use ash::vk;
 use glam::UVec2;
 use gpu_allocator::MemoryLocation;
 use std::any::Any;
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 /// The shape and purpose of an image.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -90,6 +90,8 @@ pub struct Image {
     /// Null for an image that can only be copied.
     pub(super) view: vk::ImageView,
     desc: ImageDesc,
+    /// Held by clones alone, and not by what was made from them.
+    clones: Arc<()>,
 }
 
 impl Image {
@@ -131,9 +133,10 @@ impl Image {
         desc: ImageDesc,
         owner: Arc<dyn Any + Send + Sync>,
     ) -> Result<Self, Error> {
+        let clones = Arc::new(());
         let copies = vk::ImageUsageFlags::TRANSFER_SRC | vk::ImageUsageFlags::TRANSFER_DST;
         if copies.contains(desc.usage) {
-            return Ok(Self { owned: owner, raw, view: vk::ImageView::null(), desc });
+            return Ok(Self { owned: owner, raw, view: vk::ImageView::null(), desc, clones });
         }
         let kind = match desc.layers {
             1 => vk::ImageViewType::TYPE_2D,
@@ -150,7 +153,7 @@ impl Image {
         // SAFETY: the caller vouches for the image.
         let view = unsafe { gpu.raw().create_image_view(&info, None) }?;
         let owned = Arc::new(Owned::new(gpu, Handle::View(view)).keeping([owner]));
-        Ok(Self { owned, raw, view, desc })
+        Ok(Self { owned, raw, view, desc, clones })
     }
 
     /// Its shape and purpose.
@@ -176,6 +179,11 @@ impl Image {
     /// Whether both are clones of one value.
     pub fn is(&self, other: &Image) -> bool {
         Arc::ptr_eq(&self.owned, &other.owned)
+    }
+
+    /// Names it for a cache, and tells when its last clone has been dropped.
+    pub(crate) fn watch(&self) -> Weak<()> {
+        Arc::downgrade(&self.clones)
     }
 
     pub(super) fn subresource(&self, region: Region) -> vk::ImageSubresourceLayers {

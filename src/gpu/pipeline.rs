@@ -47,6 +47,10 @@ pub struct PipelineDesc<'a> {
     pub stride: u32,
     /// The format and offset of each vertex attribute, by location.
     pub attributes: &'a [(vk::Format, u32)],
+    /// Bytes from one instance to the next.
+    pub instance_stride: u32,
+    /// The format and offset of each instance attribute, at the locations after the vertex's.
+    pub instance_attributes: &'a [(vk::Format, u32)],
     /// What the vertices make, if not a list of triangles.
     pub topology: Option<vk::PrimitiveTopology>,
     /// Which faces are dropped.
@@ -71,6 +75,11 @@ pub struct Pipeline {
 }
 
 impl Pipeline {
+    /// Whether both are clones of one value.
+    pub fn is(&self, other: &Self) -> bool {
+        self.raw == other.raw
+    }
+
     /// Compiles a pipeline for `pass` and any pass like it. This can take a long time.
     ///
     /// The driver trusts the shaders: give it only valid SPIR-V that matches the description.
@@ -97,16 +106,9 @@ impl Pipeline {
             }
         }
 
-        let buffers = [vk::VertexInputBindingDescription::default().stride(desc.stride)];
-        let attribute = |(location, &(format, offset))| vk::VertexInputAttributeDescription {
-            location,
-            binding: 0,
-            format,
-            offset,
-        };
-        let attributes: Vec<_> = (0..).zip(desc.attributes).map(attribute).collect();
+        let (buffers, attributes) = inputs(desc);
         let input = vk::PipelineVertexInputStateCreateInfo::default()
-            .vertex_binding_descriptions(&buffers[..attributes.len().min(1)])
+            .vertex_binding_descriptions(&buffers)
             .vertex_attribute_descriptions(&attributes);
         let assembly = vk::PipelineInputAssemblyStateCreateInfo::default()
             .topology(desc.topology.unwrap_or(vk::PrimitiveTopology::TRIANGLE_LIST));
@@ -155,6 +157,30 @@ impl Pipeline {
         let owned = Arc::new(Owned::new(gpu, Handle::Pipeline(raw)).keeping(parts));
         Ok(Self { owned, raw, layout, push_bytes: desc.push_bytes })
     }
+}
+
+fn inputs(
+    desc: &PipelineDesc,
+) -> (Vec<vk::VertexInputBindingDescription>, Vec<vk::VertexInputAttributeDescription>) {
+    let (mut buffers, mut attributes) = (Vec::new(), Vec::new());
+    for (binding, stride, input_rate, fields) in [
+        (0, desc.stride, vk::VertexInputRate::VERTEX, desc.attributes),
+        (1, desc.instance_stride, vk::VertexInputRate::INSTANCE, desc.instance_attributes),
+    ] {
+        if !fields.is_empty() {
+            buffers.push(vk::VertexInputBindingDescription { binding, stride, input_rate });
+        }
+        for &(format, offset) in fields {
+            let location = attributes.len() as u32;
+            attributes.push(vk::VertexInputAttributeDescription {
+                location,
+                binding,
+                format,
+                offset,
+            });
+        }
+    }
+    (buffers, attributes)
 }
 
 fn blending(blend: Blend) -> vk::PipelineColorBlendAttachmentState {

@@ -1,0 +1,10 @@
+#version 450
+
+#include "frame.glsl"
+
+layout(location = 0) flat in vec4 v_color;
+layout(location = 1) noperspective in float v_across;
+
+layout(location = 0) out vec4 pixel;
+
+void main() { pixel = v_color * clamp(0.5 * frame.line_width + 0.5 - abs(v_across), 0.0, 1.0); }

@@ -1,0 +1,32 @@
+#version 450
+// A segment, widened on screen into a strip of four vertices.
+
+#include "frame.glsl"
+
+layout(location = 0) in vec3 start;
+layout(location = 1) in vec3 end;
+layout(location = 2) in vec4 color;
+
+layout(location = 0) flat out vec4 v_color;
+layout(location = 1) noperspective out float v_across; // In pixels from the middle.
+
+// Draws an end that is behind the near plane up to it, since it has no place on screen.
+vec4 in_front(vec4 point, vec4 other) {
+    float near = 1.03 * frame.near;
+    return point.w >= near ? point : mix(point, other, (near - point.w) / (other.w - point.w));
+}
+
+void main() {
+    vec4 a = to_clip(start), b = to_clip(end);
+    v_color = vec4(color.rgb, 1) * color.a * (LOOK == FAINT_LINE ? 0.3 : 1.0);
+    v_across = ((gl_VertexIndex & 1) == 0 ? -1.0 : 1.0) * (0.5 * frame.line_width + 0.5);
+    if (max(a.w, b.w) <= 1.03 * frame.near) {
+        gl_Position = vec4(0, 0, -1, 1);
+        return;
+    }
+    vec4 first = in_front(a, b), last = in_front(b, a), here = gl_VertexIndex < 2 ? first : last;
+    vec2 along = (last.xy / last.w - first.xy / first.w) * frame.viewport;
+    vec2 side = vec2(-along.y, along.x) * inversesqrt(max(dot(along, along), 1e-12));
+    here.xy += side * v_across * 2.0 / frame.viewport * here.w;
+    gl_Position = nudged(here, 3.0);
+}

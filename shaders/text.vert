@@ -1,0 +1,22 @@
+#version 450
+// A glyph or the plate behind a label, as a strip of four vertices. Twin: src/render/text/mod.rs.
+
+#include "frame.glsl"
+
+layout(location = 0) in vec3 corner;
+layout(location = 1) in vec3 right;
+layout(location = 2) in vec3 down;
+layout(location = 3) in vec4 area; // A glyph's corners in the atlas, or a plate's in ems from its middle.
+layout(location = 4) in vec4 color;
+
+layout(location = 0) out vec2 v_at;
+layout(location = 1) flat out vec4 v_area;
+layout(location = 2) flat out vec4 v_color;
+
+void main() {
+    vec2 part = vec2(gl_VertexIndex & 1, gl_VertexIndex >> 1);
+    v_at = mix(area.xy, area.zw, part);
+    v_area = area;
+    v_color = vec4(color.rgb, 1) * color.a;
+    gl_Position = nudged(to_clip(corner + part.x * right + part.y * down), 1.0);
+}

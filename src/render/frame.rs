@@ -1,0 +1,70 @@
+//! The buffers that one frame in flight has to itself.
+
+use super::Error;
+use super::shadow::ShadowMap;
+use super::uniforms::Uniforms;
+use crate::gpu::vk::BufferUsageFlags as Usage;
+use crate::gpu::{BindingLayout, Bindings, Bound, Buffer, Gpu, Image, Memory};
+use glam::Vec4;
+
+/// Written only while the GPU is not reading them. They grow, and never shrink.
+pub(super) struct FrameBuffers {
+    gpu: Gpu,
+    uniforms: Buffer,
+    records: Buffer,
+    pub instances: Buffer,
+    /// With the shadow map that they bind.
+    bindings: Option<(Bindings, Image)>,
+}
+
+impl FrameBuffers {
+    pub fn new(gpu: &Gpu) -> Result<Self, Error> {
+        let buffer = |size, usage| Buffer::new(gpu, size, usage, Memory::Upload);
+        Ok(Self {
+            gpu: gpu.clone(),
+            uniforms: buffer(size_of::<Uniforms>(), Usage::UNIFORM_BUFFER)?,
+            records: buffer(1 << 16, Usage::STORAGE_BUFFER)?,
+            instances: buffer(1 << 16, Usage::VERTEX_BUFFER)?,
+            bindings: None,
+        })
+    }
+
+    /// Makes room for this many bytes of instances, and one more so that their end can be bound.
+    pub fn reserve_instances(&mut self, bytes: usize) -> Result<(), Error> {
+        if bytes >= self.instances.size() {
+            self.instances =
+                Buffer::new(&self.gpu, bytes * 3 / 2, Usage::VERTEX_BUFFER, Memory::Upload)?;
+        }
+        Ok(())
+    }
+
+    /// Writes what the shaders' first set holds, and gives that set.
+    pub fn fill(
+        &mut self,
+        layout: &BindingLayout,
+        uniforms: &Uniforms,
+        rows: &[Vec4],
+        shadow: &ShadowMap,
+    ) -> Result<Bindings, Error> {
+        let bytes = size_of_val(rows);
+        if bytes > self.records.size() {
+            let most = self.gpu.properties().limits.max_storage_buffer_range as usize;
+            if bytes > most {
+                return Err(Error::OutOfMemory);
+            }
+            let size = (bytes * 3 / 2).min(most);
+            self.records = Buffer::new(&self.gpu, size, Usage::STORAGE_BUFFER, Memory::Upload)?;
+            self.bindings = None;
+        }
+        self.uniforms.write(0, std::slice::from_ref(uniforms));
+        self.records.write(0, rows);
+        if let Some((bindings, _)) = self.bindings.as_ref().filter(|it| it.1.is(&shadow.image)) {
+            return Ok(bindings.clone());
+        }
+        let map = Bound::Texture(&shadow.image, &shadow.sampler);
+        let bound = [Bound::Buffer(&self.uniforms), Bound::Buffer(&self.records), map];
+        let bindings = Bindings::new(layout, &bound)?;
+        self.bindings = Some((bindings.clone(), shadow.image.clone()));
+        Ok(bindings)
+    }
+}

@@ -1,0 +1,150 @@
+//! Turns an item's material and style into a recipe and the numbers that `surface.vert` reads.
+
+use super::recipe::{Faces, Look, Recipe, feature::*};
+use crate::document::{Alpha, Appearance, Shading};
+use crate::scene::{Item, Style};
+use bytemuck::{Pod, Zeroable};
+use glam::{Mat4, Vec3, Vec4};
+
+/// One copy of a mesh.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Instance {
+    /// The first three rows of the matrix.
+    world_from_object: [[f32; 4]; 3],
+    pub color: [f32; 4],
+    /// Where the form's and the material's rows start.
+    rows: [u32; 2],
+}
+
+/// What the frame adds to every recipe that can use it.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Setting {
+    /// The features of the sun's shadows.
+    pub shadows: u32,
+    pub multisample: bool,
+}
+
+/// How the eyes see an item.
+pub(super) fn recipe(item: &Item, setting: Setting) -> Recipe {
+    let appearance = &*item.appearance;
+    let (look, mut features) = match (item.style, appearance.shading) {
+        (Style::Wireframe, _) => {
+            return Recipe { variant: item.form.variant(), ..Recipe::plain(Look::Wire, BLEND) };
+        }
+        (Style::Ghost, _) => (Look::Ghost, BLEND),
+        (Style::Uv, _) => (Look::Physical, CHEQUER),
+        (_, Shading::Physical) => (Look::Physical, coloring(item, setting) | relief(appearance)),
+        (_, Shading::Simple) => (Look::Simple, coloring(item, setting) | relief(appearance)),
+        (_, Shading::Unlit) => (Look::Unlit, coloring(item, setting)),
+    };
+    let two_sided = appearance.two_sided || item.form.two_sided();
+    if look == Look::Physical {
+        let maps = appearance.metallic_roughness_texture.is_some()
+            || appearance.occlusion_texture.is_some()
+            || appearance.emission_texture.is_some();
+        features |= GLOW | setting.shadows | when(maps && item.style != Style::Uv, OTHER_MAPS);
+    }
+    features |= when(item.glow != Vec3::ZERO, GLOW) | when(two_sided, TWO_SIDED);
+    Recipe {
+        look,
+        variant: item.form.variant(),
+        features,
+        faces: if two_sided { Faces::Both } else { Faces::Front },
+        mirrored: item.form.mirrored() != (item.world_from_object.matrix3.determinant() < 0.0),
+    }
+}
+
+/// How the sun sees what the eyes see by `seen`.
+pub(super) fn shadow_recipe(seen: Recipe) -> Recipe {
+    let alpha = seen.features & (BLEND | COLOR_MAP | VERTEX_COLORS);
+    let features = when(seen.has(CUTOUT | BLEND), CUTOUT | alpha);
+    Recipe { variant: seen.variant, ..Recipe::plain(Look::Shadow, features) }
+}
+
+fn coloring(item: &Item, setting: Setting) -> u32 {
+    let appearance = &*item.appearance;
+    let alpha = match appearance.alpha {
+        Alpha::Cutout(_) => CUTOUT | when(setting.multisample, COVERAGE),
+        Alpha::Blend => BLEND,
+        Alpha::Opaque => when(item.tint.w < 1.0, BLEND),
+    };
+    let paint = appearance.paint.as_ref();
+    alpha
+        | paint.map_or(0, |paint| if paint.per_vertex { VERTEX_PAINT } else { PIXEL_PAINT })
+        | when(appearance.color_texture.is_some(), COLOR_MAP)
+        | when(appearance.vertex_colors && item.mesh.is_some(), VERTEX_COLORS)
+}
+
+fn relief(appearance: &Appearance) -> u32 {
+    let bump = appearance.bump.as_ref();
+    bump.map_or(0, |bump| if bump.per_vertex { VERTEX_BUMP } else { PIXEL_BUMP })
+        | when(appearance.normal_texture.is_some(), NORMAL_MAP)
+}
+
+fn when(condition: bool, features: u32) -> u32 {
+    if condition { features } else { 0 }
+}
+
+/// The frame's records. Neighbouring items share the rows of a form or a material that they share.
+#[derive(Default)]
+pub(super) struct Records {
+    pub rows: Vec<Vec4>,
+    time: f64,
+    last_form: (usize, u32),
+    last_material: ((usize, Vec3, bool), u32),
+}
+
+impl Records {
+    /// Empties them, but for a blank material at row 0.
+    pub fn restart(&mut self, time: f64) {
+        let mut rows = std::mem::take(&mut self.rows);
+        rows.clear();
+        rows.extend([Vec4::ZERO; 4]);
+        *self = Self { rows, time, ..Self::default() };
+    }
+
+    pub fn instance(&mut self, item: &Item, recipe: Recipe) -> Instance {
+        let form = std::ptr::from_ref(&*item.form).addr();
+        if self.last_form.0 != form {
+            self.last_form = (form, self.rows.len() as u32);
+            self.rows.extend_from_slice(item.form.records());
+        }
+        let material = if recipe.has(MATERIAL | BLEND) { self.material(item) } else { 0 };
+        let color = match (item.style, item.appearance.alpha) {
+            (Style::Wireframe | Style::Ghost | Style::Uv, _) => item.tint,
+            (_, Alpha::Opaque) => item.appearance.color.with_w(1.0) * item.tint,
+            _ => item.appearance.color * item.tint,
+        };
+        let [x, y, z, _] = Mat4::from(item.world_from_object).transpose().to_cols_array_2d();
+        let rows = [self.last_form.1, material];
+        Instance { world_from_object: [x, y, z], color: color.into(), rows }
+    }
+
+    fn material(&mut self, item: &Item) -> u32 {
+        let (look, chequered) = (&*item.appearance, item.style == Style::Uv);
+        let key = (std::ptr::from_ref(look).addr(), item.glow, chequered);
+        if self.last_material.0 == key {
+            return self.last_material.1;
+        }
+        let start = self.rows.len();
+        self.last_material = (key, start as u32);
+        let cutoff = if let Alpha::Cutout(cutoff) = look.alpha { cutoff } else { 0.0 };
+        let (metallic, roughness, emission) = match chequered {
+            true => (0.0, 0.7, Vec3::ZERO),
+            false => (look.metallic, look.roughness, look.emission),
+        };
+        self.rows.extend([
+            Vec4::new(metallic, roughness, look.occlusion_strength, cutoff),
+            emission.extend(look.normal_strength),
+            item.glow.extend(if look.v_runs_down { -1.0 } else { 1.0 }),
+            Vec4::ZERO,
+        ]);
+        let paint_row = self.rows.len() as u32;
+        look.paint.iter().for_each(|paint| paint.pack(self.time, &mut self.rows));
+        let bump_row = self.rows.len() as u32;
+        look.bump.iter().for_each(|bump| bump.pack(self.time, &mut self.rows));
+        self.rows[start + 3] = bytemuck::cast([paint_row, bump_row, 0, 0]);
+        start as u32
+    }
+}

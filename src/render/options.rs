@@ -1,0 +1,101 @@
+//! What a renderer is told, and what it tells.
+
+use crate::gpu::Image;
+use glam::UVec2;
+use std::time::Duration;
+
+/// How a renderer draws. Any of it may change between frames.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Options {
+    /// Whether each pixel has four samples, and not one.
+    pub multisample: bool,
+    /// The distance to the near plane, in metres. There is no far plane.
+    pub near: f32,
+    /// Whether a frame waits for the pipelines, meshes, textures and glyphs that it needs.
+    /// Otherwise they are made on other threads, and what needs them appears when they are ready.
+    pub complete: bool,
+    /// How much work goes into a frame.
+    pub quality: Quality,
+}
+
+impl Default for Options {
+    /// For a headset or a window.
+    fn default() -> Self {
+        Self { multisample: true, near: 0.05, complete: false, quality: Quality::default() }
+    }
+}
+
+impl Options {
+    /// For pictures: every frame is [`complete`](Self::complete), and depends on no earlier one.
+    pub fn pictures() -> Self {
+        Self { complete: true, ..Self::default() }
+    }
+}
+
+/// What can be given up for speed. A [`Governor`](super::Governor) chooses it from frame times.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Quality {
+    /// How far, in pixels, a generated shape's triangles may stray from its true surface.
+    pub tolerance: f32,
+    /// Whether shadows come from a large map through a wide filter, or from smaller ones.
+    pub fine_shadows: bool,
+    /// The share of the target's width and height that is drawn, from its top left corner. Whoever
+    /// shows the target stretches [`Statistics::size`] pixels over the whole view.
+    pub resolution: f32,
+}
+
+impl Default for Quality {
+    fn default() -> Self {
+        Self { tolerance: 0.3, fine_shadows: true, resolution: 1.0 }
+    }
+}
+
+/// Where a frame is drawn.
+#[derive(Clone, Copy)]
+#[non_exhaustive]
+pub struct Target<'a> {
+    /// An sRGB colour attachment with a layer for each eye. Its contents are replaced, and it is
+    /// left in [`Use::Color`](crate::gpu::Use::Color).
+    pub color: &'a Image,
+    /// A depth attachment of the same shape, which is left in [`Use::Depth`](crate::gpu::Use::Depth)
+    /// holding near ÷ distance. With multisampling, it needs [`crate::gpu::Gpu::resolves_depth`].
+    pub depth: Option<&'a Image>,
+    /// Whether this is a free camera, which shows what a person cannot see of themselves.
+    pub onlooker: bool,
+}
+
+impl<'a> From<&'a Image> for Target<'a> {
+    fn from(color: &'a Image) -> Self {
+        Self { color, depth: None, onlooker: false }
+    }
+}
+
+/// What went into a frame.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Statistics {
+    /// How many pixels of the target were drawn, from its top left corner.
+    pub size: UVec2,
+    /// How many of the draw list's items were in view.
+    pub visible: usize,
+    /// Draw calls for the eyes.
+    pub draws: usize,
+    /// Triangles of surfaces, for one eye.
+    pub triangles: usize,
+    /// Draw calls for the shadow map.
+    pub shadow_draws: usize,
+    /// Triangles in the shadow map.
+    pub shadow_triangles: usize,
+    /// How many pipelines the renderer has asked for so far.
+    pub pipelines: usize,
+    /// How many things were left out or drawn plainer, because they are still being made.
+    pub waiting: usize,
+    /// The time spent culling, sorting and packing, before any call to the driver.
+    pub prepare: Duration,
+    /// The GPU's time on the shadow map, in the latest frame that it has finished.
+    pub gpu_shadows: Duration,
+    /// The GPU's time on the eyes, in that frame.
+    pub gpu_eyes: Duration,
+}

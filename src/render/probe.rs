@@ -1,0 +1,128 @@
+//! Reads back what the shipped vertex shader makes, to compare it with its Rust twin.
+
+use super::Error;
+use super::frame::FrameBuffers;
+use super::material::{self, Records, Setting};
+use super::pipelines::{Layouts, compile};
+use super::recipe::{Look, Recipe, feature};
+use super::shadow::ShadowMap;
+use super::uniforms::Uniforms;
+use crate::geometry::{Form, Mesh, Vertex};
+use crate::gpu::vk::{BufferUsageFlags, Format, ImageUsageFlags};
+use crate::gpu::{Buffer, Commands, Framebuffer, Gpu, Image, ImageDesc, Memory};
+use crate::gpu::{Pass, PassDesc, Pipeline, Use};
+use crate::scene::Item;
+use bytemuck::Zeroable;
+use glam::{Affine3A, UVec2, Vec2, Vec3, Vec4};
+use std::collections::HashMap;
+use std::sync::Arc;
+
+/// Each vertex gets this many pixels, one under another. Twin: `shaders/varyings.glsl`.
+const FIELDS: usize = 7;
+const WIDTH: usize = 1024;
+/// Keeps the image within the 4,096 rows that every GPU allows.
+const MOST_AT_ONCE: usize = 512 * WIDTH;
+const FORMAT: Format = Format::R32G32B32A32_SFLOAT;
+
+/// What the vertex shader made of one vertex.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Probed {
+    /// In world space. Its colour is the one that it was given.
+    pub vertex: Vertex,
+    /// Where it was before its deformers, which is where solid patterns are sampled.
+    pub rest_position: Vec3,
+    /// Linear RGBA: the material's colour and tint, its own, and any paint that is `per_vertex`.
+    pub color: Vec4,
+    /// For a bump that is `per_vertex`, the metres that it rises along each axis of its pattern.
+    pub bump_slope: Vec3,
+}
+
+/// Runs the SPIR-V that draws every surface, with one specialisation constant changed so that each
+/// vertex lands on pixels of its own.
+pub struct Probe {
+    commands: Commands,
+    buffers: FrameBuffers,
+    layouts: Layouts,
+    pass: Pass,
+    /// Never read, but the shader's set has a slot for it.
+    shadow_map: ShadowMap,
+    pipelines: HashMap<Recipe, Pipeline>,
+}
+
+impl Probe {
+    /// Makes one, which keeps its pipelines from call to call.
+    pub fn new(gpu: &Gpu) -> Result<Self, Error> {
+        Ok(Self {
+            commands: Commands::new(gpu)?,
+            buffers: FrameBuffers::new(gpu)?,
+            layouts: Layouts::new(gpu)?,
+            pass: Pass::new(gpu, PassDesc::color(FORMAT))?,
+            shadow_map: ShadowMap::new(gpu, 1)?,
+            pipelines: HashMap::new(),
+        })
+    }
+
+    /// The GPU's answer to [`Form::apply`] for each vertex of a model or of a grid's template.
+    pub fn form(&mut self, form: &Form, mesh: &Mesh) -> Result<Vec<Vertex>, Error> {
+        let item = Item::new(Arc::new(form.clone()), Affine3A::IDENTITY, Arc::default());
+        Ok(self.item(&item, &mesh.vertices, 0.0)?.iter().map(|probed| probed.vertex).collect())
+    }
+
+    /// These vertices as they are drawn for an item, at `time` in seconds.
+    pub fn item(&mut self, item: &Item, given: &[Vertex], time: f64) -> Result<Vec<Probed>, Error> {
+        let mut all = Vec::with_capacity(given.len());
+        for given in given.chunks(MOST_AT_ONCE) {
+            let pixels = self.draw(item, given, time)?;
+            all.extend(given.iter().enumerate().map(|(index, given)| {
+                let first = index / WIDTH * WIDTH * FIELDS + index % WIDTH;
+                let fields: [Vec4; FIELDS] = std::array::from_fn(|it| pixels[first + it * WIDTH]);
+                let [position, normal, du, dv, rest_position, _, bump_slope] =
+                    fields.map(Vec4::truncate);
+                let uv = Vec2::new(fields[0].w, fields[1].w);
+                let vertex = Vertex { position, normal, uv, du, dv, color: given.color };
+                Probed { vertex, rest_position, color: fields[5], bump_slope }
+            }));
+        }
+        Ok(all)
+    }
+
+    fn draw(&mut self, item: &Item, vertices: &[Vertex], time: f64) -> Result<Vec<Vec4>, Error> {
+        let kept = feature::VERTEX_COLORS | feature::VERTEX_PAINT | feature::VERTEX_BUMP;
+        let features = material::recipe(item, Setting::default()).features & kept;
+        let recipe =
+            Recipe { variant: item.form.variant(), ..Recipe::plain(Look::Probe, features) };
+        if !self.pipelines.contains_key(&recipe) {
+            self.pipelines.insert(recipe, compile(&self.pass, &self.layouts, recipe)?);
+        }
+        let mut recorder = self.commands.record()?;
+        let gpu = recorder.gpu().clone();
+        let size = UVec2::new(WIDTH as u32, (vertices.len().div_ceil(WIDTH) * FIELDS) as u32);
+        let usage = ImageUsageFlags::COLOR_ATTACHMENT | ImageUsageFlags::TRANSFER_SRC;
+        let image = Image::new(&gpu, ImageDesc::new(size, FORMAT, usage))?;
+        let count = size.element_product() as usize;
+        let pixels = Buffer::new(&gpu, 16 * count, BufferUsageFlags::empty(), Memory::Readback)?;
+
+        let (mut records, mut uniforms) = (Records::default(), Uniforms::zeroed());
+        records.restart(time);
+        uniforms.viewport = size.as_vec2();
+        self.buffers.instances.write(0, &[records.instance(item, recipe); FIELDS]);
+        let bindings =
+            self.buffers.fill(&self.layouts.frame, &uniforms, &records.rows, &self.shadow_map)?;
+        self.shadow_map.make_readable(&mut recorder, false);
+        // A vertex that is never drawn must not pass for one at the origin.
+        let mut drawing =
+            recorder.draw_into(&Framebuffer::new(&self.pass, &[&image])?, [f32::NAN; 4]);
+        drawing.pipeline(&self.pipelines[&recipe]);
+        drawing.bind(0, &bindings);
+        drawing.vertices(&Buffer::holding(&gpu, vertices, BufferUsageFlags::VERTEX_BUFFER)?, 0);
+        drawing.instances(&self.buffers.instances, 0);
+        drawing.draw(0..vertices.len() as u32, 0..FIELDS as u32);
+        drop(drawing);
+        recorder.barrier(&image, Use::Color, Use::Source);
+        recorder.download(&image, image.layer(0), &pixels);
+        recorder.submit()?;
+        self.commands.wait()?;
+        Ok(pixels.read(count))
+    }
+}

@@ -1,0 +1,86 @@
+//! What tells one pipeline from another. Twin: the constants in `shaders/frame.glsl`.
+
+use crate::geometry::Variant;
+
+/// Which shaders run, and what they make of a surface.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(super) enum Look {
+    Physical,
+    Simple,
+    Unlit,
+    Ghost,
+    /// The trace of something hidden.
+    Faint,
+    Wire,
+    Shadow,
+    Probe,
+    Sky,
+    Floor,
+    Line,
+    FaintLine,
+    Text,
+}
+
+/// The parts of the shaders that a pipeline keeps.
+pub(super) mod feature {
+    pub const SHADOWS: u32 = 1 << 0;
+    pub const SOFT_SHADOWS: u32 = 1 << 1;
+    pub const GLOW: u32 = 1 << 2;
+    pub const VERTEX_COLORS: u32 = 1 << 3;
+    pub const COLOR_MAP: u32 = 1 << 4;
+    pub const NORMAL_MAP: u32 = 1 << 5;
+    pub const OTHER_MAPS: u32 = 1 << 6;
+    pub const PIXEL_PAINT: u32 = 1 << 7;
+    pub const VERTEX_PAINT: u32 = 1 << 8;
+    pub const PIXEL_BUMP: u32 = 1 << 9;
+    pub const VERTEX_BUMP: u32 = 1 << 10;
+    pub const CHEQUER: u32 = 1 << 11;
+    pub const CUTOUT: u32 = 1 << 12;
+    pub const COVERAGE: u32 = 1 << 13;
+    pub const BLEND: u32 = 1 << 14;
+    pub const TWO_SIDED: u32 = 1 << 15;
+
+    pub const MAPS: u32 = COLOR_MAP | NORMAL_MAP | OTHER_MAPS;
+    pub const PAINT: u32 = PIXEL_PAINT | VERTEX_PAINT;
+    pub const BUMP: u32 = PIXEL_BUMP | VERTEX_BUMP;
+    /// Those that read a material's rows.
+    pub const MATERIAL: u32 = GLOW | MAPS | PAINT | BUMP | CUTOUT;
+    /// Those that do no harm to a surface that did not ask for them.
+    pub const HARMLESS: u32 = SHADOWS | SOFT_SHADOWS | GLOW | MAPS;
+}
+
+/// Which sides of its triangles a surface shows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(super) enum Faces {
+    Back,
+    Front,
+    Both,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(super) struct Recipe {
+    pub look: Look,
+    pub variant: Variant,
+    pub features: u32,
+    pub faces: Faces,
+    pub mirrored: bool,
+}
+
+impl Recipe {
+    /// For something other than a surface.
+    pub fn plain(look: Look, features: u32) -> Self {
+        Self { look, variant: Variant::default(), features, faces: Faces::Both, mirrored: false }
+    }
+
+    pub fn has(self, features: u32) -> bool {
+        self.features & features != 0
+    }
+
+    /// How unlike `wanted` this would draw, if it can stand in while that is being compiled.
+    pub fn standing_in_for(self, wanted: Self) -> Option<u32> {
+        let extra = self.features & !wanted.features & !feature::HARMLESS;
+        let same_shape = (self.look, self.variant) == (wanted.look, wanted.variant);
+        let unlike = (self.features ^ wanted.features).count_ones();
+        (same_shape && extra == 0 && self.mirrored == wanted.mirrored).then_some(unlike)
+    }
+}

@@ -1,0 +1,132 @@
+//! Turns a glyph's outline into a signed distance field. Twin: `shaders/text.frag`.
+
+use cosmic_text::Command;
+use glam::{UVec2, Vec2};
+
+/// Texels in an em.
+pub(super) const EM: f32 = 64.0;
+/// How many texels the field reaches to each side of the outline.
+const SPREAD: f32 = 8.0;
+/// Outlines are cut into straight pieces no longer than this, in texels.
+const PIECE: f32 = 1.5;
+/// A field wider than this, which only a strange font has, is left out.
+const LARGEST: f32 = 512.0;
+
+/// 255 is deep inside the glyph, 127.5 on its outline and 0 well outside.
+pub(super) struct Field {
+    /// Its top left corner from the pen, in texels with y down.
+    pub corner: Vec2,
+    pub size: UVec2,
+    pub texels: Vec<u8>,
+}
+
+impl Field {
+    /// From an outline in texels with y up, unless that is empty.
+    pub fn of(outline: &[Command]) -> Option<Self> {
+        let pieces = flatten(outline);
+        let ends = || pieces.iter().map(|piece| piece[0]);
+        let corner = (ends().reduce(Vec2::min)? - SPREAD).floor();
+        let extent = (ends().reduce(Vec2::max)? + SPREAD).ceil() - corner;
+        let size = extent.cmple(Vec2::splat(LARGEST)).all().then(|| extent.as_uvec2())?;
+        let middle = |x: u32, y: u32| corner + UVec2::new(x, y).as_vec2() + 0.5;
+
+        let mut squared = vec![SPREAD * SPREAD; size.element_product() as usize];
+        for &[a, b] in pieces.iter().filter(|piece| is_edge(&pieces, piece)) {
+            let low = (a.min(b) - SPREAD - corner).as_uvec2();
+            let high = (a.max(b) + SPREAD - corner).ceil().as_uvec2().min(size);
+            let (along, per_length) = (b - a, (b - a) / a.distance_squared(b));
+            for y in low.y..high.y {
+                for x in low.x..high.x {
+                    let offset = middle(x, y) - a;
+                    let away = offset - along * offset.dot(per_length).clamp(0.0, 1.0);
+                    let nearest = &mut squared[(y * size.x + x) as usize];
+                    *nearest = nearest.min(away.length_squared());
+                }
+            }
+        }
+        let mut texels = Vec::with_capacity(squared.len());
+        for (y, row) in (0..).zip(squared.chunks(size.x as usize)) {
+            let crossed: Vec<_> = crossings(&pieces, middle(0, y).y).collect();
+            texels.extend((0..).zip(row).map(|(x, squared)| {
+                let side =
+                    if is_inside(crossed.iter().copied(), middle(x, y).x) { 1.0 } else { -1.0 };
+                (127.5 * (1.0 + side * squared.sqrt() / SPREAD)).round() as u8
+            }));
+        }
+        Some(Self { corner, size, texels })
+    }
+}
+
+fn flatten(outline: &[Command]) -> Vec<[Vec2; 2]> {
+    let (mut pieces, mut start, mut pen) = (Vec::new(), Vec2::ZERO, Vec2::ZERO);
+    macro_rules! point {
+        ($it:expr) => {
+            Vec2::new($it.x, -$it.y)
+        };
+    }
+    for command in outline {
+        let straight = |end: Vec2| [pen.lerp(end, 1.0 / 3.0), pen.lerp(end, 2.0 / 3.0), end];
+        let [b, c, end] = match *command {
+            Command::MoveTo(to) => {
+                (start, pen) = (point!(to), point!(to));
+                continue;
+            }
+            Command::LineTo(to) => straight(point!(to)),
+            Command::Close => straight(start),
+            Command::QuadTo(by, to) => [
+                pen.lerp(point!(by), 2.0 / 3.0),
+                point!(to).lerp(point!(by), 2.0 / 3.0),
+                point!(to),
+            ],
+            Command::CurveTo(b, c, to) => [point!(b), point!(c), point!(to)],
+        };
+        let (a, length) = (pen, pen.distance(b) + b.distance(c) + c.distance(end));
+        let steps = (length / PIECE).ceil().min(LARGEST) as u32;
+        for step in 1..=steps {
+            let (t, s) = (step as f32 / steps as f32, (steps - step) as f32 / steps as f32);
+            let next = s * s * (s * a + 3.0 * t * b) + t * t * (3.0 * s * c + t * end);
+            pieces.extend((next != pen).then_some([pen, next]));
+            pen = next;
+        }
+    }
+    pieces
+}
+
+/// Where the outline crosses a row, and whether it runs down or up there.
+fn crossings(pieces: &[[Vec2; 2]], y: f32) -> impl Iterator<Item = (f32, i32)> {
+    let crossing = pieces.iter().filter(move |[a, b]| (a.y <= y) != (b.y <= y));
+    crossing
+        .map(move |[a, b]| (a.lerp(*b, (y - a.y) / (b.y - a.y)).x, if a.y < b.y { 1 } else { -1 }))
+}
+
+fn is_inside(crossings: impl Iterator<Item = (f32, i32)>, x: f32) -> bool {
+    crossings.filter(|&(at, _)| at < x).map(|(_, turn)| turn).sum::<i32>() != 0
+}
+
+/// Where strokes overlap, an outline runs through the ink, and would leave a pale seam.
+fn is_edge(pieces: &[[Vec2; 2]], &[a, b]: &[Vec2; 2]) -> bool {
+    let (middle, aside) = (a.midpoint(b), (b - a).perp().normalize_or_zero() * 0.02);
+    ![middle + aside, middle - aside].iter().all(|at| is_inside(crossings(pieces, at.y), at.x))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn square(left: f32) -> [Command; 5] {
+        let to = |x: f32, y: f32| (left + x, y).into();
+        let [b, c, d] = [to(30.0, 0.0), to(30.0, 30.0), to(0.0, 30.0)].map(Command::LineTo);
+        [Command::MoveTo(to(0.0, 0.0)), b, c, d, Command::Close]
+    }
+
+    #[test]
+    fn overlapping_strokes_give_the_distance_to_the_outline_of_their_union() {
+        let field = Field::of(&[square(0.0), square(20.0)].concat()).unwrap();
+        let row = &field.texels[(field.size.y / 2 * field.size.x) as usize..];
+        for (x, &texel) in row[..field.size.x as usize].iter().enumerate() {
+            let x = field.corner.x + x as f32 + 0.5;
+            let expected = 127.5 * (1.0 + (x.min(50.0 - x) / SPREAD).clamp(-1.0, 1.0));
+            assert!((f32::from(texel) - expected).abs() <= 0.51, "{texel} at {x}");
+        }
+    }
+}
