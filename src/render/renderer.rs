@@ -118,7 +118,7 @@ impl Renderer {
         let Self { frames: [frame, _], stock, batches, shadow_draws, eye_draws, .. } = self;
         let InFlight { commands, buffers, timer } = frame;
         let mut recorder = commands.record()?;
-        if let Some([_, shadows, all]) = timer.as_mut().and_then(Timer::read) {
+        if let Some([_, shadows, all]) = timer.as_ref().and_then(Timer::read) {
             self.gpu_times = [shadows, all.saturating_sub(shadows)];
         }
         let canvas =

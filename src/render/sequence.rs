@@ -7,7 +7,7 @@ use super::material::Instance;
 use super::meshes::{Meshes, Uploaded};
 use super::pipelines::{Pipelines, Segment};
 use super::recipe::{Look, Recipe};
-use super::text::{Labels, Quad};
+use super::text::Labels;
 use super::textures::Textures;
 use super::workers::{Later, Workers};
 use crate::gpu::{Bindings, Buffer, Drawing, Pass, Pipeline, Recorder};
@@ -81,7 +81,7 @@ impl<'a> Writer<'a> {
         buffers.reserve_instances(
             batches.instance_count() * size_of::<Instance>()
                 + 2 * list.lines.len() * size_of::<Segment>()
-                + labels.quads().len() * size_of::<Quad>(),
+                + size_of_val(labels.quads()),
         )?;
         Ok(Self { buffer: &mut buffers.instances, end: 0 })
     }

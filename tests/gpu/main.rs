@@ -1,1 +1,9 @@
-//! Pictures from the real Vulkan driver, under validation.
+//! Pictures from the real Vulkan driver, under validation. Each is kept in `target/tmp/gpu`.
+
+mod eyes;
+mod frames;
+mod light;
+mod materials;
+mod stage;
+mod styles;
+mod text;
