@@ -57,7 +57,7 @@ fn what_is_revealed_shows_faintly_where_it_is_hidden() {
     let pair = |y: f32| [-0.3, 0.3].map(|x| shot.green(Vec3::new(x, y, 0.0)));
     let lines = [0, 1].map(|line| pair(stage.list.lines[line].ends[0].y));
     assert!(matches!(pair(0.5), [255, 100..180]), "{:?}", pair(0.5));
-    assert!(matches!(lines, [[250.., 100..180], [250.., 0]]), "{lines:?}");
+    assert!(matches!(lines, [[250..=255, 100..180], [250..=255, 0]]), "{lines:?}");
 }
 
 #[test]
