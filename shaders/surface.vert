@@ -3,7 +3,7 @@
 
 #define PASSED out
 #include "varyings.glsl"
-#include "unformed.glsl"
+#include "geometry/form.glsl"
 #include "bump.glsl"
 
 layout(location = 0) in vec3 position;
