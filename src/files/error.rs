@@ -7,18 +7,18 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Why a file could not be read or written, with the remedy.
 ///
-/// An error in a scene file is shown as `FILE:LINE:COLUMN: problem`, followed by that line.
+/// An error in a text file is shown as `FILE:LINE:COLUMN: problem`, followed by that line.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Error {
     problem: String,
     place: Option<Box<Place>>,
 }
 
-/// A spot in a scene file.
+/// A spot in a text file.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Place {
-    /// The file, as it was named.
+    /// The file, as it was named. It is empty for a model that was decoded from its bytes alone.
     pub file: String,
     /// From 1.
     pub line: usize,
@@ -34,7 +34,7 @@ impl Error {
         &self.problem
     }
 
-    /// Where it is, if it is in a scene file.
+    /// Where it is, if it is in a text file.
     pub fn place(&self) -> Option<&Place> {
         self.place.as_deref()
     }
@@ -66,8 +66,24 @@ impl Error {
         Self { place: self.place, ..Self::new(format!("{subject}: {}", self.problem)) }
     }
 
-    pub(super) fn at(self, place: Place) -> Self {
-        Self { place: Some(Box::new(place)), ..self }
+    /// An error at a byte of a model's text, whose file is not known yet.
+    pub(super) fn in_text(text: &str, offset: usize, problem: impl AsRef<str>) -> Self {
+        Self::new(problem).at(Place::new("", text, offset))
+    }
+
+    /// The same error, with the file that it is in.
+    pub(super) fn in_file(mut self, name: impl fmt::Display) -> Self {
+        let Some(place) = &mut self.place else { return self.about(format_args!("`{name}`")) };
+        place.file = printable(&name.to_string());
+        self
+    }
+
+    /// The same error, at a place that may in turn have led to the one that it had.
+    pub(super) fn at(mut self, place: Place) -> Self {
+        match self.place.replace(Box::new(place)) {
+            Some(inner) => self.about(inner),
+            None => self,
+        }
     }
 }
 
@@ -87,9 +103,10 @@ impl Place {
     pub(super) fn new(file: &str, text: &str, offset: usize) -> Self {
         const SHOWN_EACH_SIDE: usize = 60;
         let (before, after) = text.split_at(text.floor_char_boundary(offset));
-        let line = before.matches('\n').count() + 1;
-        let left = before.rsplit('\n').next().unwrap_or_default();
-        let right = after.lines().next().unwrap_or_default();
+        // Some exporters end their lines with a carriage return alone.
+        let line = before.matches(if text.contains('\n') { '\n' } else { '\r' }).count() + 1;
+        let left = before.rsplit(['\n', '\r']).next().unwrap_or_default();
+        let right = after.split(['\n', '\r']).next().unwrap_or_default();
         let column = left.chars().count() + 1;
 
         let hidden = (column - 1).saturating_sub(SHOWN_EACH_SIDE);
@@ -107,7 +124,10 @@ impl Place {
 
 impl fmt::Display for Place {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}:{}:{}", self.file, self.line, self.column)
+        match self {
+            Self { file, line, .. } if file.is_empty() => write!(f, "line {line}"),
+            Self { file, line, column, .. } => write!(f, "{file}:{line}:{column}"),
+        }
     }
 }
 

@@ -28,7 +28,7 @@ pub(super) fn model(path: &Path, read: &mut Vec<PathBuf>) -> Result<Vec<u8>> {
     if Bundle::is_bundle(&model) {
         return Ok(model);
     }
-    let about = |error: super::Error| error.about(format_args!("`{name}`"));
+    let about = |error: super::Error| error.in_file(&name);
     let format = Format::of(&model).map_err(about)?;
     if matches!(extension.as_str(), "glb" | "gltf") && !matches!(format, Format::Glb | Format::Gltf)
     {
@@ -50,7 +50,7 @@ pub(super) fn model(path: &Path, read: &mut Vec<PathBuf>) -> Result<Vec<u8>> {
         }
         // Decoding reports what is missing, since a joiner has to hear of it too.
         let Some(found) = find(folder, &written) else { continue };
-        let Some(contents) = read_as(role, &found)? else { continue };
+        let Some(contents) = read_as(role, &found, folder)? else { continue };
         size += key.len() + contents.len() + 8;
         if size > limits::ASSET_BYTES {
             let limit = limits::ASSET_BYTES >> 20;
@@ -69,7 +69,7 @@ pub(super) fn model(path: &Path, read: &mut Vec<PathBuf>) -> Result<Vec<u8>> {
 }
 
 /// What is bundled goes to everyone in a room, so a "texture" must not bring along just any file.
-fn read_as(role: Role, path: &Path) -> Result<Option<Vec<u8>>> {
+fn read_as(role: Role, path: &Path, folder: &Path) -> Result<Option<Vec<u8>>> {
     let contents = match disk::read(path, limits::ASSET_BYTES) {
         Ok(contents) => contents,
         Err(error) if role == Role::Buffer => return Err(error),
@@ -77,7 +77,11 @@ fn read_as(role: Role, path: &Path) -> Result<Option<Vec<u8>>> {
     };
     let extension = disk::extension(path);
     let fits = match role {
-        Role::Buffer => true,
+        Role::Buffer => {
+            let hidden = path.file_name().is_some_and(|n| n.as_encoded_bytes().starts_with(b"."));
+            ["bin", "glbin", "glbuf"].contains(&extension.as_str())
+                || path.parent() == Some(folder) && !hidden
+        }
         Role::Materials => extension == "mtl" || contents.windows(6).any(|word| word == b"newmtl"),
         Role::Image => {
             images::format(&contents).is_some()

@@ -9,7 +9,7 @@ mod stl;
 mod tangents;
 
 use super::bundle::Bundle;
-use super::error::{Result, printable, refuse};
+use super::error::{Error, Result, printable, refuse};
 use super::{Progress, decode_image, images, limits};
 use crate::document::{Appearance, Image, Model, Part};
 use crate::geometry::{Mesh, Vertex};
@@ -157,7 +157,7 @@ impl Builder {
             ));
             return Ok(None);
         };
-        let about = |error: super::Error| error.about(format_args!("the texture `{name}`"));
+        let about = |error: Error| error.about(format_args!("the texture `{name}`"));
         let (width, height) = images::size(bytes).map_err(about)?;
         self.pixels += width as usize * height as usize;
         if self.pixels > limits::MODEL_PIXELS {
@@ -180,6 +180,29 @@ fn plain_look(has_vertex_colors: bool) -> Appearance {
 
 fn text(bytes: &[u8]) -> Cow<'_, str> {
     String::from_utf8_lossy(without_bom(bytes))
+}
+
+/// Where `part`, which is a slice of `text`, begins.
+fn offset_in(text: &str, part: &str) -> usize {
+    part.as_ptr().addr() - text.as_ptr().addr()
+}
+
+/// Exporters in many languages write `0,5`. Spaces part the numbers, so it can mean nothing else.
+fn with_point(byte: u8) -> u8 {
+    if byte == b',' { b'.' } else { byte }
+}
+
+fn number(word: &str) -> Option<f32> {
+    word.replace(',', ".").parse().ok()
+}
+
+/// The error for a line of `text` whose `key` is not followed by `count` finite numbers.
+fn bad_numbers(text: &str, key: &str, words: &[&str], count: usize) -> Error {
+    let (at, problem) = match words.iter().find(|word| !number(word).is_some_and(f32::is_finite)) {
+        Some(&word) => (word, format!("`{word:.40}` is not a number such as 1.5")),
+        None => (key, format!("`{key}` needs {count} numbers, but has {}", words.len())),
+    };
+    Error::in_text(text, offset_in(text, at), format!("{problem}; copy or export the model again"))
 }
 
 fn without_bom(bytes: &[u8]) -> &[u8] {

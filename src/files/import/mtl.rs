@@ -2,7 +2,7 @@
 //!
 //! tobj's own reader panics on `Kd 0.5` and takes a texture's options for its name.
 
-use super::{Builder, Reference, Role, factor, plain_look, text};
+use super::{Builder, Reference, Role, factor, number, plain_look, text};
 use crate::document::{Alpha, Appearance, Image, Texture, Wrap};
 use crate::files::{bundle::Bundle, error::Result};
 use glam::{Vec3, Vec4};
@@ -12,7 +12,8 @@ const MOST_MATERIALS: usize = 65_536;
 const COLOR_MAP: &[&str] = &["map_kd"];
 const EMISSION_MAP: &[&str] = &["map_ke"];
 const NORMAL_MAP: &[&str] = &["norm", "map_bump", "bump"];
-const OTHER_KEYS: &[&str] = &["kd", "ke", "ns", "pr", "pm", "d", "tr", "map_d"];
+const ALPHA_MAP: &[&str] = &["map_d"];
+const NUMBERS: &[&str] = &["kd", "ke", "ns", "pr", "pm", "d", "tr"];
 
 pub(super) struct Material {
     pub name: String,
@@ -34,16 +35,19 @@ pub(super) fn read(library: &str, contents: &[u8]) -> Vec<Material> {
     let mut materials: Vec<Material> = Vec::new();
     for line in text(contents).split(['\n', '\r']) {
         let Some((key, rest)) = line.trim().split_once([' ', '\t']) else { continue };
-        let mut known = [COLOR_MAP, EMISSION_MAP, NORMAL_MAP, OTHER_KEYS].into_iter().flatten();
-        if key == "newmtl" && materials.len() == MOST_MATERIALS {
+        let mut known =
+            [COLOR_MAP, EMISSION_MAP, NORMAL_MAP, ALPHA_MAP, NUMBERS].into_iter().flatten();
+        let begins = key.eq_ignore_ascii_case("newmtl");
+        if begins && materials.len() == MOST_MATERIALS {
             break;
-        } else if key == "newmtl" {
+        } else if begins {
             let name = rest.split_ascii_whitespace().collect::<Vec<_>>().join(" ");
             materials.push(Material { name, folder: folder.into(), statements: HashMap::new() });
         } else if let Some(key) = known.find(|known| known.eq_ignore_ascii_case(key))
             && let Some(material) = materials.last_mut()
         {
-            material.statements.insert(key, rest.trim().into());
+            let before_comment = rest.split(" # ").next().unwrap_or_default();
+            material.statements.insert(key, before_comment.trim().into());
         }
     }
     materials
@@ -77,6 +81,14 @@ impl Material {
         }
         look.normal_strength = self.map(NORMAL_MAP).map_or(1.0, |map| factor(map.strength, 100.0));
 
+        for key in NUMBERS.iter().filter(|key| self.number(key).is_none()) {
+            if let Some(written) = self.statements.get(key) {
+                let name = &self.name;
+                builder.warn(format!(
+                    "`{written:.40}` in material `{name}` is not a number, so it is left out"
+                ));
+            }
+        }
         // A texture replaces its colour, which many exporters leave black or grey.
         let rgb = |key, texture: &Option<Texture>| {
             texture.as_ref().map(|_| Vec3::ONE).or(self.color(key))
@@ -94,7 +106,7 @@ impl Material {
         look.metallic = factor(self.number("pm").unwrap_or(0.0), 1.0);
         if look.color.w < 1.0 {
             look.alpha = Alpha::Blend;
-        } else if self.statements.contains_key("map_d") {
+        } else if self.map(ALPHA_MAP).is_some() {
             look.alpha = Alpha::Cutout(0.5);
         }
         Ok(look)
@@ -102,7 +114,7 @@ impl Material {
 
     fn numbers(&self, key: &str) -> impl Iterator<Item = f32> {
         let words = self.statements.get(key).into_iter().flat_map(|rest| rest.split_whitespace());
-        words.map_while(|word| word.parse().ok())
+        words.map_while(number)
     }
 
     fn number(&self, key: &str) -> Option<f32> {
@@ -121,7 +133,7 @@ impl Material {
         let mut rest = keys.iter().find_map(|key| self.statements.get(key))?.as_str();
         let (mut clamp, mut strength, mut option, mut arguments) = (false, 1.0, "", 0);
         while let Some((word, after)) = rest.split_once([' ', '\t']) {
-            let number = word.parse::<f32>().ok();
+            let number = number(word);
             let most = match option {
                 "" => 0,
                 "-o" | "-s" | "-t" => 3,

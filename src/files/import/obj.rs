@@ -5,7 +5,7 @@ use super::tangents::{self, Tangents};
 use super::{Builder, Reference, Role, mtl, normals};
 use super::{append, bare_vertex, check_positions, plain_look, sound_uv, text, vertex_color};
 use crate::document::Color;
-use crate::files::error::{Error, Result};
+use crate::files::error::Result;
 use crate::files::{Progress, bundle::Bundle, limits};
 use crate::geometry::Mesh;
 use glam::{DVec3, Vec2, Vec3};
@@ -55,7 +55,7 @@ pub(super) fn decode(bundle: &Bundle, builder: &mut Builder, progress: &Progress
     let by_name =
         |_: &_| Ok((Vec::new(), materials.iter().map(|m| m.name.clone()).zip(0..).collect()));
     let (groups, _) = tobj::load_obj_buf(&mut BufReader::new(&mut statements), &options, by_name)
-        .map_err(|error| explain(error, &mut statements))?;
+        .map_err(|error| statements.explain(error))?;
 
     // Faces without normals are smoothed together, whichever groups they are in.
     let mut meshes: BTreeMap<Option<usize>, [Mesh; 2]> = BTreeMap::new();
@@ -82,24 +82,6 @@ pub(super) fn decode(bundle: &Bundle, builder: &mut Builder, progress: &Progress
         progress.step(1, 2).reach(done + 1, count);
     }
     Ok(())
-}
-
-fn explain(error: tobj::LoadError, statements: &mut Statements) -> Error {
-    use tobj::LoadError::*;
-    let problem = match error {
-        FaceVertexOutOfBounds
-        | FaceTexCoordOutOfBounds
-        | FaceNormalOutOfBounds
-        | FaceColorOutOfBounds => {
-            let line = statements.line_ahead.unwrap_or(statements.line);
-            format!("the face on line {line} names a vertex that does not exist")
-        }
-        _ => format!(
-            "line {} is cut short, or has a number that is not written like 1.5 ({error})",
-            statements.line
-        ),
-    };
-    statements.error.take().unwrap_or_else(|| Error::new(format!("{problem}; export it again")))
 }
 
 fn triangulated(group: &tobj::Mesh) -> Result<Mesh> {

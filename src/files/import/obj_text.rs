@@ -3,17 +3,19 @@
 //! It knows no continued lines, trailing comments or short texture coordinates, it misaligns
 //! attributes that only some vertices or faces have, and its errors name no line.
 
-use super::check_triangles;
+use super::{bad_numbers, check_triangles, offset_in, with_point};
 use crate::files::Progress;
-use crate::files::error::{Error, Result, refuse};
+use crate::files::error::{Error, Result};
 use std::io::{self, Cursor, Read, Write};
 
 /// Ear clipping takes time that grows with the square of this.
 const MOST_CORNERS: usize = 50_000;
 
 pub(super) struct Statements<'a> {
+    text: &'a str,
     rest: &'a str,
-    length: usize,
+    /// The words of the last statement read.
+    words: Vec<&'a str>,
     progress: Progress,
     pending: Cursor<Vec<u8>>,
     /// How many positions, texture coordinates and normals have been given.
@@ -23,12 +25,10 @@ pub(super) struct Statements<'a> {
     face_form: [bool; 2],
     /// Whether any vertex has a colour.
     pub colored: bool,
-    /// The number of the last line read.
-    pub line: usize,
-    /// The first line with a face that names something not yet given.
-    pub line_ahead: Option<usize>,
+    /// The first index that names something not yet given.
+    index_ahead: Option<&'a str>,
     /// Why reading stopped.
-    pub error: Option<Error>,
+    error: Option<Error>,
 }
 
 impl<'a> Statements<'a> {
@@ -38,8 +38,9 @@ impl<'a> Statements<'a> {
             words.next() == Some("v") && words.count() >= 6
         };
         Self {
+            text,
             rest: text,
-            length: text.len(),
+            words: Vec::new(),
             progress,
             // All the libraries are loaded at once, so a material may be used before its `mtllib`.
             pending: Cursor::new(b"mtllib all\n".into()),
@@ -47,22 +48,45 @@ impl<'a> Statements<'a> {
             triangles: 0,
             face_form: [false; 2],
             colored: text.split(['\n', '\r']).any(has_color),
-            line: 0,
-            line_ahead: None,
+            index_ahead: None,
             error: None,
         }
+    }
+
+    /// Why tobj stopped, at the place where it did.
+    pub fn explain(&mut self, error: tobj::LoadError) -> Error {
+        use tobj::LoadError::*;
+        match (self.error.take(), error, self.index_ahead, &self.words[..]) {
+            (Some(own), ..) => own,
+            (_, PositionParseError | NormalParseError, _, [key, words @ ..]) => {
+                bad_numbers(self.text, key, words, 3)
+            }
+            (_, TexcoordParseError, _, [key, words @ ..]) => bad_numbers(self.text, key, words, 2),
+            (_, FaceParseError, _, [key, ..]) => self.mistake(key, "this face is damaged"),
+            (.., Some(index), _) => self.unknown_index(index),
+            _ => Error::new(format!("it is damaged ({error}); export it again")),
+        }
+    }
+
+    fn mistake(&self, word: &str, problem: impl std::fmt::Display) -> Error {
+        let problem = format!("{problem}; copy or export the model again");
+        Error::in_text(self.text, offset_in(self.text, word), problem)
+    }
+
+    fn unknown_index(&self, index: &str) -> Error {
+        self.mistake(index, format!("this face names vertex `{index:.40}`, which does not exist"))
     }
 
     fn next_line(&mut self) -> &'a str {
         let end = self.rest.bytes().position(|byte| matches!(byte, b'\n' | b'\r'));
         let (line, rest) = self.rest.split_at(end.unwrap_or(self.rest.len()));
         self.rest = rest.strip_prefix("\r\n").or(rest.get(1..)).unwrap_or_default();
-        self.line += 1;
         line.trim_ascii()
     }
 
-    fn next_statement(&mut self, out: &mut Vec<u8>) -> Result<()> {
-        let mut words = Vec::new();
+    /// The words of a statement, less its comment.
+    fn read_words(&mut self, words: &mut Vec<&'a str>) {
+        words.clear();
         loop {
             let line = self.next_line();
             if line.starts_with('#') {
@@ -74,17 +98,37 @@ impl<'a> Statements<'a> {
                 break;
             }
         }
-        let comment = words.iter().position(|word| word.starts_with('#')).unwrap_or(words.len());
-        let kept: &[&str] = match words[..comment] {
-            ["usemtl", ..] if words.len() > 1 => &words,
+        // 3ds Max calls its materials `Material #25`.
+        if words.first() != Some(&"usemtl") {
+            words.truncate(words.iter().take_while(|word| !word.starts_with('#')).count());
+        }
+    }
+
+    fn write_statement(&mut self, words: &[&'a str], out: &mut Vec<u8>) -> Result<()> {
+        let is_nan = |word: &&str| word.bytes().any(|byte| matches!(byte, b'n' | b'N'));
+        let kept: &[&str] = match *words {
+            ["usemtl", _, ..] => {
+                _ = writeln!(out, "{}", words.join(" "));
+                return Ok(());
+            }
+            [key @ "v", ref rest @ ..] if rest.iter().any(is_nan) => {
+                return Err(bad_numbers(self.text, key, rest, 3));
+            }
             ["v", x, y, z, r, g, b, ..] => &["v", x, y, z, r, g, b],
             ["v", x, y, z, ..] if self.colored => &["v", x, y, z, "1", "1", "1"],
             ["v", x, y, z, ..] => &["v", x, y, z],
+            // NaN has many spellings, such as `-1.#IND00`. Zeros are replaced later.
+            [key @ ("vt" | "vn"), ref rest @ ..] if rest.iter().any(is_nan) => {
+                &[key, "0", "0", "0"]
+            }
             ["vt", u] => &["vt", u, "0"],
-            ["v" | "vt" | "vn", ..] => &words[..comment],
-            ["f", ref corners @ ..] if corners.len() >= 3 => {
-                self.check_face(corners, out)?;
-                &words[..comment]
+            ["v" | "vt" | "vn", ..] => words,
+            ["f", _, _, _, ..] => {
+                self.check_face(words[0], &words[1..], out)?;
+                words
+            }
+            [key @ "f", ..] if self.rest.is_empty() && !self.text.ends_with(['\n', '\r']) => {
+                return Err(self.mistake(key, "the file is cut short in this face"));
             }
             _ => return Ok(()),
         };
@@ -92,17 +136,17 @@ impl<'a> Statements<'a> {
             self.counts[kind] += 1;
         }
         for word in kept {
-            out.extend_from_slice(word.as_bytes());
+            out.extend(word.bytes().map(with_point));
             out.push(b' ');
         }
         out.push(b'\n');
         Ok(())
     }
 
-    fn check_face(&mut self, corners: &[&str], out: &mut Vec<u8>) -> Result<()> {
-        let line = self.line;
+    fn check_face(&mut self, key: &str, corners: &[&'a str], out: &mut Vec<u8>) -> Result<()> {
         if corners.len() > MOST_CORNERS {
-            refuse!("the face on line {line} has over {MOST_CORNERS} corners; export triangles");
+            let problem = format!("this face has over {MOST_CORNERS} corners; export triangles");
+            return Err(Error::in_text(self.text, offset_in(self.text, key), problem));
         }
         self.triangles += corners.len() - 2;
         check_triangles(self.triangles)?;
@@ -114,16 +158,14 @@ impl<'a> Statements<'a> {
             {
                 let count = self.counts[kind] as i64;
                 match index.parse::<i32>().map(i64::from) {
-                    Ok(index) if index > count => _ = self.line_ahead.get_or_insert(line),
-                    Ok(index) if index != 0 && index >= -count => {}
-                    _ => refuse!(
-                        "the face on line {line} names `{index}`, which does not exist; export it again"
-                    ),
+                    Ok(number) if number > count => _ = self.index_ahead.get_or_insert(index),
+                    Ok(number) if number != 0 && number >= -count => {}
+                    _ => return Err(self.unknown_index(index)),
                 }
                 given[kind] = true;
             }
             if !given[0] || *form.get_or_insert([given[1], given[2]]) != [given[1], given[2]] {
-                refuse!("the corners of the face on line {line} differ in form; export it again");
+                return Err(self.mistake(corner, "this corner differs in form from the first"));
             }
         }
         // A new group, so that each has an attribute at all of its vertices or at none.
@@ -135,7 +177,7 @@ impl<'a> Statements<'a> {
     }
 }
 
-/// Gives one statement at a time, so that `line` is the line that tobj is reading.
+/// Gives one statement at a time, so that `words` are those that tobj is reading.
 impl Read for Statements<'_> {
     fn read(&mut self, into: &mut [u8]) -> io::Result<usize> {
         while self.pending.position() == self.pending.get_ref().len() as u64
@@ -143,12 +185,14 @@ impl Read for Statements<'_> {
         {
             let mut statement = std::mem::take(&mut self.pending).into_inner();
             statement.clear();
-            if let Err(error) = self.next_statement(&mut statement) {
+            let mut words = std::mem::take(&mut self.words);
+            self.read_words(&mut words);
+            if let Err(error) = self.write_statement(&words, &mut statement) {
                 self.error = Some(error);
                 return Err(io::ErrorKind::InvalidData.into());
             }
-            self.pending = Cursor::new(statement);
-            self.progress.reach(self.length - self.rest.len(), self.length);
+            (self.pending, self.words) = (Cursor::new(statement), words);
+            self.progress.reach(self.text.len() - self.rest.len(), self.text.len());
         }
         self.pending.read(into)
     }

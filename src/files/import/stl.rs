@@ -1,6 +1,7 @@
 //! STL, binary and text.
 
-use super::{bare_vertex, check_positions, check_triangles, normals, tangents};
+use super::{bad_numbers, bare_vertex, check_positions, check_triangles, normals, tangents};
+use super::{number, offset_in, with_point};
 use crate::files::Progress;
 use crate::files::error::{Error, Result, refuse};
 use crate::geometry::Mesh;
@@ -31,6 +32,14 @@ pub(super) fn decode_binary(bytes: &[u8], progress: &Progress) -> Result<Mesh> {
              but holds {held}; copy or export it again"
         );
     }
+    // Padding may follow the last facet, but more facets may not.
+    let (facets, _) = bytes[FIRST_FACET..].as_chunks::<FACET>();
+    if facets[claimed as usize..].iter().any(|facet| facet.iter().any(|&byte| byte != facet[0])) {
+        refuse!(
+            "it is damaged, or is not a model: as binary STL it claims {claimed} triangles \
+             but holds {held}; export it again"
+        );
+    }
     check_triangles(claimed as usize)?;
     // The crate would take a header that begins with `solid` for text.
     let mut plain = bytes.to_vec();
@@ -38,31 +47,51 @@ pub(super) fn decode_binary(bytes: &[u8], progress: &Progress) -> Result<Mesh> {
     decode_plain(plain, progress)
 }
 
-/// The crate reads one solid in lower case, and minds the facet normals that are not used anyway.
+/// The crate reads one solid in lower case, minds the facet normals that are not used anyway, and
+/// names no line in its errors.
 pub(super) fn decode_text(text: &str, progress: &Progress) -> Result<Mesh> {
-    let (mut plain, mut facets, mut ended) = (b"solid all\n".to_vec(), 0, false);
+    const LINES: [&str; 7] =
+        ["facet", "outer", "vertex", "vertex", "vertex", "endloop", "endfacet"];
+    let (mut plain, mut read, mut ended) = (b"solid all\n".to_vec(), 0, false);
+    let mistake = |offset, problem: &str| {
+        Err(Error::in_text(text, offset, format!("{problem}; copy or export the model again")))
+    };
     for line in text.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty()) {
         let begins =
             |word: &str| line.get(..word.len()).is_some_and(|w| w.eq_ignore_ascii_case(word));
-        if begins("facet") {
-            (facets, ended) = (facets + 1, false);
-            plain.extend(b"facet normal 0 0 0\n");
-        } else if begins("endsolid") || begins("end solid") {
-            ended = true;
-        } else if !begins("solid") && !begins("color") && !ended {
-            plain.extend(
-                line.bytes().take(256).map(|byte| byte.to_ascii_lowercase()).chain([b'\n']),
-            );
+        let (due, between_facets) = (LINES[read % LINES.len()], read % LINES.len() == 0);
+        if !begins(due) {
+            ended |= begins("endsolid") || begins("end solid");
+            if between_facets && (ended || begins("solid") || begins("color")) {
+                ended &= !begins("solid");
+                continue;
+            }
+            return mistake(offset_in(text, line), &format!("this line should begin with `{due}`"));
         }
+        (read, ended) = (read + 1, false);
+        match due {
+            "facet" => plain.extend(b"facet normal 0 0 0"),
+            "outer" => plain.extend(b"outer loop"),
+            "vertex" => plain.extend(vertex_line(text, line)?),
+            _ => plain.extend(due.bytes()),
+        }
+        plain.push(b'\n');
+        check_triangles(read / LINES.len())?;
     }
     if !ended {
-        refuse!(
-            "it is cut short: there is no `endsolid` after facet {facets}; copy or export it again"
-        );
+        return mistake(text.trim_end().len(), "the file is cut short here, with no `endsolid`");
     }
-    check_triangles(facets)?;
     plain.extend(b"endsolid\n");
     decode_plain(plain, progress)
+}
+
+fn vertex_line<'a>(text: &str, line: &'a str) -> Result<impl Iterator<Item = u8> + use<'a>> {
+    let (key, numbers) = line.split_at("vertex".len());
+    let words: Vec<&str> = numbers.split_whitespace().take(16).collect();
+    if words.len() != 3 || !words.iter().all(|word| number(word).is_some_and(f32::is_finite)) {
+        return Err(bad_numbers(text, key, &words, 3));
+    }
+    Ok("vertex ".bytes().chain(numbers.bytes().map(with_point)))
 }
 
 fn decode_plain(plain: Vec<u8>, progress: &Progress) -> Result<Mesh> {

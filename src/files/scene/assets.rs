@@ -75,7 +75,7 @@ impl Loader {
         progress: &Progress,
     ) -> Result<AssetHash> {
         let hash = AssetHash(blake3::hash(&blob).into());
-        let about = |error: Error| error.about(format_args!("`{name}`"));
+        let about = |error: Error| error.in_file(name);
         match kind {
             AssetKind::Model if !self.models.contains_key(&hash) => {
                 let model = decode_model(&blob, progress).map_err(about)?;

@@ -112,10 +112,17 @@ fn parse(model: &[u8]) -> Result<(json::Root, Option<&[u8]>)> {
     }
     // Some exporters pad the chunk with zeros.
     let padding = text.iter().rev().take_while(|&&byte| byte == 0).count();
-    let damaged =
-        |error| Error::new(format!("its JSON is cut short or damaged ({error}); export it again"));
-    let mut root: serde_json::Map<String, Value> =
-        serde_json::from_slice(without_bom(&text[..text.len() - padding])).map_err(damaged)?;
+    let text = without_bom(&text[..text.len() - padding]);
+    let damaged = |error: serde_json::Error| {
+        let problem = format!("its JSON is cut short or damaged ({error}); export it again");
+        if error.line() == 0 || model.starts_with(b"glTF") {
+            return Error::new(problem);
+        }
+        let above = text.split_inclusive(|&byte| byte == b'\n').take(error.line() - 1);
+        let offset = above.map(<[u8]>::len).sum::<usize>() + error.column().saturating_sub(1);
+        Error::in_text(&String::from_utf8_lossy(text), offset, problem)
+    };
+    let mut root: serde_json::Map<String, Value> = serde_json::from_slice(text).map_err(damaged)?;
 
     let version =
         root.get("asset").and_then(|asset| asset["version"].as_str()).unwrap_or("unknown");

@@ -20,6 +20,9 @@ use std::collections::{BTreeMap, btree_map::Entry};
 pub(super) fn decode(bundle: &Bundle, builder: &mut Builder, progress: &Progress) -> Result<()> {
     let file = File::new(bundle)?;
     let nodes = Nodes::new(&file)?;
+    if file.root.extensions_used.iter().any(|name| name == "EXT_mesh_gpu_instancing") {
+        builder.warn("each instanced mesh is drawn once; export it without GPU instances".into());
+    }
 
     // Every size is checked before anything is allocated for it.
     let mut total = 0;
