@@ -3,6 +3,8 @@
 mod check;
 mod export;
 mod lessons;
+mod new;
+mod schema;
 mod values;
 
 use clap::{Parser, Subcommand};
@@ -31,6 +33,10 @@ enum Command {
     Export(export::Args),
     /// Reads a scene and says what is wrong with it, if anything.
     Check(check::Args),
+    /// Writes a commented scene file to start from.
+    New(new::Args),
+    /// Prints a JSON Schema for scene files, from which editors complete and explain keys.
+    Schema,
     /// Lists the built-in lessons, or prints the scene file of one.
     Lessons(lessons::Args),
 }
@@ -41,6 +47,8 @@ fn main() -> ExitCode {
     let result = match command {
         Command::Export(args) => export::run(args),
         Command::Check(args) => check::run(args),
+        Command::New(args) => new::run(args),
+        Command::Schema => schema::run(),
         Command::Lessons(args) => lessons::run(args),
     };
     let Err(error) = result else { return ExitCode::SUCCESS };

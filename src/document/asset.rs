@@ -82,4 +82,4 @@ impl From<Asset> for String {
 }
 
 impl Parameters for Asset {}
-written_by_serde!(Asset);
+written_by_serde!(Asset, Notation::Text);

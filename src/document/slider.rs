@@ -1,6 +1,6 @@
 //! Numbers that can be grabbed in the world.
 
-use crate::parameter::{Entry, Invalid, Limits, Parameters, Written, parameters};
+use crate::parameter::{Entry, Invalid, Limits, Notation, Parameters, Written, parameters};
 use glam::Vec3;
 use serde::{Deserializer, Serialize, de};
 
@@ -71,6 +71,11 @@ impl Parameters for Sliders {
 }
 
 impl Written for Sliders {
+    fn notation() -> Notation {
+        let slider = Notation::Either(vec![Notation::Text, Slider::notation()]);
+        Notation::List(Box::new(slider), 0..=usize::MAX)
+    }
+
     fn read<'de, D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
         let sliders: Vec<NameOrTable> = de::Deserialize::deserialize(from)?;
         Ok(Self(sliders.into_iter().map(|NameOrTable(slider)| slider).collect()))

@@ -22,5 +22,6 @@ pub use images::{decode_image, encode_png, write_png};
 pub use import::decode_model;
 pub use progress::Progress;
 pub use scene::{
-    Opened, Source, VERSION, canonical_json, load_assets, open, open_with_progress, parse,
+    Opened, Source, VERSION, canonical_json, json_schema, load_assets, open, open_with_progress,
+    parse,
 };

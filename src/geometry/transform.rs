@@ -122,4 +122,4 @@ impl<'de> Deserialize<'de> for PerAxis {
     }
 }
 
-written_by_serde!(PerAxis);
+written_by_serde!(PerAxis, Notation::numbers(3..=3));

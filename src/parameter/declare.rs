@@ -22,7 +22,7 @@ macro_rules! parameters {
     (
         $(#[$meta:meta])*
         $vis:vis struct $name:ident {$(
-            $(#[$doc:meta])* $field:ident: $type:ty = $default:expr $(, within $limits:expr)?;
+            $(#[doc = $doc:literal])* $field:ident: $type:ty = $default:expr $(, within $limits:expr)?;
         )*}
         $(inline {$( $(#[$inline_doc:meta])* $inline:ident: $inline_type:ty; )*})?
         $(checked by $rules:path;)?
@@ -32,7 +32,7 @@ macro_rules! parameters {
         #[non_exhaustive]
         $vis struct $name {
             $($( $(#[$inline_doc])* pub $inline: $inline_type, )*)?
-            $( $(#[$doc])* pub $field: $type, )*
+            $( $(#[doc = $doc])* pub $field: $type, )*
         }
 
         impl Default for $name {
@@ -42,7 +42,7 @@ macro_rules! parameters {
         }
 
         impl $name {$(
-            $(#[$doc])*
+            $(#[doc = $doc])*
             #[must_use]
             pub fn $field(mut self, $field: $type) -> Self {
                 self.$field = $field;
@@ -51,7 +51,7 @@ macro_rules! parameters {
         )*}
 
         const _: () = {
-            use $crate::parameter::{Invalid, Key, Limits, Parameters, Read, Table, Written};
+            use $crate::parameter::{Field, Invalid, Key, Limits, Parameters, Read, Table, Written};
 
             impl Parameters for $name {
                 fn parts<'a>(&'a self, visit: &mut dyn FnMut(Key, &'a dyn Parameters, Option<Limits>)) {
@@ -80,6 +80,11 @@ macro_rules! parameters {
                 fn keys(keys: &mut Vec<&'static str>) {
                     $($(<$inline_type>::keys(keys);)*)?
                     keys.extend_from_slice(&[$(stringify!($field)),*]);
+                }
+
+                fn fields(fields: &mut Vec<Field>) {
+                    $($(<$inline_type>::fields(fields);)*)?
+                    fields.extend([$(Field::new::<$type>(stringify!($field), &[$($doc),*])),*]);
                 }
 
                 fn read_key<'de, A: serde::de::MapAccess<'de>>(
@@ -127,7 +132,7 @@ macro_rules! parameters {
             }
         }
 
-        $crate::parameter::written_by_serde!($name);
+        $crate::parameter::written_by_serde!($name, Notation::table::<Self>());
     };
 }
 
@@ -138,14 +143,14 @@ macro_rules! parameters {
 macro_rules! variants {
     (
         $(#[$meta:meta])*
-        $vis:vis enum $name:ident {$( $(#[$doc:meta])* $variant:ident($type:ty) = $key:literal, )*}
+        $vis:vis enum $name:ident {$( $(#[doc = $doc:literal])* $variant:ident($type:ty) = $key:literal, )*}
         $(or $(#[$none_doc:meta])* $none:ident)?
     ) => {
         $(#[$meta])*
         #[derive(Clone, Debug, PartialEq)]
         #[non_exhaustive]
         $vis enum $name {
-            $( $(#[$doc])* $variant($type), )*
+            $( $(#[doc = $doc])* $variant($type), )*
             $( $(#[$none_doc])* #[default] $none, )?
         }
 
@@ -163,7 +168,7 @@ macro_rules! variants {
         }
 
         const _: () = {
-            use $crate::parameter::{Key, Limits, Parameters, Read, Table};
+            use $crate::parameter::{Field, Key, Limits, Parameters, Read, Table};
 
             impl Parameters for $name {
                 fn parts<'a>(&'a self, visit: &mut dyn FnMut(Key, &'a dyn Parameters, Option<Limits>)) {
@@ -184,6 +189,10 @@ macro_rules! variants {
             impl Table for $name {
                 fn keys(keys: &mut Vec<&'static str>) {
                     keys.extend(Self::KEYS);
+                }
+
+                fn fields(fields: &mut Vec<Field>) {
+                    fields.extend([$(Field::new::<$type>($key, &[$($doc),*])),*]);
                 }
 
                 fn read_key<'de, A: serde::de::MapAccess<'de>>(
@@ -278,7 +287,7 @@ macro_rules! choices {
             }
         }
 
-        $crate::parameter::written_by_serde!($name);
+        $crate::parameter::written_by_serde!($name, Notation::Words(Self::WORDS));
     };
 }
 

@@ -6,10 +6,12 @@
 mod declare;
 mod leaves;
 mod name;
+mod notation;
 mod tree;
 mod written;
 
 pub(crate) use declare::{choices, parameters, variants};
 pub use name::{Key, Param, did_you_mean};
+pub(crate) use notation::{Field, Notation};
 pub use tree::{Entry, Invalid, Kind, Limits, Parameters, Value};
 pub(crate) use written::{Numbers, Read, Table, Written, read_table, written_by_serde};

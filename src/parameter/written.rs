@@ -3,7 +3,7 @@
 //! serde's derive cannot put one struct's keys among another's (`flatten`) and still refuse unknown
 //! keys or say where an error is, and it lets a fourth number in a point pass unnoticed.
 
-use super::did_you_mean;
+use super::{Field, Notation, did_you_mean};
 use glam::{Vec2, Vec3};
 use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, ser::SerializeMap};
@@ -13,25 +13,34 @@ use std::{fmt, marker::PhantomData};
 pub(crate) trait Written: Serialize + Sized {
     fn read<'de, D: Deserializer<'de>>(from: D) -> Result<Self, D::Error>;
 
+    /// What [`Self::read`] accepts.
+    fn notation() -> Notation;
+
     /// Whether the field is left out when written.
     fn is_absent(&self) -> bool {
         false
     }
 }
 
-/// Implements [`Written`] for types whose own `Deserialize` is strict enough.
+/// Implements [`Written`] for a type whose own `Deserialize` is strict enough, given its notation.
 macro_rules! written_by_serde {
-    ($($type:ty),*) => {$(
+    ($type:ty, $notation:expr) => {
         impl $crate::parameter::Written for $type {
             fn read<'de, D: serde::Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
                 serde::Deserialize::deserialize(from)
             }
+
+            fn notation() -> $crate::parameter::Notation {
+                use $crate::parameter::Notation;
+                $notation
+            }
         }
-    )*};
+    };
 }
 pub(crate) use written_by_serde;
 
-written_by_serde!(bool, String);
+written_by_serde!(bool, Notation::Flag);
+written_by_serde!(String, Notation::Text);
 
 /// Deserialises through [`Written`].
 pub(crate) struct Read<T>(pub T);
@@ -65,6 +74,10 @@ impl Visitor<'_> for Number {
 }
 
 impl Written for f32 {
+    fn notation() -> Notation {
+        Notation::Number
+    }
+
     fn read<'de, D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
         // Adding zero turns -0 into 0, so that equal scenes are written alike.
         Ok(from.deserialize_any(Number)? as f32 + 0.0)
@@ -72,6 +85,10 @@ impl Written for f32 {
 }
 
 impl Written for u32 {
+    fn notation() -> Notation {
+        Notation::Whole
+    }
+
     fn read<'de, D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
         let number = from.deserialize_any(Number)?;
         if f64::from(number as u32) == number {
@@ -106,24 +123,40 @@ impl<T: Written, const N: usize> Written for [T; N]
 where
     Self: Serialize,
 {
+    fn notation() -> Notation {
+        Notation::list::<T>(N..=N)
+    }
+
     fn read<'de, D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
         from.deserialize_seq(Numbers(PhantomData))
     }
 }
 
 impl Written for Vec2 {
+    fn notation() -> Notation {
+        <[f32; 2]>::notation()
+    }
+
     fn read<'de, D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
         Written::read(from).map(Self::from_array)
     }
 }
 
 impl Written for Vec3 {
+    fn notation() -> Notation {
+        <[f32; 3]>::notation()
+    }
+
     fn read<'de, D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
         Written::read(from).map(Self::from_array)
     }
 }
 
 impl<T: Written> Written for Vec<T> {
+    fn notation() -> Notation {
+        Notation::list::<T>(0..=usize::MAX)
+    }
+
     fn read<'de, D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
         Ok(Vec::deserialize(from)?.into_iter().map(|Read(item)| item).collect())
     }
@@ -134,6 +167,10 @@ impl<T: Written> Written for Vec<T> {
 }
 
 impl<T: Written> Written for Option<T> {
+    fn notation() -> Notation {
+        T::notation()
+    }
+
     fn read<'de, D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
         T::read(from).map(Some)
     }
@@ -146,6 +183,9 @@ impl<T: Written> Written for Option<T> {
 /// A set of keys, which may share a table with other sets.
 pub(crate) trait Table: Default {
     fn keys(keys: &mut Vec<&'static str>);
+
+    /// The same keys, each with what may be written for it.
+    fn fields(fields: &mut Vec<Field>);
 
     /// Reads the next value if `key` is one of its own, and says whether it was.
     fn read_key<'de, A: MapAccess<'de>>(

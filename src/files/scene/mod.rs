@@ -3,14 +3,19 @@
 mod assets;
 mod bare;
 mod builtin;
+mod canonical;
 mod compact;
 mod layout;
+mod misplaced;
 mod patch;
 mod paths;
 mod save;
+mod schema;
 mod text;
 
+pub use canonical::canonical_json;
 pub use save::Source;
+pub use schema::json_schema;
 
 use super::error::{Error, Result, refuse};
 use super::{Progress, disk, gather, limits};
@@ -88,20 +93,6 @@ pub fn load_assets(document: &Document, folder: impl AsRef<Path>) -> Result<Open
     }
     let document = Document::with_ids(Settings::clone(document.settings()), objects);
     Ok(loader.finish(document.map_err(|invalid| Error::new(invalid.to_string()))?, None))
-}
-
-/// The scene with every default filled in. Scenes that mean the same give the same text.
-pub fn canonical_json(document: &Document) -> String {
-    #[derive(serde::Serialize)]
-    struct Whole<'a> {
-        version: u32,
-        #[serde(flatten)]
-        settings: &'a Settings,
-        object: Vec<&'a Arc<Object>>,
-    }
-    let object = document.objects().map(|(_, object)| object).collect();
-    let whole = Whole { version: VERSION, settings: document.settings(), object };
-    serde_json::to_string_pretty(&whole).expect("descriptions have only text for keys")
 }
 
 fn read(mut text: SceneText, folder: &Path, progress: &Progress) -> Result<Opened> {

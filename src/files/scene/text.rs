@@ -1,9 +1,9 @@
 //! The text of a scene file: reading it, and pointing at its mistakes.
 
-use super::VERSION;
+use super::{VERSION, misplaced};
 use crate::document::{Object, Settings};
 use crate::files::error::{Error, Place, Result};
-use crate::parameter::{Param, parameters};
+use crate::parameter::{Notation, Param, parameters};
 use serde::Deserialize;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
@@ -15,9 +15,9 @@ mod declared {
     parameters! {
         /// The top level of a scene file.
         pub struct TopLevel {
-            /// Checked beforehand.
-            version: u32 = VERSION;
-            /// Each `[[object]]`.
+            /// The version of the file format.
+            version: u32 = VERSION, within 1..=VERSION;
+            /// The things in the scene, each under a heading `[[object]]`.
             object: Vec<Object> = Vec::new();
         }
         inline {
@@ -25,6 +25,11 @@ mod declared {
             settings: Settings;
         }
     }
+}
+
+/// What may be written in a scene file.
+pub(super) fn top_level() -> Notation {
+    Notation::table::<declared::TopLevel>()
 }
 
 /// The keys of an object that hold a path.
@@ -76,11 +81,13 @@ impl SceneText {
                 "begin each object with `[[object]]`, in double brackets",
             ));
         }
-        let top = declared::TopLevel::deserialize(toml::de::Deserializer::from(root)).map_err(
-            |error| {
-                self.error(error.span().unwrap_or_default().start, in_toml_words(error.message()))
-            },
-        )?;
+        let top = declared::TopLevel::deserialize(toml::de::Deserializer::from(root));
+        let top = top.map_err(|error| {
+            let offset = error.span().unwrap_or_default().start;
+            let root = DeTable::parse_recoverable(&self.text).0;
+            let hint = misplaced::explain(root.get_ref(), offset);
+            self.error(offset, hint.unwrap_or_else(|| in_toml_words(error.message())))
+        })?;
         Ok((top.settings, top.object))
     }
 

@@ -3,7 +3,7 @@
 use super::{Deform, Effect, Moved};
 use crate::geometry::vector::outer;
 use crate::geometry::{Bounds, Handle, Track, Vertex};
-use crate::parameter::{Invalid, Key, Limits, Parameters, Read, Table, Value, parameters};
+use crate::parameter::{Field, Invalid, Key, Limits, Parameters, Read, Table, Value, parameters};
 use glam::{Affine3A, Mat3, UVec3, Vec3, Vec4};
 use serde::{de::MapAccess, ser::SerializeMap};
 
@@ -184,6 +184,13 @@ impl Parameters for Cage {
 impl Table for Cage {
     fn keys(keys: &mut Vec<&'static str>) {
         keys.extend(["resolution", "offsets"]);
+    }
+
+    fn fields(fields: &mut Vec<Field>) {
+        fields.extend([
+            Field::new::<[u32; 3]>("resolution", &["The number of points along x, y and z."]),
+            Field::new::<Vec<Vec3>>("offsets", &["How far each point is moved."]),
+        ]);
     }
 
     fn read_key<'de, A: MapAccess<'de>>(

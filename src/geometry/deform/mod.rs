@@ -26,12 +26,12 @@ use glam::{Mat3, Vec3, Vec4};
 
 /// Declares [`DeformerKind`] and sends each call to the right [`Deform`].
 macro_rules! deformers {
-    ($( $(#[$doc:meta])* $number:literal => $module:ident::$name:ident = $key:literal, )*) => {
+    ($( $(#[doc = $doc:literal])* $number:literal => $module:ident::$name:ident = $key:literal, )*) => {
         $(pub use $module::$name;)*
 
         variants! {
             /// What a deformer does.
-            pub enum DeformerKind {$( $(#[$doc])* $name($name) = $key, )*}
+            pub enum DeformerKind {$( $(#[doc = $doc])* $name($name) = $key, )*}
         }
 
         $(impl From<$name> for Deformer {

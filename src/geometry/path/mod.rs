@@ -6,7 +6,7 @@ mod segments;
 pub use point::Point;
 
 use super::Handle;
-use crate::parameter::{Invalid, Key, Limits, Parameters, Read, Table, choices, parameters};
+use crate::parameter::{Field, Invalid, Key, Limits, Parameters, Read, Table, choices, parameters};
 use glam::Vec3;
 use serde::{de::MapAccess, ser::SerializeMap};
 
@@ -213,6 +213,17 @@ impl Table for Path {
     fn keys(keys: &mut Vec<&'static str>) {
         keys.extend(PathKind::WORDS);
         keys.extend(["closed", "start_direction", "end_direction"]);
+    }
+
+    fn fields(fields: &mut Vec<Field>) {
+        fields.extend([
+            Field::new::<Vec<Point>>("bezier", &["Cubic Bézier segments, of 3n + 1 points."]),
+            Field::new::<Vec<Point>>("through", &["A smooth curve through the points."]),
+            Field::new::<Vec<Point>>("polyline", &["Straight lines between the points."]),
+            Field::new::<bool>("closed", &["Whether it returns to its start."]),
+            Field::new::<Point>("start_direction", &["How a `through` path leaves its start."]),
+            Field::new::<Point>("end_direction", &["How a `through` path arrives at its end."]),
+        ]);
     }
 
     fn read_key<'de, A: MapAccess<'de>>(

@@ -88,7 +88,10 @@ impl<'de> Deserialize<'de> for Point {
     }
 }
 
-written_by_serde!(Point);
+written_by_serde!(
+    Point,
+    Notation::Either(vec![Vec3::notation(), Notation::Text, Attachment::notation()])
+);
 
 struct AnyForm;
 

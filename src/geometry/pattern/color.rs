@@ -114,7 +114,7 @@ impl<'de> Deserialize<'de> for Color {
     }
 }
 
-written_by_serde!(Color);
+written_by_serde!(Color, Notation::Color);
 
 /// A value is rounded to bytes as it is set, so that a saved colour is the one that was seen.
 impl Parameters for Color {

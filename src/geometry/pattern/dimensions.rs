@@ -90,7 +90,7 @@ impl<'de> Deserialize<'de> for PerDimension {
     }
 }
 
-written_by_serde!(PerDimension);
+written_by_serde!(PerDimension, Notation::numbers(1..=3));
 
 struct OneOrEach;
 

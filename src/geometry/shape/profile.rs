@@ -1,6 +1,6 @@
 //! The outline of a revolved surface: written as two lists, and grabbed as pairs.
 
-use crate::parameter::{Invalid, Key, Limits, Parameters, Read, Table, Value, parameters};
+use crate::parameter::{Field, Invalid, Key, Limits, Parameters, Read, Table, Value, parameters};
 use bytemuck::TransparentWrapper;
 use glam::Vec2;
 use serde::{de::MapAccess, ser::SerializeMap};
@@ -122,6 +122,13 @@ impl Parameters for Profile {
 impl Table for Profile {
     fn keys(keys: &mut Vec<&'static str>) {
         keys.extend(["radii", "heights"]);
+    }
+
+    fn fields(fields: &mut Vec<Field>) {
+        fields.extend([
+            Field::new::<Vec<f32>>("radii", &["The profile's distances from the axis."]),
+            Field::new::<Vec<f32>>("heights", &["Where each radius is along the axis."]),
+        ]);
     }
 
     fn read_key<'de, A: MapAccess<'de>>(

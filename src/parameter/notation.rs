@@ -1,0 +1,72 @@
+//! What may be written for each key, for schemas and for hints.
+#![cfg_attr(not(feature = "files"), allow(dead_code, reason = "only scene files ask"))]
+
+use super::{Limits, Parameters, Table, Value, Written};
+use std::ops::RangeInclusive;
+
+/// The forms in which a value may be written.
+pub(crate) enum Notation {
+    Number,
+    Whole,
+    Flag,
+    Text,
+    Color,
+    Words(&'static [&'static str]),
+    /// A list with a length in this range.
+    List(Box<Notation>, RangeInclusive<usize>),
+    Either(Vec<Notation>),
+    Table(Vec<Field>),
+}
+
+/// One key of a table.
+pub(crate) struct Field {
+    pub key: &'static str,
+    /// The lines of its documentation.
+    pub about: &'static [&'static str],
+    pub notation: Notation,
+    pub limits: Option<Limits>,
+    pub default: Option<Value>,
+}
+
+impl Field {
+    pub fn new<T: Written>(key: &'static str, about: &'static [&'static str]) -> Self {
+        Self { key, about, notation: T::notation(), limits: None, default: None }
+    }
+}
+
+impl Notation {
+    pub fn list<T: Written>(lengths: RangeInclusive<usize>) -> Self {
+        Self::List(Box::new(T::notation()), lengths)
+    }
+
+    /// One number, or a list of them.
+    pub fn numbers(lengths: RangeInclusive<usize>) -> Self {
+        Self::Either(vec![Self::Number, Self::list::<f32>(lengths)])
+    }
+
+    pub fn table<T: Table + Parameters>() -> Self {
+        let mut fields = Vec::new();
+        T::fields(&mut fields);
+        T::default().parts(&mut |key, part, limits| {
+            if let Some(field) = fields.iter_mut().find(|field| key.is(field.key)) {
+                (field.limits, field.default) = (limits, part.value());
+            }
+        });
+        Self::Table(fields)
+    }
+
+    /// The keys of the table that it is or lists, if any.
+    pub fn fields(&self) -> &[Field] {
+        match self {
+            Self::Table(fields) => fields,
+            Self::List(item, _) => item.fields(),
+            Self::Either(forms) => forms.last().map_or(&[], Self::fields),
+            _ => &[],
+        }
+    }
+
+    /// What may be written for a key of that table.
+    pub fn of(&self, key: &str) -> Option<&Notation> {
+        self.fields().iter().find(|field| field.key == key).map(|field| &field.notation)
+    }
+}
