@@ -1,0 +1,169 @@
+//! Models through the real `lissom` program.
+
+use crate::support::*;
+use lissom::geometry::Mesh;
+use lissom::glam::Vec3;
+use serde_json::{Value, json};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+const LISSOM: &str = env!("CARGO_BIN_EXE_lissom");
+
+/// Exports a scene to the file `name`, or returns what the program said.
+pub fn export(folder: &Folder, scene: &str, name: &str) -> Result<PathBuf, String> {
+    let (scene, out) = (folder.write("scene.toml", scene), folder.path(name));
+    let output =
+        Command::new(LISSOM).arg("export").arg(scene).arg("-o").arg(&out).output().unwrap();
+    assert_eq!(out.exists(), output.status.success());
+    if out.exists() { Ok(out) } else { Err(String::from_utf8(output.stderr).unwrap()) }
+}
+
+pub fn model_scene(model: &Path, more: &str) -> String {
+    format!("[[object]]\nmodel = {}\n{more}", json!(model))
+}
+
+/// Each public model with what is known of it. Without `LISSOM_CORPUS` there are none.
+pub fn corpus() -> Vec<(PathBuf, Value)> {
+    let Some(folder) = std::env::var_os("LISSOM_CORPUS") else {
+        // Straight to the stream, since the test harness hides what a passing test prints.
+        let notice = b"LISSOM_CORPUS is not set, so the public models were not checked\n";
+        std::io::Write::write_all(&mut std::io::stderr(), notice).unwrap();
+        return Vec::new();
+    };
+    let folder = std::path::absolute(Path::new(&folder).join("models")).unwrap();
+    let known: Value =
+        serde_json::from_slice(&std::fs::read(folder.join("expected.json")).unwrap()).unwrap();
+    let models = known["models"].as_array().filter(|models| !models.is_empty()).unwrap().iter();
+    models.map(|model| (folder.join(model["file"].as_str().unwrap()), model.clone())).collect()
+}
+
+pub fn is_draco(known: &Value) -> bool {
+    known["extensions_required"] == json!(["KHR_draco_mesh_compression"])
+}
+
+/// The positions and faces of an exported OBJ file, read without Lissom's importer.
+fn read_obj(path: &Path) -> Mesh {
+    let mut mesh = Mesh::default();
+    for line in std::fs::read_to_string(path).unwrap().lines() {
+        match line.split(' ').collect::<Vec<_>>()[..] {
+            ["v", x, y, z] => {
+                let position = Vec3::from([x, y, z].map(|part| part.parse::<f32>().unwrap()));
+                mesh.vertices.push(lissom::geometry::Vertex::new(position, Vec3::Y));
+            }
+            ["f", a, b, c] => {
+                let index =
+                    |corner: &str| corner.split('/').next().unwrap().parse::<u32>().unwrap() - 1;
+                mesh.triangles.push([a, b, c].map(index));
+            }
+            _ => {}
+        }
+    }
+    mesh
+}
+
+#[test]
+fn every_public_model_exports_with_its_known_count_area_and_box() {
+    for (path, known) in corpus() {
+        let (folder, name) = (Folder::new(), &known["file"]);
+        let exported = export(&folder, &model_scene(&path, "subdivide = false"), "out.obj");
+        if is_draco(&known) {
+            assert_says(exported.unwrap_err(), "scene.toml:2:9: ");
+            assert_says(export(&folder, &model_scene(&path, ""), "out.glb").unwrap_err(), "Draco");
+            continue;
+        }
+        let mesh = read_obj(&exported.unwrap_or_else(|error| panic!("{error}")));
+        assert_eq!(json!(mesh.triangles.len()), known["triangles"], "{name}");
+        // The known area of a face that is not flat is that of its outline.
+        let allowed = if path.ends_with("quadknot.obj") { 1e-2 } else { 1e-5 };
+        let ratio = area(&mesh) / known["area"].as_f64().unwrap();
+        assert!((ratio - 1.0).abs() < allowed, "{name}: {ratio} times the area");
+        let (bounds, known) =
+            (mesh.bounds(), known.get("bbox_skinned_default_pose").unwrap_or(&known["bbox"]));
+        for (found, key) in [(bounds.min, "min"), (bounds.max, "max")] {
+            let expected: Vec3 = serde_json::from_value(known[key].clone()).unwrap();
+            assert!(
+                found.abs_diff_eq(expected, 1e-5 * bounds.size().max_element()),
+                "{name}: {found}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_coarse_pipe_bends_into_a_closed_arc_unless_told_not_to() {
+    let folder = Folder::new();
+    let pipe = folder.write("pipe.stl", binary_stl("", &prism(16, 0.05, 1.0)));
+    let bend = "deform = [{ bend = { angle = 90, bottom = 0, top = 1 } }]";
+    let bent = read_obj(&export(&folder, &model_scene(&pipe, bend), "fine.obj").unwrap());
+    // By Pappus's theorem, bending about the centre line keeps the volume.
+    assert!((volume(&bent) / volume(&prism(16, 0.05, 1.0)) - 1.0).abs() < 1e-3);
+    assert!(is_watertight([&bent]));
+    let radius = std::f32::consts::FRAC_2_PI;
+    for middle in bent.corners().map(|[a, b, c]| (a + b + c) / 3.0) {
+        let from_centre_line = ((middle.truncate() - radius * lissom::glam::Vec2::X).length()
+            - radius)
+            .hypot(middle.z);
+        assert!(from_centre_line < 0.0501, "{middle}");
+    }
+    let uncut =
+        export(&folder, &model_scene(&pipe, &format!("subdivide = false\n{bend}")), "coarse.obj");
+    assert_eq!(read_obj(&uncut.unwrap()).triangles.len(), 64);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn lying_files_are_refused_under_a_memory_cap() {
+    use crate::damage::{changed, much_used_mesh};
+    let mut stl = binary_stl("", &prism(3, 1.0, 1.0));
+    stl[80..84].copy_from_slice(&7_000_000_u32.to_le_bytes());
+    let mut glb = rich_gltf().glb();
+    glb[8..12].fill(0xff);
+    let folder = Folder::new();
+    for (name, bytes, cause) in [
+        ("count.glb", changed("/accessors/0/count", json!(20_000_000)), "claims 20000000"),
+        ("length.glb", glb, "claims 4294967295"),
+        ("uses.glb", much_used_mesh(10_000), "the limit is"),
+        ("count.stl", stl, "claims 7000000"),
+        (
+            "values.gltf",
+            format!("{{\"nodes\":[{}{{}}]}}", "{},".repeat(3_000_000)).into(),
+            "values",
+        ),
+        ("index.obj", format!("{TRIANGLE_OBJ}f 1 2 2000000000").into(), ":5:7: "),
+    ] {
+        let capped = ["-c", "ulimit -d 100000 && exec \"$0\" check \"$1\"", LISSOM];
+        let output =
+            Command::new("sh").args(capped).arg(folder.write(name, bytes)).output().unwrap();
+        assert_says(String::from_utf8_lossy(&output.stderr), cause);
+        assert_eq!(output.status.code(), Some(1), "{name}");
+    }
+}
+
+#[test]
+fn the_built_in_pencil_is_what_its_scene_file_makes() {
+    const REMEDY: &str = "lissom export assets/models/pencil.toml -o assets/models/pencil.glb";
+    let folder = Folder::new();
+    let fresh = export(&folder, include_str!("../../assets/models/pencil.toml"), "pencil.glb");
+    let fresh = decode(std::fs::read(fresh.unwrap()).unwrap());
+    let kept = decode(include_bytes!("../../assets/models/pencil.glb"));
+    assert_eq!(kept.parts.len(), fresh.parts.len(), "{REMEDY}");
+    // The last bit of a sine differs between systems, so the bytes may too.
+    for (kept, fresh) in kept.parts.iter().zip(&fresh.parts) {
+        let [a, b] = [&kept.appearance, &fresh.appearance];
+        assert!(a.color.abs_diff_eq(b.color, 1e-5), "{REMEDY}");
+        assert_eq!((a.metallic, a.roughness), (b.metallic, b.roughness), "{REMEDY}");
+        assert_eq!(kept.mesh.triangles, fresh.mesh.triangles, "{REMEDY}");
+        for (a, b) in kept.mesh.vertices.iter().zip(&fresh.mesh.vertices) {
+            let moved = a.position.distance(b.position) + a.normal.distance(b.normal);
+            assert!(moved < 1e-4, "{REMEDY}");
+        }
+    }
+}
+
+#[test]
+fn five_million_triangles_are_accepted() {
+    let model = Folder::new();
+    let mut check = Command::new(LISSOM);
+    check.arg("check").arg(model.write("large.glb", crate::damage::much_used_mesh(250)));
+    assert_says(String::from_utf8(check.output().unwrap().stdout).unwrap(), "no errors");
+}

@@ -1,0 +1,107 @@
+//! Exports as other people's programs read them: Khronos's validator, and trimesh.
+
+use crate::program::{corpus, export, is_draco, model_scene};
+use crate::support::*;
+use serde_json::{Value, json};
+use std::path::PathBuf;
+use std::process::Command;
+
+const VALIDATE: &str = "
+const { validateBytes } = require('gltf-validator');
+const check = path => validateBytes(new Uint8Array(require('fs').readFileSync(path)));
+Promise.all(process.argv.slice(1).map(check)).then(reports => console.log(JSON.stringify(
+    reports.map(report => report.issues.messages.filter(message => message.severity < 2)))));
+";
+
+const MEASURE: &str = "
+import json, sys, trimesh
+def measure(path):
+    mesh = trimesh.load(path, force='mesh')
+    mesh.merge_vertices(merge_tex=True, merge_norm=True)
+    return {'closed': bool(mesh.is_watertight and mesh.is_winding_consistent), 'volume': mesh.volume}
+print(json.dumps([measure(path) for path in sys.argv[1:]]))
+";
+
+fn readers() -> PathBuf {
+    let folder = std::env::var_os("LISSOM_READERS");
+    folder.expect("LISSOM_READERS names the folder of outside readers; scripts/test sets it").into()
+}
+
+fn report(command: &mut Command, paths: &[PathBuf]) -> Vec<Value> {
+    let output = command.args(paths).current_dir(readers()).output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    let reports: Vec<Value> = serde_json::from_slice(&output.stdout).unwrap();
+    assert_eq!(reports.len(), paths.len());
+    reports
+}
+
+const VASE: &str =
+    "revolve = { radii = [0, 0.1, 0.2, 0.08, 0.12, 0], heights = [0, 0, 0.15, 0.3, 0.4, 0.4] }";
+const TUBE: &str = "tube = { through = [[0, 0, 0], [0, 0.5, 0], [0, 1, 0]], radius = 0.05 }\n\
+                    deform = [{ bend = { angle = 120 } }]";
+
+#[test]
+fn khronos_finds_no_error_or_warning_in_a_glb() {
+    let folder = Folder::new();
+    folder.write("a.png", png([128, 128, 255, 200]));
+    folder.write("rich.glb", rich_gltf().glb());
+    let bent = "deform = [{ bend = { angle = 70 } }]";
+    let objects = [
+        &format!("{VASE}\nnormal_map = 'a.png'\ntexture = 'a.png'\ncutout = 0.5"),
+        &format!("{TUBE}\nemission = '#f80'\nemission_strength = 9\nscale = [-1, 2, 1]"),
+        "ribbon = { through = [[0, 0, 0], [1, 1, 0], [2, 0, 1]] }\nunlit = true\nopacity = 0.5",
+        "sphere = {}\ndeform = [{ displace = {} }]\npaint = {}",
+        "tube = { radius = 0 }\nnormal_map = 'a.png'",
+        "label = { text = 'not a surface' }",
+        &format!("model = 'rich.glb'\n{bent}"),
+    ];
+    let mut scenes = vec![objects.map(|object| format!("[[object]]\n{object}\n")).concat()];
+    let models = corpus().into_iter().filter(|(_, known)| !is_draco(known));
+    scenes.extend(models.map(|(path, _)| model_scene(&path, &format!("fit = 1\n{bent}"))));
+    let mut paths: Vec<_> = scenes
+        .iter()
+        .zip(0..)
+        .map(|(scene, n)| export(&folder, scene, &format!("{n}.glb")).unwrap())
+        .collect();
+    paths.push(folder.write("wrong.glb", crate::damage::changed("/accessors/0/count", json!(9))));
+
+    let mut reports = report(Command::new("node").args(["-e", VALIDATE]), &paths);
+    assert_ne!(reports.pop(), Some(json!([])), "the validator can find a fault");
+    for (found, scene) in reports.iter().zip(&scenes) {
+        assert_eq!(*found, json!([]), "{scene}");
+    }
+}
+
+#[test]
+fn trimesh_finds_a_vase_and_a_bent_tube_watertight_and_outward() {
+    let folder = Folder::new();
+    let tube = std::f64::consts::PI * 0.05 * 0.05;
+    let open = TUBE.replace("radius", "caps = false, radius");
+    let mirrored = format!("{TUBE}\nscale = [-1, 1, 1]");
+    let solids = [
+        (VASE, Some(0.02..0.035)),
+        (TUBE, Some(0.98 * tube..tube)),
+        (&mirrored, Some(0.98 * tube..tube)),
+        (&open, None),
+    ];
+    let (mut paths, mut volumes) = (Vec::new(), Vec::new());
+    for (number, (object, volume)) in solids.iter().enumerate() {
+        for format in ["glb", "obj", "stl"] {
+            paths.push(
+                export(&folder, &format!("[[object]]\n{object}"), &format!("{number}.{format}"))
+                    .unwrap(),
+            );
+            volumes.push(volume);
+        }
+    }
+    let python =
+        readers().join(if cfg!(windows) { "venv/Scripts/python" } else { "venv/bin/python" });
+    let reports = report(Command::new(python).args(["-c", MEASURE]), &paths);
+    for ((found, path), volume) in reports.iter().zip(&paths).zip(volumes) {
+        assert_eq!(found["closed"], volume.is_some(), "{path:?}");
+        assert!(
+            volume.as_ref().is_none_or(|v| v.contains(&found["volume"].as_f64().unwrap())),
+            "{path:?}: {found}"
+        );
+    }
+}
