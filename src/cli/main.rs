@@ -1,10 +1,12 @@
 //! The `lissom` program: arguments and messages.
 
+mod bots;
 mod check;
 mod export;
 mod lessons;
 mod new;
 mod schema;
+mod serve;
 mod values;
 
 use clap::{Parser, Subcommand};
@@ -29,6 +31,10 @@ Examples:
 
 #[derive(Subcommand)]
 enum Command {
+    /// Hosts a room with no window, and prints its address and code.
+    Serve(serve::Args),
+    /// Joins a room with people who move and drag by themselves, to try it under load.
+    Bots(bots::Args),
     /// Writes a scene's objects, as they are deformed, to a GLB, OBJ or STL file.
     Export(export::Args),
     /// Reads a scene and says what is wrong with it, if anything.
@@ -49,6 +55,8 @@ fn main() -> ExitCode {
         Command::Check(args) => check::run(args),
         Command::New(args) => new::run(args),
         Command::Schema => schema::run(),
+        Command::Serve(args) => serve::run(args),
+        Command::Bots(args) => bots::run(args),
         Command::Lessons(args) => lessons::run(args),
     };
     let Err(error) = result else { return ExitCode::SUCCESS };

@@ -65,7 +65,7 @@ pub fn resolve(typed: &str) -> Result<Vec<SocketAddr>, Error> {
     let mut found: Vec<_> = found.collect();
     found.sort_by_key(SocketAddr::is_ipv6);
     found.dedup();
-    Ok(found)
+    if found.is_empty() { Err(bad("that name has no address")) } else { Ok(found) }
 }
 
 /// The addresses at which others reach a room bound to `bound`, the likeliest first.

@@ -59,11 +59,7 @@ impl Source {
         to: impl AsRef<Path>,
     ) -> Result<()> {
         let (to, name) = (to.as_ref(), to.as_ref().display());
-        if super::is_model(to) || super::is_image(to) {
-            refuse!(
-                "cannot save a scene as `{name}`; end the name in .toml, or use `lissom export`"
-            );
-        }
+        Self::check_path(to)?;
         let folder =
             disk::folder_of(to).canonicalize().map_err(|error| Error::io("write", to, &error))?;
         let written = self.text.as_ref().map(|text| text.text.as_str());
@@ -116,6 +112,17 @@ impl Source {
             );
         }
         disk::write_whole(to, |file| file.write_all(text.as_bytes()))
+    }
+
+    /// Refuses a name that would open as a model or an image.
+    pub(crate) fn check_path(to: &Path) -> Result<()> {
+        if super::is_model(to) || super::is_image(to) {
+            let name = to.display();
+            refuse!(
+                "cannot save a scene as `{name}`; end the name in .toml, or use `lissom export`"
+            );
+        }
+        Ok(())
     }
 
     fn opened_at(&self, place: Option<usize>) -> Option<&Arc<Object>> {

@@ -147,6 +147,11 @@ impl Link {
         self.replica.round_trip()
     }
 
+    /// The time from the start of the frame that asked for the latest grant to its arrival.
+    pub fn grant_wait(&self) -> Option<Duration> {
+        self.replica.grant_wait()
+    }
+
     /// What has happened since this was last asked.
     pub fn events(&mut self) -> Vec<Event> {
         self.replica.events()

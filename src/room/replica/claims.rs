@@ -5,6 +5,7 @@ use crate::document::{Edit, Object, PersonId};
 use crate::parameter::{Param, Parameters, Value};
 use crate::room::message::{Ask, ToAuthority};
 use crate::room::{Epoch, Event, Grant, Lock, Rejection, limits, track::Track};
+use std::time::Duration;
 
 /// Who has a lock, as far as one person knows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,6 +25,7 @@ pub enum Hold {
 pub(super) struct Claim {
     pub lock: Lock,
     pub epoch: Option<Epoch>,
+    pub asked: Duration,
     pub values: Vec<(Param, Value)>,
 }
 
@@ -47,7 +49,12 @@ impl Replica {
             let reason = Rejection::Invalid(problem);
             return self.report(Event::Refused { lock: lock.clone(), reason });
         }
-        self.claims.push(Claim { lock: lock.clone(), epoch: None, values: Vec::new() });
+        self.claims.push(Claim {
+            lock: lock.clone(),
+            epoch: None,
+            asked: self.now,
+            values: Vec::new(),
+        });
         self.send(ToAuthority::Ask(Ask::Request(lock.clone())));
     }
 
@@ -112,7 +119,7 @@ impl Replica {
         }
     }
 
-    pub(super) fn note_grant(&mut self, grant: Grant) {
+    pub(super) fn note_grant(&mut self, arrived: Duration, grant: Grant) {
         if grant.holder != self.me.id {
             if self.held.len() < limits::PEOPLE * limits::LOCKS_EACH {
                 self.held.insert(grant.epoch, Held { grant, tracks: Vec::new() });
@@ -122,6 +129,7 @@ impl Replica {
         match self.claims.iter_mut().find(|claim| claim.lock == grant.lock) {
             Some(claim) => {
                 claim.epoch = Some(grant.epoch);
+                self.grant_wait = Some(arrived.saturating_sub(claim.asked));
                 self.report(Event::Granted(grant.lock));
             }
             None => self.send(ToAuthority::Ask(Ask::Release(grant.epoch))),

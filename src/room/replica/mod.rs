@@ -45,6 +45,7 @@ pub struct Replica {
     serial: u64,
     next_object: u32,
     claims: Vec<Claim>,
+    grant_wait: Option<Duration>,
     held: BTreeMap<Epoch, Held>,
     easings: Vec<Easing>,
     /// Everyone else, by seat.
@@ -73,6 +74,7 @@ impl Replica {
             serial: 0,
             next_object: 0,
             claims: Vec::new(),
+            grant_wait: None,
             held: BTreeMap::new(),
             easings: Vec::new(),
             peers: BTreeMap::new(),
@@ -134,6 +136,11 @@ impl Replica {
     /// The quickest of the latest round trips to the authority.
     pub fn round_trip(&self) -> Option<Duration> {
         self.clock.round_trip()
+    }
+
+    /// The time from the start of the frame that asked for the latest grant to its arrival.
+    pub fn grant_wait(&self) -> Option<Duration> {
+        self.grant_wait
     }
 
     /// This person, with their body as last published.

@@ -30,13 +30,13 @@ impl Replica {
                     self.disconnect();
                 }
             }
-            ToReplica::News(news) => self.read(news),
+            ToReplica::News(news) => self.read(arrived, news),
         }
     }
 
-    fn read(&mut self, news: News) {
+    fn read(&mut self, arrived: Duration, news: News) {
         match news {
-            News::Held(grant) => self.note_grant(grant),
+            News::Held(grant) => self.note_grant(arrived, grant),
             News::Freed(epoch) => self.note_freed(epoch),
             News::Refused(lock, reason) => self.note_refusal(lock, reason),
             News::Rejected(serial, reason) => {

@@ -42,7 +42,7 @@ impl Replica {
         self.forget_prediction();
         self.connected = true;
         welcome.members.into_iter().for_each(|member| self.note_member(member));
-        welcome.grants.into_iter().for_each(|grant| self.note_grant(grant));
+        welcome.grants.into_iter().for_each(|grant| self.note_grant(arrived, grant));
         welcome.motions.into_iter().for_each(|motion| self.note_motion(arrived, motion));
         self.note_rules(welcome.rules);
 

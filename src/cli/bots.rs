@@ -1,0 +1,188 @@
+//! `lissom bots`.
+
+mod bot;
+
+use anyhow::bail;
+use bot::{Bot, Counts};
+use lissom::net::{self, Code, Link, Status, Transport};
+use lissom::room::limits::{PEOPLE, TICK};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+use std::{io::Write, thread};
+
+/// Bots that join or leave at the same time.
+const AT_ONCE: usize = 16;
+/// Long enough to come back from a dropped connection.
+const SETTLE_WITHIN: Duration = Duration::from_secs(20);
+
+static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The room's address.
+    #[arg(value_name = "ADDR")]
+    address: String,
+    /// The room's code.
+    #[arg(allow_hyphen_values = true)]
+    code: Code,
+    /// How many bots join.
+    // One seat stays free for the witness.
+    #[arg(long, value_name = "N", default_value_t = 4, value_parser = clap::value_parser!(u16).range(1..PEOPLE as i64))]
+    count: u16,
+    /// For how long they move and drag, once all have joined.
+    #[arg(long, value_name = "S", default_value = "10", value_parser = seconds)]
+    seconds: Duration,
+    /// Prints the result as JSON.
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Default, serde::Serialize)]
+struct Report {
+    joined: usize,
+    grants: usize,
+    refusals: usize,
+    /// Whether every bot ended with the scene that the authority gives a newcomer.
+    converged: bool,
+    /// Updates a second that a bot got from another person, as the mean over all pairs.
+    pose_hz: f64,
+    seconds: f64,
+    reconnections: usize,
+    over_tcp: usize,
+    /// The median, over the bots, of their quickest round trip.
+    round_trip_ms: Option<f64>,
+    grant_ms_p50: Option<f64>,
+    grant_ms_p99: Option<f64>,
+}
+
+pub fn run(args: Args) -> anyhow::Result<()> {
+    ctrlc::set_handler(|| INTERRUPTED.store(true, Relaxed))?;
+    let (mut bots, failure) = join_all(&args);
+    let mut report = Report { joined: bots.len(), ..Report::default() };
+    if failure.is_none() && !bots.is_empty() {
+        log::info!("{} bots have joined", bots.len());
+        play(&mut bots, args.seconds, &mut report);
+        report.converged = converge(&mut bots, &args);
+    }
+    let ended = bots.iter().find_map(|bot| match bot.link.status() {
+        Status::Ended(reason) => Some(reason),
+        _ => None,
+    });
+    thread::scope(|scope| {
+        for share in bots.chunks_mut(usize::from(args.count).div_ceil(AT_ONCE)) {
+            scope.spawn(|| share.iter_mut().for_each(|bot| _ = bot.link.close()));
+        }
+    });
+    let Report { joined, grants, refusals, pose_hz, converged, .. } = report;
+    if args.json {
+        writeln!(std::io::stdout(), "{}", serde_json::to_string(&report)?)?;
+    } else if failure.is_none() {
+        let agreed = if converged { "all agree" } else { "NOT all agree" };
+        let counts = format!("{joined} joined, {grants} grants, {refusals} refusals");
+        writeln!(
+            std::io::stdout(),
+            "{counts}, {pose_hz:.1} poses a second; {agreed} with the room"
+        )?;
+    }
+    match (failure, ended) {
+        (Some(error), _) if joined == 0 => Err(error.into()),
+        (Some(error), _) => bail!("only {joined} of {} bots joined: {error}", args.count),
+        (None, Some(reason)) => bail!("a bot could not stay: {reason}"),
+        (None, None) => Ok(()),
+    }
+}
+
+/// The first goes alone, so that a wrong code is one guess and not hundreds.
+fn join_all(args: &Args) -> (Vec<Bot>, Option<net::Error>) {
+    let (next, failed) = (AtomicUsize::new(0), AtomicBool::new(false));
+    let join_next = || {
+        let number = next.fetch_add(1, Relaxed);
+        let stopped = failed.load(Relaxed) || INTERRUPTED.load(Relaxed);
+        (number < args.count.into() && !stopped).then(|| {
+            let link =
+                Link::join(&args.address, &args.code, &format!("Bot {}", number + 1), |_| {});
+            failed.fetch_or(link.is_err(), Relaxed);
+            link.map(|link| Bot::new(link, number as u64, args.count.into()))
+        })
+    };
+    let mut results = Vec::from_iter(join_next());
+    thread::scope(|scope| {
+        let joiners =
+            [(); AT_ONCE].map(|()| scope.spawn(|| Vec::from_iter(std::iter::from_fn(join_next))));
+        results.extend(joiners.into_iter().flat_map(|joiner| joiner.join().unwrap_or_default()));
+    });
+    let mut failure = None;
+    let bots = results.into_iter().filter_map(|r| r.map_err(|error| failure = Some(error)).ok());
+    (bots.collect(), failure)
+}
+
+/// Frames are spread over the tick, as those of separate machines would be.
+fn play(bots: &mut [Bot], length: Duration, report: &mut Report) {
+    bots.iter_mut().for_each(Bot::start_counting);
+    let (start, step) = (Instant::now(), TICK / bots.len() as u32);
+    let (mut due, mut counts) = (start, Counts::default());
+    while start.elapsed() < length && !INTERRUPTED.load(Relaxed) {
+        for bot in bots.iter_mut() {
+            let now = Instant::now();
+            // Sleeps shorter than this cost more than they spread.
+            if due > now + Duration::from_millis(1) {
+                thread::sleep(due - now);
+            }
+            due = (due + step).max(now - TICK.min(now - start));
+            bot.frame(start.elapsed().as_secs_f32(), &mut counts);
+        }
+    }
+    report.seconds = start.elapsed().as_secs_f64();
+    let ids: Vec<_> = bots.iter().map(|bot| bot.link.me()).collect();
+    let updates: Vec<u64> = bots.iter_mut().flat_map(|bot| bot.updates_from_each(&ids)).collect();
+    report.pose_hz =
+        updates.iter().sum::<u64>() as f64 / updates.len().max(1) as f64 / report.seconds;
+    (report.grants, report.refusals) = (counts.grant_waits.len(), counts.refusals);
+    report.reconnections = counts.reconnections;
+    report.over_tcp =
+        bots.iter().filter(|bot| bot.link.status() == Status::Joined(Transport::Tcp)).count();
+    let mut round_trips: Vec<_> = bots.iter().filter_map(|bot| bot.link.round_trip()).collect();
+    report.round_trip_ms = percentile_ms(&mut round_trips, 50);
+    report.grant_ms_p50 = percentile_ms(&mut counts.grant_waits, 50);
+    report.grant_ms_p99 = percentile_ms(&mut counts.grant_waits, 99);
+}
+
+/// A witness who joins only now has the authority's own scene, and none of the bots' history.
+fn converge(bots: &mut [Bot], args: &Args) -> bool {
+    bots.iter_mut().for_each(Bot::let_go);
+    let deadline = Instant::now() + SETTLE_WITHIN;
+    let mut wait_until = |done: &mut dyn FnMut(&[Bot]) -> bool| loop {
+        bots.iter_mut().for_each(|bot| bot.link.pump());
+        let ended = bots.iter().any(|bot| matches!(bot.link.status(), Status::Ended(_)));
+        match done(bots) {
+            false if !ended && Instant::now() < deadline => thread::sleep(TICK),
+            result => return result,
+        }
+    };
+    let settled =
+        |bot: &Bot| bot.link.is_settled() && matches!(bot.link.status(), Status::Joined(_));
+    if !wait_until(&mut |bots| bots.iter().all(settled)) {
+        return false;
+    }
+    match Link::join(&args.address, &args.code, "Witness", |_| {}) {
+        Ok(mut witness) => wait_until(&mut |bots| {
+            witness.pump();
+            bots.iter().all(|bot| settled(bot) && bot.link.confirmed() == witness.confirmed())
+        }),
+        Err(error) => {
+            log::warn!("nobody could join to check the scene: {error}");
+            false
+        }
+    }
+}
+
+fn percentile_ms(times: &mut [Duration], percent: usize) -> Option<f64> {
+    times.sort();
+    let place = (times.len() * percent).div_ceil(100).checked_sub(1)?;
+    Some(times[place].as_micros() as f64 / 1000.0)
+}
+
+fn seconds(typed: &str) -> Result<Duration, &'static str> {
+    let seconds = typed.trim().parse().ok().filter(|seconds| (0.0..=1e6).contains(seconds));
+    seconds.map(Duration::from_secs_f64).ok_or("use a number of seconds from 0 to 1000000")
+}
