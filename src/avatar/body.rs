@@ -1,13 +1,55 @@
 //! An upper body from a head and two wrists.
 
-use super::{Arm, Pose, Presence, Proportions, Side, Skeleton};
-use glam::{Quat, Vec3};
+use super::elbow::Elbow;
+use super::hold::Hold;
+use super::shoulders::Shoulders;
+use super::stance::Stance;
+use super::weights::Weights;
+use super::{Pose, Presence, Proportions, Side, Skeleton};
+use glam::Vec3;
+
+/// From between the shoulders to the bottom of the spine, for the usual body.
+const SPINE: f32 = 0.48;
+/// Seconds in which everything has settled.
+const FOR_EVER: f32 = 1e6;
 
 /// Follows one person from frame to frame, and fills in what a headset cannot see of them.
-#[derive(Clone, Debug, Default)]
+///
+/// It uses only the past, at any frame rate, and takes the floor to be at y = 0. Both bones of each
+/// arm keep their lengths. An arm whose hand is not tracked sinks to the side.
+///
+/// ```
+/// use lissom::avatar::{Body, Hand, Pose, Presence};
+/// use lissom::glam::{Quat, Vec3};
+///
+/// let at = |x, y, z| Pose::new(Vec3::new(x, y, z), Quat::IDENTITY);
+/// let right = Hand { wrist: at(0.2, 1.2, -0.3), ..Hand::default() };
+/// let presence = Presence { head: at(0.0, 1.6, 0.0), hands: [None, Some(right)], eye_height: 1.6 };
+///
+/// let [left, right] = Body::new().solve(&presence, 1.0 / 90.0).arms;
+/// assert!(left.wrist.position.y < 0.9 && right.elbow.y < right.shoulder.y);
+/// ```
+#[derive(Clone, Debug)]
 pub struct Body {
     measured: Option<Proportions>,
-    facing: Option<Quat>,
+    weights: Weights,
+    /// The last head that was finite.
+    head: Pose,
+    memory: Option<Memory>,
+}
+
+/// It holds no place on the floor, so a teleport disturbs nothing.
+#[derive(Clone, Debug)]
+struct Memory {
+    stance: Stance,
+    holds: [Hold; 2],
+    elbows: [Elbow; 2],
+}
+
+impl Default for Body {
+    fn default() -> Self {
+        Self { measured: None, weights: Weights::FITTED, head: Pose::IDENTITY, memory: None }
+    }
 }
 
 impl Body {
@@ -21,27 +63,57 @@ impl Body {
         Self { measured: Some(proportions), ..Self::default() }
     }
 
-    /// The joints now, `elapsed` seconds after the last call.
-    pub fn solve(&mut self, presence: &Presence, elapsed: f32) -> Skeleton {
-        let proportions =
-            self.measured.unwrap_or_else(|| Proportions::from_eye_height(presence.eye_height));
-        let (head, scale) = (presence.head, proportions.scale());
-        let right = head.orientation * Vec3::X;
-        let looking = Quat::from_rotation_y((-right.z).atan2(right.x));
-        let facing = self.facing.unwrap_or(looking).slerp(looking, 1.0 - (-elapsed / 0.3).exp());
-        self.facing = Some(facing);
-
-        let neck = head.point(Vec3::new(0.0, -0.085, 0.1) * scale);
-        let chest = Pose::new(neck - Vec3::Y * 0.13 * scale, facing);
-        let arms = Side::BOTH.map(|side| {
-            let shoulder = chest.point(Vec3::X * side.sign() * proportions.shoulder_width() / 2.0);
-            let hanging = Pose::new(shoulder - Vec3::Y, facing * Quat::from_rotation_x(-1.5));
-            let wrist = presence.hands[side as usize].map_or(hanging, |hand| hand.wrist);
-            let hint = facing * Vec3::new(0.6 * side.sign(), -1.0, 0.6);
-            let reach = proportions.arm().reach(shoulder, wrist.position, hint);
-            Arm { shoulder, elbow: reach.joint, wrist: Pose::new(reach.end, wrist.orientation) }
-        });
-        let hips = chest.point(Vec3::NEG_Y * 0.48 * scale);
-        Skeleton { proportions, head, neck, chest, hips, arms }
+    /// The same body with other weights, for the program that fits them.
+    #[doc(hidden)]
+    pub fn with_weights(self, weights: Weights) -> Self {
+        Self { weights, ..self }
     }
+
+    /// The joints now, `elapsed` seconds after the last call.
+    ///
+    /// A wrist that is not finite counts as lost, and such a head stays where it last was.
+    pub fn solve(&mut self, presence: &Presence, elapsed: f32) -> Skeleton {
+        if self.memory.is_none() {
+            // As if they had always stood so, or the arms would twitch as they settled.
+            (0..4).for_each(|_| _ = self.step(presence, FOR_EVER));
+            return self.step(presence, FOR_EVER);
+        }
+        self.step(presence, if elapsed > 0.0 { elapsed.min(FOR_EVER) } else { 0.0 })
+    }
+
+    fn step(&mut self, presence: &Presence, elapsed: f32) -> Skeleton {
+        let size =
+            self.measured.unwrap_or_else(|| Proportions::from_eye_height(presence.eye_height));
+        self.head = usable(presence.head).unwrap_or(self.head);
+        let seen = presence.hands.map(|hand| usable(hand?.wrist));
+        let Memory { stance, holds, elbows } = self.memory.get_or_insert_with(|| Memory {
+            stance: Stance::new(size),
+            holds: Side::BOTH.map(Hold::new),
+            elbows: Side::BOTH.map(Elbow::new),
+        });
+
+        stance.follow(self.head, size, elapsed);
+        for (hold, seen) in holds.iter_mut().zip(seen) {
+            hold.follow(seen, stance, elapsed);
+        }
+        let wrists = |shoulders| holds.each_ref().map(|hold| hold.wrist(shoulders, size));
+
+        let forearms = elbows.each_ref().map(Elbow::usual_forearm);
+        let cues = wrists(Shoulders::plain(stance, size));
+        let mut shoulders = Shoulders::likely(&self.weights, stance, size, cues, forearms);
+        let wrists = wrists(shoulders);
+        let joints = shoulders.reach(wrists.map(|wrist| wrist.position), size);
+        let chest = shoulders.chest(stance.lean);
+        let arms = [0, 1].map(|i| {
+            let (ends, firmness) = ((joints[i], wrists[i]), holds[i].firmness());
+            elbows[i].place(&self.weights, chest, ends, size, firmness, elapsed)
+        });
+        let hips = chest.point(Vec3::NEG_Y * SPINE * size.scale());
+        Skeleton { proportions: size, head: self.head, neck: stance.neck, chest, hips, arms }
+    }
+}
+
+fn usable(pose: Pose) -> Option<Pose> {
+    let near = pose.position.abs().max_element() < 1e7;
+    Pose::checked(pose.position, pose.orientation).filter(|_| near)
 }

@@ -82,6 +82,11 @@ impl Side {
             Side::Right => 1.0,
         }
     }
+
+    /// Turns a vector of this side into the right side's, and back.
+    pub(crate) fn mirror(self, vector: Vec3) -> Vec3 {
+        vector.with_x(vector.x * self.sign())
+    }
 }
 
 /// One hand, as others see it.

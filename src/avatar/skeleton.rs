@@ -68,6 +68,10 @@ impl Proportions {
         self.eye_height / Self::USUAL_EYE_HEIGHT
     }
 
+    pub(super) fn arm_length(self) -> f32 {
+        self.upper_arm + self.forearm
+    }
+
     /// Either arm.
     pub fn arm(self) -> Limb {
         Limb::of_known_lengths(self.upper_arm, self.forearm)
@@ -108,4 +112,6 @@ pub struct Arm {
     pub elbow: Vec3,
     /// As near to the hand's wrist as the arm reaches, or at rest if there is no hand.
     pub wrist: Pose,
+    /// Where the wrist would be if the arm were long enough.
+    pub goal: Vec3,
 }

@@ -1,4 +1,8 @@
 //! Limbs, grips and whole upper bodies.
 
+mod body;
+mod clips;
 mod grip;
 mod limb;
+#[path = "../../examples/mocap_clips/mod.rs"]
+mod mocap_clips;

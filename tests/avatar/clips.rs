@@ -1,0 +1,85 @@
+use crate::body::assert_bones;
+use crate::mocap_clips::{self, Frame, INPUTS, columns, joints, play};
+use lissom::avatar::{Body, Presence};
+use std::path::PathBuf;
+
+const ROW: &str = "0,0,1.6,0,0,0,0,1,-0.2,1.2,-0.3,0,0,0,1,0.2,1.2,-0.3,0,0,0,1";
+
+fn header() -> String {
+    columns()[..INPUTS].join(",")
+}
+
+fn read(text: &str) -> Result<Vec<Presence>, String> {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, text).unwrap();
+    let frames = mocap_clips::read(file.path(), INPUTS).map_err(|error| format!("{error:#}"))?;
+    Ok(frames.iter().map(|frame: &Frame| frame.presence).collect())
+}
+
+#[test]
+fn a_clip_reads_the_same_however_it_was_saved() {
+    let (header, spaced) = (header(), ROW.replace(',', " , "));
+    let clean = read(&format!("{header}\n{ROW}\n{ROW}\n")).unwrap();
+    assert_eq!(clean.len(), 2);
+    assert_eq!(clean[0].hands[1].unwrap().wrist.position.to_array(), [0.2, 1.2, -0.3]);
+    for text in [
+        format!("\u{feff}{header}\r\n{ROW}\r\n{ROW}"),
+        format!("\n{header}\n\n{ROW}\n  \n{spaced}\n,,,\n\n"),
+        format!("\"{}\",note\n{ROW},not a number\n{ROW},,\n", header.replace(',', "\",\"")),
+        format!("\u{feff}{ROW}\r{ROW}\r"),
+    ] {
+        assert_eq!(read(&text).as_ref(), Ok(&clean), "{text:?}");
+    }
+}
+
+#[test]
+fn an_empty_wrist_is_one_that_is_not_tracked() {
+    let frames = read(&ROW.replace("-0.2,1.2,-0.3,0,0,0,1", ",,,,,,")).unwrap();
+    assert!(frames[0].hands[0].is_none() && frames[0].hands[1].is_some());
+}
+
+#[test]
+fn a_bad_clip_is_refused_by_line_and_column() {
+    let header = header();
+    for (text, expected) in [
+        (String::new(), "is empty"),
+        (format!("{header}\r\n\r\n{}", ROW.replace("1.6", "tall")), ":3: `head_y` is `tall`"),
+        (format!("{header}\n{ROW}\n{}", ROW.replace("1.6", "nan")), ":3: `head_y` is `nan`"),
+        (format!("{header}\n0,1,2\n"), ":2: found 3 columns, but a row needs 22"),
+        (header.replace(',', ";"), "with commas between"),
+        (header.replace("head_qx", "head_qw"), ":1: column 5 is `head_qw`, but must be `head_qx`"),
+        (ROW.replacen("0,0,0,1", "0,0,0,0", 1), "`head_qx` to `head_qw` have no length"),
+    ] {
+        let error = read(&text).unwrap_err();
+        assert!(error.contains(expected), "{error}");
+    }
+}
+
+#[test]
+fn recorded_elbows_are_found_without_pops() {
+    let Some(folder) = std::env::var_os("LISSOM_CORPUS") else {
+        return eprintln!("did not run: LISSOM_CORPUS names no folder of recordings");
+    };
+    let (mut total, mut count) = (0.0, 0);
+    for clip in mocap_clips::corpus(&PathBuf::from(folder).join("mocap")).unwrap() {
+        let skeletons: Vec<_> = play(Body::measured(clip.size), &clip.frames).collect();
+        let mut last = None;
+        for (skeleton, frame) in skeletons.iter().zip(&clip.frames) {
+            assert_bones(skeleton);
+            let place = format!("{} at {} s", clip.name, frame.time);
+            let found = joints(skeleton);
+            let misses = [2, 3].map(|i| found[i] - frame.truth[i]);
+            for (i, hand) in frame.presence.hands.iter().enumerate() {
+                let wrist = skeleton.arms[i].wrist.position;
+                let short = wrist.distance(hand.unwrap().wrist.position);
+                assert!(short < 1e-4, "{place}: the arm is {short} m short");
+                let jump = misses[i].distance(last.unwrap_or(misses)[i]);
+                assert!(jump < 0.1, "{place}: the elbow moved {jump} m that the real one did not");
+                (total, count) = (total + misses[i].length(), count + 1);
+            }
+            last = Some(misses);
+        }
+    }
+    let mean = total / count as f32;
+    assert!(count > 10_000 && mean < 0.04, "{mean} m over {count} elbows");
+}
