@@ -2,6 +2,8 @@
 
 mod body;
 mod clips;
+#[cfg(feature = "render")]
+mod figure;
 mod grip;
 mod limb;
 #[path = "../../examples/mocap_clips/mod.rs"]

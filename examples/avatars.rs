@@ -1,0 +1,83 @@
+//! Poses a few people by hand, and draws them: the picture in `docs/avatars.md`.
+//!
+//!     cargo run --example avatars -- docs/pictures/avatars.png
+
+use anyhow::Context;
+use lissom::avatar::{Hand, Pose, Presence};
+use lissom::document::{Camera, PersonId};
+use lissom::glam::{EulerRot, Quat, UVec2, Vec3};
+use lissom::render::{self, Eye};
+use lissom::scene::{DrawList, Guest, Scene, color_of_seat};
+
+/// A place, and degrees of yaw, pitch and roll.
+fn pose(position: [f32; 3], degrees: [f32; 3]) -> Pose {
+    let [yaw, pitch, roll] = degrees.map(f32::to_radians);
+    Pose::new(position.into(), Quat::from_euler(EulerRot::YXZ, yaw, pitch, roll))
+}
+
+fn hand(position: [f32; 3], degrees: [f32; 3], curls: [f32; 5]) -> Option<Hand> {
+    Some(Hand { wrist: pose(position, degrees), curls, pointing_at: None })
+}
+
+/// Someone standing at `place`, with their head and hands given from there.
+fn person(place: Pose, head: Pose, hands: [Option<Hand>; 2]) -> Presence {
+    let moved = |hand: Hand| Hand {
+        wrist: place * hand.wrist,
+        pointing_at: hand.pointing_at.map(|target| place.point(target)),
+        ..hand
+    };
+    let hands = hands.map(|hand| hand.map(moved));
+    Presence { head: place * head, hands, eye_height: head.position.y }
+}
+
+fn people() -> [(&'static str, Presence); 4] {
+    let waving = hand([0.36, 1.55, -0.14], [-10.0, 80.0, 0.0], [0.05; 5]);
+    let holding = [
+        hand([-0.2, 1.2, -0.27], [-15.0, 15.0, 80.0], [0.75, 0.85, 0.95, 0.95, 0.95]),
+        hand([0.22, 1.33, -0.3], [20.0, 25.0, -70.0], [0.5, 0.45, 0.35, 0.3, 0.25]),
+    ];
+    let pointing = hand([0.3, 1.42, -0.38], [-22.0, 12.0, -40.0], [0.7, 0.0, 0.9, 0.9, 0.9])
+        .map(|hand| Hand { pointing_at: Some(Vec3::new(0.62, 1.62, -1.25)), ..hand });
+    let at = |x, z, yaw| pose([x, 0.0, z], [yaw, 0.0, 0.0]);
+    [
+        (
+            "Waving",
+            person(at(-1.05, 0.0, 195.0), pose([0.0, 1.62, 0.0], [0.0, 0.0, -8.0]), [None, waving]),
+        ),
+        (
+            "Holding",
+            person(at(-0.35, 0.1, 175.0), pose([0.0, 1.54, 0.0], [0.0, -14.0, 0.0]), holding),
+        ),
+        (
+            "At a desk",
+            person(at(0.35, -0.35, 180.0), pose([0.0, 1.6, 0.0], [0.0; 3]), [None, None]),
+        ),
+        (
+            "Pointing",
+            person(
+                at(1.1, -0.1, 135.0),
+                pose([0.0, 1.66, 0.0], [10.0, 0.0, 0.0]),
+                [None, pointing],
+            ),
+        ),
+    ]
+}
+
+fn main() -> anyhow::Result<()> {
+    let path = std::env::args_os().nth(1).context("usage: avatars OUT.png")?;
+    let guests = (0..).zip(people()).map(|(seat, (name, presence))| Guest {
+        id: PersonId(1 + seat),
+        name,
+        color: color_of_seat(seat),
+        presence,
+        is_me: false,
+    });
+    let (mut scene, mut list) = (Scene::new(), DrawList::default());
+    scene.seat(guests, 0.0);
+    scene.draw(&[], &mut list);
+
+    let size = UVec2::new(1200, 600);
+    let camera = Camera::default().eye(Vec3::new(0.0, 1.55, 2.7)).look_at(Some(Vec3::Y * 1.35));
+    let picture = render::picture(&list, &[Eye::of(&camera.fov(32.0), size)], size)?;
+    Ok(lissom::files::write_png(&picture, path)?)
+}
