@@ -1,5 +1,6 @@
 //! The `lissom` program: arguments and messages.
 
+mod bake;
 mod bots;
 mod check;
 mod export;
@@ -37,6 +38,8 @@ enum Command {
     Bots(bots::Args),
     /// Writes a scene's objects, as they are deformed, to a GLB, OBJ or STL file.
     Export(export::Args),
+    /// Writes a pattern to a PNG file, as colours, heights or a normal map.
+    Bake(bake::Args),
     /// Reads a scene and says what is wrong with it, if anything.
     Check(check::Args),
     /// Writes a commented scene file to start from.
@@ -52,6 +55,7 @@ fn main() -> ExitCode {
     log_to_stderr();
     let result = match command {
         Command::Export(args) => export::run(args),
+        Command::Bake(args) => bake::run(args),
         Command::Check(args) => check::run(args),
         Command::New(args) => new::run(args),
         Command::Schema => schema::run(),
