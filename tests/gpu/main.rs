@@ -4,6 +4,7 @@ mod eyes;
 mod frames;
 mod light;
 mod materials;
+mod patterns;
 mod stage;
 mod styles;
 mod text;
