@@ -1,1 +1,11 @@
-//! Window surfaces and their swapchains.
+//! Showing pictures in a window, and carrying them there from another GPU.
+//!
+//! A window has a [`Gpu`](super::Gpu) to itself. Acquiring and presenting can block for as long as
+//! the window is covered or dragged, with the queue held, so a headset must never share that queue.
+
+mod capture;
+mod presenter;
+mod surface;
+
+pub use capture::{Capture, Capturer, Cut};
+pub use presenter::Presenter;

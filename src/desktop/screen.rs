@@ -1,0 +1,185 @@
+//! The thread that draws the window, on a GPU that no headset shares.
+
+use super::likeness::look_alike;
+use super::painter::{Overlay, Painter, Texture};
+use super::shared::{Picture, Shared, Shot};
+use crate::document::Image as Pixels;
+use crate::gpu::present::{Capturer, Cut, Presenter};
+use crate::gpu::{Commands, Error, ImageDesc, Use, vk};
+use crate::render::{self, Eye, Fov, Governor, Quality, Renderer, Target};
+use crate::{files, interact};
+use glam::UVec2;
+use std::time::{Duration, Instant};
+
+/// Frames that take longer than this are made cheaper.
+const BUDGET: Duration = Duration::from_micros(16_667);
+/// A view that has been still for this long is drawn once more, with nothing given up for speed.
+const STILL: Duration = Duration::from_millis(400);
+/// A window that shows nothing new is still painted this often, in case it has been uncovered.
+const REPAINT: Duration = Duration::from_millis(500);
+
+/// The view that the picture holds, with nothing left out of it.
+struct Drawn {
+    shot: Shot,
+    window: UVec2,
+    quality: Quality,
+    at: Instant,
+}
+
+pub(super) struct Screen {
+    /// Made when first needed, which a mirror of the eyes never does.
+    renderer: Option<Renderer>,
+    uploads: Commands,
+    /// The latest picture, in [`Use::Color`].
+    picture: Option<Texture>,
+    drawn: Option<Drawn>,
+    painted: Instant,
+    painter: Painter,
+    overlay: Overlay,
+    governor: Governor,
+    quality: Quality,
+    presenter: Presenter,
+}
+
+impl Screen {
+    /// Draws the pictures that arrive, until the window closes.
+    pub fn run(presenter: Presenter, shared: &Shared) {
+        let gpu = presenter.gpu().clone();
+        let drawn = Self::new(presenter).and_then(|mut screen| screen.keep_drawing(shared));
+        shared.close(drawn.err().map(Into::into));
+        gpu.shut_down();
+    }
+
+    fn new(presenter: Presenter) -> Result<Self, Error> {
+        Ok(Self {
+            renderer: None,
+            uploads: Commands::new(presenter.gpu())?,
+            picture: None,
+            drawn: None,
+            painted: Instant::now(),
+            painter: Painter::new(presenter.gpu(), presenter.pass())?,
+            overlay: Overlay::default(),
+            governor: Governor::default(),
+            quality: Quality::default(),
+            presenter,
+        })
+    }
+
+    fn keep_drawing(&mut self, shared: &Shared) -> Result<(), Error> {
+        loop {
+            shared.change(|state| state.hungry = state.picture.is_none());
+            let mut state = shared.wait(Duration::from_secs(1), |state| state.picture.is_some());
+            if state.closed {
+                return Ok(());
+            }
+            let size = state.size;
+            let Some(picture) = state.picture.take().filter(|_| size.min_element() > 0) else {
+                continue;
+            };
+            let screenshot = std::mem::take(&mut state.screenshot);
+            drop(state);
+
+            let mut changed = match picture {
+                Picture::Scene(shot) => self.draw(shot, size, screenshot)?,
+                Picture::Copy(capture) => {
+                    let copy = capture.read()?;
+                    copy.map(|(size, pixels)| self.upload(size, &pixels)).transpose()?.is_some()
+                }
+            };
+            if screenshot && let Some(pixels) = self.read_back()? {
+                let news = save(&pixels);
+                shared.lock().news = Some(news);
+            }
+            let later = shared.lock().overlay.take();
+            changed |= later.is_some_and(|later| self.overlay.update(later));
+            if let Self { presenter, painter, picture: Some(picture), overlay, painted, .. } = self
+                && (changed || painted.elapsed() >= REPAINT)
+            {
+                presenter.present(size, |recorder, target| {
+                    painter.paint(recorder, target, picture, overlay)
+                })?;
+                *painted = Instant::now();
+            }
+        }
+    }
+
+    /// Draws a view unless the picture holds it already, and says whether it did.
+    fn draw(&mut self, shot: Shot, window: UVec2, finest: bool) -> Result<bool, Error> {
+        let same = self.drawn.as_ref().filter(|drawn| {
+            (drawn.window, drawn.shot.eye, drawn.shot.onlooker) == (window, shot.eye, shot.onlooker)
+                && look_alike(&drawn.shot.list, &shot.list)
+        });
+        let finest = finest || same.is_some_and(|drawn| drawn.at.elapsed() >= STILL);
+        if same.is_some_and(|drawn| !finest || drawn.quality == Quality::default()) {
+            return Ok(false);
+        }
+        let color = self.fit(window)?.image.clone();
+        let gpu = self.presenter.gpu();
+        let renderer = match &mut self.renderer {
+            Some(renderer) => renderer,
+            none => none.insert(Renderer::new(gpu, render::Options::default())?),
+        };
+        let quality = if finest { Quality::default() } else { self.quality };
+        let eye = Eye { pose: shot.eye, fov: Fov::vertical(interact::DESK_FOV_DEGREES, window) };
+        // The last frame may be waiting for the screen, which is no measure of this one's work.
+        gpu.wait_idle()?;
+        let began = Instant::now();
+        renderer.options.quality = quality;
+        renderer.options.complete = finest;
+        let target = Target { onlooker: shot.onlooker, ..Target::from(&color) };
+        let work = renderer.draw(&shot.list, &[eye], target)?;
+        renderer.wait()?;
+        if !finest {
+            self.quality = self.governor.observe(began.elapsed(), BUDGET);
+        }
+        self.picture.iter_mut().for_each(|picture| picture.filled = work.size);
+        self.drawn =
+            (work.waiting == 0).then(|| Drawn { shot, window, quality, at: Instant::now() });
+        Ok(true)
+    }
+
+    fn upload(&mut self, size: UVec2, pixels: &[u8]) -> Result<(), Error> {
+        self.drawn = None;
+        let picture = self.fit(size)?;
+        picture.filled = size;
+        let image = picture.image.clone();
+        let mut recorder = self.uploads.record()?;
+        recorder.barrier(&image, Use::Nothing, Use::Destination);
+        recorder.upload(pixels, &image, image.layer(0))?;
+        recorder.barrier(&image, Use::Destination, Use::Color);
+        recorder.submit()
+    }
+
+    fn fit(&mut self, size: UVec2) -> Result<&mut Texture, Error> {
+        let fitting = self.picture.take().filter(|picture| picture.image.size() == size);
+        let usage = vk::ImageUsageFlags::COLOR_ATTACHMENT | vk::ImageUsageFlags::TRANSFER_SRC;
+        let make = || self.painter.texture(ImageDesc::new(size, vk::Format::R8G8B8A8_SRGB, usage));
+        Ok(self.picture.insert(fitting.map_or_else(make, Ok)?))
+    }
+
+    fn read_back(&self) -> Result<Option<Pixels>, Error> {
+        let Some(Texture { image, .. }) = &self.picture else { return Ok(None) };
+        let mut capturer = Capturer::new(self.presenter.gpu())?;
+        let whole = Cut { from: image.layer(0), to: image.layer(0) };
+        let Some(capture) = capturer.start(image, &[whole], image.size())? else { return Ok(None) };
+        Ok(capture.read()?.map(|(size, pixels)| Pixels {
+            width: size.x,
+            height: size.y,
+            rgba: pixels,
+        }))
+    }
+}
+
+/// Writes a screenshot among the person's pictures, and says where, or why not.
+fn save(pixels: &Pixels) -> String {
+    let folder = dirs::picture_dir().filter(|folder| folder.is_dir());
+    let folder = folder.or_else(|| std::env::current_dir().ok()).unwrap_or_default();
+    let mut names = (1..).map(|number: u32| folder.join(format!("lissom-{number:03}.png")));
+    let path = names.find(|path| !path.exists()).unwrap_or_default();
+    let news = match files::write_png(pixels, &path) {
+        Ok(()) => format!("saved a screenshot as {}", path.display()),
+        Err(error) => format!("the screenshot was not saved: {error}"),
+    };
+    log::info!("{news}");
+    news
+}

@@ -1,0 +1,92 @@
+//! What the window's three threads hand to each other.
+//!
+//! The main thread gathers input and lays out the panel, the frame thread makes pictures, and the
+//! screen's thread draws them. Each takes the lock only to swap values, never across a call to the
+//! window system or a GPU, so none can hold up another.
+
+use super::controls::Controls;
+use super::painter::Overlay;
+use super::{Error, Mirror};
+use crate::avatar::Pose;
+use crate::gpu::present::Capture;
+use crate::interact::{Command, Overview};
+use crate::scene::DrawList;
+use glam::UVec2;
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+/// What the window shows next.
+pub(super) enum Picture {
+    /// A view for the window to draw.
+    Scene(Shot),
+    /// What the headset was shown.
+    Copy(Capture),
+}
+
+pub(super) struct Shot {
+    pub list: Arc<DrawList>,
+    pub eye: Pose,
+    /// Whether it is seen from outside this person, and so includes their head.
+    pub onlooker: bool,
+}
+
+#[derive(Default)]
+pub(super) struct State {
+    pub controls: Controls,
+    pub commands: Vec<Command>,
+    pub mirror: Mirror,
+    /// The window in pixels, which is zero while it is minimised or known to be covered.
+    pub size: UVec2,
+    /// The time from one refresh of the window's screen to the next.
+    pub refresh: Duration,
+    pub overlay: Option<Overlay>,
+    pub screenshot: bool,
+
+    /// Taken by the main thread, and only then replaced.
+    pub overview: Option<Overview>,
+    pub mirroring: bool,
+    /// The latest word on the headset, or on a screenshot.
+    pub news: Option<String>,
+    pub picture: Option<Picture>,
+    /// Whether the screen has nothing to draw.
+    pub hungry: bool,
+
+    /// Set once the window is closed or has failed, or the frame thread has finished with it.
+    pub closed: bool,
+    pub failure: Option<Error>,
+}
+
+#[derive(Default)]
+pub(super) struct Shared {
+    state: Mutex<State>,
+    changed: Condvar,
+}
+
+impl Shared {
+    pub fn lock(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Makes a change that another thread may be waiting for.
+    pub fn change<T>(&self, change: impl FnOnce(&mut State) -> T) -> T {
+        let result = change(&mut self.lock());
+        self.changed.notify_all();
+        result
+    }
+
+    /// Waits until `ready`, the window is closed or the time is up.
+    pub fn wait(&self, most: Duration, ready: impl Fn(&State) -> bool) -> MutexGuard<'_, State> {
+        let waiting = |state: &mut State| !state.closed && !ready(state);
+        let woken = self.changed.wait_timeout_while(self.lock(), most, waiting);
+        woken.unwrap_or_else(PoisonError::into_inner).0
+    }
+
+    /// Ends the window, unless it has ended already.
+    pub fn close(&self, failure: Option<Error>) {
+        self.change(|state| {
+            if !std::mem::replace(&mut state.closed, true) {
+                state.failure = failure;
+            }
+        });
+    }
+}

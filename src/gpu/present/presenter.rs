@@ -1,0 +1,131 @@
+//! Acquiring, painting and presenting a window's images.
+
+use super::surface::{Surface, Swapchain};
+use crate::gpu::{Commands, Error, Framebuffer, Gpu, Image, Pass, PassDesc};
+use crate::gpu::{Recorder, Semaphore, Use};
+use ash::vk;
+use glam::UVec2;
+use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
+use std::sync::Arc;
+use std::time::Duration;
+
+/// Shows frames in a window, in step with its screen. It follows the window's size by itself.
+pub struct Presenter {
+    commands: Commands,
+    chain: Option<Chain>,
+    /// Free again by each acquire, which comes after the wait for the last frame's commands.
+    acquired: Semaphore,
+    pass: Pass,
+    surface: Arc<Surface>,
+}
+
+// The swapchain waits for the GPU as it goes, so it goes before the semaphores.
+struct Chain {
+    frames: Vec<(Image, Framebuffer)>,
+    swapchain: Arc<Swapchain>,
+    /// One for each image, since only acquiring that image again shows that its present is over.
+    painted: Vec<Semaphore>,
+    made_for: UVec2,
+    stale: bool,
+}
+
+impl Presenter {
+    /// How long to wait for an image. A covered window may never have one.
+    const PATIENCE: Duration = Duration::from_millis(100);
+
+    /// Opens a GPU for a window. Call it on the window's thread; the result may move to another.
+    pub fn open<W>(window: Arc<W>) -> Result<Self, Error>
+    where
+        W: HasDisplayHandle + HasWindowHandle + Send + Sync + 'static,
+    {
+        let surface = Arc::new(Surface::open(window)?);
+        Ok(Self {
+            commands: Commands::new(&surface.gpu)?,
+            chain: None,
+            acquired: Semaphore::new(&surface.gpu)?,
+            pass: Pass::new(&surface.gpu, PassDesc::color(surface.format.format))?,
+            surface,
+        })
+    }
+
+    /// The window's GPU.
+    pub fn gpu(&self) -> &Gpu {
+        &self.surface.gpu
+    }
+
+    /// The pass that frames are painted in.
+    pub fn pass(&self) -> &Pass {
+        &self.pass
+    }
+
+    /// Has `paint` draw one frame of a window of this size, and shows it. If the window cannot
+    /// take a frame just now, `paint` is not called.
+    pub fn present(
+        &mut self,
+        size: UVec2,
+        paint: impl FnOnce(&mut Recorder, &Framebuffer) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        if size.min_element() == 0 {
+            return Ok(());
+        }
+        self.commands.wait()?;
+        self.fit(size)?;
+        let Some(chain) = self.chain.as_mut().filter(|chain| !chain.stale) else { return Ok(()) };
+        let (swapchains, raw) = (&self.surface.swapchains, chain.swapchain.raw);
+        let (patience, acquired) = (Self::PATIENCE.as_nanos() as u64, self.acquired.raw());
+        // SAFETY: the swapchain is not retired, and the semaphore's last wait has finished.
+        let next =
+            unsafe { swapchains.acquire_next_image(raw, patience, acquired, vk::Fence::null()) };
+        let index = match next {
+            Ok((index, _)) => index,
+            Err(vk::Result::NOT_READY | vk::Result::TIMEOUT) => return Ok(()),
+            Err(error) => return chain.note(Err(error)),
+        };
+
+        let (image, framebuffer) = &chain.frames[index as usize];
+        let painted = &chain.painted[index as usize];
+        let mut recorder = self.commands.record()?;
+        paint(&mut recorder, framebuffer)?;
+        recorder.barrier(image, Use::Color, Use::Present);
+        recorder.submit_between(Some(&self.acquired), Some(painted))?;
+
+        let (waits, chains, indices) = ([painted.raw()], [raw], [index]);
+        let info = vk::PresentInfoKHR::default()
+            .wait_semaphores(&waits)
+            .swapchains(&chains)
+            .image_indices(&indices);
+        let queue = self.surface.gpu.queue();
+        // SAFETY: the image is acquired and will be in the layout for this; the queue is locked.
+        chain.note(unsafe { swapchains.queue_present(*queue, &info) })
+    }
+
+    fn fit(&mut self, size: UVec2) -> Result<(), Error> {
+        if self.chain.as_ref().is_some_and(|chain| !chain.stale && chain.made_for == size) {
+            return Ok(());
+        }
+        let old = self.chain.as_ref().map(|chain| &*chain.swapchain);
+        let Some(swapchain) = Swapchain::new(&self.surface, size, old)?.map(Arc::new) else {
+            self.chain = None;
+            return Ok(());
+        };
+        let (mut frames, mut painted) = (Vec::new(), Vec::new());
+        for image in swapchain.images()? {
+            let framebuffer = Framebuffer::new(&self.pass, &[&image])?;
+            frames.push((image, framebuffer));
+            painted.push(Semaphore::new(self.gpu())?);
+        }
+        self.chain = Some(Chain { frames, swapchain, painted, made_for: size, stale: false });
+        Ok(())
+    }
+}
+
+impl Chain {
+    /// Takes in whether the swapchain has stopped fitting its window, which is no error.
+    fn note(&mut self, suboptimal: Result<bool, vk::Result>) -> Result<(), Error> {
+        self.stale = match suboptimal {
+            Err(vk::Result::ERROR_OUT_OF_DATE_KHR) => true,
+            other => other?,
+        };
+        Ok(())
+    }
+}
