@@ -100,7 +100,9 @@ impl Participant {
         self.link.publish(self.controls.presence());
         self.scene.sync(self.link.document(), self.link.assets());
         self.seat_guests(input.headset.is_some(), elapsed);
-        self.scene.update(self.link.time());
+        let shown_at = input.headset.and_then(|headset| headset.shown_at);
+        let ahead = shown_at.map(|at| at.saturating_duration_since(self.last_frame));
+        self.scene.update(self.link.time() + ahead.unwrap_or_default().as_secs_f64());
         self.draw(input);
         if let Some(report) = &mut self.report {
             report.keep(input, &self.link, &self.scene, &self.controls);

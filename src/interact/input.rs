@@ -2,6 +2,7 @@
 
 use crate::avatar::Pose;
 use glam::{Vec2, Vec3};
+use std::time::Instant;
 
 /// One frame of input. With a headset, the desk only steers the mirror's free camera.
 #[derive(Clone, Debug, Default)]
@@ -23,6 +24,8 @@ pub struct HeadsetInput {
     pub hands: [Option<HandInput>; 2],
     /// Whether tracking space jumped since the last frame.
     pub recentred: bool,
+    /// When this frame will be seen, which is the time that the poses are predicted for.
+    pub shown_at: Option<Instant>,
 }
 
 /// A controller or a tracked hand.

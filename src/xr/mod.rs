@@ -1,1 +1,27 @@
-//! An OpenXR headset and its hands.
+//! Turns an OpenXR headset into input, and shows it a draw list.
+//!
+//! [`Runtime::connect`] and [`Runtime::system`] find a headset, and [`Headset::open`] starts a
+//! session on the GPU that the runtime names. Then [`Headset::poll`] says what to do, again and
+//! again. Nothing outside a [`Headset`] holds any of its handles, so after any error it can be
+//! dropped and another opened.
+
+mod actions;
+mod clock;
+mod error;
+mod frame;
+mod graphics;
+mod hand;
+mod headset;
+mod hush;
+mod joints;
+mod lifecycle;
+mod profiles;
+mod runtime;
+mod space;
+mod swapchain;
+
+pub use error::Error;
+pub use frame::Frame;
+pub use headset::Headset;
+pub use lifecycle::Pace;
+pub use runtime::{Runtime, System};

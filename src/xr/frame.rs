@@ -1,0 +1,174 @@
+//! One frame of a session, in which everything happens at one predicted display time.
+
+use super::headset::STEREO;
+use super::space::{from_xr, to_xr};
+use super::{Error, Headset};
+use crate::avatar::{Pose, Side};
+use crate::gpu::{self, Image};
+use crate::interact::HeadsetInput;
+use crate::render::{Eye, Fov, Quality, Target};
+use crate::scene::DrawList;
+use openxr::{CompositionLayerProjection, CompositionLayerProjectionView, ViewStateFlags, sys};
+use std::time::{Duration, Instant};
+
+/// A frame that has begun. If it is dropped without [`end`](Self::end), it ends showing nothing.
+pub struct Frame<'a> {
+    headset: &'a mut Headset,
+    state: openxr::FrameState,
+    shown_at: Instant,
+    /// The eyes, in tracking space, that the released images were drawn from.
+    drawn: Option<[Eye; 2]>,
+    ended: bool,
+}
+
+impl<'a> Frame<'a> {
+    pub(super) fn begin(headset: &'a mut Headset) -> Result<Self, Error> {
+        let graphics = &mut headset.graphics;
+        let state = graphics.waiter.wait()?;
+        let queue = graphics.gpu.queue();
+        graphics.stream.begin()?;
+        drop(queue);
+        let shown_at = headset.clock.place(state.predicted_display_time, Instant::now());
+        Ok(Self { headset, state, shown_at, drawn: None, ended: false })
+    }
+
+    /// The head and the hands as they will be when this frame is seen. None while the runtime
+    /// shows none of our frames, as when the headset lies on a table. Call it once.
+    pub fn input(&mut self) -> Result<Option<HeadsetInput>, Error> {
+        let time = self.state.predicted_display_time;
+        let Headset { hands, tracking, lifecycle, .. } = &mut *self.headset;
+        if !lifecycle.visible() {
+            return Ok(None);
+        }
+        hands.sync()?;
+        let head = tracking.head(time)?;
+        let mut input = HeadsetInput {
+            head,
+            hands: [None; 2],
+            recentred: tracking.recentred_by(time),
+            shown_at: Some(self.shown_at),
+        };
+        if lifecycle.focused() {
+            for side in Side::BOTH {
+                input.hands[side as usize] = hands.read(side, tracking, head, time)?;
+            }
+        }
+        // A runtime may recentre first and tell afterwards. These poses may then be from either
+        // side of the jump, so this frame and the next both allow for it.
+        self.headset.listen()?;
+        input.recentred |= self.headset.tracking.recentre_is_due(time);
+        Ok(Some(input))
+    }
+
+    /// Buzzes a controller, at a strength from 0 to 1.
+    pub fn buzz(&self, side: Side, strength: f32, seconds: f32) -> Result<(), Error> {
+        self.headset.hands.buzz(side, strength, seconds)
+    }
+
+    /// Draws both eyes, and lends the image to `mirror`, which must leave it in
+    /// [`Use::Color`](gpu::Use::Color). It does neither, and gives false, if no one would see the
+    /// frame or the head is lost. Call it once.
+    pub fn draw(
+        &mut self,
+        list: &DrawList,
+        world_from_tracking: Pose,
+        mirror: impl FnOnce(&Image, &[Eye; 2]) -> Result<(), gpu::Error>,
+    ) -> Result<bool, Error> {
+        let Some(eyes) = self.eyes()? else { return Ok(false) };
+        let in_world = eyes.map(|eye| Eye { pose: world_from_tracking * eye.pose, ..eye });
+        let Headset { renderer, governor, color, depth, .. } = &mut *self.headset;
+        let color_image = color.acquire()?;
+        let depth_image = depth.as_ref().map(|depth| depth.acquire()).transpose()?;
+        let target = Target { depth: depth_image.as_ref(), ..Target::from(&color_image) };
+        let work = renderer.draw(list, &in_world, target)?;
+        // The compositor needs its share of the period, and resolution is the runtime's to choose.
+        let budget =
+            Duration::from_nanos(self.state.predicted_display_period.as_nanos().unsigned_abs())
+                .mul_f32(0.85);
+        let quality = governor.observe(work.gpu_shadows + work.gpu_eyes, budget);
+        renderer.options.quality = Quality { resolution: 1.0, ..quality };
+        mirror(&color_image, &in_world)?;
+        color.release()?;
+        depth.as_ref().map(|depth| depth.release()).transpose()?;
+        self.drawn = Some(eyes);
+        Ok(true)
+    }
+
+    /// Hands the runtime what was drawn, if anything was.
+    pub fn end(mut self) -> Result<(), Error> {
+        self.submit()
+    }
+
+    /// Located as late as they can be, since the prediction improves as the frame goes on.
+    fn eyes(&self) -> Result<Option<[Eye; 2]>, Error> {
+        if !self.state.should_render {
+            return Ok(None);
+        }
+        let (session, space) = (&self.headset.graphics.session, &self.headset.tracking.space);
+        let (flags, views) =
+            session.locate_views(STEREO, self.state.predicted_display_time, space)?;
+        let valid = ViewStateFlags::POSITION_VALID | ViewStateFlags::ORIENTATION_VALID;
+        Ok(match views[..] {
+            [left, right] if flags.contains(valid) => eye(left).zip(eye(right)).map(Into::into),
+            _ => None,
+        })
+    }
+
+    fn submit(&mut self) -> Result<(), Error> {
+        self.ended = true;
+        let Headset { renderer, graphics, color, depth, tracking, blend, .. } = &mut *self.headset;
+        let time = self.state.predicted_display_time;
+        let _queue = graphics.gpu.queue();
+        let Some(eyes) = self.drawn else { return Ok(graphics.stream.end(time, *blend, &[])?) };
+        // Reversed and infinite: depth 0 is infinitely far, and depth 1 is the near plane.
+        let depths = [0, 1].map(|layer| {
+            depth.as_ref().map(|depth| sys::CompositionLayerDepthInfoKHR {
+                ty: sys::CompositionLayerDepthInfoKHR::TYPE,
+                next: std::ptr::null(),
+                sub_image: depth.eye(layer),
+                min_depth: 0.0,
+                max_depth: 1.0,
+                near_z: f32::INFINITY,
+                far_z: renderer.options.near,
+            })
+        });
+        let views = [0, 1].map(|layer| {
+            let Eye { pose, fov } = eyes[layer];
+            let view = sys::CompositionLayerProjectionView {
+                ty: sys::CompositionLayerProjectionView::TYPE,
+                next: depths[layer].as_ref().map_or(std::ptr::null(), std::ptr::from_ref).cast(),
+                pose: to_xr(pose),
+                fov: openxr::Fovf {
+                    angle_left: fov.left,
+                    angle_right: fov.right,
+                    angle_up: fov.up,
+                    angle_down: fov.down,
+                },
+                sub_image: color.eye(layer as u32),
+            };
+            // SAFETY: the swapchains and `depths` stay where they are until the frame has ended.
+            unsafe { CompositionLayerProjectionView::from_raw(view) }
+        });
+        let layer = CompositionLayerProjection::new().space(&tracking.space).views(&views);
+        Ok(graphics.stream.end(time, *blend, &[&layer])?)
+    }
+}
+
+impl Drop for Frame<'_> {
+    fn drop(&mut self) {
+        if !self.ended {
+            self.drawn = None;
+            // Whatever cut the frame short is the error worth reporting.
+            let _ = self.submit();
+        }
+    }
+}
+
+fn eye(view: openxr::View) -> Option<Eye> {
+    let openxr::Fovf { angle_left: left, angle_right: right, angle_up: up, angle_down: down } =
+        view.fov;
+    let open =
+        [left, right, up, down].iter().all(|angle| angle.abs() < std::f32::consts::FRAC_PI_2);
+    let pose = from_xr(view.pose).filter(|_| open && left != right && up != down)?;
+    Some(Eye { pose, fov: Fov { left, right, up, down } })
+}

@@ -1,0 +1,79 @@
+//! Finding the loader, the runtime and the headset.
+
+use super::{Error, hush::hushed};
+use openxr::sys::Result as Code;
+use openxr::{ApplicationInfo, Entry, ExtensionSet, FormFactor, Instance, SystemId};
+
+/// A connection to the active OpenXR runtime.
+pub struct Runtime {
+    pub(super) instance: Instance,
+}
+
+/// A headset that a runtime has ready.
+pub struct System {
+    pub(super) instance: Instance,
+    pub(super) id: SystemId,
+}
+
+impl Runtime {
+    /// Connects to the runtime. This may take seconds, if it makes the runtime start.
+    pub fn connect() -> Result<Self, Error> {
+        hushed(|| {
+            // SAFETY: the library of this name is the Khronos loader, which conforms to OpenXR.
+            let entry = unsafe { Entry::load(&()) }.map_err(|_| Error::NoLoader)?;
+            // The runtime's library answers this without its service.
+            let offered = entry.enumerate_extensions().map_err(|_| Error::NoRuntime)?;
+            let application = ApplicationInfo {
+                application_name: "Lissom",
+                engine_name: "Lissom",
+                api_version: openxr::Version::new(1, 0, 0),
+                ..ApplicationInfo::default()
+            };
+            match entry.create_instance(&application, &wanted(&offered)?, &[], &()) {
+                Ok(instance) => Ok(Self { instance }),
+                Err(Code::ERROR_RUNTIME_FAILURE | Code::ERROR_INITIALIZATION_FAILED) => {
+                    Err(Error::RuntimeStopped)
+                }
+                Err(code) => Err(code.into()),
+            }
+        })
+    }
+
+    /// The runtime's name and version.
+    pub fn name(&self) -> Result<String, Error> {
+        let properties = self.instance.properties()?;
+        Ok(format!("{} {}", properties.runtime_name, properties.runtime_version))
+    }
+
+    /// The headset. After [`Error::NoHeadset`] it is worth asking the same runtime again.
+    pub fn system(&self) -> Result<System, Error> {
+        let id = hushed(|| self.instance.system(FormFactor::HEAD_MOUNTED_DISPLAY))?;
+        Ok(System { instance: self.instance.clone(), id })
+    }
+}
+
+impl System {
+    /// The headset's name.
+    pub fn name(&self) -> Result<String, Error> {
+        Ok(self.instance.system_properties(self.id)?.system_name)
+    }
+
+    /// Whether it can follow fingers.
+    pub fn tracks_hands(&self) -> bool {
+        self.instance.supports_hand_tracking(self.id).unwrap_or(false)
+    }
+}
+
+fn wanted(offered: &ExtensionSet) -> Result<ExtensionSet, Error> {
+    if !offered.khr_vulkan_enable2 {
+        return Err(Error::Lacks("XR_KHR_vulkan_enable2"));
+    }
+    let mut wanted = ExtensionSet::default();
+    wanted.khr_vulkan_enable2 = true;
+    wanted.khr_composition_layer_depth = offered.khr_composition_layer_depth;
+    wanted.khr_generic_controller = offered.khr_generic_controller;
+    wanted.ext_hand_interaction = offered.ext_hand_interaction;
+    wanted.ext_hand_tracking = offered.ext_hand_tracking;
+    wanted.ext_local_floor = offered.ext_local_floor;
+    Ok(wanted)
+}

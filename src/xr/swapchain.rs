@@ -1,0 +1,115 @@
+//! The images that the runtime shows, each with a layer for either eye.
+
+use super::Error;
+use crate::gpu::{Gpu, Image, ImageDesc};
+use ash::vk::{self, Handle, ImageUsageFlags as Usage};
+use glam::UVec2;
+use openxr::{Session, SwapchainUsageFlags, Vulkan};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+/// Shaders write linear light, and a runtime reads any other 8-bit format as linear, which bands.
+const COLOR_FORMATS: [vk::Format; 2] = [vk::Format::R8G8B8A8_SRGB, vk::Format::B8G8R8A8_SRGB];
+
+/// Sixteen bits would not do for the scene itself, which is drawn in the same format.
+const DEPTH_FORMATS: [vk::Format; 3] =
+    [vk::Format::D32_SFLOAT, vk::Format::D32_SFLOAT_S8_UINT, vk::Format::D24_UNORM_S8_UINT];
+
+pub(super) struct Swapchain {
+    images: Vec<Image>,
+    /// Shared with the images, so that it outlasts all GPU work on them.
+    raw: Arc<Mutex<openxr::Swapchain<Vulkan>>>,
+    gpu: Gpu,
+}
+
+impl Swapchain {
+    pub fn color(gpu: &Gpu, session: &Session<Vulkan>, size: UVec2) -> Result<Self, Error> {
+        let format = first_offered(session, &COLOR_FORMATS)?.ok_or(Error::Lacks("sRGB images"))?;
+        let desc = ImageDesc::new(size, format, Usage::COLOR_ATTACHMENT | Usage::TRANSFER_SRC);
+        let usage = SwapchainUsageFlags::COLOR_ATTACHMENT | SwapchainUsageFlags::TRANSFER_SRC;
+        Self::new(gpu, session, desc, usage)
+    }
+
+    /// None if the runtime takes no depth, or the GPU cannot resolve it.
+    pub fn depth(gpu: &Gpu, session: &Session<Vulkan>, size: UVec2) -> Result<Option<Self>, Error> {
+        let taken = session.instance().exts().khr_composition_layer_depth.is_some();
+        let format = first_offered(session, &DEPTH_FORMATS)?;
+        let Some(format) = format.filter(|_| taken && gpu.resolves_depth()) else {
+            return Ok(None);
+        };
+        let desc = ImageDesc::new(size, format, Usage::DEPTH_STENCIL_ATTACHMENT);
+        Self::new(gpu, session, desc, SwapchainUsageFlags::DEPTH_STENCIL_ATTACHMENT).map(Some)
+    }
+
+    fn new(
+        gpu: &Gpu,
+        session: &Session<Vulkan>,
+        desc: ImageDesc,
+        usage_flags: SwapchainUsageFlags,
+    ) -> Result<Self, Error> {
+        let desc = ImageDesc { layers: 2, ..desc };
+        let swapchain = session.create_swapchain(&openxr::SwapchainCreateInfo {
+            create_flags: openxr::SwapchainCreateFlags::EMPTY,
+            usage_flags,
+            format: desc.format.as_raw() as u32,
+            sample_count: 1,
+            width: desc.size.x,
+            height: desc.size.y,
+            face_count: 1,
+            array_size: desc.layers,
+            mip_count: 1,
+        })?;
+        let handles = swapchain.enumerate_images()?;
+        let raw = Arc::new(Mutex::new(swapchain));
+        // SAFETY: the runtime made the image on this GPU to this description, and `raw` owns it.
+        let wrap =
+            |image| unsafe { Image::foreign(gpu, vk::Image::from_raw(image), desc, raw.clone()) };
+        let images = handles.into_iter().map(wrap).collect::<Result<_, _>>()?;
+        Ok(Self { images, raw, gpu: gpu.clone() })
+    }
+
+    /// Takes the next image, and waits until the runtime has finished showing it.
+    pub fn acquire(&self) -> Result<Image, Error> {
+        let mut raw = self.lock();
+        let index = {
+            let _queue = self.gpu.queue();
+            raw.acquire_image()?
+        };
+        // The crate reports a timeout as success, so there must be none.
+        raw.wait_image(openxr::Duration::INFINITE)?;
+        Ok(self.images[index as usize].clone())
+    }
+
+    /// Hands back the acquired image, once the work that draws it has been submitted.
+    pub fn release(&self) -> Result<(), Error> {
+        let _queue = self.gpu.queue();
+        Ok(self.lock().release_image()?)
+    }
+
+    pub fn size(&self) -> UVec2 {
+        self.images[0].size()
+    }
+
+    /// Names all of one eye's layer.
+    pub fn eye(&self, layer: u32) -> openxr::sys::SwapchainSubImage {
+        let size = self.size().as_ivec2();
+        let extent = openxr::Extent2Di { width: size.x, height: size.y };
+        openxr::sys::SwapchainSubImage {
+            swapchain: self.lock().as_raw(),
+            image_rect: openxr::Rect2Di { offset: Default::default(), extent },
+            image_array_index: layer,
+        }
+    }
+
+    fn lock(&self) -> MutexGuard<'_, openxr::Swapchain<Vulkan>> {
+        self.raw.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// The runtime lists its formats from the best down.
+fn first_offered(
+    session: &Session<Vulkan>,
+    usable: &[vk::Format],
+) -> Result<Option<vk::Format>, Error> {
+    let offered = session.enumerate_swapchain_formats()?.into_iter();
+    Ok(offered.map(|raw| vk::Format::from_raw(raw as i32)).find(|format| usable.contains(format)))
+}
