@@ -3,9 +3,12 @@
 mod bake;
 mod bots;
 mod check;
+mod doctor;
 mod export;
+mod join;
 mod lessons;
 mod new;
+mod run;
 mod schema;
 mod serve;
 mod values;
@@ -32,6 +35,10 @@ Examples:
 
 #[derive(Subcommand)]
 enum Command {
+    /// Opens a scene in a headset or a window, alone or as its host.
+    Run(run::Args),
+    /// Joins someone else's room.
+    Join(join::Args),
     /// Hosts a room with no window, and prints its address and code.
     Serve(serve::Args),
     /// Joins a room with people who move and drag by themselves, to try it under load.
@@ -48,12 +55,16 @@ enum Command {
     Schema,
     /// Lists the built-in lessons, or prints the scene file of one.
     Lessons(lessons::Args),
+    /// Says what this machine can do, and how to mend what it cannot.
+    Doctor,
 }
 
 fn main() -> ExitCode {
     let command = Program::parse().command;
     log_to_stderr();
     let result = match command {
+        Command::Run(args) => run::run(args),
+        Command::Join(args) => join::run(args),
         Command::Export(args) => export::run(args),
         Command::Bake(args) => bake::run(args),
         Command::Check(args) => check::run(args),
@@ -62,6 +73,7 @@ fn main() -> ExitCode {
         Command::Serve(args) => serve::run(args),
         Command::Bots(args) => bots::run(args),
         Command::Lessons(args) => lessons::run(args),
+        Command::Doctor => doctor::run(),
     };
     let Err(error) = result else { return ExitCode::SUCCESS };
     // Whoever closed our output, as `head` does, has read all that they wanted.

@@ -71,7 +71,7 @@ pub fn resolve(typed: &str) -> Result<Vec<SocketAddr>, Error> {
 /// The addresses at which others reach a room bound to `bound`, the likeliest first.
 ///
 /// It reads the machine's interfaces, and sends nothing.
-pub(super) fn reachable(bound: SocketAddr) -> Vec<SocketAddr> {
+pub fn reachable(bound: SocketAddr) -> Vec<SocketAddr> {
     if !bound.ip().is_unspecified() {
         return vec![bound];
     }

@@ -35,7 +35,7 @@ mod tls;
 pub mod wire;
 
 pub use crate::room::{Event, Hold, Lock, Order, Person, Rejection, Role, Rules};
-pub use address::{DEFAULT_PORT, Invitation, resolve};
+pub use address::{DEFAULT_PORT, Invitation, reachable, resolve};
 pub use code::{BadCode, Code};
 pub use discovery::{Browser, Nearby};
 pub use error::Error;

@@ -1,1 +1,97 @@
-//! The threads that drive a headset and a window.
+//! Drives a [`Participant`] from a headset, a window, or both, as they come and go.
+
+mod frames;
+mod scout;
+
+use super::{Error, Participant};
+use crate::desktop::Window;
+use frames::Frames;
+use scout::{Scout, Search};
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+/// Who takes part, and with which devices: the flags that `run` and `join` share.
+#[derive(Clone, Debug, Default, clap::Args)]
+#[non_exhaustive]
+pub struct Seat {
+    /// Fails unless a headset is ready. By default a window stands in for one that is not.
+    #[arg(long, conflicts_with = "desktop")]
+    pub headset: bool,
+    /// Uses only a window, even if there is a headset.
+    #[arg(long)]
+    pub desktop: bool,
+    /// What others see above your head. The default is your login name.
+    #[arg(long)]
+    pub name: Option<String>,
+    /// Keeps what you see in this JSON file, for scripts to read.
+    #[arg(long, value_name = "FILE")]
+    pub report: Option<PathBuf>,
+}
+
+impl Seat {
+    /// The name that was given, or else the login name.
+    pub fn name(&self) -> String {
+        let login = |variable| std::env::var(variable).ok().filter(|name| !name.is_empty());
+        let name = self.name.clone().or_else(|| login("USER")).or_else(|| login("USERNAME"));
+        name.unwrap_or_else(|| "Guest".into())
+    }
+
+    /// Takes part until the window is closed or Ctrl-C is pressed, and then leaves the room.
+    ///
+    /// Call it on the main thread, and only once. After the start, no failure of a headset or its
+    /// runtime ends it.
+    pub fn take(&self, mut participant: Participant) -> Result<(), Error> {
+        catch_interrupts();
+        if let Some(path) = &self.report {
+            participant.report_to(path.clone());
+        }
+        let (scout, window) = match self.find_devices() {
+            Ok(found) => found,
+            Err(error) => {
+                participant.leave()?;
+                return Err(error);
+            }
+        };
+        let frames = Frames::new(participant, scout, window.as_ref().map(Window::desk));
+        let Some(window) = window else { return frames.run(&INTERRUPTED) };
+        std::thread::scope(|scope| {
+            let frames = scope.spawn(|| frames.run(&INTERRUPTED));
+            window.run("Lissom");
+            frames.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        })
+    }
+
+    fn find_devices(&self) -> Result<(Scout, Option<Window>), Error> {
+        if self.desktop {
+            return Ok((Scout::default(), Some(Window::new()?)));
+        }
+        let mut search = Search::default();
+        match search.look() {
+            Ok(headset) => {
+                let window = Window::new().ok();
+                if window.is_none() {
+                    log::info!("no display is available, so the headset has no mirror");
+                }
+                Ok((Scout::found(headset), window))
+            }
+            Err(reason) if self.headset => Err(reason.into()),
+            Err(reason) => {
+                let window = Window::new()?;
+                log::info!("using the window: {reason}");
+                Ok((Scout::resume(search, &reason), Some(window)))
+            }
+        }
+    }
+}
+
+static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+/// Makes Ctrl-C end the frame loop in good order. A handler that is there already is kept.
+pub(super) fn catch_interrupts() {
+    let _ = ctrlc::set_handler(|| {
+        // The second time, the person has stopped waiting for a device that will not let go.
+        if INTERRUPTED.swap(true, Ordering::Relaxed) {
+            std::process::exit(130);
+        }
+    });
+}
