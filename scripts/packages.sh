@@ -40,6 +40,21 @@ need_cargo() {
     return 1
 }
 
+# Two outside programs that read what Lissom exports: Khronos's glTF validator, and trimesh.
+use_outside_readers() {
+    [[ -z ${LISSOM_READERS:-} ]] || return 0
+    export LISSOM_READERS=$cache/readers
+    command -v npm >/dev/null || need_packages nodejs npm
+    [[ ! -e $LISSOM_READERS/ready ]] || return 0
+    need_packages python3-venv
+    echo "gltf-validator and trimesh are missing, and will be installed into $LISSOM_READERS" >&2
+    mkdir -p "$LISSOM_READERS"
+    npm install --silent --prefix "$LISSOM_READERS" gltf-validator@2.0.0-dev.3.10
+    python3 -m venv --clear "$LISSOM_READERS/venv"
+    "$LISSOM_READERS/venv/bin/pip" install --quiet trimesh==5.2.5 numpy==2.2.6
+    touch "$LISSOM_READERS/ready"
+}
+
 # Points the shaderc crate at a linker script, since Debian's library has another name than the
 # crate looks for, and Debian 12's does not link without the static libraries named here.
 use_debian_shaderc() {

@@ -1,1 +1,10 @@
-//! The program under Monado and Xvfb.
+//! The program with real devices: Monado as the OpenXR runtime, and Xvfb with a real pointer.
+#![cfg(target_os = "linux")]
+
+mod coming_and_going;
+mod desk;
+mod hands;
+mod mirror;
+mod reasons;
+mod rig;
+mod together;
