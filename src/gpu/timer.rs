@@ -6,6 +6,9 @@ use ash::vk;
 use std::sync::Arc;
 use std::time::Duration;
 
+/// Queries for each mark. After a pass of two views, Mesa 25's software driver writes two.
+const STRIDE: u32 = 2;
+
 /// Notes when the GPU passes each of `N` marks in one submission.
 pub struct Timer<const N: usize> {
     owned: Arc<Owned>,
@@ -21,7 +24,8 @@ impl<const N: usize> Timer<N> {
         }
         let info = vk::QueryPoolCreateInfo::default().query_type(vk::QueryType::TIMESTAMP);
         // SAFETY: the description is complete.
-        let raw = unsafe { gpu.raw().create_query_pool(&info.query_count(N as u32), None) }?;
+        let raw =
+            unsafe { gpu.raw().create_query_pool(&info.query_count(N as u32 * STRIDE), None) }?;
         Ok(Some(Self { owned: Arc::new(Owned::new(gpu, Handle::QueryPool(raw))), raw, marked: 0 }))
     }
 
@@ -34,9 +38,9 @@ impl<const N: usize> Timer<N> {
         // SAFETY: recording outside a pass, with the pool kept and reset before its first query.
         unsafe {
             if index == 0 {
-                device.cmd_reset_query_pool(recorder.raw, self.raw, 0, N as u32);
+                device.cmd_reset_query_pool(recorder.raw, self.raw, 0, N as u32 * STRIDE);
             }
-            device.cmd_write_timestamp(recorder.raw, end, self.raw, index as u32);
+            device.cmd_write_timestamp(recorder.raw, end, self.raw, index as u32 * STRIDE);
         }
     }
 
@@ -47,8 +51,11 @@ impl<const N: usize> Timer<N> {
             return None;
         }
         let wide = vk::QueryResultFlags::TYPE_64;
-        // SAFETY: the array has room for every query.
-        unsafe { gpu.raw().get_query_pool_results(self.raw, 0, &mut ticks, wide) }.ok()?;
+        for (mark, tick) in (0..).zip(ticks.chunks_mut(1)) {
+            // SAFETY: the query is in the pool, and there is room for its result.
+            unsafe { gpu.raw().get_query_pool_results(self.raw, mark * STRIDE, tick, wide) }
+                .ok()?;
+        }
         let mask = u64::MAX >> (64 - gpu.physical().family.timestamp_valid_bits);
         let period = f64::from(gpu.properties().limits.timestamp_period);
         let since = |tick: u64| (tick.wrapping_sub(ticks[0]) & mask) as f64 * period;
