@@ -51,7 +51,8 @@ use_outside_readers() {
     mkdir -p "$LISSOM_READERS"
     npm install --silent --prefix "$LISSOM_READERS" gltf-validator@2.0.0-dev.3.10
     python3 -m venv --clear "$LISSOM_READERS/venv"
-    "$LISSOM_READERS/venv/bin/pip" install --quiet trimesh==5.2.5 numpy==2.2.6
+    "$LISSOM_READERS/venv/bin/pip" install --quiet \
+        trimesh==5.2.5 numpy==2.2.6 pillow==11.3.0 fastjsonschema==2.21.2
     touch "$LISSOM_READERS/ready"
 }
 

@@ -9,6 +9,7 @@ use frames::Frames;
 use scout::{Scout, Search};
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
 
 /// Who takes part, and with which devices: the flags that `run` and `join` share.
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -88,9 +89,13 @@ static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 /// Makes Ctrl-C end the frame loop in good order. A handler that is there already is kept.
 pub(super) fn catch_interrupts() {
-    let _ = ctrlc::set_handler(|| {
-        // The second time, the person has stopped waiting for a device that will not let go.
-        if INTERRUPTED.swap(true, Ordering::Relaxed) {
+    /// One press can arrive twice, as it does through `timeout`. Another after this long is from
+    /// someone who has stopped waiting for a device that will not let go.
+    const GRACE: Duration = Duration::from_secs(3);
+    let mut first = None;
+    let _ = ctrlc::set_handler(move || {
+        INTERRUPTED.store(true, Ordering::Relaxed);
+        if first.get_or_insert_with(Instant::now).elapsed() > GRACE {
             std::process::exit(130);
         }
     });

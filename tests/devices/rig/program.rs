@@ -76,11 +76,11 @@ impl Program {
         status
     }
 
-    /// Presses Ctrl-C, which must end it in good order.
+    /// Presses Ctrl-C, which must end it in good order even if it arrives twice.
     #[track_caller]
     pub fn interrupt(&mut self) {
         self.assert_alive();
-        tool("kill", &["-INT", &self.id()]);
+        tool("kill", &["-INT", &self.id(), &self.id()]);
         assert_eq!(self.end().code(), Some(0));
     }
 
