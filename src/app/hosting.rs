@@ -95,6 +95,22 @@ impl Flags {
         })
     }
 
+    /// Opens a room of one to others. With no address to listen on, any free port will do if the
+    /// usual one is taken, since the window shows which.
+    pub fn start_hosting(&self, link: &mut Link) -> Result<(), Error> {
+        self.listen(|mut door| match link.start_hosting(door.clone()) {
+            Err(net::Error::PortInUse(_)) if self.listen.is_none() => {
+                door.listen.set_port(0);
+                link.start_hosting(door)
+            }
+            result => result,
+        })?;
+        if let (Some(save), Some(server)) = (&self.save, link.server()) {
+            Kept::from(server.door().clone()).write(save)?;
+        }
+        Ok(())
+    }
+
     fn link_to(&self, start: Start, host: bool, name: &str) -> Result<(Link, Opened), Error> {
         let link = self.start(&start, |setup| {
             let mut link = Link::alone_with(setup(), name)?;

@@ -23,7 +23,9 @@ const FIRST_TRIES: u32 = 4;
 pub(super) struct Client {
     typed: String,
     addresses: Vec<SocketAddr>,
-    code: Code,
+    code: RefCell<Code>,
+    /// What a student says is the teacher's code, until the room has judged it.
+    on_trial: RefCell<Option<Code>>,
     knock: RefCell<Knock>,
     feed: Feed,
     assets: RefCell<Assets>,
@@ -51,11 +53,12 @@ impl Client {
         knock: Knock,
         feed: Feed,
     ) -> Self {
-        let (assets, ready, failures) = Default::default();
+        let (on_trial, assets, ready, failures) = Default::default();
         Self {
             typed: typed.trim().into(),
             addresses,
-            code,
+            code: code.into(),
+            on_trial,
             knock: knock.into(),
             feed,
             assets,
@@ -98,23 +101,27 @@ impl Client {
             Ok(result) => result.err(),
             Err(error) => {
                 log::debug!("the connection ended: {}", error.to_string().escape_debug());
-                let hopeless = !self.ready.get() && self.failures.get() >= FIRST_TRIES;
+                let malformed = error.kind() == io::ErrorKind::InvalidData;
+                let hopeless =
+                    !self.ready.get() && (malformed || self.failures.get() >= FIRST_TRIES);
                 // Only our own words are shown: a QUIC error can quote the other end.
-                let cause = if error.kind() == io::ErrorKind::InvalidData {
-                    error
-                } else {
-                    error.kind().into()
-                };
+                let cause = if malformed { error } else { error.kind().into() };
                 hopeless.then(|| Error::Broken(self.typed.clone(), cause))
             }
         }
     }
 
     async fn visit(&self, mut pipe: Pipe) -> io::Result<Result<(), Error>> {
-        if let Err(refusal) =
-            time::timeout(VERDICT_WITHIN, proof::join(&mut pipe, &self.code)).await??
-        {
-            return Ok(Err(refusal));
+        let code = self.on_trial.borrow().clone().unwrap_or_else(|| self.code.borrow().clone());
+        let verdict = time::timeout(VERDICT_WITHIN, proof::join(&mut pipe, &code)).await??;
+        match (self.on_trial.take(), verdict) {
+            (None, Ok(_)) => {}
+            (None, Err(refusal)) => return Ok(Err(refusal)),
+            (Some(code), Ok(Role::Teacher)) => _ = self.code.replace(code),
+            (Some(_), _) => {
+                self.feed.send(Inbound::Notice("that is not the teacher's code")).await;
+                return Ok(Ok(()));
+            }
         }
         let (outbox, transport) = (Outbox::new(&pipe), pipe.transport());
         queue(&outbox, Message::Knock(self.knock.borrow().clone()))?;
@@ -170,6 +177,7 @@ impl Client {
             match next {
                 Outbound::Message(message) => queue(outbox, Message::ToAuthority(message))?,
                 Outbound::Datagram(uplink) => outbox.datagram(uplink, Message::Uplink),
+                Outbound::Code(code) => _ = self.on_trial.replace(Some(code)),
                 Outbound::Share(assets) => {
                     self.assets.borrow_mut().extend(assets.clone());
                     queue(outbox, Message::Assets(assets.into_iter().collect()))?;

@@ -27,9 +27,7 @@ pub enum Error {
     )]
     NoAnswer(String),
     /// It answered, but joining never finished.
-    #[error(
-        "the connection to {0} kept breaking ({1}); check that it is a Lissom room, and try again"
-    )]
+    #[error("the connection to {0} broke ({1}); check that it is a Lissom room, and try again")]
     Broken(String, io::Error),
     /// The room has another code.
     #[error("wrong room code; type the one that the host shows")]

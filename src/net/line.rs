@@ -1,6 +1,6 @@
 //! The bounded queues between a frame thread and its network thread.
 
-use super::{Error, Transport};
+use super::{Code, Error, Transport};
 use crate::document::Assets;
 use crate::room::message::{Downlink, ToAuthority, ToReplica, Uplink};
 use std::time::Instant;
@@ -54,6 +54,7 @@ pub(super) enum Inbound {
     Progress(Progress),
     /// The scene and its assets have all come.
     Ready,
+    Notice(&'static str),
     Lost,
     Ended(Error),
 }
@@ -62,6 +63,8 @@ pub(super) enum Outbound {
     Message(ToAuthority),
     Datagram(Uplink),
     Share(Assets),
+    /// To be tried on the next connection.
+    Code(Code),
 }
 
 /// The network thread's end.

@@ -20,6 +20,7 @@
 mod address;
 mod client;
 mod code;
+mod congestion;
 mod discovery;
 mod error;
 mod keeper;

@@ -8,7 +8,11 @@ use tokio::net::TcpStream;
 use tokio::{task::JoinSet, time};
 
 /// QUIC gets three tries at its first packet before TCP joins the race.
-const HEAD_START: Duration = Duration::from_millis(1500);
+const HEAD_START: Duration = Duration::from_millis(900);
+/// A room that answers by TCP may only just have opened, so QUIC gets three more.
+const SECOND_CHANCE: Duration = Duration::from_millis(700);
+/// Where TCP is refused there is most likely no room, but a firewall may let in UDP alone.
+const LAST_CHANCE: Duration = Duration::from_secs(3);
 const ANSWER_WITHIN: Duration = Duration::from_secs(8);
 const ADDRESSES_TRIED: usize = 4;
 const BINDING_LABEL: &[u8] = b"EXPORTER-lissom-room-code";
@@ -33,17 +37,19 @@ pub(super) struct Pipe {
     pub binding: [u8; 32],
 }
 
+/// A QUIC connection comes with its endpoint, which has to outlive it to say that it has closed.
+type Dialled = io::Result<(Pipe, Option<quinn::Endpoint>)>;
+
 pub(super) struct Reader(Box<dyn AsyncRead + Send + Unpin>);
 pub(super) struct Writer(Box<dyn AsyncWrite + Send + Unpin>);
 
 impl Pipe {
     /// Connects to whichever address and transport answers first.
-    pub async fn dial(addresses: &[SocketAddr]) -> io::Result<(Self, Option<quinn::Endpoint>)> {
+    pub async fn dial(addresses: &[SocketAddr]) -> Dialled {
         let (quic, tcp) = tls::client()?;
         let mut race = JoinSet::new();
         for &address in addresses.iter().take(ADDRESSES_TRIED) {
-            race.spawn(Self::dial_quic(address, quic.clone()));
-            race.spawn(Self::dial_tcp(address, tcp.clone()));
+            race.spawn(Self::dial_either(address, quic.clone(), tcp.clone()));
         }
         let first = async {
             let mut failure = io::ErrorKind::NotFound.into();
@@ -58,10 +64,28 @@ impl Pipe {
         time::timeout(ANSWER_WITHIN, first).await?
     }
 
-    async fn dial_quic(
+    async fn dial_either(
         address: SocketAddr,
-        config: quinn::ClientConfig,
-    ) -> io::Result<(Self, Option<quinn::Endpoint>)> {
+        quic: quinn::ClientConfig,
+        tcp: Arc<rustls::ClientConfig>,
+    ) -> Dialled {
+        let falling_back = async {
+            time::sleep(HEAD_START).await;
+            let by_tcp = Self::dial_tcp(address, tcp).await;
+            let patience = if by_tcp.is_ok() { SECOND_CHANCE } else { LAST_CHANCE };
+            match time::timeout(patience, Self::dial_quic(address, quic.clone())).await {
+                Ok(Ok(by_quic)) => Ok(by_quic),
+                _ => by_tcp,
+            }
+        };
+        tokio::select! {
+            biased;
+            Ok(by_quic) = Self::dial_quic(address, quic.clone()) => Ok(by_quic),
+            result = falling_back => result,
+        }
+    }
+
+    async fn dial_quic(address: SocketAddr, config: quinn::ClientConfig) -> Dialled {
         let local: IpAddr = match (address.is_ipv4(), address.ip().is_loopback()) {
             (true, true) => Ipv4Addr::LOCALHOST.into(),
             (true, false) => Ipv4Addr::UNSPECIFIED.into(),
@@ -75,11 +99,7 @@ impl Pipe {
         Ok((Self::over_quic(connection, streams)?, Some(endpoint)))
     }
 
-    async fn dial_tcp(
-        address: SocketAddr,
-        config: Arc<rustls::ClientConfig>,
-    ) -> io::Result<(Self, Option<quinn::Endpoint>)> {
-        time::sleep(HEAD_START).await;
+    async fn dial_tcp(address: SocketAddr, config: Arc<rustls::ClientConfig>) -> Dialled {
         let socket = tuned(TcpStream::connect(address).await?)?;
         let name = tls::NAME.try_into().map_err(io::Error::other)?;
         let stream = tokio_rustls::TlsConnector::from(config).connect(name, socket).await?;
@@ -111,10 +131,7 @@ impl Pipe {
         Ok(Self { reader, writer, quic: Some(connection), binding })
     }
 
-    pub fn over_tcp(
-        stream: impl AsyncRead + AsyncWrite + Send + 'static,
-        binding: [u8; 32],
-    ) -> Self {
+    fn over_tcp(stream: impl AsyncRead + AsyncWrite + Send + 'static, binding: [u8; 32]) -> Self {
         let (reader, writer) = tokio::io::split(stream);
         let (reader, writer) = (Reader(Box::new(reader)), Writer(Box::new(writer)));
         Self { reader, writer, quic: None, binding }

@@ -1,15 +1,15 @@
 //! Slowing down whoever guesses or floods, and nobody else.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::net::{IpAddr, Ipv6Addr};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::Duration;
+use std::{cell::RefCell, io, rc::Rc, time::Duration};
+use tokio::sync::oneshot;
 use tokio::time::{Instant, sleep_until};
 
 /// Connections from one address that have yet to prove the code: a whole class at once.
 const WAITING_EACH: usize = 256;
-const WAITING: usize = 768;
-const ADDRESSES_KEPT: usize = 4096;
+/// With a full room beside them, they stay within the usual 1,024 open files.
+const WAITING: usize = 640;
 
 /// Allows a burst, and after it a steady rate.
 #[derive(Clone, Copy, Debug)]
@@ -27,11 +27,11 @@ impl Allowance {
     }
 
     /// When more may be spent.
-    pub fn ready(&self, now: Instant) -> Instant {
+    fn ready(&self, now: Instant) -> Instant {
         self.paid.and_then(|paid| paid.checked_sub(self.burst)).unwrap_or(now).max(now)
     }
 
-    pub fn spend(&mut self, now: Instant, amount: usize) {
+    fn spend(&mut self, now: Instant, amount: usize) {
         let cost = Duration::from_secs_f64(amount as f64 / self.per_second);
         self.paid = Some(self.paid.unwrap_or(now).max(now) + cost);
     }
@@ -43,13 +43,15 @@ impl Allowance {
         allowed
     }
 
-    /// Waits until it may spend, and spends.
-    pub async fn wait_for(&mut self, amount: usize) {
+    /// Spends now, and returns the wait for its turn.
+    pub fn wait_for(&mut self, amount: usize) -> impl Future<Output = ()> + use<> {
         let now = Instant::now();
         let ready = self.ready(now);
         self.spend(now, amount);
-        if ready > now {
-            sleep_until(ready).await;
+        async move {
+            if ready > now {
+                sleep_until(ready).await;
+            }
         }
     }
 }
@@ -58,119 +60,96 @@ impl Allowance {
 ///
 /// Only wrong codes spend the allowance, so a class that types correctly never waits. A right code
 /// does wait behind the wrong ones from its address, or a guesser could read a delay as "wrong".
-#[derive(Debug)]
-pub(super) struct Throttle(Mutex<State>);
+pub(super) struct Throttle(RefCell<State>);
 
-#[derive(Debug)]
 struct State {
-    addresses: HashMap<IpAddr, Address>,
+    guesses: HashMap<IpAddr, Allowance>,
     everyone: Allowance,
-    waiting: usize,
+    /// In order of arrival.
+    waiting: BTreeMap<u64, Waiting>,
+    arrivals: u64,
 }
 
-#[derive(Debug)]
-struct Address {
-    guesses: Allowance,
-    waiting: usize,
+struct Waiting {
+    from: IpAddr,
+    has_guessed: bool,
+    /// Dropping it ends the connection.
+    _evict: oneshot::Sender<()>,
 }
 
 /// One connection's place among those that have yet to prove the code.
-pub(super) struct Place(Arc<Throttle>, IpAddr);
+pub(super) struct Place {
+    throttle: Rc<Throttle>,
+    number: u64,
+    from: IpAddr,
+    evicted: oneshot::Receiver<()>,
+}
 
 impl Default for Throttle {
     fn default() -> Self {
+        let (guesses, waiting) = Default::default();
         let everyone = Allowance::new(40, 400);
-        Self(Mutex::new(State { addresses: HashMap::new(), everyone, waiting: 0 }))
+        Self(RefCell::new(State { guesses, everyone, waiting, arrivals: 0 }))
     }
 }
 
 impl Throttle {
-    pub fn enter(self: &Arc<Self>, from: IpAddr) -> Option<Place> {
-        let mut state = self.state();
-        if state.waiting >= WAITING || state.address(from).waiting >= WAITING_EACH {
-            return None;
-        }
-        state.waiting += 1;
-        state.address(from).waiting += 1;
-        Some(Place(self.clone(), from))
-    }
-
-    pub fn is_busy(&self) -> bool {
-        self.state().waiting > 32
-    }
-
-    /// Waits until an attempt may be answered.
-    pub async fn turn(&self, from: IpAddr, right: bool) {
-        let own = self.state().address(from).guesses.book(!right);
-        sleep_until(own).await;
-        let shared = self.state().everyone.book(!right);
-        sleep_until(shared).await;
-    }
-
-    fn state(&self) -> MutexGuard<'_, State> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-impl Allowance {
-    fn book(&mut self, wrong: bool) -> Instant {
-        let now = Instant::now();
-        let ready = self.ready(now);
-        self.spend(now, wrong.into());
-        ready
-    }
-}
-
-impl State {
-    fn address(&mut self, from: IpAddr) -> &mut Address {
-        if self.addresses.len() > ADDRESSES_KEPT {
-            self.addresses.retain(|_, address| address.waiting > 0);
-        }
+    /// When all places are taken, whoever has waited longest without trying a code loses theirs, so
+    /// that connections which say nothing keep nobody out.
+    pub fn enter(self: &Rc<Self>, from: IpAddr) -> Option<Place> {
         // One machine can take any address in its IPv6 subnet.
-        let key = match from.to_canonical() {
+        let from = match from.to_canonical() {
             IpAddr::V6(ip) => Ipv6Addr::from_bits(ip.to_bits() >> 64 << 64).into(),
             ip => ip,
         };
-        self.addresses.entry(key).or_insert(Address { guesses: Allowance::new(4, 20), waiting: 0 })
+        let State { waiting, arrivals, .. } = &mut *self.0.borrow_mut();
+        let over_share = waiting.values().filter(|w| w.from == from).count() >= WAITING_EACH;
+        if over_share || waiting.len() >= WAITING {
+            let yields = |w: &Waiting| !w.has_guessed && (w.from == from || !over_share);
+            let (&oldest, _) = waiting.iter().find(|(_, w)| yields(w))?;
+            waiting.remove(&oldest);
+        }
+        *arrivals += 1;
+        let (_evict, evicted) = oneshot::channel();
+        waiting.insert(*arrivals, Waiting { from, has_guessed: false, _evict });
+        Some(Place { throttle: self.clone(), number: *arrivals, from, evicted })
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.0.borrow().waiting.len() > 32
+    }
+}
+
+impl Place {
+    pub async fn unless_evicted<T>(
+        &mut self,
+        work: impl Future<Output = io::Result<T>>,
+    ) -> io::Result<T> {
+        tokio::select! {
+            biased;
+            _ = &mut self.evicted => Err(io::Error::other("its place was needed")),
+            result = work => result,
+        }
+    }
+
+    /// Waits until this connection's attempt may be answered.
+    pub async fn turn(&self, right: bool) {
+        let cost = usize::from(!right);
+        let own = {
+            let State { guesses, waiting, .. } = &mut *self.throttle.0.borrow_mut();
+            waiting.entry(self.number).and_modify(|waiting| waiting.has_guessed = true);
+            let now = Instant::now();
+            guesses.retain(|_, allowance| allowance.paid > Some(now));
+            guesses.entry(self.from).or_insert(Allowance::new(4, 20)).wait_for(cost)
+        };
+        own.await;
+        let shared = self.throttle.0.borrow_mut().everyone.wait_for(cost);
+        shared.await;
     }
 }
 
 impl Drop for Place {
     fn drop(&mut self) {
-        let mut state = self.0.state();
-        state.waiting -= 1;
-        state.address(self.1).waiting -= 1;
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn guesses_are_slowed_for_their_own_address_only() {
-        let (guesser, other) = ([10, 0, 0, 1].into(), [10, 0, 0, 2].into());
-        let throttle = Throttle::default();
-        let wait = |from, wrong| {
-            let ready = throttle.state().address(from).guesses.book(wrong);
-            ready.saturating_duration_since(Instant::now()).as_secs_f64()
-        };
-        assert!((0..200).all(|_| wait(guesser, false) == 0.0), "a class never waits");
-        assert!((0..20).all(|_| wait(guesser, true) == 0.0), "nor do its slips");
-        let last = (0..400).map(|_| wait(guesser, true)).fold(0.0, f64::max);
-        assert!((90.0..=100.0).contains(&last), "400 more guesses took {last} s");
-        assert!(wait(guesser, false) > 90.0, "a right guess looks like a wrong one");
-        assert_eq!(wait(other, false), 0.0);
-    }
-
-    #[test]
-    fn one_address_cannot_take_every_place() {
-        let throttle = Arc::new(Throttle::default());
-        let places: Vec<_> =
-            (0..999).filter_map(|_| throttle.enter([10, 0, 0, 1].into())).collect();
-        assert_eq!(places.len(), WAITING_EACH);
-        assert!(throttle.enter([10, 0, 0, 2].into()).is_some());
-        drop(places);
-        assert!(throttle.enter([10, 0, 0, 1].into()).is_some());
+        self.throttle.0.borrow_mut().waiting.remove(&self.number);
     }
 }

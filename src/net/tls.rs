@@ -3,6 +3,7 @@
 //! A room has no name that a certificate could vouch for. Its certificate is made up at start, and
 //! what shows that it is the right room is the proof of the code, bound to this session.
 
+use super::congestion::FlooredCubic;
 use quinn::crypto::rustls::{QuicClientConfig, QuicServerConfig};
 use rustls::client::danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier};
 use rustls::crypto::{CryptoProvider, ring, verify_tls13_signature};
@@ -75,6 +76,7 @@ fn transport(streams: u8) -> io::Result<Arc<quinn::TransportConfig>> {
         .datagram_receive_buffer_size(Some(32 << 10))
         // A few ticks' worth: older motion is better dropped than sent.
         .datagram_send_buffer_size(8 << 10)
+        .congestion_controller_factory(Arc::new(FlooredCubic))
         .ack_frequency_config(Some(acknowledgements));
     Ok(Arc::new(config))
 }

@@ -3,7 +3,7 @@
 use super::{Backend, Link};
 use crate::avatar::Presence;
 use crate::document::{Assets, Document, Edit, Id, PersonId};
-use crate::net::line::Outbound;
+use crate::net::{Code, line::Outbound};
 use crate::parameter::{Param, Value};
 use crate::room::{Event, Hold, Lock, Order, Rejection, Role};
 
@@ -85,6 +85,24 @@ impl Link {
     pub fn publish(&mut self, presence: Presence) {
         self.replica.publish(presence);
         self.flush();
+    }
+
+    /// Makes a student a teacher, as the same person, by joining again with the teacher's code.
+    ///
+    /// It does not wait. With any other code they stay a student, and an [`Event::Notice`] says so.
+    pub fn present_code(&mut self, code: Code) {
+        if self.role() == Role::Teacher {
+            return;
+        }
+        self.flush();
+        if let Backend::Shared(shared) = &mut self.backend
+            && let Some((sender, _)) = shared.connection.take_if(|_| self.replica.is_connected())
+        {
+            _ = sender.try_send(Outbound::Code(code));
+            self.replica.hang_up();
+        } else {
+            self.replica.report(Event::Notice("that must wait until the room is back".into()));
+        }
     }
 
     /// Gives an order, as a teacher.

@@ -307,6 +307,7 @@ impl Link {
                 self.progress = None;
             }
             Inbound::Progress(progress) => self.progress = Some(progress),
+            Inbound::Notice(text) => self.replica.report(Event::Notice(text.into())),
             Inbound::Lost => {
                 self.replica.disconnect();
                 (shared.connection, self.progress) = (None, None);

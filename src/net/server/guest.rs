@@ -21,13 +21,13 @@ pub(super) struct Gate {
     hub: Rc<RefCell<Hub>>,
     codes: [Code; 2],
     tls: Arc<rustls::ServerConfig>,
-    throttle: Arc<Throttle>,
+    throttle: Rc<Throttle>,
     inside: Cell<usize>,
 }
 
 impl Gate {
     pub fn new(hub: Rc<RefCell<Hub>>, codes: [Code; 2], tls: Arc<rustls::ServerConfig>) -> Self {
-        Self { hub, codes, tls, throttle: Arc::default(), inside: Cell::new(0) }
+        Self { hub, codes, tls, throttle: Rc::default(), inside: Cell::new(0) }
     }
 
     pub async fn accept_quic(self: Rc<Self>, endpoint: &quinn::Endpoint) {
@@ -71,7 +71,7 @@ impl Gate {
         let Some(place) = self.throttle.enter(from) else { return };
         let gate = self.clone();
         task::spawn_local(async move {
-            if let Err(error) = gate.serve(from, place, pipe).await {
+            if let Err(error) = gate.serve(place, pipe).await {
                 log::debug!(
                     "the connection from {from} ended: {}",
                     error.to_string().escape_debug()
@@ -82,18 +82,20 @@ impl Gate {
 
     async fn serve(
         &self,
-        from: IpAddr,
-        place: Place,
+        mut place: Place,
         pipe: impl Future<Output = io::Result<Pipe>>,
     ) -> io::Result<()> {
-        let mut pipe = time::timeout(tls::IDLE, pipe).await??;
-        let attempt =
+        let challenged = async {
+            let mut pipe = time::timeout(tls::IDLE, pipe).await??;
             match time::timeout(tls::IDLE, proof::challenge(&mut pipe, &self.codes)).await? {
-                Ok(attempt) => attempt,
+                Ok(attempt) => Ok((pipe, attempt)),
                 // It may still have our version to read.
-                Err(error) => return pipe.linger(LINGER).await.and(Err(error)),
-            };
-        let Some(role) = attempt.answer(&mut pipe, from, &self.throttle).await? else {
+                Err(error) => pipe.linger(LINGER).await.and(Err(error)),
+            }
+        };
+        let (mut pipe, attempt) = place.unless_evicted(challenged).await?;
+        place.turn(attempt.is_right()).await;
+        let Some(role) = attempt.answer(&mut pipe).await? else {
             return pipe.linger(LINGER).await;
         };
         let mut decoder = Decoder::new(role);
@@ -177,7 +179,7 @@ pub(super) async fn host(hub: Rc<RefCell<Hub>>, knock: Knock, feed: Feed) {
                 Some(Outbound::Message(message)) => Message::ToAuthority(message),
                 Some(Outbound::Datagram(uplink)) => Message::Uplink(uplink),
                 Some(Outbound::Share(assets)) => Message::Assets(assets.into_iter().collect()),
-                None => break,
+                Some(Outbound::Code(_)) | None => break,
             };
             hub.borrow_mut().receive(ticket, message);
         }

@@ -1,0 +1,96 @@
+//! Programs that freeze or are killed, and a disk that fills.
+
+use crate::network::shell;
+use crate::{ROOM, bots, on_a_network, rig::*, serve};
+use lissom::document::Document;
+use lissom::net::{Event, Hold};
+use std::{fs, io};
+
+fn open(path: &str) -> Document {
+    lissom::files::open(path).unwrap().document
+}
+
+#[test]
+fn a_frozen_client_loses_its_handle_and_comes_back_as_itself() {
+    on_a_network(|network| {
+        let _server = serve(network, HOSE, &[]);
+        let (mut ada, bot) = (join(ROOM, "Ada"), bots(1, 600));
+        until([&mut ada], |[ada]| ada.holders().count() == 1);
+        bot.signal("STOP");
+        let (lock, holder) = ada.holders().map(|(lock, by)| (lock.clone(), by)).next().unwrap();
+
+        until([&mut ada], |[ada]| {
+            ada.request(&lock);
+            ada.hold(&lock) == Hold::Mine
+        });
+        assert_eq!(names_around(&ada), ["Bot 1"], "the lease ends long before the connection");
+        ada.release(&lock);
+        until([&mut ada], |[ada]| ada.others().count() == 0);
+
+        bot.signal("CONT");
+        until([&mut ada], |[ada]| ada.others().any(|person| person.id == holder));
+        bot.signal("INT");
+        let report = bot.finish().json();
+        assert!(report["converged"] == true && report["reconnections"] == 1, "{report}");
+    });
+}
+
+#[test]
+fn a_class_outlives_a_killed_server_on_a_lossy_network() {
+    on_a_network(|network| {
+        let start = || serve(network, HOSE, &["--save", "/run/out.toml"]);
+        let (server, bots) = (start(), bots(6, 600));
+        bots.says("have joined");
+        network.lose(5);
+        wait(|| open("/run/out.toml") != open("/run/scene.toml"));
+        server.signal("KILL");
+        assert_eq!(server.finish().code, None);
+
+        let (at_the_crash, server) = (open("/run/out.toml"), start());
+        server.says("(6 here)");
+        wait(|| open("/run/out.toml") != at_the_crash);
+        bots.signal("INT");
+        let report = bots.finish().json();
+        assert!(report["converged"] == true && report["joined"] == 6, "{report}");
+        let witness = join(ROOM, "Witness");
+        wait(|| open("/run/out.toml") == *witness.confirmed());
+    });
+}
+
+#[test]
+fn a_full_disk_is_reported_and_the_last_good_file_stays() {
+    on_a_network(|network| {
+        shell("mkdir /run/disk; mount -t tmpfs -o size=256k none /run/disk");
+        let (save, filler) = ("/run/disk/out.toml", "/run/disk/filler");
+        let fill = || {
+            let full = fs::write(filler, vec![0; 1 << 20]).unwrap_err();
+            assert_eq!(full.kind(), io::ErrorKind::StorageFull);
+        };
+        let server = serve(network, HOSE, &["--save", save]);
+        let mut teacher = try_join(ROOM, TEACHER, "Teacher").unwrap();
+        move_tip(&mut teacher, 1.0);
+        until([&mut teacher], |_| tip_of(&open(save)) == at(1.0));
+
+        fill();
+        move_tip(&mut teacher, 2.0);
+        let failed =
+            |event: &Event| matches!(event, Event::SaveFailed(why) if why.contains("full"));
+        until([&mut teacher], |[teacher]| teacher.events().iter().any(failed));
+        assert!(server.says("is not being saved").contains("full"));
+        assert_eq!(tip_of(&open(save)), at(1.0));
+
+        fs::remove_file(filler).unwrap();
+        server.says("being saved again");
+        assert_eq!(tip_of(&open(save)), at(2.0));
+
+        fill();
+        move_tip(&mut teacher, 3.0);
+        until([&mut teacher], |[teacher]| teacher.is_settled());
+        server.signal("INT");
+        server.finish().assert_failed_with("could not be saved");
+        assert_eq!(fs::read_dir("/run/disk").unwrap().count(), 3, "no draft is left behind");
+
+        let _resumed = serve(network, HOSE, &["--save", save]);
+        assert_eq!(tip_of(join(ROOM, "Ada").confirmed()), at(2.0));
+    });
+}

@@ -1,0 +1,44 @@
+//! Rooms on loopback, with real sockets and real processes.
+
+mod bots;
+mod guards;
+mod hosts;
+mod joining;
+mod peer;
+mod rig;
+mod saving;
+mod serve;
+
+use lissom::document::{Assets, Document};
+use lissom::net::{Door, Server, Setup};
+
+const ANY_PORT: &str = "127.0.0.1:0";
+
+fn door() -> Door {
+    let mut door = Door::at(ANY_PORT.parse().unwrap());
+    door.code = rig::CLASS.parse().unwrap();
+    door.teacher_code = rig::TEACHER.parse().unwrap();
+    door
+}
+
+/// A room in this process, and its address.
+fn room(document: Document, assets: Assets) -> (Server, String) {
+    let server = Server::start(Setup::new(document, assets), door()).unwrap();
+    let address = server.invitation().address;
+    (server, address)
+}
+
+fn parse(scene: &str) -> Document {
+    lissom::files::parse(scene, "scene", ".").unwrap().document
+}
+
+/// A scene of one model, whose file holds `bytes`.
+fn scene_with_model(bytes: &[u8]) -> (Document, Assets) {
+    use lissom::document::{Asset, AssetHash, Object};
+    let hash = AssetHash(*blake3::hash(bytes).as_bytes());
+    let mut object =
+        Object::clone(parse("[[object]]\nmodel = 'builtin:pencil'").objects().next().unwrap().1);
+    object.assets_mut().for_each(|(.., asset)| *asset = Asset::Hash(hash));
+    let document = Document::new(Default::default(), [object]).unwrap();
+    (document, [(hash, bytes.into())].into())
+}
