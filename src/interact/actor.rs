@@ -6,7 +6,6 @@ use super::locomotion::Hop;
 use super::reach::{Grabbable, Leash, Reach, Target};
 use super::stroke::{Stroke, under_eraser};
 use super::{Tool, carry::Carry};
-use crate::avatar::Pose;
 use crate::document::{Edit, Id};
 use crate::geometry::Track;
 use crate::net::Link;
@@ -25,7 +24,6 @@ pub(super) enum Activity {
     Carrying {
         id: Id,
         leash: Leash,
-        pose: Pose,
     },
     Drawing(Stroke),
     Erasing(Option<Vec3>),
@@ -129,10 +127,10 @@ impl Actor {
             }
             Grabbable::Object(id) => {
                 shared.selected = Some(id);
-                if !shared.carries.iter().any(|carry| carry.drag.lock.id == id) {
+                if !shared.carries.iter().any(|carry| carry.id() == id) {
                     shared.carries.push(Carry::begin(link, id));
                 }
-                Activity::Carrying { id, leash, pose: Pose::IDENTITY }
+                Activity::Carrying { id, leash }
             }
         };
     }
@@ -172,8 +170,16 @@ impl Actor {
                 }
                 return leash.is_held(reach);
             }
-            Activity::Carrying { leash, pose, .. } => {
-                *pose = leash.follow(reach);
+            Activity::Carrying { id, leash } => {
+                let pose = leash.follow(reach);
+                let Some(carry) = shared.carries.iter_mut().find(|carry| carry.id() == *id) else {
+                    return false;
+                };
+                if !carry.is_alive(link) {
+                    self.pulse = Some(Pulse::REFUSAL);
+                    return false;
+                }
+                carry.follow(reach, pose, link, scene);
                 return leash.is_held(reach);
             }
             Activity::Drawing(stroke) => stroke.follow(reach, link),
@@ -194,6 +200,16 @@ impl Actor {
     pub fn finish(&mut self, shared: &mut Shared, link: &mut Link) {
         match std::mem::take(&mut self.activity) {
             Activity::Dragging { drag, .. } => drag.end(link, &mut shared.history),
+            Activity::Carrying { id, .. } => {
+                let side = self.reach.map(|reach| reach.side);
+                let put_down = |carry: &mut Carry| {
+                    carry.id() == id && side.is_none_or(|side| carry.let_go(side, link))
+                };
+                shared
+                    .carries
+                    .extract_if(.., put_down)
+                    .for_each(|carry| carry.end(link, &mut shared.history));
+            }
             Activity::Drawing(stroke) => stroke.end(link, &mut shared.history),
             _ => {}
         }

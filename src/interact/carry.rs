@@ -1,6 +1,6 @@
 //! Moving a whole object with one hand, and turning and scaling it with two.
 
-use super::drag::Drag;
+use super::{drag::Drag, history::History, reach::Reach};
 use crate::avatar::{Pose, Side};
 use crate::document::Id;
 use crate::geometry::Transform;
@@ -14,8 +14,8 @@ const TURN_PER_METRE: f32 = 5.0;
 
 /// How an object is held this frame.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Grasp {
-    One(Side, Pose),
+enum Grasp {
+    One(Pose),
     Two(Vec3, Vec3),
     /// A pointer's drag rolls it about its origin, as seen along `forward`.
     Rolling {
@@ -26,14 +26,37 @@ pub(super) enum Grasp {
 
 #[derive(Debug)]
 pub(super) struct Carry {
-    pub drag: Drag,
+    drag: Drag,
+    /// Where the left and right hand hold it.
+    hands: [Option<Pose>; 2],
     /// The grasp and the transform when the grasp last changed its kind.
     start: Option<(Grasp, Transform)>,
 }
 
 impl Carry {
     pub fn begin(link: &mut Link, id: Id) -> Self {
-        Self { drag: Drag::begin(link, id, Param::whole()), start: None }
+        Self { drag: Drag::begin(link, id, Param::whole()), hands: [None; 2], start: None }
+    }
+
+    pub fn id(&self) -> Id {
+        self.drag.lock.id
+    }
+
+    pub fn is_alive(&self, link: &Link) -> bool {
+        self.drag.is_alive(link)
+    }
+
+    /// Takes one hand off, and says whether that was the last.
+    pub fn let_go(&mut self, side: Side, link: &Link) -> bool {
+        self.hands[side as usize] = None;
+        let other = self.hands[0].or(self.hands[1]);
+        let transform = link.document().get(self.id()).map(|object| object.transform);
+        self.start = other.map(Grasp::One).zip(transform);
+        other.is_none()
+    }
+
+    pub fn end(self, link: &mut Link, history: &mut History) {
+        self.drag.end(link, history);
     }
 
     /// Takes the next grasp as leaving the object where it is.
@@ -41,7 +64,16 @@ impl Carry {
         self.start = None;
     }
 
-    pub fn follow(&mut self, grasp: Grasp, link: &mut Link, scene: &Scene) {
+    /// Moves the object after one of the hands on it.
+    pub fn follow(&mut self, reach: &Reach, held: Pose, link: &mut Link, scene: &Scene) {
+        self.hands[reach.side as usize] = Some(held);
+        let grasp = match self.hands {
+            [Some(left), Some(right)] => Grasp::Two(left.position, right.position),
+            _ if reach.turning => {
+                Grasp::Rolling { point: held.position, forward: reach.aim.forward() }
+            }
+            _ => Grasp::One(held),
+        };
         let Some(object) = link.document().get(self.drag.lock.id) else { return };
         let parent = object.parent.as_deref().and_then(|name| link.document().named(name));
         let world_from_parent = parent.and_then(|id| scene.world_from(id)).unwrap_or_default();
@@ -73,7 +105,7 @@ impl Carry {
 /// Where `origin` goes, and the turn and growth, between two grasps of the same kind.
 fn motion(from: Grasp, to: Grasp, origin: Vec3) -> Option<(Vec3, Quat, f32)> {
     let (pivot, moved_pivot, turn, growth) = match (from, to) {
-        (Grasp::One(hand, from), Grasp::One(same, to)) if hand == same => {
+        (Grasp::One(from), Grasp::One(to)) => {
             let turned = !from.orientation.abs_diff_eq(to.orientation, 1e-6);
             let turn =
                 if turned { to.orientation * from.orientation.inverse() } else { Quat::IDENTITY };

@@ -1,7 +1,7 @@
 //! One person's controls: their devices, their tool and their history.
 
 use super::actor::{Activity, Actor};
-use super::carry::{Carry, Grasp};
+use super::carry::Carry;
 use super::desk::Desk;
 use super::drag::Drag;
 use super::headset::Wearer;
@@ -115,7 +115,6 @@ impl Controls {
             }
             (None, None) => self.actors[right].lose(shared, link),
         }
-        self.move_carried(link, scene);
         for command in std::mem::take(&mut self.shared.commands) {
             self.command(command, link);
         }
@@ -174,9 +173,6 @@ impl Controls {
     /// Lets go of everything where it is.
     pub fn release(&mut self, link: &mut Link) {
         self.actors.iter_mut().for_each(|actor| actor.lose(&mut self.shared, link));
-        for carry in std::mem::take(&mut self.shared.carries) {
-            carry.drag.end(link, &mut self.shared.history);
-        }
         self.settle(link);
     }
 
@@ -296,36 +292,6 @@ impl Controls {
     fn settle(&mut self, link: &mut Link) {
         if let Some(drag) = self.adjusting.take() {
             drag.end(link, &mut self.shared.history);
-        }
-    }
-
-    /// Moves each carried object with the hands that are on it, and puts it down when none is.
-    fn move_carried(&mut self, link: &mut Link, scene: &Scene) {
-        for mut carry in std::mem::take(&mut self.shared.carries) {
-            let alive = carry.drag.is_alive(link);
-            let hands = self.actors.each_mut().map(|actor| match actor.activity {
-                Activity::Carrying { id, pose, .. } if id == carry.drag.lock.id => {
-                    if !alive {
-                        (actor.activity, actor.pulse) = (Activity::Idle, Some(Pulse::REFUSAL));
-                    }
-                    actor.reach.filter(|_| alive).map(|reach| (pose, reach))
-                }
-                _ => None,
-            });
-            let grasp = match hands {
-                [Some((left, _)), Some((right, _))] => Grasp::Two(left.position, right.position),
-                [Some((pose, reach)), None] | [None, Some((pose, reach))] if reach.turning => {
-                    Grasp::Rolling { point: pose.position, forward: reach.aim.forward() }
-                }
-                [Some((pose, _)), None] => Grasp::One(Side::Left, pose),
-                [None, Some((pose, _))] => Grasp::One(Side::Right, pose),
-                [None, None] => {
-                    carry.drag.end(link, &mut self.shared.history);
-                    continue;
-                }
-            };
-            carry.follow(grasp, link, scene);
-            self.shared.carries.push(carry);
         }
     }
 }

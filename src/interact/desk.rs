@@ -5,7 +5,7 @@ use super::camera::DeskCamera;
 use super::controls::Shared;
 use super::reach::Reach;
 use super::{DeskInput, look_at};
-use crate::avatar::{Hand, Pose, Presence, Proportions};
+use crate::avatar::{Hand, Pose, Presence, Proportions, Side};
 use crate::net::Link;
 use crate::scene::Scene;
 use glam::{Vec2, Vec3};
@@ -57,6 +57,7 @@ impl Desk {
                 continue;
             };
             let reach = Reach {
+                side: Side::Right,
                 grip: None,
                 aim: self.camera.pose(),
                 ray: self.camera.ray(at, input.aspect),

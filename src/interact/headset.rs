@@ -75,7 +75,7 @@ impl Wearer {
                 continue;
             };
             let reach =
-                buttons.read(&hand, self.world_from_tracking, elapsed, &mut shared.commands);
+                buttons.read(side, &hand, self.world_from_tracking, elapsed, &mut shared.commands);
             if input.recentred {
                 actor.reanchor(&reach, shared, link);
             }
@@ -165,6 +165,7 @@ fn draw_hop(hop: Hop, color: Vec3, scene: &Scene, list: &mut DrawList) {
 impl Buttons {
     fn read(
         &mut self,
+        side: Side,
         hand: &HandInput,
         place: Pose,
         elapsed: f32,
@@ -183,6 +184,7 @@ impl Buttons {
         }
         let aim = place * hand.aim;
         Reach {
+            side,
             grip: Some(place * hand.grip),
             aim,
             ray: Ray { origin: aim.position, direction: aim.forward() },

@@ -1,6 +1,6 @@
 //! One hand or pointer in the room, whatever its device, and what it is at.
 
-use crate::avatar::Pose;
+use crate::avatar::{Pose, Side};
 use crate::document::{Id, Object};
 use crate::geometry::Track;
 use crate::scene::{Grip, Knobs, Ray, Scene};
@@ -14,6 +14,8 @@ const PUSH_FACTOR: f32 = 1.08;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Reach {
+    /// A pointer counts as the right hand.
+    pub side: Side,
     /// A hand's grip. A pointer has none.
     pub grip: Option<Pose>,
     /// The pose that the ray is fixed to: a hand's aim, or a desk's eye.

@@ -34,7 +34,8 @@ pub(super) struct Library {
     images: HashMap<AssetHash, Slot<Image>>,
     /// Whether the document names an asset whose bytes have not arrived.
     awaiting_bytes: bool,
-    progress: Progress,
+    /// Of each model that has been queued since the library was last idle.
+    decoding: Vec<Progress>,
     worker: Option<mpsc::Sender<Job>>,
 }
 
@@ -53,6 +54,9 @@ impl Library {
 
     /// Starts loading what the document needs, and lets go of the rest.
     pub fn sync(&mut self, document: &Document, assets: &Assets, changed: bool) {
+        if !self.decoding.is_empty() && self.progress().is_none() {
+            self.decoding.clear();
+        }
         if !changed && !self.awaiting_bytes {
             return;
         }
@@ -85,11 +89,11 @@ impl Library {
     }
 
     pub fn progress(&self) -> Option<f32> {
-        let models = self.models.values().map(|slot| slot.get().is_some());
-        let done = models.chain(self.images.values().map(|slot| slot.get().is_some()));
-        let (done, all) =
-            (done.filter(|done| *done).count(), self.models.len() + self.images.len());
-        (done < all).then(|| (done as f32 + self.progress.fraction().min(0.95)) / all as f32)
+        let busy = self.models.values().any(|slot| slot.get().is_none())
+            || self.images.values().any(|slot| slot.get().is_none());
+        let done: f32 = self.decoding.iter().map(Progress::fraction).sum();
+        // Cutting a model finely comes after decoding it, so it never quite reads as finished.
+        busy.then(|| 0.95 * done / self.decoding.len().max(1) as f32)
     }
 
     pub fn wait(&self) {
@@ -107,7 +111,8 @@ impl Library {
         let Some(bytes) = self.bytes(hash, assets) else { return };
         let decoded = self.decoded.entry(hash).or_default().clone();
         let slot = self.models.entry(key).or_default().clone();
-        let progress = self.progress.clone();
+        let progress = Progress::default();
+        self.decoding.push(progress.clone());
         self.run(move || {
             let model = decoded.get_or_init(|| reported(files::decode_model(&bytes, &progress)));
             _ = slot.set(model.as_ref().map(|model| Arc::new(prepare(model, fine))));

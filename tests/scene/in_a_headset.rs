@@ -1,0 +1,175 @@
+use crate::assert_near;
+use crate::person::*;
+use lissom::avatar::Pose;
+use lissom::glam::{Quat, Vec2, Vec3};
+use lissom::interact::{Command, Pulse, Tool};
+use std::f32::consts::FRAC_PI_2;
+
+const ELSEWHERE: Vec3 = Vec3::new(0.4, 1.8, -0.7);
+
+fn holding_the_hose(link: lissom::net::Link) -> Person {
+    let mut person = Person::in_headset(link);
+    person.reach(RIGHT, HOSE_END);
+    person.squeeze(RIGHT, 1.0);
+    person
+}
+
+#[test]
+fn a_squeeze_takes_a_handle_within_eight_centimetres_and_it_slides_into_the_hand() {
+    for (gap, end) in [(0.079, ELSEWHERE), (0.081, HOSE_END)] {
+        let mut ada = Person::in_headset(alone());
+        ada.reach(RIGHT, HOSE_END + gap * Vec3::Z);
+        ada.squeeze(RIGHT, 1.0);
+        assert_eq!(ada.hose_end(), HOSE_END, "grabbing alone moves nothing");
+        ada.reach(RIGHT, ELSEWHERE);
+        ada.squeeze(RIGHT, 0.0);
+        ada.reach(RIGHT, Vec3::ZERO);
+        assert_near(ada.hose_end(), end, 1e-5);
+        assert_eq!(ada.holders(), 0);
+    }
+}
+
+#[test]
+fn the_trigger_grabs_from_afar() {
+    let mut ada = Person::in_headset(alone());
+    ada.reach(RIGHT, HOSE_END + Vec3::new(0.02, 0.0, 1.0));
+    ada.trigger(RIGHT, 1.0);
+    ada.reach(RIGHT, HOSE_END + Vec3::new(0.02, 0.3, 1.2));
+    assert_near(ada.hose_end(), HOSE_END + Vec3::new(0.0, 0.3, 0.2), 1e-5);
+}
+
+#[test]
+fn a_lost_hand_leaves_its_handle_where_it_was() {
+    let mut ada = holding_the_hose(alone());
+    ada.reach(RIGHT, ELSEWHERE);
+    let hand = ada.headset().hands[RIGHT].take();
+    until([&mut ada], |[ada]| ada.holders() == 0);
+    ada.headset().hands[RIGHT] = hand;
+    ada.step();
+    ada.reach(RIGHT, Vec3::ONE);
+    assert_near(ada.hose_end(), ELSEWHERE, 1e-5);
+}
+
+#[test]
+fn a_recentre_does_not_move_what_is_held() {
+    let mut ada = holding_the_hose(alone());
+    ada.headset().recentred = true;
+    ada.reach(RIGHT, ELSEWHERE);
+    ada.headset().recentred = false;
+    ada.step();
+    assert_near(ada.hose_end(), HOSE_END, 1e-5);
+}
+
+#[test]
+fn the_second_to_grab_is_buzzed_and_moves_nothing() {
+    let (host, guest) = pair();
+    let mut ada = Person::in_headset(host);
+    ada.reach(RIGHT, HOSE_END);
+    assert_eq!(ada.frame.haptics, [None, Some(Pulse::HOVER)]);
+    ada.squeeze(RIGHT, 1.0);
+    assert_eq!(ada.frame.haptics, [None, Some(Pulse::GRAB)]);
+    until([&mut ada], |[ada]| ada.holders() == 1);
+    let mut ben = holding_the_hose(guest);
+    until([&mut ada, &mut ben], |[_, ben]| ben.frame.haptics[RIGHT] == Some(Pulse::REFUSAL));
+    ben.reach(RIGHT, Vec3::ONE);
+    ada.reach(RIGHT, ELSEWHERE);
+    ada.squeeze(RIGHT, 0.0);
+    until([&mut ada, &mut ben], |people| {
+        people.iter().all(|p| p.hose_end().distance(ELSEWHERE) < 1e-5)
+    });
+}
+
+#[test]
+fn two_hands_turn_and_scale_an_object_and_one_undo_takes_it_all_back() {
+    let mut ada = Person::in_headset(alone());
+    let before = ada.document().clone();
+    for (side, x) in [(LEFT, -0.12), (RIGHT, 0.12)] {
+        ada.reach(side, BRICK + x * Vec3::X);
+        ada.squeeze(side, 1.0);
+    }
+    ada.reach(RIGHT, BRICK + Vec3::new(0.0, 0.5, -0.24));
+    ada.reach(LEFT, BRICK + Vec3::new(0.0, 0.5, 0.24));
+    ada.squeeze(RIGHT, 0.0);
+    ada.reach(LEFT, BRICK + Vec3::new(0.1, 0.5, 0.24));
+    ada.squeeze(LEFT, 0.0);
+    let brick = ada.object("brick").transform;
+    assert_near(brick.position, BRICK + Vec3::new(0.1, 0.5, 0.0), 1e-4);
+    assert_near(brick.rotation, [0.0, 90.0, 0.0], 0.01);
+    assert_near(brick.scale.0, [2.0; 3], 1e-4);
+    ada.hand(LEFT, |hand| hand.undo = true);
+    assert_eq!(*ada.document(), before);
+    ada.hand(LEFT, |hand| hand.redo = true);
+    assert_eq!(ada.object("brick").transform, brick);
+}
+
+#[test]
+fn a_stroke_is_drawn_erased_and_brought_back() {
+    let mut ada = Person::in_headset(alone());
+    let points: Vec<_> = (0..20).map(|n| Vec3::new(0.02 * n as f32, 0.5, -0.5)).collect();
+    let stroke = |ada: &Person| ada.document().objects().nth(2).map(|(_, object)| object.clone());
+    ada.participant.command(Command::Tool(Tool::Ribbon));
+    ada.reach(RIGHT, points[0]);
+    ada.trigger(RIGHT, 1.0);
+    points.iter().for_each(|point| ada.reach(RIGHT, *point));
+    ada.trigger(RIGHT, 0.0);
+    let drawn = stroke(&ada).unwrap();
+    assert_eq!((drawn.drawn_by.as_deref(), drawn.shape.key()), (Some("Ada"), "ribbon"));
+    let path = drawn.shape.path().unwrap().points();
+    assert_eq!(path.len(), points.len());
+    path.iter().zip(&points).for_each(|(found, wanted)| assert_near(found.at, *wanted, 1e-4));
+
+    ada.participant.command(Command::Tool(Tool::Erase));
+    ada.reach(RIGHT, BRICK + Vec3::Z);
+    ada.trigger(RIGHT, 1.0);
+    assert_eq!(ada.document().len(), 3, "only strokes can be erased");
+    ada.reach(RIGHT, points[7] + Vec3::Z);
+    ada.trigger(RIGHT, 0.0);
+    assert_eq!(stroke(&ada), None);
+    let steps = [
+        (Command::Undo, true),
+        (Command::Undo, false),
+        (Command::Redo, true),
+        (Command::Redo, false),
+    ];
+    for (command, is_there) in steps {
+        ada.participant.command(command);
+        ada.step();
+        assert_eq!(stroke(&ada), is_there.then(|| drawn.clone()));
+    }
+}
+
+#[test]
+fn the_stick_teleports_and_turns_about_the_head() {
+    let mut ada = Person::in_headset(alone());
+    let head = Vec3::new(0.5, 1.6, 0.3);
+    ada.headset().head = Some(Pose::new(head, Quat::IDENTITY));
+    let down = Pose::new(Vec3::new(2.0, 1.0, -3.0), Quat::from_rotation_x(-FRAC_PI_2));
+    ada.hand(LEFT, |hand| (hand.aim, hand.stick) = (down, Vec2::Y));
+    assert_eq!(
+        ada.frame.world_from_tracking.point(head),
+        head,
+        "nothing moves until the stick is let go"
+    );
+    for stick in [Vec2::ZERO, Vec2::X, Vec2::X, Vec2::ZERO] {
+        ada.hand(LEFT, |hand| hand.stick = stick);
+        assert_near(ada.frame.world_from_tracking.point(head), [2.0, 1.6, -3.0], 1e-4);
+    }
+    assert_near(ada.frame.world_from_tracking.forward(), [0.5, 0.0, -0.75f32.sqrt()], 1e-4);
+}
+
+#[test]
+fn a_look_at_the_wrist_opens_a_menu_that_the_other_hand_presses() {
+    let mut ada = Person::in_headset(alone());
+    let button = |ada: &Person| {
+        let mut texts = ada.frame.draw_list.texts.iter();
+        texts
+            .find(|text| &*text.text == "Tube")
+            .map(|text| Vec3::from(text.world_from_text.translation))
+    };
+    ada.reach(LEFT, Vec3::new(0.0, 1.5, -0.4));
+    assert_eq!(button(&ada), None);
+    ada.hand(LEFT, |hand| hand.wrist.orientation = Quat::from_rotation_x(FRAC_PI_2));
+    ada.reach(RIGHT, button(&ada).unwrap() + 0.2 * Vec3::Z);
+    ada.trigger(RIGHT, 1.0);
+    assert_eq!(ada.participant.overview().tool, Tool::Tube);
+}

@@ -1,0 +1,41 @@
+//! Documents, the scene's systems and a person's controls, with no device.
+
+mod at_a_desk;
+mod edits;
+mod in_a_headset;
+mod lessons;
+mod merging;
+mod motion;
+mod parameters;
+mod person;
+mod teaching;
+
+use lissom::document::Document;
+use lissom::files::{self, Opened};
+use lissom::glam::Vec3;
+use lissom::scene::Scene;
+
+fn opened(text: &str) -> Opened {
+    files::parse(text, "test.toml", ".").unwrap_or_else(|error| panic!("{error}"))
+}
+
+fn document(text: &str) -> Document {
+    opened(text).document
+}
+
+fn refusal(text: &str) -> String {
+    files::parse(text, "test.toml", ".").expect_err("this scene is wrong").to_string()
+}
+
+fn scene_at(text: &str, time: f64) -> Scene {
+    Scene::at(&opened(text), time)
+}
+
+#[track_caller]
+fn assert_near(found: Vec3, expected: impl Into<Vec3>, tolerance: f32) {
+    let expected = expected.into();
+    assert!(
+        found.distance(expected) <= tolerance,
+        "{found} is not within {tolerance} of {expected}"
+    );
+}
