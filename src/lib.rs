@@ -29,3 +29,17 @@ pub mod interact;
 pub mod xr;
 
 pub use glam;
+#[cfg(feature = "render")]
+pub use hecs;
+
+/// What most programs need, for `use lissom::prelude::*`.
+pub mod prelude {
+    pub use crate::document::{Animation, Color, Label, Material, Object, Settings, Shape};
+    pub use crate::geometry::pattern::{Bump, Curl, Layer, Paint, Pattern};
+    pub use crate::geometry::{Bend, Bulge, Curve, Displace, Lattice, Magnet, Ripple, Skew};
+    pub use crate::geometry::{Cuboid, Cylinder, Plane, Revolve, Ribbon, Sphere, Torus, Tube};
+    pub use crate::geometry::{
+        Deformer, Path, Point, Spherify, Squash, Taper, Transform, Twist, Wave,
+    };
+    pub use glam::{Quat, Vec3, vec3};
+}

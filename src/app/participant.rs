@@ -1,7 +1,9 @@
 //! One person in a room, with no device: input goes in, and a draw list comes out.
 
 use super::errands::{Errands, Outcome};
+use super::live::{Live, Revision};
 use super::notices::Notices;
+use super::tick::{System, Tick};
 use super::{LESSONS, report::Report};
 use crate::avatar::Pose;
 use crate::files::{Opened, Source};
@@ -41,6 +43,8 @@ pub struct Participant {
     notices: Notices,
     errands: Errands,
     report: Option<Report>,
+    live: Option<Live>,
+    systems: Vec<System>,
 }
 
 impl Participant {
@@ -56,6 +60,8 @@ impl Participant {
             notices: Notices::default(),
             errands: Errands::default(),
             report: None,
+            live: None,
+            systems: Vec::new(),
         }
     }
 
@@ -64,6 +70,16 @@ impl Participant {
         self.scene.adopt(&opened);
         opened.warnings.into_iter().for_each(|warning| self.notices.show(warning));
         self.source = opened.source;
+    }
+
+    /// Carries each save of this scene's files into the room, keeping what people have dragged.
+    pub fn watch(&mut self, opened: &Opened) {
+        self.live = Live::watch(opened);
+    }
+
+    /// Calls a function in every frame, after any that were added before.
+    pub fn add_system(&mut self, system: impl FnMut(&mut Tick<'_>) + Send + 'static) {
+        self.systems.push(Box::new(system));
     }
 
     /// Keeps a JSON file of what this person sees, for scripts and tests to read.
@@ -87,6 +103,7 @@ impl Participant {
         let elapsed = (self.last_frame - since).as_secs_f32().min(LONGEST_FRAME);
         self.finish_errands();
         self.link.pump();
+        self.reload();
         for event in self.link.events() {
             self.controls.notice(&event, &mut self.link);
             self.report.iter_mut().for_each(|report| report.count(&event));
@@ -97,8 +114,11 @@ impl Participant {
             .take_complaint()
             .into_iter()
             .for_each(|complaint| self.notices.say(complaint.into()));
-        self.link.publish(self.controls.presence());
         self.scene.sync(self.link.document(), self.link.assets());
+        let (time, scene, room) = (self.link.time(), &mut self.scene, &mut self.link);
+        let mut tick = Tick { time, elapsed, input, scene, room };
+        self.systems.iter_mut().for_each(|system| system(&mut tick));
+        self.link.publish(self.controls.presence());
         self.seat_guests(input.headset.is_some(), elapsed);
         let shown_at = input.headset.and_then(|headset| headset.shown_at);
         let ahead = shown_at.map(|at| at.saturating_duration_since(self.last_frame));
@@ -175,15 +195,32 @@ impl Participant {
                     }
                     _ => self.link.switch(opened.document.clone(), &opened.assets),
                 }
+                self.watch(&opened);
                 self.adopt(*opened);
             }
         }
     }
 
+    fn reload(&mut self) {
+        let Some(live) = &mut self.live else { return };
+        if live.has_reading() {
+            let room = self.link.finished().clone();
+            let held: Vec<_> = self.link.holders().map(|(lock, _)| lock.id).collect();
+            if let Some(Revision { opened, edits }) =
+                live.revision(&room, &held, || self.link.new_id())
+            {
+                self.link.share(&opened.assets);
+                edits.into_iter().for_each(|edit| self.link.submit(edit));
+                return self.adopt(opened);
+            }
+        }
+        live.problem().into_iter().for_each(|problem| self.notices.say(problem.into()));
+    }
+
     fn move_to(&mut self, link: Link) {
         self.controls.release(&mut self.link);
         self.controls = Controls::new(&link);
-        (self.scene, self.source) = (Scene::new(), Source::default());
+        (self.scene, self.source, self.live) = (Scene::new(), Source::default(), None);
         self.errands.close(std::mem::replace(&mut self.link, link));
     }
 

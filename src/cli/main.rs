@@ -9,6 +9,7 @@ mod join;
 mod lessons;
 mod new;
 mod run;
+mod render;
 mod schema;
 mod serve;
 mod values;
@@ -43,6 +44,8 @@ enum Command {
     Serve(serve::Args),
     /// Joins a room with people who move and drag by themselves, to try it under load.
     Bots(bots::Args),
+    /// Draws a scene into a PNG file.
+    Render(render::Args),
     /// Writes a scene's objects, as they are deformed, to a GLB, OBJ or STL file.
     Export(export::Args),
     /// Writes a pattern to a PNG file, as colours, heights or a normal map.
@@ -65,6 +68,7 @@ fn main() -> ExitCode {
     let result = match command {
         Command::Run(args) => run::run(args),
         Command::Join(args) => join::run(args),
+        Command::Render(args) => render::run(args),
         Command::Export(args) => export::run(args),
         Command::Bake(args) => bake::run(args),
         Command::Check(args) => check::run(args),

@@ -1,6 +1,6 @@
 //! Parsers for the values of flags.
 
-use lissom::glam::Vec3;
+use lissom::glam::{UVec2, Vec3};
 
 pub fn seconds(text: &str) -> Result<f64, String> {
     let time = text.trim().parse().ok().filter(|time: &f64| time.abs() <= 1e9);
@@ -14,10 +14,11 @@ pub fn point(text: &str) -> Result<Vec3, String> {
     point.ok_or_else(|| "expected X,Y,Z in metres, each from -1e6 to 1e6, such as 0,1.6,2".into())
 }
 
-pub fn size(text: &str) -> Result<[u32; 2], String> {
+pub fn size(text: &str) -> Result<UVec2, String> {
     const LARGEST: u32 = 8192;
     let side = |part: &str| part.trim().parse().ok().filter(|side| (1..=LARGEST).contains(side));
-    let size = text.split_once(['x', 'X', '×']).and_then(|(w, h)| Some([side(w)?, side(h)?]));
+    let size =
+        text.split_once(['x', 'X', '×']).and_then(|(w, h)| Some(UVec2::new(side(w)?, side(h)?)));
     size.ok_or_else(|| {
         format!("expected WxH in pixels, each from 1 to {LARGEST}, such as 1280x720")
     })

@@ -8,10 +8,12 @@ mod grabbable;
 mod id;
 mod links;
 mod material;
+mod merge;
 mod object;
 mod objects;
 mod settings;
 mod shape;
+mod shorthand;
 mod slider;
 
 pub use crate::geometry::pattern::Color;

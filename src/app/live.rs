@@ -1,0 +1,102 @@
+//! Reads a scene again whenever one of its files is saved.
+
+use crate::document::{Document, Edit, Id};
+use crate::files::{self, Opened};
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::time::{Duration, SystemTime};
+
+/// A handful of files is polled, since change notices miss network drives and synced folders. A
+/// file is read once it has held still for one period, so that half a save is not reported.
+const PERIOD: Duration = Duration::from_millis(150);
+/// While a scene is broken, it may be waiting for a file that is not yet among those watched.
+const PERIODS_BETWEEN_RETRIES: u32 = 5;
+
+/// Watches the files of a scene until it is dropped.
+pub(super) struct Live {
+    readings: Receiver<files::Result<Opened>>,
+    _stop: Sender<()>,
+    /// The file as it was last carried into the room.
+    applied: Document,
+    waiting: Option<Opened>,
+    problem: Option<String>,
+}
+
+/// A new reading of a scene, and the edits that carry it into a room.
+pub(super) struct Revision {
+    pub opened: Opened,
+    pub edits: Vec<Edit>,
+}
+
+impl Live {
+    /// None if the scene did not come from a file.
+    pub fn watch(opened: &Opened) -> Option<Self> {
+        let (files, scene) = (opened.files.clone(), opened.files.first()?.clone());
+        let ((tell, readings), (stop, stopped)) = (mpsc::channel(), mpsc::channel());
+        let read = stamps(&files);
+        std::thread::spawn(move || poll(&scene, files, read, &tell, &stopped));
+        let applied = opened.document.clone();
+        Some(Self { readings, _stop: stop, applied, waiting: None, problem: None })
+    }
+
+    /// What is wrong with the files as they were last saved.
+    pub fn problem(&self) -> Option<&str> {
+        self.problem.as_deref()
+    }
+
+    /// Takes in what has been read, and says whether a good reading waits for [`Self::revision`].
+    pub fn has_reading(&mut self) -> bool {
+        for reading in self.readings.try_iter() {
+            self.problem = reading.as_ref().err().map(ToString::to_string);
+            self.waiting = reading.ok().or(self.waiting.take());
+        }
+        self.waiting.is_some()
+    }
+
+    /// The latest good reading, once it changes no object that someone holds.
+    pub fn revision(
+        &mut self,
+        room: &Document,
+        held: &[Id],
+        new_id: impl FnMut() -> Id,
+    ) -> Option<Revision> {
+        let edits = room.merging(&self.applied, &self.waiting.as_ref()?.document, new_id);
+        let opened = self
+            .waiting
+            .take_if(|_| !edits.iter().filter_map(Edit::id).any(|id| held.contains(&id)))?;
+        self.applied = opened.document.clone();
+        Some(Revision { opened, edits })
+    }
+}
+
+type Stamp = Option<(SystemTime, u64)>;
+
+fn stamps(files: &[PathBuf]) -> Vec<Stamp> {
+    let stamp = |file: &PathBuf| file.metadata().and_then(|it| Ok((it.modified()?, it.len()))).ok();
+    files.iter().map(stamp).collect()
+}
+
+fn poll(
+    scene: &Path,
+    mut files: Vec<PathBuf>,
+    mut read: Vec<Stamp>,
+    tell: &Sender<files::Result<Opened>>,
+    stopped: &Receiver<()>,
+) {
+    let (mut seen, mut periods_broken) = (read.clone(), None::<u32>);
+    while stopped.recv_timeout(PERIOD) == Err(RecvTimeoutError::Timeout) {
+        let earlier = std::mem::replace(&mut seen, stamps(&files));
+        periods_broken = periods_broken.map(|periods| periods + 1);
+        if seen != earlier || (seen == read && periods_broken < Some(PERIODS_BETWEEN_RETRIES)) {
+            continue;
+        }
+        let reading = files::open(scene);
+        periods_broken = reading.is_err().then_some(0);
+        if let Some(opened) = reading.as_ref().ok().filter(|opened| opened.files != files) {
+            files.clone_from(&opened.files);
+            seen = stamps(&files);
+        }
+        read.clone_from(&seen);
+        _ = tell.send(reading);
+    }
+}

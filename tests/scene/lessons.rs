@@ -1,0 +1,33 @@
+//! What every built-in lesson must have.
+
+use lissom::app::{LESSONS, open_scene};
+use lissom::document::{Camera, Shape};
+use lissom::glam::UVec2;
+use lissom::{render::Eye, scene::Scene};
+use std::path::Path;
+
+#[test]
+fn each_opens_by_name_and_explains_itself() {
+    for lesson in LESSONS {
+        let opened = open_scene(Some(Path::new(&lesson.name.to_uppercase()))).unwrap();
+        assert_eq!(opened.warnings, [""; 0]);
+        assert!(opened.document.settings().title.is_some());
+        let is_sentence =
+            |shape: &Shape| matches!(shape, Shape::Label(label) if label.text.ends_with('.'));
+        let mut shapes = opened.document.objects().map(|(_, object)| &object.shape);
+        assert!(shapes.any(is_sentence), "`{}` has no sentence", lesson.name);
+    }
+}
+
+#[test]
+fn each_has_handles_and_all_are_in_view_from_the_first_seat() {
+    let clip_from_world = Eye::of(&Camera::default(), UVec2::new(1280, 720)).clip_from_world(0.05);
+    for lesson in LESSONS {
+        let scene = Scene::at(&lesson.open().unwrap(), 0.0);
+        assert!(scene.grips().len() >= 3, "`{}` has little to grab", lesson.name);
+        for grip in scene.grips() {
+            let on_screen = clip_from_world.project_point3(grip.handle.position);
+            assert!(on_screen.abs().max_element() < 1.0, "`{}`: {grip:?}", lesson.name);
+        }
+    }
+}

@@ -1,0 +1,111 @@
+//! Saving a scene's file while it runs.
+
+use crate::person::{BENCH, HOSE_END, Person, RIGHT, until};
+use crate::{assert_near, document};
+use lissom::document::{Document, Edit, Id, PersonId};
+use lissom::glam::Vec3;
+use lissom::parameter::Value;
+use lissom::{files, net::Link};
+use std::fs;
+
+/// The scene `shown` after its file has changed from `before` to `after`.
+fn merged(shown: &str, before: &str, after: &str) -> Document {
+    let (mut shown, mut serials) = (document(shown), 0..);
+    let new_id = || Id { creator: PersonId(1), serial: serials.next().unwrap() };
+    for edit in shown.merging(&document(before), &document(after), new_id) {
+        shown.apply(&edit).unwrap();
+    }
+    shown
+}
+
+#[track_caller]
+fn assert_means(found: &Document, text: &str) {
+    assert_eq!(files::canonical_json(found), files::canonical_json(&document(text)));
+}
+
+fn ball(radius: f32, position: [f32; 3]) -> String {
+    format!("[[object]]\nsphere = {{ radius = {radius} }}\nposition = {position:?}\n")
+}
+
+#[test]
+fn a_dragged_value_stays_when_another_is_written() {
+    let found = merged(&ball(1.0, [5.0; 3]), &ball(1.0, [0.0; 3]), &ball(2.0, [0.0; 3]));
+    assert_means(&found, &ball(2.0, [5.0; 3]));
+}
+
+#[test]
+fn a_point_that_is_written_replaces_all_of_the_dragged_one() {
+    let found = merged(&ball(1.0, [5.0; 3]), &ball(1.0, [0.0; 3]), &ball(1.0, [1.0, 0.0, 0.0]));
+    assert_means(&found, &ball(1.0, [1.0, 0.0, 0.0]));
+}
+
+#[test]
+fn an_object_written_above_an_unnamed_one_does_not_take_its_drag() {
+    let (old, dragged, new) = (ball(1.0, [0.0; 3]), ball(1.0, [5.0; 3]), ball(3.0, [0.0; 3]));
+    assert_means(&merged(&dragged, &old, &format!("{new}{old}")), &format!("{dragged}{new}"));
+}
+
+#[test]
+fn strokes_stay_and_what_the_file_drops_goes() {
+    let tube = "[[object]]\ntube = { through = [[0, 0, 0], [0, 1, 0]] }\n";
+    let stroke = format!("{tube}drawn_by = 'Ada'\n");
+    assert_means(&merged(&format!("{stroke}{tube}"), tube, ""), &stroke);
+}
+
+#[test]
+fn a_child_may_be_written_before_its_new_parent() {
+    let (child, parent) = ("[[object]]\nbox = {}\nparent = 'a'\n", "[[object]]\nname = 'a'\n");
+    assert_means(&merged("", "", &format!("{child}{parent}")), &format!("{parent}{child}"));
+}
+
+#[test]
+fn renaming_a_parent_keeps_its_child() {
+    let scene = |name| {
+        format!(
+            "[[object]]\nbox = {{}}\nparent = '{name}'\n[[object]]\nname = '{name}'\nscale = 2\n"
+        )
+    };
+    assert_means(&merged(&scene("a"), &scene("a"), &scene("b")), &scene("b"));
+}
+
+#[test]
+fn saves_reach_the_room_and_a_broken_one_changes_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("bench.toml");
+    fs::write(&path, BENCH).unwrap();
+    let opened = files::open(&path).unwrap();
+    let mut ada =
+        Person::in_headset(Link::alone(opened.document.clone(), opened.assets.clone(), "Ada"));
+    ada.participant.watch(&opened);
+    let brick_is = |ada: &Person, x: f32| ada.object("brick").transform.position.x == x;
+    let complains =
+        |ada: &Person| ada.frame.draw_list.texts.iter().any(|it| it.text.contains("bench.toml:"));
+
+    fs::write(&path, BENCH.replace("handles", "handels")).unwrap();
+    until([&mut ada], |[ada]| complains(ada));
+    assert!(ada.object("hose").handles);
+
+    // The change to the hose waits for the hand that holds it.
+    let moved = HOSE_END + Vec3::Y;
+    ada.reach(RIGHT, HOSE_END);
+    ada.squeeze(RIGHT, 1.0);
+    ada.reach(RIGHT, moved);
+    let edited =
+        BENCH.replace("handles = true", "handles = true\nroughness = 1").replace("-0.6", "-2");
+    fs::write(&path, edited).unwrap();
+    ada.squeeze(RIGHT, 0.0);
+    until([&mut ada], |[ada]| brick_is(ada, -2.0));
+    assert_eq!(ada.object("hose").material.roughness, Some(1.0));
+    assert_near(ada.hose_end(), moved, 1e-5);
+}
+
+#[test]
+fn a_system_reads_the_clock_and_edits_the_room() {
+    let mut ada = Person::at_desk(crate::person::alone());
+    ada.participant.add_system(|tick| {
+        let id = tick.room.document().named("brick").unwrap();
+        let value = Value::Number(10.0 + tick.time as f32);
+        tick.room.submit(Edit::Set { id, param: "position.y".into(), value });
+    });
+    until([&mut ada], |[ada]| ada.object("brick").transform.position.y > 10.0);
+}
