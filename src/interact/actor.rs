@@ -205,10 +205,10 @@ impl Actor {
                 let put_down = |carry: &mut Carry| {
                     carry.id() == id && side.is_none_or(|side| carry.let_go(side, link))
                 };
-                shared
-                    .carries
-                    .extract_if(.., put_down)
-                    .for_each(|carry| carry.end(link, &mut shared.history));
+                let freed = shared.carries.extract_if(.., put_down).next();
+                if let Some(carry) = freed {
+                    carry.end(link, &mut shared.history);
+                }
             }
             Activity::Drawing(stroke) => stroke.end(link, &mut shared.history),
             _ => {}
