@@ -1,8 +1,9 @@
 #version 450
 // The shadow of a surface with holes in it, or of one that light passes through.
 
+#define KIT_FULL
 #define PASSED in
-#include "varyings.glsl"
+#include "surface/varyings.glsl"
 
 layout(set = 1, binding = 0) uniform sampler2D color_map;
 

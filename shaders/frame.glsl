@@ -13,20 +13,6 @@ const uint PROBE = 7u, SKY = 8u, FLOOR = 9u, LINE = 10u, FAINT_LINE = 11u;
 layout(constant_id = 3) const uint FEATURES = 0u;
 const bool SHADOWS = (FEATURES & 1u << 0) != 0u;
 const bool SOFT_SHADOWS = (FEATURES & 1u << 1) != 0u;
-const bool GLOW = (FEATURES & 1u << 2) != 0u;
-const bool VERTEX_COLORS = (FEATURES & 1u << 3) != 0u;
-const bool COLOR_MAP = (FEATURES & 1u << 4) != 0u;
-const bool NORMAL_MAP = (FEATURES & 1u << 5) != 0u;
-const bool OTHER_MAPS = (FEATURES & 1u << 6) != 0u;
-const bool PIXEL_PAINT = (FEATURES & 1u << 7) != 0u;
-const bool VERTEX_PAINT = (FEATURES & 1u << 8) != 0u;
-const bool PIXEL_BUMP = (FEATURES & 1u << 9) != 0u;
-const bool VERTEX_BUMP = (FEATURES & 1u << 10) != 0u;
-const bool CHEQUER = (FEATURES & 1u << 11) != 0u;
-const bool CUTOUT = (FEATURES & 1u << 12) != 0u;
-const bool COVERAGE = (FEATURES & 1u << 13) != 0u;
-const bool BLEND = (FEATURES & 1u << 14) != 0u;
-const bool TWO_SIDED = (FEATURES & 1u << 15) != 0u;
 
 layout(set = 0, binding = 0, std140) uniform Frame {
     mat4 clip_from_world[2];
@@ -51,8 +37,11 @@ layout(set = 0, binding = 0, std140) uniform Frame {
     vec3 ambient[3];
 } frame;
 
+// 1 when the right eye has a pass of its own.
+layout(push_constant) uniform Pushed { int first_eye; };
+
 // Choosing between constant indices is quicker than indexing on the software driver.
-#define THIS_EYE(pair, part) (gl_ViewIndex == 0 ? frame.pair[0] part : frame.pair[1] part)
+#define THIS_EYE(pair, part) (first_eye + gl_ViewIndex == 0 ? frame.pair[0] part : frame.pair[1] part)
 
 vec3 eye_position() { return THIS_EYE(ray_from_clip, [3].xyz); }
 vec4 to_clip(vec3 world) { return THIS_EYE(clip_from_world, * vec4(world, 1)); }

@@ -3,7 +3,7 @@
 #include "frame.glsl"
 
 layout(location = 0) flat in vec4 v_color;
-layout(location = 1) noperspective in float v_across;
+layout(location = 1) in float v_across;
 
 layout(location = 0) out vec4 pixel;
 

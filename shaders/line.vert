@@ -8,7 +8,7 @@ layout(location = 1) in vec3 end;
 layout(location = 2) in vec4 color;
 
 layout(location = 0) flat out vec4 v_color;
-layout(location = 1) noperspective out float v_across; // In pixels from the middle.
+layout(location = 1) out float v_across; // In pixels from the middle.
 
 // Draws an end that is behind the near plane up to it, since it has no place on screen.
 vec4 in_front(vec4 point, vec4 other) {
@@ -27,6 +27,6 @@ void main() {
     vec4 first = in_front(a, b), last = in_front(b, a), here = gl_VertexIndex < 2 ? first : last;
     vec2 along = (last.xy / last.w - first.xy / first.w) * frame.viewport;
     vec2 side = vec2(-along.y, along.x) * inversesqrt(max(dot(along, along), 1e-12));
-    here.xy += side * v_across * 2.0 / frame.viewport * here.w;
-    gl_Position = nudged(here, 3.0);
+    // Divided here, so that v_across is interpolated on screen.
+    gl_Position = nudged(here / here.w + vec4(side * v_across * 2.0 / frame.viewport, 0, 0), 3.0);
 }

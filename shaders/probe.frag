@@ -1,8 +1,9 @@
 #version 450
 // Writes out what surface.vert passed on, one field to a pixel. Twin: src/render/probe.rs.
 
+#define KIT_FULL
 #define PASSED in
-#include "varyings.glsl"
+#include "surface/varyings.glsl"
 
 layout(location = 0) out vec4 pixel;
 

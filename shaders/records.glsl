@@ -2,10 +2,11 @@
 #ifndef RECORDS_GLSL
 #define RECORDS_GLSL
 
-// Read as integers, because a driver may flush or quieten a float that holds other bits.
-layout(set = 0, binding = 1, std430) readonly buffer Records { uvec4 records[]; };
+// Integers, because a driver may flush or quieten a float that holds other bits. A texel buffer,
+// because the software driver reads a storage buffer one word of one lane at a time.
+layout(set = 0, binding = 1) uniform usamplerBuffer records;
 
-uvec4 words(uint row) { return records[row]; }
-vec4 numbers(uint row) { return uintBitsToFloat(records[row]); }
+uvec4 words(uint row) { return texelFetch(records, int(row)); }
+vec4 numbers(uint row) { return uintBitsToFloat(words(row)); }
 
 #endif

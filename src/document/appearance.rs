@@ -109,6 +109,8 @@ pub struct Appearance {
     pub alpha: Alpha,
     /// Whether its back is drawn too.
     pub two_sided: bool,
+    /// Whether the back is left out even of an open shape, such as a ribbon or an uncapped tube.
+    pub front_only: bool,
     /// Whether the mesh's vertex colours count.
     pub vertex_colors: bool,
     /// Whether v = 0 is the top of an image, as in glTF, and not the bottom. Either way, the green
@@ -145,6 +147,7 @@ impl Default for Appearance {
             emission: Vec3::ZERO,
             alpha: Alpha::Opaque,
             two_sided: false,
+            front_only: false,
             vertex_colors: true,
             v_runs_down: false,
             color_texture: None,

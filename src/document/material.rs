@@ -40,7 +40,7 @@ parameters! {
         opacity: Option<f32> = None, within 0.0..=1.0;
         /// Cuts holes where the texture's alpha is below this.
         cutout: Option<f32> = None, within 0.0..=1.0;
-        /// Whether its back is drawn too.
+        /// Whether its back is drawn too. By default that of an open shape is.
         two_sided: Option<bool> = None;
         /// An image that multiplies the colour.
         texture: Option<Asset> = None;
@@ -90,6 +90,7 @@ impl Material {
             (None, _) => base.alpha,
         };
         look.two_sided = self.two_sided.unwrap_or(base.two_sided);
+        look.front_only = self.two_sided.map_or(base.front_only, |both| !both);
         look.normal_texture = texture(&self.normal_map).or(look.normal_texture);
         look.normal_strength = self.normal_strength.unwrap_or(base.normal_strength);
         look.paint = self.paint.clone().or(look.paint);

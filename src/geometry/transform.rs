@@ -44,6 +44,10 @@ impl Transform {
 
     /// The map into the parent's space.
     pub fn matrix(&self) -> Affine3A {
+        if self.rotation == Vec3::ZERO {
+            let translation = self.position.into();
+            return Affine3A { translation, ..Affine3A::from_scale(self.scale.0) };
+        }
         Affine3A::from_scale_rotation_translation(self.scale.0, self.orientation(), self.position)
     }
 

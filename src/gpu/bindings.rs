@@ -52,8 +52,8 @@ impl Sampler {
 pub enum Slot {
     /// A uniform buffer.
     Uniform,
-    /// A storage buffer.
-    Storage,
+    /// A uniform texel buffer, with four 32-bit words in each texel.
+    Texels,
     /// An image with its sampler.
     Texture,
 }
@@ -62,7 +62,7 @@ impl Slot {
     fn raw(self) -> vk::DescriptorType {
         match self {
             Slot::Uniform => vk::DescriptorType::UNIFORM_BUFFER,
-            Slot::Storage => vk::DescriptorType::STORAGE_BUFFER,
+            Slot::Texels => vk::DescriptorType::UNIFORM_TEXEL_BUFFER,
             Slot::Texture => vk::DescriptorType::COMBINED_IMAGE_SAMPLER,
         }
     }
@@ -102,7 +102,7 @@ impl BindingLayout {
 /// What fills one slot.
 #[derive(Clone, Copy)]
 pub enum Bound<'a> {
-    /// All of a uniform or storage buffer.
+    /// All of a uniform or texel buffer.
     Buffer(&'a Buffer),
     /// An image, which must be in [`Use::Sampled`](super::Use::Sampled) when drawn with.
     Texture(&'a Image, &'a Sampler),
@@ -148,8 +148,13 @@ impl Bindings {
                 .dst_set(raw)
                 .dst_binding(number)
                 .descriptor_type(slot.raw());
-            let (buffers, images);
+            let (views, buffers, images);
             let write = match *bound {
+                Bound::Buffer(buffer) if *slot == Slot::Texels => {
+                    let (owner, view) = view_as_texels(buffer)?;
+                    (owned, views) = (owned.keeping([Arc::new(owner) as Kept]), [view]);
+                    write.texel_buffer_view(&views)
+                }
                 Bound::Buffer(buffer) => {
                     owned = owned.keeping([buffer.owned.clone() as Kept]);
                     let whole = vk::DescriptorBufferInfo::default().range(vk::WHOLE_SIZE);
@@ -171,4 +176,17 @@ impl Bindings {
         }
         Ok(Self { owned: Arc::new(owned.keeping([layout.owned.clone() as Kept])), raw })
     }
+}
+
+/// Views as much of a buffer as the GPU allows.
+fn view_as_texels(buffer: &Buffer) -> Result<(Owned, vk::BufferView), Error> {
+    let gpu = &buffer.owned.gpu;
+    let most = gpu.properties().limits.max_texel_buffer_elements;
+    let info = vk::BufferViewCreateInfo::default()
+        .buffer(buffer.raw)
+        .format(vk::Format::R32G32B32A32_UINT)
+        .range(16 * (buffer.size() as u64 / 16).min(most.into()));
+    // SAFETY: every GPU has this format, and the range is within the buffer, which is kept.
+    let raw = unsafe { gpu.raw().create_buffer_view(&info, None) }?;
+    Ok((Owned::new(gpu, Handle::BufferView(raw)).keeping([buffer.owned.clone() as Kept]), raw))
 }

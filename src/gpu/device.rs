@@ -88,6 +88,12 @@ impl Gpu {
         self.properties().device_type == vk::PhysicalDeviceType::CPU
     }
 
+    /// Whether one pass can draw two eyes. Mesa's software driver claims that it can, but older
+    /// releases, Debian 12's among them, draw the second view's clipped triangles into the first.
+    pub fn draws_two_views(&self) -> bool {
+        !self.is_software() || self.properties().api_version >= vk::make_api_version(0, 1, 4, 0)
+    }
+
     /// Its versions and limits.
     pub fn properties(&self) -> &vk::PhysicalDeviceProperties {
         &self.0.physical.properties

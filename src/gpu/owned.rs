@@ -13,6 +13,7 @@ pub(super) type Kept = Arc<dyn Any + Send + Sync>;
 #[derive(Clone, Copy)]
 pub(super) enum Handle {
     Buffer(vk::Buffer),
+    BufferView(vk::BufferView),
     Image(vk::Image),
     View(vk::ImageView),
     Sampler(vk::Sampler),
@@ -78,6 +79,7 @@ impl Drop for Owned {
         unsafe {
             match self.handle {
                 Handle::Buffer(it) => device.destroy_buffer(it, None),
+                Handle::BufferView(it) => device.destroy_buffer_view(it, None),
                 Handle::Image(it) => device.destroy_image(it, None),
                 Handle::View(it) => device.destroy_image_view(it, None),
                 Handle::Sampler(it) => device.destroy_sampler(it, None),

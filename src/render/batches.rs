@@ -9,6 +9,7 @@ use super::textures::MapsKey;
 use crate::geometry::Bounds;
 use crate::scene::{Audience, DrawList, Item, Style};
 use glam::Quat;
+use rustc_hash::FxBuildHasher;
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -74,7 +75,7 @@ pub(super) struct Batches {
     pub casters: Casters,
     pub visible: usize,
     batches: Vec<Batch>,
-    index: HashMap<(Layer, Key), usize>,
+    index: HashMap<(Layer, Key), usize, FxBuildHasher>,
     /// The latest batch of each layer, which the next item is likely to join.
     latest: [usize; 5],
     order: Vec<usize>,

@@ -23,7 +23,7 @@ impl FrameBuffers {
         Ok(Self {
             gpu: gpu.clone(),
             uniforms: buffer(size_of::<Uniforms>(), Usage::UNIFORM_BUFFER)?,
-            records: buffer(1 << 16, Usage::STORAGE_BUFFER)?,
+            records: buffer(1 << 16, Usage::UNIFORM_TEXEL_BUFFER)?,
             instances: buffer(1 << 16, Usage::VERTEX_BUFFER)?,
             bindings: None,
         })
@@ -47,13 +47,13 @@ impl FrameBuffers {
         shadow: &ShadowMap,
     ) -> Result<Bindings, Error> {
         let bytes = size_of_val(rows);
+        if rows.len() > self.gpu.properties().limits.max_texel_buffer_elements as usize {
+            return Err(Error::OutOfMemory);
+        }
         if bytes > self.records.size() {
-            let most = self.gpu.properties().limits.max_storage_buffer_range as usize;
-            if bytes > most {
-                return Err(Error::OutOfMemory);
-            }
-            let size = (bytes * 3 / 2).min(most);
-            self.records = Buffer::new(&self.gpu, size, Usage::STORAGE_BUFFER, Memory::Upload)?;
+            let size = bytes * 3 / 2;
+            self.records =
+                Buffer::new(&self.gpu, size, Usage::UNIFORM_TEXEL_BUFFER, Memory::Upload)?;
             self.bindings = None;
         }
         self.uniforms.write(0, std::slice::from_ref(uniforms));

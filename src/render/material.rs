@@ -1,4 +1,4 @@
-//! Turns an item's material and style into a recipe and the numbers that `surface.vert` reads.
+//! Turns an item's material and style into a recipe and the numbers that the shaders read.
 
 use super::recipe::{Faces, Look, Recipe, feature::*};
 use crate::document::{Alpha, Appearance, Shading};
@@ -38,7 +38,7 @@ pub(super) fn recipe(item: &Item, setting: Setting) -> Recipe {
         (_, Shading::Simple) => (Look::Simple, coloring(item, setting) | relief(appearance)),
         (_, Shading::Unlit) => (Look::Unlit, coloring(item, setting)),
     };
-    let two_sided = appearance.two_sided || item.form.two_sided();
+    let two_sided = appearance.two_sided || (item.form.two_sided() && !appearance.front_only);
     if look == Look::Physical {
         let maps = appearance.metallic_roughness_texture.is_some()
             || appearance.occlusion_texture.is_some()

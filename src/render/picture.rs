@@ -30,7 +30,8 @@ impl Renderer {
 
     /// An image to [`draw`](Self::draw) into and [`read`](Self::read), with a layer for each eye.
     pub fn offscreen(&self, size: UVec2, eyes: u32) -> Result<Image, Error> {
-        let usage = ImageUsageFlags::COLOR_ATTACHMENT | ImageUsageFlags::TRANSFER_SRC;
+        let copies = ImageUsageFlags::TRANSFER_SRC | ImageUsageFlags::TRANSFER_DST;
+        let usage = ImageUsageFlags::COLOR_ATTACHMENT | copies;
         let desc = ImageDesc::new(size, Format::R8G8B8A8_SRGB, usage);
         Image::new(self.gpu(), ImageDesc { layers: eyes.max(1), ..desc })
     }

@@ -2,7 +2,7 @@
 
 use super::Error;
 use super::material::Instance;
-use super::recipe::{Faces, Look, Recipe, feature};
+use super::recipe::{Faces, Kit, Look, Recipe, feature};
 use super::text::Quad;
 use super::workers::{Later, Workers};
 use crate::geometry::Vertex;
@@ -15,7 +15,7 @@ use std::mem::offset_of;
 
 macro_rules! spirv {
     ($name:literal) => {
-        include_bytes!(concat!("../../shaders/spirv/", $name, ".spv")).as_slice()
+        &*std::fs::read(format!("{}/shaders/spirv/{}.spv", std::env::var("HOT").unwrap_or("/work/wt/render".into()), $name)).unwrap().leak()
     };
 }
 
@@ -43,7 +43,7 @@ pub(super) struct Layouts {
 impl Layouts {
     pub fn new(gpu: &Gpu) -> Result<Self, Error> {
         Ok(Self {
-            frame: BindingLayout::new(gpu, &[Slot::Uniform, Slot::Storage, Slot::Texture])?,
+            frame: BindingLayout::new(gpu, &[Slot::Uniform, Slot::Texels, Slot::Texture])?,
             maps: BindingLayout::new(gpu, &[Slot::Texture; 5])?,
         })
     }
@@ -114,7 +114,8 @@ pub(super) fn compile(pass: &Pass, layouts: &Layouts, recipe: Recipe) -> Result<
         },
         _ => surface(recipe),
     };
-    Pipeline::new(pass, &PipelineDesc { constants: &constants, layouts: &layouts, ..desc })
+    let desc = PipelineDesc { constants: &constants, layouts: &layouts, push_bytes: 4, ..desc };
+    Pipeline::new(pass, &desc)
 }
 
 fn surface(recipe: Recipe) -> PipelineDesc<'static> {
@@ -126,9 +127,14 @@ fn surface(recipe: Recipe) -> PipelineDesc<'static> {
         (VEC3, offset_of!(Vertex, dv) as u32),
         (Format::R16G16B16A16_UNORM, offset_of!(Vertex, color) as u32),
     ];
+    let (vertex, fragment) = match recipe.kit() {
+        Kit::Bare => (spirv!("bare.vert"), spirv!("bare.frag")),
+        Kit::Plain => (spirv!("plain.vert"), spirv!("plain.frag")),
+        Kit::Full => (spirv!("surface.vert"), spirv!("surface.frag")),
+    };
     let solid = PipelineDesc {
-        vertex: spirv!("surface.vert"),
-        fragment: spirv!("surface.frag"),
+        vertex,
+        fragment,
         stride: size_of::<Vertex>() as u32,
         attributes: &ATTRIBUTES,
         instance_stride: size_of::<Instance>() as u32,

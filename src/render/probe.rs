@@ -17,7 +17,7 @@ use glam::{Affine3A, UVec2, Vec2, Vec3, Vec4};
 use std::collections::HashMap;
 use std::sync::Arc;
 
-/// Each vertex gets this many pixels, one under another. Twin: `shaders/varyings.glsl`.
+/// Each vertex gets this many pixels, one under another. Twin: `shaders/surface/varyings.glsl`.
 const FIELDS: usize = 7;
 const WIDTH: usize = 1024;
 /// Keeps the image within the 4,096 rows that every GPU allows.
@@ -115,6 +115,7 @@ impl Probe {
             recorder.draw_into(&Framebuffer::new(&self.pass, &[&image])?, [f32::NAN; 4]);
         drawing.pipeline(&self.pipelines[&recipe]);
         drawing.bind(0, &bindings);
+        drawing.push(&0u32);
         drawing.vertices(&Buffer::holding(&gpu, vertices, BufferUsageFlags::VERTEX_BUFFER)?, 0);
         drawing.instances(&self.buffers.instances, 0);
         drawing.draw(0..vertices.len() as u32, 0..FIELDS as u32);

@@ -1,4 +1,4 @@
-//! What tells one pipeline from another. Twin: the constants in `shaders/frame.glsl`.
+//! What tells one pipeline from another. Twins: `frame.glsl` and `surface/varyings.glsl`.
 
 use crate::geometry::Variant;
 
@@ -57,6 +57,15 @@ pub(super) enum Faces {
     Both,
 }
 
+/// How much of the surface shaders was compiled in. Less is quicker to load and to draw with.
+pub(super) enum Kit {
+    /// No deformers, and only a colour and a normal for each pixel.
+    Bare,
+    /// No images or patterns.
+    Plain,
+    Full,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(super) struct Recipe {
     pub look: Look,
@@ -74,6 +83,19 @@ impl Recipe {
 
     pub fn has(self, features: u32) -> bool {
         self.features & features != 0
+    }
+
+    /// The smallest that can draw this surface.
+    pub fn kit(self) -> Kit {
+        use feature::*;
+        let bare_look = matches!(self.look, Look::Simple | Look::Unlit | Look::Wire | Look::Shadow);
+        if self.look == Look::Probe || self.has(MAPS | PAINT | BUMP | CHEQUER | CUTOUT) {
+            Kit::Full
+        } else if bare_look && self.variant.stack == 0 && !self.has(GLOW | VERTEX_COLORS) {
+            Kit::Bare
+        } else {
+            Kit::Plain
+        }
     }
 
     /// How unlike `wanted` this would draw, if it can stand in while that is being compiled.

@@ -9,7 +9,7 @@ use super::pipelines::{Layouts, Pipelines};
 use super::recipe::feature;
 use super::sequence::{Sequence, Stock, Writer};
 use super::shadow::{Fit, ShadowMap};
-use super::targets::Targets;
+use super::targets::{Targets, copy_eye};
 use super::text::Labels;
 use super::textures::Textures;
 use super::uniforms::Uniforms;
@@ -145,19 +145,24 @@ impl Renderer {
         waiting += shadow_draws.collect(list, &shadow_map.pass, stock, wait)?;
 
         let (blank, instances) = (&stock.textures.blank, &buffers.instances);
-        let mut in_shadow = (0, 0);
+        let (mut in_shadow, mut in_view) = ((0, 0), (0, 0));
         timer.iter_mut().for_each(|timer| timer.mark(&mut recorder));
         if !shadow_draws.is_empty() {
             let mut drawing = recorder.draw_into(&shadow_map.framebuffer, [0.0; 4]);
-            in_shadow = shadow_draws.record(&mut drawing, &bindings, blank, instances)?;
+            in_shadow = shadow_draws.record(&mut drawing, 0, &bindings, blank, instances)?;
         }
         shadow_map.make_readable(&mut recorder, !shadow_draws.is_empty());
         timer.iter_mut().for_each(|timer| timer.mark(&mut recorder));
         let sky = list.settings.sky;
         let clear = Vec3::extend(sky.background.unwrap_or(sky.horizon).linear(), 1.0);
-        let mut drawing = recorder.draw_into_corner(&canvas.framebuffer, size, clear.into());
-        let (draws, triangles) = eye_draws.record(&mut drawing, &bindings, blank, instances)?;
-        drop(drawing);
+        for first_eye in 0..layers as u32 / canvas.pass.desc().views {
+            let mut drawing = recorder.draw_into_corner(&canvas.framebuffer, size, clear.into());
+            in_view = eye_draws.record(&mut drawing, first_eye, &bindings, blank, instances)?;
+            drop(drawing);
+            if let Some(drawn) = &canvas.single_eye {
+                copy_eye(&mut recorder, drawn, target.color, first_eye);
+            }
+        }
         timer.iter_mut().for_each(|timer| timer.mark(&mut recorder));
         recorder.submit()?;
         self.frames.swap(0, 1);
@@ -165,8 +170,8 @@ impl Renderer {
         Ok(Statistics {
             size,
             visible: self.batches.visible,
-            draws,
-            triangles,
+            draws: in_view.0,
+            triangles: in_view.1,
             shadow_draws: in_shadow.0,
             shadow_triangles: in_shadow.1,
             pipelines: self.stock.pipelines.count(),

@@ -215,6 +215,7 @@ impl Sequence {
     pub fn record(
         &self,
         drawing: &mut Drawing,
+        first_eye: u32,
         frame: &Bindings,
         blank_maps: &Bindings,
         instances: &Buffer,
@@ -231,6 +232,7 @@ impl Sequence {
             }
             if draws == 0 {
                 drawing.bind(0, frame);
+                drawing.push(&first_eye);
             }
             if !last_maps.replace(maps).is_some_and(|last| last.is(maps)) {
                 drawing.bind(1, maps);

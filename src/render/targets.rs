@@ -2,12 +2,14 @@
 
 use super::{Error, Target};
 use crate::gpu::vk::{Format, FormatFeatureFlags, ImageUsageFlags};
-use crate::gpu::{Framebuffer, Gpu, Image, ImageDesc, Pass, PassDesc};
+use crate::gpu::{Framebuffer, Gpu, Image, ImageDesc, Pass, PassDesc, Recorder, Use};
 use std::sync::Weak;
 
 pub(super) struct Canvas {
     pub pass: Pass,
     pub framebuffer: Framebuffer,
+    /// Where the driver cannot draw both eyes at once, each is drawn into this and copied out.
+    pub single_eye: Option<Image>,
     color: Weak<()>,
     depth: Option<Weak<()>>,
     /// Images that hold nothing between frames, so that all targets of one shape share them.
@@ -28,8 +30,7 @@ impl Targets {
                 && it.pass.desc().samples == samples
         });
         if known.is_none() {
-            let (pass, framebuffer, scratch) = self.create(gpu, target, samples)?;
-            self.0.push(Canvas { pass, framebuffer, color, depth, scratch });
+            self.0.push(self.create(gpu, target, samples)?);
         }
         Ok(&self.0[known.unwrap_or(self.0.len() - 1)])
     }
@@ -39,7 +40,7 @@ impl Targets {
         gpu: &Gpu,
         Target { color, depth, .. }: Target,
         samples: u32,
-    ) -> Result<(Pass, Framebuffer, Vec<Image>), Error> {
+    ) -> Result<Canvas, Error> {
         if depth.is_some() && samples > 1 && !gpu.resolves_depth() {
             let missing = "VK_KHR_depth_stencil_resolve".into();
             return Err(Error::Unsuitable { driver: gpu.name().into(), missing });
@@ -49,14 +50,16 @@ impl Targets {
             gpu.supports(Format::D32_SFLOAT, FormatFeatureFlags::DEPTH_STENCIL_ATTACHMENT);
         let own_depth = if floating { Format::D32_SFLOAT } else { Format::X8_D24_UNORM_PACK32 };
         let depth_format = depth.map_or(own_depth, |image| image.desc().format);
-        let ImageDesc { format, layers: views, .. } = *color.desc();
+        let single_eye = single_eye(gpu, color, depth)?;
+        let drawn = single_eye.as_ref().unwrap_or(color);
+        let ImageDesc { format, layers: views, .. } = *drawn.desc();
         let desc =
             PassDesc { samples, views, keep_depth: depth.is_some(), ..PassDesc::color(format) };
         let pass = Pass::new(gpu, PassDesc { depth: Some(depth_format), ..desc })?;
 
         let scratch_image = |format, usage| {
             let usage = usage | ImageUsageFlags::TRANSIENT_ATTACHMENT;
-            let desc = ImageDesc { format, usage, samples, levels: 1, ..*color.desc() };
+            let desc = ImageDesc { format, usage, samples, levels: 1, ..*drawn.desc() };
             let shared = self.0.iter().flat_map(|it| &it.scratch).find(|it| *it.desc() == desc);
             shared.map_or_else(|| Image::new(gpu, desc), |image| Ok(image.clone()))
         };
@@ -67,12 +70,30 @@ impl Targets {
         if samples > 1 || depth.is_none() {
             scratch.push(scratch_image(depth_format, ImageUsageFlags::DEPTH_STENCIL_ATTACHMENT)?);
         }
-        let given = [color].into_iter().chain(depth);
+        let given = [drawn].into_iter().chain(depth);
         let images: Vec<_> = match samples {
             1 => given.chain(&scratch).collect(),
             _ => scratch.iter().chain(given).collect(),
         };
         let framebuffer = Framebuffer::new(&pass, &images)?;
-        Ok((pass, framebuffer, scratch))
+        let (color, depth) = (color.watch(), depth.map(Image::watch));
+        Ok(Canvas { pass, framebuffer, single_eye, color, depth, scratch })
     }
+}
+
+/// The same drivers resolve samples only into a first layer, so a layer cannot be drawn in place.
+fn single_eye(gpu: &Gpu, color: &Image, depth: Option<&Image>) -> Result<Option<Image>, Error> {
+    let desc = *color.desc();
+    let copyable = desc.usage.contains(ImageUsageFlags::TRANSFER_DST) && depth.is_none();
+    let usage = ImageUsageFlags::COLOR_ATTACHMENT | ImageUsageFlags::TRANSFER_SRC;
+    let needed = desc.layers > 1 && !gpu.draws_two_views() && copyable;
+    needed.then(|| Image::new(gpu, ImageDesc::new(desc.size, desc.format, usage))).transpose()
+}
+
+/// Copies what was drawn into one layer of its target, which is left as a pass would leave it.
+pub(super) fn copy_eye(recorder: &mut Recorder, drawn: &Image, target: &Image, eye: u32) {
+    recorder.barrier(drawn, Use::Color, Use::Source);
+    recorder.barrier(target, if eye == 0 { Use::Nothing } else { Use::Color }, Use::Destination);
+    recorder.blit(drawn, drawn.layer(0), target, target.layer(eye));
+    recorder.barrier(target, Use::Destination, Use::Color);
 }

@@ -11,7 +11,7 @@ use glam::UVec2;
 use std::collections::HashMap;
 use std::sync::{Arc, Weak};
 
-/// Which of a material's five images hold sRGB colours, in the order of `shaders/surface.frag`.
+/// Which of a material's five images hold sRGB colours, in the order of `surface/fragment.glsl`.
 const SRGB: [bool; 5] = [true, false, false, false, true];
 const NORMAL_SLOT: usize = 1;
 

@@ -55,7 +55,7 @@ fn the_highlight_lies_where_the_sun_is_mirrored_and_emission_needs_no_light() {
     let mut stage = Stage::new();
     let (point, normal) = on_ball(0.8, 0.3, 0.4);
     stage.settings().sun.direction = (point - stage.camera.eye).reflect(normal);
-    stage.settings().sky.strength = 0.0;
+    (stage.settings().sky.strength, stage.settings().floor.color) = (0.0, Color::BLACK);
     let mut look = look(Shading::Physical, Vec3::ZERO);
     (look.roughness, look.emission) = (0.2, Vec3::X * 0.5);
     stage.add(shape(&Sphere::default().radius(0.8), &[], Vec3::ZERO, look));

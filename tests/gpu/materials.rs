@@ -1,9 +1,10 @@
 //! Colours, textures, alpha and patterns.
 
 use crate::stage::*;
-use lissom::document::{Alpha, Shading, Texture};
+use lissom::document::{Alpha, Material, Shading, Texture};
 use lissom::geometry::pattern::{self, Layer, Paint, Pattern};
-use lissom::glam::{Affine3A, Vec2, Vec3};
+use lissom::geometry::{Cuboid, Frame, Generated, Path, Revolve, Ribbon, Sphere, Tube};
+use lissom::glam::{Affine3A, UVec2, Vec2, Vec3};
 use std::sync::Arc;
 
 #[test]
@@ -133,4 +134,44 @@ fn paint_matches_its_twin_per_pixel_and_per_vertex_and_fades_when_finer_than_a_p
     }
     let (fine, _) = painted(101.0, false);
     assert!((0..128).all(|x| fine.pixel(x, 40) == fine.pixel(0, 0)));
+}
+
+#[test]
+fn the_back_of_an_open_shape_is_drawn_unless_its_material_says_not() {
+    let mut stage = Stage::new();
+    let pipe = Tube::along(Path::straight(Vec3::ZERO, Vec3::NEG_Z)).radius(0.5).caps(false);
+    for (two_sided, inside) in [(None, 255), (Some(true), 255), (Some(false), 0)] {
+        let look = Material::default().two_sided(two_sided).over(&unlit(Vec3::ONE), |_| None);
+        stage.list.items = vec![shape(&pipe, &[], Vec3::ZERO, look)];
+        assert_eq!(stage.shoot("inside").green(Vec3::X * 0.42), inside, "{two_sided:?}");
+    }
+}
+
+/// The probe reads back the full shaders. This ties the smaller builds of them to those.
+#[test]
+fn every_shape_looks_the_same_when_a_white_texture_calls_for_the_full_shaders() {
+    let mut stage = Stage::new();
+    let points = [[-0.3, -0.3, 0.0], [0.4, -0.1, 0.2], [-0.4, 0.1, 0.3], [0.3, 0.3, 0.0]];
+    let tube = Tube::along(Path::bezier(points)).radius(0.1);
+    let shapes: [&dyn Generated; 6] = [
+        &tube.clone().frame(Frame::Fixed),
+        &tube,
+        &Ribbon::along(Path::through(points)),
+        &Revolve::default(),
+        &Sphere::default().radius(0.3),
+        &Cuboid::default().size(0.4.into()),
+    ];
+    for (shading, shapes) in [(Shading::Simple, &shapes[..]), (Shading::Physical, &shapes[1..2])] {
+        let [small, full] = [None, Some(image(1, |_, _| [255; 4]).into())].map(|texture| {
+            let mut look = look(shading, Vec3::new(0.8, 0.5, 0.2));
+            look.color_texture = texture;
+            let place = |index: u32| UVec2::new(index % 3, index / 3).as_vec2() * 0.6 - 0.5;
+            let item = |(index, it): (u32, &&dyn Generated)| {
+                shape(*it, &[], place(index).extend(0.0), look.clone())
+            };
+            stage.list.items = (0..).zip(shapes).map(item).collect();
+            stage.shoot("kits")
+        });
+        assert!(small.total_light() > 30.0 && small.difference(&full) < 0.02);
+    }
 }

@@ -2,7 +2,7 @@
 #ifndef BUMP_GLSL
 #define BUMP_GLSL
 
-#include "pattern/surface.glsl"
+#include "../pattern/surface.glsl"
 
 // How many metres a bump rises for each unit along its pattern's axes.
 vec3 bump_slope(uint row, vec3 point, vec3 footprint) {

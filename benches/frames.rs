@@ -1,0 +1,126 @@
+//! What a frame of the gallery costs at each quality, and the worst frame while a person arrives
+//! and a model of a million triangles loads. Frames are drawn off screen.
+//!
+//! ```text
+//! cargo bench --bench frames
+//! ```
+
+use anyhow::Result;
+use lissom::avatar::{Pose, Presence};
+use lissom::document::PersonId;
+use lissom::files::{self, Opened, Solid};
+use lissom::geometry::{Form, Path, Source, Tube};
+use lissom::glam::{Quat, UVec2, Vec3};
+use lissom::gpu::{Gpu, Image, Request};
+use lissom::render::{Eye, Options, Renderer, Statistics};
+use lissom::scene::{DrawList, Guest, KnobState, Scene, color_of_seat};
+use std::time::{Duration, Instant};
+
+const GALLERY: &str = include_str!("../assets/lessons/gallery.toml");
+
+struct Viewer {
+    scene: Scene,
+    guests: Vec<Guest<'static>>,
+    list: DrawList,
+    renderer: Renderer,
+    target: Image,
+    time: f64,
+}
+
+struct Timed {
+    /// On the calling thread, up to the submission.
+    cpu: Duration,
+    /// Until the GPU has finished.
+    whole: Duration,
+    statistics: Statistics,
+}
+
+impl Viewer {
+    fn new(gpu: &Gpu, opened: &Opened, size: UVec2) -> Result<Self> {
+        let (scene, renderer) = (Scene::at(opened, 0.0), Renderer::new(gpu, Options::default())?);
+        let (list, target) = (DrawList::default(), renderer.offscreen(size, 1)?);
+        Ok(Self { scene, guests: Vec::new(), list, renderer, target, time: 0.0 })
+    }
+
+    fn frame(&mut self, opened: &Opened) -> Result<Timed> {
+        let start = Instant::now();
+        let eye = Eye::of(&opened.document.settings().view, self.target.size());
+        self.time += 1.0 / 90.0;
+        self.list.clear();
+        self.scene.sync(&opened.document, &opened.assets);
+        self.scene.seat(self.guests.iter().copied(), 1.0 / 90.0);
+        self.scene.update(self.time);
+        self.scene.draw(&[], &mut self.list);
+        self.scene.draw_grips(eye.pose.position, |_| KnobState::Free, &mut self.list);
+        let statistics = self.renderer.draw(&self.list, &[eye], &self.target)?;
+        let cpu = start.elapsed();
+        self.renderer.wait()?;
+        Ok(Timed { cpu, whole: start.elapsed(), statistics })
+    }
+
+    /// Draws until nothing is loading any more.
+    fn settle(&mut self, opened: &Opened) -> Result<Vec<Timed>> {
+        let mut frames = vec![self.frame(opened)?];
+        while self.scene.loading().is_some() || frames[frames.len() - 1].statistics.waiting > 0 {
+            frames.push(self.frame(opened)?);
+        }
+        frames.push(self.frame(opened)?);
+        Ok(frames)
+    }
+}
+
+fn milliseconds(time: Duration) -> f64 {
+    time.as_secs_f64() * 1e3
+}
+
+fn gallery(gpu: &Gpu, opened: &Opened) -> Result<()> {
+    let mut viewer = Viewer::new(gpu, opened, UVec2::new(1280, 720))?;
+    for (fine_shadows, resolution) in [(true, 1.0), (false, 1.0), (false, 0.5)] {
+        let quality = &mut viewer.renderer.options.quality;
+        (quality.fine_shadows, quality.resolution) = (fine_shadows, resolution);
+        viewer.settle(opened)?;
+        let mut frames = (0..15).map(|_| viewer.frame(opened)).collect::<Result<Vec<_>>>()?;
+        frames.sort_by_key(|frame| frame.whole);
+        let Timed { whole, statistics: Statistics { size, gpu_shadows, triangles, .. }, .. } =
+            frames[7];
+        let (whole, shadows) = (milliseconds(whole), milliseconds(gpu_shadows));
+        let kind = if fine_shadows { "fine" } else { "coarse" };
+        println!(
+            "gallery at {} × {}: {whole:.2} ms, {shadows:.2} of it for {kind} shadows; {triangles} triangles",
+            size.x, size.y,
+        );
+    }
+    Ok(())
+}
+
+fn arrival(gpu: &Gpu, before: &Opened) -> Result<()> {
+    let pipe = Tube::along(Path::default()).radius(0.1).sides(Some(500)).segments(Some(1000));
+    let mesh = Form::new(Source::Generated(&pipe), &[], 0.0).mesh(None);
+    let (folder, triangles) = (tempfile::tempdir()?, mesh.triangles.len());
+    let solid = Solid { name: "pipe".into(), mesh, appearance: Default::default() };
+    std::fs::write(folder.path().join("pipe.glb"), files::encode_glb(&[solid])?)?;
+    let text = format!("{GALLERY}\n[[object]]\nmodel = 'pipe.glb'\nposition = [0, 1, -3]");
+    let after = files::parse(&text, "gallery", folder.path())?;
+
+    let mut viewer = Viewer::new(gpu, before, UVec2::new(320, 180))?;
+    viewer.settle(before)?;
+    let head = Pose::new(Vec3::new(1.0, 1.6, -3.0), Quat::IDENTITY);
+    let presence = Presence { head, eye_height: 1.6, ..Presence::default() };
+    let (id, color) = (PersonId(1), color_of_seat(1));
+    viewer.guests.push(Guest { id, name: "Joiner", color, presence, is_me: false });
+    // The scene has not adopted the decoded model, so it decodes it as a joiner's would.
+    let frames = viewer.settle(&after)?;
+    let worst = frames.iter().map(|frame| milliseconds(frame.cpu)).fold(0.0, f64::max);
+    let count = frames.len();
+    println!(
+        "a person and {triangles} triangles arrive: {worst:.2} ms of CPU in the worst of {count} frames"
+    );
+    Ok(())
+}
+
+fn main() -> Result<()> {
+    let (gpu, opened) = (Gpu::new(&Request::default())?, files::parse(GALLERY, "gallery", ".")?);
+    println!("on {}", gpu.name());
+    gallery(&gpu, &opened)?;
+    arrival(&gpu, &opened)
+}

@@ -1,0 +1,107 @@
+// The colour of a surface, in each of its looks.
+
+#define PASSED in
+#include "varyings.glsl"
+#include "../light.glsl"
+#include "../shadow.glsl"
+#include "bump.glsl"
+
+layout(set = 1, binding = 0) uniform sampler2D color_map;
+layout(set = 1, binding = 1) uniform sampler2D normal_map;
+layout(set = 1, binding = 2) uniform sampler2D finish_map;
+layout(set = 1, binding = 3) uniform sampler2D occlusion_map;
+layout(set = 1, binding = 4) uniform sampler2D emission_map;
+
+layout(location = 0) out vec4 pixel;
+
+vec3 unit(vec3 vector) { return vector * inversesqrt(max(dot(vector, vector), 1e-30)); }
+vec3 footprint(vec3 point) { return max(abs(dFdx(point)), abs(dFdy(point))); }
+
+// Eight squares each way, averaged over the pixel. Red grows with u and green with v.
+vec3 chequer(vec2 uv) {
+    vec2 at = uv * 4.0, width = max(fwidth(at), 1e-5);
+    vec2 wave = 2.0 * (abs(fract(at - 0.5 * width) - 0.5) - abs(fract(at + 0.5 * width) - 0.5)) / (2.0 * width);
+    vec2 within = all(equal(clamp(uv, -0.01, 1.01), uv)) ? uv : fract(uv);
+    return vec3(0.06 + 0.85 * within * within, 0.3) * (0.68 + 0.32 * wave.x * wave.y);
+}
+
+vec4 base_color() {
+    vec4 color = max(v_color, 0.0);
+    if (COLOR_MAP) color *= texture(color_map, v_uv.zw);
+    if (CHEQUER) color.rgb *= chequer(v_uv.xy);
+    if (PIXEL_PAINT) {
+        vec3 point = surface_point(v_patterns.x, v_uv.xy, v_rest);
+        color.rgb *= paint_color(v_patterns.x, point, footprint(point));
+    }
+    return color;
+}
+
+vec3 mapped(vec3 normal) {
+    vec3 tangent = unit(v_du - dot(v_du, normal) * normal), bitangent = cross(normal, tangent);
+    bitangent *= dot(bitangent, v_dv) < 0.0 ? -v_glow.w : v_glow.w;
+    // 128 is exactly flat, which a byte cannot be if the middle is 127.5.
+    vec3 texel = max((texture(normal_map, v_uv.zw).xyz * 255.0 - 128.0) / 127.0, -1.0);
+    vec3 tilted = v_emission.w * (texel.x * tangent + texel.y * bitangent) + texel.z * normal;
+    return dot(tilted, tilted) < 1e-12 ? normal : normalize(tilted);
+}
+
+vec3 bumped(vec3 normal) {
+    bool solid = v_patterns.z != 0u;
+    vec3 point = solid ? v_rest : vec3(v_uv.xy, 0);
+    vec3 slope = PIXEL_BUMP ? bump_slope(v_patterns.y, point, footprint(point)) : v_slope;
+    // Two steps along the surface, and the rise over each. Only the screen knows them for a solid.
+    vec3 a = solid ? dFdx(v_world) : v_du, b = solid ? dFdy(v_world) : v_dv;
+    vec2 rise = solid ? vec2(dot(slope, dFdx(v_rest)), dot(slope, dFdy(v_rest))) : slope.xy;
+    vec2 scale = inversesqrt(max(vec2(dot(a, a), dot(b, b)), 1e-30));
+    return bump_normal(normal, a * scale.x, b * scale.y, rise * scale * uintBitsToFloat(v_patterns.w));
+}
+
+vec3 physical(vec3 color, vec3 normal, vec3 plain_normal) {
+    vec2 finish = v_finish.xy;
+    vec3 emission = v_emission.rgb;
+    float open = 1.0;
+    if (OTHER_MAPS) {
+        finish *= texture(finish_map, v_uv.zw).bg;
+        open = mix(1.0, texture(occlusion_map, v_uv.zw).r, v_finish.z);
+        emission *= texture(emission_map, v_uv.zw).rgb;
+    }
+    // A highlight is widened by how much the normal turns within the pixel, or it would sparkle.
+    vec3 across = dFdx(normal), down = dFdy(normal);
+    float alpha = max(finish.y * finish.y, 0.006);
+    float width = min(alpha * alpha + min(0.4 * (dot(across, across) + dot(down, down)), 0.18), 1.0);
+
+    // Bumps cannot catch a sun that is behind the surface.
+    float sun = smoothstep(0.0, 0.12, dot(plain_normal, frame.to_sun)) * sun_reaching(v_world, plain_normal);
+    vec3 light = shade(color, finish.x, width, normal, unit(eye_position() - v_world), sun, open);
+    return dither(tone_map(light + emission), gl_FragCoord.xy);
+}
+
+void main() {
+    vec4 color = base_color();
+    vec3 normal = vec3(0), plain_normal = vec3(0);
+    if (USES_NORMAL) {
+        normal = plain_normal = unit(v_normal);
+        if (NORMAL_MAP) normal = mapped(normal);
+        if (ANY_BUMP) normal = bumped(normal);
+        if (TWO_SIDED && !gl_FrontFacing) {
+            normal = -normal;
+            plain_normal = -plain_normal;
+        }
+    }
+
+    if (LIT) color.rgb = physical(color.rgb, normal, plain_normal);
+    if (LOOK == SIMPLE) color.rgb *= 0.2 + 0.8 * max(dot(normal, frame.to_sun), 0.0);
+    if (VEILED) {
+        float rim = 1.0 - abs(dot(normal, unit(eye_position() - v_world)));
+        color.a *= LOOK == GHOST ? 0.45 + 1.1 * rim * rim : 0.3 + 0.3 * rim;
+    }
+    if (GLOW) color.rgb += v_glow.rgb;
+
+    if (COVERAGE) {
+        color.a = clamp((color.a - v_finish.w) / max(fwidth(color.a), 1e-4) + 0.5, 0.0, 1.0);
+    } else if (CUTOUT && color.a < v_finish.w) {
+        discard;
+    }
+    float alpha = min(color.a, 1.0);
+    pixel = BLEND ? vec4(min(color.rgb, 1.0) * alpha, alpha) : vec4(color.rgb, COVERAGE ? alpha : 1.0);
+}

@@ -1,0 +1,73 @@
+// What a surface's vertex shader hands to its fragment shader, which defines PASSED as `in`.
+//
+// A pipeline writes and reads only what its constants call for, but some drivers carry every
+// varying that is declared. So the shaders are compiled as three kits, and a smaller kit turns the
+// varyings that it lacks into unused globals. Twin: `Kit` in src/render/recipe.rs.
+#ifndef SURFACE_VARYINGS_GLSL
+#define SURFACE_VARYINGS_GLSL
+
+#include "../frame.glsl"
+
+#ifdef KIT_BARE
+#define IN_PLAIN(condition) false
+#define PLAIN(place)
+layout(location = 0) flat PASSED vec4 v_color;
+#else
+#define IN_PLAIN(condition) (condition)
+#define PLAIN(place) place PASSED
+layout(location = 0) PASSED vec4 v_color;
+#endif
+
+#ifdef KIT_FULL
+#define IN_FULL(condition) (condition)
+#define FULL(place) place PASSED
+#else
+#define IN_FULL(condition) false
+#define FULL(place)
+#endif
+
+layout(location = 1) PASSED vec3 v_normal;
+PLAIN(layout(location = 2)) vec3 v_world;
+PLAIN(layout(location = 3) flat) vec4 v_finish; // Metallic, roughness, occlusion, cut-out.
+PLAIN(layout(location = 4) flat) vec4 v_emission; // And the normal map's strength.
+PLAIN(layout(location = 5) flat) vec4 v_glow; // And 1 where v runs up the images, else -1.
+FULL(layout(location = 6)) vec4 v_uv; // The surface's own, and the images'.
+FULL(layout(location = 7)) vec3 v_du;
+FULL(layout(location = 8)) vec3 v_dv;
+FULL(layout(location = 9)) vec3 v_rest;
+FULL(layout(location = 10)) vec3 v_slope; // Of the bump, along its pattern's axes.
+FULL(layout(location = 11) flat) uvec4 v_patterns; // Paint row, bump row, bump is solid, scale.
+
+#define FEATURE(bit) ((FEATURES & 1u << bit) != 0u)
+const bool GLOW = IN_PLAIN(FEATURE(2));
+const bool VERTEX_COLORS = IN_PLAIN(FEATURE(3));
+const bool COLOR_MAP = IN_FULL(FEATURE(4));
+const bool NORMAL_MAP = IN_FULL(FEATURE(5));
+const bool OTHER_MAPS = IN_FULL(FEATURE(6));
+const bool PIXEL_PAINT = IN_FULL(FEATURE(7));
+const bool VERTEX_PAINT = IN_FULL(FEATURE(8));
+const bool PIXEL_BUMP = IN_FULL(FEATURE(9));
+const bool VERTEX_BUMP = IN_FULL(FEATURE(10));
+const bool CHEQUER = IN_FULL(FEATURE(11));
+const bool CUTOUT = IN_FULL(FEATURE(12));
+const bool COVERAGE = IN_FULL(FEATURE(13));
+const bool BLEND = FEATURE(14);
+const bool TWO_SIDED = FEATURE(15);
+
+const bool PROBING = IN_FULL(LOOK == PROBE);
+const bool LIT = IN_PLAIN(LOOK == PHYSICAL);
+const bool VEILED = IN_PLAIN(LOOK == GHOST || LOOK == FAINT);
+const bool ANY_MAP = COLOR_MAP || NORMAL_MAP || OTHER_MAPS;
+const bool ANY_BUMP = PIXEL_BUMP || VERTEX_BUMP;
+const bool ANY_PATTERN = PIXEL_PAINT || VERTEX_PAINT || ANY_BUMP;
+const bool USES_WORLD = LIT || VEILED || ANY_BUMP || PROBING;
+const bool USES_NORMAL = USES_WORLD || LOOK == SIMPLE;
+const bool USES_UV = ANY_MAP || PIXEL_PAINT || ANY_BUMP || CHEQUER || PROBING;
+const bool USES_TANGENTS = NORMAL_MAP || ANY_BUMP || PROBING;
+const bool USES_REST = PIXEL_PAINT || ANY_BUMP || PROBING;
+const bool USES_MATERIAL = GLOW || ANY_MAP || CUTOUT;
+
+// The probe gives each vertex this many pixels, one under another, in rows of this many vertices.
+const int PROBE_FIELDS = 7, PROBE_WIDTH = 1024;
+
+#endif
