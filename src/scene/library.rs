@@ -2,13 +2,15 @@
 
 use crate::document::{Asset, AssetHash, Assets, Document, Image, Model, Object, Part, Shape};
 use crate::files::{self, Progress};
-use crate::geometry::{Bounds, subdivide};
+use crate::geometry::{Bounds, PickTree, subdivide};
 use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, OnceLock, mpsc};
 
 /// A model that is ready to draw.
 pub(super) struct Prepared {
     pub parts: Vec<Part>,
+    /// One for each part.
+    pub trees: Vec<Arc<PickTree>>,
     pub bounds: Bounds,
 }
 
@@ -150,5 +152,6 @@ fn prepare(model: &Model, fine: bool) -> Prepared {
             part.mesh = mesh;
         }
     }
-    Prepared { parts, bounds: model.bounds() }
+    let trees = parts.iter().map(|part| Arc::new(PickTree::new(part.mesh.clone()))).collect();
+    Prepared { parts, trees, bounds: model.bounds() }
 }

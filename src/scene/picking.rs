@@ -48,7 +48,7 @@ pub(super) fn pick(world: &World, ray: Ray, wanted: impl Fn(&Object) -> bool) ->
     )
 }
 
-/// Feels in 26 directions, which finds anything much thicker than a tenth of the reach.
+/// The nearest surface that is within reach, or that closes round the point on all six sides.
 pub(super) fn touch(
     world: &World,
     point: Vec3,
@@ -56,26 +56,29 @@ pub(super) fn touch(
     wanted: impl Fn(&Object) -> bool,
 ) -> Option<Hit> {
     let mut query = world.query::<(&Shared, &Placed, &Surface)>();
-    let within_reach = |placed: &Placed, surface: &Surface| {
-        surface.pieces.iter().any(|piece| {
-            let bounds = piece.form.bounds().transformed(&(placed.0 * piece.object_from_piece));
-            point.distance(point.min(bounds.max).max(bounds.min)) <= reach
+    let candidates = query.iter().filter(|(shared, ..)| wanted(&shared.object));
+    nearest(candidates.filter_map(|(&Shared { id, .. }, placed, surface)| {
+        feel(id, placed, surface, point, reach).or_else(|| {
+            let mut hits = Vec3::AXES
+                .into_iter()
+                .flat_map(|axis| [axis, -axis])
+                .map(|direction| cast(id, placed, surface, Ray { origin: point, direction }));
+            let first = hits.next()??;
+            hits.try_fold(first, |best, hit| nearest([best, hit?].into_iter()))
         })
-    };
-    let near = query
-        .iter()
-        .filter(|(s, placed, surface)| wanted(&s.object) && within_reach(placed, surface));
-    let steps =
-        (0..27).map(|n| Vec3::new((n % 3) as f32, (n / 3 % 3) as f32, (n / 9) as f32) - 1.0);
-    let rays =
-        steps.filter_map(Vec3::try_normalize).map(|direction| Ray { origin: point, direction });
-    let hits = near.filter_map(|(shared, placed, surface)| {
-        let hits: Vec<_> =
-            rays.clone().filter_map(|ray| cast(shared.id, placed, surface, ray)).collect();
-        let inside = hits.len() == 26;
-        nearest(hits.into_iter()).filter(|hit| inside || hit.distance <= reach)
-    });
-    nearest(hits)
+    }))
+}
+
+fn feel(id: Id, placed: &Placed, surface: &Surface, from: Vec3, reach: f32) -> Option<Hit> {
+    nearest(surface.pieces.iter().filter_map(|piece| {
+        let world_from_piece = placed.0 * piece.object_from_piece;
+        let piece_from_world = world_from_piece.inverse();
+        let stretches = Vec3::AXES.map(|axis| piece_from_world.transform_vector3(axis).length());
+        let (own, far) = (piece_from_world.transform_point3(from), Vec3::from(stretches).length());
+        let found = piece.form.nearest(piece.tree.as_deref(), own, reach * far)?;
+        let point = world_from_piece.transform_point3(found);
+        Some(Hit { id, point, distance: point.distance(from) }).filter(|hit| hit.distance <= reach)
+    }))
 }
 
 fn cast(id: Id, placed: &Placed, surface: &Surface, ray: Ray) -> Option<Hit> {
@@ -84,7 +87,7 @@ fn cast(id: Id, placed: &Placed, surface: &Surface, ray: Ray) -> Option<Hit> {
         let origin = piece_from_world.transform_point3(ray.origin);
         let (direction, stretch) =
             piece_from_world.transform_vector3(ray.direction).normalize_and_length();
-        let distance = piece.form.raycast(piece.mesh.as_deref(), origin, direction)? / stretch;
+        let distance = piece.form.raycast(piece.tree.as_deref(), origin, direction)? / stretch;
         distance.is_finite().then(|| Hit { id, point: ray.at(distance), distance })
     }))
 }

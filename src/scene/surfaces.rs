@@ -5,7 +5,7 @@ use super::library::{Library, ModelKey, Prepared};
 use crate::avatar;
 use crate::document::{Appearance, Limb, Material, Object, Shape};
 use crate::files::Solid;
-use crate::geometry::{Bounds, Deformer, Form, Mesh, Path, Source, Sphere, Tube};
+use crate::geometry::{Bounds, Deformer, Form, Mesh, Path, PickTree, Source, Sphere, Tube};
 use glam::{Affine3A, Vec3};
 use hecs::{Entity, World};
 use std::sync::Arc;
@@ -15,6 +15,7 @@ use std::sync::Arc;
 pub(super) struct Piece {
     pub form: Arc<Form>,
     pub mesh: Option<Arc<Mesh>>,
+    pub tree: Option<Arc<PickTree>>,
     pub appearance: Arc<Appearance>,
     pub object_from_piece: Affine3A,
 }
@@ -80,16 +81,17 @@ impl Surface {
                 image.flatten()
             }))
         };
-        let piece = |mesh, appearance| Piece {
+        let piece = |tree: Option<&Arc<PickTree>>, appearance| Piece {
             form: Arc::default(),
-            mesh,
+            mesh: tree.map(|tree| tree.mesh().clone()),
+            tree: tree.cloned(),
             appearance,
             object_from_piece: Affine3A::IDENTITY,
         };
         self.pieces = match &self.model {
             Some(model) => {
-                let parts = model.parts.iter();
-                parts.map(|part| piece(Some(part.mesh.clone()), look(&part.appearance))).collect()
+                let parts = model.parts.iter().zip(&model.trees);
+                parts.map(|(part, tree)| piece(Some(tree), look(&part.appearance))).collect()
             }
             None => vec![piece(None, look(&Appearance::default())); count],
         };

@@ -1,1 +1,7 @@
-//! The shipped shaders against their Rust twins.
+//! What the shipped vertex shader makes, read back from the driver under validation.
+
+#[path = "../geometry/cases/mod.rs"]
+mod cases;
+mod forms;
+mod rig;
+mod vectors;

@@ -55,6 +55,18 @@ fn fraction(height: f32, start: f32, span: f32) -> f32 {
     if (w - end).abs() <= 1e-6 { end } else { w }
 }
 
+/// Cut into n chords of one length, which do not gather at its tightest bend as those of the
+/// parameter do, a rail that carries a disc is about this over n² from the true surface.
+fn even_bow(rail: &Rail<'_>, radius: f32) -> f32 {
+    const CHORDS: usize = 32;
+    let tangents: [Vec3; CHORDS + 1] = std::array::from_fn(|index| {
+        rail.section(rail.locate(index as f32 / CHORDS as f32)).tangent
+    });
+    let turns = tangents.array_windows().map(|[from, to]| from.distance(*to));
+    let rate = turns.fold(0.0, f32::max) * CHORDS as f32;
+    rate * (rail.length + radius * rate) / 8.0
+}
+
 impl Deform for Curve {
     const GROUP: Group = Group::Curve;
 
@@ -78,8 +90,10 @@ impl Deform for Curve {
         let rail = Rail::read(&rows[rail_at..]);
         let corners =
             if rail.polyline { 4.0 * sweep.length * (rail.segments - 1) as f32 } else { 0.0 };
-        let sharpness = 8.0 * (sweep.bow + corners) / (span * span);
-        Some(Effect { sharpness, mirrors: span < 0.0, animated: false })
+        let bow =
+            if rail.arc_length { sweep.bow.max(even_bow(&rail, girth(rest))) } else { sweep.bow };
+        let effect = Effect::of_sharpness(8.0 * (bow + corners) / (span * span));
+        Some(Effect { gain: sweep.length / span.abs(), mirrors: span < 0.0, ..effect })
     }
 
     fn apply(rows: &[Vec4], at: &Vertex, _rest: &Vertex) -> Moved {

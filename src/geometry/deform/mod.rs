@@ -129,17 +129,19 @@ enum Group {
 }
 
 /// What a packed deformer does to the shape as a whole.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 struct Effect {
     /// About the largest second derivative of a position, per metre. It decides the grid.
     sharpness: f32,
+    /// About the most that it enlarges the shape, and so the gaps between its grid and its surface.
+    gain: f32,
     mirrors: bool,
     animated: bool,
 }
 
 impl Effect {
     fn of_sharpness(sharpness: f32) -> Self {
-        Self { sharpness: sharpness.abs(), ..Self::default() }
+        Self { sharpness: sharpness.abs(), gain: 1.0, mirrors: false, animated: false }
     }
 }
 

@@ -1,6 +1,7 @@
 //! The ripple.
 
-use super::{Deform, Effect, Moved, wave::travelled};
+use super::wave::{swept, travelled};
+use super::{Deform, Effect, Moved};
 use crate::geometry::vector::{circle, outer};
 use crate::geometry::{Bounds, Handle, Vertex};
 use crate::parameter::parameters;
@@ -25,6 +26,20 @@ parameters! {
     }
 }
 
+/// The height of the rings at a point, from −1 to 1, and its gradient.
+fn rings(rows: &[Vec4], point: Vec3) -> (f32, Vec3) {
+    let (frequency, phase) = (rows[1].y, rows[1].z);
+    let offset = (point - rows[0].truncate()).with_y(0.0);
+    // The distance in wavelengths is rounded off at the centre, which would else be a spike.
+    let (waves, scaled) = (offset * frequency, offset * rows[0].w);
+    let rounded = (waves.length_squared() + 1.0 / 64.0).sqrt();
+    let [cos, sin] = circle(rounded - 0.125 - phase).to_array();
+    let near = (1.0 - scaled.length_squared()).max(0.0);
+    let gradient = waves * (-sin * TAU * frequency / rounded * near * near)
+        - scaled * (4.0 * cos * near * rows[0].w);
+    (cos * near * near, gradient)
+}
+
 impl Deform for Ripple {
     fn pack(&self, _rest: Bounds, time: f64, rows: &mut Vec<Vec4>) -> Option<Effect> {
         let phase = travelled(self.phase, self.speed, self.wavelength, time);
@@ -36,24 +51,18 @@ impl Deform for Ripple {
     }
 
     fn apply(rows: &[Vec4], at: &Vertex, _rest: &Vertex) -> Moved {
-        let [amplitude, frequency, phase, _] = rows[1].to_array();
-        let offset = (at.position - rows[0].truncate()).with_y(0.0);
-        // The distance in wavelengths is rounded off at the centre, which would else be a spike.
-        let (waves, scaled) = (offset * frequency, offset * rows[0].w);
-        let rounded = (waves.length_squared() + 1.0 / 64.0).sqrt();
-        let [cos, sin] = circle(rounded - 0.125 - phase).to_array();
-        let near = (1.0 - scaled.length_squared()).max(0.0);
-        let gradient = waves * (-sin * TAU * frequency / rounded * near * near)
-            - scaled * (4.0 * cos * near * rows[0].w);
+        let ((height, gradient), crest) = (rings(rows, at.position), Vec3::Y * rows[1].x);
         Moved {
-            position: at.position + Vec3::Y * (amplitude * cos * near * near),
-            jacobian: Mat3::IDENTITY + outer(Vec3::Y * amplitude, gradient),
+            position: at.position + crest * height,
+            jacobian: Mat3::IDENTITY + outer(crest, gradient),
         }
     }
 
     fn bounds(rows: &[Vec4], from: Bounds) -> Bounds {
-        let crest = Vec3::Y * rows[1].x.abs();
-        from.moved(-crest, crest)
+        let rounding = 1e-6 * (from.distances()[1] + rows[0].truncate().length());
+        let reach = from.size().with_y(0.0).length() / 2.0 + rounding;
+        let spread = reach * (TAU * rows[1].y + 2.0 * rows[0].w) + 1e-5;
+        swept(from, Vec3::Y * rows[1].x, rings(rows, from.center()).0, spread)
     }
 
     fn handles(&self, rest: Bounds) -> Vec<Handle> {

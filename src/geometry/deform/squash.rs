@@ -35,7 +35,8 @@ impl Deform for Squash {
         rows.extend([span.row(lift, 0.0), Vec4::new(middle - arch, arch, 0.0, 0.0)]);
         let swell = 4.0 * arch.abs() * span::girth(rest);
         let smooth = (4.0 * arch.abs() + 2.0 * swell / span.height) / span.height;
-        Some(Effect::of_sharpness(smooth + span.creases(rest, swell + lift.abs() / 4.0)))
+        let effect = Effect::of_sharpness(smooth + span.creases(rest, swell + lift.abs() / 4.0));
+        Some(Effect { gain: self.factor.max(middle), ..effect })
     }
 
     fn apply(rows: &[Vec4], at: &Vertex, _rest: &Vertex) -> Moved {

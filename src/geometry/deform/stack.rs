@@ -16,6 +16,8 @@ const FURTHEST: f32 = 1e9;
 pub(crate) struct Summary {
     pub groups: u32,
     pub sharpness: f32,
+    /// About the most that it enlarges the shape, less 1.
+    pub growth: f32,
     pub mirrored: bool,
     /// Whether a mask mirrors only part of it, which then shows its back.
     pub partly_mirrored: bool,
@@ -51,6 +53,7 @@ pub(crate) fn pack(stack: &[Deformer], rest: Bounds, time: f64, rows: &mut Vec<V
         rows[start] = header;
         summary.groups |= group as u32;
         summary.sharpness = (summary.sharpness + effect.sharpness).min(1e30);
+        summary.growth = ((1.0 + summary.growth) * effect.gain.max(1.0) - 1.0).min(100.0);
         summary.mirrored ^= effect.mirrors;
         summary.animated |= effect.animated;
     }

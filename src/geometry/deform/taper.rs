@@ -23,7 +23,10 @@ impl Deform for Taper {
         let (span, gain) = (Span::new(self.bottom, self.top)?, self.factor - 1.0);
         rows.push(span.row(gain, 0.0));
         let creases = span.creases(rest, gain * span::girth(rest));
-        Some(Effect::of_sharpness(gain.abs() / span.height + creases))
+        Some(Effect {
+            gain: self.factor,
+            ..Effect::of_sharpness(gain.abs() / span.height + creases)
+        })
     }
 
     fn apply(rows: &[Vec4], at: &Vertex, _rest: &Vertex) -> Moved {

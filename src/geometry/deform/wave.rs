@@ -30,6 +30,12 @@ pub(super) fn travelled(phase: f32, speed: f32, wavelength: f32, time: f64) -> f
     (f64::from(phase) / 360.0 + f64::from(speed) * time / f64::from(wavelength)).fract() as f32
 }
 
+/// The box, moved by any multiple of `crest` from −1 to 1 that is within `spread` of `middle`.
+pub(super) fn swept(from: Bounds, crest: Vec3, middle: f32, spread: f32) -> Bounds {
+    let [low, high] = [middle - spread, middle + spread].map(|part| crest * part.clamp(-1.0, 1.0));
+    from.moved(low.min(high), low.max(high))
+}
+
 impl Deform for Wave {
     fn pack(&self, _rest: Bounds, time: f64, rows: &mut Vec<Vec4>) -> Option<Effect> {
         let phase = travelled(self.phase, self.speed, self.wavelength, time);
@@ -47,8 +53,10 @@ impl Deform for Wave {
     }
 
     fn bounds(rows: &[Vec4], from: Bounds) -> Bounds {
-        let crest = rows[1].truncate().abs();
-        from.moved(-crest, crest)
+        let (frequency, crest) = (rows[0].truncate(), rows[1].truncate());
+        let turns = frequency.dot(from.center()) + rows[0].w;
+        let spread = frequency.abs().dot(from.size() / 2.0) + 1e-6 * (1.0 + turns.abs());
+        swept(from, crest, circle(turns).y, TAU * spread)
     }
 
     fn handles(&self, rest: Bounds) -> Vec<Handle> {

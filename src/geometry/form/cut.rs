@@ -32,10 +32,18 @@ pub(super) struct Fineness {
     pub tolerance: f32,
     /// How many chords a metre needs, to follow the deformers.
     pub density: f32,
-    /// The fewest chords around a circle.
-    pub sides: u32,
-    /// Whether to accept spare rings so that other shapes can share the grid.
-    pub shared: bool,
+    pub purpose: Purpose,
+}
+
+/// What a grid is for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Purpose {
+    /// It accepts spare rings, so that other shapes can share it.
+    Draw,
+    /// Even its thinnest tubes are round.
+    Export,
+    /// It is never finer than the tolerance needs, whatever counts the shape fixes.
+    Pick,
 }
 
 impl Need {
@@ -51,14 +59,21 @@ impl Need {
 
     #[inline]
     fn count(&self, fineness: &Fineness, least: u32, most: u32) -> u32 {
-        if let Some(fixed) = self.fixed {
-            return fixed.min(1 << 12).max(self.multiple);
+        match self.fixed.map(|fixed| fixed.min(1 << 12).max(self.multiple)) {
+            Some(fixed) if fineness.purpose != Purpose::Pick => fixed,
+            fixed => self.enough(fineness, least, most).min(fixed.unwrap_or(u32::MAX)),
         }
+    }
+
+    #[inline]
+    fn enough(&self, fineness: &Fineness, least: u32, most: u32) -> u32 {
         let square = self.bow / fineness.tolerance + (self.length * fineness.density).powi(2);
         let count = ((square.sqrt() + 0.99) as u32).max(least).min(most.max(2 * self.multiple));
         match self.multiple {
             1 => on_ladder(count),
-            multiple if fineness.shared => on_ladder(count.next_multiple_of(multiple)),
+            multiple if fineness.purpose == Purpose::Draw => {
+                on_ladder(count.next_multiple_of(multiple))
+            }
             multiple => count.next_multiple_of(multiple),
         }
     }
@@ -79,7 +94,11 @@ impl Cut {
             Layout::Plane => [384; 3],
             Layout::Sheet | Layout::Capped => [256, 1024, 64],
         };
-        let sides = if first.least >= 3 { fineness.sides } else { 1 };
+        let sides = match fineness.purpose {
+            Purpose::Export if first.least >= 3 => 32,
+            Purpose::Pick if first.least >= 3 => 12,
+            _ => first.least,
+        };
         let capless = self.layout == Layout::Sheet;
         let counts = [
             first.count(fineness, sides, most[0]),

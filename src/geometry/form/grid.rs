@@ -66,6 +66,11 @@ impl Grid {
         [self.counts[0], self.counts[if self.layout == Layout::Plane { 2 } else { 1 }]]
     }
 
+    /// Whether each of its patches is a rectangle before the stack.
+    pub(super) fn is_flat(self) -> bool {
+        matches!(self.layout, Layout::Box | Layout::Plane)
+    }
+
     pub(super) fn patches(self) -> std::ops::Range<usize> {
         match self.layout {
             Layout::Sheet | Layout::Plane => 0..1,
@@ -87,7 +92,7 @@ impl Grid {
     pub(super) fn vertex(self, patch: usize, i: u32, j: u32) -> Vertex {
         let [columns, rows] = self.size(patch);
         let (u, v) = (i as f32 / columns as f32, j as f32 / rows as f32);
-        if matches!(self.layout, Layout::Box | Layout::Plane) {
+        if self.is_flat() {
             // Whole numbers until the division, so that two faces agree on the edge between them.
             let along =
                 |index: u32, count: u32| (2.0 * index as f32 - count as f32) / (2 * count) as f32;

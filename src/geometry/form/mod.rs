@@ -2,19 +2,21 @@
 
 mod cut;
 mod grid;
-mod pick;
+mod search;
+mod target;
+mod tree;
 
 pub(super) use cut::{Cut, Need};
 pub use grid::Grid;
 pub(super) use grid::{Layout, Slot};
-pub use pick::PickTree;
+pub use tree::PickTree;
 
 use super::deform::stack::{self, Summary};
 use super::rail::Cubic;
 use super::shape::{Code, Surface, pack_scaled};
 use super::vector::unit_or;
 use super::{Bounds, Deformer, Generated, Mesh, Vertex, across};
-use cut::Fineness;
+use cut::{Fineness, Purpose};
 use glam::{Vec3, Vec4};
 
 /// What a stack deforms.
@@ -168,24 +170,25 @@ impl Form {
     /// Counts that the shape fixes are kept. The others rise in steps, so that few grids arise.
     #[inline]
     pub fn grid(&self, tolerance: f32) -> Option<Grid> {
-        Some(self.surface.cut.as_ref()?.grid(&self.fineness(tolerance, 3, true)))
+        Some(self.surface.cut.as_ref()?.grid(&self.fineness(tolerance, Purpose::Draw)))
     }
 
     #[inline]
-    fn fineness(&self, tolerance: f32, sides: u32, shared: bool) -> Fineness {
-        let (tolerance, mut density) = (tolerance.max(1e-9), 0.0);
+    fn fineness(&self, tolerance: f32, purpose: Purpose) -> Fineness {
+        let (mut tolerance, mut density) = (tolerance.max(1e-9), 0.0);
         if self.stack.sharpness > 0.0 {
             // A crease is never smooth enough, so faces stop shrinking at a few tolerances across.
             let shortest = (4.0 * tolerance).max(self.surface.bounds.size().length() / 400.0);
             density = (self.stack.sharpness / (8.0 * tolerance)).sqrt().min(1.0 / shortest);
         }
-        Fineness { tolerance, density, sides, shared }
+        tolerance /= 1.0 + self.stack.growth;
+        Fineness { tolerance, density, purpose }
     }
 
     /// The grid for one shape alone, within a fraction of its size.
-    fn own_grid(&self, fraction: f32, sides: u32) -> Option<Grid> {
+    fn own_grid(&self, fraction: f32, purpose: Purpose) -> Option<Grid> {
         let tolerance = self.surface.bounds.size().length() * fraction;
-        Some(self.surface.cut.as_ref()?.grid(&self.fineness(tolerance, sides, false)))
+        Some(self.surface.cut.as_ref()?.grid(&self.fineness(tolerance, purpose)))
     }
 
     /// What the vertex shader makes of a vertex of the mesh, or of a grid's template.
@@ -203,7 +206,7 @@ impl Form {
     /// A generated shape is cut to within about 1/4000 of its size. Its seams and rims meet
     /// exactly, and it has no triangle with two corners in one place.
     pub fn mesh(&self, model: Option<&Mesh>) -> Mesh {
-        match self.own_grid(2.5e-4, 32) {
+        match self.own_grid(2.5e-4, Purpose::Export) {
             Some(grid) => self.mesh_on(grid),
             None => self.deformed(model.cloned().unwrap_or_default()),
         }

@@ -2,7 +2,7 @@
 
 use super::cubic::Stop;
 use super::{Cubic, Laying, Packed, Sweep, fold, leftover_twist};
-use crate::geometry::{Bounds, Frame, Path, Spacing, across, swing};
+use crate::geometry::{Bounds, Frame, Path, Spacing, across, swing, vector::unit_or};
 use glam::{Vec3, Vec4};
 
 pub(super) fn pack(laying: &Laying, path: &Path, rows: &mut Vec<Vec4>) -> Packed {
@@ -42,8 +42,8 @@ fn tabulate(laying: &Laying, start: usize, rows: &mut Vec<Vec4>, packed: &mut Pa
     let (steps, degrees) = match (laying.spacing, segments) {
         (Spacing::ArcLength, ..=4) => (32, 5.0_f32),
         (Spacing::ArcLength, ..=64) => (8, 8.0),
-        (_, ..=4) => (8, 15.0),
-        _ => (2, 20.0),
+        (_, ..=4) => (1, 15.0),
+        _ => (1, 20.0),
     };
     let cubic = Cubic::read(&rows[start..]);
     let first = cubic.stop(0.0).tangent;
@@ -102,15 +102,19 @@ impl Walk<'_> {
 
     /// Takes a step, in halves wherever the tangent turns too far.
     fn step(&mut self, from: &Stop, to: &Stop) {
-        let middle = self.cubic.stop((from.t + to.t) / 2.0);
-        let turn = from.tangent.distance(middle.tangent) + middle.tangent.distance(to.tangent);
+        let halfway = (from.t + to.t) / 2.0;
+        let velocity = self.cubic.velocity(halfway);
+        // Every tangent of the step lies between those at its ends and its middle control leg.
+        let leg = unit_or(velocity * 4.0 - from.velocity - to.velocity, from.tangent);
+        let turn = from.tangent.distance(leg) + leg.distance(to.tangent);
         if turn > self.most_turn && to.t - from.t > self.least_step {
+            let middle = self.cubic.stop(halfway);
             self.step(from, &middle);
             self.step(&middle, to);
             return;
         }
         self.record(from.t);
-        self.distance += f64::from(self.cubic.length(from, middle.velocity, to));
-        self.z = self.cubic.carry(self.z, from, middle.velocity, to);
+        self.distance += f64::from(self.cubic.length(from, velocity, to));
+        self.z = self.cubic.carry(self.z, from, velocity, to);
     }
 }

@@ -20,7 +20,7 @@ parameters! {
         caps: bool = true;
         /// How the cross-section turns.
         frame: Frame = Frame::Follow;
-        /// How the rings, the texture and `radii` are spread.
+        /// How the texture and `radii` are spread, and the rings if `segments` is given.
         spacing: Spacing = Spacing::Parameter;
         /// The number of faces around it. By default it suits the size on screen.
         sides: Option<u32> = None, within 3..=512;
@@ -94,7 +94,8 @@ impl Tube {
             let reach = knots::pack(radii(), closed, rows);
             (spans, sweep.bow) = (reach.spans, sweep.bow + reach.bow);
         }
-        let snaps = polyline || (self.segments.is_none() && spacing == Spacing::Parameter);
+        // Rings that are even in the parameter gather at tight bends, whatever the spacing.
+        let snaps = polyline || self.segments.is_none();
         rows[start] = Vec4::new(radius, spans as f32, radii_at as f32, snaps.into());
 
         let counts = [self.sides, self.segments];

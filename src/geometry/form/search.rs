@@ -1,0 +1,134 @@
+//! Finds the part of a deformed shape that a ray meets, or that is nearest to a point.
+//!
+//! A box around part of the undeformed shape is sent through the stack. Only the vertices of boxes
+//! that land near enough are deformed.
+
+use super::cut::Purpose;
+use super::target::{Ray, Target};
+use super::tree::Node;
+use super::{Form, Grid, PickTree};
+use crate::geometry::deform::stack;
+use crate::geometry::{Bounds, Mesh, Vertex};
+use bytemuck::Zeroable;
+use glam::{UVec2, Vec3};
+
+/// The most quads along each side of the smallest part of a grid.
+const TILE: usize = 8;
+/// How many deformed vertices of a mesh are remembered for the triangles that share them.
+const REMEMBERED: usize = 251;
+
+impl Form {
+    /// How many lengths of `direction` a ray travels before it meets either side of the surface.
+    ///
+    /// Give the `model` if the source was a mesh. A generated shape is followed to within about
+    /// 1/500 of its size. Nothing is allocated.
+    pub fn raycast(&self, model: Option<&PickTree>, origin: Vec3, direction: Vec3) -> Option<f32> {
+        self.search(model, Ray { origin, direction }, f32::INFINITY).map(|found| found.0)
+    }
+
+    /// The point of the surface that is nearest to `point`, if it is nearer than `reach`.
+    ///
+    /// It follows the shape as [`Self::raycast`] does, and is faster the shorter the reach.
+    pub fn nearest(&self, model: Option<&PickTree>, point: Vec3, reach: f32) -> Option<Vec3> {
+        self.search(model, point, reach).map(|found| found.1)
+    }
+
+    fn search(
+        &self,
+        model: Option<&PickTree>,
+        target: impl Target,
+        limit: f32,
+    ) -> Option<(f32, Vec3)> {
+        target.to_box(self.bounds).filter(|distance| *distance < limit)?;
+        let mut search = Search { form: self, target, limit, found: None };
+        if let Some(grid) = self.own_grid(2e-3, Purpose::Pick) {
+            for patch in grid.patches() {
+                search.patch(grid, patch, [UVec2::ZERO, grid.size(patch).into()]);
+            }
+        } else if let Some(tree) = model {
+            search.node(tree.mesh(), tree.root(), &mut [(u32::MAX, Vec3::ZERO); REMEMBERED]);
+        }
+        search.found.map(|point| (search.limit, point))
+    }
+}
+
+struct Search<'a, T> {
+    form: &'a Form,
+    target: T,
+    /// The distance of what has been found, or else how far to look.
+    limit: f32,
+    found: Option<Vec3>,
+}
+
+impl<T: Target> Search<'_, T> {
+    /// The least distance of whatever fills this box of the undeformed shape.
+    fn least(&self, rest: Bounds) -> f32 {
+        self.target.to_box(stack::bounds(self.form.steps(), rest)).unwrap_or(f32::INFINITY)
+    }
+
+    fn triangle(&mut self, corners: [Vec3; 3]) {
+        if let Some((distance, point)) = self.target.to_triangle(corners)
+            && distance < self.limit
+        {
+            (self.limit, self.found) = (distance, Some(point));
+        }
+    }
+
+    fn node(&mut self, mesh: &Mesh, node: Node<'_>, deformed: &mut [(u32, Vec3); REMEMBERED]) {
+        let Some(children) = node.children() else {
+            for triangle in node.triangles() {
+                self.triangle(triangle.map(|index| {
+                    let known = &mut deformed[index as usize % REMEMBERED];
+                    if known.0 != index {
+                        *known = (index, self.form.apply(&mesh.vertices[index as usize]).position);
+                    }
+                    known.1
+                }));
+            }
+            return;
+        };
+        let [a, b] = children.map(|child| (self.least(self.form.fitted(child.bounds())), child));
+        for (least, child) in if a.0 <= b.0 { [a, b] } else { [b, a] } {
+            if least < self.limit {
+                self.node(mesh, child, deformed);
+            }
+        }
+    }
+
+    /// Searches the quads between two corners of a grid's patch.
+    fn patch(&mut self, grid: Grid, patch: usize, [from, to]: [UVec2; 2]) {
+        let rest = |at: UVec2| self.form.rest(&grid.vertex(patch, at.x, at.y));
+        if grid.is_flat()
+            && self.least(Bounds::of([from, to].map(|at| rest(at).position))) >= self.limit
+        {
+            return;
+        }
+        let size = to - from;
+        if size.max_element() as usize > TILE {
+            let (axis, mut end, mut start) = (size.max_position(), to, from);
+            end[axis] = from[axis] + (size[axis] / 2).next_multiple_of(TILE as u32);
+            start[axis] = end[axis];
+            self.patch(grid, patch, [from, end]);
+            self.patch(grid, patch, [start, to]);
+            return;
+        }
+        let mut tile = [Vertex::zeroed(); (TILE + 1) * (TILE + 1)];
+        let tile = &mut tile[..(size + 1).element_product() as usize];
+        for (index, vertex) in (0..).zip(&mut *tile) {
+            *vertex = rest(from + UVec2::new(index % (size.x + 1), index / (size.x + 1)));
+        }
+        if self.least(Bounds::of(tile.iter().map(|vertex| vertex.position))) < self.limit {
+            self.tile(tile, size.x as usize + 1);
+        }
+    }
+
+    /// Searches undeformed vertices that lie in rows of `width`.
+    fn tile(&mut self, tile: &mut [Vertex], width: usize) {
+        tile.iter_mut().for_each(|vertex| *vertex = stack::apply(self.form.steps(), vertex));
+        for low in (0..tile.len() - width).filter(|low| low % width != width - 1) {
+            let [a, b, c, d] = [0, 1, width + 1, width].map(|step| tile[low + step].position);
+            self.triangle([a, b, c]);
+            self.triangle([a, c, d]);
+        }
+    }
+}

@@ -1,0 +1,130 @@
+//! Runs the float64 reference cases of `tests/vectors` through Rust or through the vertex shader.
+
+use super::degrees;
+use lissom::geometry::{Bend, Curve, Deformer, Form, Mesh, Path, Revolve, Ribbon};
+use lissom::geometry::{Source, Transform, Vertex};
+use lissom::glam::{DAffine3, DMat4, Vec3};
+use lissom::parameter::Parameters;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+/// Makes the vertices of a form from those of a mesh or a template.
+pub type Maker<'a> = &'a mut dyn FnMut(&Form, &Mesh) -> Vec<Vertex>;
+
+struct Case(Value);
+
+impl Case {
+    fn all(text: &str, count: usize) -> impl Iterator<Item = Self> {
+        let cases: Vec<Value> = read(&serde_json::from_str::<Value>(text).unwrap()["cases"]);
+        assert_eq!(cases.len(), count);
+        cases.into_iter().map(Self)
+    }
+
+    fn input<T: DeserializeOwned>(&self, key: &str) -> T {
+        read(&self.0["input"][key])
+    }
+
+    fn expected<T: DeserializeOwned>(&self, key: &str) -> T {
+        read(&self.0["expected"][key])
+    }
+
+    fn compare(&self, key: &str, unit: &str, found: impl Iterator<Item = Vec3>) {
+        let (expected, found): (Vec<Vec3>, Vec<_>) = (self.expected(key), found.collect());
+        let (name, tolerance) = (&self.0["name"], read::<f32>(&self.0["tolerance"][unit]));
+        assert_eq!(found.len(), expected.len(), "{name}: {key}");
+        for (index, (a, b)) in found.into_iter().zip(expected).enumerate() {
+            let error = if unit == "metres" { a.distance(b) } else { degrees(a, b) };
+            assert!(error <= tolerance, "{name}: {key}[{index}] is {a}, {error} {unit} from {b}");
+        }
+    }
+
+    fn compare_surface(&self, found: &[Vertex]) {
+        self.compare("positions", "metres", found.iter().map(|vertex| vertex.position));
+        self.compare("normals", "degrees", found.iter().map(|vertex| vertex.normal));
+        assert!(found.iter().all(|vertex| vertex.normal.is_normalized()), "{}", self.0["name"]);
+    }
+
+    fn deform(&self, deformer: Deformer, make: Maker<'_>) -> Form {
+        deformer.validate().unwrap();
+        let (positions, normals): (Vec<_>, Vec<_>) =
+            (self.input("positions"), self.input("normals"));
+        let vertices = positions.into_iter().zip(normals).map(|(at, n)| Vertex::new(at, n));
+        let mesh = Mesh { vertices: vertices.collect(), triangles: Vec::new() };
+        let form = Form::new(Source::mesh(&mesh), &[deformer], 0.0);
+        self.compare_surface(&make(&form, &mesh));
+        form
+    }
+}
+
+fn read<T: DeserializeOwned>(value: &Value) -> T {
+    T::deserialize(value).unwrap()
+}
+
+pub fn bezier_bend(make: Maker<'_>) {
+    for case in Case::all(include_str!("../../vectors/bezier_bend.json"), 124) {
+        let curve = Curve::along(Path::bezier(case.input::<Vec<Vec3>>("control")))
+            .frame(case.input("frame"))
+            .spacing(case.input("spacing"))
+            .axis(case.input("axis"))
+            .range(case.input("span"));
+        let form = case.deform(curve.into(), make);
+        assert_eq!(form.mirrored(), case.expected::<bool>("mirrored"), "{}", case.0["name"]);
+    }
+}
+
+pub fn limited_bend(make: Maker<'_>) {
+    for case in Case::all(include_str!("../../vectors/limited_bend.json"), 17) {
+        let bend = Bend::default()
+            .angle(case.input("angle_degrees"))
+            .bottom(case.input("bottom"))
+            .top(case.input("top"));
+        let space = case.input::<Option<_>>("mesh_to_axis").map(|rows| {
+            let axis_from_mesh = DAffine3::from_mat4(DMat4::from_cols_array_2d(&rows).transpose());
+            Transform::from_matrix(&axis_from_mesh.inverse().as_affine3a())
+        });
+        case.deform(Deformer::from(bend).placed(space.unwrap_or_default()), make);
+    }
+}
+
+pub fn revolve(make: Maker<'_>) {
+    for case in Case::all(include_str!("../../vectors/revolve.json"), 10) {
+        let radii: Vec<f32> = case.input("radii");
+        let shape = match case.input::<Option<Vec<f32>>>("heights") {
+            Some(heights) => Revolve::new(&radii, &heights),
+            None => Revolve::from_radii(&radii),
+        };
+        let shape =
+            shape.axis(case.input("axis")).around(case.input("around")).along(case.input("along"));
+        shape.validate().unwrap();
+        let form = Form::new((&shape).into(), &[], 0.0);
+        let found = make(&form, &form.grid(1.0).unwrap().template());
+        case.compare_surface(&found);
+        case.compare("tangents", "degrees", found.iter().map(|vertex| vertex.tangent().truncate()));
+    }
+}
+
+pub fn ribbon_frames(make: Maker<'_>) {
+    for case in Case::all(include_str!("../../vectors/rmf_frames.json"), 14) {
+        let points: Vec<Vec3> = case.input("points");
+        let ribbon = Ribbon::along(Path::polyline(points.clone()).closed(case.input("closed")))
+            .side(case.input("side_hint"))
+            .width(2.0 * case.input::<f32>("half_width"))
+            .segments(Some(1));
+        ribbon.validate().unwrap();
+        let form = Form::new((&ribbon).into(), &[], 0.0);
+        let found = make(&form, &form.grid(1.0).unwrap().template());
+
+        // Each distinct point has one rung, of a left and a right vertex.
+        let rung = |index: usize| points[..=index].windows(2).filter(|p| p[0] != p[1]).count();
+        let edge = |side| (0..points.len()).map(move |index| 2 * rung(index) + side);
+        case.compare("left", "metres", edge(0).map(|index| found[index].position));
+        case.compare("right", "metres", edge(1).map(|index| found[index].position));
+        for side in [0, 1] {
+            case.compare("sides", "degrees", edge(side).map(|index| found[index].du));
+            case.compare("tangents", "degrees", edge(side).map(|index| found[index].dv));
+            case.compare("normals", "degrees", edge(side).map(|index| found[index].normal));
+        }
+        let error = (form.seam_twist() - case.expected::<f32>("seam_degrees")).abs();
+        assert!(error <= read(&case.0["tolerance"]["degrees"]), "{}: {error}", case.0["name"]);
+    }
+}

@@ -1,0 +1,32 @@
+//! One probe for all tests, so that each variant of the shader is compiled once.
+
+use lissom::geometry::{Form, Mesh, Vertex};
+use lissom::gpu::{Gpu, Request, validation_messages};
+use lissom::render::Probe;
+use std::sync::{LazyLock, Mutex};
+
+fn validated_gpu() -> Gpu {
+    let mut request = Request::default();
+    request.validate = true;
+    Gpu::new(&request).unwrap_or_else(|error| panic!("{error}"))
+}
+
+static PROBE: LazyLock<Mutex<Probe>> =
+    LazyLock::new(|| Mutex::new(Probe::new(&validated_gpu()).unwrap()));
+
+/// The vertex shader's answer to `Form::apply`, about which validation must be silent.
+pub fn in_shader(form: &Form, mesh: &Mesh) -> Vec<Vertex> {
+    let made = PROBE.lock().unwrap().form(form, mesh).unwrap();
+    assert_eq!(validation_messages(), 0, "validation reported a fault");
+    assert_eq!(made.len(), mesh.vertices.len());
+    made
+}
+
+#[test]
+fn a_probe_leaves_the_allocator_empty() {
+    let gpu = validated_gpu();
+    let mesh = crate::cases::random::Random::ordinary(0).cloud(3);
+    let made = Probe::new(&gpu).unwrap().form(&Form::default(), &mesh).unwrap();
+    assert_eq!(made[2].position, mesh.vertices[2].position);
+    assert_eq!((gpu.allocations(), validation_messages()), ((0, 0), 0));
+}
