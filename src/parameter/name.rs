@@ -107,7 +107,8 @@ impl fmt::Display for Key {
 pub fn did_you_mean<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     const MOST_LISTED: usize = 40;
     let known: Vec<&str> = known.into_iter().collect();
-    let typed = typed.to_lowercase();
+    // Comparing takes time, and a room passes on whatever anyone sends.
+    let typed = typed.chars().take(200).collect::<String>().to_lowercase();
     let likeness = |word: &str| strsim::jaro_winkler(&typed, &word.to_lowercase());
     match known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
         None => "there is none to choose from".into(),

@@ -35,7 +35,7 @@ impl Value {
         match (self, end) {
             _ if fraction >= 1.0 => end,
             (Value::Number(a), Value::Number(b)) => Value::Number(a + (b - a) * fraction),
-            (Value::Vector(a), Value::Vector(b)) => Value::Vector(a.lerp(b, fraction)),
+            (Value::Vector(a), Value::Vector(b)) => Value::Vector(a + (b - a) * fraction),
             _ => end,
         }
     }

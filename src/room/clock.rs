@@ -9,11 +9,12 @@ const SLEW: f64 = 0.05;
 /// A greater error, in seconds, is put right at once.
 const STEP: f64 = 0.5;
 
-/// Believes the quickest of the latest round trips, whose answer can be least lopsided.
+/// Each round trip puts the offset between two bounds, and this believes the middle of the tightest
+/// two. The quickest way out and the quickest way back need not be of the same trip.
 #[derive(Debug, Default)]
 pub(super) struct Clock {
-    /// Round trips, each with the offset that it suggests.
-    samples: VecDeque<(Duration, f64)>,
+    /// The least and the greatest offset that each round trip allows.
+    samples: VecDeque<(f64, f64)>,
     offset: f64,
     advanced: Duration,
     started: bool,
@@ -30,23 +31,28 @@ impl Clock {
     }
 
     pub fn observe(&mut self, asked: Duration, answered: Duration, room: Duration) {
-        let Some(round_trip) = answered.checked_sub(asked) else { return };
+        if answered < asked {
+            return;
+        }
+        let [least, most] = [answered, asked].map(|own| room.as_secs_f64() - own.as_secs_f64());
+        // The time that it started from was late by all of its journey.
+        if self.samples.is_empty() {
+            self.offset = self.offset.max(least.midpoint(most));
+        }
+        // A clock has drifted, or its machine has slept, since a trip that this one contradicts.
+        self.samples.retain(|earlier| earlier.0 <= most && least <= earlier.1);
         if self.samples.len() == SAMPLES {
             self.samples.pop_front();
         }
-        let offset = room.as_secs_f64() - (asked + round_trip / 2).as_secs_f64();
-        // The time that it started from was late by all of its journey.
-        if self.samples.is_empty() {
-            self.offset = self.offset.max(offset);
-        }
-        self.samples.push_back((round_trip, offset));
+        self.samples.push_back((least, most));
     }
 
     pub fn advance(&mut self, now: Duration) {
         let allowed = now.saturating_sub(self.advanced).as_secs_f64() * SLEW;
         self.advanced = now;
-        if let Some(&(_, best)) = self.samples.iter().min_by_key(|sample| sample.0) {
-            let error = best - self.offset;
+        let bounds = self.samples.iter().copied().reduce(|a, b| (a.0.max(b.0), a.1.min(b.1)));
+        if let Some((least, most)) = bounds {
+            let error = least.midpoint(most) - self.offset;
             self.offset += if error.abs() > STEP { error } else { error.clamp(-allowed, allowed) };
         }
     }
@@ -56,7 +62,10 @@ impl Clock {
     }
 
     pub fn round_trip(&self) -> Option<Duration> {
-        self.samples.iter().map(|sample| sample.0).min()
+        self.samples
+            .iter()
+            .filter_map(|(least, most)| Duration::try_from_secs_f64(most - least).ok())
+            .min()
     }
 
     /// How long to wait before asking the time again.

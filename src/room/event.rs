@@ -72,7 +72,7 @@ pub enum Rejection {
     #[error("that object is no longer in the scene")]
     Gone,
     /// It was made under a grant that had ended.
-    #[error("the handle was no longer yours")]
+    #[error("that was no longer yours to change")]
     LockLost,
     /// It needs [`super::Role::Teacher`].
     #[error("only the teacher can do that; join with the teacher's code")]
@@ -86,7 +86,7 @@ impl From<EditError> for Rejection {
     fn from(error: EditError) -> Self {
         match error {
             EditError::Gone => Rejection::Gone,
-            other => Rejection::Invalid(other.to_string()),
+            other => Rejection::Invalid(plain_text(&other.to_string(), 400)),
         }
     }
 }

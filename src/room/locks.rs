@@ -30,6 +30,8 @@ impl Lock {
     }
 
     /// A lock that guards no parameter and means what its users agree, such as `"turn"`.
+    ///
+    /// Dots nest names as they do parameters: `"board"` excludes `"board.e4"`.
     pub fn named(name: &str) -> Self {
         Self::new(Self::NO_OBJECT, name)
     }
@@ -64,7 +66,7 @@ pub struct Grant {
 
 /// The answer to a request.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Answer {
+pub(super) enum Answer {
     /// It is the asker's now.
     Granted(Grant),
     /// It was the asker's already, and nothing has changed.
@@ -76,8 +78,8 @@ pub enum Answer {
 }
 
 /// An authority's table of held locks.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Locks {
+#[derive(Clone, Debug, Default)]
+pub(super) struct Locks {
     /// Each grant with the end of its lease.
     held: BTreeMap<Epoch, (Grant, Duration)>,
     latest: Epoch,

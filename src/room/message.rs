@@ -30,7 +30,7 @@ pub enum ToAuthority {
     Edit {
         /// Rises with each of the sender's edits, so that one sent twice is made once.
         serial: u64,
-        /// The grant that it is the last word of. With none, it needs its lock to be free.
+        /// A grant that must still stand. If it covers the edit, its drags are over.
         under: Option<Epoch>,
         /// The change.
         edit: Edit,

@@ -17,6 +17,6 @@ mod weight;
 
 pub use authority::{Authority, Output};
 pub use event::{Event, Farewell, Rejection};
-pub use locks::{Answer, Epoch, Grant, Lock, Locks};
+pub use locks::{Epoch, Grant, Lock};
 pub use people::{Order, Person, Role, Rules, plain_text};
 pub use replica::{Hold, Replica};

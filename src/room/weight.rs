@@ -45,7 +45,7 @@ pub(super) fn checked_weight(edit: &Edit) -> Result<usize, Rejection> {
 }
 
 /// Charges each object to the student who last made or grew it.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Ledger {
     objects: HashMap<Id, (PersonId, usize)>,
     people: HashMap<PersonId, usize>,
@@ -53,14 +53,20 @@ pub(super) struct Ledger {
 }
 
 impl Ledger {
-    pub fn check(&self, student: PersonId, weight: usize) -> Result<(), Rejection> {
-        let own = self.people.get(&student).copied().unwrap_or(0);
+    pub fn check(&self, student: PersonId, edit: &Edit, weight: usize) -> Result<(), Rejection> {
+        let (mut own, mut total) = (self.people.get(&student).copied().unwrap_or(0), self.total);
+        if let Edit::Replace { id, .. } = edit
+            && let Some(&(payer, replaced)) = self.objects.get(id)
+        {
+            own -= if payer == student { replaced } else { 0 };
+            total -= replaced;
+        }
         let problem = match weight {
             0 => return Ok(()),
             _ if own + weight > limits::PARAMETERS_EACH => {
                 "you have drawn as much as one person may"
             }
-            _ if self.total + weight > limits::PARAMETERS => "the room holds as much as it can",
+            _ if total + weight > limits::PARAMETERS => "the room holds as much as it can",
             _ => return Ok(()),
         };
         Err(Rejection::Invalid(format!("{problem}; erase something first")))

@@ -45,12 +45,25 @@ impl Link {
     /// While they hold it, [`Self::pump`] calls `callback` once a frame with the winner's id. True
     /// keeps the lock for another frame, and false releases it. The callback runs only in the
     /// winner's process, so it works in a room that a plain server hosts.
+    ///
+    /// It sees every edit of the holder before. What it submits is made only if the lock is still
+    /// held on arrival, so a holder who was cut off cannot undo the work of the next.
+    ///
+    /// ```
+    /// # use lissom::net::{Hold, Link, Lock};
+    /// # let mut link = Link::alone(Default::default(), Default::default(), "Ada");
+    /// let turn = Lock::named("turn");
+    /// link.on_lock(&turn, |link, winner| { println!("{winner:?} plays"); link.time() < 60.0 });
+    /// link.request(&turn);
+    /// link.pump();
+    /// assert_eq!(link.hold(&turn), Hold::Mine);
+    /// ```
     pub fn on_lock(
         &mut self,
-        lock: Lock,
+        lock: &Lock,
         callback: impl FnMut(&mut Link, PersonId) -> bool + Send + 'static,
     ) {
-        self.callbacks.insert(lock, Box::new(callback));
+        self.callbacks.insert(lock.clone(), Box::new(callback));
     }
 
     pub(super) fn run_callbacks(&mut self) {
@@ -60,8 +73,11 @@ impl Link {
             if self.replica.has(&lock)
                 && let Some(mut callback) = self.callbacks.remove(&lock)
             {
+                let outer = self.calling_back.replace(lock.clone());
+                let keep = callback(self, self.me());
+                self.calling_back = outer;
                 // It may have released and asked again itself, which counts for a later frame.
-                if !callback(self, self.me()) && self.replica.has(&lock) {
+                if !keep && self.replica.has(&lock) {
                     self.replica.release(&lock);
                 }
                 self.callbacks.entry(lock).or_insert(callback);
@@ -72,7 +88,10 @@ impl Link {
     /// Shows an edit at once and sends it. It needs no request, only that nobody else holds a lock on
     /// what it changes. [`Event::Rejected`] follows if it is not made.
     pub fn submit(&mut self, edit: Edit) {
-        self.replica.submit(edit);
+        match &self.calling_back {
+            Some(lock) => self.replica.submit_under(lock, edit),
+            None => self.replica.submit(edit),
+        }
         self.flush();
     }
 

@@ -39,6 +39,8 @@ pub struct Link {
     origin: Instant,
     backend: Backend,
     callbacks: BTreeMap<Lock, Callback>,
+    /// The lock whose callback is running.
+    calling_back: Option<Lock>,
     progress: Option<Progress>,
 }
 

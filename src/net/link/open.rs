@@ -91,6 +91,7 @@ impl Link {
             origin,
             backend,
             callbacks: BTreeMap::new(),
+            calling_back: None,
             progress: None,
         }
     }

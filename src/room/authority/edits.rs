@@ -3,7 +3,8 @@
 use super::{Authority, Output};
 use crate::document::{Asset, Edit, Id, PersonId};
 use crate::room::message::{Drag, News, ROOM_FOR_BODY, ToReplica};
-use crate::room::{Answer, Epoch, Grant, Lock, Rejection, Role, limits, weight::checked_weight};
+use crate::room::{Epoch, Grant, Lock, Rejection, Role, limits};
+use crate::room::{locks::Answer, weight::checked_weight};
 use std::time::Duration;
 
 impl Authority {
@@ -74,7 +75,7 @@ impl Authority {
             let weight = checked_weight(&edit)?;
             if let Some(student) = payer {
                 self.check_student(student, &edit)?;
-                self.ledger.check(student, weight)?;
+                self.ledger.check(student, &edit, weight)?;
             }
             if let Edit::Add { object, .. } | Edit::Replace { object, .. } = &edit {
                 self.check_assets(object.assets())?;
@@ -96,16 +97,16 @@ impl Authority {
         under: Option<Epoch>,
         edit: &Edit,
     ) -> Result<(), Rejection> {
-        let Some(id) = edit.id() else { return Ok(()) };
-        let needed = Lock::new(id, edit.param());
+        let needed = edit.id().map(|id| Lock::new(id, edit.param()));
+        if let Some(epoch) = under {
+            let held = self.locks.admit(now, from, epoch).ok_or(Rejection::LockLost)?;
+            if needed.as_ref().is_some_and(|needed| needed.overlaps(held)) {
+                self.dragged.insert(epoch, None);
+            }
+        }
+        let Some(needed) = needed else { return Ok(()) };
         if needed.is_named() {
             return Err(Rejection::Gone);
-        }
-        if let Some(epoch) = under {
-            let held = self.locks.admit(now, from, epoch);
-            held.filter(|held| held.id == id && held.param.contains(&needed.param))
-                .ok_or(Rejection::LockLost)?;
-            self.dragged.insert(epoch, None);
         }
         // A removal wins over a grab, so that the two end alike whichever arrives first.
         match self.locks.rival(from, &needed) {

@@ -6,7 +6,7 @@ mod relay;
 mod roster;
 
 use super::message::{Ask, Downlink, Knock, News, ToAuthority, ToReplica, Uplink, Welcome};
-use super::{Epoch, Farewell, Grant, Locks, Role, Rules, weight::Ledger};
+use super::{Epoch, Farewell, Grant, Role, Rules, locks::Locks, weight::Ledger};
 use crate::document::{AssetHash, Assets, Document, PersonId};
 use crate::parameter::{Param, Value};
 use relay::Relay;
@@ -29,7 +29,7 @@ pub enum Output {
 ///
 /// `now` is the room's clock, which must never go back. After every call, send what
 /// [`Self::poll`] gives; and call [`Self::tick`] every [`super::limits::TICK`].
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Authority {
     run: u64,
     scene: u64,

@@ -25,13 +25,13 @@ const HEARTBEAT_EVERY: u64 = 8;
 /// A sender's ticks are not ours, so two of its updates may arrive within one.
 const KEPT: usize = 2;
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Relay {
     seats: BTreeMap<PersonId, Sitter>,
     tick: u64,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 struct Sitter {
     seat: u8,
     teaches: bool,

@@ -8,7 +8,7 @@ use std::{collections::BTreeMap, time::Duration};
 /// People remembered, present or not.
 const MOST_RECORDS: usize = 4 * limits::PEOPLE;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Record {
     pub member: Member,
     /// The serial of their last edit.
@@ -22,7 +22,7 @@ pub(super) struct Record {
     banned: bool,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Roster(BTreeMap<PersonId, Record>);
 
 impl Roster {

@@ -71,7 +71,11 @@ impl Replica {
 
     /// Whether this person has been granted exactly this lock.
     pub fn has(&self, lock: &Lock) -> bool {
-        self.claims.iter().any(|claim| claim.lock == *lock && claim.epoch.is_some())
+        self.epoch(lock).is_some()
+    }
+
+    pub(super) fn epoch(&self, lock: &Lock) -> Option<Epoch> {
+        self.claims.iter().find(|claim| claim.lock == *lock)?.epoch
     }
 
     /// Every lock that is held, with its holder.
@@ -111,7 +115,7 @@ impl Replica {
         let Some(place) = self.claims.iter().position(|claim| claim.lock == *lock) else { return };
         let Claim { epoch, values, .. } = self.claims.remove(place);
         for (param, value) in values {
-            self.submit_under(epoch, Edit::Set { id: lock.id, param, value });
+            self.propose(epoch, None, Edit::Set { id: lock.id, param, value });
         }
         // A grant that is still on its way is given back when it comes.
         if let Some(epoch) = epoch {

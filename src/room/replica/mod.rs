@@ -4,11 +4,14 @@ mod claims;
 mod motion;
 mod receive;
 mod rejoin;
+mod resume;
 mod shown;
 
 use super::clock::Clock;
 use super::message::{Ask, Knock, Member, ToAuthority, Uplink};
-use super::{Epoch, Event, Order, Person, Rejection, Role, Rules, limits, weight::checked_weight};
+use super::{
+    Epoch, Event, Lock, Order, Person, Rejection, Role, Rules, limits, weight::checked_weight,
+};
 use crate::document::{Document, Edit, Id, PersonId};
 use claims::{Claim, Held};
 use motion::{Outgoing, Peer};
@@ -37,7 +40,7 @@ pub struct Replica {
     rules: Rules,
     confirmed: Document,
     /// Own edits that the authority has yet to answer, by serial.
-    pending: VecDeque<(u64, Edit)>,
+    pending: VecDeque<Pending>,
     /// `confirmed` with `pending`, made when it is first needed.
     predicted: OnceLock<Document>,
     /// `predicted` with everything that is in motion, likewise.
@@ -53,6 +56,16 @@ pub struct Replica {
     outgoing: Outgoing,
     outbox: VecDeque<ToAuthority>,
     events: VecDeque<Event>,
+}
+
+/// An edit that waits for its answer.
+#[derive(Clone, Debug)]
+struct Pending {
+    serial: u64,
+    /// The grant that it must not outlive. A drag's final value has none, so that it is still made
+    /// after a reconnection.
+    guard: Option<Epoch>,
+    edit: Edit,
 }
 
 impl Replica {
@@ -177,16 +190,25 @@ impl Replica {
 
     /// Shows an edit at once and sends it. It needs no lock, only that nobody else holds one on it.
     pub fn submit(&mut self, edit: Edit) {
-        self.submit_under(None, edit);
+        self.propose(None, None, edit);
     }
 
-    fn submit_under(&mut self, under: Option<Epoch>, edit: Edit) {
+    /// Like [`Self::submit`], for an edit that is made only if this person still has `lock` when it
+    /// reaches the authority. That is how a [`Lock::named`] guards any part of the scene.
+    pub fn submit_under(&mut self, lock: &Lock, edit: Edit) {
+        match self.epoch(lock) {
+            None => self.report(Event::Rejected { edit, reason: Rejection::LockLost }),
+            epoch => self.propose(epoch, epoch, edit),
+        }
+    }
+
+    fn propose(&mut self, under: Option<Epoch>, guard: Option<Epoch>, edit: Edit) {
         if let Err(reason) = self.predict(&edit) {
             return self.report(Event::Rejected { edit, reason });
         }
         self.serial += 1;
         self.easings.retain(|easing| !easing.is_overtaken_by(&edit));
-        self.pending.push_back((self.serial, edit.clone()));
+        self.pending.push_back(Pending { serial: self.serial, guard, edit: edit.clone() });
         self.send(ToAuthority::Edit { serial: self.serial, under, edit });
     }
 

@@ -68,8 +68,8 @@ impl Replica {
     }
 
     fn answered(&mut self, serial: u64) -> Option<Edit> {
-        let place = self.pending.iter().position(|(waiting, _)| *waiting == serial)?;
-        self.pending.remove(place).map(|(_, edit)| edit)
+        let place = self.pending.iter().position(|pending| pending.serial == serial)?;
+        self.pending.remove(place).map(|pending| pending.edit)
     }
 
     /// Someone who comes back before they were missed keeps their avatar, without a blink.

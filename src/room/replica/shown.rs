@@ -95,7 +95,7 @@ impl Replica {
     pub fn predicted(&self) -> &Document {
         self.predicted.get_or_init(|| {
             let mut predicted = self.confirmed.clone();
-            self.pending.iter().for_each(|(_, edit)| _ = predicted.apply(edit));
+            self.pending.iter().for_each(|pending| _ = predicted.apply(&pending.edit));
             predicted
         })
     }

@@ -1,0 +1,280 @@
+//! Any bytes, read as what a teacher and three students say to an authority.
+//!
+//! A replica watches over the real wire format, and must agree with the authority throughout.
+
+use super::samples::{self, OBJECTS};
+use lissom::document::{Assets, Document, Edit, Id, Object, PersonId};
+use lissom::glam::{Quat, Vec3};
+use lissom::net::wire::{Decoder, Message, decode, encode};
+use lissom::parameter::{Param, Parameters, Value};
+use lissom::room::message::{Ask, Drag, Knock, Stamp, ToAuthority, ToReplica, Uplink};
+use lissom::room::{Authority, Epoch, Grant, Lock, Order, Output, Replica, Role, limits};
+use std::{sync::Arc, sync::LazyLock, time::Duration};
+
+const TEACHER: PersonId = PersonId(1);
+const WATCHER: PersonId = PersonId(9);
+static SCENE: LazyLock<Document> = LazyLock::new(samples::scene);
+static KINDS: LazyLock<[Arc<Object>; OBJECTS.len()]> =
+    LazyLock::new(|| std::array::from_fn(|index| samples::object(index).into()));
+
+pub fn check(input: &[u8]) {
+    let (authority, watcher) = (Authority::new(SCENE.clone(), Assets::new(), 0), watcher());
+    let mut room = Room { authority, watcher, now: Duration::ZERO, count: 0, input: Input(input) };
+    (1..=4).for_each(|person| room.join(PersonId(person), person.to_string()));
+    room.watch_afresh();
+    while !room.input.0.is_empty() {
+        let from = PersonId(1 + room.input.below(4) as u32);
+        let (held, rules): (Vec<_>, _) =
+            (room.authority.grants().cloned().collect(), room.watcher.rules());
+        room.act(from);
+        for output in room.pass_on() {
+            check_allowed(&output, from, &held, rules.frozen);
+        }
+        assert!(from == TEACHER || room.watcher.rules() == rules);
+        room.check_agreement();
+    }
+    room.now += limits::LEASE;
+    room.authority.tick(room.now);
+    assert_eq!(room.authority.grants().count(), 0, "a lease did not end");
+    room.watch_afresh();
+}
+
+fn watcher() -> Replica {
+    Replica::new(WATCHER.0.into(), "watcher")
+}
+
+fn role(person: PersonId) -> Role {
+    if person == TEACHER { Role::Teacher } else { Role::Student }
+}
+
+fn check_allowed(message: &ToReplica, from: PersonId, held: &[Grant], frozen: bool) {
+    match message {
+        ToReplica::Scene(_) => assert_eq!(from, TEACHER),
+        ToReplica::Edited { by: Some((author, _)), edit } => {
+            assert!(*author == from && (from == TEACHER || !frozen));
+            let changed = edit.id().filter(|_| !matches!(edit, Edit::Remove { .. }));
+            let changed = changed.map(|id| Lock::new(id, edit.param()));
+            let mut rivals = held.iter().filter(|grant| grant.holder != from);
+            assert!(changed.is_none_or(|lock| !rivals.any(|grant| grant.lock.overlaps(&lock))));
+        }
+        _ => {}
+    }
+}
+
+struct Room<'a> {
+    authority: Authority,
+    watcher: Replica,
+    now: Duration,
+    count: u32,
+    input: Input<'a>,
+}
+
+impl Room<'_> {
+    fn join(&mut self, person: PersonId, name: String) {
+        let knock = Knock { key: person.0.into(), name, seat: Some(self.count as u8) };
+        _ = self.authority.join(self.now, &knock, role(person));
+    }
+
+    /// Whatever has been done to the scene, someone can still join it.
+    fn watch_afresh(&mut self) {
+        self.watcher = watcher();
+        self.authority.join(self.now, self.watcher.knock(), Role::Teacher).unwrap();
+        self.pass_on();
+        self.check_agreement();
+    }
+
+    fn pass_on(&mut self) -> Vec<ToReplica> {
+        let mut heard = Vec::new();
+        while let Some(output) = self.authority.poll() {
+            match output {
+                Output::All(message) | Output::One(WATCHER, message) => {
+                    let mut decoder = Decoder::new(Role::Teacher);
+                    let frames = Message::ToReplica(message.clone()).frames();
+                    let read = frames.map(|frame| decoder.push(&frame).unwrap()).last();
+                    let Some(Some(Message::ToReplica(read))) = read else { panic!("{read:?}") };
+                    self.watcher.handle(self.now, read);
+                    heard.push(message);
+                }
+                Output::Datagram(WATCHER, downlink) => {
+                    let bytes = encode(&downlink);
+                    assert!(bytes.len() <= limits::DATAGRAM);
+                    self.watcher.handle_datagram(self.now, decode(&bytes).unwrap());
+                }
+                Output::One(..) | Output::Datagram(..) => {}
+            }
+        }
+        heard
+    }
+
+    fn check_agreement(&mut self) {
+        let Self { authority, watcher, .. } = self;
+        watcher.advance(self.now);
+        assert!(watcher.is_connected());
+        assert_eq!(watcher.confirmed(), authority.document());
+        assert_eq!(watcher.document().len(), authority.document().len());
+        assert!(watcher.holders().eq(authority.grants().map(|grant| (&grant.lock, grant.holder))));
+        for Grant { lock, holder, .. } in authority.grants() {
+            assert!(watcher.others().any(|person| person.id == *holder));
+            assert!(lock.is_named() || authority.document().get(lock.id).is_some());
+            assert!(authority.grants().all(|g| g.holder == *holder || !g.lock.overlaps(lock)));
+        }
+    }
+
+    fn act(&mut self, from: PersonId) {
+        self.count += 1;
+        let ask = |ask| Message::ToAuthority(ToAuthority::Ask(ask));
+        let message = match self.input.below(16) {
+            0 => {
+                let name = self.input.text();
+                return self.join(from, name);
+            }
+            1 => return self.authority.disconnect(self.now, from),
+            2 => {
+                self.now += limits::TICK * self.input.below(128) as u32;
+                return self.authority.tick(self.now);
+            }
+            3 => match Decoder::new(role(from)).push(self.input.bytes()) {
+                Ok(Some(message)) => message,
+                _ => return,
+            },
+            4 => ask(if self.input.below(4) == 0 { Ask::Goodbye } else { Ask::SawScene }),
+            5 => ask(Ask::Order(self.order())),
+            6 => ask(Ask::Release(self.epoch())),
+            7 | 8 => ask(Ask::Request(self.target().0)),
+            9 | 10 => Message::Uplink(self.uplink()),
+            _ => {
+                let under = (self.input.below(4) == 0).then(|| self.epoch());
+                let (serial, edit) = (self.count.into(), self.edit(from));
+                Message::ToAuthority(ToAuthority::Edit { serial, under, edit })
+            }
+        };
+        match message {
+            Message::ToAuthority(message) => self.authority.handle(self.now, from, message),
+            Message::Uplink(uplink) => self.authority.handle_datagram(self.now, from, uplink),
+            _ => {}
+        }
+    }
+
+    /// Mostly one that stands.
+    fn epoch(&mut self) -> Epoch {
+        let index = self.input.below(4);
+        self.authority.grants().nth(index).map_or(Epoch(index as u64), |grant| grant.epoch)
+    }
+
+    /// Mostly an object that is there.
+    fn id(&mut self) -> Id {
+        let found = self.authority.document().objects().nth(self.input.below(8));
+        let other = || [Id::in_scene(0), Id::in_scene(9), Lock::named("").id][self.input.below(3)];
+        found.map(|(id, _)| id).unwrap_or_else(other)
+    }
+
+    fn target(&mut self) -> (Lock, Value) {
+        let id = self.id();
+        let (param, value) = self.parameter(id);
+        (Lock::new(id, param), value)
+    }
+
+    /// Mostly a parameter that is there, and a value of its type.
+    fn parameter(&mut self, id: Id) -> (Param, Value) {
+        let entries = self.authority.document().get(id).map(|object| object.entries());
+        let (input, entries) = (&mut self.input, entries.unwrap_or_default());
+        let (param, value) = match (input.below(8), entries.get(input.below(entries.len()))) {
+            (2.., Some(entry)) => (entry.param.clone(), entry.value),
+            (1, _) => (input.text().into(), Value::Number(0.0)),
+            _ => (Param::whole(), Value::Vector(Vec3::ZERO)),
+        };
+        let value = match value {
+            Value::Number(_) => Value::Number(input.number()),
+            Value::Whole(_) => Value::Whole(input.number() as u32),
+            Value::Vector(_) => Value::Vector(input.point()),
+            Value::Flag(flag) => Value::Flag(!flag),
+            _ => Value::Choice(input.below(256) as u8),
+        };
+        (param, value)
+    }
+
+    fn edit(&mut self, from: PersonId) -> Edit {
+        let (id, object) = (self.id(), KINDS[self.input.below(KINDS.len())].clone());
+        match self.input.below(8) {
+            0 => Edit::Add { id, object },
+            1 => Edit::Add { id: Id { creator: from, serial: self.count }, object },
+            2 => Edit::Replace { id, object },
+            3 => Edit::Remove { id },
+            4 => Edit::Extend {
+                id,
+                points: (0..self.input.below(4)).map(|_| self.input.point()).collect(),
+            },
+            _ => {
+                let (param, value) = self.parameter(id);
+                Edit::Set { id, param, value }
+            }
+        }
+    }
+
+    fn uplink(&mut self) -> Uplink {
+        let mut drags = Vec::new();
+        for _ in 0..self.input.below(3) {
+            let epoch = self.epoch();
+            let grant = self.authority.grants().find(|grant| grant.epoch == epoch);
+            let lock = grant.map_or(Lock::named(""), |grant| grant.lock.clone());
+            let values = (0..self.input.below(3)).map(|_| match self.parameter(lock.id) {
+                (param, value) if lock.param.is_whole() => (param, value),
+                (_, value) => (Param::whole(), value),
+            });
+            drags.push(Drag { epoch, values: values.collect() });
+        }
+        let stamp = Stamp::of(self.now.as_secs_f64() + f64::from(self.input.number()));
+        let body = decode(&encode(&self.input.bytes())).unwrap_or_default();
+        Uplink { sequence: self.count, ping: Some(self.now), stamp, body, drags }
+    }
+
+    fn order(&mut self) -> Order {
+        match self.input.below(7) {
+            0 => Order::Freeze(self.input.below(2) == 0),
+            1 => Order::TakeBack(self.target().0),
+            2 => Order::Gather { position: self.input.point(), orientation: Quat::IDENTITY },
+            3 => Order::Reset,
+            4 => Order::ClearStrokes(self.input.below(4).to_string()),
+            5 => Order::Remove(PersonId(self.input.below(10) as u32)),
+            _ => Order::CloseDoor(self.input.below(2) == 0),
+        }
+    }
+}
+
+/// Gives zeros once it has run out.
+struct Input<'a>(&'a [u8]);
+
+impl<'a> Input<'a> {
+    fn below(&mut self, end: usize) -> usize {
+        self.0.split_off_first().map_or(0, |byte| usize::from(*byte) % end.max(1))
+    }
+
+    /// Mostly a few.
+    fn bytes(&mut self) -> &'a [u8] {
+        let length = match self.below(256) {
+            short @ ..224 => short % 8,
+            _ => self.below(256),
+        };
+        self.0.split_off(..length.min(self.0.len())).unwrap_or_default()
+    }
+
+    fn text(&mut self) -> String {
+        String::from_utf8_lossy(self.bytes()).into_owned()
+    }
+
+    fn number(&mut self) -> f32 {
+        let edges = [0.0, 1.0, -1.0, 0.5, 2.0, 90.0, 1e-6, 1e6, -1e6, f32::MAX, f32::NAN];
+        let any = |input: &mut Self| f32::from_le_bytes([(); 4].map(|()| input.below(256) as u8));
+        edges[..].get(self.below(edges.len() + 1)).copied().unwrap_or_else(|| any(self))
+    }
+
+    fn point(&mut self) -> Vec3 {
+        [(); 3].map(|()| self.number()).into()
+    }
+}
+
+/// Each sample message, as a frame from the teacher.
+pub fn seeds() -> Vec<Vec<u8>> {
+    let frames = samples::messages().into_iter().flat_map(|(message, _)| message.frames());
+    frames.map(|frame| [&[0, 3, 255, frame.len() as u8], &frame[..]].concat()).collect()
+}

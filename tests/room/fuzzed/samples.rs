@@ -1,0 +1,145 @@
+//! One of each small message with its bytes, and descriptions that use most keys.
+
+use lissom::avatar::{Hand, Pose, Presence};
+use lissom::document::{AssetHash, Document, Edit, Id, Object, PersonId, Settings};
+use lissom::glam::{Quat, Vec3};
+use lissom::net::wire::Message;
+use lissom::parameter::Value;
+use lissom::room::message::{Ask, Downlink, Drag, Knock, Member, Motion, News, Packed, Stamp};
+use lissom::room::message::{ToAuthority, ToReplica, Uplink};
+use lissom::room::{Epoch, Farewell, Grant, Lock, Order, Rejection, Role, Rules};
+use std::time::Duration;
+
+/// The first four make a scene.
+pub const OBJECTS: [&str; 9] = [
+    r#"{"name":"tap","sphere":{"radius":0.1},"position":[1,1,0],"scale":[1,2,1],"movable":true}"#,
+    r#"{"name":"hose","tube":{"bezier":["tap",[0,1,0],[0,2,0],{"follow":"tap","offset":[0,1,0]}]}}"#,
+    r##"{"parent":"hose","box":{"size":[1,2,3]},"color":"#f80","rotation":[0,90,0],"show":["uv"]}"##,
+    r#"{"ribbon":{"polyline":[[0,0,0],[1,0,0]],"width":0.1},"drawn_by":"1","unlit":true}"#,
+    r#"{"tube":{"through":[[0,0,0],[1,0,0]],"start_direction":{"follow":"tap","offset":[0,1,0]}}}"#,
+    r#"{"name":"arm","limb":{"target":"tap","pole":[0,1,0]},"parent":"hose"}"#,
+    r#"{"name":"tap","label":{"text":"a\nb","size":0.1},"animate":[{"parameter":"size"}]}"#,
+    r#"{"revolve":{"radii":[1,2],"heights":[0,1]},"sliders":[{"parameter":"angle","range":[0,9]}],
+        "deform":[{"bend":{"angle":60}},{"curve":{"through":["tap",[0,1,0]],"range":[0,1]}}]}"#,
+    r##"{"torus":{},"deform":[{"displace":{"amount":0.1,"pattern":{"octaves":3}}},{"twist":{}}],
+        "paint":{"ramp":["#000","#fff"],"pattern":{"frequency":[6,4],"curl":{"strength":0.3}}}}"##,
+];
+
+pub fn object(index: usize) -> Object {
+    serde_json::from_str(OBJECTS[index]).expect(OBJECTS[index])
+}
+
+pub fn scene() -> Document {
+    Document::new(Settings::default(), (0..4).map(object)).unwrap()
+}
+
+/// Reads bytes in hexadecimal, and text that follows a `'`.
+pub fn bytes(written: &str) -> Vec<u8> {
+    let read = |word: &str| match word.strip_prefix('\'') {
+        Some(text) => text.as_bytes().to_vec(),
+        None => vec![u8::from_str_radix(word, 16).unwrap()],
+    };
+    written.split_whitespace().flat_map(read).collect()
+}
+
+/// The bytes were worked out from postcard's specification and `docs/protocol.md`.
+pub fn messages() -> Vec<(Message, &'static str)> {
+    let (person, epoch, one) = (PersonId(7), Epoch(300), Value::Number(1.0));
+    let (id, param) = (Id { creator: person, serial: 2 }, "a.b");
+    let lock = || Lock::new(id, param);
+    let ask = |ask| Message::ToAuthority(ToAuthority::Ask(ask));
+    let order = |order| ask(Ask::Order(order));
+    let news = |news| Message::ToReplica(ToReplica::News(news));
+    let refused = |reason| news(News::Rejected(1, reason));
+    let edit = |under, edit| Message::ToAuthority(ToAuthority::Edit { serial: 9, under, edit });
+    let edited = |by, edit| Message::ToReplica(ToReplica::Edited { by, edit });
+    let set = |value| Edit::Set { id, param: param.into(), value };
+
+    let mut frozen = Rules::default();
+    frozen.frozen = true;
+    let member = Member { id: person, name: "Zoë".into(), seat: 4, role: Role::Teacher };
+    let head = Pose::new(Vec3::new(1.0, 1.6, 0.0), Quat::IDENTITY);
+    let hand = Hand {
+        wrist: Pose::new(Vec3::new(1.2, 1.2, -0.3), Quat::IDENTITY),
+        curls: [1.0, 0.0, 1.0, 1.0, 1.0],
+        pointing_at: Some(Vec3::new(1.0, 1.6, -2.0)),
+    };
+    let body = Packed::new(&Presence { head, hands: [None, Some(hand)], eye_height: 1.6 });
+    let (stamp, drags) = (Stamp::of(65.794), vec![Drag { epoch, values: vec![("x".into(), one)] }]);
+    let (ping, time) = (Duration::new(1, 2), Duration::new(3, 4));
+    let uplink = Uplink { sequence: 5, ping: Some(ping), stamp, body, drags: Vec::new() };
+    let motion = Motion { seat: 4, stamp, body: Packed::default(), drags };
+    let (position, orientation) = (Vec3::X, Quat::IDENTITY);
+    vec![
+        (Message::Alive, "00"),
+        (
+            Message::Knock(Knock { key: 128, name: "A".into(), seat: Some(4) }),
+            "01 80 01 01 'A 01 04",
+        ),
+        (ask(Ask::Request(lock())), "02 00 07 02 03 'a.b"),
+        (ask(Ask::Request(Lock::named("turn"))), "02 00 00 ff ff ff ff 0f 04 'turn"),
+        (ask(Ask::Release(epoch)), "02 01 ac 02"),
+        (order(Order::Freeze(true)), "02 02 00 01"),
+        (order(Order::TakeBack(lock())), "02 02 01 07 02 03 'a.b"),
+        (
+            order(Order::Gather { position, orientation }),
+            "02 02 02  00 00 80 3f 00 00 00 00 00 00 00 00
+                       00 00 00 00 00 00 00 00 00 00 00 00 00 00 80 3f",
+        ),
+        (order(Order::Reset), "02 02 03"),
+        (order(Order::ClearStrokes("A".into())), "02 02 04 01 'A"),
+        (order(Order::Remove(person)), "02 02 05 07"),
+        (order(Order::CloseDoor(true)), "02 02 06 01"),
+        (ask(Ask::SawScene), "02 03"),
+        (ask(Ask::Goodbye), "02 04"),
+        (edit(None, Edit::Remove { id }), "03 09 00 02 07 02"),
+        (edit(Some(epoch), set(one)), "03 09 01 ac 02 03 07 02 03 'a.b 00 00 00 80 3f"),
+        (
+            edit(None, Edit::Extend { id, points: vec![Vec3::Y] }),
+            "03 09 00 04 07 02 01  00 00 00 00 00 00 80 3f 00 00 00 00",
+        ),
+        (
+            news(News::Held(Grant { epoch, lock: lock(), holder: person })),
+            "04 00 ac 02 07 02 03 'a.b 07",
+        ),
+        (news(News::Freed(epoch)), "04 01 ac 02"),
+        (news(News::Refused(lock(), Rejection::Held(person))), "04 02 07 02 03 'a.b 00 07"),
+        (refused(Rejection::Frozen), "04 03 01 01"),
+        (refused(Rejection::Gone), "04 03 01 02"),
+        (refused(Rejection::LockLost), "04 03 01 03"),
+        (refused(Rejection::Invalid("no".into())), "04 03 01 05 02 'no"),
+        (news(News::Disobeyed(Rejection::NotTeacher)), "04 04 04"),
+        (news(News::Joined(member)), "04 05 07 04 'Zoë 04 01"),
+        (news(News::Left(person)), "04 06 07"),
+        (news(News::Rules(frozen)), "04 07 01 00"),
+        (
+            news(News::Gather(position, orientation)),
+            "04 08  00 00 80 3f 00 00 00 00 00 00 00 00
+                    00 00 00 00 00 00 00 00 00 00 00 00 00 00 80 3f",
+        ),
+        (news(News::Saving(Some("no".into()))), "04 09 01 02 'no"),
+        (news(News::Farewell(Farewell::Removed)), "04 0a 00"),
+        (news(News::Farewell(Farewell::DoorClosed)), "04 0a 01"),
+        (news(News::Farewell(Farewell::Full)), "04 0a 02"),
+        (news(News::Farewell(Farewell::HostLeft)), "04 0a 03"),
+        (edited(Some((person, 9)), set(Value::Whole(3))), "05 01 07 09 03 07 02 03 'a.b 01 03"),
+        (
+            edited(None, set(Value::Vector(Vec3::Z))),
+            "05 00 03 07 02 03 'a.b 02  00 00 00 00 00 00 00 00 00 00 80 3f",
+        ),
+        (edited(None, set(Value::Flag(true))), "05 00 03 07 02 03 'a.b 03 01"),
+        (edited(None, set(Value::Choice(2))), "05 00 03 07 02 03 'a.b 04 02"),
+        (
+            Message::Uplink(uplink),
+            "06 05 01 01 02 02 01
+             1c 19 7d 48 83 00 c0 01 02 04 08 4a 60 41 6c 80 00 01 02 80 00 20 83 07 80 02 00 8e ff
+             00",
+        ),
+        (
+            Message::Downlink(Downlink::Motions(vec![motion])),
+            "07 00 01 04 02 01 00 01 ac 02 01 01 'x 00 00 00 80 3f",
+        ),
+        (Message::Downlink(Downlink::Pong { ping, time }), "07 01 01 02 03 04"),
+        (Message::Want(vec![AssetHash([b'h'; 32])]), "0a 01 'hhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhh"),
+    ]
+}

@@ -1,0 +1,16 @@
+//! Locks and shared state: the real authority and replicas, in virtual time.
+
+mod callbacks;
+mod direct;
+mod faults;
+mod fuzzed;
+mod golden;
+mod guards;
+mod locks;
+mod model;
+mod motion;
+mod rejoin;
+mod scene;
+mod sim;
+mod storm;
+mod teacher;
