@@ -3,9 +3,12 @@
 //!
 //!     cargo bench --bench room [-- SECONDS]
 
+#[path = "../tests/net/cpu.rs"]
+mod cpu;
 #[path = "../tests/namespaces/network.rs"]
 mod network;
 
+use cpu::cpu_seconds;
 use network::{HOST, Network};
 use std::io::{BufRead, BufReader, Read};
 use std::process::{Command, ExitCode, Stdio};
@@ -101,12 +104,6 @@ fn measure(network: &Network, people: u32, loss: u32, length: Duration) -> Figur
 
 fn first_line(pipe: impl Read) -> String {
     BufReader::new(pipe).lines().next().expect("it prints a line").unwrap()
-}
-
-/// In the program and in the kernel, which counts in hundredths of a second.
-fn cpu_seconds(process: u32) -> f64 {
-    let stat = fs::read_to_string(format!("/proc/{process}/stat")).unwrap();
-    stat.split(' ').skip(13).take(2).map(|ticks| ticks.parse::<f64>().unwrap() / 100.0).sum()
 }
 
 fn peak_megabytes(process: u32) -> f64 {

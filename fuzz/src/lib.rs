@@ -1,4 +1,19 @@
 //! The checks that the fuzzers run. They live with the tests, which run them too.
+//!
+//! This crate stands in for `lissom`, with its wire format and without its sockets, which would be
+//! most of the build.
+
+extern crate self as lissom;
+
+pub use without_features::{avatar, document, glam, parameter, room};
+
+#[path = "../../src/net"]
+pub mod net {
+    mod progress;
+    pub mod wire;
+
+    pub use progress::Progress;
+}
 
 #[path = "../../tests/room/fuzzed/authority.rs"]
 pub mod authority;

@@ -1,8 +1,9 @@
 //! Opens a scene as a room: alone or hosted, from its file or from where a save left off.
 
 mod kept;
+mod served;
 
-use super::open_scene;
+use super::{live::Live, open_scene};
 use crate::files::{self, Opened};
 use crate::net::{self, Code, Door, Link, Server, Setup};
 use kept::Kept;
@@ -10,6 +11,13 @@ use std::net::{Ipv4Addr, SocketAddr};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::{fs, io};
+
+#[doc(hidden)]
+pub use served::Served;
+
+/// How a room's save is written, once the room has opened. The open file marks the save as this
+/// room's, for as long as the room can write to it.
+type Saving = Arc<Mutex<Option<(files::Source, Option<fs::File>)>>>;
 
 /// Where a room listens and is saved: the flags that `run` and `serve` share.
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -86,13 +94,20 @@ impl Flags {
         self.link_to(start, host, name)
     }
 
-    /// Opens a room with nobody in it.
-    pub fn serve(&self, scene: Option<&Path>) -> Result<Server, Error> {
+    /// Opens a room with nobody in it, which follows the scene's files but never its own save.
+    #[doc(hidden)]
+    pub fn serve(&self, scene: Option<&Path>) -> Result<Served, Error> {
         let start = self.open(scene)?;
-        self.start(&start, |setup| {
+        let written = start.original.as_ref().unwrap_or(&start.opened);
+        let place = |file: &PathBuf| file.canonicalize().ok();
+        let save = self.save.as_ref().and_then(place);
+        let is_save = save.is_some() && written.files.first().and_then(place) == save;
+        let live = (!is_save).then(|| Live::watch(written)).flatten();
+        let (server, saving) = self.start(&start, |setup| {
             let server = self.listen(|door| Server::start(setup(), door))?;
             Ok((Some(server.door().clone()), server))
-        })
+        })?;
+        Ok(Served::new(server, live, saving))
     }
 
     /// Opens a room of one to others. With no address to listen on, any free port will do if the
@@ -112,7 +127,7 @@ impl Flags {
     }
 
     fn link_to(&self, start: Start, host: bool, name: &str) -> Result<(Link, Opened), Error> {
-        let link = self.start(&start, |setup| {
+        let (link, _) = self.start(&start, |setup| {
             let mut link = Link::alone_with(setup(), name)?;
             if host || self.listen.is_some() {
                 self.listen(|door| link.start_hosting(door))?;
@@ -179,10 +194,9 @@ impl Flags {
         &self,
         start: &Start,
         open: impl FnOnce(&dyn Fn() -> Setup) -> Result<(Option<Door>, T), Error>,
-    ) -> Result<T, Error> {
+    ) -> Result<(T, Saving), Error> {
         let Start { opened, original } = start;
-        // The open file marks the save as this room's, for as long as the room can write to it.
-        let source = Arc::new(Mutex::new(None::<(files::Source, Option<fs::File>)>));
+        let saving = Saving::default();
         let setup = || {
             let mut setup = Setup::new(opened.document.clone(), opened.assets.clone());
             if let Some(original) = original {
@@ -190,7 +204,7 @@ impl Flags {
                 setup.original = Some(original.document.clone());
             }
             if let Some(path) = self.save.clone() {
-                let source = source.clone();
+                let source = saving.clone();
                 setup.save = Some(Box::new(move |document, assets| {
                     let mut source = source.lock().unwrap_or_else(PoisonError::into_inner);
                     let (source, _) = source.as_mut().ok_or("the room did not open")?;
@@ -202,9 +216,9 @@ impl Flags {
         // The room's own saves wait behind this lock. It is declared after the room, so that a
         // failure frees it before the room's last save is waited for.
         let (door, room);
-        let mut ready = source.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut ready = saving.lock().unwrap_or_else(PoisonError::into_inner);
         (door, room) = open(&setup)?;
-        let Some(save) = &self.save else { return Ok(room) };
+        let Some(save) = &self.save else { return Ok((room, saving.clone())) };
         let mut source = opened.source.clone();
         if self.resumes_from().is_none() {
             back_up(save)?;
@@ -212,7 +226,7 @@ impl Flags {
         }
         let claim = door.map(|door| Kept::from(door).write(save)).transpose()?;
         *ready = Some((source, claim));
-        Ok(room)
+        Ok((room, saving.clone()))
     }
 }
 

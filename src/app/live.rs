@@ -53,6 +53,12 @@ impl Live {
         self.waiting.is_some()
     }
 
+    /// The latest good reading, for a room whose authority works out the changes itself.
+    pub fn take_reading(&mut self) -> Option<Opened> {
+        self.has_reading();
+        self.waiting.take()
+    }
+
     /// The latest good reading, once it changes no object that someone holds.
     pub fn revision(
         &mut self,

@@ -57,6 +57,8 @@ struct Report {
 
 pub fn run(args: Args) -> anyhow::Result<()> {
     ctrlc::set_handler(|| INTERRUPTED.store(true, Relaxed))?;
+    // A bot takes a few, and macOS starts with 256.
+    _ = rlimit::increase_nofile_limit(4096);
     let (mut bots, failure) = join_all(&args);
     let mut report = Report { joined: bots.len(), ..Report::default() };
     if failure.is_none() && !bots.is_empty() {

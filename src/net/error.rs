@@ -19,7 +19,9 @@ pub enum Error {
     #[error("port {} is already in use; stop what is using it, or choose another with --listen {}", .0.port(), SocketAddr::new(.0.ip(), 0))]
     PortInUse(SocketAddr),
     /// The address is not this machine's, or the port is a privileged one.
-    #[error("cannot listen on {0}: {1}; use an address of this machine and a port above 1023")]
+    #[error(
+        "cannot listen on {0}: {1}; give --listen an address of this machine and a port above 1023"
+    )]
     Listen(SocketAddr, io::Error),
     /// Neither transport connected.
     #[error(

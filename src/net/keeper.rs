@@ -72,6 +72,11 @@ impl Keeper {
         }
     }
 
+    pub fn revise(&mut self, written: Document, assets: Assets) -> Result<(), Error> {
+        self.share(assets);
+        self.authority.revise(written).map_err(|reason| Error::Unshareable(reason.to_string()))
+    }
+
     pub fn check_shareable(&self) -> Result<(), Error> {
         let assets = self.authority.assets();
         let mut used = self.authority.document().assets();

@@ -1,6 +1,6 @@
 //! The bounded queues between a frame thread and its network thread.
 
-use super::{Code, Error, Transport};
+use super::{Code, Error, Progress, Transport};
 use crate::document::Assets;
 use crate::room::message::{Downlink, ToAuthority, ToReplica, Uplink};
 use std::time::Instant;
@@ -10,41 +10,6 @@ const INBOUND: usize = 8192;
 /// Above the edits that may be unanswered, which are all sent again after a welcome.
 const OUTBOUND: usize = 2 * crate::room::limits::UNANSWERED_EDITS;
 const DATAGRAMS: usize = 128;
-
-/// How far joining has come.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Progress {
-    /// Reaching the host and proving the code.
-    Connecting,
-    /// Fetching the objects.
-    Scene {
-        /// Objects so far.
-        done: usize,
-        /// Objects in all.
-        total: usize,
-    },
-    /// Fetching the models and images.
-    Assets {
-        /// Bytes so far.
-        done: u64,
-        /// Bytes in all.
-        total: u64,
-    },
-}
-
-impl std::fmt::Display for Progress {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match *self {
-            Progress::Connecting => f.write_str("connecting"),
-            Progress::Scene { done, total } => write!(f, "fetching objects: {done} of {total}"),
-            Progress::Assets { done, total } => {
-                let [done, total] = [done, total].map(|bytes| bytes as f64 / 1e6);
-                write!(f, "fetching models and images: {done:.1} of {total:.1} MB")
-            }
-        }
-    }
-}
 
 pub(super) enum Inbound {
     /// Each connection has a queue of its own, so nothing meant for one is sent on the next.

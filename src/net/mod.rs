@@ -27,26 +27,33 @@ mod keeper;
 mod line;
 mod link;
 mod pipe;
+mod progress;
 mod proof;
 mod saver;
 mod server;
 mod session;
 mod throttle;
 mod tls;
+#[doc(hidden)]
 pub mod wire;
 
-pub use crate::room::{Event, Hold, Lock, Order, Person, Rejection, Role, Rules};
-pub use address::{DEFAULT_PORT, Invitation, reachable, resolve};
+pub use crate::room::{Event, Farewell, Hold, Lock, Order, Person, Rejection, Role, Rules};
+pub use address::{DEFAULT_PORT, Invitation};
 pub use code::{BadCode, Code};
 pub use discovery::{Browser, Nearby};
 pub use error::Error;
 pub use keeper::Setup;
-pub use line::Progress;
+
 pub use link::{Link, Status};
 pub use pipe::Transport;
-pub use proof::PROTOCOL;
+pub use progress::Progress;
 pub use saver::Save;
 pub use server::{Door, Server};
+#[doc(hidden)]
+pub use {
+    address::{reachable, resolve},
+    proof::PROTOCOL,
+};
 
 /// Bits that nobody can guess.
 fn random() -> u128 {

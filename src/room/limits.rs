@@ -21,6 +21,7 @@ pub const PARAMETERS_EACH: usize = 1_000_000;
 /// Parameters in the objects that all students together have added.
 pub const PARAMETERS: usize = 4_000_000;
 /// Bytes in one datagram, which fit any QUIC packet.
+#[doc(hidden)]
 pub const DATAGRAM: usize = 1000;
 
 /// The time between two updates of a person's motion.

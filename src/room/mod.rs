@@ -1,13 +1,14 @@
 //! Locks and shared state, with no socket and no clock.
 //!
-//! One [`Authority`] decides, and each person keeps a [`Replica`]. Both are state machines: messages
-//! and the time go in, and messages come out. Most programs use them through `net::Link`.
+//! One authority decides, and each person keeps a replica. Both are state machines: messages and the
+//! time go in, and messages come out. A program uses them through `net::Link`.
 
 mod authority;
 mod clock;
 mod event;
 pub mod limits;
 mod locks;
+#[doc(hidden)]
 pub mod message;
 mod packed;
 mod people;
@@ -15,8 +16,16 @@ mod replica;
 mod track;
 mod weight;
 
-pub use authority::{Authority, Output};
 pub use event::{Event, Farewell, Rejection};
-pub use locks::{Epoch, Grant, Lock};
-pub use people::{Order, Person, Role, Rules, plain_text};
-pub use replica::{Hold, Replica};
+pub use locks::Lock;
+pub use people::{Order, Person, Role, Rules};
+pub use replica::Hold;
+
+// The state machines are open to the tests and fuzzers alone, and change with the protocol.
+#[doc(hidden)]
+pub use {
+    authority::{Authority, Output},
+    locks::{Epoch, Grant},
+    people::plain_text,
+    replica::Replica,
+};

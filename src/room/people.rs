@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 /// What someone may do, which follows from the code that they proved.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Role {
     /// Edits the scene, unless it is frozen.
     Student,
@@ -30,6 +31,7 @@ pub struct Person<'a> {
     /// Their body, once they have shown one.
     pub presence: Option<Presence>,
     /// How many updates of their motion have arrived.
+    #[doc(hidden)]
     pub updates: u64,
 }
 

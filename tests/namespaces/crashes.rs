@@ -43,8 +43,7 @@ fn a_class_outlives_a_killed_server_on_a_lossy_network() {
         bots.says("have joined");
         network.lose(5);
         wait(|| open("/run/out.toml") != open("/run/scene.toml"));
-        server.signal("KILL");
-        assert_eq!(server.finish().code, None);
+        assert_eq!(server.kill().code, None);
 
         let (at_the_crash, server) = (open("/run/out.toml"), start());
         server.says("(6 here)");

@@ -4,7 +4,7 @@ use crate::peer::{Peer, Verdict, bytes_of};
 use crate::{parse, rig::*, room, scene_with_model};
 use lissom::document::{Assets, Document, Id, Object};
 use lissom::net::wire::{Message, STUDENT_FRAME};
-use lissom::net::{Event, Link, Lock, Order, PROTOCOL};
+use lissom::net::{Event, Hold, Link, Lock, Order, PROTOCOL};
 use lissom::room::message::{Ask, News, ToAuthority, ToReplica};
 use std::{io::Read, net::TcpStream, thread, time::Instant};
 
@@ -107,6 +107,23 @@ fn a_student_cannot_give_orders() {
 }
 
 #[test]
+fn a_program_that_stalls_loses_its_lock_and_keeps_its_connection() {
+    let (_server, address) = room(parse(HOSE), Assets::new());
+    let (mut ada, mut ben) = (join(&address, "Ada"), join(&address, "Ben"));
+    ada.request(&tip());
+    until([&mut ada, &mut ben], |[ada, ben]| ben.hold(&tip()) == Hold::Theirs(ada.me()));
+
+    let stalled = Instant::now();
+    until([&mut ben], |[ben]| ben.hold(&tip()) == Hold::Free);
+    // Past QUIC's idle timeout.
+    until([&mut ben], |[ben]| {
+        assert_eq!(names_around(ben), ["Ada"]);
+        stalled.elapsed().as_secs() >= 11
+    });
+    assert_undisturbed([&mut ada, &mut ben]);
+}
+
+#[test]
 fn a_flood_piles_up_at_its_sender() {
     let (_server, address) = room(parse(HOSE), Assets::new());
     let (mut ada, mut ben) = (join(&address, "Ada"), join(&address, "Ben"));
@@ -121,6 +138,36 @@ fn a_flood_piles_up_at_its_sender() {
         flooder.send(Message::Alive);
     }
     assert!(start.elapsed().as_secs_f64() > 4.9, "3,000 at once, and then 300 a second");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn small_changes_to_a_huge_object_cannot_keep_the_room_busy() {
+    use crate::{cpu::cpu_seconds, serve::Desk};
+    use lissom::document::Edit;
+
+    let desk = Desk::new();
+    let points: Vec<_> = (0..20_000).map(|x| format!("[{x}, 0, 0]")).collect();
+    let scene = format!("[[object]]\ntube = {{ polyline = [{}] }}", points.join(","));
+    std::fs::write(desk.path("long.toml"), scene).unwrap();
+    let server = desk.serve("long.toml --code class");
+    let mut flooder = Peer::join(&server.invitation().0, "Eve");
+    while !matches!(flooder.receive(), Message::ToReplica(ToReplica::Welcome(..))) {}
+
+    let change = |serial| {
+        let edit =
+            Edit::Set { id: Id::in_scene(0), param: "tube.polyline.0".into(), value: at(-1.0) };
+        bytes_of(Message::ToAuthority(ToAuthority::Edit { serial, under: None, edit }))
+    };
+    let (start, before, mut made) = (Instant::now(), cpu_seconds(server.child.id()), 0);
+    flooder.write_bytes(&(1..3000).flat_map(change).collect::<Vec<_>>());
+    while made == 0 || start.elapsed().as_secs() < 3 {
+        made +=
+            u32::from(matches!(flooder.receive(), Message::ToReplica(ToReplica::Edited { .. })));
+        flooder.send(Message::Alive);
+    }
+    let share = (cpu_seconds(server.child.id()) - before) / start.elapsed().as_secs_f64();
+    assert!(share < 0.4, "{made} edits took {share} of a core");
 }
 
 #[test]

@@ -1,10 +1,13 @@
 //! Rooms on loopback, with real sockets and real processes.
 
 mod bots;
+#[cfg(target_os = "linux")]
+mod cpu;
 mod guards;
 mod hosts;
 mod joining;
 mod peer;
+mod reloading;
 mod rig;
 mod saving;
 mod serve;

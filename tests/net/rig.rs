@@ -94,6 +94,11 @@ impl Process {
         assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
     }
 
+    pub fn kill(mut self) -> Finished {
+        self.child.kill().unwrap();
+        self.finish()
+    }
+
     pub fn finish(mut self) -> Finished {
         wait(|| self.stdout.1.is_finished() && self.stderr.1.is_finished());
         let code = self.child.wait().unwrap().code();

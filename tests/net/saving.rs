@@ -9,9 +9,9 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 use std::{fs, io, sync::Arc};
 
-const SAVING: &str = "hose.toml --code class --save out.toml";
+pub const SAVING: &str = "hose.toml --code class --save out.toml";
 
-fn saved(desk: &Desk) -> Document {
+pub fn saved(desk: &Desk) -> Document {
     files::open(desk.path("out.toml")).unwrap().document
 }
 
@@ -19,7 +19,7 @@ fn objects(scene: &Document) -> Vec<&Object> {
     scene.objects().map(|(_, object)| &**object).collect()
 }
 
-fn draw(link: &mut Link) {
+pub fn draw(link: &mut Link) {
     let ribbon =
         parse("[[object]]\nribbon = { through = [[0, 1, 0], [0.1, 1.2, 0], [0.3, 1, 0]] }");
     let object = objects(&ribbon)[0].clone().drawn_by(Some(link.name().into()));

@@ -58,6 +58,20 @@ fn it_serves_the_gallery_prints_one_line_and_stops_on_ctrl_c() {
     assert_eq!((finished.code, finished.stdout), (Some(0), format!("{address} {code}\n")));
 }
 
+#[cfg(unix)]
+#[test]
+fn under_nohup_it_outlives_its_terminal() {
+    let mut command = std::process::Command::new("nohup");
+    command.arg(lissom().get_program()).args(["serve", "bezier", "--listen", ANY_PORT]);
+    let server = Process::start(&mut command);
+    let (address, code) = server.invitation();
+    server.signal("HUP");
+    let _ada = try_join(&address, &code, "Ada").unwrap();
+    server.says("Ada joined");
+    server.signal("TERM");
+    assert_eq!(server.finish().code, Some(0));
+}
+
 #[test]
 fn the_code_is_any_4_to_64_characters() {
     let desk = Desk::new();

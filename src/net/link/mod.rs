@@ -150,6 +150,7 @@ impl Link {
     }
 
     /// The time from the start of the frame that asked for the latest grant to its arrival.
+    #[doc(hidden)]
     pub fn grant_wait(&self) -> Option<Duration> {
         self.replica.grant_wait()
     }

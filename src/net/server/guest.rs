@@ -127,7 +127,9 @@ impl Gate {
         let limit = decoder.limit();
         let on_frame = async |frame: Vec<u8>| {
             pace.wait_for(frame.len()).await;
+            let began = Instant::now();
             decoder.push(&frame)?.into_iter().for_each(&pass_on);
+            pace.rest_after(began.elapsed()).await;
             Ok(())
         };
         let on_datagram = |bytes: &[u8]| {
@@ -145,18 +147,26 @@ impl Gate {
 }
 
 /// A student's stream is read no faster than this, so a flood piles up at its sender.
-struct Pace(Option<[Allowance; 2]>);
+struct Pace(Option<[Allowance; 3]>);
 
 impl Pace {
     fn of(role: Role) -> Self {
         let (messages, bytes) = (Allowance::new(300, 3000), Allowance::new(128 << 10, 4 << 20));
-        Self((role == Role::Student).then_some([messages, bytes]))
+        // A few bytes can change a huge object, so the time spent on them counts too.
+        let microseconds = Allowance::new(100_000, 200_000);
+        Self((role == Role::Student).then_some([messages, bytes, microseconds]))
     }
 
     async fn wait_for(&mut self, size: usize) {
-        if let Some([messages, bytes]) = &mut self.0 {
+        if let Some([messages, bytes, _]) = &mut self.0 {
             messages.wait_for(1).await;
             bytes.wait_for(size).await;
+        }
+    }
+
+    async fn rest_after(&mut self, work: Duration) {
+        if let Some([.., microseconds]) = &mut self.0 {
+            microseconds.wait_for(work.as_micros() as usize).await;
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Joins the authority to everyone's connections.
 
-use crate::document::{AssetHash, PersonId};
+use crate::document::{AssetHash, Assets, Document, PersonId};
 use crate::net::line::{Feed, Inbound};
 use crate::net::session::{Outbox, Parcel};
 use crate::net::{Error, keeper::Keeper, wire::Message};
@@ -139,6 +139,13 @@ impl Hub {
                 None => "the room is being saved again".into(),
             });
         }
+    }
+
+    pub fn revise(&mut self, written: Document, assets: Assets) -> Result<(), Error> {
+        let revised = self.keeper.revise(written, assets);
+        self.give_host_assets();
+        self.deliver(None);
+        revised
     }
 
     pub fn close(&mut self) -> Result<(), Error> {

@@ -8,12 +8,13 @@ use super::discovery::Announcement;
 use super::line::Feed;
 use super::session::LINGER;
 use super::{Code, DEFAULT_PORT, Error, Invitation, Setup, address, keeper::Keeper};
+use crate::document::{Assets, Document};
 use crate::room::{limits::TICK, message::Knock};
 use guest::Gate;
 use hub::Hub;
 use std::net::{Ipv4Addr, SocketAddr};
 use std::{cell::RefCell, io, rc::Rc, sync::mpsc, thread::JoinHandle};
-use tokio::{sync::oneshot, task, time};
+use tokio::{task, time};
 
 pub(super) use sockets::Sockets;
 
@@ -44,6 +45,16 @@ impl Default for Door {
 }
 
 /// A room that is open to the network. It closes when dropped.
+///
+/// ```
+/// use lissom::net::{Door, Link, Server, Setup};
+///
+/// let server = Server::start(Setup::default(), Door::at("127.0.0.1:0".parse()?))?;
+/// let to = server.invitation();
+/// let ada = Link::join(&to.address, &to.code, "Ada", |progress| println!("{progress}"))?;
+/// assert_eq!(ada.seat(), 0);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Server {
     door: Door,
     addresses: Vec<SocketAddr>,
@@ -51,8 +62,12 @@ pub struct Server {
     running: Option<Running>,
 }
 
+/// A new reading of the scene, and where to say how it went.
+type Revision = (Document, Assets, mpsc::Sender<Result<(), Error>>);
+
 struct Running {
-    stop: oneshot::Sender<()>,
+    /// Dropping it stops the room.
+    revisions: tokio::sync::mpsc::Sender<Revision>,
     thread: JoinHandle<Result<(), Error>>,
     announcement: Option<Announcement>,
 }
@@ -78,7 +93,8 @@ impl Server {
             (None, Some((knock, _))) if !knock.name.is_empty() => format!("{}'s room", knock.name),
             (None, _) => "Lissom room".into(),
         };
-        let ((stop, stopped), (tell, notices)) = (oneshot::channel(), mpsc::sync_channel(256));
+        let (revisions, mut revised) = tokio::sync::mpsc::channel::<Revision>(1);
+        let (tell, notices) = mpsc::sync_channel(256);
         let Sockets { runtime, quic, tcp, tls, .. } = sockets;
         let codes = [door.code.clone(), door.teacher_code.clone()];
         let work = async move || {
@@ -86,8 +102,13 @@ impl Server {
             let gate = Rc::new(Gate::new(hub.clone(), codes, tls));
             let host =
                 host.map(|(knock, feed)| task::spawn_local(guest::host(hub.clone(), knock, feed)));
+            let revise = async {
+                while let Some((written, assets, answer)) = revised.recv().await {
+                    _ = answer.send(hub.borrow_mut().revise(written, assets));
+                }
+            };
             tokio::select! {
-                _ = stopped => {}
+                () = revise => {}
                 () = keep_time(&hub) => {}
                 () = gate.clone().accept_quic(&quic) => {}
                 () = gate.clone().accept_tcp(tcp) => {}
@@ -107,7 +128,7 @@ impl Server {
             None
         });
         let (addresses, running) =
-            (address::reachable(door.listen), Running { stop, thread, announcement });
+            (address::reachable(door.listen), Running { revisions, thread, announcement });
         Ok(Self { door, addresses, notices, running: Some(running) })
     }
 
@@ -132,6 +153,17 @@ impl Server {
         self.notices.try_iter()
     }
 
+    /// Changes the room as its scene has changed since it was opened or last revised.
+    ///
+    /// What people have dragged and drawn stays, unless `scene` changes it too, and nobody loses a
+    /// lock unless its object goes. A reset then comes back to `scene`.
+    pub fn revise(&self, scene: Document, assets: Assets) -> Result<(), Error> {
+        let (answer, answered) = mpsc::channel();
+        let revision = (scene, assets, answer);
+        drop(self.running.as_ref().map(move |it| it.revisions.blocking_send(revision)));
+        answered.recv().unwrap_or_else(|_| Err(Error::Unshareable("the room has closed".into())))
+    }
+
     /// Whether it still serves.
     pub fn is_running(&self) -> bool {
         self.running.as_ref().is_some_and(|running| !running.thread.is_finished())
@@ -139,10 +171,10 @@ impl Server {
 
     /// Says goodbye to everyone and waits for the last save.
     pub fn close(&mut self) -> Result<(), Error> {
-        let Some(Running { stop, thread, announcement }) = self.running.take() else {
+        let Some(Running { revisions, thread, announcement }) = self.running.take() else {
             return Ok(());
         };
-        drop((stop, announcement));
+        drop((revisions, announcement));
         thread.join().map_err(|_| Error::System(io::Error::other("the room's thread failed")))?
     }
 }

@@ -3,6 +3,7 @@
 mod edits;
 mod orders;
 mod relay;
+mod revision;
 mod roster;
 
 use super::message::{Ask, Downlink, Knock, News, ToAuthority, ToReplica, Uplink, Welcome};
@@ -35,6 +36,8 @@ pub struct Authority {
     scene: u64,
     document: Document,
     original: Document,
+    /// The serial of the next object that [`Self::revise`] adds.
+    next_revised: u32,
     assets: Assets,
     revision: u64,
     rules: Rules,
@@ -55,6 +58,7 @@ impl Authority {
             run,
             scene: 0,
             original: document.clone(),
+            next_revised: revision::FIRST_REVISED,
             document,
             assets,
             revision: 0,

@@ -123,7 +123,7 @@ impl Room<'_> {
     fn act(&mut self, from: PersonId) {
         self.count += 1;
         let ask = |ask| Message::ToAuthority(ToAuthority::Ask(ask));
-        let message = match self.input.below(16) {
+        let message = match self.input.below(18) {
             0 => {
                 let name = self.input.text();
                 return self.join(from, name);
@@ -142,6 +142,12 @@ impl Room<'_> {
             6 => ask(Ask::Release(self.epoch())),
             7 | 8 => ask(Ask::Request(self.target().0)),
             9 | 10 => Message::Uplink(self.uplink()),
+            11 => Message::ToAuthority(ToAuthority::Switch(self.scene())),
+            12 => {
+                let written = self.scene();
+                _ = self.authority.revise(written);
+                return;
+            }
             _ => {
                 let under = (self.input.below(4) == 0).then(|| self.epoch());
                 let (serial, edit) = (self.count.into(), self.edit(from));
@@ -153,6 +159,14 @@ impl Room<'_> {
             Message::Uplink(uplink) => self.authority.handle_datagram(self.now, from, uplink),
             _ => {}
         }
+    }
+
+    /// Mostly a part of the first one.
+    fn scene(&mut self) -> Document {
+        let left_out = self.input.below(256);
+        let kept = (0..KINDS.len()).filter(|index| (left_out >> index & 1 == 0) == (*index < 4));
+        let objects = kept.map(|index| Object::clone(&KINDS[index]));
+        Document::new(Default::default(), objects).unwrap_or_else(|_| SCENE.clone())
     }
 
     /// Mostly one that stands.
