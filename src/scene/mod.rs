@@ -161,6 +161,8 @@ impl Scene {
     /// The document's objects as they are deformed, in world space and in order.
     pub fn solids(&self) -> Vec<Solid> {
         let entities = self.mirror.entities().enumerate();
-        entities.flat_map(|(index, entity)| surfaces::solids(&self.world, entity, index)).collect()
+        entities
+            .flat_map(|(index, entity)| surfaces::solids(&self.world, entity, index, self.time))
+            .collect()
     }
 }

@@ -164,7 +164,7 @@ pub(super) fn build(world: &mut World, library: &mut Library, time: f64) {
 }
 
 /// An entity's pieces as they are deformed, in world space.
-pub(super) fn solids(world: &World, entity: Entity, index: usize) -> Vec<Solid> {
+pub(super) fn solids(world: &World, entity: Entity, index: usize, time: f64) -> Vec<Solid> {
     let mut query = world.query_one::<(&Shared, &Placed, &Surface)>(entity);
     let Ok((shared, placed, surface)) = query.get() else { return Vec::new() };
     let unnamed = || format!("{} {}", shared.object.shape.key(), index + 1);
@@ -172,7 +172,7 @@ pub(super) fn solids(world: &World, entity: Entity, index: usize) -> Vec<Solid> 
     let solid = |piece: &Piece| {
         let mut mesh = piece.form.mesh(piece.mesh.as_deref());
         mesh.transform(&(placed.0 * piece.object_from_piece));
-        Solid { name: name.clone(), mesh, appearance: piece.appearance.clone() }
+        Solid { name: name.clone(), mesh, appearance: piece.appearance.clone(), time }
     };
     surface.pieces.iter().map(solid).collect()
 }

@@ -6,7 +6,7 @@ use lissom::geometry::Mesh;
 use lissom::glam::{Affine3A, Quat, Vec2, Vec3};
 
 fn solid(name: &str, mesh: Mesh) -> Solid {
-    Solid { name: name.into(), mesh, appearance: Default::default() }
+    Solid::new(name, mesh, Default::default())
 }
 
 #[test]
@@ -62,8 +62,7 @@ fn the_parts_of_one_object_share_their_positions() {
 #[test]
 fn glb_keeps_materials_and_which_way_is_up_in_a_texture() {
     let part = decode(rich_gltf().glb()).parts.remove(0);
-    let from_gltf =
-        Solid { name: "a".into(), mesh: Mesh::clone(&part.mesh), appearance: part.appearance };
+    let from_gltf = Solid::new("a", Mesh::clone(&part.mesh), part.appearance);
     let mut v_up = from_gltf.clone();
     std::sync::Arc::make_mut(&mut v_up.appearance).v_runs_down = false;
     for vertex in &mut v_up.mesh.vertices {
@@ -88,4 +87,34 @@ fn an_export_that_cannot_be_made_leaves_the_old_file() {
     mesh.vertices[5].position.x = f32::INFINITY;
     assert_says(files::export(&[solid("a", mesh)], &path).unwrap_err(), "not finite");
     assert_eq!((folder.read("out.stl"), folder.names().len()), ("old".into(), 1));
+}
+
+#[test]
+fn glb_keeps_paint_as_a_texture_or_else_as_its_mean_colour() {
+    use lissom::document::{Appearance, Color};
+    use lissom::geometry::pattern::{Paint, paint_color};
+    let exported = |settings: &str| {
+        let paint: Paint = toml::from_str(settings).unwrap();
+        let mut look = Appearance::default();
+        (look.color, look.paint) = (Vec3::ONE.extend(1.0), Some(paint.clone()));
+        let mut solid = Solid::new("a", prism(3, 1.0, 1.0), look.into());
+        solid.time = 2.5;
+        (paint, decode(files::encode_glb(&[solid]).unwrap()).parts.remove(0).appearance)
+    };
+    let (paint, look) = exported("pattern = { frequency = 3, animating = true }");
+    let (image, mut rows) = (&look.color_texture.as_ref().unwrap().image, Vec::new());
+    paint.pack(2.5, &mut rows);
+    for (x, y) in [(10, 20), (300, 100), (200, 480)] {
+        let from_top = (Vec3::new(x as f32, y as f32, 0.0) + 0.5) / image.width as f32;
+        let expected =
+            paint_color(&rows, from_top.with_y(1.0 - from_top.y).with_z(0.0), Vec3::ZERO);
+        assert_eq!(
+            image.rgba[4 * (y * image.width + x) as usize..][..3],
+            Color::from_linear(expected).0
+        );
+    }
+    let (_, look) = exported("pattern.at = 'position'\nramp = ['#f00', '#800']");
+    assert!(
+        look.color_texture.is_none() && (0.4..0.7).contains(&look.color.x) && look.color.y == 0.0
+    );
 }

@@ -1,6 +1,6 @@
 //! Binary glTF.
 
-use super::Solid;
+use super::{Solid, paint};
 use crate::document::{Alpha, Appearance, Image, Shading, Texture, Wrap};
 use crate::files::encode_png;
 use crate::files::error::{Error, Result, refuse};
@@ -45,7 +45,8 @@ struct Glb {
     lists: BTreeMap<&'static str, Vec<Value>>,
     /// The places in `lists` of entries that solids may share, by their text.
     shared: HashMap<(&'static str, String), usize>,
-    images: HashMap<*const Image, usize>,
+    /// Each image is kept, so that no other can come to have its address.
+    images: HashMap<*const Image, (usize, Arc<Image>)>,
     extensions: BTreeSet<&'static str>,
     binary: Vec<u8>,
 }
@@ -93,7 +94,8 @@ impl Glb {
         Ok(self.push("nodes", json!({ "name": name, "mesh": mesh })))
     }
 
-    fn primitive(&mut self, Solid { mesh, appearance: look, .. }: &Solid) -> Result<Value> {
+    fn primitive(&mut self, solid: &Solid) -> Result<Value> {
+        let (mesh, look) = (&solid.mesh, &paint::baked(solid));
         let (vertices, bounds) = (&mesh.vertices[..], mesh.bounds());
         let mut positions = self.floats(vertices, |vertex| vertex.position.into());
         (positions["min"], positions["max"]) = (json!(bounds.min), json!(bounds.max));
@@ -189,13 +191,13 @@ impl Glb {
     fn texture(&mut self, texture: &Option<Texture>) -> Result<Option<usize>> {
         let Some(Texture { image, wrap, pixelated }) = texture else { return Ok(None) };
         let source = match self.images.get(&Arc::as_ptr(image)) {
-            Some(&source) => source,
+            Some(&(source, _)) => source,
             None => {
                 let view = self.view(encode_png(image)?.into_iter(), None);
                 self.push("images", json!({ "bufferView": view, "mimeType": "image/png" }))
             }
         };
-        self.images.insert(Arc::as_ptr(image), source);
+        self.images.insert(Arc::as_ptr(image), (source, image.clone()));
         let [along_u, along_v] = wrap.map(|wrap| match wrap {
             Wrap::Repeat => REPEAT,
             Wrap::Mirror => MIRRORED_REPEAT,

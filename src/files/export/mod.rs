@@ -2,6 +2,7 @@
 
 mod glb;
 mod obj;
+mod paint;
 
 pub use glb::encode_glb;
 
@@ -13,6 +14,7 @@ use std::{io, path::Path, sync::Arc};
 
 /// One object, or one part of a model, as it is exported.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Solid {
     /// Its name in the exported file. Consecutive solids of one name are parts of one object.
     pub name: String,
@@ -20,6 +22,15 @@ pub struct Solid {
     pub mesh: Mesh,
     /// Its material. Only GLB keeps it.
     pub appearance: Arc<Appearance>,
+    /// The moment, in seconds, at which a pattern that paints it is caught.
+    pub time: f64,
+}
+
+impl Solid {
+    /// A solid at time 0.
+    pub fn new(name: impl Into<String>, mesh: Mesh, appearance: Arc<Appearance>) -> Self {
+        Self { name: name.into(), mesh, appearance, time: 0.0 }
+    }
 }
 
 /// Writes the solids in the format that `path` ends in, whole or not at all.
