@@ -1,17 +1,18 @@
-//! How long a model takes from its file to a mesh that is ready to draw, and a scene to be saved.
+//! How long a model takes from its file to a scene that is ready to draw, and a room to be saved.
 //!
-//! `cargo bench --bench load --no-default-features --features files`
+//! `cargo bench --bench load`
 
 use lissom::document::{Appearance, Document, Id, Image, Object, Settings};
 use lissom::files::{self, Solid, Source};
-use lissom::geometry::{Mesh, Path, Ribbon, Vertex, subdivide};
+use lissom::geometry::{Mesh, Path, Ribbon, Vertex};
 use lissom::glam::{Vec2, Vec3};
+use lissom::scene::Scene;
 use std::time::{Duration, Instant};
 use std::{env, fs, process::Command, sync::Arc};
 
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 
-const RUNS: usize = 5;
+const RUNS: usize = 3;
 /// Names the one model that a child process loads, so that its peak memory is that load's alone.
 const CHILD: &str = "LISSOM_BENCH_MODEL";
 
@@ -20,9 +21,8 @@ fn main() -> Result {
         return load(path.as_ref());
     }
     let folder = tempfile::tempdir()?;
-    println!("| File | Triangles | Seconds | Peak MiB | Time a triangle, against the first row |");
+    println!("| File | Triangles | Seconds | CPU seconds | Peak MiB |");
     println!("| --- | --- | --- | --- | --- |");
-    let mut first = None;
     for (format, triangles, normal_map) in [
         ("glb", 100_000, false),
         ("glb", 300_000, false),
@@ -36,42 +36,39 @@ fn main() -> Result {
         write_model(&path, triangles, normal_map)?;
         let mut runs = (0..RUNS).map(|_| load_in_child(&path)).collect::<Result<Vec<_>>>()?;
         runs.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let (seconds, peak) = &runs[RUNS / 2];
-        let each = seconds / triangles as f64;
-        let (ratio, format) = (each / *first.get_or_insert(each), format.to_uppercase());
+        let ((seconds, usage), format) = (&runs[RUNS / 2], format.to_uppercase());
         let note = if normal_map { ", normal map and no tangents" } else { "" };
-        println!("| {format}{note} | {triangles} | {seconds:.2} | {peak} | {ratio:.2} |");
+        println!("| {format}{note} | {triangles} | {seconds:.2} | {usage} |");
     }
     save(&folder.path().join("room.toml"))
 }
 
 fn load(path: &std::path::Path) -> Result {
     let start = Instant::now();
-    let opened = files::open(path)?;
-    let parts = opened.models.values().flat_map(|model| &model.parts);
-    let meshes: Vec<_> = parts.map(|part| part.mesh.clone()).collect();
-    std::hint::black_box(subdivide::for_bending(&meshes));
-    println!(
-        "{} {}",
-        start.elapsed().as_secs_f64(),
-        peak_mebibytes().as_deref().unwrap_or("unknown")
-    );
+    // A model that is opened by itself is bent, so it is also cut finely where it needs to be.
+    let scene = Scene::at(&files::open(path)?, 0.0);
+    println!("{} {}", start.elapsed().as_secs_f64(), usage().as_deref().unwrap_or("? | ?"));
+    std::hint::black_box(scene);
     Ok(())
 }
 
 fn load_in_child(path: &std::path::Path) -> Result<(f64, String)> {
     let output = Command::new(env::current_exe()?).env(CHILD, path).output()?;
     let printed = String::from_utf8(output.stdout)?;
-    let (seconds, peak) =
+    let (seconds, usage) =
         printed.trim().split_once(' ').ok_or(String::from_utf8(output.stderr)?)?;
-    Ok((seconds.parse()?, peak.into()))
+    Ok((seconds.parse()?, usage.into()))
 }
 
-/// Only Linux says.
-fn peak_mebibytes() -> Option<String> {
+/// This process's seconds of CPU time and peak mebibytes, which only Linux says.
+fn usage() -> Option<String> {
+    const TICKS_A_SECOND: f64 = 100.0;
+    let times = fs::read_to_string("/proc/self/stat").ok()?;
+    let user_and_system = times.rsplit(')').next()?.split_whitespace().skip(11).take(2);
+    let ticks: f64 = user_and_system.flat_map(str::parse::<f64>).sum();
     let status = fs::read_to_string("/proc/self/status").ok()?;
-    let kibibytes = status.split("VmHWM:").nth(1)?.split_whitespace().next()?;
-    Some((kibibytes.parse::<u64>().ok()? >> 10).to_string())
+    let kibibytes: u64 = status.split("VmHWM:").nth(1)?.split_whitespace().next()?.parse().ok()?;
+    Some(format!("{:.2} | {}", ticks / TICKS_A_SECOND, kibibytes >> 10))
 }
 
 /// A torus with normals and texture coordinates.
@@ -91,7 +88,7 @@ fn write_model(path: &std::path::Path, triangles: u32, normal_map: bool) -> Resu
     let mut appearance = Appearance::default();
     let flat = Arc::new(Image { width: 1, height: 1, rgba: vec![128, 128, 255, 255] });
     appearance.normal_texture = normal_map.then(|| flat.into());
-    files::export(&[Solid { name: "torus".into(), mesh, appearance: Arc::new(appearance) }], path)?;
+    files::export(&[Solid::new("torus", mesh, Arc::new(appearance))], path)?;
     if normal_map {
         // An attribute whose name begins with an underscore is ignored.
         let mut glb = fs::read(path)?;
