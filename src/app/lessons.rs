@@ -1,6 +1,7 @@
 //! The built-in scenes, and what a SCENE argument means.
 
 use crate::files::{self, Opened, Progress};
+use crate::parameter::did_you_mean;
 use std::path::Path;
 
 /// A scene that is built into the program.
@@ -41,6 +42,13 @@ pub(super) fn open_watched(scene: Option<&Path>, progress: &Progress) -> files::
     let named = |lesson: &&Lesson| path.as_os_str().eq_ignore_ascii_case(lesson.name);
     let opened = match LESSONS.iter().find(named) {
         Some(lesson) if !path.is_file() => lesson.open()?,
+        None if !path.exists() && !path.to_string_lossy().contains(['.', '/', '\\']) => {
+            let typed = path.to_string_lossy();
+            let hint = did_you_mean(&typed, LESSONS.iter().map(|lesson| lesson.name));
+            return Err(files::Error::new(format!(
+                "there is no such file or lesson as `{typed}`; {hint}"
+            )));
+        }
         _ => files::open_with_progress(path, progress)?,
     };
     opened.warnings.iter().for_each(|warning| log::warn!("{warning}"));

@@ -19,5 +19,10 @@ pub struct Args {
 pub fn run(args: Args) -> anyhow::Result<()> {
     files::check_export_path(&args.output)?;
     let opened = app::open_scene(Some(&args.scene))?;
+    let output = args.output.canonicalize().ok();
+    if output.is_some() && opened.files.iter().any(|read| read.canonicalize().ok() == output) {
+        let name = args.output.display();
+        anyhow::bail!("`{name}` is a model that this scene is made from; export to another name");
+    }
     Ok(files::export(&Scene::at(&opened, args.time).solids(), &args.output)?)
 }

@@ -3,7 +3,7 @@
 use super::error::{Error, Result, refuse};
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Read, Write};
-use std::path::Path;
+use std::path::{Component, Path, PathBuf};
 
 /// The bytes of a file, unless it is larger than `limit`.
 pub(super) fn read(path: &Path, limit: usize) -> Result<Vec<u8>> {
@@ -50,6 +50,21 @@ pub fn write_whole(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<
         sync_folder(folder)
     };
     write().map_err(|error| Error::io("write", path, &error))
+}
+
+/// Files from Windows and macOS rely on names matching in either case.
+pub(super) fn find_in_any_case(folder: &Path, relative: &Path) -> Option<PathBuf> {
+    let step = |folder: PathBuf, part: Component| {
+        let exact = folder.join(part);
+        if exact.exists() {
+            return Some(exact);
+        }
+        let lower = |name: &std::ffi::OsStr| name.to_string_lossy().to_lowercase();
+        let entries = fs::read_dir(folder).ok()?.flatten();
+        let wanted = lower(part.as_os_str());
+        entries.filter(|entry| lower(&entry.file_name()) == wanted).map(|entry| entry.path()).min()
+    };
+    relative.components().try_fold(folder.to_owned(), step).filter(|path| path.is_file())
 }
 
 /// The folder that holds `path`, which is `.` for a bare name.

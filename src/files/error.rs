@@ -39,7 +39,7 @@ impl Error {
         self.place.as_deref()
     }
 
-    pub(super) fn new(problem: impl AsRef<str>) -> Self {
+    pub(crate) fn new(problem: impl AsRef<str>) -> Self {
         Self { problem: printable(problem.as_ref()), place: None }
     }
 

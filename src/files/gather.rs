@@ -5,8 +5,7 @@ use super::error::{Result, refuse};
 use super::import::{Format, Reference, Role};
 use super::{disk, images, limits};
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 /// The endings of the files that open as models.
 pub(super) const MODEL_EXTENSIONS: [&str; 5] = ["glb", "gltf", "obj", "stl", bundle::EXTENSION];
@@ -99,22 +98,7 @@ fn find(folder: &Path, written: &str) -> Option<PathBuf> {
     let local = Some(&written).filter(|path| !path.to_string_lossy().starts_with("//"));
     let mut guesses =
         local.cloned().into_iter().chain([bare.into(), Path::new("textures").join(bare)]);
-    guesses.find_map(|guess| find_in_any_case(folder, &guess))
-}
-
-/// Files from Windows and macOS rely on names matching in either case.
-fn find_in_any_case(folder: &Path, relative: &Path) -> Option<PathBuf> {
-    let step = |folder: PathBuf, part: Component| {
-        let exact = folder.join(part);
-        if exact.exists() {
-            return Some(exact);
-        }
-        let lower = |name: &std::ffi::OsStr| name.to_string_lossy().to_lowercase();
-        let entries = fs::read_dir(folder).ok()?.flatten();
-        let wanted = lower(part.as_os_str());
-        entries.filter(|entry| lower(&entry.file_name()) == wanted).map(|entry| entry.path()).min()
-    };
-    relative.components().try_fold(folder.to_owned(), step).filter(|path| path.is_file())
+    guesses.find_map(|guess| disk::find_in_any_case(folder, &guess))
 }
 
 /// A blob as a file: its ending, and bytes that open again without any other file being read.

@@ -210,7 +210,7 @@ macro_rules! variants {
                 fn accept(given: &[&str]) -> Result<(), String> {
                     let mut own = given.iter().filter(|key| Self::KEYS.contains(key));
                     match (own.next(), own.next()) {
-                        (Some(a), Some(b)) => Err(format!("`{a}` and `{b}` cannot share a table; keep one")),
+                        (Some(a), Some(b)) => Err(format!("`{a}` and `{b}` cannot share a table; give each its own")),
                         (None, _) if !Self::default().key().is_empty() => {
                             Err(format!("this table needs one of `{}`", Self::KEYS.join("`, `")))
                         }

@@ -52,6 +52,7 @@ fn paths_may_be_typed_in_any_way() {
         r#""new parts\\труба é.Obj""#,
         r#""new parts\труба é.Obj""#,
         r#"".\new parts\tap.obj""#,
+        r#""New Parts/tap.OBJ""#,
         r#"".\Users\pipe.obj""#,
         &format!("'{}'", absolute.display()),
     ] {

@@ -235,3 +235,11 @@ fn compression_is_refused_by_name_unless_it_is_optional() {
         assert_refused(file.glb(), "gltf-transform");
     }
 }
+
+#[test]
+fn whole_numbers_may_have_a_point() {
+    let mut file = Gltf::new(&TRIANGLE);
+    let clean = only_mesh(file.glb());
+    (file.json["scene"], file.json["accessors"][0]["count"]) = (json!(0.0), json!(3.0));
+    assert_eq!(only_mesh(file.glb()), clean);
+}

@@ -14,3 +14,4 @@ mod scenes;
 mod stl;
 mod subdivision;
 mod support;
+mod version_1;

@@ -129,3 +129,13 @@ fn materials_are_found_and_converted() {
         assert_says(warning, about);
     }
 }
+
+#[test]
+fn a_material_that_its_file_lacks_is_a_warning() {
+    let folder = Folder::new();
+    folder.write("a.mtl", "newmtl Material #1\n");
+    let faces = ["Material #1", "(null)", "oak"].map(|name| format!("usemtl {name}\nf 1 2 3\n"));
+    let obj = folder.write("a.obj", format!("mtllib a.mtl\n{TRIANGLE_OBJ}{}", faces.concat()));
+    let [warning] = &files::open(obj).unwrap().warnings[..] else { panic!("one warning") };
+    assert_says(warning, "lacks `oak`");
+}

@@ -9,13 +9,20 @@ use std::process::Command;
 
 const LISSOM: &str = env!("CARGO_BIN_EXE_lissom");
 
+/// What the program prints when run in `folder`: its output, or on failure its complaint.
+pub fn lissom(folder: &Folder, arguments: &[&str]) -> Result<String, String> {
+    let output =
+        Command::new(LISSOM).args(arguments).current_dir(folder.path("")).output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    if output.status.success() { Ok(text(output.stdout)) } else { Err(text(output.stderr)) }
+}
+
 /// Exports a scene to the file `name`, or returns what the program said.
 pub fn export(folder: &Folder, scene: &str, name: &str) -> Result<PathBuf, String> {
-    let (scene, out) = (folder.write("scene.toml", scene), folder.path(name));
-    let output =
-        Command::new(LISSOM).arg("export").arg(scene).arg("-o").arg(&out).output().unwrap();
-    assert_eq!(out.exists(), output.status.success());
-    if out.exists() { Ok(out) } else { Err(String::from_utf8(output.stderr).unwrap()) }
+    folder.write("scene.toml", scene);
+    let said = lissom(folder, &["export", "scene.toml", "-o", name]);
+    assert_eq!(folder.path(name).exists(), said.is_ok());
+    said.map(|_| folder.path(name))
 }
 
 pub fn model_scene(model: &Path, more: &str) -> String {
@@ -162,8 +169,35 @@ fn the_built_in_pencil_is_what_its_scene_file_makes() {
 
 #[test]
 fn five_million_triangles_are_accepted() {
-    let model = Folder::new();
-    let mut check = Command::new(LISSOM);
-    check.arg("check").arg(model.write("large.glb", crate::damage::much_used_mesh(250)));
-    assert_says(String::from_utf8(check.output().unwrap().stdout).unwrap(), "no errors");
+    let folder = Folder::new();
+    folder.write("large.glb", crate::damage::much_used_mesh(250));
+    assert_says(lissom(&folder, &["check", "large.glb"]).unwrap(), "no errors");
+}
+
+#[test]
+fn an_export_never_replaces_the_model_that_it_came_from() {
+    let folder = Folder::new();
+    folder.write("part.obj", TRIANGLE_OBJ);
+    let refusal = lissom(&folder, &["export", "part.obj", "-o", "./part.obj"]).unwrap_err();
+    assert_says(refusal, "another name");
+    assert_eq!(folder.read("part.obj"), TRIANGLE_OBJ);
+}
+
+#[test]
+fn a_new_scene_is_sound_and_replaces_nothing() {
+    let folder = Folder::new();
+    assert_says(lissom(&folder, &["new", "my lamp"]).unwrap(), "lissom run \"my lamp.toml\"");
+    let uncommented = folder.read("my lamp.toml").replace("# animate", "animate");
+    folder.write("my lamp.toml", &uncommented);
+    assert_says(lissom(&folder, &["check", "my lamp.toml"]).unwrap(), "no errors");
+    assert_says(lissom(&folder, &["new", "my lamp.toml"]).unwrap_err(), "already exists");
+    assert_eq!(folder.read("my lamp.toml"), uncommented);
+}
+
+#[test]
+fn a_misspelt_scene_or_lesson_is_recognised() {
+    let folder = Folder::new();
+    folder.write("lamp.toml", "");
+    assert_says(lissom(&folder, &["check", "lmap.toml"]).unwrap_err(), "did you mean `lamp.toml`?");
+    assert_says(lissom(&folder, &["check", "galery"]).unwrap_err(), "did you mean `gallery`?");
 }

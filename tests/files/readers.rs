@@ -1,6 +1,6 @@
-//! Exports as other people's programs read them: Khronos's validator, and trimesh.
+//! What Lissom writes, as others read it: Khronos's validator, trimesh and fastjsonschema.
 
-use crate::program::{corpus, export, is_draco, model_scene};
+use crate::program::{corpus, export, is_draco, lissom, model_scene};
 use crate::support::*;
 use serde_json::{Value, json};
 use std::path::PathBuf;
@@ -21,6 +21,25 @@ def measure(path):
     return {'closed': bool(mesh.is_watertight and mesh.is_winding_consistent), 'volume': mesh.volume}
 print(json.dumps([measure(path) for path in sys.argv[1:]]))
 ";
+
+const CONFORM: &str = "
+import fastjsonschema, json, sys
+load = lambda path: json.load(open(path, encoding='utf-8'))
+validate = fastjsonschema.compile(load(sys.argv[1]), use_default=False)
+def fault(path):
+    try:
+        validate(load(path))
+    except fastjsonschema.JsonSchemaValueException as error:
+        return error.message
+print(json.dumps([fault(path) for path in sys.argv[2:]]))
+";
+
+fn python(script: &str) -> Command {
+    let program = if cfg!(windows) { "venv/Scripts/python" } else { "venv/bin/python" };
+    let mut command = Command::new(readers().join(program));
+    command.args(["-c", script]);
+    command
+}
 
 fn readers() -> PathBuf {
     let folder = std::env::var_os("LISSOM_READERS");
@@ -94,14 +113,37 @@ fn trimesh_finds_a_vase_and_a_bent_tube_watertight_and_outward() {
             volumes.push(volume);
         }
     }
-    let python =
-        readers().join(if cfg!(windows) { "venv/Scripts/python" } else { "venv/bin/python" });
-    let reports = report(Command::new(python).args(["-c", MEASURE]), &paths);
+    let reports = report(&mut python(MEASURE), &paths);
     for ((found, path), volume) in reports.iter().zip(&paths).zip(volumes) {
         assert_eq!(found["closed"], volume.is_some(), "{path:?}");
         assert!(
             volume.as_ref().is_none_or(|v| v.contains(&found["volume"].as_f64().unwrap())),
             "{path:?}: {found}"
         );
+    }
+}
+
+#[test]
+fn the_schema_passes_every_sound_scene_and_stops_mistakes() {
+    let folder = Folder::new();
+    let schema = folder.write("schema.json", lissom(&folder, &["schema"]).unwrap());
+    let mut sound: Vec<&str> = lissom::app::LESSONS.iter().map(|lesson| lesson.text).collect();
+    sound.extend([crate::version_1::SCENE, crate::version_1::ROOM]);
+    let mistakes = [
+        "version = 2",
+        "object = [{ colour = '#fff' }]",
+        "object = [{ color = 'red' }]",
+        "object = [{ position = [1, 2] }]",
+        "object = [{ tube = { radii = [1, -1] } }]",
+        "object = [{ deform = [{ curve = { frame = 'free' } }] }]",
+    ];
+    let as_json = |(text, n): (&&str, u32)| {
+        let table: toml::Table = text.parse().unwrap();
+        folder.write(&format!("{n}.json"), json!(table).to_string())
+    };
+    let paths: Vec<_> = sound.iter().chain(&mistakes).zip(0..).map(as_json).collect();
+    let faults = report(python(CONFORM).arg(schema), &paths);
+    for (fault, text) in faults.iter().zip(sound.iter().chain(&mistakes)) {
+        assert_eq!(fault.is_null(), sound.contains(text), "{fault} in\n{text}");
     }
 }

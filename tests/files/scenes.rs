@@ -27,6 +27,7 @@ fn files_as_people_save_them_mean_the_same() {
     for variant in [
         format!("\u{feff}{}", CLEAN.replace('\n', "\r\n")),
         format!("\n\n# a comment\nversion = 1\n{CLEAN}\n\n[sun]\n"),
+        CLEAN.replace('\n', "\r"),
         format!("version = 1.0\n{}", CLEAN.trim_end()),
         CLEAN.replace(".0,", ",").replace(".0]", "]"),
         CLEAN.replace("[0.0,", "[-0.0,").replace("0.03", "3e-2"),
@@ -96,6 +97,16 @@ fn every_mistake_has_its_place_cause_and_line() {
         ("deform = [{ twist = {}, angle = 5 }]", "3:25", "inside `twist"),
         ("title = 'late'", "3:1", "at the top of the file"),
         ("[sun]\nbox = {}", "4:1", "put a line `[[object]]` above it"),
+        ("cube = {}", "3:1", "did you mean `box`?"),
+        ("handles = True", "3:11", "small letters"),
+        ("position = (1, 2, 3)", "3:14", "[1, 2, 3]"),
+        ("position = [1 2 3]", "3:13", "commas between"),
+        ("box = {},", "3:9", "without a comma"),
+        ("scale = 1;", "3:9", "semicolon"),
+        ("rotation = [90deg, 0, 0]", "3:15", "metres or degrees"),
+        ("// a note", "3:4", "with `#`"),
+        ("```", "3:4", "delete this line"),
+        ("box: {}", "3:6", "`key = value`"),
         ("[[objects]]", "3:3", "did you mean `object`?"),
     ];
     let folder = Folder::new();

@@ -57,6 +57,16 @@ pub(super) fn decode(bundle: &Bundle, builder: &mut Builder, progress: &Progress
     let (groups, _) = tobj::load_obj_buf(&mut BufReader::new(&mut statements), &options, by_name)
         .map_err(|error| statements.explain(error))?;
 
+    if !bundle.files.is_empty() && builder.model.warnings.is_empty() {
+        materials.iter().for_each(|known| _ = statements.materials.remove(&known.name));
+        // Blender writes these for faces that have no material.
+        let unknown = statements.materials.iter().filter(|n| !matches!(&n[..], "None" | "(null)"));
+        for name in unknown {
+            builder
+                .warn(format!("its material file lacks `{name:.80}`, so a plain colour is used"));
+        }
+    }
+
     // Faces without normals are smoothed together, whichever groups they are in.
     let mut meshes: BTreeMap<Option<usize>, [Mesh; 2]> = BTreeMap::new();
     for tobj::Model { mesh: group, .. } in groups.into_iter().filter(|g| !g.mesh.indices.is_empty())

@@ -6,6 +6,7 @@
 use super::{bad_numbers, check_triangles, offset_in, with_point};
 use crate::files::Progress;
 use crate::files::error::{Error, Result};
+use std::collections::BTreeSet;
 use std::io::{self, Cursor, Read, Write};
 
 /// Ear clipping takes time that grows with the square of this.
@@ -25,6 +26,8 @@ pub(super) struct Statements<'a> {
     face_form: [bool; 2],
     /// Whether any vertex has a colour.
     pub colored: bool,
+    /// The names of the materials that it uses.
+    pub materials: BTreeSet<String>,
     /// The first index that names something not yet given.
     index_ahead: Option<&'a str>,
     /// Why reading stopped.
@@ -48,6 +51,7 @@ impl<'a> Statements<'a> {
             triangles: 0,
             face_form: [false; 2],
             colored: text.split(['\n', '\r']).any(has_color),
+            materials: BTreeSet::new(),
             index_ahead: None,
             error: None,
         }
@@ -109,6 +113,7 @@ impl<'a> Statements<'a> {
         let kept: &[&str] = match *words {
             ["usemtl", _, ..] => {
                 _ = writeln!(out, "{}", words.join(" "));
+                self.materials.insert(words[1..].join(" "));
                 return Ok(());
             }
             [key @ "v", ref rest @ ..] if rest.iter().any(is_nan) => {

@@ -4,7 +4,6 @@ use super::{Opened, Source, builtin, paths, text::SceneText};
 use crate::document::{Asset, AssetHash, AssetKind, Assets, Document, Image, Model};
 use crate::files::error::{Error, Result, printable, refuse};
 use crate::files::{Progress, decode_image, decode_model, disk, gather, limits};
-use crate::parameter::did_you_mean;
 use std::path::{Path, PathBuf};
 use std::{collections::HashMap, sync::Arc};
 
@@ -53,7 +52,7 @@ impl Loader {
         written: &str,
         progress: &Progress,
     ) -> Result<AssetHash> {
-        check_exists(path)?;
+        paths::check_exists(path, |other| super::is_model(other) || super::is_image(other))?;
         let blob: Arc<[u8]> = match kind {
             AssetKind::Model => gather::model(path, &mut self.files)?.into(),
             AssetKind::Image => {
@@ -97,21 +96,4 @@ impl Loader {
         let source = Source::new(text, document.clone(), &folder, paths);
         Opened { document, assets, models, images, warnings, files, source }
     }
-}
-
-/// A name that is nearly that of a file in the same folder is probably a slip.
-fn check_exists(path: &Path) -> Result<()> {
-    let (Ok(false), Some(typed)) = (path.try_exists(), path.file_name()) else { return Ok(()) };
-    let entries =
-        std::fs::read_dir(disk::folder_of(path)).into_iter().flatten().flatten().take(10_000);
-    let assets =
-        entries.filter(|entry| super::is_model(&entry.path()) || super::is_image(&entry.path()));
-    let mut names: Vec<String> =
-        assets.filter_map(|entry| entry.file_name().into_string().ok()).collect();
-    names.sort();
-    if names.is_empty() {
-        return Ok(());
-    }
-    let hint = did_you_mean(&typed.to_string_lossy(), names.iter().map(String::as_str));
-    refuse!("cannot read `{}`: there is no such file; {hint}", path.display())
 }

@@ -1,7 +1,20 @@
-//! Says where a key belongs that is spelt rightly but stands in the wrong table.
+//! Says where a key belongs that is spelt rightly, but is in the wrong table or from another program.
 
 use super::text::top_level;
 use toml::de::{DeTable, DeValue};
+
+/// Other programs' words, with ours.
+const SYNONYMS: [(&str, &str); 9] = [
+    ("cube", "box"),
+    ("file", "model"),
+    ("location", "position"),
+    ("mesh", "model"),
+    ("modifiers", "deform"),
+    ("path", "through"),
+    ("points", "through"),
+    ("thickness", "radius"),
+    ("translation", "position"),
+];
 
 /// The problem and remedy for the unknown key at `offset`, if a table near its own takes it.
 pub(super) fn explain(root: &DeTable, offset: usize) -> Option<String> {
@@ -13,6 +26,11 @@ pub(super) fn explain(root: &DeTable, offset: usize) -> Option<String> {
         tables.push(tables.last()?.of(key)?);
     }
     let own = tables.pop().filter(|own| own.of(key).is_none())?;
+    if let Some((_, ours)) =
+        SYNONYMS.iter().find(|(other, ours)| *other == key && own.of(ours).is_some())
+    {
+        return Some(format!("unknown key `{key}`; did you mean `{ours}`?"));
+    }
 
     let inner: Vec<_> = own.fields().iter().filter(|f| f.notation.of(key).is_some()).collect();
     let written = inner.iter().find(|field| neighbours.contains_key(field.key));

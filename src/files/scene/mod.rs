@@ -9,6 +9,7 @@ mod layout;
 mod misplaced;
 mod patch;
 mod paths;
+mod remedies;
 mod save;
 mod schema;
 mod text;
@@ -64,6 +65,7 @@ pub fn open_with_progress(path: impl AsRef<Path>, progress: &Progress) -> Result
         let name = path.display();
         refuse!("`{name}` is an image; open a scene file that uses it as a `texture`");
     }
+    paths::check_exists(path, |other| disk::extension(other) == "toml")?;
     let (name, bytes) = (path.display().to_string(), disk::read(path, limits::SCENE_BYTES)?);
     let mut opened = read(SceneText::decode(&name, &bytes)?, disk::folder_of(path), progress)?;
     opened.files.insert(0, path.to_owned());

@@ -1,11 +1,16 @@
 //! Asset paths as scene files write them.
 
+use crate::files::disk::{find_in_any_case, folder_of};
+use crate::files::error::{Result, refuse};
+use crate::parameter::did_you_mean;
 use std::path::{Component, Path, PathBuf};
 
 /// The file that `written` names from `folder`. Either kind of slash separates, on every system.
 pub(super) fn resolve(folder: &Path, written: &str) -> PathBuf {
     let written = written.replace('\\', "/");
-    if folder == Path::new(".") { written.into() } else { folder.join(written) }
+    let exact =
+        if folder == Path::new(".") { PathBuf::from(&written) } else { folder.join(&written) };
+    if exact.exists() { exact } else { find_in_any_case(folder, written.as_ref()).unwrap_or(exact) }
 }
 
 /// The folder's one true name, through links, so that `..` from it means what it says.
@@ -19,10 +24,7 @@ pub(super) fn settled(folder: &Path) -> PathBuf {
 /// Nothing, if that file is gone or the way to it is not Unicode.
 pub(super) fn rebase(written: &str, from: &Path, to: &Path) -> Option<String> {
     let typed = PathBuf::from(written.replace('\\', "/"));
-    let file = from.components().chain(typed.components()).collect::<PathBuf>();
-    if !file.is_file() {
-        return None;
-    }
+    let file = find_in_any_case(from, &typed)?;
     if from == to || typed.is_absolute() {
         return Some(written.into());
     }
@@ -35,4 +37,18 @@ pub(super) fn rebase(written: &str, from: &Path, to: &Path) -> Option<String> {
     let up = to.components().skip(shared).map(|_| Component::ParentDir);
     let parts = up.chain(file.components().skip(shared)).map(|part| part.as_os_str().to_str());
     Some(parts.collect::<Option<Vec<_>>>()?.join("/"))
+}
+
+/// A name that is nearly that of a file of the same kind beside it is probably a slip.
+pub(super) fn check_exists(path: &Path, is_same_kind: impl Fn(&Path) -> bool) -> Result<()> {
+    let (Ok(false), Some(typed)) = (path.try_exists(), path.file_name()) else { return Ok(()) };
+    let entries = std::fs::read_dir(folder_of(path)).into_iter().flatten().flatten().take(10_000);
+    let alike = entries.filter(|entry| is_same_kind(&entry.path()));
+    let mut names: Vec<_> = alike.flat_map(|entry| entry.file_name().into_string()).collect();
+    names.sort();
+    if names.is_empty() {
+        return Ok(());
+    }
+    let hint = did_you_mean(&typed.to_string_lossy(), names.iter().map(String::as_str));
+    refuse!("cannot read `{}`: there is no such file; {hint}", path.display())
 }

@@ -1,6 +1,6 @@
 //! The text of a scene file: reading it, and pointing at its mistakes.
 
-use super::{VERSION, misplaced};
+use super::{VERSION, misplaced, remedies};
 use crate::document::{Object, Settings};
 use crate::files::error::{Error, Place, Result};
 use crate::parameter::{Notation, Param, parameters};
@@ -53,7 +53,7 @@ impl SceneText {
         let text = text.strip_prefix('\u{feff}').unwrap_or(text);
         let scene = Self {
             name: name.into(),
-            text: text.replace("\r\n", "\n"),
+            text: text.replace("\r\n", "\n").replace('\r', "\n"),
             crlf: text.contains("\r\n"),
         };
         if !sound || text.contains('\0') {
@@ -86,7 +86,7 @@ impl SceneText {
             let offset = error.span().unwrap_or_default().start;
             let root = DeTable::parse_recoverable(&self.text).0;
             let hint = misplaced::explain(root.get_ref(), offset);
-            self.error(offset, hint.unwrap_or_else(|| in_toml_words(error.message())))
+            self.error(offset, hint.unwrap_or_else(|| remedies::in_toml_words(error.message())))
         })?;
         Ok((top.settings, top.object))
     }
@@ -149,64 +149,11 @@ impl SceneText {
     }
 
     fn syntax_error(&self, error: &toml::de::Error) -> Error {
-        let (message, span) = (error.message(), error.span().unwrap_or_default());
-        let (before, after) = self.text.split_at(self.text.floor_char_boundary(span.start));
-        let (before, after) = (before.rsplit('\n').next(), after.lines().next());
-        let (before, after) = (before.unwrap_or_default(), after.unwrap_or_default());
-        let on_line = |marks: &[char]| before.contains(marks) || after.contains(marks);
-        let remedy = match message {
-            _ if on_line(&['“', '”', '‘', '’']) => {
-                "use straight quotes, not a word processor's curly ones"
-            }
-            _ if on_line(&['−', '–']) => "write a minus sign as `-`",
-            _ if on_line(&['\u{a0}']) => "this line has a no-break space; retype it as a plain one",
-            _ if before.trim_end().ends_with('=') && after.trim_start().starts_with('#') => {
-                "`#` begins a comment, so put a colour in quotes: \"#d9822b\""
-            }
-            _ if message.contains("duplicate key") => {
-                "keep one, or begin the next object with `[[object]]`"
-            }
-            _ if message.contains("escape") => "write a backslash twice, or use single quotes",
-            _ if after.starts_with('.')
-                || after.starts_with("-.")
-                || message.contains("mantissa") =>
-            {
-                "write a number with digits on both sides of its point, as in 0.5"
-            }
-            _ if after.starts_with(',') && after[1..].starts_with(|c: char| c.is_ascii_digit()) => {
-                "write a number with a point, as in 0.5"
-            }
-            _ if message.contains("quoted") => {
-                "put words in quotes, and write numbers without units"
-            }
-            _ => "check the brackets, commas and quotes here and just before",
-        };
-        self.error(span.start, format!("{message}; {remedy}"))
+        let offset = error.span().unwrap_or_default().start;
+        let (before, after) = self.text.split_at(self.text.floor_char_boundary(offset));
+        let before = before.rsplit('\n').next().unwrap_or_default();
+        let remedy =
+            remedies::for_syntax(error.message(), before, after.lines().next().unwrap_or_default());
+        self.error(offset, format!("{}; {remedy}", error.message()))
     }
-}
-
-/// serde speaks of Rust's types.
-fn in_toml_words(message: &str) -> String {
-    let Some((found, wanted)) =
-        message.strip_prefix("invalid type: ").and_then(|m| m.rsplit_once(", expected "))
-    else {
-        return message.chars().take(2000).collect();
-    };
-    let found = match found.split_once(' ').unwrap_or((found, "")) {
-        ("map", _) => "a table".into(),
-        ("sequence", _) => "a list".into(),
-        ("string", text) => format!("the text {}", text.chars().take(60).collect::<String>()),
-        ("boolean", flag) => flag.into(),
-        ("integer" | "floating", number) => {
-            format!("the number {}", number.trim_start_matches("point "))
-        }
-        _ => found.to_owned(),
-    };
-    let wanted = match wanted {
-        "a sequence" => "a list in [square brackets]",
-        "a boolean" => "`true` or `false`",
-        "a string" => "text in quotes",
-        wanted => wanted,
-    };
-    format!("{found} does not fit here; write {wanted}")
 }

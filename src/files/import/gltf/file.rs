@@ -138,7 +138,21 @@ fn parse(model: &[u8]) -> Result<(json::Root, Option<&[u8]>)> {
     for scene in root.get_mut("scenes").and_then(Value::as_array_mut).into_iter().flatten() {
         scene.as_object_mut().map(|scene| scene.entry("nodes").or_insert(Value::Array(Vec::new())));
     }
+    root.values_mut().for_each(make_whole);
     Ok((serde_json::from_value(root.into()).map_err(damaged)?, binary))
+}
+
+/// glTF lets an integer be written `3.0`, and the crate does not.
+fn make_whole(value: &mut Value) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(make_whole),
+        Value::Object(members) => members.values_mut().for_each(make_whole),
+        _ => {
+            if let Some(whole) = value.as_f64().filter(|n| f64::from(*n as u32) == *n) {
+                *value = (whole as u32).into();
+            }
+        }
+    }
 }
 
 /// Refuses an extension without which the model would come out wrong.
