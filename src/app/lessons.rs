@@ -2,7 +2,8 @@
 
 use crate::files::{self, Opened, Progress};
 use crate::parameter::did_you_mean;
-use std::path::Path;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::{path::Path, thread, time::Duration};
 
 /// A scene that is built into the program.
 #[derive(Clone, Copy, Debug)]
@@ -32,9 +33,19 @@ impl Lesson {
 }
 
 /// Opens a scene file, a model file or a lesson's name, or with none of them the gallery.
-/// A file wins over a lesson of the same name.
+/// A file wins over a lesson of the same name. A slow load logs its progress every second.
 pub fn open_scene(scene: Option<&Path>) -> files::Result<Opened> {
-    open_watched(scene, &Progress::default())
+    let (progress, (busy, finished)) = (Progress::default(), mpsc::channel::<()>());
+    let watched = progress.clone();
+    // There is no window yet to show it in. A quick load says nothing.
+    thread::spawn(move || {
+        while finished.recv_timeout(Duration::from_secs(1)) == Err(RecvTimeoutError::Timeout) {
+            log::info!("opening: {:.0}%", 100.0 * watched.fraction());
+        }
+    });
+    let opened = open_watched(scene, &progress);
+    drop(busy);
+    opened
 }
 
 pub(super) fn open_watched(scene: Option<&Path>, progress: &Progress) -> files::Result<Opened> {

@@ -4,6 +4,7 @@ use lissom::{app, files};
 use std::{io::Write, path::PathBuf};
 
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Args {
     /// A scene file, a model file or a lesson's name.
     scene: PathBuf,
@@ -11,6 +12,12 @@ pub struct Args {
     #[arg(long)]
     json: bool,
 }
+
+const EXAMPLES: &str = "\
+Examples:
+  lissom check scene.toml          find the first mistake, with its line
+  lissom check pipe.obj            see whether a model opens, and what it lacks
+  lissom check hose --json         see every setting of a lesson";
 
 pub fn run(args: Args) -> anyhow::Result<()> {
     let document = app::open_scene(Some(&args.scene))?.document;

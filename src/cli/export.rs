@@ -5,6 +5,7 @@ use lissom::{app, files, scene::Scene};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Args {
     /// A scene file, a model file or a lesson's name.
     scene: PathBuf,
@@ -15,6 +16,12 @@ pub struct Args {
     #[arg(long, value_name = "T", default_value_t = 0.0, value_parser = values::seconds, allow_hyphen_values = true)]
     time: f64,
 }
+
+const EXAMPLES: &str = "\
+Examples:
+  lissom export scene.toml -o bent.glb          with materials, for another program
+  lissom export room.toml -o bent.stl           what people dragged in a --save room, to print
+  lissom export hose -o hose.obj --time 2.5     one moment of an animation";
 
 pub fn run(args: Args) -> anyhow::Result<()> {
     files::check_export_path(&args.output)?;

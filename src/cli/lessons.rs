@@ -19,9 +19,13 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         }
         return Ok(());
     };
-    let Some(lesson) = LESSONS.iter().find(|lesson| lesson.name.eq_ignore_ascii_case(&name)) else {
-        let hint = did_you_mean(&name, LESSONS.iter().map(|lesson| lesson.name));
+    Ok(out.write_all(text_of(&name)?.as_bytes())?)
+}
+
+pub fn text_of(name: &str) -> anyhow::Result<&'static str> {
+    let Some(lesson) = LESSONS.iter().find(|lesson| lesson.name.eq_ignore_ascii_case(name)) else {
+        let hint = did_you_mean(name, LESSONS.iter().map(|lesson| lesson.name));
         bail!("there is no lesson called `{}`; {hint}", name.escape_debug());
     };
-    Ok(out.write_all(lesson.text.as_bytes())?)
+    Ok(lesson.text)
 }

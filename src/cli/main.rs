@@ -3,6 +3,7 @@
 mod bake;
 mod bots;
 mod check;
+mod completions;
 mod doctor;
 mod export;
 mod join;
@@ -14,7 +15,7 @@ mod schema;
 mod serve;
 mod values;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
 
@@ -55,7 +56,9 @@ enum Command {
     /// Writes a commented scene file to start from.
     New(new::Args),
     /// Prints a JSON Schema for scene files, from which editors complete and explain keys.
-    Schema,
+    Schema(schema::Args),
+    /// Prints a script that lets a shell complete commands and flags.
+    Completions(completions::Args),
     /// Lists the built-in lessons, or prints the scene file of one.
     Lessons(lessons::Args),
     /// Says what this machine can do, and how to mend what it cannot.
@@ -73,7 +76,8 @@ fn main() -> ExitCode {
         Command::Bake(args) => bake::run(args),
         Command::Check(args) => check::run(args),
         Command::New(args) => new::run(args),
-        Command::Schema => schema::run(),
+        Command::Schema(args) => schema::run(args),
+        Command::Completions(args) => completions::run(args, Program::command()),
         Command::Serve(args) => serve::run(args),
         Command::Bots(args) => bots::run(args),
         Command::Lessons(args) => lessons::run(args),

@@ -9,7 +9,7 @@ pub enum Error {
     /// The Vulkan library could not be opened.
     #[error(
         "no Vulkan loader was found; install it (Debian: libvulkan1; Windows: your GPU's driver; \
-         macOS: MoltenVK)"
+         macOS: brew install molten-vk)"
     )]
     NoLoader,
     /// The loader knows of no GPU.

@@ -57,8 +57,7 @@ pub(super) struct Instance {
 
 impl Instance {
     pub fn new(request: &Request, creator: Option<&dyn Creator>) -> Result<Self, Error> {
-        // SAFETY: the system's loader is trusted, and `entry` keeps it open.
-        let entry = unsafe { ash::Entry::load() }.map_err(|_| Error::NoLoader)?;
+        let entry = load().ok_or(Error::NoLoader)?;
         let mut extensions = request.instance_extensions.clone();
         let mut flags = vk::InstanceCreateFlags::empty();
         // SAFETY: a query with no arguments.
@@ -132,6 +131,24 @@ impl Drop for Instance {
             }
             self.raw.destroy_instance(None);
         }
+    }
+}
+
+/// macOS has no Vulkan of its own, and does not search the folders that installers put it in.
+/// MoltenVK also works with no loader, so it can be handed out beside the program.
+const MACOS_LIBRARIES: [&str; 5] = [
+    "@executable_path/libMoltenVK.dylib",
+    "/usr/local/lib/libvulkan.1.dylib",
+    "/opt/homebrew/lib/libMoltenVK.dylib",
+    "/usr/local/lib/libMoltenVK.dylib",
+    "/opt/local/lib/libMoltenVK.dylib",
+];
+
+fn load() -> Option<ash::Entry> {
+    let mut elsewhere = MACOS_LIBRARIES.iter().filter(|_| cfg!(target_os = "macos"));
+    // SAFETY: these libraries are trusted as the program is, and the entry keeps one open.
+    unsafe {
+        ash::Entry::load().ok().or_else(|| elsewhere.find_map(|at| ash::Entry::load_from(at).ok()))
     }
 }
 

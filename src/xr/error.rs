@@ -38,6 +38,8 @@ pub enum Error {
 
 const INSTALL_LOADER: &str = if cfg!(windows) {
     "put openxr_loader.dll beside the program"
+} else if cfg!(target_os = "macos") {
+    "headsets need Windows or Linux"
 } else {
     "install one (on Debian, the package libopenxr-loader1)"
 };

@@ -156,3 +156,16 @@ fn a_built_in_model_needs_no_file_when_saved_resumed_or_sent() {
     let misspelt = files::parse(&text.replace("pencil", "pensil"), "s.toml", ".");
     assert_says(misspelt.unwrap_err(), "did you mean `builtin:pencil`?");
 }
+
+#[test]
+fn progress_counts_the_files_that_have_been_read() {
+    let folder = Folder::new();
+    folder.write("a.obj", TRIANGLE_OBJ);
+    let scene = folder.write("s.toml", "object = [{ model = 'a.obj' }, { model = 'b.obj' }]");
+    let progress = files::Progress::default();
+    assert_says(files::open_with_progress(&scene, &progress).unwrap_err(), "b.obj");
+    assert_eq!(progress.fraction(), 0.5);
+    folder.write("b.obj", TRIANGLE_OBJ);
+    files::open_with_progress(&scene, &progress).unwrap();
+    assert_eq!(progress.fraction(), 1.0);
+}

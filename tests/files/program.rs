@@ -192,6 +192,36 @@ fn a_new_scene_is_sound_and_replaces_nothing() {
     assert_says(lissom(&folder, &["check", "my lamp.toml"]).unwrap(), "no errors");
     assert_says(lissom(&folder, &["new", "my lamp.toml"]).unwrap_err(), "already exists");
     assert_eq!(folder.read("my lamp.toml"), uncommented);
+
+    lissom(&folder, &["new", "garden", "--from", "Hose"]).unwrap();
+    let meaning = |scene| lissom(&folder, &["check", scene, "--json"]).unwrap();
+    assert_eq!(meaning("garden.toml"), meaning("hose"));
+}
+
+#[test]
+fn the_schema_goes_to_a_file_but_never_over_a_scene() {
+    let folder = Folder::new();
+    lissom(&folder, &["schema", "-o", "a.json"]).unwrap();
+    assert_eq!(folder.read("a.json"), lissom(&folder, &["schema"]).unwrap());
+    assert_says(lissom(&folder, &["schema", "-o", "scene.toml"]).unwrap_err(), "end in .json");
+}
+
+#[test]
+fn each_shell_gets_completions() {
+    for shell in ["bash", "zsh", "fish", "PowerShell", "elvish"] {
+        assert_says(lissom(&Folder::new(), &["completions", shell]).unwrap(), "look-at");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn bash_completes_a_flag() {
+    const PRESS_TAB: &str = r#"source <("$0" completions bash)
+        COMP_WORDS=(lissom render --ste) COMP_CWORD=2
+        _lissom lissom --ste render
+        echo "${COMPREPLY[@]}""#;
+    let output = Command::new("bash").args(["-c", PRESS_TAB, LISSOM]).output().unwrap();
+    assert_eq!(String::from_utf8_lossy(&output.stdout), "--stereo\n");
 }
 
 #[test]
