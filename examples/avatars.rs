@@ -31,35 +31,20 @@ fn person(place: Pose, head: Pose, hands: [Option<Hand>; 2]) -> Presence {
 }
 
 fn people() -> [(&'static str, Presence); 4] {
-    let waving = hand([0.36, 1.55, -0.14], [-10.0, 80.0, 0.0], [0.05; 5]);
+    let waving = hand([0.3, 1.52, -0.17], [-10.0, 80.0, 0.0], [0.05; 5]);
     let holding = [
         hand([-0.2, 1.2, -0.27], [-15.0, 15.0, 80.0], [0.75, 0.85, 0.95, 0.95, 0.95]),
         hand([0.22, 1.33, -0.3], [20.0, 25.0, -70.0], [0.5, 0.45, 0.35, 0.3, 0.25]),
     ];
-    let pointing = hand([0.3, 1.42, -0.38], [-22.0, 12.0, -40.0], [0.7, 0.0, 0.9, 0.9, 0.9])
-        .map(|hand| Hand { pointing_at: Some(Vec3::new(0.62, 1.62, -1.25)), ..hand });
+    let pointing = hand([0.16, 1.27, -0.36], [4.0, -22.0, -40.0], [0.7, 0.0, 0.9, 0.9, 0.9])
+        .map(|hand| Hand { pointing_at: Some(Vec3::new(0.09, 1.05, -0.92)), ..hand });
     let at = |x, z, yaw| pose([x, 0.0, z], [yaw, 0.0, 0.0]);
+    let head = |height, degrees| pose([0.0, height, 0.0], degrees);
     [
-        (
-            "Waving",
-            person(at(-1.05, 0.0, 195.0), pose([0.0, 1.62, 0.0], [0.0, 0.0, -8.0]), [None, waving]),
-        ),
-        (
-            "Holding",
-            person(at(-0.35, 0.1, 175.0), pose([0.0, 1.54, 0.0], [0.0, -14.0, 0.0]), holding),
-        ),
-        (
-            "At a desk",
-            person(at(0.35, -0.35, 180.0), pose([0.0, 1.6, 0.0], [0.0; 3]), [None, None]),
-        ),
-        (
-            "Pointing",
-            person(
-                at(1.1, -0.1, 135.0),
-                pose([0.0, 1.66, 0.0], [10.0, 0.0, 0.0]),
-                [None, pointing],
-            ),
-        ),
+        ("Waving", person(at(-0.9, 0.0, 190.0), head(1.62, [0.0, 0.0, -8.0]), [None, waving])),
+        ("Holding", person(at(-0.2, 0.25, 178.0), head(1.5, [0.0, -12.0, 0.0]), holding)),
+        ("At a desk", person(at(0.45, -0.5, 175.0), head(1.6, [0.0; 3]), [None, None])),
+        ("Pointing", person(at(1.05, 0.1, 145.0), head(1.66, [0.0, -8.0, 0.0]), [None, pointing])),
     ]
 }
 
@@ -77,7 +62,7 @@ fn main() -> anyhow::Result<()> {
     scene.draw(&[], &mut list);
 
     let size = UVec2::new(1200, 600);
-    let camera = Camera::default().eye(Vec3::new(0.0, 1.55, 2.7)).look_at(Some(Vec3::Y * 1.35));
-    let picture = render::picture(&list, &[Eye::of(&camera.fov(32.0), size)], size)?;
+    let camera = Camera::default().eye(Vec3::new(0.0, 1.55, 2.9)).look_at(Some(Vec3::Y * 1.32));
+    let picture = render::picture(&list, &[Eye::of(&camera.fov(29.0), size)], size)?;
     Ok(lissom::files::write_png(&picture, path)?)
 }

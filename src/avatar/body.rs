@@ -108,7 +108,10 @@ impl Body {
             let (ends, firmness) = ((joints[i], wrists[i]), holds[i].firmness());
             elbows[i].place(&self.weights, chest, ends, size, firmness, elapsed)
         });
-        let hips = chest.point(Vec3::NEG_Y * SPINE * size.scale());
+        // Most of a tilt of the shoulders comes from a curve in the back, and the hips stay under it.
+        let (down, across) = (chest.orientation * Vec3::NEG_Y, shoulders.facing() * Vec3::X);
+        let down = (down - 0.65 * down.project_onto_normalized(across)).normalize();
+        let hips = chest.position + down * SPINE * size.scale();
         Skeleton { proportions: size, head: self.head, neck: stance.neck, chest, hips, arms }
     }
 }

@@ -152,8 +152,7 @@ fn bake(paint: &Paint, bump: &Bump, args: &Args) -> (Vec<u8>, ExtendedColorType)
         Map::Normal => {
             let metres = args.width * Vec2::new(1.0, args.size[1] as f32 / args.size[0] as f32);
             let texel = |at| {
-                let steps = [Vec3::X, Vec3::Y];
-                let slopes = pattern::bump_slopes(&bump_rows, at, Vec3::splat(footprint), steps);
+                let slopes = pattern::bump_slope(&bump_rows, at, Vec3::splat(footprint)).truncate();
                 let normal = (-slopes / metres).extend(1.0).normalize();
                 normal.to_array().map(|part| (128.0 + 127.0 * part).round() as u8)
             };

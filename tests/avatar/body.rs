@@ -60,12 +60,13 @@ fn a_wrist_swept_in_millimetres_never_makes_the_elbow_jump() {
     for sweep in 0..120 {
         // The first sweeps cross each axis of the chest; the rest go anywhere, and out of reach.
         let axis = Vec3::AXES[sweep % 3] * if sweep % 2 == 0 { 1.0 } else { -1.0 };
-        let through = if sweep < 12 { axis } else { direction() };
+        let through = if sweep < 24 { axis } else { direction() };
         let along = through.cross(direction()).normalize();
         let (turn, mut body) = (Quat::from_scaled_axis(2.0 * direction()), Body::new());
+        let elapsed = [FRAME, 1.0 / 30.0][sweep / 6 % 2];
         let mut elbow = |millimetres: i32| {
             let wrist = shoulder + through * 0.4 + along * millimetres as f32 * 0.001;
-            let skeleton = body.solve(&standing([None, Some(Pose::new(wrist, turn))]), FRAME);
+            let skeleton = body.solve(&standing([None, Some(Pose::new(wrist, turn))]), elapsed);
             assert_bones(&skeleton);
             skeleton.arms[1].elbow
         };

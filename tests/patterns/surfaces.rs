@@ -1,7 +1,5 @@
 use crate::checks::{pattern, points};
-use lissom::geometry::pattern::{
-    Bump, Color, Paint, bump_normal, bump_slopes, paint_color, sample,
-};
+use lissom::geometry::pattern::{Bump, Color, Paint, bump_normal, bump_slope, paint_color, sample};
 use lissom::glam::{Vec2, Vec3};
 use serde_json::{Value, from_value, json};
 
@@ -54,7 +52,7 @@ fn a_bump_shades_a_plane_as_if_it_were_displaced() {
             let [a, b] =
                 [Vec3::X, Vec3::Y].map(|axis| raised(uv + axis * 1e-3) - raised(uv - axis * 1e-3));
             let expected = a.cross(b).normalize() * -along_v.z.signum();
-            let slopes = bump_slopes(&rows, uv, Vec3::ZERO, [Vec3::X, Vec3::Y]);
+            let slopes = bump_slope(&rows, uv, Vec3::ZERO).truncate();
             let found = bump_normal(Vec3::Y, [along_u, along_v], slopes);
             assert!(found.distance(expected) < 2e-3, "{found} is not {expected}");
         }
@@ -67,7 +65,7 @@ fn bumpiness_scales_each_direction() {
     let [plain, scaled] = [json!(1), json!([0, -2])].map(|bumpiness| {
         let mut rows = Vec::new();
         from_value::<Bump>(json!({ "bumpiness": bumpiness })).unwrap().pack(0.0, &mut rows);
-        bump_slopes(&rows, Vec3::splat(0.4), Vec3::ZERO, [Vec3::X, Vec3::Y])
+        bump_slope(&rows, Vec3::splat(0.4), Vec3::ZERO).truncate()
     });
     assert!(plain.abs().min_element() > 1e-4);
     assert_eq!(scaled, plain * Vec2::new(0.0, -2.0));

@@ -28,4 +28,4 @@ pub use dimensions::PerDimension;
 pub use hash::hash;
 pub use sample::{Sample, curl_offset, point, sample};
 pub use settings::{Coordinates, Curl, Layer, Pattern, Smoothness, Source, Wave};
-pub use surface::{Bump, Paint, bump_normal, bump_slopes, paint_color};
+pub use surface::{Bump, Paint, bump_normal, bump_slope, paint_color};

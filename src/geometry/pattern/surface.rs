@@ -98,7 +98,7 @@ impl Bump {
         self.pattern.animated()
     }
 
-    /// Appends the rows that [`bump_slopes`] and the shaders read, at `time` in seconds.
+    /// Appends the rows that [`bump_slope`] and the shaders read, at `time` in seconds.
     pub fn pack(&self, time: f64, rows: &mut Vec<Vec4>) {
         let gain = self.amount * self.bumpiness.spread(self.pattern.dimensions());
         let [x, y, z] = gain.to_array().map(f32::to_bits);
@@ -111,10 +111,9 @@ impl Bump {
     }
 }
 
-/// How many metres the [`Bump`] in `rows` rises for each of two steps of `point`.
-pub fn bump_slopes(rows: &[Vec4], point: Vec3, footprint: Vec3, steps: [Vec3; 2]) -> Vec2 {
-    let slope = rows[0].truncate() * sample_over(&rows[1..], point, footprint).slope();
-    Vec2::from_array(steps.map(|step| slope.dot(step)))
+/// How many metres the [`Bump`] in `rows` rises for each unit along its pattern's axes.
+pub fn bump_slope(rows: &[Vec4], point: Vec3, footprint: Vec3) -> Vec3 {
+    rows[0].truncate() * sample_over(&rows[1..], point, footprint).slope()
 }
 
 /// The unit `normal` of a surface, tilted as if it rose by `slopes` over two `steps` along it.

@@ -23,7 +23,7 @@ pub(super) struct Gesture {
 }
 
 impl Gesture {
-    pub const AT_EASE: Self = Self { curls: [0.25, 0.18, 0.24, 0.29, 0.34], target: None };
+    pub const AT_EASE: Self = Self { curls: [0.55, 0.2, 0.26, 0.31, 0.36], target: None };
 
     /// Buttons make curls jump, so the fingers take a moment over it.
     pub fn follow(&mut self, hand: Option<Hand>, elapsed: f32) {
@@ -80,7 +80,7 @@ impl Digit {
     fn thumb(curl: f32) -> Self {
         Self {
             root: Vec3::new(-0.022, -0.006, -0.028),
-            along: Vec3::new(-0.8, -0.15, -0.6).lerp(Vec3::new(-0.35, -0.65, -0.7), curl),
+            along: Vec3::new(-0.75, -0.15, -0.65).lerp(Vec3::new(-0.35, -0.65, -0.7), curl),
             inward: Vec3::new(1.0, -0.3, -0.3),
             size: [1.22, 1.02],
             bend: 0.5 * curl,

@@ -6,14 +6,16 @@ use glam::{Affine3A, FloatExt, Quat, Vec2, Vec3};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 /// The middle of the head, from between the eyes.
-pub(super) const CENTER: Vec3 = Vec3::new(0.0, 0.012, 0.085);
+pub(super) const CENTER: Vec3 = Vec3::new(0.0, 0.012, 0.09);
 /// The head is wider than it is tall.
-const SHAPE: [f32; 3] = [1.1, 0.95, 1.0];
+const SHAPE: [f32; 3] = [1.22, 1.04, 1.06];
 /// The half axes of the visor, and how far its middle is from the head's.
 const VISOR: Vec3 = Vec3::new(0.097, 0.097, 0.05);
 const VISOR_AHEAD: f32 = 0.055;
 /// How far the eyes can slide over the visor.
 const GLANCE: f32 = 0.02;
+/// How much of the person's colour is in the lights of their face.
+const TINGE: f32 = 0.55;
 const BLINK_SECONDS: f32 = 0.16;
 
 pub(super) struct Eyes {
@@ -58,12 +60,12 @@ pub(super) fn draw(painter: &mut Painter, head: Pose, eyes: &Eyes) {
     let eye = placed([0.0145, 0.003.lerp(0.024, eyes.openness()), 0.005], [0.0; 3]);
     for side in Side::BOTH.map(Side::sign) {
         let socket = on_visor(Vec2::new(0.033 * side, 0.008) + glance);
-        painter.add(&PARTS.ball, skull * socket * eye, Finish::Lit(0.35));
+        painter.add(&PARTS.ball, skull * socket * eye, Finish::Lit(TINGE));
         let ear = placed([0.022, 0.05, 0.046], [0.112 * side, 0.0, 0.008]);
         painter.add(&PARTS.ball, skull * ear, Finish::Suit).casts_shadow = false;
     }
     let mouth = on_visor(Vec2::new(0.0, -0.034) + 0.6 * glance);
-    painter.add(&PARTS.smile, skull * mouth, Finish::Lit(0.35));
+    painter.add(&PARTS.smile, skull * mouth, Finish::Lit(TINGE));
 }
 
 /// A place on the front of the visor, with −Z out of it.

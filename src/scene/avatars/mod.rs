@@ -126,10 +126,10 @@ impl Avatar {
         figure::neck(&mut painter, &self.skeleton);
         head::draw(&mut painter, head, &self.eyes);
 
-        let above = head.point(head::CENTER * scale) + Vec3::Y * (0.12 * scale + 0.085);
+        let above = head.point(head::CENTER * scale) + Vec3::Y * (0.13 * scale + 0.08);
         // As dark as white letters need, whatever the colour.
-        let plate = color * (0.11 / color.dot(Vec3::new(0.21, 0.72, 0.07))).min(1.0);
+        let plate = color * (0.14 / color.dot(Vec3::new(0.21, 0.72, 0.07))).min(1.0);
         let tag = Text::new(self.name.clone(), above, 0.065);
-        list.texts.push(Text { audience, plate: plate.extend(0.92), ..tag });
+        list.texts.push(Text { audience, plate: plate.extend(1.0), ..tag });
     }
 }

@@ -30,7 +30,7 @@ pub(super) struct Parts {
     pub smile: Arc<Form>,
     /// About Y, from between the shoulders.
     pub torso: Arc<Form>,
-    /// Each from its first joint along +Y.
+    /// Each from its first joint along +Y. Its flat ends are hidden in the joints.
     pub neck: Bone,
     pub upper_arm: Bone,
     pub forearm: Bone,
@@ -51,8 +51,12 @@ pub(super) static PARTS: LazyLock<Parts> = LazyLock::new(Parts::new);
 impl Parts {
     fn new() -> Self {
         let size = Proportions::default();
-        let bone = |length, radii| Bone { form: form(&capsule(length, radii), &[]), length };
-        let finger = capsule(FINGER_LENGTH - 0.01, [0.0118, 0.0102]);
+        let bone = |length: f32, radii: &[f32]| {
+            let height = |index| length * index as f32 / (radii.len() - 1) as f32;
+            let heights: Vec<f32> = (0..radii.len()).map(height).collect();
+            Bone { form: form(&Revolve::new(radii, &heights).caps(true), &[]), length }
+        };
+        let finger = turned(FINGER);
         let bent = |step: usize| {
             let angle = FINGER_BEND * step as f32 / FINGER_STEPS as f32;
             form(&finger, &[Bend::default().angle(angle).bottom(0.022).top(0.07).into()])
@@ -69,9 +73,9 @@ impl Parts {
             helmet: form(&turned(HELMET).axis(Axis::Z).caps(true), &[]),
             smile: form(&Tube::along(Path::bezier(smile)).radius(0.0026).frame(Frame::Fixed), &[]),
             torso: form(&turned(TORSO), &[]),
-            neck: bone(0.125, [0.042, 0.036]),
-            upper_arm: bone(size.upper_arm(), [0.054, 0.04]),
-            forearm: bone(size.forearm(), [0.041, 0.026]),
+            neck: bone(0.14, &[0.046, 0.037, 0.04]),
+            upper_arm: bone(size.upper_arm(), &[0.047, 0.046, 0.035]),
+            forearm: bone(size.forearm(), &[0.035, 0.038, 0.027]),
             palm: form(&turned(PALM).axis(Axis::Z), &[]),
             fingers: (0..=FINGER_STEPS).map(bent).collect(),
             satin: look(0.42),
@@ -85,46 +89,36 @@ impl Parts {
     }
 }
 
-/// Outlines, as radius and height.
+/// Outlines, as radius and height. With eight spans, none of a shared grid's rings go spare.
+type Outline = [[f32; 2]; 9];
+
 #[rustfmt::skip]
-const HELMET: &[[f32; 2]] = &[
-    [0.078, -0.070], [0.086, -0.083], [0.099, -0.074], [0.114, -0.042], [0.119, 0.002],
-    [0.110, 0.048], [0.084, 0.087], [0.050, 0.109], [0.020, 0.1175], [0.0, 0.118],
+const HELMET: Outline = [
+    [0.078, -0.072], [0.088, -0.082], [0.104, -0.067], [0.118, -0.02], [0.114, 0.035],
+    [0.090, 0.080], [0.054, 0.107], [0.020, 0.1175], [0.0, 0.118],
 ];
 #[rustfmt::skip]
-const TORSO: &[[f32; 2]] = &[
-    [0.0, -0.6], [0.025, -0.597], [0.066, -0.565], [0.104, -0.485], [0.133, -0.36], [0.158, -0.22],
-    [0.174, -0.1], [0.171, -0.015], [0.135, 0.04], [0.07, 0.066], [0.0, 0.072],
+const TORSO: Outline = [
+    [0.0, -0.58], [0.032, -0.574], [0.086, -0.51], [0.131, -0.36], [0.166, -0.175],
+    [0.17, -0.045], [0.137, 0.028], [0.07, 0.061], [0.0, 0.068],
 ];
 #[rustfmt::skip]
-const PALM: &[[f32; 2]] = &[
-    [0.0, -0.1], [0.02, -0.0985], [0.039, -0.09], [0.047, -0.072], [0.045, -0.045],
-    [0.036, -0.015], [0.022, 0.008], [0.0, 0.015],
+const PALM: Outline = [
+    [0.0, -0.099], [0.02, -0.098], [0.038, -0.091], [0.0465, -0.075], [0.0465, -0.053],
+    [0.041, -0.029], [0.031, -0.006], [0.017, 0.008], [0.0, 0.011],
+];
+#[rustfmt::skip]
+const FINGER: Outline = [
+    [0.0, -0.0115], [0.008, -0.008], [0.0118, 0.004], [0.0115, 0.028], [0.011, 0.054],
+    [0.0104, 0.073], [0.0079, 0.0818], [0.0035, 0.0847], [0.0, FINGER_LENGTH],
 ];
 
 fn form(shape: &dyn Generated, stack: &[Deformer]) -> Arc<Form> {
     Arc::new(Form::new(Source::Generated(shape), stack, 0.0))
 }
 
-fn turned(outline: &[[f32; 2]]) -> Revolve {
-    let (radii, heights): (Vec<f32>, Vec<f32>) = outline.iter().map(|&[r, h]| (r, h)).unzip();
-    Revolve::new(&radii, &heights)
-}
-
-/// What is wrapped around two balls, one at the origin and one at `length` along +Y.
-fn capsule(length: f32, [first, last]: [f32; 2]) -> Revolve {
-    // Points crowd towards the ends by degrees, as the spline would overshoot a sudden change.
-    const SPANS: usize = 12;
-    let point = |index: usize| {
-        let t = index as f32 / SPANS as f32;
-        let eased = t * t * t * (t * (6.0 * t - 15.0) + 10.0);
-        let height = eased * (first + length + last) - first;
-        let within = height.clamp(0.0, length);
-        let radius = first + (last - first) * within / length;
-        let inside = (radius * radius - (height - within).powi(2)).max(0.0).sqrt();
-        [if index % SPANS == 0 { 0.0 } else { inside }, height]
-    };
-    turned(&(0..=SPANS).map(point).collect::<Vec<_>>())
+fn turned(outline: Outline) -> Revolve {
+    Revolve::new(&outline.map(|[radius, _]| radius), &outline.map(|[_, height]| height))
 }
 
 /// What a part is made of.
@@ -175,6 +169,11 @@ impl Painter<'_> {
     /// The person's colour as a light.
     pub fn brightest(&self) -> Vec3 {
         (self.color + 1e-3) / (self.color.max_element() + 1e-3)
+    }
+
+    /// Adds a ball, whose radius is that of the usual body's.
+    pub fn ball(&mut self, center: Vec3, radius: f32, finish: Finish) -> &mut Item {
+        self.add(&PARTS.ball, placed([radius * self.scale; 3], center.into()), finish)
     }
 
     /// Lays a bone between two joints, stretching it if they are further apart than its own.
