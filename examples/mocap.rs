@@ -6,9 +6,7 @@ mod mocap_clips;
 
 use clap::Parser;
 use lissom::avatar::{Body, Proportions};
-use mocap_clips::{Frame, INPUTS};
-use std::io::{self, Write};
-use std::{path::PathBuf, process::ExitCode};
+use std::{io, path::PathBuf, process::ExitCode};
 
 /// Prints the shoulders and elbows for each frame of a clip, as CSV. Lengths are in metres.
 #[derive(Parser)]
@@ -48,19 +46,10 @@ fn run(args: Args) -> anyhow::Result<()> {
         args.upper_arm.unwrap_or(usual.upper_arm()),
         args.forearm.unwrap_or(usual.forearm()),
     )?;
-    match print(Body::measured(size), &mocap_clips::read(&args.clip, INPUTS)?) {
+    let frames = mocap_clips::read(&args.clip, mocap_clips::INPUTS)?;
+    match mocap_clips::write(io::BufWriter::new(io::stdout().lock()), Body::measured(size), &frames)
+    {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         result => Ok(result?),
     }
-}
-
-fn print(body: Body, frames: &[Frame]) -> io::Result<()> {
-    let mut out = io::BufWriter::new(io::stdout().lock());
-    writeln!(out, "{}", mocap_clips::columns()[INPUTS..].join(","))?;
-    for skeleton in mocap_clips::play(body, frames) {
-        let joints = mocap_clips::joints(&skeleton);
-        let cells = joints.map(|joint| format!("{:.6},{:.6},{:.6}", joint.x, joint.y, joint.z));
-        writeln!(out, "{}", cells.join(","))?;
-    }
-    out.flush()
 }

@@ -4,7 +4,7 @@
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use lissom::avatar::{Body, Hand, Pose, Presence, Proportions, Skeleton};
 use lissom::glam::{Quat, Vec3};
-use std::path::Path;
+use std::{io, path::Path};
 
 /// The time, and seven numbers for each of the head and the wrists.
 pub const INPUTS: usize = 22;
@@ -127,6 +127,16 @@ pub fn play(fresh: Body, frames: &[Frame]) -> impl Iterator<Item = Skeleton> {
 pub fn joints(skeleton: &Skeleton) -> [Vec3; 4] {
     let [left, right] = skeleton.arms;
     [left.shoulder, right.shoulder, left.elbow, right.elbow]
+}
+
+/// Writes a header, and then the [`JOINTS`] at each frame.
+pub fn write(mut out: impl io::Write, body: Body, frames: &[Frame]) -> io::Result<()> {
+    writeln!(out, "{}", columns()[INPUTS..].join(","))?;
+    for skeleton in play(body, frames) {
+        let cell = |joint: Vec3| format!("{:.6},{:.6},{:.6}", joint.x, joint.y, joint.z);
+        writeln!(out, "{}", joints(&skeleton).map(cell).join(","))?;
+    }
+    out.flush()
 }
 
 /// A recording of one person, with the truth.

@@ -14,7 +14,7 @@ pub struct Weights {
 }
 
 impl Weights {
-    /// Written by `examples/mocap_fit.rs`.
+    /// Written by `examples/mocap_fit`.
     pub const FITTED: Self = include!("fitted.in");
 
     /// What fitting starts from and is drawn back to: shoulders that lag behind the head, and

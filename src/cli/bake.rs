@@ -6,7 +6,7 @@ use image::{ExtendedColorType, ImageEncoder, codecs::png::PngEncoder};
 use lissom::document::Object;
 use lissom::geometry::DeformerKind;
 use lissom::geometry::pattern::{self, Bump, Color, Paint, Pattern};
-use lissom::glam::{Vec2, Vec3};
+use lissom::glam::{UVec2, Vec2, Vec3};
 use lissom::{app, files, parameter::Parameters};
 use std::path::{Path, PathBuf};
 
@@ -26,7 +26,7 @@ pub struct Args {
     object: Option<String>,
     /// In pixels.
     #[arg(long, value_name = "WxH", default_value = "1024x1024", value_parser = values::size)]
-    size: [u32; 2],
+    size: UVec2,
     /// The moment of a pattern that animates or slides, in seconds.
     #[arg(long, value_name = "T", default_value_t = 0.0, value_parser = values::seconds)]
     time: f64,
@@ -72,7 +72,7 @@ pub fn run(args: Args) -> Result<()> {
 
     let (pixels, layout) = bake(&paint, &bump, &args);
     let mut png = Vec::new();
-    PngEncoder::new(&mut png).write_image(&pixels, args.size[0], args.size[1], layout)?;
+    PngEncoder::new(&mut png).write_image(&pixels, args.size.x, args.size.y, layout)?;
     Ok(files::write_whole(&args.output, |file| file.write_all(&png))?)
 }
 
@@ -136,7 +136,7 @@ fn bake(paint: &Paint, bump: &Bump, args: &Args) -> (Vec<u8>, ExtendedColorType)
     paint.pack(args.time, &mut paint_rows);
     bump.pack(args.time, &mut bump_rows);
     // A still image cannot shimmer, so it keeps every octave whose cells fill a pixel.
-    let footprint = 0.25 / args.size[0].min(args.size[1]) as f32;
+    let footprint = 0.25 / args.size.min_element() as f32;
 
     match args.map {
         Map::Color => {
@@ -150,7 +150,7 @@ fn bake(paint: &Paint, bump: &Bump, args: &Args) -> (Vec<u8>, ExtendedColorType)
             (fill(args.size, |at| level(at).to_ne_bytes()), ExtendedColorType::L16)
         }
         Map::Normal => {
-            let metres = args.width * Vec2::new(1.0, args.size[1] as f32 / args.size[0] as f32);
+            let metres = args.width * Vec2::new(1.0, args.size.y as f32 / args.size.x as f32);
             let texel = |at| {
                 let slopes = pattern::bump_slope(&bump_rows, at, Vec3::splat(footprint)).truncate();
                 let normal = (-slopes / metres).extend(1.0).normalize();
@@ -162,8 +162,8 @@ fn bake(paint: &Paint, bump: &Bump, args: &Args) -> (Vec<u8>, ExtendedColorType)
 }
 
 /// The bytes of each pixel's middle, with v running up the image, on every core.
-fn fill<const N: usize>(size: [u32; 2], pixel: impl Fn(Vec3) -> [u8; N] + Sync) -> Vec<u8> {
-    let [width, height] = size.map(|side| side as usize);
+fn fill<const N: usize>(size: UVec2, pixel: impl Fn(Vec3) -> [u8; N] + Sync) -> Vec<u8> {
+    let [width, height] = size.to_array().map(|side| side as usize);
     let mut pixels = vec![[0; N]; width * height];
     let share = pixels.len().div_ceil(std::thread::available_parallelism().map_or(1, usize::from));
     let at = |index: usize| {

@@ -13,9 +13,11 @@ use glam::Vec3;
 
 /// Wheel notches a second that a stick pushes by.
 const PUSH_RATE: f32 = 16.0;
-/// Metres a second at which the body grows to a head held higher, so a jump changes little.
+/// Metres a second at which the body grows to a head held higher, and shrinks to one held lower.
+/// So a jump or a crouch changes little, and a headset that was lifted overhead is forgotten.
 const GROWTH_RATE: f32 = 0.1;
-/// Someone who starts lower than this is taken to be sitting.
+const SHRINK_RATE: f32 = 0.004;
+/// Someone whose eyes are lower than this is taken to be sitting.
 const SHORTEST_STANDING: f32 = 1.35;
 
 #[derive(Default)]
@@ -30,6 +32,8 @@ struct Buttons {
 #[derive(Default)]
 pub(super) struct Wearer {
     pub world_from_tracking: Pose,
+    /// The same, when the hands were last read.
+    last_place: Pose,
     /// In tracking space, where it was last seen.
     head: Option<Pose>,
     eye_height: f32,
@@ -64,6 +68,13 @@ impl Wearer {
         self.menu.follow(Some(self.head()), left.map(|hand| self.world_from_tracking * hand.wrist));
         if input.recentred {
             shared.carries.iter_mut().for_each(|carry| carry.reanchor());
+        }
+        if std::mem::replace(&mut self.last_place, self.world_from_tracking) != self.last_place {
+            // A carried object comes along, but a handle or a stroke would be torn across the room.
+            let carries = |actor: &Actor| matches!(actor.activity, Activity::Carrying { .. });
+            for actor in actors.iter_mut().filter(|actor| !carries(actor)) {
+                actor.finish(shared, link);
+            }
         }
         let menu_button = self.on_menu.take().map(|(button, _)| button);
         let mut movement = None;
@@ -104,13 +115,17 @@ impl Wearer {
     }
 
     fn measure(&mut self, head: Option<Pose>, elapsed: f32) {
-        let Some(Pose { position: Vec3 { y: height, .. }, .. }) = head else { return };
-        self.eye_height = match self.head {
-            None if height < SHORTEST_STANDING => Proportions::USUAL_EYE_HEIGHT,
-            None => height,
-            Some(_) => height.clamp(self.eye_height, self.eye_height + GROWTH_RATE * elapsed),
+        let Some(head) = head else { return };
+        let (height, known) = (head.position.y, self.eye_height);
+        let upright = height >= SHORTEST_STANDING && head.forward().y.abs() < 0.5;
+        self.eye_height = match (self.head.replace(head), upright) {
+            (None, true) => height,
+            (None, false) => Proportions::USUAL_EYE_HEIGHT,
+            (_, true) => {
+                known + (height - known).max(-SHRINK_RATE * elapsed).min(GROWTH_RATE * elapsed)
+            }
+            (_, false) => known,
         };
-        self.head = head;
     }
 
     pub fn presence(&self, actors: &[Actor; 2]) -> Presence {
@@ -193,5 +208,26 @@ impl Buttons {
             push: if hand.stick.y.abs() > 0.2 { hand.stick.y * PUSH_RATE * elapsed } else { 0.0 },
             turning: false,
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use glam::Quat;
+
+    #[test]
+    fn the_body_is_sized_by_standing_and_not_by_putting_the_headset_on() {
+        let mut wearer = Wearer::default();
+        let mut stay = |height: f32, pitch: f32, seconds: u32| {
+            let head = Pose::new(Vec3::Y * height, Quat::from_rotation_x(pitch));
+            (0..10 * seconds).for_each(|_| wearer.measure(Some(head), 0.1));
+            wearer.eye_height
+        };
+        assert_eq!(stay(0.8, 0.0, 5), Proportions::USUAL_EYE_HEIGHT, "on a table");
+        assert!(stay(1.9, 0.0, 1) < 1.71, "lifted overhead");
+        assert!((stay(1.48, 0.0, 60) - 1.48).abs() < 1e-4, "worn");
+        assert!((stay(1.4, -1.0, 60) - 1.48).abs() < 1e-4, "bending over");
+        assert!((stay(1.1, 0.0, 60) - 1.48).abs() < 1e-4, "seated");
     }
 }

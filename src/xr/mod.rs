@@ -1,9 +1,9 @@
 //! Turns an OpenXR headset into input, and shows it a draw list.
 //!
-//! [`Runtime::connect`] and [`Runtime::system`] find a headset, and [`Headset::open`] starts a
-//! session on the GPU that the runtime names. Then [`Headset::poll`] says what to do, again and
-//! again. Nothing outside a [`Headset`] holds any of its handles, so after any error it can be
-//! dropped and another opened.
+//! `Runtime::connect` and `Runtime::system` find a headset, and `Headset::open` starts a session
+//! on the GPU that the runtime names. Then `Headset::poll` says what to do, again and again.
+//! Nothing outside a `Headset` holds any of its handles, so after any error it can be dropped and
+//! another opened. Programs reach all of this through [`crate::app`].
 
 mod actions;
 mod clock;
@@ -21,7 +21,8 @@ mod space;
 mod swapchain;
 
 pub use error::Error;
-pub use frame::Frame;
-pub use headset::Headset;
-pub use lifecycle::Pace;
+use frame::Frame;
+pub(crate) use headset::Headset;
+pub(crate) use lifecycle::Pace;
+#[doc(hidden)]
 pub use runtime::{Runtime, System};

@@ -33,6 +33,28 @@ fn a_clip_reads_the_same_however_it_was_saved() {
 }
 
 #[test]
+fn the_output_has_a_row_a_frame_and_a_later_frame_changes_no_earlier_one() {
+    let output = |text: &str| {
+        let (file, mut out) = (tempfile::NamedTempFile::new().unwrap(), Vec::new());
+        std::fs::write(&file, text).unwrap();
+        let frames = mocap_clips::read(file.path(), INPUTS).unwrap();
+        mocap_clips::write(&mut out, Body::new(), &frames).unwrap();
+        String::from_utf8(out).unwrap()
+    };
+    let later = ROW.replacen('0', "0.1", 1).replace("1.2", "1.4");
+    let (short, long) = (output(ROW), output(&format!("{ROW}\n{later}")));
+    let rows: Vec<&str> = long.lines().collect();
+    assert_eq!(
+        rows[0],
+        "lshoulder_x,lshoulder_y,lshoulder_z,rshoulder_x,rshoulder_y,rshoulder_z,\
+         lelbow_x,lelbow_y,lelbow_z,relbow_x,relbow_y,relbow_z"
+    );
+    assert!(rows.len() == 3 && rows[1] != rows[2] && long.starts_with(&short));
+    let cells: Vec<f32> = rows[1].split(',').map(|cell| cell.parse().unwrap()).collect();
+    assert!(cells.len() == 12 && cells[0] < 0.0 && cells[3] > 0.0 && cells[7] < cells[1]);
+}
+
+#[test]
 fn an_empty_wrist_is_one_that_is_not_tracked() {
     let frames = read(&ROW.replace("-0.2,1.2,-0.3,0,0,0,1", ",,,,,,")).unwrap();
     assert!(frames[0].hands[0].is_none() && frames[0].hands[1].is_some());

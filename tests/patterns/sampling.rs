@@ -1,18 +1,12 @@
 use crate::checks::{self, assert_near, assortment, pattern, points};
 use crate::reference;
-use lissom::geometry::pattern::{Pattern, curl_offset, hash, sample};
-use lissom::glam::{Vec3, Vec4};
+use lissom::geometry::pattern::{Pattern, hash};
+use lissom::glam::Vec3;
 use serde_json::json;
 
-fn packed(pattern: &Pattern, time: f64) -> Vec<Vec4> {
-    let mut rows = Vec::new();
-    pattern.pack(time, &mut rows);
-    rows
-}
-
 fn heights(pattern: &Pattern, time: f64, points: &[Vec3]) -> Vec<(f32, Vec3)> {
-    let rows = packed(pattern, time);
-    points.iter().map(|at| sample(&rows, *at, 0.0)).map(|at| (at.height(), at.slope())).collect()
+    let snapshot = pattern.snapshot(time);
+    points.iter().map(|at| snapshot.sample(*at)).map(|at| (at.height(), at.slope())).collect()
 }
 
 #[test]
@@ -43,11 +37,10 @@ fn curl_has_no_divergence() {
     checks::curl_has_no_divergence(&mut heights);
 
     let curl = json!({ "strength": 1, "frequency": [3, 1, 2], "octaves": 2 });
-    let rows = packed(&pattern(json!({ "at": "position", "curl": curl })), 0.0);
+    let solid = pattern(json!({ "at": "position", "curl": curl })).snapshot(0.0);
     let mut largest = 0f32;
     for point in points(50) {
-        let change =
-            |axis: Vec3| curl_offset(&rows, point + axis) - curl_offset(&rows, point - axis);
+        let change = |axis: Vec3| solid.curl_offset(point + axis) - solid.curl_offset(point - axis);
         let stretch = Vec3::from(Vec3::AXES.map(|axis| change(axis * 2e-4).dot(axis) / 4e-4));
         assert!(stretch.element_sum().abs() < 0.01, "{stretch} at {point}");
         largest = largest.max(stretch.max_element());
@@ -58,9 +51,9 @@ fn curl_has_no_divergence() {
 #[test]
 fn every_channel_has_its_own_true_gradient() {
     for pattern in assortment() {
-        let rows = packed(&pattern, 1.3);
+        let snapshot = pattern.snapshot(1.3);
         for point in points(4) {
-            let found = sample(&rows, point, 0.0);
+            let found = snapshot.sample(point);
             for channel in 0..reference::channels(&pattern).0 {
                 let expected = reference::sample(&pattern, 1.3, point, channel);
                 assert_near((found.value[channel], found.gradient[channel]), expected, &pattern);
@@ -87,17 +80,17 @@ fn octaves_finer_than_a_pixel_fade_to_their_mean() {
             let settings = json!({
                 "source": source, "frequency": 4, "lacunarity": 4, "octaves": octaves, "adaptive": false,
             });
-            packed(&pattern(settings), 0.0)
+            pattern(settings).snapshot(0.0)
         });
         for point in points(20) {
-            let height = |footprint| sample(&both, point, footprint).height();
+            let height = |footprint| both.sample_blurred(point, footprint).height();
             assert_eq!(height(1.0 / 64.0), height(0.0), "four pixels to the finest cell");
-            let without_detail = sample(&coarse, point, 0.0).height() + 0.25 * mean;
+            let without_detail = coarse.sample(point).height() + 0.25 * mean;
             assert!((height(1.0 / 32.0) - without_detail).abs() < 1e-6, "two pixels to it");
             let halfway = (height(0.0) + without_detail) / 2.0;
             assert!((height(3.0 / 128.0) - halfway).abs() < 1e-6);
             assert_eq!(height(1.0), 0.75 * mean);
-            assert_eq!(sample(&both, point, 1.0).slope(), Vec3::ZERO);
+            assert_eq!(both.sample_blurred(point, 1.0).slope(), Vec3::ZERO);
         }
     }
 }

@@ -173,3 +173,55 @@ fn a_look_at_the_wrist_opens_a_menu_that_the_other_hand_presses() {
     ada.trigger(RIGHT, 1.0);
     assert_eq!(ada.participant.overview().tool, Tool::Tube);
 }
+
+#[test]
+fn a_hop_leaves_a_handle_behind_and_brings_a_carried_object_along() {
+    let hop = |ada: &mut Person| {
+        let down = Pose::new(Vec3::new(0.0, 1.0, 3.0), Quat::from_rotation_x(-FRAC_PI_2));
+        for stick in [Vec2::Y, Vec2::ZERO, Vec2::ZERO] {
+            ada.hand(LEFT, |hand| (hand.aim, hand.stick) = (down, stick));
+        }
+    };
+    let mut ada = holding_the_hose(alone());
+    ada.reach(RIGHT, ELSEWHERE);
+    hop(&mut ada);
+    until([&mut ada], |[ada]| ada.holders() == 0);
+    assert_near(ada.hose_end(), ELSEWHERE, 1e-5);
+
+    let mut ada = Person::in_headset(alone());
+    ada.reach(RIGHT, BRICK + 0.12 * Vec3::X);
+    ada.squeeze(RIGHT, 1.0);
+    hop(&mut ada);
+    assert_near(ada.object("brick").transform.position, BRICK + 3.0 * Vec3::Z, 1e-4);
+}
+
+#[test]
+fn being_gathered_in_mid_drag_leaves_the_handle_where_it_was() {
+    let (host, guest) = pair();
+    let (mut ada, mut ben) = (Person::at_desk(host), holding_the_hose(guest));
+    ben.reach(RIGHT, ELSEWHERE);
+    let seat = ben.frame.world_from_tracking;
+    ada.input.desk.as_mut().unwrap().walk = Vec3::Z;
+    until([&mut ada, &mut ben], |[ada, _]| ada.frame.desk_eye.position.z > 0.2);
+    ada.participant.command(Command::Gather);
+    until([&mut ada, &mut ben], |[ada, ben]| {
+        ben.frame.world_from_tracking != seat && ada.holders() + ben.holders() == 0
+    });
+    assert_near(ada.hose_end(), ELSEWHERE, 1e-5);
+}
+
+#[test]
+fn the_trigger_on_nothing_to_grab_is_a_pointer_that_others_see() {
+    let (host, guest) = pair();
+    let (mut ada, mut ben) = (Person::in_headset(host), Person::at_desk(guest));
+    let spot =
+        |ben: &Person| ben.participant.link().others().next()?.presence?.hands[RIGHT]?.pointing_at;
+    let down = Pose::new(Vec3::new(0.3, 1.0, -0.2), Quat::from_rotation_x(-FRAC_PI_2));
+    ada.hand(RIGHT, |hand| {
+        (hand.grip, hand.aim, hand.wrist, hand.trigger) = (down, down, down, 1.0)
+    });
+    let floor = down.position.with_y(0.0);
+    until([&mut ada, &mut ben], |[_, ben]| spot(ben).is_some_and(|at| at.distance(floor) < 0.01));
+    ada.trigger(RIGHT, 0.0);
+    until([&mut ada, &mut ben], |[_, ben]| spot(ben).is_none());
+}

@@ -78,6 +78,7 @@ pub(super) fn row_of(words: [u32; 4]) -> Vec4 {
 
 impl Pattern {
     /// Appends the rows that [`super::sample`] and the shaders read, at `time` in seconds.
+    #[doc(hidden)]
     pub fn pack(&self, time: f64, rows: &mut Vec<Vec4>) {
         let curl = self.curl.as_ref().map(|curl| (&curl.layer, self.reach(curl)));
         let curl = curl.filter(|(_, reach)| *reach != 0.0);

@@ -1,8 +1,8 @@
 //! Summing octaves and curling them: the twin of `shaders/pattern/pattern.glsl`.
 
-use super::Source;
 use super::octave::{Cell, Field, noise, waves};
 use super::rows::{Mode, ROWS_PER_OCTAVE, words};
+use super::{Pattern, Source};
 use glam::{Mat3, UVec3, Vec2, Vec3, Vec4};
 
 /// A pattern at one point.
@@ -10,6 +10,7 @@ use glam::{Mat3, UVec3, Vec2, Vec3, Vec4};
 /// The fourth channel is always the height: a pattern with fewer has its first there too. One
 /// channel also fills the second and third, and two leave the third at zero.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Sample {
     /// Each channel's value.
     pub value: Vec4,
@@ -29,6 +30,36 @@ impl Sample {
     }
 }
 
+/// A [`Pattern`] at one moment, ready to be sampled at many points.
+#[derive(Clone, Debug)]
+pub struct Snapshot(Vec<Vec4>);
+
+impl Pattern {
+    /// The pattern at `time` in seconds.
+    pub fn snapshot(&self, time: f64) -> Snapshot {
+        let mut rows = Vec::new();
+        self.pack(time, &mut rows);
+        Snapshot(rows)
+    }
+}
+
+impl Snapshot {
+    /// The pattern in full detail. One that is sampled at uv ignores z.
+    pub fn sample(&self, point: Vec3) -> Sample {
+        self.sample_blurred(point, 0.0)
+    }
+
+    /// The pattern as a pixel of this width shows it, without the octaves that would shimmer.
+    pub fn sample_blurred(&self, point: Vec3, width: f32) -> Sample {
+        sample(&self.0, point, width)
+    }
+
+    /// How far the curl moves `point`. As a field, it has no divergence.
+    pub fn curl_offset(&self, point: Vec3) -> Vec3 {
+        layer(&self.0, 1, point, Vec3::ZERO).gradient[3].cross(swirl(&self.0))
+    }
+}
+
 /// Where the pattern in `rows` is sampled on a surface. It maps the derivatives of both alike.
 pub fn point(rows: &[Vec4], uv: Vec2, rest_position: Vec3) -> Vec3 {
     if Mode(words(rows[0]).y).has(Mode::SOLID) { rest_position } else { uv.extend(0.0) }
@@ -40,11 +71,6 @@ pub fn point(rows: &[Vec4], uv: Vec2, rest_position: Vec3) -> Vec3 {
 /// An octave fades to its mean as its cells shrink from four pixels wide to two.
 pub fn sample(rows: &[Vec4], point: Vec3, footprint: f32) -> Sample {
     sample_over(rows, point, Vec3::splat(footprint))
-}
-
-/// How far the curl of the pattern in `rows` moves `point`. As a field, it has no divergence.
-pub fn curl_offset(rows: &[Vec4], point: Vec3) -> Vec3 {
-    layer(rows, 1, point, Vec3::ZERO).gradient[3].cross(swirl(rows))
 }
 
 pub(super) fn sample_over(rows: &[Vec4], point: Vec3, footprint: Vec3) -> Sample {

@@ -33,6 +33,7 @@ impl Paint {
     }
 
     /// Appends the rows that [`paint_color`] and the shaders read, at `time` in seconds.
+    #[doc(hidden)]
     pub fn pack(&self, time: f64, rows: &mut Vec<Vec4>) {
         let (start, ramp) = (rows.len(), self.colors());
         rows.push(Vec4::ZERO);
@@ -99,6 +100,7 @@ impl Bump {
     }
 
     /// Appends the rows that [`bump_slope`] and the shaders read, at `time` in seconds.
+    #[doc(hidden)]
     pub fn pack(&self, time: f64, rows: &mut Vec<Vec4>) {
         let gain = self.amount * self.bumpiness.spread(self.pattern.dimensions());
         let [x, y, z] = gain.to_array().map(f32::to_bits);

@@ -4,11 +4,14 @@
 //!
 //! It runs the shipped solver, so what is fitted is what is used.
 
+mod baselines;
+#[path = "../mocap_clips/mod.rs"]
 mod mocap_clips;
 
 use anyhow::{Context, Result, ensure};
-use lissom::avatar::{Body, Side, Weights};
-use lissom::glam::{Quat, Vec3};
+use baselines::Ridge;
+use lissom::avatar::{Body, Proportions, Weights};
+use lissom::glam::Vec3;
 use mocap_clips::{Clip, joints, play};
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -22,7 +25,7 @@ const STEPS: usize = 10;
 const STRIDE: usize = 3;
 
 const CREDIT: &str = "\
-// Written by examples/mocap_fit.rs, from the CMU Graphics Lab Motion Capture Database.
+// Written by examples/mocap_fit, from the CMU Graphics Lab Motion Capture Database.
 // The data used in this project was obtained from mocap.cs.cmu.edu.
 // The database was created with funding from NSF EIA-0196217.
 ";
@@ -34,24 +37,25 @@ fn main() -> Result<()> {
     ensure!(subjects.len() > 1, "the clips must be of two people or more, to leave one out");
 
     println!("Mean error in cm, each subject left out of the fit in turn");
-    println!("subject frames   elbow shoulder  unfitted  fixed hint");
+    println!("subject frames{}", COLUMNS.map(|name| format!("{name:>11}")).concat());
     let mut all = Errors::default();
     for subject in subjects {
         let (own, others): (Vec<_>, Vec<_>) =
             clips.iter().partition(|clip| clip.subject == subject);
-        let (weights, mut errors) = (fit(&others), Errors::default());
+        let (weights, ridge, mut errors) = (fit(&others), Ridge::fit(&others), Errors::default());
         for clip in own {
-            errors.add(clip, weights);
-            all.add(clip, weights);
+            errors.add(clip, weights, &ridge);
+            all.add(clip, weights, &ridge);
         }
         errors.print(&subject.to_string());
     }
     all.print("all");
 
-    let mut weights = fit(&clips.iter().collect::<Vec<_>>());
+    let everyone: Vec<_> = clips.iter().collect();
+    let (mut weights, ridge) = (fit(&everyone), Ridge::fit(&everyone));
     weights.numbers().iter_mut().for_each(|weight| *weight = (*weight * 1e3).round() / 1e3 + 0.0);
     let mut errors = Errors::default();
-    clips.iter().for_each(|clip| errors.add(clip, weights));
+    clips.iter().for_each(|clip| errors.add(clip, weights, &ridge));
     println!("With nobody left out, and {} weights", weights.numbers().len());
     errors.print("all");
     if let Some(path) = args.next() {
@@ -61,37 +65,39 @@ fn main() -> Result<()> {
     Ok(())
 }
 
-/// Sums of distances from the truth, beside those of two simpler solvers.
+/// The columns of the table. The first three are the shipped solver's; "by height" knows only the
+/// eye height, as a headset does.
+const COLUMNS: [&str; 6] = ["elbow", "shoulder", "by height", "ridge", "unfitted", "fixed hint"];
+
+/// Sums of distances from the truth, for each of the [`COLUMNS`].
 #[derive(Default)]
 struct Errors {
     frames: usize,
-    elbow: f32,
-    shoulder: f32,
-    unfitted: f32,
-    fixed_hint: f32,
+    sums: [f32; 6],
 }
 
 impl Errors {
-    fn add(&mut self, clip: &Clip, weights: Weights) {
-        let pair = |misses: &[Vec3]| (misses[0].length() + misses[1].length()) / 2.0;
+    fn add(&mut self, clip: &Clip, weights: Weights, ridge: &Ridge) {
+        let elbows = |miss: [Vec3; 4]| [miss[2], miss[3]];
+        let guessed =
+            Clip { size: Proportions::from_eye_height(clip.size.eye_height()), ..clip.clone() };
+        let columns: [Vec<[Vec3; 2]>; 6] = [
+            misses(clip, weights).map(elbows).collect(),
+            misses(clip, weights).map(|miss| [miss[0], miss[1]]).collect(),
+            misses(&guessed, weights).map(elbows).collect(),
+            ridge.misses(clip).collect(),
+            misses(clip, Weights::unfitted()).map(elbows).collect(),
+            baselines::fixed_hint_misses(clip).collect(),
+        ];
         self.frames += clip.frames.len();
-        for miss in misses(clip, weights) {
-            self.shoulder += pair(&miss[..2]);
-            self.elbow += pair(&miss[2..]);
+        for (sum, pairs) in self.sums.iter_mut().zip(columns) {
+            *sum += pairs.as_flattened().iter().map(|miss| miss.length() / 2.0).sum::<f32>();
         }
-        self.unfitted +=
-            misses(clip, Weights::unfitted()).map(|miss| pair(&miss[2..])).sum::<f32>();
-        self.fixed_hint += fixed_hint_misses(clip).map(|miss| pair(&miss)).sum::<f32>();
     }
 
     fn print(&self, name: &str) {
-        let [elbow, shoulder, unfitted, fixed] =
-            [self.elbow, self.shoulder, self.unfitted, self.fixed_hint]
-                .map(|sum| 100.0 * sum / self.frames as f32);
-        println!(
-            "{name:>7} {:6} {elbow:7.2} {shoulder:8.2} {unfitted:9.2} {fixed:11.2}",
-            self.frames
-        );
+        let cells = self.sums.map(|sum| format!("{:11.2}", 100.0 * sum / self.frames as f32));
+        println!("{name:>7} {:6}{}", self.frames, cells.concat());
     }
 }
 
@@ -100,22 +106,6 @@ fn misses(clip: &Clip, weights: Weights) -> impl Iterator<Item = [Vec3; 4]> {
     skeletons.zip(&clip.frames).map(|(skeleton, frame)| {
         let joints = joints(&skeleton);
         std::array::from_fn(|i| joints[i] - frame.truth[i])
-    })
-}
-
-/// The usual first attempt: shoulders at a fixed offset from the eyes, and a fixed hint.
-fn fixed_hint_misses(clip: &Clip) -> impl Iterator<Item = [Vec3; 2]> {
-    clip.frames.iter().map(|frame| {
-        let (head, size) = (frame.presence.head, clip.size);
-        let right = head.orientation * Vec3::X;
-        let facing = Quat::from_rotation_y((-right.z).atan2(right.x));
-        Side::BOTH.map(|side| {
-            let offset = Vec3::new(side.sign() * size.shoulder_width() / 2.0, -0.2, 0.12);
-            let wrist = frame.presence.hands[side as usize].unwrap_or_default().wrist.position;
-            let hint = facing * Vec3::new(0.6 * side.sign(), -1.0, 0.6);
-            let reach = size.arm().reach(head.position + facing * offset, wrist, hint);
-            reach.joint - frame.truth[2 + side as usize]
-        })
     })
 }
 
