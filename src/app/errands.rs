@@ -1,10 +1,10 @@
-//! Opening, joining and saving, done off the frame thread.
+//! Opening, hosting, joining, saving and leaving, done off the frame thread.
 
+use super::hosting::Flags;
 use super::lessons::open_watched;
 use crate::document::{Assets, Document};
-use crate::files::{Opened, Progress, Source};
+use crate::files::{self, Opened, Source};
 use crate::net::{self, Code, Link};
-use std::collections::HashSet;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::{self, JoinHandle};
@@ -12,101 +12,125 @@ use std::thread::{self, JoinHandle};
 pub(super) enum Outcome {
     Opened(Box<Opened>),
     Joined(Box<Link>),
-    Said(String),
+    /// The link that was lent, with the reason if it does not host.
+    Returned(Box<Link>, Option<String>),
+    Saved(PathBuf, Document),
+    Left,
+    Failed(String),
 }
 
 enum Errand {
-    Opening(Progress),
+    Opening(files::Progress),
     Joining(Arc<Mutex<net::Progress>>),
+    Hosting,
     Saving,
+    Leaving,
 }
 
-/// One errand runs at a time.
+impl Errand {
+    /// Whether it leads to another scene, and so is overtaken by a later one that does.
+    fn is_journey(&self) -> bool {
+        matches!(self, Errand::Opening(_) | Errand::Joining(_))
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Errands {
-    running: Option<(Errand, JoinHandle<Outcome>)>,
-    /// Only a file that this run made is replaced by a later copy.
-    copies: HashSet<PathBuf>,
+    running: Vec<(Errand, JoinHandle<Outcome>)>,
 }
 
 impl Errands {
-    pub fn open(&mut self, path: PathBuf) -> Result<(), String> {
-        let progress = Progress::default();
+    pub fn open(&mut self, path: PathBuf) {
+        let progress = files::Progress::default();
         self.start(Errand::Opening(progress.clone()), move || {
-            let opened = open_watched(Some(&path), &progress);
-            opened.map_or_else(said, |opened| Outcome::Opened(Box::new(opened)))
-        })
+            open_watched(Some(&path), &progress).map_or_else(failed, |it| Outcome::Opened(it.into()))
+        });
     }
 
-    pub fn join(&mut self, address: String, code: &str, name: String) -> Result<(), String> {
-        let code: Code = code.parse().map_err(|error| format!("{error}"))?;
+    pub fn join(&mut self, address: String, code: Code, name: String) {
         let progress = Arc::new(Mutex::new(net::Progress::Connecting));
         self.start(Errand::Joining(progress.clone()), move || {
             let note = |now| *progress.lock().unwrap_or_else(PoisonError::into_inner) = now;
-            Link::join(&address, &code, &name, note)
-                .map_or_else(said, |link| Outcome::Joined(Box::new(link)))
-        })
+            Link::join(&address, &code, &name, note).map_or_else(failed, |it| Outcome::Joined(it.into()))
+        });
     }
 
-    pub fn save_copy(
-        &mut self,
-        mut source: Source,
-        document: Document,
-        assets: Assets,
-        path: PathBuf,
-    ) -> Result<(), String> {
-        if !self.copies.contains(&path) && path.exists() {
-            return Err(format!("`{}` already exists; choose another name", path.display()));
-        }
-        self.copies.insert(path.clone());
-        self.start(Errand::Saving, move || {
-            let shown = std::path::absolute(&path).unwrap_or(path.clone());
-            source
-                .save(&document, &assets, &path)
-                .map_or_else(said, |()| said(format!("saved `{}`", shown.display())))
-        })
+    /// Borrows the link while its sockets are opened.
+    pub fn host(&mut self, mut link: Link, flags: Flags) {
+        self.abandon_journeys();
+        self.start(Errand::Hosting, move || {
+            let failure = flags.start_hosting(&mut link).err();
+            Outcome::Returned(link.into(), failure.map(|error| error.to_string()))
+        });
     }
 
-    /// Leaves a room. It follows an errand that has finished, so none is running.
+    pub fn save_copy(&mut self, mut source: Source, document: Document, assets: Assets, path: PathBuf) {
+        self.start(Errand::Saving, move || match source.save(&document, &assets, &path) {
+            Ok(()) => Outcome::Saved(std::path::absolute(&path).unwrap_or(path), document),
+            Err(error) => failed(error),
+        });
+    }
+
     pub fn close(&mut self, mut link: Link) {
-        let close = move || link.close().map_or_else(said, |()| said("you have changed rooms"));
-        self.running = Some((Errand::Saving, thread::spawn(close)));
+        self.start(Errand::Leaving, move || link.close().map_or_else(failed, |()| Outcome::Left));
     }
 
+    pub fn is_hosting(&self) -> bool {
+        self.running.iter().any(|(errand, _)| matches!(errand, Errand::Hosting))
+    }
+
+    /// While the link is lent, nothing else can be acted on.
     pub fn finished(&mut self) -> Option<Outcome> {
-        let (_, thread) = self.running.take_if(|(_, thread)| thread.is_finished())?;
-        Some(thread.join().unwrap_or_else(|_| said("that failed because of a fault in Lissom")))
+        let due = |errand: &Errand| matches!(errand, Errand::Hosting) || !self.is_hosting();
+        let done = self.running.iter().position(|(errand, thread)| due(errand) && thread.is_finished())?;
+        Some(outcome(self.running.remove(done).1))
     }
 
     pub fn progress(&self) -> Option<(String, Option<f32>)> {
-        Some(match &self.running.as_ref()?.0 {
-            Errand::Opening(progress) => ("opening".into(), Some(progress.fraction())),
-            Errand::Joining(progress) => (progress.lock().ok()?.to_string(), None),
-            Errand::Saving => ("saving".into(), None),
+        self.running.iter().find_map(|(errand, _)| match errand {
+            Errand::Opening(progress) => Some(("opening".into(), Some(progress.fraction()))),
+            Errand::Joining(progress) => Some(describe(*progress.lock().ok()?)),
+            Errand::Hosting => Some(("opening the room".into(), None)),
+            Errand::Saving => Some(("saving".into(), None)),
+            Errand::Leaving => None,
         })
     }
 
-    pub fn wait_for_saves(&mut self) {
-        if let Some((Errand::Saving, thread)) = self.running.take()
-            && let Ok(Outcome::Said(message)) = thread.join()
-        {
-            log::info!("{message}");
-        }
+    /// Waits for all that may have something to write.
+    pub fn wait(&mut self) -> Vec<Outcome> {
+        self.abandon_journeys();
+        self.running.drain(..).map(|(_, thread)| outcome(thread)).collect()
     }
 
-    fn start(
-        &mut self,
-        errand: Errand,
-        work: impl FnOnce() -> Outcome + Send + 'static,
-    ) -> Result<(), String> {
-        if let Some((what, _)) = self.progress() {
-            return Err(format!("still {what}; try again when that is done"));
+    fn start(&mut self, errand: Errand, work: impl FnOnce() -> Outcome + Send + 'static) {
+        if errand.is_journey() {
+            self.abandon_journeys();
         }
-        self.running = Some((errand, thread::spawn(work)));
-        Ok(())
+        self.running.push((errand, thread::spawn(work)));
+    }
+
+    fn abandon_journeys(&mut self) {
+        for (_, thread) in self.running.extract_if(.., |(errand, _)| errand.is_journey()) {
+            // Dropping a link waits for its goodbye.
+            thread::spawn(move || drop(thread.join()));
+        }
     }
 }
 
-fn said(message: impl ToString) -> Outcome {
-    Outcome::Said(message.to_string())
+/// In words, and as a fraction where there is one.
+pub(super) fn describe(progress: net::Progress) -> (String, Option<f32>) {
+    let done = match progress {
+        net::Progress::Scene { done, total } => Some(done as f32 / total.max(1) as f32),
+        net::Progress::Assets { done, total } => Some(done as f32 / total.max(1) as f32),
+        _ => None,
+    };
+    (progress.to_string(), done)
+}
+
+fn outcome(thread: JoinHandle<Outcome>) -> Outcome {
+    thread.join().unwrap_or_else(|_| failed("that failed because of a fault in Lissom"))
+}
+
+fn failed(problem: impl ToString) -> Outcome {
+    Outcome::Failed(problem.to_string())
 }

@@ -3,7 +3,7 @@
 use crate::document::{Color, Edit, Id, Object, View};
 use crate::parameter::{Param, Value};
 use crate::room::Order;
-use std::path::PathBuf;
+use std::{fmt, path::PathBuf, sync::Arc};
 
 /// What the trigger or the mouse button does.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -52,10 +52,12 @@ pub enum Command {
     Ink(Color),
     /// Selects an object for the panel, or none.
     Select(Option<Id>),
-    /// Adds an object and selects it.
+    /// Adds an object and selects it. A name that is taken gets a number.
     Add(Box<Object>),
     /// Makes one edit that can be undone.
     Edit(Edit),
+    /// Changes an object's description, as one edit.
+    Change(Id, Change),
     /// Drags a parameter, as a handle would, holding its lock until [`Command::Settle`].
     Adjust {
         /// Which object.
@@ -79,6 +81,35 @@ pub enum Command {
     Room(RoomCommand),
 }
 
+impl From<RoomCommand> for Command {
+    fn from(command: RoomCommand) -> Self {
+        Command::Room(command)
+    }
+}
+
+impl From<Order> for Command {
+    fn from(order: Order) -> Self {
+        Command::Teach(order)
+    }
+}
+
+/// A change that is made to an object as it then stands, and so undoes nobody's later edit.
+#[derive(Clone)]
+pub struct Change(pub(super) Arc<dyn Fn(&mut Object) + Send + Sync>);
+
+impl Change {
+    /// The change that this function makes.
+    pub fn new(change: impl Fn(&mut Object) + Send + Sync + 'static) -> Self {
+        Self(Arc::new(change))
+    }
+}
+
+impl fmt::Debug for Change {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Change(..)")
+    }
+}
+
 /// A request that concerns the room as a whole.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -96,6 +127,13 @@ pub enum RoomCommand {
         /// What to call this person.
         name: String,
     },
-    /// Writes the scene as it is now to a scene file, with its models and images.
+    /// Makes this person a teacher of the room that they have joined, if it is the teacher's code.
+    TeacherCode(String),
+    /// Leaves the room or stops hosting it, and keeps its scene to work on alone.
+    Leave,
+    /// Writes the scene as it is now to a scene file, with its models and images. It replaces any
+    /// file of that name.
     SaveCopy(PathBuf),
+    /// Takes down the report of what went wrong last.
+    Dismiss,
 }

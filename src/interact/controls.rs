@@ -8,7 +8,7 @@ use super::headset::Wearer;
 use super::history::{Direction, History};
 use super::reach::Grabbable;
 use super::stroke::Brush;
-use super::{Command, Input, RoomCommand, Tool, look_at, seat_pose};
+use super::{Command, Input, RoomCommand, Tool, editor, look_at, seat_pose};
 use crate::avatar::{Pose, Presence, Proportions, Side};
 use crate::document::{Camera, Color, Edit, Id, View};
 use crate::net::Link;
@@ -16,7 +16,6 @@ use crate::parameter::{Param, Value};
 use crate::room::{Event, Hold, Lock, Order};
 use crate::scene::{DrawList, Grip, KnobState, Scene, color_of_seat};
 use glam::Vec3;
-use std::sync::Arc;
 
 /// A buzz in a hand.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -130,11 +129,13 @@ impl Controls {
             Command::Select(id) => self.shared.selected = id,
             Command::Add(object) => {
                 let id = *self.shared.selected.insert(link.new_id());
-                self.shared.history.submit(link, Edit::Add { id, object: Arc::from(object) });
+                let object = editor::newcomer(*object, link);
+                self.edit(Edit::Add { id, object }, link);
             }
-            Command::Edit(edit) => {
+            Command::Edit(edit) => self.edit(edit, link),
+            Command::Change(id, change) => {
                 self.settle(link);
-                self.shared.history.submit(link, edit);
+                editor::changed(id, &change, link).into_iter().for_each(|it| self.edit(it, link));
             }
             Command::Adjust { id, param, value } => self.adjust(id, param, value, link),
             Command::Settle => self.settle(link),
@@ -272,6 +273,14 @@ impl Controls {
         self.settle(link);
         if self.shared.history.step(link, direction).is_err() {
             self.complaint = Some("that object is being held; try again when it is free");
+        }
+    }
+
+    fn edit(&mut self, edit: Edit, link: &mut Link) {
+        self.settle(link);
+        match editor::obstacle(&edit, link) {
+            None => self.shared.history.submit(link, edit),
+            obstacle => self.complaint = obstacle,
         }
     }
 

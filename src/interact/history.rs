@@ -3,7 +3,7 @@
 use crate::document::{Edit, Id};
 use crate::net::Link;
 use crate::room::{Hold, Lock};
-use std::collections::VecDeque;
+use std::{collections::VecDeque, sync::Arc};
 
 const MOST_STEPS: usize = 200;
 
@@ -38,7 +38,16 @@ impl History {
 
     /// Makes an edit as one step.
     pub fn submit(&mut self, link: &mut Link, edit: Edit) {
-        self.record(link.finished().inverse(&edit).into_iter().collect());
+        let (before, mut after) = (link.finished(), link.finished().clone());
+        if after.apply(&edit).is_ok() {
+            // What was joined to an object that goes, or loses its name, must be joined again.
+            let others = after.objects().filter(|(id, _)| Some(*id) != edit.id());
+            let detached = others.filter_map(|(id, now)| {
+                let was = before.get(id).filter(|was| !Arc::ptr_eq(was, now))?;
+                Some(Edit::Replace { id, object: was.clone() })
+            });
+            self.record(before.inverse(&edit).into_iter().chain(detached).collect());
+        }
         link.submit(edit);
     }
 

@@ -10,6 +10,7 @@ mod command;
 mod controls;
 mod desk;
 mod drag;
+mod editor;
 mod headset;
 mod history;
 mod input;
@@ -21,7 +22,7 @@ mod seats;
 mod stroke;
 
 pub use camera::{DESK_FOV_DEGREES, desk_projection, look_at};
-pub use command::{Command, RoomCommand, Tool};
+pub use command::{Change, Command, RoomCommand, Tool};
 pub use controls::{Controls, Pulse};
 pub use input::{DeskInput, HandInput, HeadsetInput, Input, Pointer};
 pub use overview::{Overview, PersonOverview};

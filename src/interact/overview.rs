@@ -2,8 +2,10 @@
 
 use super::history::Direction;
 use super::{Controls, Tool};
+use crate::avatar::Pose;
 use crate::document::{Color, Document, Id, PersonId, View};
-use crate::net::{Link, Status};
+use crate::geometry::Bounds;
+use crate::net::{Code, Link, Status};
 use crate::room::{Lock, Role, Rules};
 use crate::scene::color_of_seat;
 
@@ -21,6 +23,10 @@ pub struct Overview {
     pub rules: Rules,
     /// The object whose parameters the panel shows.
     pub selected: Option<Id>,
+    /// The box around its undeformed shape, in its own space, once that is known.
+    pub selected_bounds: Option<Bounds>,
+    /// Where the window looks from.
+    pub eye: Pose,
     /// The tool in hand.
     pub tool: Tool,
     /// The colour that this person draws in.
@@ -33,12 +39,43 @@ pub struct Overview {
     pub can_redo: bool,
     /// The address and code that others type to join, if this person hosts.
     pub invitation: Option<(String, String)>,
+    /// The hosted room's address on each of this machine's networks.
+    pub addresses: Vec<String>,
+    /// The hosted room's code for teachers.
+    pub teacher_code: Option<Code>,
+    /// Whether the scene may hold work that has not been saved as a copy.
+    pub changed: bool,
     /// What is under way in the background, and how far it has come from 0 to 1 if that is known.
     pub progress: Option<(String, Option<f32>)>,
     /// Recent messages, oldest first.
     pub notices: Vec<String>,
-    /// The names of the built-in lessons.
-    pub lessons: Vec<&'static str>,
+    /// Why the last thing that was opened, joined or saved was not. It stays until it is dismissed.
+    pub problem: Option<String>,
+    /// The name and the title of each built-in lesson.
+    pub lessons: Vec<(&'static str, &'static str)>,
+}
+
+impl Overview {
+    pub(crate) fn me(&self) -> &PersonOverview {
+        &self.people[0]
+    }
+
+    pub(crate) fn teaches(&self) -> bool {
+        self.me().role == Role::Teacher
+    }
+
+    pub(crate) fn may_edit(&self) -> bool {
+        self.teaches() || !self.rules.frozen
+    }
+
+    pub(crate) fn may_open(&self) -> bool {
+        self.teaches() || matches!(self.status, Status::Ended(_))
+    }
+
+    /// Whoever else holds this lock, or one that overlaps it.
+    pub(crate) fn holder(&self, lock: &Lock) -> Option<&PersonOverview> {
+        self.people[1..].iter().find(|other| other.holding.iter().any(|held| held.overlaps(lock)))
+    }
 }
 
 /// Someone in the room.
@@ -71,11 +108,14 @@ impl Controls {
                 .map(|(lock, _)| lock.clone())
                 .collect(),
         });
+        let addresses = link.server().into_iter().flat_map(|server| server.addresses());
         Overview {
             document: link.document().clone(),
             people: people.collect(),
             rules: link.rules(),
             selected: self.shared.selected.filter(|id| link.document().get(*id).is_some()),
+            selected_bounds: None,
+            eye: self.desk_eye(),
             tool: self.shared.tool,
             ink: self.shared.ink,
             views: self.views.clone(),
@@ -83,6 +123,10 @@ impl Controls {
             can_redo: self.shared.history.can(Direction::Redo),
             status: link.status(),
             invitation: link.invitation().map(|to| (to.address, to.code.to_string())),
+            addresses: addresses.map(ToString::to_string).collect(),
+            teacher_code: link.server().map(|server| server.door().teacher_code.clone()),
+            changed: false,
+            problem: None,
             progress: None,
             notices: Vec::new(),
             lessons: Vec::new(),

@@ -90,6 +90,10 @@ impl<T: Parameters> Parameters for Option<T> {
         self.as_ref().map_or(Kind::Plain, T::kind)
     }
 
+    fn is_optional(&self) -> bool {
+        true
+    }
+
     fn parts<'a>(&'a self, visit: Visit<'_, 'a>) {
         if let Some(inner) = self {
             inner.parts(visit);

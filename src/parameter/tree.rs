@@ -152,6 +152,11 @@ pub trait Parameters {
         Kind::Plain
     }
 
+    /// Whether it may be left out. While it is, it has no value and no parts.
+    fn is_optional(&self) -> bool {
+        false
+    }
+
     /// Visits each part, with the part's limits unless it inherits its parent's.
     fn parts<'a>(&'a self, _visit: &mut dyn FnMut(Key, &'a dyn Parameters, Option<Limits>)) {}
 

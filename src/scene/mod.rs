@@ -93,6 +93,12 @@ impl Scene {
         Some(self.world.get::<&Placed>(self.entity(id)?).ok()?.0)
     }
 
+    /// The box around one of the document's objects before it is deformed, in its own space.
+    pub(crate) fn rest_bounds(&self, id: Id) -> Option<crate::geometry::Bounds> {
+        let surface = self.world.get::<&surfaces::Surface>(self.entity(id)?).ok()?;
+        Some(surface.rest_bounds()).filter(|bounds| !bounds.is_empty())
+    }
+
     /// Poses an avatar for each of these people, `elapsed` seconds on, and removes any other.
     pub fn seat<'a>(&mut self, guests: impl Iterator<Item = Guest<'a>>, elapsed: f32) {
         avatars::seat(&mut self.world, guests, elapsed);

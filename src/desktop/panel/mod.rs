@@ -1,10 +1,33 @@
 //! The panel over the window's picture.
+//!
+//! It reads an [`Overview`] and answers with [`Command`]s, so it never holds up a frame.
 
-use super::{Mirror, keys};
+mod bars;
+mod changes;
+mod fields;
+mod files;
+mod fonts;
+mod inspector;
+mod look;
+mod objects;
+mod people;
+mod requests;
+mod room;
+mod scenes;
+mod signs;
+mod stock;
+#[cfg(test)]
+mod tests;
+mod views;
+
+use super::Mirror;
 use crate::interact::{Command, Overview};
+use egui::{Context, Key, Modifiers, Rect, ScrollArea, Ui, vec2};
+use look::GAP;
+use requests::Requests;
 
-/// How long a line of news stays, in seconds.
-const NEWS_LASTS: f64 = 6.0;
+/// In points, within its margins.
+const DRAWER_WIDTH: f32 = 348.0;
 
 /// What the panel knows of the window itself.
 pub(super) struct View {
@@ -14,56 +37,131 @@ pub(super) struct View {
     pub news: Option<String>,
 }
 
+/// What the drawer under the tabs can show.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Page {
+    Scene,
+    Objects,
+    Room,
+    People,
+    View,
+    Keys,
+}
+
 #[derive(Default)]
 pub(super) struct Panel {
     pub hidden: bool,
-    /// The latest news, and when it came.
-    news: Option<(String, f64)>,
+    page: Option<Page>,
+    requests: Requests,
+    /// Absent until the context has been given its fonts and style.
+    fonts: Option<fonts::Fonts>,
+    chooser: files::Chooser,
+    objects: objects::List,
+    adjustment: fields::Adjustment,
+    room: room::Form,
+    signs: signs::Signs,
 }
 
 impl Panel {
     /// Lays out the panel in `ui`, which is the whole window, and gives what the person asked for.
-    pub fn show(&mut self, ui: &mut egui::Ui, _: &Overview, view: &mut View) -> Vec<Command> {
-        self.show_news(ui, view.news.take());
+    pub fn show(&mut self, ui: &mut Ui, overview: &Overview, view: &mut View) -> Vec<Command> {
+        let context = &ui.ctx().clone();
+        if self.fonts.is_none() {
+            // New fonts take effect in the next pass.
+            self.fonts = Some(fonts::Fonts::install(context));
+            look::install(context);
+            return Vec::new();
+        }
+        view.news.take().into_iter().for_each(|news| self.signs.tell(context, news));
+        self.take_shortcuts(context, overview);
+        if let Some(path) = context.input(|input| Some(input.raw.dropped_files.first()?.path().into())) {
+            scenes::open(path, overview, &mut self.requests);
+        }
+
+        let mut free = context.content_rect().shrink(GAP);
         if !self.hidden {
-            let window = egui::Window::new("Keys").default_open(false).resizable(false);
-            window.default_pos([8.0, 8.0]).show(ui.ctx(), |ui| {
-                view.mirror.iter_mut().for_each(|mirror| mirror_modes(ui, mirror));
-                key_list(ui);
-            });
+            let (bar, hide) = bars::tools(context, overview, &mut self.requests);
+            free.max.y = bar.top() - GAP;
+            let drawer = self.show_drawer(context, free, overview, view);
+            let beside = free.with_min_x(drawer.right() + GAP);
+            if beside.width() > DRAWER_WIDTH {
+                self.signs.invite(context, beside, overview);
+                free = if self.page.is_some() { beside } else { free };
+            } else if self.page.is_none() {
+                self.signs.invite(context, free.with_min_y(drawer.bottom() + GAP), overview);
+            }
+            self.signs.poster(context, overview);
+            if hide {
+                self.hidden = true;
+                self.signs.tell(context, "press H to bring the panel back".into());
+            }
         }
-        Vec::new()
+        if self.hidden || self.page != Some(Page::Room) {
+            self.room.stop_searching();
+        }
+        self.signs.report(context, free, overview, &mut self.chooser, &mut self.requests);
+        self.chooser.show(context, overview, &mut self.requests);
+        self.adjustment.finish_pass(context, overview, &mut self.requests);
+        let commands = self.requests.finish_pass(context);
+        self.fonts.iter_mut().for_each(|fonts| fonts.cover_what_is_shown(context));
+        commands
     }
 
-    fn show_news(&mut self, ui: &egui::Ui, fresh: Option<String>) {
-        let now = ui.input(|input| input.time);
-        let old = self.news.take().filter(|(_, since)| now - since < NEWS_LASTS);
-        self.news = fresh.map(|news| (news, now)).or(old);
-        if let Some((news, _)) = &self.news {
-            let area =
-                egui::Area::new("news".into()).anchor(egui::Align2::CENTER_BOTTOM, [0.0, -12.0]);
-            area.interactable(false).show(ui.ctx(), |ui| {
-                egui::Frame::popup(ui.style()).show(ui, |ui| ui.label(news));
-            });
+    fn take_shortcuts(&mut self, context: &Context, overview: &Overview) {
+        if context.text_edit_focused() || context.memory(|it| it.top_modal_layer().is_some()) {
+            return;
+        }
+        let pressed = |modifiers, key| context.input_mut(|input| input.consume_key(modifiers, key));
+        if pressed(Modifiers::COMMAND, Key::O) {
+            self.chooser.start_opening();
+        }
+        if pressed(Modifiers::COMMAND, Key::S) {
+            self.chooser.start_saving();
+        }
+        if pressed(Modifiers::COMMAND, Key::J) {
+            (self.hidden, self.page) = (false, Some(Page::Room));
+            self.room.focus_on_address();
+        }
+        // Grabbing selects too, so these act only where the selection can be seen.
+        if !self.hidden && self.page == Some(Page::Objects) {
+            if pressed(Modifiers::COMMAND, Key::D) {
+                objects::duplicate(overview, &mut self.requests);
+            }
+            if pressed(Modifiers::NONE, Key::Delete) || pressed(Modifiers::COMMAND, Key::Backspace) {
+                objects::delete(overview, &mut self.requests);
+            }
         }
     }
-}
 
-fn mirror_modes(ui: &mut egui::Ui, mirror: &mut Mirror) {
-    ui.horizontal(|ui| {
-        for (mode, caption) in Mirror::ALL {
-            ui.selectable_value(mirror, mode, caption);
-        }
-    });
-    ui.separator();
-}
+    /// Gives the part of the window that it covers.
+    fn show_drawer(&mut self, context: &Context, free: Rect, overview: &Overview, view: &mut View) -> Rect {
+        let inner = free.size() - look::card().total_margin().sum();
+        let shown = egui::Area::new("drawer".into()).fixed_pos(free.min).show(context, |ui| {
+            look::card().show(ui, |ui| {
+                ui.set_max_size(vec2(DRAWER_WIDTH, inner.y.max(100.0)));
+                bars::tabs(ui, &mut self.page, overview);
+                let Some(page) = self.page else { return };
+                ui.separator();
+                if page == Page::Objects {
+                    self.objects.show(ui, overview, &mut self.requests);
+                }
+                let scrolled = (page, overview.selected.filter(|_| page == Page::Objects));
+                let area = ScrollArea::vertical().id_salt(scrolled).auto_shrink([false, true]);
+                area.min_scrolled_height(0.0).show(ui, |ui| self.show_page(ui, page, overview, view));
+            });
+        });
+        shown.response.rect
+    }
 
-fn key_list(ui: &mut egui::Ui) {
-    egui::Grid::new("keys").striped(true).show(ui, |ui| {
-        for (keys, effect) in keys::HELP {
-            ui.strong(*keys);
-            ui.label(*effect);
-            ui.end_row();
+    fn show_page(&mut self, ui: &mut Ui, page: Page, overview: &Overview, view: &mut View) {
+        let requests = &mut self.requests;
+        match page {
+            Page::Scene => scenes::show(ui, overview, &mut self.chooser, requests),
+            Page::Objects => inspector::show(ui, overview, &mut self.adjustment, requests),
+            Page::Room => self.room.show(ui, overview, &mut self.signs, requests),
+            Page::People => people::show(ui, overview, requests),
+            Page::View => views::show(ui, overview, view, requests),
+            Page::Keys => views::keys(ui),
         }
-    });
+    }
 }

@@ -1,0 +1,63 @@
+//! The two bars that are always there: the tabs, and the tools.
+
+use super::look::{self, GAP, ROW};
+use super::{Page, requests::Requests};
+use crate::document::Color;
+use crate::interact::{Command, Overview, Tool};
+use egui::{Align2, Area, Button, Context, Rect, Ui};
+
+/// Pressing the open page's tab closes the drawer.
+pub(super) fn tabs(ui: &mut Ui, open: &mut Option<Page>, overview: &Overview) {
+    let people = match overview.people.len() {
+        1 => "People".into(),
+        count => format!("{count} people"),
+    };
+    let tabs = [
+        (Page::Scene, "Scene"),
+        (Page::Objects, "Objects"),
+        (Page::Room, "Room"),
+        (Page::People, &people),
+        (Page::View, "View"),
+        (Page::Keys, "Keys"),
+    ];
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 0.0;
+        for (page, caption) in tabs {
+            if ui.selectable_label(*open == Some(page), caption).clicked() {
+                *open = Some(page).filter(|_| *open != Some(page));
+            }
+        }
+    });
+}
+
+/// Gives the part of the window that it covers, and whether the panel is to be hidden.
+pub(super) fn tools(context: &Context, overview: &Overview, requests: &mut Requests) -> (Rect, bool) {
+    let row = |ui: &mut Ui| {
+        ui.spacing_mut().item_spacing.x = 2.0;
+        for (number, tool) in (1..).zip(Tool::ALL) {
+            let button = ui.selectable_label(overview.tool == tool, tool.caption());
+            if button.on_hover_text(format!("Key {number}")).clicked() {
+                requests.send(Command::Tool(tool));
+            }
+        }
+        ui.add_space(4.0);
+        let Color(mut ink) = overview.ink;
+        ui.spacing_mut().interact_size.x = ROW;
+        if ui.color_edit_button_srgb(&mut ink).on_hover_text("The colour to draw in").changed() {
+            requests.send(Command::Ink(Color(ink)));
+        }
+        ui.add(egui::Separator::default().spacing(14.0));
+        let plain = |caption| Button::selectable(false, caption);
+        let steps = [("Undo", overview.can_undo, Command::Undo), ("Redo", overview.can_redo, Command::Redo)];
+        for (caption, possible, command) in steps {
+            if ui.add_enabled(possible, plain(caption)).clicked() {
+                requests.send(command);
+            }
+        }
+        ui.add(egui::Separator::default().spacing(14.0));
+        ui.add(plain("Hide")).on_hover_text("Key H").clicked()
+    };
+    let area = Area::new("tools".into()).anchor(Align2::CENTER_BOTTOM, [0.0, -GAP]);
+    let shown = area.show(context, |ui| look::card().show(ui, |ui| ui.horizontal(row).inner).inner);
+    (shown.response.rect, shown.inner)
+}

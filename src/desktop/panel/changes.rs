@@ -1,0 +1,113 @@
+//! Changes to what an object is made of, rather than to one of its values.
+
+use crate::document::{Animation, Object, Slider, View};
+use crate::geometry::Deformer;
+use crate::interact::Change;
+use crate::parameter::{Param, Parameters};
+use serde_json::Value as Json;
+
+/// A stack, with the place that each deformer had before a change unless it is new.
+pub(super) type Stack = Vec<(Option<usize>, Deformer)>;
+
+/// Sets a setting as a scene file would write it, or with `None` leaves it out.
+pub(super) fn write(param: Param, written: Option<Json>) -> Change {
+    keeping_controls(move |object| {
+        let rewritten = || {
+            let mut whole = serde_json::to_value(&*object).ok()?;
+            let mut keys = param.keys();
+            let last = keys.next_back()?;
+            let pointer: String = keys.flat_map(|key| ["/", key]).collect();
+            let table = whole.pointer_mut(&pointer)?.as_object_mut()?;
+            match written.clone() {
+                Some(written) => table.insert(last.into(), written),
+                None => table.remove(last),
+            };
+            serde_json::from_value(whole).ok()
+        };
+        // There is none if someone has meanwhile removed the part that it is in.
+        if let Some(rewritten) = rewritten() {
+            *object = rewritten;
+        }
+    })
+}
+
+/// Adds, removes or reorders deformers. Sliders and animations stay with theirs.
+pub(super) fn restack(change: impl Fn(&mut Stack) + Send + Sync + 'static) -> Change {
+    Change::new(move |object| {
+        let before = object.clone();
+        let mut stack = (0..).map(Some).zip(std::mem::take(&mut object.deform)).collect();
+        change(&mut stack);
+        let places: Vec<_>;
+        (places, object.deform) = stack.into_iter().unzip();
+        rename_controls(&before, object, |param| {
+            let Some(inside) = param.as_str().strip_prefix("deform.") else { return Some(param) };
+            let (was, rest) = inside.split_once('.')?;
+            let now = places.iter().position(|place| *place == was.parse().ok())?;
+            Some(format!("deform.{now}.{rest}").into())
+        });
+    })
+}
+
+pub(super) fn has_slider(object: &Object, param: &Param) -> bool {
+    object.sliders.iter().any(|slider| means(object, &slider.parameter, param))
+}
+
+pub(super) fn toggle_slider(param: Param, caption: String) -> Change {
+    Change::new(move |object| {
+        match object.sliders.iter().position(|slider| means(object, &slider.parameter, &param)) {
+            Some(place) => _ = object.sliders.0.remove(place),
+            None => object.sliders.0.push(Slider::from(param.as_str()).label(Some(caption.clone()))),
+        }
+    })
+}
+
+pub(super) fn animate(param: Param, amplitude: f32) -> Change {
+    keeping_controls(move |object| {
+        object.animate.push(Animation::default().parameter(param.to_string()).amplitude(amplitude));
+    })
+}
+
+pub(super) fn stop_animation(place: usize) -> Change {
+    keeping_controls(move |object| {
+        if place < object.animate.len() {
+            object.animate.remove(place);
+        }
+    })
+}
+
+pub(super) fn toggle_view(view: View) -> Change {
+    Change::new(move |object| match object.show.contains(&view) {
+        true => object.show.retain(|shown| *shown != view),
+        false => object.show.push(view),
+    })
+}
+
+fn means(object: &Object, name: &str, param: &Param) -> bool {
+    object.find(name).is_ok_and(|entry| entry.param == *param)
+}
+
+fn keeping_controls(change: impl Fn(&mut Object) + Send + Sync + 'static) -> Change {
+    Change::new(move |object| {
+        let before = object.clone();
+        change(object);
+        rename_controls(&before, object, Some);
+    })
+}
+
+/// Sliders and animations may name their number by an ending, which a change can make ambiguous.
+/// Each keeps the number that it had, and goes if that has gone.
+fn rename_controls(before: &Object, object: &mut Object, moved: impl Fn(Param) -> Option<Param>) {
+    let after = object.clone();
+    let renamed = |name: &str| {
+        let param = after.get(&moved(before.find(name).ok()?.param)?)?.param;
+        Some(if means(&after, name, &param) { name.into() } else { param.to_string() })
+    };
+    object.sliders.0.retain_mut(|slider| {
+        let Some(name) = renamed(&slider.parameter) else { return false };
+        if name != slider.parameter {
+            slider.label.get_or_insert(std::mem::replace(&mut slider.parameter, name));
+        }
+        true
+    });
+    object.animate.retain_mut(|it| renamed(&it.parameter).map(|name| it.parameter = name).is_some());
+}

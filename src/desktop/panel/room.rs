@@ -1,0 +1,153 @@
+//! The Room page: hosting, joining and leaving.
+
+use super::signs::{Signs, to_type};
+use super::{look, requests::Requests};
+use crate::interact::{Overview, RoomCommand};
+use crate::net::{Browser, Status, Transport};
+use crate::room::limits;
+use egui::{Button, RichText, Ui};
+
+/// What has been typed. It stays after a failure, so that one slip can be mended.
+#[derive(Default)]
+pub(super) struct Form {
+    address: String,
+    code: String,
+    /// Absent until it has been filled in with the person's present name.
+    name: Option<String>,
+    teacher_code: String,
+    focus_on_address: bool,
+    pub search: Search,
+}
+
+/// Rooms are looked for only while their list is in view.
+#[derive(Default)]
+pub(super) enum Search {
+    #[default]
+    Resting,
+    Running(Browser),
+    Impossible,
+}
+
+impl Form {
+    pub fn focus_on_address(&mut self) {
+        self.focus_on_address = true;
+    }
+
+    pub fn stop_searching(&mut self) {
+        if let Search::Running(_) = self.search {
+            self.search = Search::Resting;
+        }
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, overview: &Overview, signs: &mut Signs, requests: &mut Requests) {
+        match overview.status {
+            Status::Alone => {
+                look::hint(ui, "You are working alone.");
+                if ui.button("Host this scene").clicked() {
+                    requests.send(RoomCommand::Host);
+                }
+                return self.join(ui, overview, requests);
+            }
+            Status::Ended(_) => return self.join(ui, overview, requests),
+            Status::Hosting => hosting(ui, overview, signs, requests),
+            _ => self.joined(ui, overview, requests),
+        }
+        self.focus_on_address = false;
+        self.stop_searching();
+    }
+
+    fn join(&mut self, ui: &mut Ui, overview: &Overview, requests: &mut Requests) {
+        look::heading(ui, "Join a room");
+        let picked = self.nearby(ui);
+        ui.add_space(4.0);
+        let name = self.name.get_or_insert_with(|| overview.me().name.clone());
+        let fields = [
+            ("Address", look::text_field(&mut self.address).hint_text("as the host shows it")),
+            ("Code", look::text_field(&mut self.code)),
+            ("Your name", look::text_field(name).char_limit(limits::NAME)),
+        ];
+        let fields = fields.map(|(caption, field)| look::row(ui, caption, |ui| ui.add(field)).1);
+        let entered = fields.iter().any(look::entered);
+        let missing = [&self.address, &self.code].iter().position(|text| text.trim().is_empty());
+        let wanted = match missing {
+            _ if std::mem::take(&mut self.focus_on_address) => Some(0),
+            _ if picked => Some(1),
+            missing => missing.filter(|_| entered),
+        };
+        wanted.into_iter().for_each(|index| fields[index].request_focus());
+        let (_, button) = look::row(ui, "", |ui| ui.add_enabled(missing.is_none(), look::main_button("Join")));
+        if missing.is_none() && (entered || button.clicked()) {
+            let join = RoomCommand::Join { address: self.address.clone(), code: self.code.clone(), name: name.clone() };
+            let doubt = "Join the room? The changes to this scene are left behind, unless you have saved a copy.";
+            requests.ask_if(overview.changed.then(|| doubt.into()), "Go ahead", join);
+        }
+    }
+
+    /// Lists the rooms on this network, and says whether one was picked.
+    fn nearby(&mut self, ui: &mut Ui) -> bool {
+        if let Search::Resting = self.search {
+            let started = Browser::start().inspect_err(|error| log::warn!("cannot look for rooms: {error}"));
+            self.search = started.map_or(Search::Impossible, Search::Running);
+        }
+        let Search::Running(browser) = &mut self.search else {
+            look::hint(ui, "Rooms cannot be listed here, but an address works.");
+            return false;
+        };
+        let (rooms, mut picked) = (browser.rooms(), false);
+        if rooms.is_empty() {
+            ui.horizontal(|ui| look::hint(ui, "Looking for rooms on this network…"));
+        }
+        for room in &rooms {
+            let address = to_type(&room.address);
+            if look::item(ui, self.address == address, &room.title, address).clicked() {
+                (self.address, picked) = (address.into(), true);
+            }
+        }
+        picked
+    }
+
+    fn joined(&mut self, ui: &mut Ui, overview: &Overview, requests: &mut Requests) {
+        let role = if overview.teaches() { "a teacher" } else { "a student" };
+        look::hint(ui, match overview.status {
+            Status::Joined(Transport::Tcp) => format!("You are in the room as {role}. UDP is blocked, so motion may be less smooth."),
+            Status::Joined(_) => format!("You are in the room as {role}."),
+            _ => "Trying to get back into the room.".into(),
+        });
+        if ui.button("Leave the room").on_hover_text("You keep the scene, to work on alone").clicked() {
+            requests.send(RoomCommand::Leave);
+        }
+        if overview.teaches() {
+            return;
+        }
+        look::heading(ui, "Are you a teacher?");
+        let field = look::text_field(&mut self.teacher_code).password(true).hint_text("type it and press Enter");
+        if look::entered(&look::row(ui, "Teacher's code", |ui| ui.add(field)).1) {
+            requests.send(RoomCommand::TeacherCode(std::mem::take(&mut self.teacher_code)));
+        }
+    }
+}
+
+fn hosting(ui: &mut Ui, overview: &Overview, signs: &mut Signs, requests: &mut Requests) {
+    let Some((address, code)) = &overview.invitation else { return };
+    let exact = |text: &str| RichText::new(text).monospace().size(15.0);
+    let line = |ui: &mut Ui, caption, text: &str| look::row(ui, caption, |ui| ui.add(egui::Label::new(exact(text)).wrap()));
+    look::hint(ui, "You are hosting. Others choose Room and type these.");
+    line(ui, "Address", to_type(address));
+    for other in overview.addresses.iter().filter(|other| *other != address) {
+        line(ui, "or", to_type(other));
+    }
+    line(ui, "Code", code);
+    // The window may be on a projector, so this one shows only while it is pressed.
+    look::row(ui, "Teacher's code", |ui| {
+        let held = ui.add(Button::new("Hold to see").sense(egui::Sense::click_and_drag())).is_pointer_button_down_on();
+        overview.teacher_code.iter().filter(|_| held).for_each(|code| _ = ui.add(egui::Label::new(exact(&code.to_string())).wrap()));
+    });
+    ui.add_space(4.0);
+    ui.horizontal(|ui| {
+        signs.enlarged |= ui.add(look::main_button("Show to the class")).clicked();
+        if ui.button("Stop hosting").clicked() {
+            let doubt = "Close the room? Everyone keeps the scene as it is, and can save a copy.";
+            requests.ask_if((overview.people.len() > 1).then(|| doubt.into()), "Close it", RoomCommand::Leave);
+        }
+    });
+}

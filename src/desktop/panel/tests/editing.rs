@@ -1,0 +1,223 @@
+//! Objects, parameters, deformers, tools and views.
+
+use super::*;
+use crate::desktop::{Mirror, panel::stock};
+use crate::document::View as Teaching;
+use crate::geometry::{Bounds, DeformerKind};
+use crate::interact::{Command, Tool};
+use crate::parameter::{Key as Step, Param};
+use crate::room::Lock;
+use glam::Vec3;
+
+fn inspecting(name: &str) -> Seat {
+    let mut ada = Seat::new("Ada", SCENE);
+    ada.click("Objects").click(name);
+    ada
+}
+
+fn stack(seat: &Seat, name: &str) -> Vec<&'static str> {
+    seat.object(name).deform.iter().map(|deformer| deformer.kind.key()).collect()
+}
+
+#[test]
+fn looking_at_every_page_and_object_of_every_lesson_changes_nothing() {
+    for lesson in crate::app::LESSONS {
+        let mut ada = Seat::new("Ada", lesson.text);
+        let before = ada.document().clone();
+        for tab in ["Scene", "Room", "People", "View", "Keys", "Objects"] {
+            ada.click(tab);
+        }
+        for (id, _) in before.objects() {
+            ada.participant.command(Command::Select(Some(id)));
+            assert!(ada.rest().shows("position"));
+        }
+        assert!(*ada.document() == before && !ada.overview().can_undo, "{}", lesson.name);
+    }
+}
+
+#[test]
+fn a_drag_holds_the_handles_own_lock_and_is_one_step_to_undo() {
+    for (name, caption, param) in [("hose", "2", "tube.bezier.2"), ("vase", "1", "revolve.profile.1")] {
+        let mut ada = inspecting(name);
+        let (id, before) = (ada.document().named(name).unwrap(), ada.value(name, param));
+        let grips = ada.participant.scene().grips();
+        assert!(grips.iter().any(|grip| (grip.id, grip.handle.param.as_str()) == (id, param)));
+        // The numbers of a point's own row must not be taken for its caption.
+        let row = ada.texts.iter().find(|(text, place)| text == caption && place.left() < 80.0).unwrap().1;
+        let start = egui::pos2(190.0, row.center().y);
+        ada.point_at(start).button(true).point_at(start + vec2(20.0, 0.0)).point_at(start + vec2(50.0, 0.0)).rest();
+        assert_eq!(ada.overview().me().holding, [Lock::new(id, param)]);
+        let (Value::Vector(from), Value::Vector(to)) = (before, ada.value(name, param)) else { panic!() };
+        assert!(to.x > from.x + 0.1 && (to.y, to.z) == (from.y, from.z), "{from} to {to}");
+
+        ada.button(false).rest();
+        assert_eq!(ada.overview().me().holding, []);
+        assert_eq!(ada.click("Undo").value(name, param), before);
+        assert!(!ada.overview().can_undo);
+        assert_eq!(ada.click("Redo").value(name, param), Value::Vector(to));
+    }
+}
+
+#[test]
+fn a_slider_held_at_its_end_does_not_run_away() {
+    let mut ada = inspecting("tap");
+    let start = egui::pos2(200.0, ada.place("angle").center().y);
+    ada.point_at(start).button(true).point_at(start + vec2(300.0, 0.0)).rest().rest();
+    assert_eq!(ada.button(false).rest().number("tap", "deform.0.bend.angle"), 180.0);
+}
+
+#[test]
+fn the_lock_is_given_back_when_the_panel_goes_or_focus_does() {
+    let mut ada = inspecting("hose");
+    assert_eq!(ada.drag_beside("radius", 30.0).overview().me().holding.len(), 1);
+    ada.send(Event::WindowFocused(false)).rest();
+    assert_eq!(ada.overview().me().holding, []);
+
+    ada.button(false).send(Event::WindowFocused(true)).drag_beside("radius", 30.0).panel.hidden = true;
+    assert_eq!(ada.rest().overview().me().holding.len(), 1);
+    assert_eq!(ada.button(false).rest().overview().me().holding, []);
+}
+
+#[test]
+fn typed_numbers_are_read_as_meant_and_nonsense_changes_nothing() {
+    let mut ada = inspecting("hose");
+    for (typed, radius) in [("0.125", 0.125), (" 0,25 ", 0.25), ("nan", 0.25), ("wide", 0.25), ("inf", 0.25), ("7", 7.0), ("-1", 0.0)] {
+        assert_eq!(ada.type_beside("radius", typed).number("hose", "tube.radius"), radius, "{typed}");
+    }
+    assert_eq!(ada.click("Undo").number("hose", "tube.radius"), 7.0);
+
+    ada.type_beside("scale", "0");
+    assert!(ada.shows("`scale`") && ada.number("hose", "scale.x") == 1.0);
+    assert_eq!(ada.click("Undo").number("hose", "tube.radius"), 0.25);
+}
+
+#[test]
+fn flags_choices_and_optional_settings_have_their_own_widgets() {
+    let mut ada = inspecting("hose");
+    ada.click_at(egui::pos2(150.0, ada.place("caps").center().y));
+    assert_eq!(ada.value("hose", "tube.caps"), Value::Flag(false));
+    ada.click("follow").click("fixed");
+    assert_eq!(ada.value("hose", "tube.frame"), Value::Choice(1));
+
+    ada.click("+ sides").type_beside("sides", "5");
+    assert_eq!(ada.value("hose", "tube.sides"), Value::Whole(5));
+    ada.click_beside("sides", "×").click_beside("color", "×");
+    assert!(ada.object("hose").get(&"tube.sides".into()).is_none() && ada.object("hose").material.color.is_none());
+    assert!(ada.click("Undo").shows("#d9822b"));
+}
+
+#[test]
+fn objects_are_added_in_view_renamed_duplicated_and_deleted() {
+    let mut ada = Seat::new("Ada", SCENE);
+    ada.click("Objects").click("Add…").click("Torus").type_beside("name", " ring ");
+    let seen = ada.overview().eye.inverse().point(ada.object("ring").transform.position);
+    assert!(seen.normalize().dot(Vec3::NEG_Z) > 0.95 && ada.object("ring").movable);
+
+    ada.click("Duplicate").press(Modifiers::COMMAND, Key::D);
+    assert_eq!(ada.object("ring 3").shape, ada.object("ring").shape);
+    assert!(ada.type_beside("name", "ring").shows("like another object's"));
+    ada.press(Modifiers::NONE, Key::Delete);
+    assert!(ada.document().len() == 5 && ada.document().named("ring 3").is_none());
+}
+
+#[test]
+fn undoing_a_deletion_joins_the_hose_to_its_tap_again() {
+    let mut ada = inspecting("tap");
+    let hose = ada.object("hose").clone();
+    assert_eq!(ada.click("Delete").object("hose").followed().count(), 0);
+    assert_eq!(*ada.click("Undo").object("hose"), hose);
+    assert_eq!(ada.click("Redo").document().named("tap"), None);
+    assert_eq!(*ada.click("Undo").object("hose"), hose);
+}
+
+#[test]
+fn a_slider_stays_with_its_deformer_as_the_stack_changes() {
+    let mut ada = inspecting("tap");
+    let slid = |seat: &Seat| seat.object("tap").sliders.iter().map(|it| seat.object("tap").find(&it.parameter).unwrap().param).collect::<Vec<_>>();
+    ada.click("Add a deformer…").click("Twist").click_beside("2. Twist", "↑");
+    assert_eq!((stack(&ada, "tap"), slid(&ada)), (vec!["twist", "bend"], vec!["deform.1.bend.angle".into()]));
+    assert_eq!(ada.number("tap", "deform.0.twist.top"), 0.4);
+
+    ada.click_beside("2. Bend", "Copy").click_beside("2. Bend", "×");
+    assert_eq!((stack(&ada, "tap"), slid(&ada)), (vec!["twist", "bend"], vec![]));
+    ada.click("Undo").click("Undo").click("Undo").click("Undo");
+    assert_eq!(ada.document(), Seat::new("Ada", SCENE).document());
+}
+
+#[test]
+fn any_number_gets_a_slider_in_the_world_or_an_animation() {
+    let mut ada = inspecting("hose");
+    ada.click("radius").click("Slider for radius");
+    assert!(ada.participant.scene().grips().iter().any(|grip| grip.handle.param.as_str() == "tube.radius"));
+    ada.click("rotation").click("Animate rotation y").type_beside("period", "2");
+    let animation = &ada.object("hose").animate[0];
+    assert_eq!((animation.parameter.as_str(), animation.period), ("rotation.y", 2.0));
+    assert_eq!(ada.click_beside("Animation of rotation y", "×").object("hose").animate, []);
+}
+
+/// The keys of the optional settings that are absent, each with the keys beside it.
+fn absent(node: &dyn Parameters, outer: &Param, found: &mut Vec<(Param, &'static str)>) {
+    node.parts(&mut |key, part, _| {
+        let mut present = part.value().is_some();
+        part.parts(&mut |_, _, _| present = true);
+        match key {
+            Step::Name(key) if !present && part.is_optional() => found.push((outer.clone(), key)),
+            _ => absent(part, &outer.join(key), found),
+        }
+    });
+}
+
+#[test]
+fn every_stock_shape_deformer_and_optional_setting_is_valid_and_none_is_missing() {
+    // These are text, come from files, or suit only some objects.
+    const ELSEWHERE: [&str; 8] = ["name", "parent", "drawn_by", "texture", "normal_map", "fit", "start_direction", "end_direction"];
+    let shapes: Vec<_> = stock::shapes().map(|(key, _)| key).chain(["model"]).collect();
+    assert!(crate::document::Shape::KEYS.iter().all(|key| shapes.contains(key)));
+    let mut ada = Seat::new("Ada", "");
+    for rest in [Bounds::of([Vec3::ZERO]), Bounds::of([Vec3::splat(-300.0), Vec3::splat(500.0)])] {
+        let mut objects: Vec<_> = stock::shapes().map(|(_, shape)| Object::from(shape)).collect();
+        objects[0].deform = DeformerKind::KEYS.iter().map(|key| stock::deformer(key, rest)).collect();
+        for object in objects {
+            let mut missing = Vec::new();
+            absent(&object, &Param::whole(), &mut missing);
+            ada.participant.command(Command::Add(object.into()));
+            let id = ada.overview().selected.unwrap();
+            for (outer, key) in missing.into_iter().filter(|(_, key)| !ELSEWHERE.contains(key)) {
+                let offers = stock::offers(key, &[], rest);
+                assert!(!offers.is_empty(), "nothing is offered for `{outer}.{key}`");
+                for (_, start) in offers {
+                    let before = ada.document().clone();
+                    ada.participant.command(Command::Change(id, super::super::changes::write(outer.join(key), Some(start))));
+                    assert_ne!(*ada.document(), before, "`{outer}.{key}` was refused");
+                    ada.participant.command(Command::Undo);
+                }
+            }
+            ada.participant.frame(&Input::default());
+        }
+    }
+}
+
+#[test]
+fn a_long_stroke_and_a_long_list_lay_out_only_what_is_in_view() {
+    let points: Vec<_> = (0..5000).map(|index| format!("[{index}, 0, 0]")).collect();
+    let scene = format!("[[object]]\nname = 'long'\ntube = {{ polyline = [{}] }}\n", points.join(","));
+    let mut ada = Seat::new("Ada", &(scene + &"[[object]]\n".repeat(5000)));
+    ada.window.max.y = 720.0;
+    assert!(ada.rest().click("Objects").texts.len() < 60);
+    ada.click("long").click("polyline (5000)");
+    assert!(ada.shows("4") && ada.context.interactive_rects_last_pass().len() < 200);
+}
+
+#[test]
+fn tools_views_and_the_mirror_are_one_click_and_so_is_hiding() {
+    let mut ada = Seat::new("Ada", SCENE);
+    ada.click("Ribbon").click("View").click("Wireframe");
+    assert_eq!((ada.overview().tool, ada.overview().views), (Tool::Ribbon, vec![Teaching::Wireframe]));
+    assert!(!ada.shows("Steadied"));
+    ada.view.mirror = Some(Mirror::OneEye);
+    assert_eq!(ada.rest().click("Steadied").view.mirror, Some(Mirror::Steadied));
+
+    ada.click("Hide");
+    assert!(ada.texts.len() == 1 && ada.shows("press H"));
+    until([&mut ada], |[ada]| ada.texts.is_empty());
+}

@@ -1,0 +1,160 @@
+//! Hosting and joining on loopback, and the teacher's powers.
+
+use super::*;
+use crate::interact::Command;
+use crate::room::Role;
+
+fn class() -> (Seat, Seat) {
+    let mut ada = Seat::hosting("Ada");
+    let ben = Seat::joining("Ben", &mut ada);
+    (ada, ben)
+}
+
+fn draw(seat: &mut Seat) {
+    let stroke = Object::from(crate::geometry::Tube::default()).drawn_by(Some("anyone".into()));
+    seat.participant.command(Command::Add(stroke.into()));
+}
+
+#[test]
+fn the_window_and_the_world_show_the_address_and_code_but_not_the_teachers() {
+    let mut ada = Seat::hosting("Ada");
+    ada.window.max.y = 720.0;
+    let (overview, height) = (ada.overview(), |seat: &Seat, words: &str| {
+        let places = seat.texts.iter().filter(|(text, place)| text == words && seat.window.contains_rect(*place));
+        places.map(|(_, place)| place.height()).fold(0.0, f32::max) / seat.window.height()
+    });
+    let ((address, code), secret) = (overview.invitation.unwrap(), overview.teacher_code.unwrap().to_string());
+    assert!(height(ada.rest(), &address) > 0.05 && height(&ada, &code) > 0.05 && !ada.shows(&secret));
+    let world = ada.participant.frame(&Input::default()).draw_list;
+    assert!(world.texts.iter().any(|sign| sign.text.contains(&address) && sign.text.contains(&code)));
+
+    assert!(height(ada.click("Show to the class"), &address) > 0.15 && height(&ada, &code) > 0.2);
+    ada.press(Modifiers::NONE, Key::Escape).point_at(ada.place("Hold to see").center());
+    assert!(ada.button(true).rest().shows(&secret) && !ada.button(false).rest().shows(&secret));
+}
+
+#[test]
+fn hosting_keeps_the_scene_and_what_can_be_undone() {
+    let mut ada = Seat::new("Ada", SCENE);
+    ada.click("Objects").click("hose").type_beside("radius", "0.07").click("Room");
+    ada.participant.command(crate::interact::RoomCommand::Host.into());
+    ada.participant.command(Command::Undo);
+    until([&mut ada], |[ada]| ada.shows("Stop hosting") && ada.number("hose", "tube.radius") == 0.03);
+    assert_eq!(ada.click("Redo").click("Stop hosting").number("hose", "tube.radius"), 0.07);
+    assert_eq!(ada.overview().status, Status::Alone);
+    ada.click("Host this scene");
+    until([&mut ada], |[ada]| ada.overview().status == Status::Hosting);
+}
+
+#[test]
+fn a_wrong_code_is_explained_and_only_it_needs_typing_again() {
+    let mut ada = Seat::hosting("Ada");
+    let (address, code) = ada.overview().invitation.unwrap();
+    let mut ben = Seat::knocking("Ben", &address, "abc");
+    assert!(ben.shows("4 to 64 characters"));
+    ben.type_beside("Code", "not it");
+    until([&mut ada, &mut ben], |[_, ben]| ben.shows("wrong room code"));
+    ben.type_beside("Code", &code.to_uppercase());
+    until([&mut ada, &mut ben], |[ada, ben]| ada.shows("2 people") && ben.shows("as a student"));
+    assert!(!ben.shows("wrong room code") && ben.document().len() == 3);
+}
+
+#[test]
+fn a_held_parameter_names_its_holder_and_the_teacher_takes_it_back() {
+    let (mut ada, mut ben) = class();
+    ada.click("Objects").click("hose");
+    ben.click("Objects").click("hose").drag_beside("radius", 60.0);
+    until([&mut ada, &mut ben], |[ada, ben]| {
+        let shared = ada.value("hose", "tube.radius") == ben.value("hose", "tube.radius");
+        shared && ada.beside("radius").iter().any(|(text, _)| text == "Ben")
+    });
+    let dragged = ben.number("hose", "tube.radius");
+    let field = ada.beside("radius").pop().unwrap().1.center();
+    ada.click_at(field).enter("9").click("+ opacity");
+    assert!(ada.shows("someone else is holding that") && !ada.overview().can_undo);
+
+    assert!(ada.click("2 people").shows("holds hose: tube radius"));
+    ada.click("Take back");
+    until([&mut ada, &mut ben], |[_, ben]| ben.overview().me().holding.is_empty());
+    ben.point_at(ben.pointer + vec2(50.0, 0.0)).button(false);
+    until([&mut ada, &mut ben], |both| both.iter().all(|it| it.number("hose", "tube.radius") == dragged));
+}
+
+#[test]
+fn the_teacher_freezes_gathers_clears_resets_and_switches() {
+    let (mut ada, mut ben) = class();
+    draw(&mut ada);
+    draw(&mut ben);
+    assert!(!ben.click("2 people").shows("Freeze editing"));
+    ada.click("2 people").click("Freeze editing").click("Gather everyone");
+    until([&mut ada, &mut ben], |[ada, ben]| {
+        ben.shows("has frozen editing") && ben.overview().eye.position == ada.overview().eye.position
+    });
+    let before = ben.document().len();
+    ben.click("Objects").click("Delete").press(Modifiers::NONE, Key::Delete);
+    assert_eq!(ben.document().len(), before);
+    ada.click("Freeze editing");
+    until([&mut ada, &mut ben], |[_, ben]| ben.overview().may_edit());
+
+    draw(&mut ben);
+    until([&mut ada, &mut ben], |[ada, ben]| ben.participant.link().is_settled() && ada.document() == ben.document());
+    ada.click_beside("Ben", "Clear strokes").click("Erase them");
+    until([&mut ada, &mut ben], |[_, ben]| ben.document().len() == 4 && ben.shows("stroke by Ada"));
+    ada.click("Reset the scene").click("Reset");
+    until([&mut ada, &mut ben], |[_, ben]| ben.document().len() == 3);
+    ada.click("Scene").click("Limited bend").click("Go ahead");
+    until([&mut ada, &mut ben], |[_, ben]| ben.shows("pencil"));
+}
+
+#[test]
+fn the_teacher_closes_the_door_and_sends_someone_out() {
+    let (mut ada, mut ben) = class();
+    let (address, code) = ada.overview().invitation.unwrap();
+    ada.click("2 people").click("Close the door").click_beside("Ben", "Remove").click("Send out");
+    until([&mut ada, &mut ben], |[_, ben]| ben.shows("You are out of the room: the teacher has removed you"));
+    ben.click("Join");
+    until([&mut ada, &mut ben], |[_, ben]| ben.shows("has closed the door"));
+    ada.click("Close the door");
+    until([&mut ada], |[ada]| !ada.overview().rules.door_closed);
+    let mut cat = Seat::knocking("Cat", &address, &code);
+    until([&mut ada, &mut cat], |[ada, _]| ada.shows("Cat"));
+}
+
+#[test]
+fn the_teachers_code_gives_the_same_person_the_powers_and_a_wrong_one_costs_nothing() {
+    let (mut ada, mut ben) = class();
+    let me = ben.overview().me().id;
+    ben.type_beside("Teacher's code", "a guess");
+    until([&mut ada, &mut ben], |[_, ben]| ben.shows("not the teacher's code") && ben.shows("as a student"));
+    ben.type_beside("Teacher's code", &ada.overview().teacher_code.unwrap().to_string());
+    until([&mut ada, &mut ben], |[_, ben]| ben.shows("as a teacher"));
+    ben.click("2 people").click("Freeze editing");
+    until([&mut ada, &mut ben], |[ada, _]| ada.overview().rules.frozen);
+    let seen = ada.overview().people.pop().unwrap();
+    assert_eq!((seen.id, seen.name.as_str(), seen.role), (me, "Ben", Role::Teacher));
+}
+
+#[test]
+fn after_the_host_has_gone_a_copy_is_saved_and_the_work_goes_on() {
+    let (mut ada, mut ben) = class();
+    let (folder, scene) = (tempfile::tempdir().unwrap(), ada.document().clone());
+    ada.click("Stop hosting").click("Close it");
+    until([&mut ada, &mut ben], |[_, ben]| ben.shows("Carry on alone"));
+    ben.click("Save a copy…").enter(&folder.path().join("kept").to_string_lossy());
+    until([&mut ben], |[ben]| ben.shows("saved"));
+    assert_eq!(crate::files::open(folder.path().join("kept.toml")).unwrap().document, scene);
+
+    ben.click("Carry on alone").click("Objects").click("hose").type_beside("radius", "0.07");
+    let link = ben.participant.link();
+    assert!(link.status() == Status::Alone && link.is_settled() && ben.number("hose", "tube.radius") == 0.07);
+}
+
+#[test]
+fn a_name_stays_one_line_of_text_and_pushes_no_button_out() {
+    let mut ada = Seat::hosting("Ada");
+    let name = "<b>**W**</b> {0} %s WWWWWWWWWWWWWWWWWWWW";
+    let _ben = Seat::joining(name, &mut ada);
+    ada.click("2 people");
+    assert!(ada.place(name).height() < 24.0 && ada.place(name).right() < ada.place("Remove").left());
+    assert!(ada.place("Remove").right() < 380.0);
+}

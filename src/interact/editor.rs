@@ -1,0 +1,36 @@
+//! Turns what the panel asks for into edits that the room will take.
+
+use super::Change;
+use crate::document::{Edit, Id, Object};
+use crate::net::Link;
+use crate::room::{Hold, Lock, Role};
+use std::sync::Arc;
+
+/// An object under a name that is free. A copy of a stroke belongs to whoever made the copy.
+pub(super) fn newcomer(mut object: Object, link: &Link) -> Arc<Object> {
+    let is_free = |name: &String| link.finished().named(name).is_none();
+    if let Some(name) = object.name.take_if(|name| !is_free(name)) {
+        let numbered = name.rsplit_once(' ').filter(|(_, last)| last.parse::<u32>().is_ok());
+        let stem = numbered.map_or(name.as_str(), |(stem, _)| stem);
+        object.name = (2..).map(|number| format!("{stem} {number}")).find(is_free);
+    }
+    object.drawn_by.iter_mut().for_each(|author| *author = link.name().into());
+    Arc::new(object)
+}
+
+/// The edit that makes a change, unless it changes nothing.
+pub(super) fn changed(id: Id, Change(change): &Change, link: &Link) -> Option<Edit> {
+    let before = link.finished().get(id)?;
+    let mut object = Object::clone(before);
+    change(&mut object);
+    (object != **before).then(|| Edit::Replace { id, object: Arc::new(object) })
+}
+
+/// Why the room would refuse an edit. A refused one must not become a step to undo.
+pub(super) fn obstacle(edit: &Edit, link: &Link) -> Option<&'static str> {
+    if link.rules().frozen && link.role() == Role::Student {
+        return Some("the teacher has frozen editing");
+    }
+    let hold = link.hold(&Lock::new(edit.id()?, edit.param()));
+    matches!(hold, Hold::Theirs(_)).then_some("someone else is holding that")
+}
