@@ -1,10 +1,11 @@
-//! Opening, hosting, joining, saving and leaving, done off the frame thread.
+//! Opening, hosting, joining, saving, exporting and leaving, done off the frame thread.
 
-use super::hosting::Flags;
+use super::hosting::{self, Flags};
 use super::lessons::open_watched;
-use crate::document::{Assets, Document};
-use crate::files::{self, Opened, Source};
+use crate::document::Document;
+use crate::files::{self, Opened};
 use crate::net::{self, Code, Link};
+use crate::scene::Scene;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::{self, JoinHandle};
@@ -13,7 +14,10 @@ pub(super) enum Outcome {
     Opened(Box<Opened>),
     Joined(Box<Link>),
     /// The link that was lent, with the reason if it does not host.
-    Returned(Box<Link>, Option<String>),
+    Hosting(Box<Link>, Option<String>),
+    /// A room of one in place of the link that was lent.
+    Reopened(Result<Box<Link>, String>),
+    Exported(PathBuf),
     Saved(PathBuf, Document),
     Left,
     Failed(String),
@@ -22,10 +26,8 @@ pub(super) enum Outcome {
 enum Errand {
     Opening(files::Progress),
     Joining(Arc<Mutex<net::Progress>>),
-    Hosting,
-    Saving,
-    Leaving,
-}
+    /// It has the link, and is doing this with it.
+Borrowing(&'static str), Saving, Leaving, }
 
 impl Errand {
     /// Whether it leads to another scene, and so is overtaken by a later one that does.
@@ -58,15 +60,37 @@ impl Errands {
     /// Borrows the link while its sockets are opened.
     pub fn host(&mut self, mut link: Link, flags: Flags) {
         self.abandon_journeys();
-        self.start(Errand::Hosting, move || {
+        self.start(Errand::Borrowing("opening the room"), move || {
             let failure = flags.start_hosting(&mut link).err();
-            Outcome::Returned(link.into(), failure.map(|error| error.to_string()))
+            Outcome::Hosting(link.into(), failure.map(|error| error.to_string()))
         });
     }
 
-    pub fn save_copy(&mut self, mut source: Source, document: Document, assets: Assets, path: PathBuf) {
+    /// Closes a room that is saved, and resumes from its file alone.
+    pub fn reopen(&mut self, mut link: Link, save: PathBuf) {
+        self.abandon_journeys();
+        let reopen = move || -> Result<_, hosting::Error> {
+            let name = link.name().to_owned();
+            link.close()?;
+            drop(link);
+            Flags { save: Some(save), ..Flags::default() }.link(None, false, &name)
+        };
+        self.start(Errand::Borrowing("closing the room"), move || {
+            Outcome::Reopened(reopen().map(|(link, _)| link.into()).map_err(|it| it.to_string()))
+        });
+    }
+
+    /// Writes the objects as they are deformed at a time.
+    pub fn export(&mut self, scene: Opened, time: f64, path: PathBuf) {
+        self.start(Errand::Saving, move || {
+            let exported = files::export(&Scene::at(&scene, time).solids(), &path);
+            exported.map_or_else(failed, |()| Outcome::Exported(in_full(path)))
+        });
+    }
+
+    pub fn save_copy(&mut self, Opened { mut source, document, assets, .. }: Opened, path: PathBuf) {
         self.start(Errand::Saving, move || match source.save(&document, &assets, &path) {
-            Ok(()) => Outcome::Saved(std::path::absolute(&path).unwrap_or(path), document),
+            Ok(()) => Outcome::Saved(in_full(path), document),
             Err(error) => failed(error),
         });
     }
@@ -75,13 +99,13 @@ impl Errands {
         self.start(Errand::Leaving, move || link.close().map_or_else(failed, |()| Outcome::Left));
     }
 
-    pub fn is_hosting(&self) -> bool {
-        self.running.iter().any(|(errand, _)| matches!(errand, Errand::Hosting))
+    pub fn has_link(&self) -> bool {
+        self.running.iter().any(|(errand, _)| matches!(errand, Errand::Borrowing(_)))
     }
 
     /// While the link is lent, nothing else can be acted on.
     pub fn finished(&mut self) -> Option<Outcome> {
-        let due = |errand: &Errand| matches!(errand, Errand::Hosting) || !self.is_hosting();
+        let due = |errand: &Errand| matches!(errand, Errand::Borrowing(_)) || !self.has_link();
         let done = self.running.iter().position(|(errand, thread)| due(errand) && thread.is_finished())?;
         Some(outcome(self.running.remove(done).1))
     }
@@ -90,16 +114,16 @@ impl Errands {
         self.running.iter().find_map(|(errand, _)| match errand {
             Errand::Opening(progress) => Some(("opening".into(), Some(progress.fraction()))),
             Errand::Joining(progress) => Some(describe(*progress.lock().ok()?)),
-            Errand::Hosting => Some(("opening the room".into(), None)),
+            Errand::Borrowing(what) => Some(((*what).into(), None)),
             Errand::Saving => Some(("saving".into(), None)),
             Errand::Leaving => None,
         })
     }
 
-    /// Waits for all that may have something to write.
-    pub fn wait(&mut self) -> Vec<Outcome> {
+    /// Waits for one of those that may have something to write, if any is left.
+    pub fn wait(&mut self) -> Option<Outcome> {
         self.abandon_journeys();
-        self.running.drain(..).map(|(_, thread)| outcome(thread)).collect()
+        self.running.pop().map(|(_, thread)| outcome(thread))
     }
 
     fn start(&mut self, errand: Errand, work: impl FnOnce() -> Outcome + Send + 'static) {
@@ -126,6 +150,8 @@ pub(super) fn describe(progress: net::Progress) -> (String, Option<f32>) {
     };
     (progress.to_string(), done)
 }
+
+fn in_full(path: PathBuf) -> PathBuf { std::path::absolute(&path).unwrap_or(path) }
 
 fn outcome(thread: JoinHandle<Outcome>) -> Outcome {
     thread.join().unwrap_or_else(|_| failed("that failed because of a fault in Lissom"))

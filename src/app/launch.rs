@@ -65,16 +65,16 @@ impl Launch {
     /// taken.
     pub fn enter(&self, scene: &Document) -> Result<Participant, Error> {
         let opened = files::load_assets(scene, ".")?;
-        Ok(arrive(self.room.link_opened(opened, self.host, &self.seat.name())?))
+        Ok(arrive(&self.room, self.room.link_opened(opened, self.host, &self.seat.name())?))
     }
 
     /// Like [`enter`](Self::enter), for what [`open_scene`](super::open_scene) opens.
     pub fn open(&self, scene: Option<&Path>) -> Result<Participant, Error> {
-        Ok(arrive(self.room.link(scene, self.host, &self.seat.name())?))
+        Ok(arrive(&self.room, self.room.link(scene, self.host, &self.seat.name())?))
     }
 }
 
-fn arrive((link, opened): (Link, Opened)) -> Participant {
+fn arrive(flags: &hosting::Flags, (link, opened): (Link, Opened)) -> Participant {
     // Whoever reads the invitation may press Ctrl-C at once.
     devices::catch_interrupts();
     if let Some(invitation) = link.invitation() {
@@ -82,6 +82,7 @@ fn arrive((link, opened): (Link, Opened)) -> Participant {
         _ = writeln!(std::io::stdout(), "{invitation}");
     }
     let mut participant = Participant::new(link);
-    participant.adopt(opened);
+    participant.host_with(flags.clone());
+participant.adopt(opened);
     participant
 }

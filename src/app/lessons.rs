@@ -26,6 +26,11 @@ pub const LESSONS: &[Lesson] =
     lessons!["gallery", "bezier", "bend", "hose", "wheel", "ribbons", "bump", "curl", "limbs"];
 
 impl Lesson {
+    /// What it shows, which is the first line of its file.
+    pub fn title(&self) -> &'static str {
+        self.text.split('"').nth(1).unwrap_or(self.name)
+    }
+
     /// Its scene.
     pub fn open(&self) -> files::Result<Opened> {
         files::parse(self.text, self.name, ".")

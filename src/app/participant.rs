@@ -1,14 +1,17 @@
 //! One person in a room, with no device: input goes in, and a draw list comes out.
 
-use super::errands::{Errands, Outcome};
+mod rooms;
+
+use super::errands::{self, Errands};
 use super::live::{Live, Revision};
-use super::notices::Notices;
+use super::notices::{Cause, Notices};
 use super::tick::{System, Tick};
-use super::{LESSONS, report::Report};
+use super::{LESSONS, hosting::Flags, report::Report};
 use crate::avatar::Pose;
+use crate::document::Document;
 use crate::files::{Opened, Source};
-use crate::interact::{Command, Controls, Input, Overview, Pulse, RoomCommand};
-use crate::net::{self, Door, Link, Status};
+use crate::interact::{Command, Controls, Input, Overview, Pulse, Stages};
+use crate::net::{self, Event, Link};
 use crate::scene::{DrawList, Guest, Scene, color_of_seat};
 use std::{path::PathBuf, sync::Arc, time::Instant};
 
@@ -45,6 +48,14 @@ pub struct Participant {
     report: Option<Report>,
     live: Option<Live>,
     systems: Vec<System>,
+    flags: Flags,
+    /// The scene as it was opened, or last saved as a copy.
+    unchanged: Document,
+    /// What was asked for while an errand had the link.
+    postponed: Vec<Command>,
+    /// What to do once a scene that this person has opened is the room's.
+    after_switch: Option<Command>,
+    stages: Stages,
 }
 
 impl Participant {
@@ -52,7 +63,8 @@ impl Participant {
     pub fn new(link: Link) -> Self {
         Self {
             controls: Controls::new(&link),
-            link,
+unchanged: link.finished().clone(),
+link,
             scene: Scene::new(),
             source: Source::default(),
             draw_list: Arc::default(),
@@ -61,7 +73,7 @@ impl Participant {
             errands: Errands::default(),
             report: None,
             live: None,
-            systems: Vec::new(),
+            systems: Vec::new(), flags: Flags::default(), postponed: Vec::new(), after_switch: None, stages: Stages::default(),
         }
     }
 
@@ -100,32 +112,12 @@ impl Participant {
     /// Runs one frame: input, edits, room, scene systems, draw list.
     pub fn frame(&mut self, input: &Input) -> Frame {
         let since = std::mem::replace(&mut self.last_frame, Instant::now());
-        let elapsed = (self.last_frame - since).as_secs_f32().min(LONGEST_FRAME);
-        self.finish_errands();
-        self.link.pump();
-        self.reload();
-        for event in self.link.events() {
-            self.controls.notice(&event, &mut self.link);
-            self.report.iter_mut().for_each(|report| report.count(&event));
-            event.message().into_iter().for_each(|message| self.notices.say(message));
+        if let Some(outcome) = self.errands.finished() {
+            self.finish_errand(outcome);
         }
-        self.controls.update(input, elapsed, &mut self.link, &self.scene);
-        self.controls
-            .take_complaint()
-            .into_iter()
-            .for_each(|complaint| self.notices.say(complaint.into()));
-        self.scene.sync(self.link.document(), self.link.assets());
-        let (time, scene, room) = (self.link.time(), &mut self.scene, &mut self.link);
-        let mut tick = Tick { time, elapsed, input, scene, room };
-        self.systems.iter_mut().for_each(|system| system(&mut tick));
-        self.link.publish(self.controls.presence());
-        self.seat_guests(input.headset.is_some(), elapsed);
-        let shown_at = input.headset.and_then(|headset| headset.shown_at);
-        let ahead = shown_at.map(|at| at.saturating_duration_since(self.last_frame));
-        self.scene.update(self.link.time() + ahead.unwrap_or_default().as_secs_f64());
-        self.draw(input);
-        if let Some(report) = &mut self.report {
-            report.keep(input, &self.link, &self.scene, &self.controls);
+        // The scene holds still for the moment in which a room's sockets are opened or closed.
+        if !self.errands.has_link() {
+            self.advance(input, (self.last_frame - since).as_secs_f32().min(LONGEST_FRAME));
         }
         Frame {
             draw_list: self.draw_list.clone(),
@@ -137,68 +129,88 @@ impl Participant {
 
     /// Carries out what a key, the panel or a dropped file asks for. It never waits for a disk.
     pub fn command(&mut self, command: Command) {
-        let started = match self.controls.command(command, &mut self.link) {
-            None => Ok(()),
-            Some(RoomCommand::Open(path)) => self.errands.open(path),
-            Some(RoomCommand::Join { address, code, name }) => {
-                self.errands.join(address, &code, name)
-            }
-            Some(RoomCommand::Host) => {
-                self.link.start_hosting(Door::default()).map_err(|e| e.to_string())
-            }
-            Some(RoomCommand::SaveCopy(path)) => {
-                let (document, assets) = (self.link.finished().clone(), self.link.assets().clone());
-                self.errands.save_copy(self.source.clone(), document, assets, path)
-            }
-        };
-        started.unwrap_or_else(|problem| self.notices.say(problem));
+        if self.errands.has_link() {
+            self.postponed.push(command);
+        } else if let Some(command) = self.controls.command(command, &mut self.link) {
+            self.room_command(command);
+        }
     }
 
     /// What the panel shows.
     pub fn overview(&self) -> Overview {
+        let overview = self.controls.overview(&self.link);
         Overview {
+            selected_bounds: overview.selected.and_then(|id| self.scene.rest_bounds(id)),
+            changed: !is_same(self.link.finished(), &self.unchanged),
+            autosaved: self.flags.save.is_some(),
             progress: self.progress(),
             notices: self.notices.recent().map(|notice| notice.to_string()).collect(),
-            lessons: LESSONS.iter().map(|lesson| lesson.name).collect(),
-            ..self.controls.overview(&self.link)
+            problem: self.notices.problem().map(Into::into),
+            lessons: LESSONS.iter().map(|lesson| (lesson.name, lesson.title())).collect(),
+            stages: self.stages,
+            ..overview
         }
     }
 
     /// Lets go of everything, leaves the room, and waits until whatever is being saved has been.
     pub fn leave(&mut self) -> Result<(), net::Error> {
+        while let Some(outcome) = self.errands.wait() {
+            self.finish_errand(outcome);
+        }
         self.controls.release(&mut self.link);
-        self.errands.wait_for_saves();
         self.link.close()
     }
 
+    fn advance(&mut self, input: &Input, elapsed: f32) {
+        let mut mark = self.last_frame;
+        let mut lap = || std::mem::replace(&mut mark, Instant::now()).elapsed();
+        self.hear_room();
+        self.stages.room = lap();
+
+        self.controls.update(input, elapsed, &mut self.link, &self.scene);
+        if let Some(complaint) = self.controls.take_complaint() {
+            self.notices.say(complaint.into());
+        }
+        self.stages.edits = lap();
+
+        self.scene.sync(self.link.document(), self.link.assets());
+        let (time, scene, room) = (self.link.time(), &mut self.scene, &mut self.link);
+        let mut tick = Tick { time, elapsed, input, scene, room };
+        self.systems.iter_mut().for_each(|system| system(&mut tick));
+        self.link.publish(self.controls.presence());
+        self.seat_guests(input.headset.is_some(), elapsed);
+        let shown_at = input.headset.and_then(|headset| headset.shown_at);
+        let ahead = shown_at.map(|at| at.saturating_duration_since(self.last_frame));
+        self.scene.update(self.link.time() + ahead.unwrap_or_default().as_secs_f64());
+        self.stages.scene = lap();
+
+        self.draw(input);
+        self.stages.draw_list = lap();
+        if let Some(report) = &mut self.report {
+            report.keep(input, &self.link, &self.scene, &self.controls);
+        }
+    }
+
+    fn hear_room(&mut self) {
+        self.link.pump();
+        self.reload();
+        self.notices.track(Cause::Scene, self.live.as_ref().and_then(Live::problem));
+        for event in self.link.events() {
+            self.controls.notice(&event, &mut self.link);
+            self.report.iter_mut().for_each(|report| report.count(&event));
+            self.notices.tell_of(&event);
+            if event == Event::SceneReplaced {
+                self.unchanged = self.link.finished().clone();
+                self.after_switch.take().into_iter().for_each(|command| self.command(command));
+            }
+        }
+    }
+
     fn progress(&self) -> Option<(String, Option<f32>)> {
-        let fetching = || self.link.progress().map(|progress| (progress.to_string(), None));
+        let fetching = || self.link.progress().map(errands::describe);
         let loading =
             || self.scene.loading().map(|done| ("loading models and images".into(), Some(done)));
         self.errands.progress().or_else(fetching).or_else(loading)
-    }
-
-    fn finish_errands(&mut self) {
-        match self.errands.finished() {
-            None => {}
-            Some(Outcome::Said(message)) => self.notices.say(message),
-            Some(Outcome::Joined(link)) => self.move_to(*link),
-            Some(Outcome::Opened(opened)) => {
-                self.controls.release(&mut self.link);
-                match self.link.status() {
-                    Status::Ended(_) => {
-                        self.move_to(Link::alone(
-                            opened.document.clone(),
-                            opened.assets.clone(),
-                            self.link.name(),
-                        ));
-                    }
-                    _ => self.link.switch(opened.document.clone(), &opened.assets),
-                }
-                self.watch(&opened);
-                self.adopt(*opened);
-            }
-        }
     }
 
     fn reload(&mut self) {
@@ -211,17 +223,8 @@ impl Participant {
             {
                 self.link.share(&opened.assets);
                 edits.into_iter().for_each(|edit| self.link.submit(edit));
-                return self.adopt(opened);
-            }
-        }
-        live.problem().into_iter().for_each(|problem| self.notices.say(problem.into()));
-    }
-
-    fn move_to(&mut self, link: Link) {
-        self.controls.release(&mut self.link);
-        self.controls = Controls::new(&link);
-        (self.scene, self.source, self.live) = (Scene::new(), Source::default(), None);
-        self.errands.close(std::mem::replace(&mut self.link, link));
+                if is_same(&room, &self.unchanged) { self.unchanged = self.link.finished().clone(); }
+self.adopt(opened); } }
     }
 
     /// At a desk, the person's own arm would only be in the way of their pointer.
@@ -253,4 +256,11 @@ impl Participant {
             self.notices.float_before(self.controls.eye(), progress, list);
         }
     }
+}
+
+/// Most objects are shared between the two, which saves comparing them.
+fn is_same(a: &Document, b: &Document) -> bool {
+    let mut pairs = a.objects().zip(b.objects());
+    (a.len(), a.settings()) == (b.len(), b.settings())
+        && pairs.all(|((_, a), (_, b))| Arc::ptr_eq(a, b) || a == b)
 }

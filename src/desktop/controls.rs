@@ -67,6 +67,13 @@ impl Controls {
         }
     }
 
+    /// The panel may have opened or closed under a pointer that has not moved.
+    pub fn look_again(&mut self, covers: impl Fn(Vec2) -> bool) {
+        if let Some(position) = self.position {
+            self.move_to(position, covers(position));
+        }
+    }
+
     pub fn leave_window(&mut self) {
         self.elsewhere = true;
     }

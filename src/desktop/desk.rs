@@ -7,7 +7,7 @@ use crate::avatar::Pose;
 use crate::gpu::present::Capturer;
 use crate::gpu::{self, Image};
 use crate::interact::{Command, DeskInput, Overview};
-use crate::render::Eye;
+use crate::render::{Eye, Statistics};
 use crate::scene::DrawList;
 use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
@@ -83,6 +83,11 @@ impl Desk {
         let overview = overview();
         self.shared.lock().overview = Some(overview);
         let _ = self.wake.send_event(());
+    }
+
+    /// Notes what went into a headset's frame, for the overlay.
+    pub fn count(&self, work: Statistics) {
+        self.shared.lock().work.add(work);
     }
 
     /// Shows a line of news for a while.

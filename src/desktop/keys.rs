@@ -5,31 +5,43 @@ use crate::interact::{Command, Tool};
 use winit::event::KeyEvent;
 use winit::keyboard::{Key, KeyCode, ModifiersState, PhysicalKey};
 
-/// Every control at a desk, as the panel lists them.
-pub(super) const HELP: &[(&str, &str)] = &[
-    ("Drag", "Grab, or use the tool"),
-    ("Shift + drag", "Turn an object"),
-    ("Right drag, Alt + drag", "Orbit"),
-    ("… with Shift, or middle drag", "Slide the view"),
-    ("… with Ctrl, or I J K L", "Look around"),
-    ("Wheel, pinch", "Zoom, or push what is held"),
-    ("W A S D, arrows", "Walk"),
-    ("Q, E", "Go down, up"),
-    ("R, Home", "Return to your seat"),
-    ("Space", "Point, for others to see"),
-    ("1 to 5", "Grab, ribbon, tube, erase, go"),
-    ("F1 to F6", "Wireframe, normals, frames, polygon, uv, rest"),
-    ("Ctrl + Z, Ctrl + Y", "Undo, redo"),
-    ("M", "Change the headset's mirror"),
-    ("H", "Hide the panel"),
-    ("F11, F12", "Full screen, screenshot"),
+/// Every control at a desk, under its heading, as the panel lists them.
+pub(super) const HELP: &[(&str, &[(&str, &str)])] = &[
+    ("Working", &[
+        ("Drag", "Grab, or use the tool"),
+        ("Shift + drag", "Turn an object"),
+        ("Scroll while dragging", "Push or pull"),
+        ("Space", "Point, for others to see"),
+        ("1 to 5", "Choose a tool"),
+        ("Ctrl + Z, Ctrl + Y", "Undo, redo"),
+        ("Ctrl + D, Delete", "Duplicate, delete"),
+    ]),
+    ("Moving", &[
+        ("Right-drag, Alt + drag", "Orbit"),
+        ("The same with Shift", "Slide the view"),
+        ("The same with Ctrl", "Look around"),
+        ("Scroll, pinch", "Zoom"),
+        ("W A S D, arrows", "Walk"),
+        ("Q, E", "Go down, up"),
+        ("I J K L", "Look around"),
+        ("R, Home", "Return to your seat"),
+    ]),
+    ("The window", &[
+        ("Ctrl + O, Ctrl + S", "Open, save a copy"),
+        ("Ctrl + J", "Join a room"),
+        ("F1 to F6", "Teaching views"),
+        ("F7", "Performance overlay"),
+        ("F11, F12", "Full screen, screenshot"),
+        ("M", "Next view of the headset"),
+        ("H", "Hide the panel"),
+        ("Ctrl + plus, minus", "Larger, smaller panel"),
+    ]),
 ];
 
 pub(super) enum Action {
     Command(Command),
     NextMirror,
-    TogglePanel,
-    ToggleFullScreen,
+    TogglePanel, ToggleMeter, ToggleFullScreen,
     LeaveFullScreen,
     Screenshot,
 }
@@ -37,6 +49,11 @@ pub(super) enum Action {
 /// Whether Ctrl is held, or a Mac's Command.
 pub(super) fn is_shortcut(modifiers: ModifiersState) -> bool {
     modifiers.control_key() || modifiers.super_key()
+}
+
+/// Whether a press may be the one that pastes, on some layout.
+pub(super) fn may_paste(event: &KeyEvent, modifiers: ModifiersState) -> bool {
+    event.state.is_pressed() && (is_shortcut(modifiers) || event.physical_key == KeyCode::Insert)
 }
 
 pub(super) fn action(event: &KeyEvent, modifiers: ModifiersState) -> Option<Action> {
@@ -66,7 +83,8 @@ fn for_key(code: KeyCode, key: &Key, modifiers: ModifiersState) -> Option<Action
         (Home, _) | (_, Some('r')) => command(Command::ResetView),
         (_, Some('m')) => Some(Action::NextMirror),
         (_, Some('h')) => Some(Action::TogglePanel),
-        (F11, _) => Some(Action::ToggleFullScreen),
+        (F7, _) => Some(Action::ToggleMeter),
+(F11, _) => Some(Action::ToggleFullScreen),
         (Escape, _) => Some(Action::LeaveFullScreen),
         (F12, _) => Some(Action::Screenshot),
         _ => None,

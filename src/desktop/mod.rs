@@ -3,6 +3,7 @@
 //! [`Window`] stays on the main thread, and its [`Desk`] goes to the frame loop. A third thread
 //! draws, so that a window which is dragged, covered or slow holds up neither.
 
+mod clipboard;
 mod controls;
 mod desk;
 mod error;

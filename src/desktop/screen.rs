@@ -6,7 +6,7 @@ use super::shared::{Picture, Shared, Shot};
 use crate::document::Image as Pixels;
 use crate::gpu::present::{Capturer, Cut, Presenter};
 use crate::gpu::{Commands, Error, ImageDesc, Use, vk};
-use crate::render::{self, Eye, Fov, Governor, Quality, Renderer, Target};
+use crate::render::{self, Eye, Fov, Governor, Quality, Renderer, Statistics, Target};
 use crate::{files, interact};
 use glam::UVec2;
 use std::time::{Duration, Instant};
@@ -80,7 +80,11 @@ impl Screen {
             drop(state);
 
             let mut changed = match picture {
-                Picture::Scene(shot) => self.draw(shot, size, screenshot)?,
+                Picture::Scene(shot) => {
+let work = self.draw(shot, size, screenshot)?;
+let mut state = shared.lock();
+if let Some(work) = work.filter(|_| !state.mirroring) { state.work.add(work); }
+work.is_some() }
                 Picture::Copy(capture) => {
                     let copy = capture.read()?;
                     copy.map(|(size, pixels)| self.upload(size, &pixels)).transpose()?.is_some()
@@ -103,15 +107,15 @@ impl Screen {
         }
     }
 
-    /// Draws a view unless the picture holds it already, and says whether it did.
-    fn draw(&mut self, shot: Shot, window: UVec2, finest: bool) -> Result<bool, Error> {
+    /// Draws a view unless the picture holds it already, and says what that took.
+    fn draw(&mut self, shot: Shot, window: UVec2, finest: bool) -> Result<Option<Statistics>, Error> {
         let same = self.drawn.as_ref().filter(|drawn| {
             (drawn.window, drawn.shot.eye, drawn.shot.onlooker) == (window, shot.eye, shot.onlooker)
                 && look_alike(&drawn.shot.list, &shot.list)
         });
         let finest = finest || same.is_some_and(|drawn| drawn.at.elapsed() >= STILL);
         if same.is_some_and(|drawn| !finest || drawn.quality == Quality::default()) {
-            return Ok(false);
+            return Ok(None);
         }
         let color = self.fit(window)?.image.clone();
         let gpu = self.presenter.gpu();
@@ -135,7 +139,7 @@ impl Screen {
         self.picture.iter_mut().for_each(|picture| picture.filled = work.size);
         self.drawn =
             (work.waiting == 0).then(|| Drawn { shot, window, quality, at: Instant::now() });
-        Ok(true)
+        Ok(Some(work))
     }
 
     fn upload(&mut self, size: UVec2, pixels: &[u8]) -> Result<(), Error> {

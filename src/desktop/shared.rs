@@ -10,6 +10,7 @@ use super::{Error, Mirror};
 use crate::avatar::Pose;
 use crate::gpu::present::Capture;
 use crate::interact::{Command, Overview};
+use crate::render::Statistics;
 use crate::scene::DrawList;
 use glam::UVec2;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
@@ -30,6 +31,19 @@ pub(super) struct Shot {
     pub onlooker: bool,
 }
 
+/// What has been drawn for this person: the headset's eyes if one is worn, or else the window.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Work {
+    pub pictures: u64,
+    pub latest: Statistics,
+}
+
+impl Work {
+    pub fn add(&mut self, picture: Statistics) {
+        (self.pictures, self.latest) = (self.pictures + 1, picture);
+    }
+}
+
 #[derive(Default)]
 pub(super) struct State {
     pub controls: Controls,
@@ -45,6 +59,7 @@ pub(super) struct State {
     /// Taken by the main thread, and only then replaced.
     pub overview: Option<Overview>,
     pub mirroring: bool,
+pub work: Work,
     /// The latest word on the headset, or on a screenshot.
     pub news: Option<String>,
     pub picture: Option<Picture>,

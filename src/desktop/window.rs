@@ -1,5 +1,6 @@
 //! The main thread's end of the window: its events, and its panel.
 
+use super::clipboard::Clipboard;
 use super::keys::{self, Action};
 use super::painter::Overlay;
 use super::panel::{self, Panel};
@@ -7,7 +8,7 @@ use super::screen::Screen;
 use super::shared::Shared;
 use super::{Desk, Error};
 use crate::gpu::present::Presenter;
-use crate::interact::{Command, Overview, RoomCommand};
+use crate::interact::Overview;
 use glam::{UVec2, Vec2};
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
@@ -108,8 +109,7 @@ struct Open {
     title: String,
     panel: Panel,
     overview: Option<Overview>,
-    /// The part of the window, in points, that no docked part of the panel covers.
-    uncovered: egui::Rect,
+    clipboard: Clipboard,
     occluded: bool,
 }
 
@@ -143,16 +143,13 @@ impl Open {
             Screen::run(presenter, &screen);
             drop(busy);
         });
-        let (panel, uncovered) = (Panel::default(), egui::Rect::EVERYTHING);
         let open = Self {
             egui,
             window,
             shared,
             program: title.into(),
             title: title.into(),
-            panel,
-            overview: None,
-            uncovered,
+            panel: Panel::default(), overview: None, clipboard: Clipboard::default(),
             occluded: false,
         };
         open.measure();
@@ -163,7 +160,12 @@ impl Open {
         // A drag that began in the scene must not hover over the panel's buttons as it passes.
         let in_scene = matches!(event, WindowEvent::CursorMoved { .. })
             && self.shared.lock().controls.dragging();
-        let response = match event {
+        if let WindowEvent::KeyboardInput { event, .. } = &event
+ && self.egui.egui_ctx().text_edit_focused()
+ && keys::may_paste(event, self.modifiers()) {
+ self.clipboard.offer_to(&mut self.egui);
+ }
+ let response = match event {
             WindowEvent::RedrawRequested => return self.lay_out(),
             _ if in_scene => egui_winit::EventResponse::default(),
             _ => self.egui.on_window_event(&self.window, &event),
@@ -175,14 +177,15 @@ impl Open {
             change(&mut self.shared.lock().controls)
         };
         match event {
-            WindowEvent::CloseRequested | WindowEvent::Destroyed => self.shared.close(None),
+            WindowEvent::CloseRequested if let Some(overview) = &self.overview => {
+ self.panel.ask_to_close(overview);
+ self.lay_out();
+ }
+ WindowEvent::CloseRequested | WindowEvent::Destroyed => self.shared.close(None),
             WindowEvent::Resized(_) | WindowEvent::Moved(_) => self.measure(),
             WindowEvent::Occluded(occluded) => {
                 self.occluded = occluded;
                 self.measure();
-            }
-            WindowEvent::DroppedFile(path) => {
-                self.shared.lock().commands.push(Command::Room(RoomCommand::Open(path)))
             }
             WindowEvent::KeyboardInput { event, is_synthetic, .. } => {
                 self.key(&event, is_synthetic)
@@ -196,7 +199,7 @@ impl Open {
                 controls(&|it| it.move_to(position, over_panel));
             }
             WindowEvent::MouseInput { state, button, .. } => match state {
-                ElementState::Pressed => controls(&|it| it.press(button)),
+                ElementState::Pressed => controls(&|it| { it.look_again(|at| self.panel_covers(at)); it.press(button); }),
                 ElementState::Released => controls(&|it| it.release(button)),
             },
             WindowEvent::MouseWheel { delta, .. } => controls(&|it| it.scroll(delta)),
@@ -207,7 +210,9 @@ impl Open {
 
     fn key(&mut self, event: &KeyEvent, synthetic: bool) {
         let pressed = event.state.is_pressed();
-        if pressed && (synthetic || self.egui.egui_ctx().text_edit_focused()) {
+        let context = self.egui.egui_ctx();
+ let typing = context.text_edit_focused() || context.memory(|it| it.top_modal_layer().is_some());
+ if pressed && (synthetic || typing) {
             return;
         }
         let mut state = self.shared.lock();
@@ -220,7 +225,8 @@ impl Open {
             Some(Action::Command(command)) => state.commands.push(command),
             Some(Action::NextMirror) => state.mirror = state.mirror.next(),
             Some(Action::Screenshot) => state.screenshot = true,
-            Some(Action::TogglePanel) => {
+            Some(Action::ToggleMeter) => self.panel.toggle_meter(),
+Some(Action::TogglePanel) => {
                 drop(state);
                 self.panel.hidden = !self.panel.hidden;
                 // The next click may come before the next redraw, and must find the panel as it is.
@@ -228,15 +234,21 @@ impl Open {
             }
             Some(action @ (Action::ToggleFullScreen | Action::LeaveFullScreen)) => {
                 drop(state);
-                let fill = matches!(action, Action::ToggleFullScreen)
-                    && self.window.fullscreen().is_none();
-                self.window.set_fullscreen(fill.then_some(Fullscreen::Borderless(None)));
+                self.fill_screen(matches!(action, Action::ToggleFullScreen) && self.window.fullscreen().is_none());
             }
             None => {}
         }
     }
 
-    fn measure(&self) {
+    fn modifiers(&self) -> winit::keyboard::ModifiersState {
+ self.shared.lock().controls.modifiers()
+ }
+
+ fn fill_screen(&self, fill: bool) {
+ self.window.set_fullscreen(fill.then_some(Fullscreen::Borderless(None)));
+ }
+
+ fn measure(&self) {
         let size = UVec2::from(<[u32; 2]>::from(self.window.inner_size()));
         let hidden = self.occluded || self.window.is_minimized() == Some(true);
         let rate = self.window.current_monitor().and_then(|it| it.refresh_rate_millihertz());
@@ -253,21 +265,22 @@ impl Open {
         let context = self.egui.egui_ctx();
         let point = egui::pos2(pixel.x, pixel.y) / context.pixels_per_point();
         let floats = |layer: egui::LayerId| layer.order != egui::Order::Background;
-        !self.uncovered.contains(point) || context.layer_id_at(point).is_some_and(floats)
+        context.layer_id_at(point).is_some_and(floats)
     }
 
     fn lay_out(&mut self) {
-        let mut state = self.shared.lock();
+let was_full = self.window.fullscreen().is_some();
+let mut state = self.shared.lock();
         self.overview = state.overview.take().or(self.overview.take());
         let Some(overview) = &self.overview else { return };
         let mut view = panel::View {
             mirror: state.mirroring.then_some(state.mirror),
-            news: state.news.take(),
+            news: state.news.take(), work: state.work, full_screen: was_full, ..panel::View::default()
         };
         drop(state);
         let scene = overview.document.settings().title.as_ref();
         let title = scene
-            .map_or_else(|| self.program.clone(), |scene| format!("{scene} – {}", self.program));
+            .map_or_else(|| self.program.clone(), |scene| format!("{} – {}", crate::room::plain_text(scene, 200), self.program));
         if title != self.title {
             self.window.set_title(&title);
             self.title = title;
@@ -277,8 +290,10 @@ impl Open {
         let mut commands = Vec::new();
         let mut output = context.run_ui(self.egui.take_egui_input(&self.window), |ui| {
             commands.extend(self.panel.show(ui, overview, &mut view));
-            self.uncovered = ui.available_rect_before_wrap();
-        });
+            });
+self.clipboard.take_from(&output.platform_output);
+if view.full_screen != was_full { self.fill_screen(view.full_screen); }
+if view.closes { self.shared.close(None); }
         self.egui.handle_platform_output(&self.window, output.platform_output);
         let changes = &mut output.textures_delta;
         let set = (changes.set.drain())
@@ -291,6 +306,7 @@ impl Open {
 
         let mut state = self.shared.lock();
         state.commands.append(&mut commands);
+state.screenshot |= view.screenshot;
         state.mirror = view.mirror.unwrap_or(state.mirror);
         state.overlay.get_or_insert_default().update(overlay);
     }

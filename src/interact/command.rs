@@ -52,7 +52,9 @@ pub enum Command {
     Ink(Color),
     /// Selects an object for the panel, or none.
     Select(Option<Id>),
-    /// Adds an object and selects it. A name that is taken gets a number.
+    /// Marks whatever is selected with a box that only this person sees, or stops.
+MarkSelection(bool),
+/// Adds an object and selects it. A name that is taken gets a number.
     Add(Box<Object>),
     /// Makes one edit that can be undone.
     Edit(Edit),
@@ -134,6 +136,8 @@ pub enum RoomCommand {
     /// Writes the scene as it is now to a scene file, with its models and images. It replaces any
     /// file of that name.
     SaveCopy(PathBuf),
-    /// Takes down the report of what went wrong last.
+    /// Writes the objects as they are deformed to a GLB, OBJ or STL file, replacing any of that name.
+Export(PathBuf),
+/// Takes down the report of what went wrong last.
     Dismiss,
 }

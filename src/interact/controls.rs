@@ -8,7 +8,7 @@ use super::headset::Wearer;
 use super::history::{Direction, History};
 use super::reach::Grabbable;
 use super::stroke::Brush;
-use super::{Command, Input, RoomCommand, Tool, editor, look_at, seat_pose};
+use super::{Command, Input, RoomCommand, Tool, Touch, editor, look_at, seat_pose};
 use crate::avatar::{Pose, Presence, Proportions, Side};
 use crate::document::{Camera, Color, Edit, Id, View};
 use crate::net::Link;
@@ -67,6 +67,7 @@ pub struct Controls {
     wearer: Wearer,
     in_headset: bool,
     adjusting: Option<Drag>,
+marks_selection: bool,
     complaint: Option<&'static str>,
 }
 
@@ -91,7 +92,7 @@ impl Controls {
             desk: Desk::at(Pose::IDENTITY),
             wearer: Wearer::default(),
             in_headset: false,
-            adjusting: None,
+            adjusting: None, marks_selection: false,
             complaint: None,
         };
         controls.take_seat(link);
@@ -127,7 +128,8 @@ impl Controls {
             Command::Tool(tool) => self.shared.tool = tool,
             Command::Ink(ink) => self.shared.ink = ink,
             Command::Select(id) => self.shared.selected = id,
-            Command::Add(object) => {
+            Command::MarkSelection(marks) => self.marks_selection = marks,
+Command::Add(object) => {
                 let id = *self.shared.selected.insert(link.new_id());
                 let object = editor::newcomer(*object, link);
                 self.edit(Edit::Add { id, object }, link);
@@ -163,10 +165,7 @@ impl Controls {
                 self.wearer.stand_at(super::locomotion::footing(eye) * beside);
                 self.desk = Desk::at(eye);
             }
-            Event::SceneReplaced => {
-                self.release(link);
-                (self.shared.history, self.shared.selected) = (History::default(), None);
-            }
+            Event::SceneReplaced => self.start_afresh(link),
             _ => {}
         }
     }
@@ -175,6 +174,26 @@ impl Controls {
     pub fn release(&mut self, link: &mut Link) {
         self.actors.iter_mut().for_each(|actor| actor.lose(&mut self.shared, link));
         self.settle(link);
+    }
+
+    /// Controls for another room, which keep what this person has chosen for themselves.
+    pub(crate) fn moved_to(&self, link: &Link) -> Self {
+        Self { views: self.views.clone(), marks_selection: self.marks_selection, ..Self::new(link) }
+    }
+
+    /// Lets go of everything, and forgets the objects, whose ids are about to mean nothing.
+    pub(crate) fn start_afresh(&mut self, link: &mut Link) {
+        self.release(link);
+        (self.shared.history, self.shared.selected) = (History::default(), None);
+    }
+
+    pub(super) fn touch(&self) -> Touch {
+        match &self.actors[Side::Right as usize] {
+            _ if self.in_headset => Touch::Nothing,
+            pointer if !pointer.is_idle() => Touch::Busy,
+            pointer if pointer.hovered.is_some() => Touch::Over,
+            _ => Touch::Nothing,
+        }
     }
 
     /// The person's body, for the others to see.
@@ -248,14 +267,12 @@ impl Controls {
             };
             scene.knobs().draw(mark.0, mark.1, eye, list);
         }
-        match self.desk.pointing_at() {
-            _ if self.in_headset => self.wearer.draw(&self.actors, &self.shared, scene, list),
-            Some(spot) => list.items.push(scene.knobs().ball(
-                spot,
-                0.006 * spot.distance(eye),
-                self.shared.ink.linear(),
-            )),
-            None => {}
+        match self.in_headset {
+            true => self.wearer.draw(&self.actors, &self.shared, scene, list),
+            false => self.desk.draw(&self.actors[Side::Right as usize], &self.shared, scene, list),
+        }
+        if let Some(id) = self.shared.selected.filter(|_| self.marks_selection) {
+            scene.draw_selection(id, list);
         }
     }
 

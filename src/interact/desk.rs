@@ -4,15 +4,17 @@ use super::actor::Actor;
 use super::camera::DeskCamera;
 use super::controls::Shared;
 use super::reach::Reach;
-use super::{DeskInput, look_at};
+use super::{DeskInput, Tool, look_at};
 use crate::avatar::{Hand, Pose, Presence, Proportions, Side};
 use crate::net::Link;
-use crate::scene::Scene;
+use crate::scene::{DrawList, Ray, Scene};
 use glam::{Vec2, Vec3};
 
 const SHOULDER_FROM_EYE: Vec3 = Vec3::new(0.18, -0.22, 0.08);
 const ARM_REACH: f32 = 0.52;
 const HAND_LENGTH: f32 = 0.12;
+/// In metres.
+const LONGEST_STRIDE: f32 = 8.0;
 
 pub(super) struct Desk {
     pub camera: DeskCamera,
@@ -50,7 +52,8 @@ impl Desk {
         let mut push = if actor.is_idle() { 0.0 } else { input.scroll };
         self.steer(input, input.scroll - push, elapsed, scene);
         shared.brush_depth = self.camera.pivot_distance().min(1.5);
-        for pointer in &input.pointer {
+        let mut clicked = None;
+for pointer in &input.pointer {
             let Some(at) = pointer.at else {
                 actor.lose(shared, link);
                 actor.note_button(pointer.down);
@@ -67,16 +70,22 @@ impl Desk {
                 turning: input.turning,
             };
             actor.update(&reach, shared, link, scene);
+clicked = shared.destination.take().map(|_| reach.ray).or(clicked);
         }
         self.pointing_at = actor.reach.filter(|_| input.pointing).map(|reach| reach.spot(scene));
-        if let Some(landing) = shared.destination.take() {
+        if let Some(ray) = clicked {
             let eye = self.camera.pose();
-            self.camera = DeskCamera::at(Pose { position: landing.with_y(eye.position.y), ..eye });
+            self.camera = DeskCamera::at(Pose { position: landing(ray).with_y(eye.position.y), ..eye });
         }
     }
 
-    pub fn pointing_at(&self) -> Option<Vec3> {
-        self.pointing_at
+    /// Marks the spot that this person points at, or would go to.
+    pub fn draw(&self, actor: &Actor, shared: &Shared, scene: &Scene, list: &mut DrawList) {
+        let (eye, ink, knobs) = (self.camera.pose().position, shared.ink.linear(), scene.knobs());
+        list.items.extend(self.pointing_at.map(|spot| knobs.ball(spot, 0.006 * spot.distance(eye), ink)));
+        if let Some(reach) = actor.reach.filter(|_| shared.tool == Tool::Teleport) {
+            list.items.push(knobs.ring(landing(reach.ray) + Vec3::Y * 0.02, Vec3::Y, 0.25, ink));
+        }
     }
 
     pub fn presence(&self, actor: &Actor) -> Presence {
@@ -92,4 +101,10 @@ impl Desk {
         });
         Presence { head, hands: [None, hand], eye_height: Proportions::USUAL_EYE_HEIGHT }
     }
+}
+
+/// The floor under the pointer, or as far that way as one click goes.
+fn landing(ray: Ray) -> Vec3 {
+    let far = ray.to_plane(Vec3::ZERO, Vec3::Y).unwrap_or(f32::MAX);
+    ray.at(far.min(LONGEST_STRIDE)).with_y(0.0)
 }

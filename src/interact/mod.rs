@@ -25,5 +25,5 @@ pub use camera::{DESK_FOV_DEGREES, desk_projection, look_at};
 pub use command::{Change, Command, RoomCommand, Tool};
 pub use controls::{Controls, Pulse};
 pub use input::{DeskInput, HandInput, HeadsetInput, Input, Pointer};
-pub use overview::{Overview, PersonOverview};
+pub use overview::{Overview, PersonOverview, Stages, Touch};
 pub use seats::seat_pose;

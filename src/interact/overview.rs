@@ -8,6 +8,7 @@ use crate::geometry::Bounds;
 use crate::net::{Code, Link, Status};
 use crate::room::{Lock, Role, Rules};
 use crate::scene::color_of_seat;
+use std::time::Duration;
 
 /// All that the panel shows.
 #[derive(Clone, Debug)]
@@ -45,11 +46,17 @@ pub struct Overview {
     pub teacher_code: Option<Code>,
     /// Whether the scene may hold work that has not been saved as a copy.
     pub changed: bool,
-    /// What is under way in the background, and how far it has come from 0 to 1 if that is known.
+    /// Whether each edit is saved as it is made.
+pub autosaved: bool,
+/// What the pointer is at, or is doing.
+pub touch: Touch,
+/// How long the latest frame took.
+pub stages: Stages,
+/// What is under way in the background, and how far it has come from 0 to 1 if that is known.
     pub progress: Option<(String, Option<f32>)>,
     /// Recent messages, oldest first.
     pub notices: Vec<String>,
-    /// Why the last thing that was opened, joined or saved was not. It stays until it is dismissed.
+    /// What has gone wrong with a file, a room or a save. It stays until it is mended or dismissed.
     pub problem: Option<String>,
     /// The name and the title of each built-in lesson.
     pub lessons: Vec<(&'static str, &'static str)>,
@@ -69,13 +76,39 @@ impl Overview {
     }
 
     pub(crate) fn may_open(&self) -> bool {
-        self.teaches() || matches!(self.status, Status::Ended(_))
+        self.teaches() || matches!(self.status, Status::Reconnecting | Status::Ended(_))
     }
 
     /// Whoever else holds this lock, or one that overlaps it.
     pub(crate) fn holder(&self, lock: &Lock) -> Option<&PersonOverview> {
         self.people[1..].iter().find(|other| other.holding.iter().any(|held| held.overlaps(lock)))
     }
+}
+
+/// What a pointer is at, or is doing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Touch {
+    /// Neither of the others.
+    Nothing,
+    /// It is over something that can be grabbed.
+    Over,
+    /// It is dragging, or using the tool.
+    Busy,
+}
+
+/// The time that each stage of a frame took, before the renderer's.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct Stages {
+    /// Taking in what the room has said.
+    pub room: Duration,
+    /// Turning input into edits.
+    pub edits: Duration,
+    /// The user's systems, and the scene's.
+    pub scene: Duration,
+    /// Listing what to draw.
+    pub draw_list: Duration,
 }
 
 /// Someone in the room.
@@ -125,7 +158,7 @@ impl Controls {
             invitation: link.invitation().map(|to| (to.address, to.code.to_string())),
             addresses: addresses.map(ToString::to_string).collect(),
             teacher_code: link.server().map(|server| server.door().teacher_code.clone()),
-            changed: false,
+            changed: false, autosaved: false, touch: self.touch(), stages: Stages::default(),
             problem: None,
             progress: None,
             notices: Vec::new(),

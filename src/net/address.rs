@@ -40,6 +40,12 @@ impl std::fmt::Display for Invitation {
     }
 }
 
+/// An address without its port, if that is the one that goes without saying.
+#[doc(hidden)]
+pub fn as_typed(address: &str) -> &str {
+    address.strip_suffix(&format!(":{DEFAULT_PORT}")).unwrap_or(address)
+}
+
 /// The addresses of `HOST`, `HOST:PORT` or a `lissom://` URL, IPv4 first. It may wait for DNS.
 pub fn resolve(typed: &str) -> Result<Vec<SocketAddr>, Error> {
     let bad = |problem: &str| Error::Address { typed: typed.into(), problem: problem.into() };

@@ -34,6 +34,7 @@ mod server;
 mod session;
 mod throttle;
 mod tls;
+mod traffic;
 #[doc(hidden)]
 pub mod wire;
 
@@ -43,7 +44,6 @@ pub use code::{BadCode, Code};
 pub use discovery::{Browser, Nearby};
 pub use error::Error;
 pub use keeper::Setup;
-
 pub use link::{Link, Status};
 pub use pipe::Transport;
 pub use progress::Progress;
@@ -51,8 +51,9 @@ pub use saver::Save;
 pub use server::{Door, Server};
 #[doc(hidden)]
 pub use {
-    address::{reachable, resolve},
+    address::{as_typed, reachable, resolve},
     proof::PROTOCOL,
+    traffic::traffic,
 };
 
 /// Bits that nobody can guess.

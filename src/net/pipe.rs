@@ -1,6 +1,6 @@
 //! One encrypted connection, over QUIC or over TCP: a stream of frames, and datagrams if it can.
 
-use super::tls;
+use super::{tls, traffic};
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::{io, sync::Arc, time::Duration};
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt};
@@ -170,14 +170,15 @@ impl Reader {
         if (&mut self.0).take(length as u64).read_to_end(&mut frame).await? < length {
             return Err(io::ErrorKind::UnexpectedEof.into());
         }
-        Ok(frame)
-    }
+traffic::RECEIVED.add(size_of::<u32>() + length);
+Ok(frame) }
 }
 
 impl Writer {
     /// Sends frames that [`append_frame`] put together.
     pub async fn send(&mut self, frames: &[u8]) -> io::Result<()> {
         self.0.write_all(frames).await?;
+traffic::SENT.add(frames.len());
         self.0.flush().await
     }
 

@@ -2,7 +2,7 @@
 
 use super::pipe::{Pipe, Reader, Writer, append_frame};
 use super::wire::{Frames, Message, encode};
-use super::{Transport, tls};
+use super::{Transport, tls, traffic};
 use crate::room::message::{ToAuthority, ToReplica};
 use bytes::Bytes;
 use serde::Serialize;
@@ -132,7 +132,9 @@ impl Outbox {
 
     pub fn datagram<T: Serialize>(&self, datagram: T, framed: fn(T) -> Message) {
         if let Some(quic) = &self.quic {
-            _ = quic.send_datagram(encode(&datagram).into());
+            let bytes = encode(&datagram);
+traffic::SENT.add(bytes.len());
+_ = quic.send_datagram(bytes.into());
             return;
         }
         let mut lane = self.datagrams.borrow_mut();
@@ -193,7 +195,9 @@ pub(super) async fn exchange(
     let datagrams = async {
         let Some(quic) = &pipe.quic else { return std::future::pending().await };
         loop {
-            on_datagram(&quic.read_datagram().await?)?;
+            let bytes = quic.read_datagram().await?;
+traffic::RECEIVED.add(bytes.len());
+on_datagram(&bytes)?;
             tokio::task::coop::consume_budget().await;
         }
     };

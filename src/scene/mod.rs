@@ -13,6 +13,7 @@ mod library;
 mod mirror;
 mod motion;
 mod picking;
+mod selection;
 mod sliders;
 mod surfaces;
 mod teaching;
@@ -94,7 +95,7 @@ impl Scene {
     }
 
     /// The box around one of the document's objects before it is deformed, in its own space.
-    pub(crate) fn rest_bounds(&self, id: Id) -> Option<crate::geometry::Bounds> {
+    pub fn rest_bounds(&self, id: Id) -> Option<crate::geometry::Bounds> {
         let surface = self.world.get::<&surfaces::Surface>(self.entity(id)?).ok()?;
         Some(surface.rest_bounds()).filter(|bounds| !bounds.is_empty())
     }
@@ -157,6 +158,11 @@ impl Scene {
                 revealed: true,
             }));
         }
+    }
+
+    /// Adds the corners of a box around one of the document's objects to a draw list.
+    pub fn draw_selection(&self, id: Id, list: &mut DrawList) {
+        self.entity(id).into_iter().for_each(|entity| selection::draw(&self.world, entity, list));
     }
 
     /// The small shapes that handles are drawn with.

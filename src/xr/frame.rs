@@ -90,7 +90,7 @@ impl<'a> Frame<'a> {
         mirror(&color_image, &in_world)?;
         color.release()?;
         depth.as_ref().map(|depth| depth.release()).transpose()?;
-        self.drawn = Some(eyes);
+        (self.drawn, self.headset.work) = (Some(eyes), work);
         Ok(true)
     }
 

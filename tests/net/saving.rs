@@ -175,7 +175,7 @@ fn a_save_that_fails_is_reported_tried_again_and_fails_the_close() {
     until([&mut host], |[host]| host.events().contains(&failed));
 
     failing.store(false, Relaxed);
-    let mended = Event::Notice("the room is being saved again".into());
+    let mended = Event::SavedAgain;
     until([&mut host], |[host]| host.events().contains(&mended));
 
     failing.store(true, Relaxed);

@@ -1,4 +1,4 @@
-//! The dialog that chooses a file to open or to save to.
+//! The dialog that chooses a file to open or to write.
 
 use super::look::{self, ROW};
 use super::{requests::Requests, scenes};
@@ -8,13 +8,22 @@ use egui::{Context, Label, RichText, ScrollArea, Ui};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-const SCENES: &[&str] = &["toml"];
-const SCENES_AND_MODELS: &[&str] = &["toml", "glb", "gltf", "obj", "stl"];
-
 #[derive(Clone, Copy, PartialEq)]
-enum Purpose {
+pub(super) enum Purpose {
     Opening,
     Saving,
+    Exporting,
+}
+
+impl Purpose {
+    /// A name with none of them is given the first, when it is to be written.
+    fn endings(self) -> &'static [&'static str] {
+        match self {
+            Purpose::Opening => &["toml", "glb", "gltf", "obj", "stl"],
+            Purpose::Saving => &["toml"],
+            Purpose::Exporting => &["glb", "obj", "stl"],
+        }
+    }
 }
 
 struct Listed {
@@ -34,15 +43,7 @@ pub(super) struct Chooser {
 }
 
 impl Chooser {
-    pub fn start_opening(&mut self) {
-        self.start(Purpose::Opening);
-    }
-
-    pub fn start_saving(&mut self) {
-        self.start(Purpose::Saving);
-    }
-
-    fn start(&mut self, purpose: Purpose) {
+    pub fn start(&mut self, purpose: Purpose) {
         (self.purpose, self.typed) = (Some(purpose), String::new());
         self.enter(&self.folder.join("."));
     }
@@ -57,25 +58,24 @@ impl Chooser {
         if path.is_dir() {
             return self.enter(&path);
         }
-        if purpose == Purpose::Saving && !ends_in(&path, SCENES) {
-            path.add_extension("toml");
+        if purpose != Purpose::Opening && !ends_in(&path, purpose.endings()) {
+            path.add_extension(purpose.endings()[0]);
         }
         let name = plain_text(&path.display().to_string(), 300);
         let missing = match purpose {
             Purpose::Opening => (!path.exists()).then(|| format!("There is no file called {name}.")),
-            Purpose::Saving => (!path.parent().is_some_and(Path::is_dir)).then(|| format!("There is no folder to hold {name}.")),
+            _ => (!path.parent().is_some_and(Path::is_dir)).then(|| format!("There is no folder to hold {name}.")),
         };
         if missing.is_some() {
             return self.problem = missing;
         }
         self.purpose = None;
         self.folder = path.parent().unwrap_or(&self.folder).into();
-        match purpose {
+        let doubt = path.exists().then(|| format!("{name} exists already. Replace it?"));
+match purpose {
             Purpose::Opening => scenes::open(path, overview, requests),
-            Purpose::Saving => {
-                let doubt = path.exists().then(|| format!("{name} exists already. Replace it?"));
-                requests.ask_if(doubt, "Replace", RoomCommand::SaveCopy(path));
-            }
+            Purpose::Saving => requests.ask_if(doubt, "Replace", RoomCommand::SaveCopy(path)),
+            Purpose::Exporting => requests.ask_if(doubt, "Replace", RoomCommand::Export(path)),
         }
     }
 
@@ -85,6 +85,7 @@ impl Chooser {
         let (title, hint, verb) = match purpose {
             Purpose::Opening => ("Open a scene or a model", "A name or a path", "Open"),
             Purpose::Saving => ("Save a copy", "A name, such as my-scene", "Save"),
+Purpose::Exporting => ("Export the shapes as they are now", "A name that ends in .glb, .obj or .stl", "Export"),
         };
         ui.set_width((window.x - 60.0).clamp(200.0, 480.0));
         ui.heading(title);
@@ -137,9 +138,9 @@ impl Chooser {
 
     /// Lists a folder, or stays where it is and says why not.
     fn enter(&mut self, folder: &Path) {
-        let endings = if self.purpose == Some(Purpose::Saving) { SCENES } else { SCENES_AND_MODELS };
+        let endings = self.purpose.map_or(&[][..], Purpose::endings);
         let mut list = || {
-            let folder = folder.canonicalize()?;
+            let folder = dunce::canonicalize(folder)?;
             let entries = std::fs::read_dir(&folder)?.flatten();
             let shown = entries.filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
             let all = shown.map(|entry| Listed { is_file: !entry.path().is_dir(), name: entry.file_name() });

@@ -102,7 +102,7 @@ pub(super) fn quiet_button(text: impl Into<String>) -> Button<'static> {
 /// One line of a list, as wide as the list.
 pub(super) fn item(ui: &mut Ui, selected: bool, text: &str, aside: &str) -> Response {
     let aside = RichText::new(aside).small().color(if selected { TEXT } else { DIM });
-    let button = Button::selectable(selected, text).right_text(aside).truncate();
+    let button = Button::selectable(selected, in_order(text)).right_text(aside).truncate();
     ui.add(button.min_size(vec2(ui.available_width(), ROW)))
 }
 
@@ -134,7 +134,7 @@ pub(super) fn entered(field: &Response) -> bool {
 
 /// Paints a name at the right end of a place. It takes no room, so nothing shifts as it appears.
 pub(super) fn tag(ui: &Ui, place: Rect, person: &PersonOverview) {
-    let mut job = egui::text::LayoutJob::simple_singleline(person.name.clone(), FontId::proportional(11.0), PAPER);
+    let mut job = egui::text::LayoutJob::simple_singleline(in_order(&person.name), FontId::proportional(11.0), PAPER);
     job.wrap = egui::text::TextWrapping::truncate_at_width(56.0);
     let text = ui.painter().layout_job(job);
     let size = text.size() + vec2(10.0, 3.0);
@@ -142,6 +142,27 @@ pub(super) fn tag(ui: &Ui, place: Rect, person: &PersonOverview) {
     let fill = color(person.color).lerp_to_gamma(Color32::WHITE, 0.3);
     ui.painter().rect_filled(plate, CornerRadius::same(8), fill);
     ui.painter().galley(plate.center() - text.size() / 2.0, text, PAPER);
+}
+
+/// Text with its right-to-left words in the order that they are seen. egui turns the letters of each
+/// word round, but lays the words out from the left.
+pub(super) fn in_order(text: &str) -> String {
+    use unicode_bidi::{BidiClass::*, ParagraphBidiInfo, bidi_class};
+    let line = ParagraphBidiInfo::new(text, None);
+    if !line.has_rtl() {
+        return text.into();
+    }
+    let (levels, runs) = line.visual_runs(0..text.len());
+    let mut seen = String::new();
+    for run in runs {
+        let letters: Vec<_> = text[run.clone()].chars().collect();
+        let joined = |a: &char, b: &char| [a, b].iter().all(|it| matches!(bidi_class(**it), R | AL | NSM));
+        match levels[run.start].is_rtl() {
+            true => seen.extend(letters.chunk_by(joined).rev().flatten()),
+            false => seen.extend(letters),
+        }
+    }
+    seen
 }
 
 /// A key of a scene file, as words.

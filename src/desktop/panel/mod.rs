@@ -4,11 +4,13 @@
 
 mod bars;
 mod changes;
+mod coach;
 mod fields;
 mod files;
 mod fonts;
 mod inspector;
 mod look;
+mod meter;
 mod objects;
 mod people;
 mod requests;
@@ -20,9 +22,11 @@ mod stock;
 mod tests;
 mod views;
 
-use super::Mirror;
+use super::{Mirror, shared::Work};
 use crate::interact::{Command, Overview};
+use crate::net::Status;
 use egui::{Context, Key, Modifiers, Rect, ScrollArea, Ui, vec2};
+use files::Purpose;
 use look::GAP;
 use requests::Requests;
 
@@ -30,11 +34,18 @@ use requests::Requests;
 const DRAWER_WIDTH: f32 = 348.0;
 
 /// What the panel knows of the window itself.
+#[derive(Default)]
 pub(super) struct View {
     /// Present while a headset is mirrored. The panel may change it.
     pub mirror: Option<Mirror>,
     /// A line to show for a while, given once.
     pub news: Option<String>,
+ pub work: Work,
+ /// The panel may change it.
+ pub full_screen: bool,
+ /// The panel sets these to ask for them.
+ pub screenshot: bool,
+ pub closes: bool,
 }
 
 /// What the drawer under the tabs can show.
@@ -59,10 +70,26 @@ pub(super) struct Panel {
     objects: objects::List,
     adjustment: fields::Adjustment,
     room: room::Form,
-    signs: signs::Signs,
+    signs: signs::Signs, coach: coach::Coach, meter: meter::Meter,
+/// Whether the scene has been told to mark the selected object.
+marking: bool,
 }
 
 impl Panel {
+    pub fn toggle_meter(&mut self) {
+        self.meter.shown = !self.meter.shown;
+    }
+
+    /// The next pass sets [`View::closes`], unless there is a question to be answered first.
+    pub fn ask_to_close(&mut self, overview: &Overview) {
+        let doubt = match overview.status {
+            Status::Hosting if overview.people.len() > 1 => Some("Close the window? That closes the room for everyone."),
+            Status::Joined(_) => None,
+            _ => (overview.changed && !overview.autosaved).then_some("Close the window? The changes to this scene are not saved."),
+        };
+        self.requests.ask_to_close(doubt);
+    }
+
     /// Lays out the panel in `ui`, which is the whole window, and gives what the person asked for.
     pub fn show(&mut self, ui: &mut Ui, overview: &Overview, view: &mut View) -> Vec<Command> {
         let context = &ui.ctx().clone();
@@ -79,17 +106,18 @@ impl Panel {
         }
 
         let mut free = context.content_rect().shrink(GAP);
+let mut corner = free;
         if !self.hidden {
             let (bar, hide) = bars::tools(context, overview, &mut self.requests);
             free.max.y = bar.top() - GAP;
             let drawer = self.show_drawer(context, free, overview, view);
             let beside = free.with_min_x(drawer.right() + GAP);
             if beside.width() > DRAWER_WIDTH {
-                self.signs.invite(context, beside, overview);
+                corner = self.signs.invite(context, beside, overview);
                 free = if self.page.is_some() { beside } else { free };
             } else if self.page.is_none() {
-                self.signs.invite(context, free.with_min_y(drawer.bottom() + GAP), overview);
-            }
+                corner = self.signs.invite(context, free.with_min_y(drawer.bottom() + GAP), overview); }
+ if view.mirror.is_none() && self.page.is_none() { free = self.coach.show(context, free, overview); }
             self.signs.poster(context, overview);
             if hide {
                 self.hidden = true;
@@ -99,10 +127,15 @@ impl Panel {
         if self.hidden || self.page != Some(Page::Room) {
             self.room.stop_searching();
         }
-        self.signs.report(context, free, overview, &mut self.chooser, &mut self.requests);
+        let marking = !self.hidden && self.page == Some(Page::Objects);
+ if std::mem::replace(&mut self.marking, marking) != marking { self.requests.send(Command::MarkSelection(marking)); }
+ self.meter.show(context, corner, overview, &view.work);
+ coach::shape_pointer(context, overview);
+ self.signs.report(context, free, overview, &mut self.chooser, &mut self.requests);
         self.chooser.show(context, overview, &mut self.requests);
         self.adjustment.finish_pass(context, overview, &mut self.requests);
-        let commands = self.requests.finish_pass(context);
+        let commands = self.requests.finish_pass(context, &mut self.chooser);
+view.closes = self.requests.closes;
         self.fonts.iter_mut().for_each(|fonts| fonts.cover_what_is_shown(context));
         commands
     }
@@ -113,10 +146,10 @@ impl Panel {
         }
         let pressed = |modifiers, key| context.input_mut(|input| input.consume_key(modifiers, key));
         if pressed(Modifiers::COMMAND, Key::O) {
-            self.chooser.start_opening();
+            self.chooser.start(Purpose::Opening);
         }
         if pressed(Modifiers::COMMAND, Key::S) {
-            self.chooser.start_saving();
+            self.chooser.start(Purpose::Saving);
         }
         if pressed(Modifiers::COMMAND, Key::J) {
             (self.hidden, self.page) = (false, Some(Page::Room));
@@ -160,7 +193,7 @@ impl Panel {
             Page::Objects => inspector::show(ui, overview, &mut self.adjustment, requests),
             Page::Room => self.room.show(ui, overview, &mut self.signs, requests),
             Page::People => people::show(ui, overview, requests),
-            Page::View => views::show(ui, overview, view, requests),
+            Page::View => views::show(ui, overview, view, &mut self.meter.shown, requests),
             Page::Keys => views::keys(ui),
         }
     }

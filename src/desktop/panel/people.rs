@@ -21,7 +21,7 @@ pub(super) fn show(ui: &mut Ui, overview: &Overview, requests: &mut Requests) {
         look::heading(ui, "Gone, but their strokes remain");
     }
     for author in authors {
-        let name = plain_text(author, 60);
+        let name = look::in_order(&plain_text(author, 60));
         line(ui, |ui| clear_strokes(ui, author, requests), |ui| _ = ui.add(Label::new(name).truncate()));
     }
 }
@@ -66,7 +66,7 @@ fn show_person(ui: &mut Ui, person: &PersonOverview, drew: bool, overview: &Over
     line(ui, buttons, |ui| {
         let (dot, _) = ui.allocate_exact_size(vec2(14.0, 14.0), Sense::hover());
         ui.painter().circle_filled(dot.center(), 6.0, look::color(person.color));
-        ui.add(Label::new(&person.name).truncate());
+        ui.add(Label::new(look::in_order(&person.name)).truncate());
     });
     for lock in &person.holding {
         let take_back = |ui: &mut Ui| {
@@ -76,7 +76,7 @@ fn show_person(ui: &mut Ui, person: &PersonOverview, drew: bool, overview: &Over
         };
         line(ui, take_back, |ui| {
             ui.add_space(20.0);
-            ui.add(Label::new(RichText::new(held(lock, overview)).size(13.0).weak()).truncate());
+            ui.add(Label::new(RichText::new(look::in_order(&held(lock, overview))).size(13.0).weak()).truncate());
         });
     }
 }

@@ -1,9 +1,9 @@
 //! The Room page: hosting, joining and leaving.
 
-use super::signs::{Signs, to_type};
+use super::signs::Signs;
 use super::{look, requests::Requests};
 use crate::interact::{Overview, RoomCommand};
-use crate::net::{Browser, Status, Transport};
+use crate::net::{Browser, Invitation, Status, Transport, as_typed};
 use crate::room::limits;
 use egui::{Button, RichText, Ui};
 
@@ -68,7 +68,11 @@ impl Form {
         ];
         let fields = fields.map(|(caption, field)| look::row(ui, caption, |ui| ui.add(field)).1);
         let entered = fields.iter().any(look::entered);
-        let missing = [&self.address, &self.code].iter().position(|text| text.trim().is_empty());
+        // A pasted link, or a line as the host's terminal printed it, holds the code too.
+ if fields[0].lost_focus() && let Some(whole) = Invitation::parse(&self.address) {
+ (self.address, self.code) = (whole.address, whole.code.to_string());
+ }
+ let missing = [&self.address, &self.code].iter().position(|text| text.trim().is_empty());
         let wanted = match missing {
             _ if std::mem::take(&mut self.focus_on_address) => Some(0),
             _ if picked => Some(1),
@@ -78,8 +82,8 @@ impl Form {
         let (_, button) = look::row(ui, "", |ui| ui.add_enabled(missing.is_none(), look::main_button("Join")));
         if missing.is_none() && (entered || button.clicked()) {
             let join = RoomCommand::Join { address: self.address.clone(), code: self.code.clone(), name: name.clone() };
-            let doubt = "Join the room? The changes to this scene are left behind, unless you have saved a copy.";
-            requests.ask_if(overview.changed.then(|| doubt.into()), "Go ahead", join);
+            let doubt = "Join the room? The changes to this scene are not saved.";
+            requests.ask_if((overview.changed && !overview.autosaved).then(|| doubt.into()), "Go ahead", join);
         }
     }
 
@@ -98,7 +102,7 @@ impl Form {
             ui.horizontal(|ui| look::hint(ui, "Looking for rooms on this network…"));
         }
         for room in &rooms {
-            let address = to_type(&room.address);
+            let address = as_typed(&room.address);
             if look::item(ui, self.address == address, &room.title, address).clicked() {
                 (self.address, picked) = (address.into(), true);
             }
@@ -132,9 +136,9 @@ fn hosting(ui: &mut Ui, overview: &Overview, signs: &mut Signs, requests: &mut R
     let exact = |text: &str| RichText::new(text).monospace().size(15.0);
     let line = |ui: &mut Ui, caption, text: &str| look::row(ui, caption, |ui| ui.add(egui::Label::new(exact(text)).wrap()));
     look::hint(ui, "You are hosting. Others choose Room and type these.");
-    line(ui, "Address", to_type(address));
+    line(ui, "Address", as_typed(address));
     for other in overview.addresses.iter().filter(|other| *other != address) {
-        line(ui, "or", to_type(other));
+        line(ui, "or", as_typed(other));
     }
     line(ui, "Code", code);
     // The window may be on a projector, so this one shows only while it is pressed.
@@ -144,8 +148,13 @@ fn hosting(ui: &mut Ui, overview: &Overview, signs: &mut Signs, requests: &mut R
     });
     ui.add_space(4.0);
     ui.horizontal(|ui| {
-        signs.enlarged |= ui.add(look::main_button("Show to the class")).clicked();
-        if ui.button("Stop hosting").clicked() {
+        signs.enlarged |= ui.add(look::main_button("Show it large")).clicked();
+        if ui.button("Copy a link").on_hover_text("To paste into a chat. It holds the code.").clicked() {
+ let whole = Invitation::parse(&format!("{} {code}", as_typed(address)));
+ ui.copy_text(whole.map(|whole| whole.url()).unwrap_or_default());
+ signs.tell(ui.ctx(), "copied the link; it goes in the Address field".into());
+ }
+ if ui.button("Stop hosting").clicked() {
             let doubt = "Close the room? Everyone keeps the scene as it is, and can save a copy.";
             requests.ask_if((overview.people.len() > 1).then(|| doubt.into()), "Close it", RoomCommand::Leave);
         }

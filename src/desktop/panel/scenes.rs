@@ -1,6 +1,6 @@
 //! The Scene page: the lessons, and opening and saving files.
 
-use super::{files::Chooser, look, requests::Requests};
+use super::{files::Chooser, files::Purpose, look, requests::Requests};
 use crate::interact::{Overview, RoomCommand};
 use crate::room::plain_text;
 use egui::Ui;
@@ -10,11 +10,11 @@ pub(super) fn show(ui: &mut Ui, overview: &Overview, chooser: &mut Chooser, requ
     let may_open = overview.may_open();
     ui.horizontal(|ui| {
         if ui.add_enabled(may_open, egui::Button::new("Open a file…")).clicked() {
-            chooser.start_opening();
+            chooser.start(Purpose::Opening);
         }
         if ui.button("Save a copy…").clicked() {
-            chooser.start_saving();
-        }
+            chooser.start(Purpose::Saving); }
+if ui.button("Export…").on_hover_text("As a model, for other programs").clicked() { chooser.start(Purpose::Exporting); }
     });
     look::hint(ui, match may_open {
         true => "You can also drop a scene or a model on the window.",
@@ -26,7 +26,7 @@ pub(super) fn show(ui: &mut Ui, overview: &Overview, chooser: &mut Chooser, requ
         for &(name, title) in &overview.lessons {
             let is_open = overview.document.settings().title.as_deref() == Some(title);
             let short = title.split_once(": ").map_or(title, |(short, _)| short);
-            if look::item(ui, is_open, short, "").on_hover_text(title).clicked() {
+            if look::item(ui, is_open, short, name).clicked() {
                 open(name.into(), overview, requests);
             }
         }
@@ -39,8 +39,8 @@ pub(super) fn open(path: PathBuf, overview: &Overview, requests: &mut Requests) 
     let doubt = match overview.people.len() {
         _ if !overview.may_open() => None,
         1 if !overview.changed => None,
-        1 => Some(format!("Open “{name}”? The changes to this scene go with it, unless you have saved a copy.")),
-        _ => Some(format!("Switch everyone to “{name}”? What they have made goes with this scene, unless you have saved a copy.")),
+        1 => Some(format!("Open “{name}”? The changes to this scene are not saved.")),
+        _ => Some(format!("Switch everyone to “{name}”? What they have made goes with this scene.")),
     };
     requests.ask_if(doubt, "Go ahead", RoomCommand::Open(path));
 }

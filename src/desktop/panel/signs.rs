@@ -1,9 +1,9 @@
 //! What floats outside the drawer: the invitation, messages and progress.
 
 use super::look::{self, ALARM, AMBER, DIM, TEXT};
-use super::{files::Chooser, requests::Requests};
+use super::{files::Chooser, files::Purpose, requests::Requests};
 use crate::interact::{Overview, RoomCommand};
-use crate::net::{DEFAULT_PORT, Status};
+use crate::net::{Status, as_typed};
 use egui::{Align, Align2, Area, Color32, Context, FontId, Label, Layout, Rect, RichText, Sense, Ui};
 
 /// How long a line of news stays, in seconds.
@@ -26,16 +26,18 @@ impl Signs {
         self.news = Some((news, context.time() + NEWS_LASTS));
     }
 
-    /// Shows the address and the code in the top right corner of a place.
-    pub fn invite(&mut self, context: &Context, place: Rect, overview: &Overview) {
-        let Some(invitation) = overview.invitation.as_ref().filter(|_| !self.enlarged) else { return };
+    /// Shows the address and the code in the top right corner of a place, and gives what is below.
+pub fn invite(&mut self, context: &Context, place: Rect, overview: &Overview) -> Rect {
+        let Some(invitation) = overview.invitation.as_ref().filter(|_| !self.enlarged) else { return place };
         let size = (CORNER_SHARE * context.content_rect().height()).max(18.0);
         let area = Area::new("invitation".into()).pivot(Align2::RIGHT_TOP).fixed_pos(place.right_top());
         let shown = area.sense(Sense::CLICK).show(context, |ui| {
             let card = look::card().inner_margin(14);
             card.show(ui, |ui| address_and_code(ui, invitation, size, place.width() - 28.0));
         });
-        self.enlarged = shown.response.on_hover_text("Click to fill the window").clicked();
+        let below = place.with_min_y(shown.response.rect.bottom() + look::GAP);
+self.enlarged = shown.response.on_hover_text("Click to fill the window").clicked();
+below
     }
 
     pub fn poster(&mut self, context: &Context, overview: &Overview) {
@@ -72,7 +74,7 @@ impl Signs {
                 ui.colored_label(AMBER, &trouble);
                 ui.horizontal(|ui| {
                     if ui.button("Save a copy…").clicked() {
-                        chooser.start_saving();
+                        chooser.start(Purpose::Saving);
                     }
                     if ui.button("Carry on alone").clicked() {
                         requests.send(RoomCommand::Leave);
@@ -108,7 +110,7 @@ impl Signs {
         let own = hovering.then_some("drop the file to open it").into_iter();
         let own = own.chain(self.news.iter().map(|(news, _)| news.as_str()));
         for (index, text) in own.chain(overview.notices.iter().rev().map(String::as_str)).enumerate() {
-            card(egui::Id::new(("notice", index)), false, &mut |ui| _ = ui.label(text));
+            card(egui::Id::new(("notice", index)), false, &mut |ui| _ = ui.label(look::in_order(text)));
         }
     }
 }
@@ -121,16 +123,11 @@ fn trouble(status: &Status) -> Option<String> {
     }
 }
 
-/// Without the port, if it is the one that goes without saying.
-pub(super) fn to_type(address: &str) -> &str {
-    address.strip_suffix(&format!(":{DEFAULT_PORT}")).unwrap_or(address)
-}
-
 /// Each is written `size` high, or as large as fits the width, in a font that tells 0 from O.
 fn address_and_code(ui: &mut Ui, (address, code): &(String, String), size: f32, width: f32) {
     ui.with_layout(Layout::top_down(Align::Min), |ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
-        for (caption, text, color) in [("ADDRESS", to_type(address), TEXT), ("CODE", code, AMBER)] {
+        for (caption, text, color) in [("ADDRESS", as_typed(address), TEXT), ("CODE", code, AMBER)] {
             let natural = ui.painter().layout_no_wrap(text.into(), FontId::monospace(16.0), Color32::WHITE);
             let fitted = size.min(16.0 * width / natural.size().x.max(1.0)).floor().max(8.0);
             let caption = RichText::new(caption).size((0.25 * size).max(11.0).floor()).extra_letter_spacing(0.8);

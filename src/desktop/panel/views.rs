@@ -4,17 +4,15 @@ use super::{View, look, requests::Requests};
 use crate::desktop::{Mirror, keys};
 use crate::document::View as Teaching;
 use crate::interact::{Command, Overview};
-use egui::{Label, RichText, Ui};
+use egui::{Label, Response, RichText, Ui};
 
-pub(super) fn show(ui: &mut Ui, overview: &Overview, view: &mut View, requests: &mut Requests) {
+pub(super) fn show(ui: &mut Ui, overview: &Overview, view: &mut View, meter: &mut bool, requests: &mut Requests) {
     look::heading(ui, "Teaching views, for you alone");
     for (number, &teaching) in (1..).zip(Teaching::ALL) {
-        ui.horizontal(|ui| {
-            if ui.checkbox(&mut overview.views.contains(&teaching), caption(teaching)).changed() {
-                requests.send(Command::ToggleView(teaching));
-            }
-            look::at_the_end(ui, |ui| ui.label(RichText::new(format!("F{number}")).small().weak()));
-        });
+        let switch = |ui: &mut Ui| ui.checkbox(&mut overview.views.contains(&teaching), caption(teaching));
+        if with_key(ui, &format!("F{number}"), switch).changed() {
+            requests.send(Command::ToggleView(teaching));
+        }
     }
     if let Some(mirror) = &mut view.mirror {
         look::heading(ui, "What the window shows of the headset");
@@ -25,8 +23,11 @@ pub(super) fn show(ui: &mut Ui, overview: &Overview, view: &mut View, requests: 
             }
         });
     }
-    ui.separator();
-    if ui.button("Return to your seat").clicked() {
+    look::heading(ui, "The window");
+    with_key(ui, "F7", |ui| ui.checkbox(meter, "Performance overlay"));
+    with_key(ui, "F11", |ui| ui.checkbox(&mut view.full_screen, "Full screen"));
+    view.screenshot |= with_key(ui, "F12", |ui| ui.button("Take a screenshot")).clicked();
+    if with_key(ui, "R", |ui| ui.button("Return to your seat")).clicked() {
         requests.send(Command::ResetView);
     }
 }
@@ -43,10 +44,25 @@ fn caption(view: Teaching) -> &'static str {
 }
 
 pub(super) fn keys(ui: &mut Ui) {
-    for (keys, effect) in keys::HELP {
-        ui.columns_const(|[left, right]| {
-            left.vertical(|ui| ui.add(Label::new(RichText::new(*keys).size(13.0)).wrap()));
-            right.vertical(|ui| look::hint(ui, *effect));
-        });
+    ui.spacing_mut().item_spacing.y = 3.0;
+    for (heading, rows) in keys::HELP {
+        look::heading(ui, heading);
+        for (keys, effect) in *rows {
+            let keys = if cfg!(target_os = "macos") { keys.replace("Ctrl +", "Cmd +") } else { (*keys).into() };
+            ui.columns_const(|[left, right]| {
+                left.vertical(|ui| ui.add(Label::new(RichText::new(keys).size(13.0)).wrap()));
+                right.vertical(|ui| look::hint(ui, *effect));
+            });
+        }
     }
+}
+
+/// A control, with its key at the end of its line.
+fn with_key(ui: &mut Ui, key: &str, control: impl FnOnce(&mut Ui) -> Response) -> Response {
+    let line = ui.horizontal(|ui| {
+        let response = control(ui);
+        look::at_the_end(ui, |ui| ui.label(RichText::new(key).small().weak()));
+        response
+    });
+    line.inner
 }

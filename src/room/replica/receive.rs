@@ -57,9 +57,7 @@ impl Replica {
                 }
             }
             News::Saving(Some(cause)) => self.report(Event::SaveFailed(plain_text(&cause, 400))),
-            News::Saving(None) => {
-                self.report(Event::Notice("the room is being saved again".into()))
-            }
+            News::Saving(None) => self.report(Event::SavedAgain),
             News::Farewell(reason) => {
                 self.report(Event::Notice(reason.to_string()));
                 self.disconnect();

@@ -39,7 +39,7 @@ fn a_lesson_opens_at_once_unless_there_is_work_to_lose() {
     assert!(!ada.overview().changed);
 
     ada.click("Objects").click("pencil").click("Duplicate").click("Scene").click("Curled noise");
-    assert!(ada.shows("unless you have saved a copy"));
+    assert!(ada.shows("are not saved"));
     assert!(ada.context.layer_id_at(egui::pos2(1200.0, 50.0)).is_some_and(|it| it.order != egui::Order::Background));
     assert!(ada.click("Cancel").overview().progress.is_none() && ada.document().named("pencil 2").is_some());
     ada.click("Curled noise").click("Go ahead");

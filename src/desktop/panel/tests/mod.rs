@@ -58,7 +58,7 @@ impl Seat {
         let mut panel = Panel::default();
         // These tests must keep to loopback.
         panel.room.search = Search::Impossible;
-        let (view, window) = (View { mirror: None, news: None }, Rect::from_min_size(Pos2::ZERO, vec2(1280.0, 2400.0)));
+        let (view, window) = (View::default(), Rect::from_min_size(Pos2::ZERO, vec2(1280.0, 2400.0)));
         let mut seat = Self { participant, panel, view, context: Context::default(), window, texts: Vec::new(), passes: 0, pointer: Pos2::ZERO };
         seat.rest();
         seat

@@ -28,7 +28,7 @@ fn the_window_and_the_world_show_the_address_and_code_but_not_the_teachers() {
     let world = ada.participant.frame(&Input::default()).draw_list;
     assert!(world.texts.iter().any(|sign| sign.text.contains(&address) && sign.text.contains(&code)));
 
-    assert!(height(ada.click("Show to the class"), &address) > 0.15 && height(&ada, &code) > 0.2);
+    assert!(height(ada.click("Show it large"), &address) > 0.15 && height(&ada, &code) > 0.2);
     ada.press(Modifiers::NONE, Key::Escape).point_at(ada.place("Hold to see").center());
     assert!(ada.button(true).rest().shows(&secret) && !ada.button(false).rest().shows(&secret));
 }

@@ -1,0 +1,66 @@
+//! Shows a newcomer what the pointer does: its shape, and a line about each tool until it is used.
+
+use super::look::{self, DIM, TEXT};
+use crate::interact::{Overview, Tool, Touch};
+use egui::{Align2, Area, Context, CursorIcon, Rect, RichText};
+
+/// The seconds after which a line goes although its tool has not been used.
+const PATIENCE: f64 = 30.0;
+
+#[derive(Default)]
+pub(super) struct Coach {
+    known: Vec<Tool>,
+    /// The tool that is being explained, and since when.
+    explaining: Option<(Tool, f64)>,
+}
+
+impl Coach {
+    /// Shows its line at the foot of a place, and gives what is left of the place.
+    pub fn show(&mut self, context: &Context, place: Rect, overview: &Overview) -> Rect {
+        if self.known.contains(&overview.tool) {
+            return place;
+        }
+        self.explaining.take_if(|(tool, _)| *tool != overview.tool);
+        let (tool, since) = *self.explaining.get_or_insert((overview.tool, context.time()));
+        if overview.touch == Touch::Busy || context.time() > since + PATIENCE {
+            self.known.push(tool);
+        }
+        let area = Area::new("coach".into()).pivot(Align2::CENTER_BOTTOM).interactable(false);
+        let shown = area.fixed_pos(place.center_bottom()).show(context, |ui| {
+            look::card().inner_margin(egui::Margin::symmetric(12, 6)).show(ui, |ui| {
+                ui.set_max_width(place.width() - 24.0);
+                let mut job = egui::text::LayoutJob::default();
+                for (part, color) in advice(tool).split('*').zip([DIM, TEXT].into_iter().cycle()) {
+                    let (font, align) = (egui::FontSelection::Default, egui::Align::Center);
+                    RichText::new(part).color(color).append_to(&mut job, ui.style(), font, align);
+                }
+                ui.label(job);
+            });
+        });
+        place.with_max_y(shown.response.rect.top() - 6.0)
+    }
+}
+
+/// What stands between asterisks is stressed.
+fn advice(tool: Tool) -> &'static str {
+    match tool {
+        Tool::Grab => {
+            "*Drag* a white ball.   *Right-drag* to orbit.   *Scroll* to zoom.   *W A S D* to walk."
+        }
+        Tool::Ribbon | Tool::Tube => "*Drag* to draw in the air.   *Right-drag* to see it from the side.",
+        Tool::Erase => "*Drag* across a stroke to erase it.",
+        Tool::Teleport => "*Click* the floor to go there.   *R* returns you to your seat.",
+    }
+}
+
+/// Shapes the pointer while it is over the scene.
+pub(super) fn shape_pointer(context: &Context, overview: &Overview) {
+    let icon = match (overview.tool, overview.touch) {
+        (_, Touch::Nothing) if context.is_pointer_over_egui() => return,
+        (Tool::Grab, Touch::Nothing) => return,
+        (Tool::Grab, Touch::Over) => CursorIcon::Grab,
+        (Tool::Grab, Touch::Busy) => CursorIcon::Grabbing,
+        _ => CursorIcon::Crosshair,
+    };
+    context.set_cursor_icon(icon);
+}
