@@ -27,7 +27,10 @@ enum Errand {
     Opening(files::Progress),
     Joining(Arc<Mutex<net::Progress>>),
     /// It has the link, and is doing this with it.
-Borrowing(&'static str), Saving, Leaving, }
+    Borrowing(&'static str),
+    Saving,
+    Leaving,
+}
 
 impl Errand {
     /// Whether it leads to another scene, and so is overtaken by a later one that does.
@@ -45,7 +48,8 @@ impl Errands {
     pub fn open(&mut self, path: PathBuf) {
         let progress = files::Progress::default();
         self.start(Errand::Opening(progress.clone()), move || {
-            open_watched(Some(&path), &progress).map_or_else(failed, |it| Outcome::Opened(it.into()))
+            open_watched(Some(&path), &progress)
+                .map_or_else(failed, |it| Outcome::Opened(it.into()))
         });
     }
 
@@ -53,7 +57,8 @@ impl Errands {
         let progress = Arc::new(Mutex::new(net::Progress::Connecting));
         self.start(Errand::Joining(progress.clone()), move || {
             let note = |now| *progress.lock().unwrap_or_else(PoisonError::into_inner) = now;
-            Link::join(&address, &code, &name, note).map_or_else(failed, |it| Outcome::Joined(it.into()))
+            Link::join(&address, &code, &name, note)
+                .map_or_else(failed, |it| Outcome::Joined(it.into()))
         });
     }
 
@@ -88,7 +93,11 @@ impl Errands {
         });
     }
 
-    pub fn save_copy(&mut self, Opened { mut source, document, assets, .. }: Opened, path: PathBuf) {
+    pub fn save_copy(
+        &mut self,
+        Opened { mut source, document, assets, .. }: Opened,
+        path: PathBuf,
+    ) {
         self.start(Errand::Saving, move || match source.save(&document, &assets, &path) {
             Ok(()) => Outcome::Saved(in_full(path), document),
             Err(error) => failed(error),
@@ -106,7 +115,8 @@ impl Errands {
     /// While the link is lent, nothing else can be acted on.
     pub fn finished(&mut self) -> Option<Outcome> {
         let due = |errand: &Errand| matches!(errand, Errand::Borrowing(_)) || !self.has_link();
-        let done = self.running.iter().position(|(errand, thread)| due(errand) && thread.is_finished())?;
+        let done =
+            self.running.iter().position(|(errand, thread)| due(errand) && thread.is_finished())?;
         Some(outcome(self.running.remove(done).1))
     }
 
@@ -151,7 +161,9 @@ pub(super) fn describe(progress: net::Progress) -> (String, Option<f32>) {
     (progress.to_string(), done)
 }
 
-fn in_full(path: PathBuf) -> PathBuf { std::path::absolute(&path).unwrap_or(path) }
+fn in_full(path: PathBuf) -> PathBuf {
+    std::path::absolute(&path).unwrap_or(path)
+}
 
 fn outcome(thread: JoinHandle<Outcome>) -> Outcome {
     thread.join().unwrap_or_else(|_| failed("that failed because of a fault in Lissom"))

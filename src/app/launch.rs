@@ -83,6 +83,6 @@ fn arrive(flags: &hosting::Flags, (link, opened): (Link, Opened)) -> Participant
     }
     let mut participant = Participant::new(link);
     participant.host_with(flags.clone());
-participant.adopt(opened);
+    participant.adopt(opened);
     participant
 }

@@ -63,8 +63,8 @@ impl Participant {
     pub fn new(link: Link) -> Self {
         Self {
             controls: Controls::new(&link),
-unchanged: link.finished().clone(),
-link,
+            unchanged: link.finished().clone(),
+            link,
             scene: Scene::new(),
             source: Source::default(),
             draw_list: Arc::default(),
@@ -73,7 +73,11 @@ link,
             errands: Errands::default(),
             report: None,
             live: None,
-            systems: Vec::new(), flags: Flags::default(), postponed: Vec::new(), after_switch: None, stages: Stages::default(),
+            systems: Vec::new(),
+            flags: Flags::default(),
+            postponed: Vec::new(),
+            after_switch: None,
+            stages: Stages::default(),
         }
     }
 
@@ -223,8 +227,12 @@ link,
             {
                 self.link.share(&opened.assets);
                 edits.into_iter().for_each(|edit| self.link.submit(edit));
-                if is_same(&room, &self.unchanged) { self.unchanged = self.link.finished().clone(); }
-self.adopt(opened); } }
+                if is_same(&room, &self.unchanged) {
+                    self.unchanged = self.link.finished().clone();
+                }
+                self.adopt(opened);
+            }
+        }
     }
 
     /// At a desk, the person's own arm would only be in the way of their pointer.

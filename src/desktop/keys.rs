@@ -7,41 +7,52 @@ use winit::keyboard::{Key, KeyCode, ModifiersState, PhysicalKey};
 
 /// Every control at a desk, under its heading, as the panel lists them.
 pub(super) const HELP: &[(&str, &[(&str, &str)])] = &[
-    ("Working", &[
-        ("Drag", "Grab, or use the tool"),
-        ("Shift + drag", "Turn an object"),
-        ("Scroll while dragging", "Push or pull"),
-        ("Space", "Point, for others to see"),
-        ("1 to 5", "Choose a tool"),
-        ("Ctrl + Z, Ctrl + Y", "Undo, redo"),
-        ("Ctrl + D, Delete", "Duplicate, delete"),
-    ]),
-    ("Moving", &[
-        ("Right-drag, Alt + drag", "Orbit"),
-        ("The same with Shift", "Slide the view"),
-        ("The same with Ctrl", "Look around"),
-        ("Scroll, pinch", "Zoom"),
-        ("W A S D, arrows", "Walk"),
-        ("Q, E", "Go down, up"),
-        ("I J K L", "Look around"),
-        ("R, Home", "Return to your seat"),
-    ]),
-    ("The window", &[
-        ("Ctrl + O, Ctrl + S", "Open, save a copy"),
-        ("Ctrl + J", "Join a room"),
-        ("F1 to F6", "Teaching views"),
-        ("F7", "Performance overlay"),
-        ("F11, F12", "Full screen, screenshot"),
-        ("M", "Next view of the headset"),
-        ("H", "Hide the panel"),
-        ("Ctrl + plus, minus", "Larger, smaller panel"),
-    ]),
+    (
+        "Working",
+        &[
+            ("Drag", "Grab, or use the tool"),
+            ("Shift + drag", "Turn an object"),
+            ("Scroll while dragging", "Push or pull"),
+            ("Space", "Point, for others to see"),
+            ("1 to 5", "Choose a tool"),
+            ("Ctrl + Z, Ctrl + Y", "Undo, redo"),
+            ("Ctrl + D, Delete", "Duplicate, delete"),
+        ],
+    ),
+    (
+        "Moving",
+        &[
+            ("Right-drag, Alt + drag", "Orbit"),
+            ("The same with Shift", "Slide the view"),
+            ("The same with Ctrl", "Look around"),
+            ("Scroll, pinch", "Zoom"),
+            ("W A S D, arrows", "Walk"),
+            ("Q, E", "Go down, up"),
+            ("I J K L", "Look around"),
+            ("R, Home", "Return to your seat"),
+        ],
+    ),
+    (
+        "The window",
+        &[
+            ("Ctrl + O, Ctrl + S", "Open, save a copy"),
+            ("Ctrl + J", "Join a room"),
+            ("F1 to F6", "Teaching views"),
+            ("F7", "Performance overlay"),
+            ("F11, F12", "Full screen, screenshot"),
+            ("M", "Next view of the headset"),
+            ("H", "Hide the panel"),
+            ("Ctrl + plus, minus", "Larger, smaller panel"),
+        ],
+    ),
 ];
 
 pub(super) enum Action {
     Command(Command),
     NextMirror,
-    TogglePanel, ToggleMeter, ToggleFullScreen,
+    TogglePanel,
+    ToggleMeter,
+    ToggleFullScreen,
     LeaveFullScreen,
     Screenshot,
 }
@@ -84,7 +95,7 @@ fn for_key(code: KeyCode, key: &Key, modifiers: ModifiersState) -> Option<Action
         (_, Some('m')) => Some(Action::NextMirror),
         (_, Some('h')) => Some(Action::TogglePanel),
         (F7, _) => Some(Action::ToggleMeter),
-(F11, _) => Some(Action::ToggleFullScreen),
+        (F11, _) => Some(Action::ToggleFullScreen),
         (Escape, _) => Some(Action::LeaveFullScreen),
         (F12, _) => Some(Action::Screenshot),
         _ => None,

@@ -81,10 +81,13 @@ impl Screen {
 
             let mut changed = match picture {
                 Picture::Scene(shot) => {
-let work = self.draw(shot, size, screenshot)?;
-let mut state = shared.lock();
-if let Some(work) = work.filter(|_| !state.mirroring) { state.work.add(work); }
-work.is_some() }
+                    let work = self.draw(shot, size, screenshot)?;
+                    let mut state = shared.lock();
+                    if let Some(work) = work.filter(|_| !state.mirroring) {
+                        state.work.add(work);
+                    }
+                    work.is_some()
+                }
                 Picture::Copy(capture) => {
                     let copy = capture.read()?;
                     copy.map(|(size, pixels)| self.upload(size, &pixels)).transpose()?.is_some()
@@ -108,7 +111,12 @@ work.is_some() }
     }
 
     /// Draws a view unless the picture holds it already, and says what that took.
-    fn draw(&mut self, shot: Shot, window: UVec2, finest: bool) -> Result<Option<Statistics>, Error> {
+    fn draw(
+        &mut self,
+        shot: Shot,
+        window: UVec2,
+        finest: bool,
+    ) -> Result<Option<Statistics>, Error> {
         let same = self.drawn.as_ref().filter(|drawn| {
             (drawn.window, drawn.shot.eye, drawn.shot.onlooker) == (window, shot.eye, shot.onlooker)
                 && look_alike(&drawn.shot.list, &shot.list)

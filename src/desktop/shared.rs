@@ -59,7 +59,7 @@ pub(super) struct State {
     /// Taken by the main thread, and only then replaced.
     pub overview: Option<Overview>,
     pub mirroring: bool,
-pub work: Work,
+    pub work: Work,
     /// The latest word on the headset, or on a screenshot.
     pub news: Option<String>,
     pub picture: Option<Picture>,

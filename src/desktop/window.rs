@@ -149,7 +149,9 @@ impl Open {
             shared,
             program: title.into(),
             title: title.into(),
-            panel: Panel::default(), overview: None, clipboard: Clipboard::default(),
+            panel: Panel::default(),
+            overview: None,
+            clipboard: Clipboard::default(),
             occluded: false,
         };
         open.measure();
@@ -161,11 +163,12 @@ impl Open {
         let in_scene = matches!(event, WindowEvent::CursorMoved { .. })
             && self.shared.lock().controls.dragging();
         if let WindowEvent::KeyboardInput { event, .. } = &event
- && self.egui.egui_ctx().text_edit_focused()
- && keys::may_paste(event, self.modifiers()) {
- self.clipboard.offer_to(&mut self.egui);
- }
- let response = match event {
+            && self.egui.egui_ctx().text_edit_focused()
+            && keys::may_paste(event, self.modifiers())
+        {
+            self.clipboard.offer_to(&mut self.egui);
+        }
+        let response = match event {
             WindowEvent::RedrawRequested => return self.lay_out(),
             _ if in_scene => egui_winit::EventResponse::default(),
             _ => self.egui.on_window_event(&self.window, &event),
@@ -178,10 +181,10 @@ impl Open {
         };
         match event {
             WindowEvent::CloseRequested if let Some(overview) = &self.overview => {
- self.panel.ask_to_close(overview);
- self.lay_out();
- }
- WindowEvent::CloseRequested | WindowEvent::Destroyed => self.shared.close(None),
+                self.panel.ask_to_close(overview);
+                self.lay_out();
+            }
+            WindowEvent::CloseRequested | WindowEvent::Destroyed => self.shared.close(None),
             WindowEvent::Resized(_) | WindowEvent::Moved(_) => self.measure(),
             WindowEvent::Occluded(occluded) => {
                 self.occluded = occluded;
@@ -199,7 +202,10 @@ impl Open {
                 controls(&|it| it.move_to(position, over_panel));
             }
             WindowEvent::MouseInput { state, button, .. } => match state {
-                ElementState::Pressed => controls(&|it| { it.look_again(|at| self.panel_covers(at)); it.press(button); }),
+                ElementState::Pressed => controls(&|it| {
+                    it.look_again(|at| self.panel_covers(at));
+                    it.press(button);
+                }),
                 ElementState::Released => controls(&|it| it.release(button)),
             },
             WindowEvent::MouseWheel { delta, .. } => controls(&|it| it.scroll(delta)),
@@ -211,8 +217,9 @@ impl Open {
     fn key(&mut self, event: &KeyEvent, synthetic: bool) {
         let pressed = event.state.is_pressed();
         let context = self.egui.egui_ctx();
- let typing = context.text_edit_focused() || context.memory(|it| it.top_modal_layer().is_some());
- if pressed && (synthetic || typing) {
+        let typing =
+            context.text_edit_focused() || context.memory(|it| it.top_modal_layer().is_some());
+        if pressed && (synthetic || typing) {
             return;
         }
         let mut state = self.shared.lock();
@@ -226,7 +233,7 @@ impl Open {
             Some(Action::NextMirror) => state.mirror = state.mirror.next(),
             Some(Action::Screenshot) => state.screenshot = true,
             Some(Action::ToggleMeter) => self.panel.toggle_meter(),
-Some(Action::TogglePanel) => {
+            Some(Action::TogglePanel) => {
                 drop(state);
                 self.panel.hidden = !self.panel.hidden;
                 // The next click may come before the next redraw, and must find the panel as it is.
@@ -234,21 +241,24 @@ Some(Action::TogglePanel) => {
             }
             Some(action @ (Action::ToggleFullScreen | Action::LeaveFullScreen)) => {
                 drop(state);
-                self.fill_screen(matches!(action, Action::ToggleFullScreen) && self.window.fullscreen().is_none());
+                self.fill_screen(
+                    matches!(action, Action::ToggleFullScreen)
+                        && self.window.fullscreen().is_none(),
+                );
             }
             None => {}
         }
     }
 
     fn modifiers(&self) -> winit::keyboard::ModifiersState {
- self.shared.lock().controls.modifiers()
- }
+        self.shared.lock().controls.modifiers()
+    }
 
- fn fill_screen(&self, fill: bool) {
- self.window.set_fullscreen(fill.then_some(Fullscreen::Borderless(None)));
- }
+    fn fill_screen(&self, fill: bool) {
+        self.window.set_fullscreen(fill.then_some(Fullscreen::Borderless(None)));
+    }
 
- fn measure(&self) {
+    fn measure(&self) {
         let size = UVec2::from(<[u32; 2]>::from(self.window.inner_size()));
         let hidden = self.occluded || self.window.is_minimized() == Some(true);
         let rate = self.window.current_monitor().and_then(|it| it.refresh_rate_millihertz());
@@ -269,18 +279,23 @@ Some(Action::TogglePanel) => {
     }
 
     fn lay_out(&mut self) {
-let was_full = self.window.fullscreen().is_some();
-let mut state = self.shared.lock();
+        let was_full = self.window.fullscreen().is_some();
+        let mut state = self.shared.lock();
         self.overview = state.overview.take().or(self.overview.take());
         let Some(overview) = &self.overview else { return };
         let mut view = panel::View {
             mirror: state.mirroring.then_some(state.mirror),
-            news: state.news.take(), work: state.work, full_screen: was_full, ..panel::View::default()
+            news: state.news.take(),
+            work: state.work,
+            full_screen: was_full,
+            ..panel::View::default()
         };
         drop(state);
         let scene = overview.document.settings().title.as_ref();
-        let title = scene
-            .map_or_else(|| self.program.clone(), |scene| format!("{} – {}", crate::room::plain_text(scene, 200), self.program));
+        let title = scene.map_or_else(
+            || self.program.clone(),
+            |scene| format!("{} – {}", crate::room::plain_text(scene, 200), self.program),
+        );
         if title != self.title {
             self.window.set_title(&title);
             self.title = title;
@@ -290,10 +305,14 @@ let mut state = self.shared.lock();
         let mut commands = Vec::new();
         let mut output = context.run_ui(self.egui.take_egui_input(&self.window), |ui| {
             commands.extend(self.panel.show(ui, overview, &mut view));
-            });
-self.clipboard.take_from(&output.platform_output);
-if view.full_screen != was_full { self.fill_screen(view.full_screen); }
-if view.closes { self.shared.close(None); }
+        });
+        self.clipboard.take_from(&output.platform_output);
+        if view.full_screen != was_full {
+            self.fill_screen(view.full_screen);
+        }
+        if view.closes {
+            self.shared.close(None);
+        }
         self.egui.handle_platform_output(&self.window, output.platform_output);
         let changes = &mut output.textures_delta;
         let set = (changes.set.drain())
@@ -306,7 +325,7 @@ if view.closes { self.shared.close(None); }
 
         let mut state = self.shared.lock();
         state.commands.append(&mut commands);
-state.screenshot |= view.screenshot;
+        state.screenshot |= view.screenshot;
         state.mirror = view.mirror.unwrap_or(state.mirror);
         state.overlay.get_or_insert_default().update(overlay);
     }

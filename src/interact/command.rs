@@ -53,8 +53,8 @@ pub enum Command {
     /// Selects an object for the panel, or none.
     Select(Option<Id>),
     /// Marks whatever is selected with a box that only this person sees, or stops.
-MarkSelection(bool),
-/// Adds an object and selects it. A name that is taken gets a number.
+    MarkSelection(bool),
+    /// Adds an object and selects it. A name that is taken gets a number.
     Add(Box<Object>),
     /// Makes one edit that can be undone.
     Edit(Edit),
@@ -137,7 +137,7 @@ pub enum RoomCommand {
     /// file of that name.
     SaveCopy(PathBuf),
     /// Writes the objects as they are deformed to a GLB, OBJ or STL file, replacing any of that name.
-Export(PathBuf),
-/// Takes down the report of what went wrong last.
+    Export(PathBuf),
+    /// Takes down the report of what went wrong last.
     Dismiss,
 }

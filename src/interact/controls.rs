@@ -67,7 +67,7 @@ pub struct Controls {
     wearer: Wearer,
     in_headset: bool,
     adjusting: Option<Drag>,
-marks_selection: bool,
+    marks_selection: bool,
     complaint: Option<&'static str>,
 }
 
@@ -92,7 +92,8 @@ impl Controls {
             desk: Desk::at(Pose::IDENTITY),
             wearer: Wearer::default(),
             in_headset: false,
-            adjusting: None, marks_selection: false,
+            adjusting: None,
+            marks_selection: false,
             complaint: None,
         };
         controls.take_seat(link);
@@ -129,7 +130,7 @@ impl Controls {
             Command::Ink(ink) => self.shared.ink = ink,
             Command::Select(id) => self.shared.selected = id,
             Command::MarkSelection(marks) => self.marks_selection = marks,
-Command::Add(object) => {
+            Command::Add(object) => {
                 let id = *self.shared.selected.insert(link.new_id());
                 let object = editor::newcomer(*object, link);
                 self.edit(Edit::Add { id, object }, link);

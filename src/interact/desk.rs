@@ -53,7 +53,7 @@ impl Desk {
         self.steer(input, input.scroll - push, elapsed, scene);
         shared.brush_depth = self.camera.pivot_distance().min(1.5);
         let mut clicked = None;
-for pointer in &input.pointer {
+        for pointer in &input.pointer {
             let Some(at) = pointer.at else {
                 actor.lose(shared, link);
                 actor.note_button(pointer.down);
@@ -70,19 +70,21 @@ for pointer in &input.pointer {
                 turning: input.turning,
             };
             actor.update(&reach, shared, link, scene);
-clicked = shared.destination.take().map(|_| reach.ray).or(clicked);
+            clicked = shared.destination.take().map(|_| reach.ray).or(clicked);
         }
         self.pointing_at = actor.reach.filter(|_| input.pointing).map(|reach| reach.spot(scene));
         if let Some(ray) = clicked {
             let eye = self.camera.pose();
-            self.camera = DeskCamera::at(Pose { position: landing(ray).with_y(eye.position.y), ..eye });
+            self.camera =
+                DeskCamera::at(Pose { position: landing(ray).with_y(eye.position.y), ..eye });
         }
     }
 
     /// Marks the spot that this person points at, or would go to.
     pub fn draw(&self, actor: &Actor, shared: &Shared, scene: &Scene, list: &mut DrawList) {
         let (eye, ink, knobs) = (self.camera.pose().position, shared.ink.linear(), scene.knobs());
-        list.items.extend(self.pointing_at.map(|spot| knobs.ball(spot, 0.006 * spot.distance(eye), ink)));
+        list.items
+            .extend(self.pointing_at.map(|spot| knobs.ball(spot, 0.006 * spot.distance(eye), ink)));
         if let Some(reach) = actor.reach.filter(|_| shared.tool == Tool::Teleport) {
             list.items.push(knobs.ring(landing(reach.ray) + Vec3::Y * 0.02, Vec3::Y, 0.25, ink));
         }

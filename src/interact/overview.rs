@@ -47,12 +47,12 @@ pub struct Overview {
     /// Whether the scene may hold work that has not been saved as a copy.
     pub changed: bool,
     /// Whether each edit is saved as it is made.
-pub autosaved: bool,
-/// What the pointer is at, or is doing.
-pub touch: Touch,
-/// How long the latest frame took.
-pub stages: Stages,
-/// What is under way in the background, and how far it has come from 0 to 1 if that is known.
+    pub autosaved: bool,
+    /// What the pointer is at, or is doing.
+    pub touch: Touch,
+    /// How long the latest frame took.
+    pub stages: Stages,
+    /// What is under way in the background, and how far it has come from 0 to 1 if that is known.
     pub progress: Option<(String, Option<f32>)>,
     /// Recent messages, oldest first.
     pub notices: Vec<String>,
@@ -158,7 +158,10 @@ impl Controls {
             invitation: link.invitation().map(|to| (to.address, to.code.to_string())),
             addresses: addresses.map(ToString::to_string).collect(),
             teacher_code: link.server().map(|server| server.door().teacher_code.clone()),
-            changed: false, autosaved: false, touch: self.touch(), stages: Stages::default(),
+            changed: false,
+            autosaved: false,
+            touch: self.touch(),
+            stages: Stages::default(),
             problem: None,
             progress: None,
             notices: Vec::new(),

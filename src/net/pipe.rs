@@ -170,15 +170,16 @@ impl Reader {
         if (&mut self.0).take(length as u64).read_to_end(&mut frame).await? < length {
             return Err(io::ErrorKind::UnexpectedEof.into());
         }
-traffic::RECEIVED.add(size_of::<u32>() + length);
-Ok(frame) }
+        traffic::RECEIVED.add(size_of::<u32>() + length);
+        Ok(frame)
+    }
 }
 
 impl Writer {
     /// Sends frames that [`append_frame`] put together.
     pub async fn send(&mut self, frames: &[u8]) -> io::Result<()> {
         self.0.write_all(frames).await?;
-traffic::SENT.add(frames.len());
+        traffic::SENT.add(frames.len());
         self.0.flush().await
     }
 

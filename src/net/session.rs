@@ -133,8 +133,8 @@ impl Outbox {
     pub fn datagram<T: Serialize>(&self, datagram: T, framed: fn(T) -> Message) {
         if let Some(quic) = &self.quic {
             let bytes = encode(&datagram);
-traffic::SENT.add(bytes.len());
-_ = quic.send_datagram(bytes.into());
+            traffic::SENT.add(bytes.len());
+            _ = quic.send_datagram(bytes.into());
             return;
         }
         let mut lane = self.datagrams.borrow_mut();
@@ -196,8 +196,8 @@ pub(super) async fn exchange(
         let Some(quic) = &pipe.quic else { return std::future::pending().await };
         loop {
             let bytes = quic.read_datagram().await?;
-traffic::RECEIVED.add(bytes.len());
-on_datagram(&bytes)?;
+            traffic::RECEIVED.add(bytes.len());
+            on_datagram(&bytes)?;
             tokio::task::coop::consume_budget().await;
         }
     };

@@ -35,8 +35,8 @@ pub enum Event {
     Notice(String),
     /// The room could not be saved, for this reason. It keeps trying. Only teachers are told.
     SaveFailed(String),
-/// The room is being saved again, after [`Event::SaveFailed`].
-SavedAgain,
+    /// The room is being saved again, after [`Event::SaveFailed`].
+    SavedAgain,
     /// The connection is gone, and is being made again. Edits wait for it.
     ConnectionLost,
     /// The connection is back.
@@ -53,7 +53,7 @@ impl Event {
             Event::Notice(text) | Event::Ended(text) => text.clone(),
             Event::SaveFailed(cause) => format!("the room is not being saved: {cause}"),
             Event::SavedAgain => "the room is being saved again".into(),
-Event::ConnectionLost => "lost the room; trying to get back in".into(),
+            Event::ConnectionLost => "lost the room; trying to get back in".into(),
             Event::ConnectionBack => "back in the room".into(),
             Event::Gather(_) => "the teacher has gathered everyone".into(),
             Event::Granted(_) | Event::Lost(_) | Event::SceneReplaced => return None,

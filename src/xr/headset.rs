@@ -20,8 +20,8 @@ pub(super) const STEREO: ViewConfigurationType = ViewConfigurationType::PRIMARY_
 pub struct Headset {
     pub(super) renderer: Renderer,
     pub(super) governor: Governor,
-/// What went into the latest frame that was drawn.
-pub(crate) work: render::Statistics,
+    /// What went into the latest frame that was drawn.
+    pub(crate) work: render::Statistics,
     pub(super) color: Swapchain,
     pub(super) depth: Option<Swapchain>,
     pub(super) hands: Hands,
@@ -59,7 +59,8 @@ impl Headset {
             color: Swapchain::color(gpu, session, size)?,
             depth: Swapchain::depth(gpu, session, size)?,
             renderer,
-            governor: Governor::default(), work: Default::default(),
+            governor: Governor::default(),
+            work: Default::default(),
             hands: Hands::attach(system, session)?,
             tracking: Tracking::new(session)?,
             graphics,

@@ -108,8 +108,10 @@ impl Frames {
         frame.end()?;
         if let Some(desk) = desk {
             let head = sensed.head.map(|head| shown.world_from_tracking * head);
-            if drawn { desk.count(headset.work); }
-desk.mirror_scene(shown.draw_list, head, shown.desk_eye, drawn);
+            if drawn {
+                desk.count(headset.work);
+            }
+            desk.mirror_scene(shown.draw_list, head, shown.desk_eye, drawn);
             desk.describe(|| participant.overview());
         }
         Ok(())

@@ -25,7 +25,9 @@ impl Participant {
                 self.notices.say(Rejection::NotTeacher.to_string());
             }
             RoomCommand::Open(path) => self.errands.open(path),
-            RoomCommand::Join { address, code, name } => self.errands.join(address, code.parse()?, name),
+            RoomCommand::Join { address, code, name } => {
+                self.errands.join(address, code.parse()?, name)
+            }
             RoomCommand::TeacherCode(code) => self.link.present_code(code.parse()?),
             RoomCommand::Host => {
                 let link = self.lend_link();

@@ -31,7 +31,11 @@ pub(super) fn tabs(ui: &mut Ui, open: &mut Option<Page>, overview: &Overview) {
 }
 
 /// Gives the part of the window that it covers, and whether the panel is to be hidden.
-pub(super) fn tools(context: &Context, overview: &Overview, requests: &mut Requests) -> (Rect, bool) {
+pub(super) fn tools(
+    context: &Context,
+    overview: &Overview,
+    requests: &mut Requests,
+) -> (Rect, bool) {
     let row = |ui: &mut Ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
         for (number, tool) in (1..).zip(Tool::ALL) {
@@ -48,7 +52,10 @@ pub(super) fn tools(context: &Context, overview: &Overview, requests: &mut Reque
         }
         ui.add(egui::Separator::default().spacing(14.0));
         let plain = |caption| Button::selectable(false, caption);
-        let steps = [("Undo", overview.can_undo, Command::Undo), ("Redo", overview.can_redo, Command::Redo)];
+        let steps = [
+            ("Undo", overview.can_undo, Command::Undo),
+            ("Redo", overview.can_redo, Command::Redo),
+        ];
         for (caption, possible, command) in steps {
             if ui.add_enabled(possible, plain(caption)).clicked() {
                 requests.send(command);

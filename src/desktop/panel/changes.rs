@@ -56,7 +56,9 @@ pub(super) fn toggle_slider(param: Param, caption: String) -> Change {
     Change::new(move |object| {
         match object.sliders.iter().position(|slider| means(object, &slider.parameter, &param)) {
             Some(place) => _ = object.sliders.0.remove(place),
-            None => object.sliders.0.push(Slider::from(param.as_str()).label(Some(caption.clone()))),
+            None => {
+                object.sliders.0.push(Slider::from(param.as_str()).label(Some(caption.clone())))
+            }
         }
     })
 }
@@ -109,5 +111,7 @@ fn rename_controls(before: &Object, object: &mut Object, moved: impl Fn(Param) -
         }
         true
     });
-    object.animate.retain_mut(|it| renamed(&it.parameter).map(|name| it.parameter = name).is_some());
+    object
+        .animate
+        .retain_mut(|it| renamed(&it.parameter).map(|name| it.parameter = name).is_some());
 }

@@ -47,7 +47,9 @@ fn advice(tool: Tool) -> &'static str {
         Tool::Grab => {
             "*Drag* a white ball.   *Right-drag* to orbit.   *Scroll* to zoom.   *W A S D* to walk."
         }
-        Tool::Ribbon | Tool::Tube => "*Drag* to draw in the air.   *Right-drag* to see it from the side.",
+        Tool::Ribbon | Tool::Tube => {
+            "*Drag* to draw in the air.   *Right-drag* to see it from the side."
+        }
         Tool::Erase => "*Drag* across a stroke to erase it.",
         Tool::Teleport => "*Click* the floor to go there.   *R* returns you to your seat.",
     }

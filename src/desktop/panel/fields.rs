@@ -28,8 +28,18 @@ struct Draft {
 
 impl Adjustment {
     /// Shows the widget for a parameter across the rest of a row. A pair has two `parts`.
-    pub fn field(&mut self, ui: &mut Ui, id: Id, entry: &Entry, parts: usize, requests: &mut Requests) {
-        let draft = self.0.as_ref().filter(|it| (it.id, &it.param) == (id, &entry.param) && ui.is_enabled());
+    pub fn field(
+        &mut self,
+        ui: &mut Ui,
+        id: Id,
+        entry: &Entry,
+        parts: usize,
+        requests: &mut Requests,
+    ) {
+        let draft = self
+            .0
+            .as_ref()
+            .filter(|it| (it.id, &it.param) == (id, &entry.param) && ui.is_enabled());
         let before = draft.map_or(entry.value, |draft| draft.value);
         let ends = draft.map_or_else(|| ends(entry), |draft| draft.ends);
         let mut value = before;
@@ -54,7 +64,9 @@ impl Adjustment {
     /// Gives the lock back when the button comes up, whether or not the widget is still shown.
     pub fn finish_pass(&mut self, context: &Context, overview: &Overview, requests: &mut Requests) {
         let Some(draft) = &mut self.0 else { return };
-        let (down, blurred) = context.input(|it| (it.pointer.primary_down(), it.events.contains(&Event::WindowFocused(false))));
+        let (down, blurred) = context.input(|it| {
+            (it.pointer.primary_down(), it.events.contains(&Event::WindowFocused(false)))
+        });
         if draft.finished.is_none() && (!down || blurred) {
             context.stop_dragging();
             draft.finished = Some(context.time());
@@ -62,7 +74,9 @@ impl Adjustment {
         }
         let Some(finished) = draft.finished else { return };
         let shown = overview.document.get(draft.id).and_then(|object| object.get(&draft.param));
-        if shown.is_none_or(|entry| entry.value == draft.value) || context.time() > finished + ECHO_WAIT {
+        if shown.is_none_or(|entry| entry.value == draft.value)
+            || context.time() > finished + ECHO_WAIT
+        {
             self.0 = None;
         }
     }
@@ -92,7 +106,8 @@ fn widget(ui: &mut Ui, value: &mut Value, entry: &Entry, parts: usize, ends: [f3
             let speed = if entry.param.keys().any(|key| key == "rotation") { 0.5 } else { 0.004 };
             let fields = vector.as_mut().iter_mut().take(parts).map(|part| {
                 let mut wide = f64::from(*part);
-                let field = number(ui, &mut wide, each, limits, speed * wide.abs().clamp(1.0, 2.0), false);
+                let field =
+                    number(ui, &mut wide, each, limits, speed * wide.abs().clamp(1.0, 2.0), false);
                 *part = wide as f32;
                 field.dragged()
             });
@@ -101,13 +116,22 @@ fn widget(ui: &mut Ui, value: &mut Value, entry: &Entry, parts: usize, ends: [f3
         (Value::Number(real), _) => {
             let mut wide = f64::from(*real);
             let dragged = slider(ui, &mut wide, ends, false)
-                | number(ui, &mut wide, NUMBER_WIDTH, limits, f64::from(ends[1] - ends[0]) / 400.0, false).dragged();
+                | number(
+                    ui,
+                    &mut wide,
+                    NUMBER_WIDTH,
+                    limits,
+                    f64::from(ends[1] - ends[0]) / 400.0,
+                    false,
+                )
+                .dragged();
             *real = wide as f32;
             return dragged;
         }
         (Value::Whole(whole), _) => {
             let mut wide = f64::from(*whole);
-            let dragged = limits.max - limits.min <= MOST_STEPS && slider(ui, &mut wide, ends, true);
+            let dragged =
+                limits.max - limits.min <= MOST_STEPS && slider(ui, &mut wide, ends, true);
             let field = number(ui, &mut wide, ui.available_width(), limits, 0.1, true);
             *whole = wide.round() as u32;
             return dragged || field.dragged();
@@ -116,7 +140,9 @@ fn widget(ui: &mut Ui, value: &mut Value, entry: &Entry, parts: usize, ends: [f3
         (Value::Choice(chosen), Kind::Choice(words)) => {
             let menu = egui::ComboBox::from_id_salt("choice").width(width);
             menu.selected_text(look::words(words[usize::from(*chosen)])).show_ui(ui, |ui| {
-                (0..).zip(words).for_each(|(index, word)| _ = ui.selectable_value(chosen, index, look::words(word)));
+                (0..).zip(words).for_each(|(index, word)| {
+                    _ = ui.selectable_value(chosen, index, look::words(word))
+                });
             });
         }
         (Value::Choice(_), _) => {}
@@ -125,14 +151,22 @@ fn widget(ui: &mut Ui, value: &mut Value, entry: &Entry, parts: usize, ends: [f3
 }
 
 fn slider(ui: &mut Ui, value: &mut f64, [left, right]: [f32; 2], whole: bool) -> bool {
-    ui.spacing_mut().slider_width = ui.available_width() - NUMBER_WIDTH - ui.spacing().item_spacing.x;
+    ui.spacing_mut().slider_width =
+        ui.available_width() - NUMBER_WIDTH - ui.spacing().item_spacing.x;
     let slider = egui::Slider::new(value, left.into()..=right.into()).show_value(false);
     let slider = if whole { slider.integer() } else { slider };
     ui.add(slider.clamping(SliderClamping::Edits)).dragged()
 }
 
 /// A number that can be dragged, or clicked and typed over.
-fn number(ui: &mut Ui, value: &mut f64, width: f32, limits: Limits, speed: f64, whole: bool) -> Response {
+fn number(
+    ui: &mut Ui,
+    value: &mut f64,
+    width: f32,
+    limits: Limits,
+    speed: f64,
+    whole: bool,
+) -> Response {
     let spacing = ui.spacing_mut();
     (spacing.interact_size.x, spacing.button_padding.x) = (width, 2.0);
     let shown = short(*value);

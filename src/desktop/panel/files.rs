@@ -63,8 +63,11 @@ impl Chooser {
         }
         let name = plain_text(&path.display().to_string(), 300);
         let missing = match purpose {
-            Purpose::Opening => (!path.exists()).then(|| format!("There is no file called {name}.")),
-            _ => (!path.parent().is_some_and(Path::is_dir)).then(|| format!("There is no folder to hold {name}.")),
+            Purpose::Opening => {
+                (!path.exists()).then(|| format!("There is no file called {name}."))
+            }
+            _ => (!path.parent().is_some_and(Path::is_dir))
+                .then(|| format!("There is no folder to hold {name}.")),
         };
         if missing.is_some() {
             return self.problem = missing;
@@ -72,7 +75,7 @@ impl Chooser {
         self.purpose = None;
         self.folder = path.parent().unwrap_or(&self.folder).into();
         let doubt = path.exists().then(|| format!("{name} exists already. Replace it?"));
-match purpose {
+        match purpose {
             Purpose::Opening => scenes::open(path, overview, requests),
             Purpose::Saving => requests.ask_if(doubt, "Replace", RoomCommand::SaveCopy(path)),
             Purpose::Exporting => requests.ask_if(doubt, "Replace", RoomCommand::Export(path)),
@@ -85,7 +88,11 @@ match purpose {
         let (title, hint, verb) = match purpose {
             Purpose::Opening => ("Open a scene or a model", "A name or a path", "Open"),
             Purpose::Saving => ("Save a copy", "A name, such as my-scene", "Save"),
-Purpose::Exporting => ("Export the shapes as they are now", "A name that ends in .glb, .obj or .stl", "Export"),
+            Purpose::Exporting => (
+                "Export the shapes as they are now",
+                "A name that ends in .glb, .obj or .stl",
+                "Export",
+            ),
         };
         ui.set_width((window.x - 60.0).clamp(200.0, 480.0));
         ui.heading(title);
@@ -101,14 +108,21 @@ Purpose::Exporting => ("Export the shapes as they are now", "A name that ends in
         ui.separator();
         let height = (window.y - 240.0).clamp(2.0 * ROW, 290.0);
         let list = ScrollArea::vertical().id_salt(&self.folder).auto_shrink(false);
-        list.min_scrolled_height(height).max_height(height).show_rows(ui, ROW, self.listed.len(), |ui, rows| {
-            for Listed { is_file, name } in &self.listed[rows] {
-                let aside = if *is_file { "" } else { "folder" };
-                if look::item(ui, false, &plain_text(&name.to_string_lossy(), 255), aside).clicked() {
-                    chosen = Some(self.folder.join(name));
+        list.min_scrolled_height(height).max_height(height).show_rows(
+            ui,
+            ROW,
+            self.listed.len(),
+            |ui, rows| {
+                for Listed { is_file, name } in &self.listed[rows] {
+                    let aside = if *is_file { "" } else { "folder" };
+                    if look::item(ui, false, &plain_text(&name.to_string_lossy(), 255), aside)
+                        .clicked()
+                    {
+                        chosen = Some(self.folder.join(name));
+                    }
                 }
-            }
-        });
+            },
+        );
         ui.separator();
         let field = ui.add(look::text_field(&mut self.typed).hint_text(hint));
         let entered = look::entered(&field);
@@ -142,25 +156,32 @@ Purpose::Exporting => ("Export the shapes as they are now", "A name that ends in
         let mut list = || {
             let folder = dunce::canonicalize(folder)?;
             let entries = std::fs::read_dir(&folder)?.flatten();
-            let shown = entries.filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
-            let all = shown.map(|entry| Listed { is_file: !entry.path().is_dir(), name: entry.file_name() });
-            self.listed = all.filter(|it| !it.is_file || ends_in(it.name.as_ref(), endings)).collect();
-            self.listed.sort_by_cached_key(|it| (it.is_file, it.name.to_string_lossy().to_lowercase()));
+            let shown =
+                entries.filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
+            let all = shown
+                .map(|entry| Listed { is_file: !entry.path().is_dir(), name: entry.file_name() });
+            self.listed =
+                all.filter(|it| !it.is_file || ends_in(it.name.as_ref(), endings)).collect();
+            self.listed
+                .sort_by_cached_key(|it| (it.is_file, it.name.to_string_lossy().to_lowercase()));
             self.folder = folder;
             std::io::Result::Ok(())
         };
-        self.problem = list().err().map(|error| format!("Cannot read {}: {error}", folder.display()));
+        self.problem =
+            list().err().map(|error| format!("Cannot read {}: {error}", folder.display()));
     }
 }
 
 fn ends_in(path: &Path, endings: &[&str]) -> bool {
-    path.extension().is_some_and(|own| endings.iter().any(|ending| own.eq_ignore_ascii_case(ending)))
+    path.extension()
+        .is_some_and(|own| endings.iter().any(|ending| own.eq_ignore_ascii_case(ending)))
 }
 
 /// A path as a shell would take it: without its quotes, and with `~` for the home folder.
 fn as_meant(typed: &str) -> PathBuf {
     let typed = typed.trim();
-    let unquoted = ['"', '\''].iter().find_map(|&quote| typed.strip_prefix(quote)?.strip_suffix(quote));
+    let unquoted =
+        ['"', '\''].iter().find_map(|&quote| typed.strip_prefix(quote)?.strip_suffix(quote));
     let path = Path::new(unquoted.unwrap_or(typed));
     match (path.strip_prefix("~"), dirs::home_dir()) {
         (Ok(rest), Some(home)) => home.join(rest),

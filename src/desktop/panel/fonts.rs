@@ -19,7 +19,8 @@ pub(super) struct Fonts {
 
 impl Fonts {
     pub fn install(context: &Context) -> Self {
-        let first = InsertFontFamily { family: FontFamily::Proportional, priority: FontPriority::Highest };
+        let first =
+            InsertFontFamily { family: FontFamily::Proportional, priority: FontPriority::Highest };
         context.add_font(FontInsert::new("Inter", FontData::from_static(FONT), vec![first]));
         Self::default()
     }
@@ -31,7 +32,9 @@ impl Fonts {
             let shapes = layers.iter().filter_map(|layer| graphics.get(*layer));
             for shape in shapes.flat_map(|list| list.all_entries()) {
                 let Shape::Text(text) = &shape.shape else { continue };
-                fresh.extend(text.galley.text().chars().filter(|c| !c.is_ascii() && self.seen.insert(*c)));
+                fresh.extend(
+                    text.galley.text().chars().filter(|c| !c.is_ascii() && self.seen.insert(*c)),
+                );
             }
         });
         fresh.retain(|c| !context.fonts_mut(|fonts| fonts.has_glyph(&FontId::default(), c)));
@@ -52,7 +55,9 @@ fn start_finder(context: Context) -> mpsc::Sender<String> {
             let glyphs = buffer.layout_runs().flat_map(|run| run.glyphs);
             for face in glyphs.filter(|glyph| glyph.glyph_id != 0).map(|glyph| glyph.font_id) {
                 if added.len() < MOST_SYSTEM_FONTS && added.insert(face) {
-                    system.db().with_face_data(face, |bytes, index| add(&context, &face.to_string(), bytes, index));
+                    system.db().with_face_data(face, |bytes, index| {
+                        add(&context, &face.to_string(), bytes, index)
+                    });
                 }
             }
         }

@@ -27,7 +27,9 @@ struct Part<'a> {
 
 fn parts_of(node: &dyn Parameters, inherited: Limits) -> Vec<Part<'_>> {
     let mut parts = Vec::new();
-    node.parts(&mut |key, node, own| parts.push(Part { key, node, limits: own.unwrap_or(inherited) }));
+    node.parts(&mut |key, node, own| {
+        parts.push(Part { key, node, limits: own.unwrap_or(inherited) })
+    });
     // A profile's handles lock its points, so its numbers must not be reached by their other names.
     if parts.iter().any(|part| part.key == Key::Name("profile")) {
         parts.retain(|part| !matches!(part.key, Key::Name("radii" | "heights")));
@@ -45,11 +47,19 @@ struct Inspector<'a> {
     requests: &'a mut Requests,
 }
 
-pub(super) fn show(ui: &mut Ui, overview: &Overview, adjustment: &mut Adjustment, requests: &mut Requests) {
-    let Some((id, object)) = overview.selected.and_then(|id| Some((id, overview.document.get(id)?))) else {
+pub(super) fn show(
+    ui: &mut Ui,
+    overview: &Overview,
+    adjustment: &mut Adjustment,
+    requests: &mut Requests,
+) {
+    let Some((id, object)) =
+        overview.selected.and_then(|id| Some((id, overview.document.get(id)?)))
+    else {
         return look::hint(ui, "Choose an object here, or click it in the scene.");
     };
-    let rest = overview.selected_bounds.unwrap_or(Bounds::of([Vec3::splat(-0.5), Vec3::splat(0.5)]));
+    let rest =
+        overview.selected_bounds.unwrap_or(Bounds::of([Vec3::splat(-0.5), Vec3::splat(0.5)]));
     let mut inspector = Inspector { id, object, rest, overview, adjustment, requests };
     ui.add_enabled_ui(overview.may_edit(), |ui| inspector.show(ui));
 }
@@ -60,31 +70,69 @@ impl Inspector<'_> {
         self.scope(ui, "name", |this, ui| this.name(ui));
         for shape in parts_of(&object.shape, Limits::ANY) {
             let param = whole.join(shape.key);
-            self.section(ui, &param, &look::title(param.as_str()), true, |_, _| {}, |this, ui| this.shape(ui, &param, shape));
+            self.section(
+                ui,
+                &param,
+                &look::title(param.as_str()),
+                true,
+                |_, _| {},
+                |this, ui| this.shape(ui, &param, shape),
+            );
         }
-        object.deform.iter().enumerate().for_each(|(place, deformer)| self.deformer(ui, place, deformer));
+        object
+            .deform
+            .iter()
+            .enumerate()
+            .for_each(|(place, deformer)| self.deformer(ui, place, deformer));
         if object.shape.generated().is_some() || matches!(object.shape, Shape::Model(_)) {
             self.add_deformer(ui);
         }
-        self.section(ui, &"place".into(), "Place", true, |_, _| {}, |this, ui| {
-            this.parts(ui, whole, &parts_of(&object.transform, Limits::ANY));
-            this.scope(ui, "parent", |this, ui| this.parent(ui));
-        });
-        self.section(ui, &"look".into(), "Look", true, |_, _| {}, |this, ui| {
-            this.parts(ui, whole, &parts_of(&object.material, Limits::ANY));
-        });
-        self.section(ui, &"controls".into(), "Controls", true, |_, _| {}, |this, ui| this.controls(ui));
+        self.section(
+            ui,
+            &"place".into(),
+            "Place",
+            true,
+            |_, _| {},
+            |this, ui| {
+                this.parts(ui, whole, &parts_of(&object.transform, Limits::ANY));
+                this.scope(ui, "parent", |this, ui| this.parent(ui));
+            },
+        );
+        self.section(
+            ui,
+            &"look".into(),
+            "Look",
+            true,
+            |_, _| {},
+            |this, ui| {
+                this.parts(ui, whole, &parts_of(&object.material, Limits::ANY));
+            },
+        );
+        self.section(
+            ui,
+            &"controls".into(),
+            "Controls",
+            true,
+            |_, _| {},
+            |this, ui| this.controls(ui),
+        );
         for (place, animation) in object.animate.iter().enumerate() {
             let param = Param::from("animate").join(place);
             let title = format!("Animation of {}", look::words(&animation.parameter));
-            let stop = |this: &mut Self, ui: &mut Ui| this.remove_button(ui, || changes::stop_animation(place));
-            self.section(ui, &param, &title, true, stop, |this, ui| this.parts(ui, &param, &parts_of(animation, Limits::ANY)));
+            let stop = |this: &mut Self, ui: &mut Ui| {
+                this.remove_button(ui, || changes::stop_animation(place))
+            };
+            self.section(ui, &param, &title, true, stop, |this, ui| {
+                this.parts(ui, &param, &parts_of(animation, Limits::ANY))
+            });
         }
     }
 
     fn name(&mut self, ui: &mut Ui) {
         let present = self.object.name.as_deref().unwrap_or_default();
-        if let (_, Some(name)) = look::row(ui, "name", |ui| fields::text(ui, present, "none", false)) {
+        if let (_, Some(name)) =
+            look::row(ui, "name", |ui| fields::text(ui, present, "none", false))
+        {
             let name = Some(name.trim().to_owned()).filter(|name| !name.is_empty());
             self.change(Change::new(move |object| object.name = name.clone()));
         }
@@ -96,7 +144,8 @@ impl Inspector<'_> {
         let others = self.overview.document.objects().filter(|(id, _)| *id != self.id);
         let names = others.filter_map(|(_, other)| other.name.as_deref()).take(MOST_PARENTS);
         look::row(ui, "parent", |ui| {
-            let menu = egui::ComboBox::from_id_salt("parent").width(ui.available_width()).truncate();
+            let menu =
+                egui::ComboBox::from_id_salt("parent").width(ui.available_width()).truncate();
             menu.selected_text(shown(chosen)).show_ui(ui, |ui| {
                 for name in [None].into_iter().chain(names.map(Some)) {
                     ui.selectable_value(&mut chosen, name, shown(name));
@@ -146,16 +195,26 @@ impl Inspector<'_> {
     fn deformer(&mut self, ui: &mut Ui, place: usize, deformer: &Deformer) {
         let (param, count) = (Param::from("deform").join(place), self.object.deform.len());
         let buttons = |this: &mut Self, ui: &mut Ui| {
-            this.remove_button(ui, || changes::restack(move |stack| stack.retain(|(was, _)| *was != Some(place))));
-            if ui.add(look::quiet_button("Copy")).on_hover_text("Duplicates this deformer").clicked() {
+            this.remove_button(ui, || {
+                changes::restack(move |stack| stack.retain(|(was, _)| *was != Some(place)))
+            });
+            if ui
+                .add(look::quiet_button("Copy"))
+                .on_hover_text("Duplicates this deformer")
+                .clicked()
+            {
                 this.change(changes::restack(move |stack| {
                     if let Some((_, original)) = stack.get(place) {
                         stack.insert(place + 1, (None, original.clone()));
                     }
                 }));
             }
-            for (arrow, hint, other) in [("↓", "Applies it later", place + 1), ("↑", "Applies it earlier", place.wrapping_sub(1))] {
-                if other < count && ui.add(look::quiet_button(arrow)).on_hover_text(hint).clicked() {
+            for (arrow, hint, other) in [
+                ("↓", "Applies it later", place + 1),
+                ("↑", "Applies it earlier", place.wrapping_sub(1)),
+            ] {
+                if other < count && ui.add(look::quiet_button(arrow)).on_hover_text(hint).clicked()
+                {
                     this.change(changes::restack(move |stack| {
                         if place.max(other) < stack.len() {
                             stack.swap(place, other);
@@ -172,7 +231,14 @@ impl Inspector<'_> {
             let mut rest = parts_of(deformer, Limits::ANY);
             rest.retain(|part| part.key != Key::Name(deformer.kind.key()));
             let open = deformer.mask.is_some();
-            this.section(ui, &param.join("axes"), "axes and mask", open, |_, _| {}, |this, ui| this.parts(ui, &param, &rest));
+            this.section(
+                ui,
+                &param.join("axes"),
+                "axes and mask",
+                open,
+                |_, _| {},
+                |this, ui| this.parts(ui, &param, &rest),
+            );
         });
     }
 
@@ -181,7 +247,9 @@ impl Inspector<'_> {
             for key in DeformerKind::KEYS {
                 if ui.button(look::title(key)).clicked() {
                     let deformer = stock::deformer(key, self.rest);
-                    self.change(changes::restack(move |stack| stack.push((None, deformer.clone()))));
+                    self.change(changes::restack(move |stack| {
+                        stack.push((None, deformer.clone()))
+                    }));
                 }
             }
         });
@@ -198,7 +266,11 @@ impl Inspector<'_> {
                 (Some(value), _) => self.value(ui, outer, part, value, inner.len()),
                 _ if !inner.is_empty() => groups.push((part, inner)),
                 (_, Some(key)) if part.node.is_optional() => {
-                    offers.extend(stock::offers(key, &beside, self.rest).into_iter().map(|offer| (key, offer)));
+                    offers.extend(
+                        stock::offers(key, &beside, self.rest)
+                            .into_iter()
+                            .map(|offer| (key, offer)),
+                    );
                 }
                 _ => {}
             }
@@ -215,7 +287,9 @@ impl Inspector<'_> {
                 }
             };
             let open = if is_list { inner.len() <= SHORT_LIST } else { part.node.is_optional() };
-            self.section(ui, &param, &title, open, remove, |this, ui| this.parts(ui, &param, &inner));
+            self.section(ui, &param, &title, open, remove, |this, ui| {
+                this.parts(ui, &param, &inner)
+            });
         }
         if !offers.is_empty() {
             ui.horizontal_wrapped(|ui| {
@@ -234,16 +308,23 @@ impl Inspector<'_> {
         let place = egui::Rect::from_min_size(ui.cursor().min, egui::vec2(1.0, ROW));
         // A stroke has thousands of points, of which few are in view.
         if matches!(part.key, Key::Index(_)) && !ui.is_rect_visible(place) {
-            return _ = ui.allocate_space(place.size());
+            ui.allocate_space(place.size());
+            return;
         }
-        let entry = Entry { param: outer.join(part.key), value, limits: part.limits, kind: part.node.kind() };
+        let entry = Entry {
+            param: outer.join(part.key),
+            value,
+            limits: part.limits,
+            kind: part.node.kind(),
+        };
         let holder = self.overview.holder(&Lock::new(self.id, entry.param.clone()));
         self.scope(ui, entry.param.as_str(), |this, ui| {
             let (caption, ()) = look::row(ui, &look::words(&part.key.to_string()), |ui| {
                 if holder.is_some() {
                     ui.disable();
                 }
-                let spare = if part.node.is_optional() { ROW + ui.spacing().item_spacing.x } else { 0.0 };
+                let spare =
+                    if part.node.is_optional() { ROW + ui.spacing().item_spacing.x } else { 0.0 };
                 ui.allocate_ui(egui::vec2(ui.available_width() - spare, ROW), |ui| {
                     ui.take_available_width();
                     // A point of a profile is a pair, but has no parts of its own.
@@ -264,23 +345,39 @@ impl Inspector<'_> {
             return;
         }
         let name = look::words(entry.param.keys().next_back().unwrap_or_default());
-        egui::Popup::menu(&caption.clone().on_hover_cursor(egui::CursorIcon::PointingHand)).show(|ui| {
-            let each = components.iter().filter_map(|part| Some((format!("{name} {}", part.key), self.object.get(&entry.param.join(part.key))?)));
-            let numbers: Vec<_> = each.chain(components.is_empty().then(|| (name.clone(), entry.clone()))).collect();
-            for (name, number) in &numbers {
-                let mut has = changes::has_slider(self.object, &number.param);
-                if ui.checkbox(&mut has, format!("Slider for {name}")).changed() {
-                    self.change(changes::toggle_slider(number.param.clone(), name.clone()));
+        egui::Popup::menu(&caption.clone().on_hover_cursor(egui::CursorIcon::PointingHand)).show(
+            |ui| {
+                let each = components.iter().filter_map(|part| {
+                    Some((
+                        format!("{name} {}", part.key),
+                        self.object.get(&entry.param.join(part.key))?,
+                    ))
+                });
+                let numbers: Vec<_> = each
+                    .chain(components.is_empty().then(|| (name.clone(), entry.clone())))
+                    .collect();
+                for (name, number) in &numbers {
+                    let mut has = changes::has_slider(self.object, &number.param);
+                    if ui.checkbox(&mut has, format!("Slider for {name}")).changed() {
+                        self.change(changes::toggle_slider(number.param.clone(), name.clone()));
+                    }
                 }
-            }
-            for (name, number) in numbers {
-                if ui.button(format!("Animate {name}")).clicked() {
-                    let [left, right] = fields::ends(&number);
-                    let usual = if right - left >= 360.0 { 30.0 } else { 0.25 * number.value.number().unwrap_or_default().abs() };
-                    self.change(changes::animate(number.param, if usual > 0.0 { usual } else { 0.1 }));
+                for (name, number) in numbers {
+                    if ui.button(format!("Animate {name}")).clicked() {
+                        let [left, right] = fields::ends(&number);
+                        let usual = if right - left >= 360.0 {
+                            30.0
+                        } else {
+                            0.25 * number.value.number().unwrap_or_default().abs()
+                        };
+                        self.change(changes::animate(
+                            number.param,
+                            if usual > 0.0 { usual } else { 0.1 },
+                        ));
+                    }
                 }
-            }
-        });
+            },
+        );
     }
 
     /// A heading that opens and closes, with buttons at its right end.
@@ -294,7 +391,8 @@ impl Inspector<'_> {
         body: impl FnOnce(&mut Self, &mut Ui),
     ) {
         self.scope(ui, &format!("{param}/"), |this, ui| {
-            let mut state = CollapsingState::load_with_default_open(ui.ctx(), ui.id().with("open"), open);
+            let mut state =
+                CollapsingState::load_with_default_open(ui.ctx(), ui.id().with("open"), open);
             ui.horizontal(|ui| {
                 ui.spacing_mut().item_spacing.x = 2.0;
                 state.show_toggle_button(ui, egui::collapsing_header::paint_default_icon);

@@ -40,13 +40,16 @@ pub(super) fn install(context: &Context) {
         (spacing.item_spacing, spacing.button_padding) = (vec2(6.0, 5.0), vec2(8.0, 3.0));
         (spacing.interact_size, spacing.indent) = (vec2(ROW, ROW), 12.0);
         (spacing.slider_rail_height, spacing.icon_width) = (4.0, 16.0);
-        spacing.scroll = egui::style::ScrollStyle { bar_width: 5.0, ..egui::style::ScrollStyle::solid() };
+        spacing.scroll =
+            egui::style::ScrollStyle { bar_width: 5.0, ..egui::style::ScrollStyle::solid() };
 
         let visuals = &mut style.visuals;
         (visuals.window_fill, visuals.window_stroke) = (PAPER, Stroke::new(1.0, RULE));
         (visuals.menu_corner_radius, visuals.popup_shadow) = (8.into(), card().shadow);
-        (visuals.extreme_bg_color, visuals.weak_text_color) = (Color32::from_rgb(0x0d, 0x10, 0x15), Some(DIM));
-        visuals.selection = egui::style::Selection { bg_fill: ACCENT, stroke: Stroke::new(1.0, Color32::WHITE) };
+        (visuals.extreme_bg_color, visuals.weak_text_color) =
+            (Color32::from_rgb(0x0d, 0x10, 0x15), Some(DIM));
+        visuals.selection =
+            egui::style::Selection { bg_fill: ACCENT, stroke: Stroke::new(1.0, Color32::WHITE) };
         (visuals.slider_trailing_fill, visuals.indent_has_left_vline) = (true, false);
         visuals.handle_shape = egui::style::HandleShape::Rect { aspect_ratio: 0.5 };
         let widgets = &mut visuals.widgets;
@@ -68,7 +71,8 @@ pub(super) fn install(context: &Context) {
 
 /// What floats over the scene.
 pub(super) fn card() -> Frame {
-    let shadow = Shadow { offset: [0, 2], blur: 10, spread: 0, color: Color32::from_black_alpha(60) };
+    let shadow =
+        Shadow { offset: [0, 2], blur: 10, spread: 0, color: Color32::from_black_alpha(60) };
     Frame::new().fill(PAPER).corner_radius(10).inner_margin(8).shadow(shadow)
 }
 
@@ -107,7 +111,11 @@ pub(super) fn item(ui: &mut Ui, selected: bool, text: &str, aside: &str) -> Resp
 }
 
 /// A caption with fields beside it. Gives the caption's response, and the fields' result.
-pub(super) fn row<T>(ui: &mut Ui, caption: &str, fields: impl FnOnce(&mut Ui) -> T) -> (Response, T) {
+pub(super) fn row<T>(
+    ui: &mut Ui,
+    caption: &str,
+    fields: impl FnOnce(&mut Ui) -> T,
+) -> (Response, T) {
     let both = ui.horizontal(|ui| {
         let (size, layout) = (vec2(CAPTION_WIDTH, ROW), Layout::left_to_right(Align::Center));
         let caption = ui.allocate_ui_with_layout(size, layout, |ui| {
@@ -134,7 +142,11 @@ pub(super) fn entered(field: &Response) -> bool {
 
 /// Paints a name at the right end of a place. It takes no room, so nothing shifts as it appears.
 pub(super) fn tag(ui: &Ui, place: Rect, person: &PersonOverview) {
-    let mut job = egui::text::LayoutJob::simple_singleline(in_order(&person.name), FontId::proportional(11.0), PAPER);
+    let mut job = egui::text::LayoutJob::simple_singleline(
+        in_order(&person.name),
+        FontId::proportional(11.0),
+        PAPER,
+    );
     job.wrap = egui::text::TextWrapping::truncate_at_width(56.0);
     let text = ui.painter().layout_job(job);
     let size = text.size() + vec2(10.0, 3.0);
@@ -156,7 +168,8 @@ pub(super) fn in_order(text: &str) -> String {
     let mut seen = String::new();
     for run in runs {
         let letters: Vec<_> = text[run.clone()].chars().collect();
-        let joined = |a: &char, b: &char| [a, b].iter().all(|it| matches!(bidi_class(**it), R | AL | NSM));
+        let joined =
+            |a: &char, b: &char| [a, b].iter().all(|it| matches!(bidi_class(**it), R | AL | NSM));
         match levels[run.start].is_rtl() {
             true => seen.extend(letters.chunk_by(joined).rev().flatten()),
             false => seen.extend(letters),

@@ -40,12 +40,12 @@ pub(super) struct View {
     pub mirror: Option<Mirror>,
     /// A line to show for a while, given once.
     pub news: Option<String>,
- pub work: Work,
- /// The panel may change it.
- pub full_screen: bool,
- /// The panel sets these to ask for them.
- pub screenshot: bool,
- pub closes: bool,
+    pub work: Work,
+    /// The panel may change it.
+    pub full_screen: bool,
+    /// The panel sets these to ask for them.
+    pub screenshot: bool,
+    pub closes: bool,
 }
 
 /// What the drawer under the tabs can show.
@@ -70,9 +70,11 @@ pub(super) struct Panel {
     objects: objects::List,
     adjustment: fields::Adjustment,
     room: room::Form,
-    signs: signs::Signs, coach: coach::Coach, meter: meter::Meter,
-/// Whether the scene has been told to mark the selected object.
-marking: bool,
+    signs: signs::Signs,
+    coach: coach::Coach,
+    meter: meter::Meter,
+    /// Whether the scene has been told to mark the selected object.
+    marking: bool,
 }
 
 impl Panel {
@@ -83,9 +85,12 @@ impl Panel {
     /// The next pass sets [`View::closes`], unless there is a question to be answered first.
     pub fn ask_to_close(&mut self, overview: &Overview) {
         let doubt = match overview.status {
-            Status::Hosting if overview.people.len() > 1 => Some("Close the window? That closes the room for everyone."),
+            Status::Hosting if overview.people.len() > 1 => {
+                Some("Close the window? That closes the room for everyone.")
+            }
             Status::Joined(_) => None,
-            _ => (overview.changed && !overview.autosaved).then_some("Close the window? The changes to this scene are not saved."),
+            _ => (overview.changed && !overview.autosaved)
+                .then_some("Close the window? The changes to this scene are not saved."),
         };
         self.requests.ask_to_close(doubt);
     }
@@ -101,12 +106,14 @@ impl Panel {
         }
         view.news.take().into_iter().for_each(|news| self.signs.tell(context, news));
         self.take_shortcuts(context, overview);
-        if let Some(path) = context.input(|input| Some(input.raw.dropped_files.first()?.path().into())) {
+        if let Some(path) =
+            context.input(|input| Some(input.raw.dropped_files.first()?.path().into()))
+        {
             scenes::open(path, overview, &mut self.requests);
         }
 
         let mut free = context.content_rect().shrink(GAP);
-let mut corner = free;
+        let mut corner = free;
         if !self.hidden {
             let (bar, hide) = bars::tools(context, overview, &mut self.requests);
             free.max.y = bar.top() - GAP;
@@ -116,8 +123,12 @@ let mut corner = free;
                 corner = self.signs.invite(context, beside, overview);
                 free = if self.page.is_some() { beside } else { free };
             } else if self.page.is_none() {
-                corner = self.signs.invite(context, free.with_min_y(drawer.bottom() + GAP), overview); }
- if view.mirror.is_none() && self.page.is_none() { free = self.coach.show(context, free, overview); }
+                corner =
+                    self.signs.invite(context, free.with_min_y(drawer.bottom() + GAP), overview);
+            }
+            if view.mirror.is_none() && self.page.is_none() {
+                free = self.coach.show(context, free, overview);
+            }
             self.signs.poster(context, overview);
             if hide {
                 self.hidden = true;
@@ -128,14 +139,16 @@ let mut corner = free;
             self.room.stop_searching();
         }
         let marking = !self.hidden && self.page == Some(Page::Objects);
- if std::mem::replace(&mut self.marking, marking) != marking { self.requests.send(Command::MarkSelection(marking)); }
- self.meter.show(context, corner, overview, &view.work);
- coach::shape_pointer(context, overview);
- self.signs.report(context, free, overview, &mut self.chooser, &mut self.requests);
+        if std::mem::replace(&mut self.marking, marking) != marking {
+            self.requests.send(Command::MarkSelection(marking));
+        }
+        self.meter.show(context, corner, overview, &view.work);
+        coach::shape_pointer(context, overview);
+        self.signs.report(context, free, overview, &mut self.chooser, &mut self.requests);
         self.chooser.show(context, overview, &mut self.requests);
         self.adjustment.finish_pass(context, overview, &mut self.requests);
         let commands = self.requests.finish_pass(context, &mut self.chooser);
-view.closes = self.requests.closes;
+        view.closes = self.requests.closes;
         self.fonts.iter_mut().for_each(|fonts| fonts.cover_what_is_shown(context));
         commands
     }
@@ -160,14 +173,21 @@ view.closes = self.requests.closes;
             if pressed(Modifiers::COMMAND, Key::D) {
                 objects::duplicate(overview, &mut self.requests);
             }
-            if pressed(Modifiers::NONE, Key::Delete) || pressed(Modifiers::COMMAND, Key::Backspace) {
+            if pressed(Modifiers::NONE, Key::Delete) || pressed(Modifiers::COMMAND, Key::Backspace)
+            {
                 objects::delete(overview, &mut self.requests);
             }
         }
     }
 
     /// Gives the part of the window that it covers.
-    fn show_drawer(&mut self, context: &Context, free: Rect, overview: &Overview, view: &mut View) -> Rect {
+    fn show_drawer(
+        &mut self,
+        context: &Context,
+        free: Rect,
+        overview: &Overview,
+        view: &mut View,
+    ) -> Rect {
         let inner = free.size() - look::card().total_margin().sum();
         let shown = egui::Area::new("drawer".into()).fixed_pos(free.min).show(context, |ui| {
             look::card().show(ui, |ui| {
@@ -180,7 +200,8 @@ view.closes = self.requests.closes;
                 }
                 let scrolled = (page, overview.selected.filter(|_| page == Page::Objects));
                 let area = ScrollArea::vertical().id_salt(scrolled).auto_shrink([false, true]);
-                area.min_scrolled_height(0.0).show(ui, |ui| self.show_page(ui, page, overview, view));
+                area.min_scrolled_height(0.0)
+                    .show(ui, |ui| self.show_page(ui, page, overview, view));
             });
         });
         shown.response.rect

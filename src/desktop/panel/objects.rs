@@ -21,30 +21,45 @@ pub(super) struct List {
 
 impl List {
     pub fn show(&mut self, ui: &mut Ui, overview: &Overview, requests: &mut Requests) {
-        ui.add_enabled_ui(overview.may_edit(), |ui| ui.horizontal(|ui| buttons(ui, overview, requests)));
+        ui.add_enabled_ui(overview.may_edit(), |ui| {
+            ui.horizontal(|ui| buttons(ui, overview, requests))
+        });
         let document = &overview.document;
         let most = ui.available_height() - 2.0 * ROW;
-        let height = if overview.selected.is_some() { (FEW_ROWS * ROW).min(most / 3.0) } else { most };
+        let height =
+            if overview.selected.is_some() { (FEW_ROWS * ROW).min(most / 3.0) } else { most };
         let mut list = ScrollArea::vertical().id_salt("objects").auto_shrink([false, true]);
         if std::mem::replace(&mut self.revealed, overview.selected) != overview.selected
-            && let Some(place) = document.objects().position(|(id, _)| Some(id) == overview.selected)
+            && let Some(place) =
+                document.objects().position(|(id, _)| Some(id) == overview.selected)
         {
-            list = list.vertical_scroll_offset(((place as f32 + 0.5) * ROW - height / 2.0).max(0.0));
+            list =
+                list.vertical_scroll_offset(((place as f32 + 0.5) * ROW - height / 2.0).max(0.0));
         }
         ui.scope(|ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
-            list.min_scrolled_height(0.0).max_height(height).show_rows(ui, ROW, document.len(), |ui, rows| {
-                for (id, object) in document.objects().skip(rows.start).take(rows.len()) {
-                    let (selected, holder) = (overview.selected == Some(id), overview.holder(&Lock::new(id, "")));
-                    let is_titled = object.name.is_some() || object.drawn_by.is_some() || matches!(object.shape, Shape::Label(_));
-                    let aside = if is_titled && holder.is_none() { kind(object) } else { "" };
-                    let item = look::item(ui, selected, &caption(object), aside);
-                    holder.into_iter().for_each(|holder| look::tag(ui, item.rect.shrink(4.0), holder));
-                    if item.clicked() {
-                        requests.send(Command::Select(Some(id).filter(|_| !selected)));
+            list.min_scrolled_height(0.0).max_height(height).show_rows(
+                ui,
+                ROW,
+                document.len(),
+                |ui, rows| {
+                    for (id, object) in document.objects().skip(rows.start).take(rows.len()) {
+                        let (selected, holder) =
+                            (overview.selected == Some(id), overview.holder(&Lock::new(id, "")));
+                        let is_titled = object.name.is_some()
+                            || object.drawn_by.is_some()
+                            || matches!(object.shape, Shape::Label(_));
+                        let aside = if is_titled && holder.is_none() { kind(object) } else { "" };
+                        let item = look::item(ui, selected, &caption(object), aside);
+                        holder
+                            .into_iter()
+                            .for_each(|holder| look::tag(ui, item.rect.shrink(4.0), holder));
+                        if item.clicked() {
+                            requests.send(Command::Select(Some(id).filter(|_| !selected)));
+                        }
                     }
-                }
-            });
+                },
+            );
         });
         ui.separator();
     }
@@ -54,7 +69,8 @@ fn buttons(ui: &mut Ui, overview: &Overview, requests: &mut Requests) {
     ui.menu_button("Add…", |ui| {
         for (key, shape) in stock::shapes() {
             if ui.button(look::title(key)).clicked() {
-                requests.send(Command::Add(stock::object(shape, overview.eye, overview.ink).into()));
+                requests
+                    .send(Command::Add(stock::object(shape, overview.eye, overview.ink).into()));
             }
         }
     });

@@ -10,7 +10,9 @@ pub(super) fn show(ui: &mut Ui, overview: &Overview, requests: &mut Requests) {
     let mut authors = BTreeSet::new();
     if overview.teaches() {
         powers(ui, overview, requests);
-        authors.extend(overview.document.objects().filter_map(|(_, object)| object.drawn_by.as_deref()));
+        authors.extend(
+            overview.document.objects().filter_map(|(_, object)| object.drawn_by.as_deref()),
+        );
     }
     for person in &overview.people {
         let drew = authors.remove(person.name.as_str());
@@ -22,18 +24,30 @@ pub(super) fn show(ui: &mut Ui, overview: &Overview, requests: &mut Requests) {
     }
     for author in authors {
         let name = look::in_order(&plain_text(author, 60));
-        line(ui, |ui| clear_strokes(ui, author, requests), |ui| _ = ui.add(Label::new(name).truncate()));
+        line(
+            ui,
+            |ui| clear_strokes(ui, author, requests),
+            |ui| _ = ui.add(Label::new(name).truncate()),
+        );
     }
 }
 
 fn powers(ui: &mut Ui, overview: &Overview, requests: &mut Requests) {
     let mut rules = overview.rules;
     ui.horizontal(|ui| {
-        if ui.checkbox(&mut rules.frozen, "Freeze editing").on_hover_text("Only teachers can change the scene").changed() {
+        if ui
+            .checkbox(&mut rules.frozen, "Freeze editing")
+            .on_hover_text("Only teachers can change the scene")
+            .changed()
+        {
             requests.send(Order::Freeze(rules.frozen));
         }
         ui.add_space(8.0);
-        if ui.checkbox(&mut rules.door_closed, "Close the door").on_hover_text("No new student can join").changed() {
+        if ui
+            .checkbox(&mut rules.door_closed, "Close the door")
+            .on_hover_text("No new student can join")
+            .changed()
+        {
             requests.send(Order::CloseDoor(rules.door_closed));
         }
     });
@@ -49,18 +63,31 @@ fn powers(ui: &mut Ui, overview: &Overview, requests: &mut Requests) {
     ui.separator();
 }
 
-fn show_person(ui: &mut Ui, person: &PersonOverview, drew: bool, overview: &Overview, requests: &mut Requests) {
+fn show_person(
+    ui: &mut Ui,
+    person: &PersonOverview,
+    drew: bool,
+    overview: &Overview,
+    requests: &mut Requests,
+) {
     let is_me = person.id == overview.me().id;
     let buttons = |ui: &mut Ui| {
-        if overview.teaches() && person.role == Role::Student && ui.add(look::quiet_button("Remove")).clicked() {
-            let doubt = format!("Send {} out of the room? Close the door too, or they can join again.", person.name);
+        if overview.teaches()
+            && person.role == Role::Student
+            && ui.add(look::quiet_button("Remove")).clicked()
+        {
+            let doubt = format!(
+                "Send {} out of the room? Close the door too, or they can join again.",
+                person.name
+            );
             requests.ask(doubt, "Send out", Order::Remove(person.id));
         }
         if drew {
             clear_strokes(ui, &person.name, requests);
         }
         let notes = [("you", is_me), ("teacher", person.role == Role::Teacher)];
-        let notes: Vec<_> = notes.into_iter().filter_map(|(note, holds)| holds.then_some(note)).collect();
+        let notes: Vec<_> =
+            notes.into_iter().filter_map(|(note, holds)| holds.then_some(note)).collect();
         ui.label(RichText::new(notes.join(", ")).small().weak());
     };
     line(ui, buttons, |ui| {
@@ -76,7 +103,10 @@ fn show_person(ui: &mut Ui, person: &PersonOverview, drew: bool, overview: &Over
         };
         line(ui, take_back, |ui| {
             ui.add_space(20.0);
-            ui.add(Label::new(RichText::new(look::in_order(&held(lock, overview))).size(13.0).weak()).truncate());
+            ui.add(
+                Label::new(RichText::new(look::in_order(&held(lock, overview))).size(13.0).weak())
+                    .truncate(),
+            );
         });
     }
 }

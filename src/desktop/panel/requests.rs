@@ -24,7 +24,10 @@ impl Question {
     /// Whether going ahead puts the scene away.
     fn loses_scene(&self) -> bool {
         use {crate::room::Order::Reset, RoomCommand::*};
-        matches!(self.command, None | Some(Command::Room(Open(_) | Join { .. }) | Command::Teach(Reset)))
+        matches!(
+            self.command,
+            None | Some(Command::Room(Open(_) | Join { .. }) | Command::Teach(Reset))
+        )
     }
 }
 
@@ -50,7 +53,8 @@ impl Requests {
     pub fn ask_to_close(&mut self, doubt: Option<&str>) {
         let stands = self.question.as_ref().is_some_and(|question| question.command.is_none());
         self.closes = stands || doubt.is_none();
-        self.question = doubt.map(|text| Question { text: text.into(), yes: "Close", command: None });
+        self.question =
+            doubt.map(|text| Question { text: text.into(), yes: "Close", command: None });
     }
 
     pub fn finish_pass(&mut self, context: &Context, chooser: &mut Chooser) -> Vec<Command> {

@@ -39,7 +39,13 @@ impl Form {
         }
     }
 
-    pub fn show(&mut self, ui: &mut Ui, overview: &Overview, signs: &mut Signs, requests: &mut Requests) {
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        overview: &Overview,
+        signs: &mut Signs,
+        requests: &mut Requests,
+    ) {
         match overview.status {
             Status::Alone => {
                 look::hint(ui, "You are working alone.");
@@ -69,28 +75,40 @@ impl Form {
         let fields = fields.map(|(caption, field)| look::row(ui, caption, |ui| ui.add(field)).1);
         let entered = fields.iter().any(look::entered);
         // A pasted link, or a line as the host's terminal printed it, holds the code too.
- if fields[0].lost_focus() && let Some(whole) = Invitation::parse(&self.address) {
- (self.address, self.code) = (whole.address, whole.code.to_string());
- }
- let missing = [&self.address, &self.code].iter().position(|text| text.trim().is_empty());
+        if fields[0].lost_focus()
+            && let Some(whole) = Invitation::parse(&self.address)
+        {
+            (self.address, self.code) = (whole.address, whole.code.to_string());
+        }
+        let missing = [&self.address, &self.code].iter().position(|text| text.trim().is_empty());
         let wanted = match missing {
             _ if std::mem::take(&mut self.focus_on_address) => Some(0),
             _ if picked => Some(1),
             missing => missing.filter(|_| entered),
         };
         wanted.into_iter().for_each(|index| fields[index].request_focus());
-        let (_, button) = look::row(ui, "", |ui| ui.add_enabled(missing.is_none(), look::main_button("Join")));
+        let (_, button) =
+            look::row(ui, "", |ui| ui.add_enabled(missing.is_none(), look::main_button("Join")));
         if missing.is_none() && (entered || button.clicked()) {
-            let join = RoomCommand::Join { address: self.address.clone(), code: self.code.clone(), name: name.clone() };
+            let join = RoomCommand::Join {
+                address: self.address.clone(),
+                code: self.code.clone(),
+                name: name.clone(),
+            };
             let doubt = "Join the room? The changes to this scene are not saved.";
-            requests.ask_if((overview.changed && !overview.autosaved).then(|| doubt.into()), "Go ahead", join);
+            requests.ask_if(
+                (overview.changed && !overview.autosaved).then(|| doubt.into()),
+                "Go ahead",
+                join,
+            );
         }
     }
 
     /// Lists the rooms on this network, and says whether one was picked.
     fn nearby(&mut self, ui: &mut Ui) -> bool {
         if let Search::Resting = self.search {
-            let started = Browser::start().inspect_err(|error| log::warn!("cannot look for rooms: {error}"));
+            let started =
+                Browser::start().inspect_err(|error| log::warn!("cannot look for rooms: {error}"));
             self.search = started.map_or(Search::Impossible, Search::Running);
         }
         let Search::Running(browser) = &mut self.search else {
@@ -112,19 +130,30 @@ impl Form {
 
     fn joined(&mut self, ui: &mut Ui, overview: &Overview, requests: &mut Requests) {
         let role = if overview.teaches() { "a teacher" } else { "a student" };
-        look::hint(ui, match overview.status {
-            Status::Joined(Transport::Tcp) => format!("You are in the room as {role}. UDP is blocked, so motion may be less smooth."),
-            Status::Joined(_) => format!("You are in the room as {role}."),
-            _ => "Trying to get back into the room.".into(),
-        });
-        if ui.button("Leave the room").on_hover_text("You keep the scene, to work on alone").clicked() {
+        look::hint(
+            ui,
+            match overview.status {
+                Status::Joined(Transport::Tcp) => format!(
+                    "You are in the room as {role}. UDP is blocked, so motion may be less smooth."
+                ),
+                Status::Joined(_) => format!("You are in the room as {role}."),
+                _ => "Trying to get back into the room.".into(),
+            },
+        );
+        if ui
+            .button("Leave the room")
+            .on_hover_text("You keep the scene, to work on alone")
+            .clicked()
+        {
             requests.send(RoomCommand::Leave);
         }
         if overview.teaches() {
             return;
         }
         look::heading(ui, "Are you a teacher?");
-        let field = look::text_field(&mut self.teacher_code).password(true).hint_text("type it and press Enter");
+        let field = look::text_field(&mut self.teacher_code)
+            .password(true)
+            .hint_text("type it and press Enter");
         if look::entered(&look::row(ui, "Teacher's code", |ui| ui.add(field)).1) {
             requests.send(RoomCommand::TeacherCode(std::mem::take(&mut self.teacher_code)));
         }
@@ -134,7 +163,9 @@ impl Form {
 fn hosting(ui: &mut Ui, overview: &Overview, signs: &mut Signs, requests: &mut Requests) {
     let Some((address, code)) = &overview.invitation else { return };
     let exact = |text: &str| RichText::new(text).monospace().size(15.0);
-    let line = |ui: &mut Ui, caption, text: &str| look::row(ui, caption, |ui| ui.add(egui::Label::new(exact(text)).wrap()));
+    let line = |ui: &mut Ui, caption, text: &str| {
+        look::row(ui, caption, |ui| ui.add(egui::Label::new(exact(text)).wrap()))
+    };
     look::hint(ui, "You are hosting. Others choose Room and type these.");
     line(ui, "Address", as_typed(address));
     for other in overview.addresses.iter().filter(|other| *other != address) {
@@ -143,20 +174,34 @@ fn hosting(ui: &mut Ui, overview: &Overview, signs: &mut Signs, requests: &mut R
     line(ui, "Code", code);
     // The window may be on a projector, so this one shows only while it is pressed.
     look::row(ui, "Teacher's code", |ui| {
-        let held = ui.add(Button::new("Hold to see").sense(egui::Sense::click_and_drag())).is_pointer_button_down_on();
-        overview.teacher_code.iter().filter(|_| held).for_each(|code| _ = ui.add(egui::Label::new(exact(&code.to_string())).wrap()));
+        let held = ui
+            .add(Button::new("Hold to see").sense(egui::Sense::click_and_drag()))
+            .is_pointer_button_down_on();
+        overview
+            .teacher_code
+            .iter()
+            .filter(|_| held)
+            .for_each(|code| _ = ui.add(egui::Label::new(exact(&code.to_string())).wrap()));
     });
     ui.add_space(4.0);
     ui.horizontal(|ui| {
         signs.enlarged |= ui.add(look::main_button("Show it large")).clicked();
-        if ui.button("Copy a link").on_hover_text("To paste into a chat. It holds the code.").clicked() {
- let whole = Invitation::parse(&format!("{} {code}", as_typed(address)));
- ui.copy_text(whole.map(|whole| whole.url()).unwrap_or_default());
- signs.tell(ui.ctx(), "copied the link; it goes in the Address field".into());
- }
- if ui.button("Stop hosting").clicked() {
+        if ui
+            .button("Copy a link")
+            .on_hover_text("To paste into a chat. It holds the code.")
+            .clicked()
+        {
+            let whole = Invitation::parse(&format!("{} {code}", as_typed(address)));
+            ui.copy_text(whole.map(|whole| whole.url()).unwrap_or_default());
+            signs.tell(ui.ctx(), "copied the link; it goes in the Address field".into());
+        }
+        if ui.button("Stop hosting").clicked() {
             let doubt = "Close the room? Everyone keeps the scene as it is, and can save a copy.";
-            requests.ask_if((overview.people.len() > 1).then(|| doubt.into()), "Close it", RoomCommand::Leave);
+            requests.ask_if(
+                (overview.people.len() > 1).then(|| doubt.into()),
+                "Close it",
+                RoomCommand::Leave,
+            );
         }
     });
 }

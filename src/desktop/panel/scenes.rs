@@ -6,20 +6,31 @@ use crate::room::plain_text;
 use egui::Ui;
 use std::path::PathBuf;
 
-pub(super) fn show(ui: &mut Ui, overview: &Overview, chooser: &mut Chooser, requests: &mut Requests) {
+pub(super) fn show(
+    ui: &mut Ui,
+    overview: &Overview,
+    chooser: &mut Chooser,
+    requests: &mut Requests,
+) {
     let may_open = overview.may_open();
     ui.horizontal(|ui| {
         if ui.add_enabled(may_open, egui::Button::new("Open a file…")).clicked() {
             chooser.start(Purpose::Opening);
         }
         if ui.button("Save a copy…").clicked() {
-            chooser.start(Purpose::Saving); }
-if ui.button("Export…").on_hover_text("As a model, for other programs").clicked() { chooser.start(Purpose::Exporting); }
+            chooser.start(Purpose::Saving);
+        }
+        if ui.button("Export…").on_hover_text("As a model, for other programs").clicked() {
+            chooser.start(Purpose::Exporting);
+        }
     });
-    look::hint(ui, match may_open {
-        true => "You can also drop a scene or a model on the window.",
-        false => "Only a teacher can change the room's scene.",
-    });
+    look::hint(
+        ui,
+        match may_open {
+            true => "You can also drop a scene or a model on the window.",
+            false => "Only a teacher can change the room's scene.",
+        },
+    );
     look::heading(ui, "Lessons");
     ui.add_enabled_ui(may_open, |ui| {
         ui.spacing_mut().item_spacing.y = 2.0;
@@ -40,7 +51,9 @@ pub(super) fn open(path: PathBuf, overview: &Overview, requests: &mut Requests) 
         _ if !overview.may_open() => None,
         1 if !overview.changed => None,
         1 => Some(format!("Open “{name}”? The changes to this scene are not saved.")),
-        _ => Some(format!("Switch everyone to “{name}”? What they have made goes with this scene.")),
+        _ => {
+            Some(format!("Switch everyone to “{name}”? What they have made goes with this scene."))
+        }
     };
     requests.ask_if(doubt, "Go ahead", RoomCommand::Open(path));
 }

@@ -13,7 +13,8 @@ const DISTANCE: f32 = 1.0;
 
 /// Each shape that needs no file, at a size for the hands.
 pub(super) fn shapes() -> impl Iterator<Item = (&'static str, Shape)> {
-    let path = || Path::bezier([[-0.1, -0.2, 0.0], [-0.1, 0.0, 0.0], [0.0, 0.2, 0.0], [0.2, 0.2, 0.0]]);
+    let path =
+        || Path::bezier([[-0.1, -0.2, 0.0], [-0.1, 0.0, 0.0], [0.0, 0.2, 0.0], [0.2, 0.2, 0.0]]);
     let shapes: [Shape; _] = [
         Tube::along(path()).radius(0.025).into(),
         Ribbon::along(path()).width(0.07).into(),
@@ -41,7 +42,8 @@ pub(super) fn object(shape: Shape, eye: Pose, ink: Color) -> Object {
 
 /// A deformer, by its key, that stands at the foot of a shape and suits its size.
 pub(super) fn deformer(key: &str, rest: Bounds) -> Deformer {
-    let mut deformer: Deformer = serde_json::from_value(json!({ key: {} })).expect("each kind has defaults");
+    let mut deformer: Deformer =
+        serde_json::from_value(json!({ key: {} })).expect("each kind has defaults");
     let (height, size) = (tidy(rest.size().y).max(0.01), rest.size().max_element().max(0.01));
     deformer.space.position = rest.center().with_y(rest.min.y).map(tidy);
     if let Some(path) = deformer.path_mut() {
@@ -52,7 +54,9 @@ pub(super) fn deformer(key: &str, rest: Bounds) -> Deformer {
         let value = match (entry.param.keys().collect::<Vec<_>>().as_slice(), entry.value) {
             ([_, "top"], _) => Value::Number(height),
             ([_, "center"], _) => Value::Vector(Vec3::Y * height / 2.0),
-            ([_, "amplitude" | "wavelength" | "radius"], Value::Number(usual)) => Value::Number(tidy(usual * size)),
+            ([_, "amplitude" | "wavelength" | "radius"], Value::Number(usual)) => {
+                Value::Number(tidy(usual * size))
+            }
             (["displace", "amount"], _) => Value::Number(tidy(0.05 * size)),
             (["displace", "pattern", "frequency"], _) => Value::Number(4.0),
             _ => continue,
@@ -64,7 +68,11 @@ pub(super) fn deformer(key: &str, rest: Bounds) -> Deformer {
 }
 
 /// The ways to fill in an absent setting, each with its caption, given the settings beside it.
-pub(super) fn offers(key: &'static str, beside: &[&str], rest: Bounds) -> Vec<(&'static str, Json)> {
+pub(super) fn offers(
+    key: &'static str,
+    beside: &[&str],
+    rest: Bounds,
+) -> Vec<(&'static str, Json)> {
     let [min, max, center] = [rest.min, rest.max, rest.center()].map(|point| point.map(tidy));
     let (size, top) = (tidy(rest.size().max_element() / 2.0).max(0.01), center.with_y(max.y));
     let softness = tidy(size / 2.0);
@@ -86,9 +94,18 @@ pub(super) fn offers(key: &'static str, beside: &[&str], rest: Bounds) -> Vec<(&
         "max" => json!((max - center).with_y(max.y - min.y)),
         "mask" => {
             return vec![
-                ("sphere mask", json!({ "sphere": { "center": top, "radius": size, "softness": softness } })),
-                ("box mask", json!({ "box": { "center": top, "size": 2.0 * size, "softness": softness } })),
-                ("gradient mask", json!({ "gradient": { "from": top - Vec3::Y * 2.0 * size, "to": top } })),
+                (
+                    "sphere mask",
+                    json!({ "sphere": { "center": top, "radius": size, "softness": softness } }),
+                ),
+                (
+                    "box mask",
+                    json!({ "box": { "center": top, "size": 2.0 * size, "softness": softness } }),
+                ),
+                (
+                    "gradient mask",
+                    json!({ "gradient": { "from": top - Vec3::Y * 2.0 * size, "to": top } }),
+                ),
             ];
         }
         _ => return Vec::new(),

@@ -6,10 +6,17 @@ use crate::document::View as Teaching;
 use crate::interact::{Command, Overview};
 use egui::{Label, Response, RichText, Ui};
 
-pub(super) fn show(ui: &mut Ui, overview: &Overview, view: &mut View, meter: &mut bool, requests: &mut Requests) {
+pub(super) fn show(
+    ui: &mut Ui,
+    overview: &Overview,
+    view: &mut View,
+    meter: &mut bool,
+    requests: &mut Requests,
+) {
     look::heading(ui, "Teaching views, for you alone");
     for (number, &teaching) in (1..).zip(Teaching::ALL) {
-        let switch = |ui: &mut Ui| ui.checkbox(&mut overview.views.contains(&teaching), caption(teaching));
+        let switch =
+            |ui: &mut Ui| ui.checkbox(&mut overview.views.contains(&teaching), caption(teaching));
         if with_key(ui, &format!("F{number}"), switch).changed() {
             requests.send(Command::ToggleView(teaching));
         }
@@ -48,7 +55,11 @@ pub(super) fn keys(ui: &mut Ui) {
     for (heading, rows) in keys::HELP {
         look::heading(ui, heading);
         for (keys, effect) in *rows {
-            let keys = if cfg!(target_os = "macos") { keys.replace("Ctrl +", "Cmd +") } else { (*keys).into() };
+            let keys = if cfg!(target_os = "macos") {
+                keys.replace("Ctrl +", "Cmd +")
+            } else {
+                (*keys).into()
+            };
             ui.columns_const(|[left, right]| {
                 left.vertical(|ui| ui.add(Label::new(RichText::new(keys).size(13.0)).wrap()));
                 right.vertical(|ui| look::hint(ui, *effect));

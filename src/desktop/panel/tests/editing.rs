@@ -37,17 +37,30 @@ fn looking_at_every_page_and_object_of_every_lesson_changes_nothing() {
 
 #[test]
 fn a_drag_holds_the_handles_own_lock_and_is_one_step_to_undo() {
-    for (name, caption, param) in [("hose", "2", "tube.bezier.2"), ("vase", "1", "revolve.profile.1")] {
+    for (name, caption, param) in
+        [("hose", "2", "tube.bezier.2"), ("vase", "1", "revolve.profile.1")]
+    {
         let mut ada = inspecting(name);
         let (id, before) = (ada.document().named(name).unwrap(), ada.value(name, param));
         let grips = ada.participant.scene().grips();
         assert!(grips.iter().any(|grip| (grip.id, grip.handle.param.as_str()) == (id, param)));
         // The numbers of a point's own row must not be taken for its caption.
-        let row = ada.texts.iter().find(|(text, place)| text == caption && place.left() < 80.0).unwrap().1;
+        let row = ada
+            .texts
+            .iter()
+            .find(|(text, place)| text == caption && place.left() < 80.0)
+            .unwrap()
+            .1;
         let start = egui::pos2(190.0, row.center().y);
-        ada.point_at(start).button(true).point_at(start + vec2(20.0, 0.0)).point_at(start + vec2(50.0, 0.0)).rest();
+        ada.point_at(start)
+            .button(true)
+            .point_at(start + vec2(20.0, 0.0))
+            .point_at(start + vec2(50.0, 0.0))
+            .rest();
         assert_eq!(ada.overview().me().holding, [Lock::new(id, param)]);
-        let (Value::Vector(from), Value::Vector(to)) = (before, ada.value(name, param)) else { panic!() };
+        let (Value::Vector(from), Value::Vector(to)) = (before, ada.value(name, param)) else {
+            panic!()
+        };
         assert!(to.x > from.x + 0.1 && (to.y, to.z) == (from.y, from.z), "{from} to {to}");
 
         ada.button(false).rest();
@@ -73,7 +86,8 @@ fn the_lock_is_given_back_when_the_panel_goes_or_focus_does() {
     ada.send(Event::WindowFocused(false)).rest();
     assert_eq!(ada.overview().me().holding, []);
 
-    ada.button(false).send(Event::WindowFocused(true)).drag_beside("radius", 30.0).panel.hidden = true;
+    ada.button(false).send(Event::WindowFocused(true)).drag_beside("radius", 30.0).panel.hidden =
+        true;
     assert_eq!(ada.rest().overview().me().holding.len(), 1);
     assert_eq!(ada.button(false).rest().overview().me().holding, []);
 }
@@ -81,8 +95,20 @@ fn the_lock_is_given_back_when_the_panel_goes_or_focus_does() {
 #[test]
 fn typed_numbers_are_read_as_meant_and_nonsense_changes_nothing() {
     let mut ada = inspecting("hose");
-    for (typed, radius) in [("0.125", 0.125), (" 0,25 ", 0.25), ("nan", 0.25), ("wide", 0.25), ("inf", 0.25), ("7", 7.0), ("-1", 0.0)] {
-        assert_eq!(ada.type_beside("radius", typed).number("hose", "tube.radius"), radius, "{typed}");
+    for (typed, radius) in [
+        ("0.125", 0.125),
+        (" 0,25 ", 0.25),
+        ("nan", 0.25),
+        ("wide", 0.25),
+        ("inf", 0.25),
+        ("7", 7.0),
+        ("-1", 0.0),
+    ] {
+        assert_eq!(
+            ada.type_beside("radius", typed).number("hose", "tube.radius"),
+            radius,
+            "{typed}"
+        );
     }
     assert_eq!(ada.click("Undo").number("hose", "tube.radius"), 7.0);
 
@@ -102,7 +128,10 @@ fn flags_choices_and_optional_settings_have_their_own_widgets() {
     ada.click("+ sides").type_beside("sides", "5");
     assert_eq!(ada.value("hose", "tube.sides"), Value::Whole(5));
     ada.click_beside("sides", "×").click_beside("color", "×");
-    assert!(ada.object("hose").get(&"tube.sides".into()).is_none() && ada.object("hose").material.color.is_none());
+    assert!(
+        ada.object("hose").get(&"tube.sides".into()).is_none()
+            && ada.object("hose").material.color.is_none()
+    );
     assert!(ada.click("Undo").shows("#d9822b"));
 }
 
@@ -133,9 +162,18 @@ fn undoing_a_deletion_joins_the_hose_to_its_tap_again() {
 #[test]
 fn a_slider_stays_with_its_deformer_as_the_stack_changes() {
     let mut ada = inspecting("tap");
-    let slid = |seat: &Seat| seat.object("tap").sliders.iter().map(|it| seat.object("tap").find(&it.parameter).unwrap().param).collect::<Vec<_>>();
+    let slid = |seat: &Seat| {
+        seat.object("tap")
+            .sliders
+            .iter()
+            .map(|it| seat.object("tap").find(&it.parameter).unwrap().param)
+            .collect::<Vec<_>>()
+    };
     ada.click("Add a deformer…").click("Twist").click_beside("2. Twist", "↑");
-    assert_eq!((stack(&ada, "tap"), slid(&ada)), (vec!["twist", "bend"], vec!["deform.1.bend.angle".into()]));
+    assert_eq!(
+        (stack(&ada, "tap"), slid(&ada)),
+        (vec!["twist", "bend"], vec!["deform.1.bend.angle".into()])
+    );
     assert_eq!(ada.number("tap", "deform.0.twist.top"), 0.4);
 
     ada.click_beside("2. Bend", "Copy").click_beside("2. Bend", "×");
@@ -148,7 +186,13 @@ fn a_slider_stays_with_its_deformer_as_the_stack_changes() {
 fn any_number_gets_a_slider_in_the_world_or_an_animation() {
     let mut ada = inspecting("hose");
     ada.click("radius").click("Slider for radius");
-    assert!(ada.participant.scene().grips().iter().any(|grip| grip.handle.param.as_str() == "tube.radius"));
+    assert!(
+        ada.participant
+            .scene()
+            .grips()
+            .iter()
+            .any(|grip| grip.handle.param.as_str() == "tube.radius")
+    );
     ada.click("rotation").click("Animate rotation y").type_beside("period", "2");
     let animation = &ada.object("hose").animate[0];
     assert_eq!((animation.parameter.as_str(), animation.period), ("rotation.y", 2.0));
@@ -170,13 +214,23 @@ fn absent(node: &dyn Parameters, outer: &Param, found: &mut Vec<(Param, &'static
 #[test]
 fn every_stock_shape_deformer_and_optional_setting_is_valid_and_none_is_missing() {
     // These are text, come from files, or suit only some objects.
-    const ELSEWHERE: [&str; 8] = ["name", "parent", "drawn_by", "texture", "normal_map", "fit", "start_direction", "end_direction"];
+    const ELSEWHERE: [&str; 8] = [
+        "name",
+        "parent",
+        "drawn_by",
+        "texture",
+        "normal_map",
+        "fit",
+        "start_direction",
+        "end_direction",
+    ];
     let shapes: Vec<_> = stock::shapes().map(|(key, _)| key).chain(["model"]).collect();
     assert!(crate::document::Shape::KEYS.iter().all(|key| shapes.contains(key)));
     let mut ada = Seat::new("Ada", "");
     for rest in [Bounds::of([Vec3::ZERO]), Bounds::of([Vec3::splat(-300.0), Vec3::splat(500.0)])] {
         let mut objects: Vec<_> = stock::shapes().map(|(_, shape)| Object::from(shape)).collect();
-        objects[0].deform = DeformerKind::KEYS.iter().map(|key| stock::deformer(key, rest)).collect();
+        objects[0].deform =
+            DeformerKind::KEYS.iter().map(|key| stock::deformer(key, rest)).collect();
         for object in objects {
             let mut missing = Vec::new();
             absent(&object, &Param::whole(), &mut missing);
@@ -187,7 +241,10 @@ fn every_stock_shape_deformer_and_optional_setting_is_valid_and_none_is_missing(
                 assert!(!offers.is_empty(), "nothing is offered for `{outer}.{key}`");
                 for (_, start) in offers {
                     let before = ada.document().clone();
-                    ada.participant.command(Command::Change(id, super::super::changes::write(outer.join(key), Some(start))));
+                    ada.participant.command(Command::Change(
+                        id,
+                        super::super::changes::write(outer.join(key), Some(start)),
+                    ));
                     assert_ne!(*ada.document(), before, "`{outer}.{key}` was refused");
                     ada.participant.command(Command::Undo);
                 }
@@ -200,7 +257,8 @@ fn every_stock_shape_deformer_and_optional_setting_is_valid_and_none_is_missing(
 #[test]
 fn a_long_stroke_and_a_long_list_lay_out_only_what_is_in_view() {
     let points: Vec<_> = (0..5000).map(|index| format!("[{index}, 0, 0]")).collect();
-    let scene = format!("[[object]]\nname = 'long'\ntube = {{ polyline = [{}] }}\n", points.join(","));
+    let scene =
+        format!("[[object]]\nname = 'long'\ntube = {{ polyline = [{}] }}\n", points.join(","));
     let mut ada = Seat::new("Ada", &(scene + &"[[object]]\n".repeat(5000)));
     ada.window.max.y = 720.0;
     assert!(ada.rest().click("Objects").texts.len() < 60);
@@ -212,7 +270,10 @@ fn a_long_stroke_and_a_long_list_lay_out_only_what_is_in_view() {
 fn tools_views_and_the_mirror_are_one_click_and_so_is_hiding() {
     let mut ada = Seat::new("Ada", SCENE);
     ada.click("Ribbon").click("View").click("Wireframe");
-    assert_eq!((ada.overview().tool, ada.overview().views), (Tool::Ribbon, vec![Teaching::Wireframe]));
+    assert_eq!(
+        (ada.overview().tool, ada.overview().views),
+        (Tool::Ribbon, vec![Teaching::Wireframe])
+    );
     assert!(!ada.shows("Steadied"));
     ada.view.mirror = Some(Mirror::OneEye);
     assert_eq!(ada.rest().click("Steadied").view.mirror, Some(Mirror::Steadied));

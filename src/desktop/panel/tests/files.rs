@@ -17,7 +17,10 @@ impl egui::DroppedFile for Dropped {
 }
 
 fn drop_file(seat: &mut Seat, path: PathBuf) {
-    seat.pass(RawInput { dropped_files: vec![std::sync::Arc::new(Dropped(path))], ..RawInput::default() });
+    seat.pass(RawInput {
+        dropped_files: vec![std::sync::Arc::new(Dropped(path))],
+        ..RawInput::default()
+    });
     seat.rest();
 }
 
@@ -40,17 +43,27 @@ fn a_lesson_opens_at_once_unless_there_is_work_to_lose() {
 
     ada.click("Objects").click("pencil").click("Duplicate").click("Scene").click("Curled noise");
     assert!(ada.shows("are not saved"));
-    assert!(ada.context.layer_id_at(egui::pos2(1200.0, 50.0)).is_some_and(|it| it.order != egui::Order::Background));
-    assert!(ada.click("Cancel").overview().progress.is_none() && ada.document().named("pencil 2").is_some());
+    assert!(
+        ada.context
+            .layer_id_at(egui::pos2(1200.0, 50.0))
+            .is_some_and(|it| it.order != egui::Order::Background)
+    );
+    assert!(
+        ada.click("Cancel").overview().progress.is_none()
+            && ada.document().named("pencil 2").is_some()
+    );
     ada.click("Curled noise").click("Go ahead");
     until([&mut ada], |[ada]| ada.document().settings().title.as_deref() == Some("Curled noise"));
 }
 
 #[test]
 fn a_file_is_found_by_typing_and_by_clicking() {
-    let folder = folder_with(&[("week 2/Pipes.TOML", SCENE), ("week 2/notes.txt", ""), ("empty.toml", "")]);
+    let folder =
+        folder_with(&[("week 2/Pipes.TOML", SCENE), ("week 2/notes.txt", ""), ("empty.toml", "")]);
     let mut ada = Seat::new("Ada", "");
-    ada.press(Modifiers::COMMAND, Key::O).enter(&format!(" \"{}\" ", folder.path().display())).click("week 2");
+    ada.press(Modifiers::COMMAND, Key::O)
+        .enter(&format!(" \"{}\" ", folder.path().display()))
+        .click("week 2");
     assert!(!ada.shows("notes.txt"));
     ada.click("Pipes.TOML");
     until([&mut ada], |[ada]| ada.document().len() == 3);
@@ -63,7 +76,8 @@ fn a_file_is_found_by_typing_and_by_clicking() {
 
 #[test]
 fn a_dropped_file_opens_and_a_bad_one_says_why_until_that_is_closed() {
-    let folder = folder_with(&[("good.toml", SCENE), ("bad.toml", "[[object]]\ntube = { radus = 1 }")]);
+    let folder =
+        folder_with(&[("good.toml", SCENE), ("bad.toml", "[[object]]\ntube = { radus = 1 }")]);
     let mut ada = Seat::new("Ada", "");
     drop_file(&mut ada, folder.path().join("good.toml"));
     until([&mut ada], |[ada]| ada.document().len() == 3);

@@ -52,14 +52,26 @@ struct Seat {
 impl Seat {
     fn new(name: &str, scene: &str) -> Self {
         let opened = crate::files::parse(scene, "scene.toml", ".").unwrap();
-        let mut participant = Participant::new(Link::alone(opened.document.clone(), opened.assets.clone(), name));
+        let mut participant =
+            Participant::new(Link::alone(opened.document.clone(), opened.assets.clone(), name));
         participant.adopt(opened);
-        participant.host_with(Flags { listen: Some(([127, 0, 0, 1], 0).into()), ..Flags::default() });
+        participant
+            .host_with(Flags { listen: Some(([127, 0, 0, 1], 0).into()), ..Flags::default() });
         let mut panel = Panel::default();
         // These tests must keep to loopback.
         panel.room.search = Search::Impossible;
-        let (view, window) = (View::default(), Rect::from_min_size(Pos2::ZERO, vec2(1280.0, 2400.0)));
-        let mut seat = Self { participant, panel, view, context: Context::default(), window, texts: Vec::new(), passes: 0, pointer: Pos2::ZERO };
+        let (view, window) =
+            (View::default(), Rect::from_min_size(Pos2::ZERO, vec2(1280.0, 2400.0)));
+        let mut seat = Self {
+            participant,
+            panel,
+            view,
+            context: Context::default(),
+            window,
+            texts: Vec::new(),
+            passes: 0,
+            pointer: Pos2::ZERO,
+        };
         seat.rest();
         seat
     }
@@ -74,25 +86,36 @@ impl Seat {
     /// Someone who has typed an address, a code and their name, and pressed Enter.
     fn knocking(name: &str, address: &str, code: &str) -> Self {
         let mut seat = Self::new("login", "");
-        seat.press(Modifiers::COMMAND, Key::J).write(address).press(Modifiers::NONE, Key::Tab).write(code);
+        seat.press(Modifiers::COMMAND, Key::J)
+            .write(address)
+            .press(Modifiers::NONE, Key::Tab)
+            .write(code);
         seat.type_beside("Your name", name);
         seat
     }
 
     fn joining(name: &str, host: &mut Seat) -> Self {
-        let (address, code) = (host.beside("Address")[0].0.clone(), host.beside("Code")[0].0.clone());
+        let (address, code) =
+            (host.beside("Address")[0].0.clone(), host.beside("Code")[0].0.clone());
         let mut seat = Self::knocking(name, &address, &code);
         until([host, &mut seat], |[host, seat]| {
-            matches!(seat.overview().status, Status::Joined(_)) && host.overview().people.iter().any(|it| it.name == name)
+            matches!(seat.overview().status, Status::Joined(_))
+                && host.overview().people.iter().any(|it| it.name == name)
         });
         seat
     }
 
     fn pass(&mut self, input: RawInput) {
         self.passes += 1;
-        let input = RawInput { screen_rect: Some(self.window), time: Some(0.1 * f64::from(self.passes)), ..input };
+        let input = RawInput {
+            screen_rect: Some(self.window),
+            time: Some(0.1 * f64::from(self.passes)),
+            ..input
+        };
         let (overview, mut commands) = (self.overview(), Vec::new());
-        let mut output = self.context.run_ui(input, |ui| commands.extend(self.panel.show(ui, &overview, &mut self.view)));
+        let mut output = self
+            .context
+            .run_ui(input, |ui| commands.extend(self.panel.show(ui, &overview, &mut self.view)));
         output.textures_delta.clear();
         let texts = output.shapes.iter().filter_map(|clipped| {
             let Shape::Text(text) = &clipped.shape else { return None };
@@ -150,8 +173,12 @@ impl Seat {
     #[track_caller]
     fn beside(&self, caption: &str) -> Vec<(String, Rect)> {
         let caption = self.place(caption);
-        let is_beside = |place: &Rect| place.y_range().contains(caption.center().y) && (caption.right()..400.0).contains(&place.left());
-        let mut found: Vec<_> = self.texts.iter().filter(|(_, place)| is_beside(place)).cloned().collect();
+        let is_beside = |place: &Rect| {
+            place.y_range().contains(caption.center().y)
+                && (caption.right()..400.0).contains(&place.left())
+        };
+        let mut found: Vec<_> =
+            self.texts.iter().filter(|(_, place)| is_beside(place)).cloned().collect();
         found.sort_by(|a, b| a.1.left().total_cmp(&b.1.left()));
         found
     }
@@ -192,7 +219,9 @@ impl Seat {
     /// Types over the first field beside a caption, and presses Enter.
     #[track_caller]
     fn type_beside(&mut self, caption: &str, text: &str) -> &mut Self {
-        self.click_at(self.beside(caption)[0].1.center()).press(Modifiers::COMMAND, Key::A).enter(text)
+        self.click_at(self.beside(caption)[0].1.center())
+            .press(Modifiers::COMMAND, Key::A)
+            .enter(text)
     }
 
     fn write(&mut self, text: &str) -> &mut Self {
@@ -204,7 +233,8 @@ impl Seat {
     }
 
     fn press(&mut self, modifiers: Modifiers, key: Key) -> &mut Self {
-        let event = |pressed| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers };
+        let event =
+            |pressed| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers };
         self.send(event(true)).send(event(false)).rest()
     }
 }
@@ -214,7 +244,11 @@ impl Seat {
 fn until<const N: usize>(mut seats: [&mut Seat; N], holds: impl Fn([&Seat; N]) -> bool) {
     let began = Instant::now();
     while !holds(seats.each_ref().map(|seat| &**seat)) {
-        assert!(began.elapsed() < DEADLINE, "gave up waiting, at {:?}", seats.map(|seat| seat.texts.clone()));
+        assert!(
+            began.elapsed() < DEADLINE,
+            "gave up waiting, at {:?}",
+            seats.map(|seat| seat.texts.clone())
+        );
         seats.iter_mut().for_each(|seat| seat.pass(RawInput::default()));
         std::thread::sleep(Duration::from_millis(10));
     }

@@ -20,13 +20,21 @@ fn the_window_and_the_world_show_the_address_and_code_but_not_the_teachers() {
     let mut ada = Seat::hosting("Ada");
     ada.window.max.y = 720.0;
     let (overview, height) = (ada.overview(), |seat: &Seat, words: &str| {
-        let places = seat.texts.iter().filter(|(text, place)| text == words && seat.window.contains_rect(*place));
+        let places = seat
+            .texts
+            .iter()
+            .filter(|(text, place)| text == words && seat.window.contains_rect(*place));
         places.map(|(_, place)| place.height()).fold(0.0, f32::max) / seat.window.height()
     });
-    let ((address, code), secret) = (overview.invitation.unwrap(), overview.teacher_code.unwrap().to_string());
-    assert!(height(ada.rest(), &address) > 0.05 && height(&ada, &code) > 0.05 && !ada.shows(&secret));
+    let ((address, code), secret) =
+        (overview.invitation.unwrap(), overview.teacher_code.unwrap().to_string());
+    assert!(
+        height(ada.rest(), &address) > 0.05 && height(&ada, &code) > 0.05 && !ada.shows(&secret)
+    );
     let world = ada.participant.frame(&Input::default()).draw_list;
-    assert!(world.texts.iter().any(|sign| sign.text.contains(&address) && sign.text.contains(&code)));
+    assert!(
+        world.texts.iter().any(|sign| sign.text.contains(&address) && sign.text.contains(&code))
+    );
 
     assert!(height(ada.click("Show it large"), &address) > 0.15 && height(&ada, &code) > 0.2);
     ada.press(Modifiers::NONE, Key::Escape).point_at(ada.place("Hold to see").center());
@@ -39,7 +47,9 @@ fn hosting_keeps_the_scene_and_what_can_be_undone() {
     ada.click("Objects").click("hose").type_beside("radius", "0.07").click("Room");
     ada.participant.command(crate::interact::RoomCommand::Host.into());
     ada.participant.command(Command::Undo);
-    until([&mut ada], |[ada]| ada.shows("Stop hosting") && ada.number("hose", "tube.radius") == 0.03);
+    until([&mut ada], |[ada]| {
+        ada.shows("Stop hosting") && ada.number("hose", "tube.radius") == 0.03
+    });
     assert_eq!(ada.click("Redo").click("Stop hosting").number("hose", "tube.radius"), 0.07);
     assert_eq!(ada.overview().status, Status::Alone);
     ada.click("Host this scene");
@@ -77,7 +87,9 @@ fn a_held_parameter_names_its_holder_and_the_teacher_takes_it_back() {
     ada.click("Take back");
     until([&mut ada, &mut ben], |[_, ben]| ben.overview().me().holding.is_empty());
     ben.point_at(ben.pointer + vec2(50.0, 0.0)).button(false);
-    until([&mut ada, &mut ben], |both| both.iter().all(|it| it.number("hose", "tube.radius") == dragged));
+    until([&mut ada, &mut ben], |both| {
+        both.iter().all(|it| it.number("hose", "tube.radius") == dragged)
+    });
 }
 
 #[test]
@@ -88,7 +100,8 @@ fn the_teacher_freezes_gathers_clears_resets_and_switches() {
     assert!(!ben.click("2 people").shows("Freeze editing"));
     ada.click("2 people").click("Freeze editing").click("Gather everyone");
     until([&mut ada, &mut ben], |[ada, ben]| {
-        ben.shows("has frozen editing") && ben.overview().eye.position == ada.overview().eye.position
+        ben.shows("has frozen editing")
+            && ben.overview().eye.position == ada.overview().eye.position
     });
     let before = ben.document().len();
     ben.click("Objects").click("Delete").press(Modifiers::NONE, Key::Delete);
@@ -97,7 +110,9 @@ fn the_teacher_freezes_gathers_clears_resets_and_switches() {
     until([&mut ada, &mut ben], |[_, ben]| ben.overview().may_edit());
 
     draw(&mut ben);
-    until([&mut ada, &mut ben], |[ada, ben]| ben.participant.link().is_settled() && ada.document() == ben.document());
+    until([&mut ada, &mut ben], |[ada, ben]| {
+        ben.participant.link().is_settled() && ada.document() == ben.document()
+    });
     ada.click_beside("Ben", "Clear strokes").click("Erase them");
     until([&mut ada, &mut ben], |[_, ben]| ben.document().len() == 4 && ben.shows("stroke by Ada"));
     ada.click("Reset the scene").click("Reset");
@@ -111,7 +126,9 @@ fn the_teacher_closes_the_door_and_sends_someone_out() {
     let (mut ada, mut ben) = class();
     let (address, code) = ada.overview().invitation.unwrap();
     ada.click("2 people").click("Close the door").click_beside("Ben", "Remove").click("Send out");
-    until([&mut ada, &mut ben], |[_, ben]| ben.shows("You are out of the room: the teacher has removed you"));
+    until([&mut ada, &mut ben], |[_, ben]| {
+        ben.shows("You are out of the room: the teacher has removed you")
+    });
     ben.click("Join");
     until([&mut ada, &mut ben], |[_, ben]| ben.shows("has closed the door"));
     ada.click("Close the door");
@@ -125,7 +142,9 @@ fn the_teachers_code_gives_the_same_person_the_powers_and_a_wrong_one_costs_noth
     let (mut ada, mut ben) = class();
     let me = ben.overview().me().id;
     ben.type_beside("Teacher's code", "a guess");
-    until([&mut ada, &mut ben], |[_, ben]| ben.shows("not the teacher's code") && ben.shows("as a student"));
+    until([&mut ada, &mut ben], |[_, ben]| {
+        ben.shows("not the teacher's code") && ben.shows("as a student")
+    });
     ben.type_beside("Teacher's code", &ada.overview().teacher_code.unwrap().to_string());
     until([&mut ada, &mut ben], |[_, ben]| ben.shows("as a teacher"));
     ben.click("2 people").click("Freeze editing");
@@ -146,7 +165,11 @@ fn after_the_host_has_gone_a_copy_is_saved_and_the_work_goes_on() {
 
     ben.click("Carry on alone").click("Objects").click("hose").type_beside("radius", "0.07");
     let link = ben.participant.link();
-    assert!(link.status() == Status::Alone && link.is_settled() && ben.number("hose", "tube.radius") == 0.07);
+    assert!(
+        link.status() == Status::Alone
+            && link.is_settled()
+            && ben.number("hose", "tube.radius") == 0.07
+    );
 }
 
 #[test]
@@ -155,6 +178,8 @@ fn a_name_stays_one_line_of_text_and_pushes_no_button_out() {
     let name = "<b>**W**</b> {0} %s WWWWWWWWWWWWWWWWWWWW";
     let _ben = Seat::joining(name, &mut ada);
     ada.click("2 people");
-    assert!(ada.place(name).height() < 24.0 && ada.place(name).right() < ada.place("Remove").left());
+    assert!(
+        ada.place(name).height() < 24.0 && ada.place(name).right() < ada.place("Remove").left()
+    );
     assert!(ada.place("Remove").right() < 380.0);
 }
