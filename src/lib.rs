@@ -1,4 +1,23 @@
 //! Real-time VR scenes whose shapes bend in your hands, and in everyone else's.
+//!
+//! ```no_run
+//! use lissom::prelude::*;
+//!
+//! fn main() -> lissom::Result {
+//!     let path = Path::through([[-0.5, 1.2, -1.0], [0.0, 1.8, -1.0], [0.5, 1.4, -1.0]]);
+//!     App::new().with(Object::from(Tube::along(path)).handles(true)).run()
+//! }
+//! ```
+//!
+//! | To | Start at | Feature |
+//! | --- | --- | --- |
+//! | Run a scene, alone or shared | `App` | `app`, the default |
+//! | Describe what is in it | [`document::Object`] | none |
+//! | Bend a mesh for another engine | [`geometry::Form`] | none |
+//! | Pose arms from a head and two hands | [`avatar`] | none |
+//! | Share values, with one holder at a time | `net::Link` | `net` |
+//! | Read, save and export scenes | `files` | `files` |
+//! | Draw into a target of your own | `scene::Scene`, `render::Renderer` | `render` |
 
 pub mod avatar;
 pub mod document;
@@ -28,18 +47,32 @@ pub mod interact;
 #[allow(unsafe_code)]
 pub mod xr;
 
+#[cfg(feature = "app")]
+pub use app::{App, Error, Result};
 pub use glam;
 #[cfg(feature = "render")]
 pub use hecs;
 
 /// What most programs need, for `use lissom::prelude::*`.
 pub mod prelude {
+    #[cfg(feature = "app")]
+    pub use crate::app::{App, Tick};
     pub use crate::document::{Animation, Color, Label, Material, Object, Settings, Shape};
     pub use crate::geometry::pattern::{Bump, Curl, Layer, Paint, Pattern};
+    pub use crate::geometry::pattern::{Coordinates, PerDimension};
     pub use crate::geometry::{Bend, Bulge, Curve, Displace, Lattice, Magnet, Ripple, Skew};
     pub use crate::geometry::{Cuboid, Cylinder, Plane, Revolve, Ribbon, Sphere, Torus, Tube};
     pub use crate::geometry::{
-        Deformer, Path, Point, Spherify, Squash, Taper, Transform, Twist, Wave,
+        Deformer, Path, Point, Spacing, Spherify, Squash, Taper, Transform, Twist, Wave,
     };
     pub use glam::{Quat, Vec3, vec3};
+}
+
+/// Compiles the manual's Rust.
+#[cfg(all(doctest, feature = "app"))]
+mod manual {
+    #[doc = include_str!("../README.md")]
+    struct Readme;
+    #[doc = include_str!("../docs/rust.md")]
+    struct Rust;
 }

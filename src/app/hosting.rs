@@ -76,7 +76,7 @@ impl Flags {
         scene: Option<&Path>,
         host: bool,
         name: &str,
-    ) -> Result<(Link, Opened), Error> {
+    ) -> Result<(Link, Start), Error> {
         self.link_to(self.open(scene)?, host, name)
     }
 
@@ -86,7 +86,7 @@ impl Flags {
         scene: Opened,
         host: bool,
         name: &str,
-    ) -> Result<(Link, Opened), Error> {
+    ) -> Result<(Link, Start), Error> {
         let start = match self.resume()? {
             Some(resumed) => Start { opened: resumed, original: Some(scene) },
             None => Start { opened: scene, original: None },
@@ -126,7 +126,7 @@ impl Flags {
         Ok(())
     }
 
-    fn link_to(&self, start: Start, host: bool, name: &str) -> Result<(Link, Opened), Error> {
+    fn link_to(&self, start: Start, host: bool, name: &str) -> Result<(Link, Start), Error> {
         let (link, _) = self.start(&start, |setup| {
             let mut link = Link::alone_with(setup(), name)?;
             if host || self.listen.is_some() {
@@ -136,7 +136,7 @@ impl Flags {
             }
             Ok((link.server().map(|server| server.door().clone()), link))
         })?;
-        Ok((link, start.opened))
+        Ok((link, start))
     }
 
     fn resumes_from(&self) -> Option<&Path> {
@@ -231,9 +231,18 @@ impl Flags {
 }
 
 /// A room's scene, and the one that a reset goes back to if that is another.
-struct Start {
-    opened: Opened,
+pub struct Start {
+    pub(super) opened: Opened,
     original: Option<Opened>,
+}
+
+impl Start {
+    /// The scene that its author edits: the original, unless that is the saved file itself.
+    pub(super) fn watched(&self) -> &Opened {
+        let file = |opened: &Opened| opened.files.first()?.canonicalize().ok();
+        let is_apart = |original: &&Opened| file(original) != file(&self.opened);
+        self.original.as_ref().filter(is_apart).unwrap_or(&self.opened)
+    }
 }
 
 /// Copies `lesson.toml` to `lesson.backup-1.toml`, or the next number that is free.

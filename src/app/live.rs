@@ -1,7 +1,7 @@
 //! Reads a scene again whenever one of its files is saved.
 
 use crate::document::{Document, Edit, Id};
-use crate::files::{self, Opened};
+use crate::files::{self, Opened, Source};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, SystemTime};
@@ -14,12 +14,20 @@ const PERIODS_BETWEEN_RETRIES: u32 = 5;
 
 /// Watches the files of a scene until it is dropped.
 pub(super) struct Live {
-    readings: Receiver<files::Result<Opened>>,
+    readings: Receiver<Reading>,
     _stop: Sender<()>,
     /// The file as it was last carried into the room.
     applied: Document,
+    /// Tells the room's own saves from its author's.
+    source: Source,
     waiting: Option<Opened>,
     problem: Option<String>,
+}
+
+struct Reading {
+    opened: files::Result<Opened>,
+    /// Whether a model or an image had been saved, and not just the scene file.
+    new_assets: bool,
 }
 
 /// A new reading of a scene, and the edits that carry it into a room.
@@ -35,8 +43,8 @@ impl Live {
         let ((tell, readings), (stop, stopped)) = (mpsc::channel(), mpsc::channel());
         let read = stamps(&files);
         std::thread::spawn(move || poll(&scene, files, read, &tell, &stopped));
-        let applied = opened.document.clone();
-        Some(Self { readings, _stop: stop, applied, waiting: None, problem: None })
+        let (applied, source) = (opened.document.clone(), opened.source.clone());
+        Some(Self { readings, _stop: stop, applied, source, waiting: None, problem: None })
     }
 
     /// What is wrong with the files as they were last saved.
@@ -46,9 +54,14 @@ impl Live {
 
     /// Takes in what has been read, and says whether a good reading waits for [`Self::revision`].
     pub fn has_reading(&mut self) -> bool {
-        for reading in self.readings.try_iter() {
-            self.problem = reading.as_ref().err().map(ToString::to_string);
-            self.waiting = reading.ok().or(self.waiting.take());
+        for Reading { opened, new_assets } in self.readings.try_iter() {
+            self.problem = opened.as_ref().err().map(ToString::to_string);
+            let Ok(opened) = opened else { continue };
+            if self.source.note_reading(&opened.source) || new_assets {
+                self.waiting = Some(opened);
+            } else if self.waiting.is_none() {
+                self.applied = opened.document;
+            }
         }
         self.waiting.is_some()
     }
@@ -86,7 +99,7 @@ fn poll(
     scene: &Path,
     mut files: Vec<PathBuf>,
     mut read: Vec<Stamp>,
-    tell: &Sender<files::Result<Opened>>,
+    tell: &Sender<Reading>,
     stopped: &Receiver<()>,
 ) {
     let (mut seen, mut periods_broken) = (read.clone(), None::<u32>);
@@ -96,6 +109,7 @@ fn poll(
         if seen != earlier || (seen == read && periods_broken < Some(PERIODS_BETWEEN_RETRIES)) {
             continue;
         }
+        let new_assets = seen[1..] != read[1..];
         let reading = files::open(scene);
         periods_broken = reading.is_err().then_some(0);
         if let Some(opened) = reading.as_ref().ok().filter(|opened| opened.files != files) {
@@ -103,6 +117,6 @@ fn poll(
             seen = stamps(&files);
         }
         read.clone_from(&seen);
-        _ = tell.send(reading);
+        _ = tell.send(Reading { opened: reading, new_assets });
     }
 }

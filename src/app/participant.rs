@@ -179,7 +179,7 @@ impl Participant {
 
         self.scene.sync(self.link.document(), self.link.assets());
         let (time, scene, room) = (self.link.time(), &mut self.scene, &mut self.link);
-        let mut tick = Tick { time, elapsed, input, scene, room };
+        let mut tick = Tick { time, elapsed, input, me: self.controls.presence(), scene, room };
         self.systems.iter_mut().for_each(|system| system(&mut tick));
         self.link.publish(self.controls.presence());
         self.seat_guests(input.headset.is_some(), elapsed);

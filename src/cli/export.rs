@@ -1,7 +1,7 @@
 //! `lissom export`.
 
-use crate::values;
-use lissom::{app, files, scene::Scene};
+use lissom::app::{Export, open_scene};
+use lissom::scene::Scene;
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -9,12 +9,8 @@ use std::path::PathBuf;
 pub struct Args {
     /// A scene file, a model file or a lesson's name.
     scene: PathBuf,
-    /// The file to write, ending in .glb, .obj or .stl.
-    #[arg(short, long, value_name = "OUT")]
-    output: PathBuf,
-    /// The moment of any animation, in seconds.
-    #[arg(long, value_name = "T", default_value_t = 0.0, value_parser = values::seconds, allow_hyphen_values = true)]
-    time: f64,
+    #[command(flatten)]
+    export: Export,
 }
 
 const EXAMPLES: &str = "\
@@ -23,13 +19,6 @@ Examples:
   lissom export room.toml -o bent.stl           what people dragged in a --save room, to print
   lissom export hose -o hose.obj --time 2.5     one moment of an animation";
 
-pub fn run(args: Args) -> anyhow::Result<()> {
-    files::check_export_path(&args.output)?;
-    let opened = app::open_scene(Some(&args.scene))?;
-    let output = args.output.canonicalize().ok();
-    if output.is_some() && opened.files.iter().any(|read| read.canonicalize().ok() == output) {
-        let name = args.output.display();
-        anyhow::bail!("`{name}` is a model that this scene is made from; export to another name");
-    }
-    Ok(files::export(&Scene::at(&opened, args.time).solids(), &args.output)?)
+pub fn run(Args { scene, export }: Args) -> anyhow::Result<()> {
+    Ok(export.run(|| Ok(open_scene(Some(&scene))?), Scene::at)?)
 }

@@ -6,16 +6,15 @@ mod check;
 mod completions;
 mod doctor;
 mod export;
-mod join;
 mod lessons;
 mod new;
 mod render;
 mod run;
 mod schema;
 mod serve;
-mod values;
 
 use clap::{CommandFactory, Parser, Subcommand};
+use lissom::app::values;
 use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
 
@@ -40,7 +39,7 @@ enum Command {
     /// Opens a scene in a headset or a window, alone or as its host.
     Run(run::Args),
     /// Joins someone else's room.
-    Join(join::Args),
+    Join(lissom::app::Join),
     /// Hosts a room with no window, and prints its address and code.
     Serve(serve::Args),
     /// Joins a room with people who move and drag by themselves, to try it under load.
@@ -67,10 +66,10 @@ enum Command {
 
 fn main() -> ExitCode {
     let command = Program::parse().command;
-    log_to_stderr();
+    lissom::app::log_to_stderr();
     let result = match command {
         Command::Run(args) => run::run(args),
-        Command::Join(args) => join::run(args),
+        Command::Join(args) => args.run().map_err(Into::into),
         Command::Render(args) => render::run(args),
         Command::Export(args) => export::run(args),
         Command::Bake(args) => bake::run(args),
@@ -90,13 +89,4 @@ fn main() -> ExitCode {
     }
     _ = writeln!(std::io::stderr(), "{error}");
     ExitCode::FAILURE
-}
-
-fn log_to_stderr() {
-    env_logger::Builder::from_env(env_logger::Env::new().filter_or("LISSOM_LOG", "lissom=info"))
-        .format(|out, record| match record.level() {
-            log::Level::Warn => writeln!(out, "warning: {}", record.args()),
-            _ => writeln!(out, "{}", record.args()),
-        })
-        .init();
 }

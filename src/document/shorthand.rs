@@ -69,6 +69,20 @@ impl Object {
         self
     }
 
+    /// The same object as bare metal.
+    #[must_use]
+    pub fn metallic(mut self) -> Self {
+        self.material.metallic = Some(1.0);
+        self
+    }
+
+    /// The same object with this roughness, from 0 for a mirror to 1 for chalk.
+    #[must_use]
+    pub fn roughened(mut self, roughness: f32) -> Self {
+        self.material.roughness = Some(roughness);
+        self
+    }
+
     /// The same object, coloured by a pattern.
     #[must_use]
     pub fn painted(mut self, paint: Paint) -> Self {

@@ -50,6 +50,24 @@ impl Value {
     }
 }
 
+impl From<f32> for Value {
+    fn from(number: f32) -> Self {
+        Value::Number(number)
+    }
+}
+
+impl From<Vec3> for Value {
+    fn from(vector: Vec3) -> Self {
+        Value::Vector(vector)
+    }
+}
+
+impl From<bool> for Value {
+    fn from(flag: bool) -> Self {
+        Value::Flag(flag)
+    }
+}
+
 /// What a value means, for whoever draws a control for it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]

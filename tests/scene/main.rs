@@ -8,6 +8,7 @@ mod merging;
 mod motion;
 mod parameters;
 mod person;
+mod programs;
 mod teaching;
 
 use lissom::document::Document;

@@ -109,3 +109,31 @@ fn a_system_reads_the_clock_and_edits_the_room() {
     });
     until([&mut ada], |[ada]| ada.object("brick").transform.position.y > 10.0);
 }
+
+#[test]
+fn a_scene_that_is_its_own_save_takes_hand_edits_and_keeps_their_wording() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("bench.toml");
+    fs::write(&path, BENCH).unwrap();
+    let mut launch = lissom::app::Launch::default();
+    launch.room.save = Some(path.clone());
+    let mut ada = Person::in_headset(crate::person::alone());
+    ada.participant = launch.open(Some(&path)).unwrap();
+    let saved = || fs::read_to_string(&path).unwrap();
+    let drag = |ada: &mut Person, to: Vec3| {
+        let before = saved();
+        ada.reach(RIGHT, ada.hose_end());
+        ada.squeeze(RIGHT, 1.0);
+        ada.reach(RIGHT, to);
+        ada.squeeze(RIGHT, 0.0);
+        until([ada], |_| saved() != before);
+    };
+    until([&mut ada], |[ada]| !ada.participant.scene().grips().is_empty());
+
+    drag(&mut ada, HOSE_END + Vec3::Y);
+    fs::write(&path, format!("# By Ada\n{}", saved().replace("-0.6", "-2"))).unwrap();
+    until([&mut ada], |[ada]| ada.object("brick").transform.position.x == -2.0);
+    assert_near(ada.hose_end(), HOSE_END + Vec3::Y, 1e-5);
+    drag(&mut ada, HOSE_END + Vec3::X);
+    assert!(saved().starts_with("# By Ada\n"), "{}", saved());
+}

@@ -5,9 +5,10 @@ use super::{builtin, paths, text::SceneText};
 use crate::document::{Asset, AssetHash, AssetKind, Assets, Document, Id, Object};
 use crate::files::error::{Error, Result, refuse};
 use crate::files::{disk, gather, images, limits};
-use std::collections::{HashMap, HashSet};
+use std::collections::{HashMap, HashSet, VecDeque};
 use std::path::{Path, PathBuf};
-use std::{borrow::Cow, fs, sync::Arc};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::{borrow::Cow, fs};
 
 /// How a scene was written and where its assets came from. The default knows neither, as for a
 /// scene that came from a room.
@@ -24,7 +25,21 @@ pub struct Source {
     saved: HashMap<Id, Saved>,
     /// The files that are known to hold a copy of an asset.
     copies: HashSet<PathBuf>,
+    /// Shared by its clones, since one thread saves a scene while another watches its file.
+    traffic: Arc<Mutex<Traffic>>,
 }
+
+/// What has passed to and from a scene's file since it was opened.
+#[derive(Debug, Default)]
+struct Traffic {
+    /// The hashes of the latest texts that were saved.
+    saves: VecDeque<blake3::Hash>,
+    /// Its author's latest wording, which the next save keeps.
+    rewritten: Option<Source>,
+}
+
+/// A watcher is a fraction of a second behind, so it can meet no older save than this many back.
+const SAVES_REMEMBERED: usize = 16;
 
 /// An object as it was last saved.
 #[derive(Clone, Debug)]
@@ -60,6 +75,10 @@ impl Source {
     ) -> Result<()> {
         let (to, name) = (to.as_ref(), to.as_ref().display());
         Self::check_path(to)?;
+        let rewritten = self.traffic().rewritten.take();
+        if let Some(rewritten) = rewritten {
+            *self = Self { traffic: self.traffic.clone(), ..rewritten };
+        }
         let folder =
             disk::folder_of(to).canonicalize().map_err(|error| Error::io("write", to, &error))?;
         let written = self.text.as_ref().map(|text| text.text.as_str());
@@ -101,6 +120,10 @@ impl Source {
         }
         text.extend(gaps);
         self.saved = saved;
+        let mut traffic = self.traffic();
+        traffic.saves.push_front(blake3::hash(text.as_bytes()));
+        traffic.saves.truncate(SAVES_REMEMBERED);
+        drop(traffic);
 
         if self.text.as_ref().is_some_and(|text| text.crlf) {
             text = text.replace('\n', "\r\n");
@@ -112,6 +135,24 @@ impl Source {
             );
         }
         disk::write_whole(to, |file| file.write_all(text.as_bytes()))
+    }
+
+    /// Takes note of a later reading of the scene's file, and says whether it is someone's
+    /// rewriting of it, and not one of this source's own saves.
+    #[cfg(feature = "app")]
+    pub(crate) fn note_reading(&self, reading: &Source) -> bool {
+        let hash = reading.text.as_ref().map(|text| blake3::hash(text.text.as_bytes()));
+        let mut traffic = self.traffic();
+        let is_rewriting = !hash.is_some_and(|hash| traffic.saves.contains(&hash));
+        if is_rewriting {
+            traffic.saves.clear();
+            traffic.rewritten = Some(reading.clone());
+        }
+        is_rewriting
+    }
+
+    fn traffic(&self) -> MutexGuard<'_, Traffic> {
+        self.traffic.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Refuses a name that would open as a model or an image.

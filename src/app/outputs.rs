@@ -1,0 +1,105 @@
+//! The `render` and `export` commands, which turn one moment of a scene into a file.
+
+use super::{Error, Result, Still, values};
+use crate::document::View;
+use crate::files::{self, Opened};
+use crate::parameter::Parameters;
+use crate::scene::Scene;
+use glam::{UVec2, Vec3};
+use std::path::PathBuf;
+
+/// The flags of `render`.
+#[derive(clap::Args)]
+pub struct Render {
+    /// The PNG file to write.
+    #[arg(short, long, value_name = "OUT.png")]
+    output: PathBuf,
+    /// The size in pixels, of each eye if there are two.
+    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = values::size)]
+    size: UVec2,
+    /// Draws the left and the right eye side by side.
+    #[arg(long)]
+    stereo: bool,
+    #[command(flatten)]
+    moment: Moment,
+    /// Where to look from, if not the scene's `view` or 0,1.6,0.
+    #[arg(long, value_name = "X,Y,Z", value_parser = values::point, allow_hyphen_values = true)]
+    eye: Option<Vec3>,
+    /// What to look at, if not the scene's `view` or along -Z.
+    #[arg(long, value_name = "X,Y,Z", value_parser = values::point, allow_hyphen_values = true)]
+    look_at: Option<Vec3>,
+    /// Teaching views to show: wireframe, normals, frames, polygon, uv or rest.
+    #[arg(long, value_name = "VIEW,...", value_delimiter = ',')]
+    show: Vec<View>,
+    /// Leaves out the handles and sliders.
+    #[arg(long)]
+    no_handles: bool,
+}
+
+/// The flags of `export`.
+#[derive(clap::Args)]
+pub struct Export {
+    /// The file to write, ending in .glb, .obj or .stl.
+    #[arg(short, long, value_name = "OUT")]
+    output: PathBuf,
+    #[command(flatten)]
+    moment: Moment,
+}
+
+#[derive(clap::Args)]
+struct Moment {
+    /// The moment of any animation, in seconds.
+    #[arg(long, value_name = "T", default_value_t = 0.0, value_parser = values::seconds, allow_hyphen_values = true)]
+    time: f64,
+}
+
+impl Render {
+    /// Writes the picture. `at` brings the scene to a moment, as [`Scene::at`] does.
+    pub fn run(
+        self,
+        open: impl FnOnce() -> Result<Opened>,
+        at: impl FnOnce(&Opened, f64) -> Scene,
+    ) -> Result {
+        let Self { output, size, stereo, moment, eye, look_at, show, no_handles } = self;
+        if !output.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("png")) {
+            let name = output.display();
+            return Err(Error::Arguments(format!(
+                "cannot write `{name}`: a picture's name must end in .png"
+            )));
+        }
+        let opened = open()?;
+        check_not_read(&output, &opened)?;
+        let view = opened.document.settings().view;
+        let view = view.eye(eye.unwrap_or(view.eye)).look_at(look_at.or(view.look_at));
+        view.validate().map_err(|_| {
+            Error::Arguments("--look-at is the same point as --eye; move one of them".into())
+        })?;
+        let still = Still { size, stereo, view: Some(view), show, handles: !no_handles };
+        Ok(files::write_png(&still.of(&at(&opened, moment.time))?, &output)?)
+    }
+}
+
+impl Export {
+    /// Writes the objects. `at` brings the scene to a moment, as [`Scene::at`] does.
+    pub fn run(
+        self,
+        open: impl FnOnce() -> Result<Opened>,
+        at: impl FnOnce(&Opened, f64) -> Scene,
+    ) -> Result {
+        files::check_export_path(&self.output)?;
+        let opened = open()?;
+        check_not_read(&self.output, &opened)?;
+        Ok(files::export(&at(&opened, self.moment.time).solids(), &self.output)?)
+    }
+}
+
+fn check_not_read(output: &std::path::Path, opened: &Opened) -> Result {
+    let written = output.canonicalize().ok();
+    if written.is_some() && opened.files.iter().any(|read| read.canonicalize().ok() == written) {
+        let name = output.display();
+        return Err(Error::Arguments(format!(
+            "`{name}` is a file that this scene is made from; choose another name"
+        )));
+    }
+    Ok(())
+}

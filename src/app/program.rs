@@ -1,0 +1,200 @@
+//! A user's own program: a scene, systems and a command line.
+
+use super::tick::{System, Tick};
+use super::{Export, Join, Launch, Participant, Render, Result, Seat, open_scene};
+use crate::document::{Asset, AssetHash, Assets, Document, Object, Settings, Shape};
+use crate::files::{self, Opened, Solid};
+use crate::geometry::Mesh;
+use crate::net::Link;
+use crate::scene::Scene;
+use clap::Parser;
+use std::io::Write;
+use std::{path::PathBuf, sync::Arc};
+
+/// A scene and its systems, run as a program.
+///
+/// ```no_run
+/// use lissom::prelude::*;
+///
+/// fn main() -> lissom::Result {
+///     let pencil = Object::model("builtin:pencil").at([0.0, 1.0, -1.0]);
+///     App::new().with(pencil.deformed(Bend::default()).handles(true)).run()
+/// }
+/// ```
+///
+/// Such a program takes the flags of `lissom run`, and has `join`, `render` and `export` too.
+#[derive(Default)]
+#[must_use = "nothing happens until it is run"]
+pub struct App {
+    file: Option<PathBuf>,
+    settings: Option<Settings>,
+    objects: Vec<(Object, Option<Mesh>)>,
+    systems: Vec<System>,
+}
+
+/// A Lissom scene. With no command, it opens in a headset or a window.
+#[derive(Parser)]
+#[command(args_conflicts_with_subcommands = true)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    launch: Launch,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    /// Joins someone else's room.
+    Join(Join),
+    /// Draws the scene into a PNG file.
+    Render(Render),
+    /// Writes the objects, as they are deformed, to a GLB, OBJ or STL file.
+    Export(Export),
+}
+
+impl App {
+    /// An empty scene.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Starts from a scene file, a model file or a lesson's name. Saving the file updates the room.
+    pub fn open(scene: impl Into<PathBuf>) -> Self {
+        Self { file: Some(scene.into()), ..Self::default() }
+    }
+
+    /// Adds an object, or a bare shape. The paths in it start from the current folder.
+    pub fn with(mut self, object: impl Into<Object>) -> Self {
+        self.objects.push((object.into(), None));
+        self
+    }
+
+    /// Adds an object whose shape is a mesh built in code. Joiners are sent it like any model.
+    pub fn with_mesh(mut self, mesh: Mesh, object: Object) -> Self {
+        self.objects.push((object, Some(mesh)));
+        self
+    }
+
+    /// Sets the title, the light and the surroundings.
+    pub fn settings(mut self, settings: Settings) -> Self {
+        self.settings = Some(settings);
+        self
+    }
+
+    /// Calls a function in every frame, after any that were added before.
+    pub fn system(mut self, system: impl FnMut(&mut Tick<'_>) + Send + 'static) -> Self {
+        self.systems.push(Box::new(system));
+        self
+    }
+
+    /// Like [`system`](Self::system), but not after joining. Edits that nobody in particular makes
+    /// belong here, so that they are made once and not by everyone.
+    pub fn host_system(self, mut system: impl FnMut(&mut Tick<'_>) + Send + 'static) -> Self {
+        self.system(move |tick| {
+            if tick.is_host() {
+                system(tick);
+            }
+        })
+    }
+
+    /// Does what the command line says, and by default takes part until the window is closed or
+    /// Ctrl-C is pressed. Call it on the main thread, and only once.
+    pub fn run(mut self) -> Result {
+        let Arguments { command, launch } = Arguments::parse();
+        log_to_stderr();
+        let mut systems = std::mem::take(&mut self.systems);
+        let open = || self.added_to(self.base()?.as_ref());
+        let at = |opened: &Opened, time| scene_at(opened, time, &mut systems);
+        match command {
+            Some(Command::Render(render)) => render.run(open, at),
+            Some(Command::Export(export)) => export.run(open, at),
+            Some(Command::Join(join)) => take_part(&join.seat, join.enter()?, systems),
+            None => Self { systems, ..self }.launch(&launch),
+        }
+    }
+
+    /// Like [`run`](Self::run), for a program with a command line of its own.
+    pub fn launch(self, launch: &Launch) -> Result {
+        let base = self.base()?;
+        let mut opened = self.added_to(base.as_ref())?;
+        // Only the file's part of the scene can be read again.
+        opened.files.clear();
+        let mut participant = launch.enter(opened)?;
+        base.iter().for_each(|base| participant.watch(base));
+        take_part(&launch.seat, participant, self.systems)
+    }
+
+    /// The scene at one moment, after one call of each system: for a [`Still`](super::Still) or
+    /// for [`files::export`].
+    pub fn scene_at(mut self, time: f64) -> Result<Scene> {
+        Ok(scene_at(&self.added_to(self.base()?.as_ref())?, time, &mut self.systems))
+    }
+
+    fn base(&self) -> files::Result<Option<Opened>> {
+        self.file.as_deref().map(|file| open_scene(Some(file))).transpose()
+    }
+
+    fn added_to(&self, base: Option<&Opened>) -> Result<Opened> {
+        let mut meshes = Assets::new();
+        let mut added = Vec::new();
+        for (object, mesh) in &self.objects {
+            let mut object = object.clone();
+            if let Some(mesh) = mesh {
+                let (hash, blob) = pack(mesh)?;
+                object.shape = Shape::Model(Asset::Hash(hash));
+                meshes.insert(hash, blob);
+            }
+            added.push(object);
+        }
+        let written = base.iter().flat_map(|base| base.document.objects());
+        let objects = written.map(|(_, object)| Object::clone(object)).chain(added);
+        let settings = base.map(|base| Settings::clone(base.document.settings()));
+        let settings = self.settings.clone().or(settings).unwrap_or_default();
+        let mut opened = files::load_assets(&Document::new(settings, objects)?, ".")?;
+        opened.warnings.iter().for_each(|warning| log::warn!("{warning}"));
+        opened.assets.extend(meshes);
+        if let Some(base) = base.cloned() {
+            opened.assets.extend(base.assets);
+            opened.models.extend(base.models);
+            opened.images.extend(base.images);
+            opened.source = base.source;
+            opened.files.splice(..0, base.files);
+        }
+        Ok(opened)
+    }
+}
+
+fn pack(mesh: &Mesh) -> files::Result<(AssetHash, Arc<[u8]>)> {
+    let solid = Solid { name: "mesh".into(), mesh: mesh.clone(), appearance: Arc::default() };
+    let blob = files::encode_glb(&[solid])?;
+    Ok((AssetHash(blake3::hash(&blob).into()), blob.into()))
+}
+
+fn take_part(seat: &Seat, mut participant: Participant, systems: Vec<System>) -> Result {
+    systems.into_iter().for_each(|system| participant.add_system(system));
+    seat.take(participant)
+}
+
+fn scene_at(opened: &Opened, time: f64, systems: &mut [System]) -> Scene {
+    let mut scene = Scene::at(opened, time);
+    let mut room = Link::alone(opened.document.clone(), opened.assets.clone(), "");
+    let (input, me) = Default::default();
+    let mut tick =
+        Tick { time, elapsed: 0.0, input: &input, me, scene: &mut scene, room: &mut room };
+    systems.iter_mut().for_each(|system| system(&mut tick));
+    room.pump();
+    scene.sync(room.document(), room.assets());
+    scene.update(time);
+    scene
+}
+
+/// Shows Lissom's messages, and whatever `LISSOM_LOG` asks for, unless a logger is set already.
+pub fn log_to_stderr() {
+    let filter = env_logger::Env::new().filter_or("LISSOM_LOG", "lissom=info");
+    _ = env_logger::Builder::from_env(filter)
+        .format(|out, record| match record.level() {
+            log::Level::Warn => writeln!(out, "warning: {}", record.args()),
+            _ => writeln!(out, "{}", record.args()),
+        })
+        .try_init();
+}

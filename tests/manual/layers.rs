@@ -1,0 +1,59 @@
+//! The table of modules in `docs/architecture.md`.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+fn rows() -> HashMap<&'static str, usize> {
+    let page = include_str!("../../docs/architecture.md");
+    let table = page.lines().skip_while(|line| !line.starts_with("| Module |")).skip(2);
+    let first_cells = table.map_while(|line| line.split('|').nth(1));
+    let modules = |(row, cell): (usize, &'static str)| {
+        cell.split('`').skip(1).step_by(2).map(move |module| (module, row))
+    };
+    first_cells.enumerate().flat_map(modules).collect()
+}
+
+fn module_of(path: &Path) -> &str {
+    path.iter().nth(1).unwrap().to_str().unwrap().trim_end_matches(".rs")
+}
+
+/// The first name of each path that starts with `crate::`, braces included.
+fn used(code: &str) -> Vec<&str> {
+    let word = |text: &'_ str| text.trim_start().find(|c: char| !c.is_alphanumeric() && c != '_');
+    let mut names = Vec::new();
+    for rest in code.split("crate::").skip(1) {
+        let (mut depth, mut starts) = (0, vec![usize::from(rest.starts_with('{'))]);
+        for (at, character) in rest.char_indices() {
+            depth += i32::from(character == '{') - i32::from(character == '}');
+            match (depth, character) {
+                (..=0, _) => break,
+                (1, ',') => starts.push(at + 1),
+                _ => {}
+            }
+        }
+        let name = |start| Some(&rest[start..].trim_start()[..word(&rest[start..])?]);
+        names.extend(starts.into_iter().filter_map(name));
+    }
+    names
+}
+
+#[test]
+fn the_reader_of_imports_sees_into_braces() {
+    let code = "use crate::{net::{Link, room}, xr};\nlet _ = crate::gpu::Gpu;";
+    assert_eq!(used(code), ["net", "xr", "gpu"]);
+}
+
+#[test]
+fn a_module_uses_only_those_in_rows_below_it() {
+    let (rows, mut faults) = (rows(), Vec::new());
+    for (path, text) in crate::files("src", "rs").iter().filter(|it| module_of(&it.0) != "lib") {
+        let module = module_of(path);
+        let row = rows.get(module).unwrap_or_else(|| panic!("`{module}` is not in the table"));
+        let code: Vec<_> = text.lines().filter(|it| !it.trim_start().starts_with("//")).collect();
+        let code = code.join("\n");
+        let upward = |other: &&str| *other != module && rows.get(other).is_some_and(|it| it <= row);
+        let fault = |other| format!("{} uses {other}", path.display());
+        faults.extend(used(&code).into_iter().filter(upward).map(fault));
+    }
+    assert_eq!(faults, [""; 0]);
+}
