@@ -15,7 +15,7 @@ use std::mem::offset_of;
 
 macro_rules! spirv {
     ($name:literal) => {
-        &*std::fs::read(format!("{}/shaders/spirv/{}.spv", std::env::var("HOT").unwrap_or("/work/wt/render".into()), $name)).unwrap().leak()
+        include_bytes!(concat!("../../shaders/spirv/", $name, ".spv")).as_slice()
     };
 }
 
