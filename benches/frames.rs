@@ -97,7 +97,7 @@ fn arrival(gpu: &Gpu, before: &Opened) -> Result<()> {
     let pipe = Tube::along(Path::default()).radius(0.1).sides(Some(500)).segments(Some(1000));
     let mesh = Form::new(Source::Generated(&pipe), &[], 0.0).mesh(None);
     let (folder, triangles) = (tempfile::tempdir()?, mesh.triangles.len());
-    let solid = Solid { name: "pipe".into(), mesh, appearance: Default::default() };
+    let solid = Solid::new("pipe", mesh, Default::default());
     std::fs::write(folder.path().join("pipe.glb"), files::encode_glb(&[solid])?)?;
     let text = format!("{GALLERY}\n[[object]]\nmodel = 'pipe.glb'\nposition = [0, 1, -3]");
     let after = files::parse(&text, "gallery", folder.path())?;

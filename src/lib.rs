@@ -27,6 +27,8 @@ pub mod room;
 
 #[cfg(feature = "files")]
 pub mod files;
+#[cfg(feature = "files")]
+mod glsl;
 #[cfg(feature = "render")]
 #[allow(unsafe_code)]
 pub mod gpu;
@@ -63,7 +65,8 @@ pub mod prelude {
     pub use crate::geometry::{Bend, Bulge, Curve, Displace, Lattice, Magnet, Ripple, Skew};
     pub use crate::geometry::{Cuboid, Cylinder, Plane, Revolve, Ribbon, Sphere, Torus, Tube};
     pub use crate::geometry::{
-        Deformer, Path, Point, Spacing, Spherify, Squash, Taper, Transform, Twist, Wave,
+        Deformer, Path, Point, Shader, Spacing, Spherify, Squash, Taper, Transform, Twist, Uniform,
+        Wave,
     };
     pub use glam::{Quat, Vec3, vec3};
 }

@@ -5,7 +5,7 @@
 // A layer's mode is one word. Its hexadecimal digits are, from the lowest: the octaves, the
 // channels, the source, the smoothness or wave, and these flags.
 const uint MODE_SOLID = 1u << 16, MODE_TILING = 1u << 17;
-const uint MODE_ANIMATING = 1u << 18, MODE_STAGGERED = 1u << 19;
+const uint MODE_ANIMATING = 1u << 18, MODE_STAGGERED = 1u << 19, MODE_USER = 1u << 20;
 const uint SOURCE_GRADIENT_NOISE = 2u, SOURCE_SINE_WAVES = 3u, SOURCE_HASH = 4u;
 
 uint mode_octaves(uint mode) { return mode & 15u; }

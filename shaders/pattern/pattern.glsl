@@ -34,7 +34,12 @@ PatternCell pattern_locate(uint row, vec3 frequency, vec3 point, bool tiling) {
     return PatternCell(index, next, place - corner, wholes.w, fractions.w);
 }
 
-PatternField pattern_layer(uint row, uint mode, uint seed, uint key, vec3 point, vec3 footprint) {
+#ifdef USER_SHADERS
+PatternField pattern_user(uint shader, uint octave, uint mode, uint keyed, PatternCell cell, vec3 cells, bool curls);
+#endif
+
+// `shader` is the first row of the layer's own shader, if it has one.
+PatternField pattern_layer(uint row, uint shader, uint mode, uint seed, uint key, vec3 point, vec3 footprint) {
     bool waves = mode_source(mode) == SOURCE_SINE_WAVES;
     HashCuts cuts = hash_cuts(mode_channels(mode));
     PatternField sum = NO_FIELD;
@@ -42,13 +47,20 @@ PatternField pattern_layer(uint row, uint mode, uint seed, uint key, vec3 point,
         vec4 first = numbers(row);
         vec3 frequency = first.xyz, cells = frequency * footprint;
         float shown = first.w * (1.0 - smoothstep(0.25, 0.5, max(cells.x, max(cells.y, cells.z))));
+#ifndef USER_SHADERS
+        if (mode_has(mode, MODE_USER)) shown = 0.0;
+#endif
         sum.value += (first.w - shown) * (waves ? 0.0 : 0.5);
         if (shown <= 0.0) continue;
 
         PatternCell cell = pattern_locate(row, frequency, point, mode_has(mode, MODE_TILING));
         PatternField field;
+        uint keyed = hash_round(seed + 0x165667b1u, key + octave);
         if (waves) field = pattern_waves(mode_style(mode), cell.within);
-        else field = pattern_noise(mode, hash_round(seed + 0x165667b1u, key + octave), cuts, cell);
+#ifdef USER_SHADERS
+        else if (mode_has(mode, MODE_USER)) field = pattern_user(shader, row, mode, keyed, cell, cells, key != 0u);
+#endif
+        else field = pattern_noise(mode, keyed, cuts, cell);
         sum.value += shown * field.value;
         sum.gradient += matrixCompMult(outerProduct(shown * frequency, vec4(1)), field.gradient);
         sum.pure += shown * frequency * frequency * field.pure;
@@ -69,7 +81,9 @@ Sample pattern_sample(uint row, vec3 point, vec3 footprint) {
     for (uint layer = uint(header.z != 0u);; layer--) {
         uint first = row + 1u + layer * 3u * mode_octaves(header.y);
         uint mode = layer == 0u ? header.y : header.z;
-        field = pattern_layer(first, mode, header.x, 256u * layer, point, footprint);
+        uint shader = row + 1u + 3u * (mode_octaves(header.y) + mode_octaves(header.z));
+        if (layer == 1u && mode_has(header.y, MODE_USER)) shader += uint(numbers(shader).y);
+        field = pattern_layer(first, shader, mode, header.x, 256u * layer, point, footprint);
         if (layer == 0u) break;
         point += cross(field.gradient[3], swirl);
         vec3 pure = field.pure, mixed = field.mixed;

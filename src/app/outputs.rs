@@ -89,6 +89,9 @@ impl Export {
         files::check_export_path(&self.output)?;
         let opened = open()?;
         check_not_read(&self.output, &opened)?;
+        if opened.document.objects().any(|(_, object)| object.shaders().next().is_some()) {
+            log::warn!("your own shaders run only on a GPU, so the export leaves out what they do");
+        }
         Ok(files::export(&at(&opened, self.moment.time).solids(), &self.output)?)
     }
 }

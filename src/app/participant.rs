@@ -98,6 +98,11 @@ impl Participant {
         self.systems.push(Box::new(system));
     }
 
+    /// Lets the shaders that the room sends run here.
+    pub fn trust_shaders(&mut self) {
+        self.scene.trust_shaders();
+    }
+
     /// Keeps a JSON file of what this person sees, for scripts and tests to read.
     pub fn report_to(&mut self, path: PathBuf) {
         self.report = Some(Report::new(path));
@@ -178,6 +183,9 @@ impl Participant {
         self.stages.edits = lap();
 
         self.scene.sync(self.link.document(), self.link.assets());
+        if let Some(notice) = self.scene.take_notice() {
+            self.notices.say(notice.into());
+        }
         let (time, scene, room) = (self.link.time(), &mut self.scene, &mut self.link);
         let mut tick = Tick { time, elapsed, input, me: self.controls.presence(), scene, room };
         self.systems.iter_mut().for_each(|system| system(&mut tick));

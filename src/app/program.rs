@@ -165,7 +165,7 @@ impl App {
 }
 
 fn pack(mesh: &Mesh) -> files::Result<(AssetHash, Arc<[u8]>)> {
-    let solid = Solid { name: "mesh".into(), mesh: mesh.clone(), appearance: Arc::default() };
+    let solid = Solid::new("mesh", mesh.clone(), Arc::default());
     let blob = files::encode_glb(&[solid])?;
     Ok((AssetHash(blake3::hash(&blob).into()), blob.into()))
 }

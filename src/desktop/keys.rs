@@ -121,6 +121,14 @@ mod tests {
     use super::*;
 
     #[test]
+    fn the_manual_lists_what_the_panel_does() {
+        let page = include_str!("../../docs/controls.md");
+        for (press, does) in HELP.iter().flat_map(|(_, rows)| *rows) {
+            assert!(page.contains(&format!("| {press} | {does} |")), "{press}");
+        }
+    }
+
+    #[test]
     fn undo_is_the_key_marked_z_on_any_layout() {
         let press = |code, text: &str, keys| for_key(code, &Key::Character(text.into()), keys);
         let (qwerty, german, russian) =

@@ -25,10 +25,12 @@ fn same_item(a: &Item, b: &Item) -> bool {
         style,
         audience,
         casts_shadow,
+        program,
     } = a;
     (world_from_object, tint, glow) == (&b.world_from_object, &b.tint, &b.glow)
         && (style, audience, casts_shadow) == (&b.style, &b.audience, &b.casts_shadow)
         && mesh.as_ref().map(Arc::as_ptr) == b.mesh.as_ref().map(Arc::as_ptr)
+        && program.as_ref().map(Arc::as_ptr) == b.program.as_ref().map(Arc::as_ptr)
         && Arc::ptr_eq(appearance, &b.appearance)
         && !changes_with_time(appearance)
         && (Arc::ptr_eq(form, &b.form) || *form == b.form)

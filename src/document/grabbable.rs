@@ -1,5 +1,6 @@
 //! The handles of an object.
 
+use super::shaders::Role;
 use super::{Object, Shape};
 use crate::geometry::{Bounds, Handle, Point};
 
@@ -25,6 +26,11 @@ impl Object {
             let handles = deformer.handles(rest).into_iter();
             handles.map(move |handle| handle.inside(index).inside("deform"))
         });
-        of_shape.into_iter().map(|handle| handle.inside(self.shape.key())).chain(of_stack).collect()
+        let of_patterns =
+            self.shaders().filter(|used| used.role != Role::Deformer).flat_map(|used| {
+                used.shader.handles(false).map(move |handle| handle.inside(used.param()))
+            });
+        let of_shape = of_shape.into_iter().map(|handle| handle.inside(self.shape.key()));
+        of_shape.chain(of_stack).chain(of_patterns).collect()
     }
 }

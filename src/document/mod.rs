@@ -2,7 +2,6 @@
 
 mod animation;
 mod appearance;
-mod asset;
 mod edit;
 mod grabbable;
 mod id;
@@ -12,14 +11,15 @@ mod merge;
 mod object;
 mod objects;
 mod settings;
+mod shaders;
 mod shape;
 mod shorthand;
 mod slider;
 
 pub use crate::geometry::pattern::Color;
+pub use crate::parameter::asset::{Asset, AssetHash, AssetKind, Assets};
 pub use animation::{Animation, Wave};
 pub use appearance::{Alpha, Appearance, Image, Model, Part, Texture, Wrap};
-pub use asset::{Asset, AssetHash, AssetKind, Assets};
 pub use edit::{Edit, EditError};
 pub use id::{Id, PersonId};
 #[cfg(feature = "render")]
@@ -28,5 +28,9 @@ pub use material::{Material, Shading};
 pub use object::{Object, View};
 pub use objects::Document;
 pub use settings::{Camera, Floor, Settings, Sky, Sun};
+#[cfg(feature = "render")]
+pub(crate) use shaders::shader_uses;
+#[cfg(feature = "files")]
+pub(crate) use shaders::{Role, ShaderUse};
 pub use shape::{Facing, Label, Limb, Shape};
 pub use slider::{Slider, Sliders};

@@ -1,5 +1,6 @@
 //! One thing in a scene.
 
+use super::shaders::shader_files_mut;
 use super::{Animation, Asset, AssetKind, Material, Shape, Sliders};
 use crate::geometry::{Deformer, Path, Point, Transform};
 use crate::parameter::{Invalid, Param, Parameters, choices, parameters};
@@ -88,27 +89,34 @@ impl Object {
             .filter_map(|point: &Point| point.follow.as_deref())
     }
 
-    /// The models and images that it uses.
+    /// The models, images and shaders that it uses.
     pub fn assets(&self) -> impl Iterator<Item = &Asset> {
         let model = match &self.shape {
             Shape::Model(model) => Some(model),
             _ => None,
         };
-        model.into_iter().chain(&self.material.texture).chain(&self.material.normal_map)
+        let images = self.material.texture.iter().chain(&self.material.normal_map);
+        model.into_iter().chain(images).chain(self.shaders().map(|used| &used.shader.file))
     }
 
-    /// The models and images that it uses, each with its key in a scene file, to change them.
+    /// The same, each with its key in a scene file, to change them.
     pub fn assets_mut(&mut self) -> impl Iterator<Item = (Param, AssetKind, &mut Asset)> {
+        let keys: Vec<_> = self.shaders().map(|used| used.param().join("file")).collect();
+        let Material { texture, normal_map, paint, bump, .. } = &mut self.material;
+        let shaders = keys.into_iter().zip(shader_files_mut(&mut self.deform, paint, bump));
         let model = match &mut self.shape {
             Shape::Model(model) => Some(model),
             _ => None,
         };
         let slots = [
             ("model", AssetKind::Model, model),
-            ("texture", AssetKind::Image, self.material.texture.as_mut()),
-            ("normal_map", AssetKind::Image, self.material.normal_map.as_mut()),
+            ("texture", AssetKind::Image, texture.as_mut()),
+            ("normal_map", AssetKind::Image, normal_map.as_mut()),
         ];
-        slots.into_iter().filter_map(|(key, kind, asset)| Some((key.into(), kind, asset?)))
+        slots
+            .into_iter()
+            .filter_map(|(key, kind, asset)| Some((key.into(), kind, asset?)))
+            .chain(shaders.map(|(key, file)| (key, AssetKind::Shader, file)))
     }
 
     fn check_rules(&self) -> Result<(), Invalid> {

@@ -14,3 +14,5 @@ pub const IMAGE_SIDE: u32 = 8192;
 pub const MODEL_PIXELS: usize = 1 << 28;
 /// The most files that one model may refer to.
 pub const MODEL_FILES: usize = 4096;
+/// The most bytes in a shader.
+pub const SHADER_BYTES: usize = 1 << 20;

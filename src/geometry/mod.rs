@@ -9,6 +9,7 @@ mod mesh;
 mod path;
 pub mod pattern;
 mod rail;
+mod shader;
 mod shape;
 pub mod subdivide;
 mod transform;
@@ -21,6 +22,7 @@ pub use form::{Form, Grid, PickTree, Source, Variant};
 pub use handle::{Handle, Track};
 pub use mesh::{Mesh, Vertex};
 pub use path::{Frame, Path, PathKind, Point, Spacing};
+pub use shader::{Shader, Uniform, Uniforms};
 pub use shape::{
     Cuboid, Cylinder, Generated, Plane, Profile, Revolve, Ribbon, Sphere, Torus, Tube,
 };

@@ -85,7 +85,7 @@ impl Parameters for PerAxis {
         self.0.assign(value)
     }
 
-    fn parts<'a>(&'a self, visit: &mut dyn FnMut(Key, &'a dyn Parameters, Option<Limits>)) {
+    fn parts<'a>(&'a self, visit: &mut dyn FnMut(Key<'a>, &'a dyn Parameters, Option<Limits>)) {
         self.0.parts(visit);
     }
 

@@ -54,7 +54,7 @@ macro_rules! parameters {
             use $crate::parameter::{Field, Invalid, Key, Limits, Parameters, Read, Table, Written};
 
             impl Parameters for $name {
-                fn parts<'a>(&'a self, visit: &mut dyn FnMut(Key, &'a dyn Parameters, Option<Limits>)) {
+                fn parts<'a>(&'a self, visit: &mut dyn FnMut(Key<'a>, &'a dyn Parameters, Option<Limits>)) {
                     $($(self.$inline.parts(visit);)*)?
                     $(visit(Key::Name(stringify!($field)), &self.$field, None $(.or(Some({
                         let (min, max) = ($limits).into_inner();
@@ -171,7 +171,7 @@ macro_rules! variants {
             use $crate::parameter::{Field, Key, Limits, Parameters, Read, Table};
 
             impl Parameters for $name {
-                fn parts<'a>(&'a self, visit: &mut dyn FnMut(Key, &'a dyn Parameters, Option<Limits>)) {
+                fn parts<'a>(&'a self, visit: &mut dyn FnMut(Key<'a>, &'a dyn Parameters, Option<Limits>)) {
                     match self {
                         $(Self::$variant(inner) => visit(Key::Name($key), inner, None),)*
                         $(Self::$none => {})?

@@ -3,7 +3,7 @@
 use super::{Invalid, Key, Kind, Limits, Parameters, Value, name::parse_index};
 use glam::{Vec2, Vec3};
 
-type Visit<'v, 'a> = &'v mut dyn FnMut(Key, &'a dyn Parameters, Option<Limits>);
+type Visit<'v, 'a> = &'v mut dyn FnMut(Key<'a>, &'a dyn Parameters, Option<Limits>);
 
 macro_rules! scalar {
     ($type:ty, $variant:ident) => {

@@ -3,6 +3,7 @@
 //! A description is declared once, with its defaults and limits. Scene files, validation, handles,
 //! locks, sliders, animation and the panel all work from that declaration.
 
+pub(crate) mod asset;
 mod declare;
 mod leaves;
 mod name;

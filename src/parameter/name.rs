@@ -72,14 +72,14 @@ impl fmt::Display for Param {
 
 /// One step of a [`Param`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Key {
+pub enum Key<'a> {
     /// A field.
-    Name(&'static str),
+    Name(&'a str),
     /// A place in a list, from 0.
     Index(usize),
 }
 
-impl Key {
+impl Key<'_> {
     pub(super) fn is(self, text: &str) -> bool {
         match self {
             Key::Name(name) => name == text,
@@ -94,7 +94,7 @@ pub(super) fn parse_index(text: &str) -> Option<usize> {
     text.parse().ok().filter(|_| plain)
 }
 
-impl fmt::Display for Key {
+impl fmt::Display for Key<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Key::Name(name) => f.write_str(name),

@@ -16,6 +16,8 @@ pub(crate) enum Notation {
     List(Box<Notation>, RangeInclusive<usize>),
     Either(Vec<Notation>),
     Table(Vec<Field>),
+    /// A table whose keys are the author's own.
+    Named(Box<Notation>),
 }
 
 /// One key of a table.

@@ -176,7 +176,7 @@ pub trait Parameters {
     }
 
     /// Visits each part, with the part's limits unless it inherits its parent's.
-    fn parts<'a>(&'a self, _visit: &mut dyn FnMut(Key, &'a dyn Parameters, Option<Limits>)) {}
+    fn parts<'a>(&'a self, _visit: &mut dyn FnMut(Key<'a>, &'a dyn Parameters, Option<Limits>)) {}
 
     /// One part, to change it.
     fn part_mut(&mut self, _key: &str) -> Option<&mut dyn Parameters> {

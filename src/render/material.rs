@@ -28,9 +28,14 @@ pub(super) struct Setting {
 /// How the eyes see an item.
 pub(super) fn recipe(item: &Item, setting: Setting) -> Recipe {
     let appearance = &*item.appearance;
+    let program = item.program.as_ref().map_or(0, |program| program.key());
     let (look, mut features) = match (item.style, appearance.shading) {
         (Style::Wireframe, _) => {
-            return Recipe { variant: item.form.variant(), ..Recipe::plain(Look::Wire, BLEND) };
+            return Recipe {
+                variant: item.form.variant(),
+                program,
+                ..Recipe::plain(Look::Wire, BLEND)
+            };
         }
         (Style::Ghost, _) => (Look::Ghost, BLEND),
         (Style::Uv, _) => (Look::Physical, CHEQUER),
@@ -50,6 +55,7 @@ pub(super) fn recipe(item: &Item, setting: Setting) -> Recipe {
         look,
         variant: item.form.variant(),
         features,
+        program,
         faces: if two_sided { Faces::Both } else { Faces::Front },
         mirrored: item.form.mirrored() != (item.world_from_object.matrix3.determinant() < 0.0),
     }
@@ -59,7 +65,7 @@ pub(super) fn recipe(item: &Item, setting: Setting) -> Recipe {
 pub(super) fn shadow_recipe(seen: Recipe) -> Recipe {
     let alpha = seen.features & (BLEND | COLOR_MAP | VERTEX_COLORS);
     let features = when(seen.has(CUTOUT | BLEND), CUTOUT | alpha);
-    Recipe { variant: seen.variant, ..Recipe::plain(Look::Shadow, features) }
+    Recipe { variant: seen.variant, program: seen.program, ..Recipe::plain(Look::Shadow, features) }
 }
 
 fn coloring(item: &Item, setting: Setting) -> u32 {

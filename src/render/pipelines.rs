@@ -6,12 +6,14 @@ use super::recipe::{Faces, Kit, Look, Recipe, feature};
 use super::text::Quad;
 use super::workers::{Later, Workers};
 use crate::geometry::Vertex;
+use crate::glsl::Program;
 use crate::gpu::vk::{CullModeFlags, Format, PrimitiveTopology};
 use crate::gpu::{BindingLayout, Blend, Depth, Gpu, Pass, PassDesc, Pipeline, PipelineDesc, Slot};
 use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 use std::collections::HashMap;
 use std::mem::offset_of;
+use std::sync::Arc;
 
 macro_rules! spirv {
     ($name:literal) => {
@@ -64,10 +66,16 @@ impl Pipelines {
     }
 
     /// Starts compiling a pipeline, unless that has been done.
-    pub fn request(&mut self, pass: &Pass, recipe: Recipe, workers: &Workers) -> &Later<Pipeline> {
+    pub fn request(
+        &mut self,
+        pass: &Pass,
+        recipe: Recipe,
+        program: Option<&Arc<Program>>,
+        workers: &Workers,
+    ) -> &Later<Pipeline> {
         self.all.entry((*pass.desc(), recipe)).or_insert_with(|| {
-            let (pass, layouts) = (pass.clone(), self.layouts.clone());
-            workers.run(move || compile(&pass, &layouts, recipe))
+            let (pass, layouts, program) = (pass.clone(), self.layouts.clone(), program.cloned());
+            workers.run(move || compile(&pass, &layouts, recipe, program.as_deref()))
         })
     }
 
@@ -81,7 +89,12 @@ impl Pipelines {
     }
 }
 
-pub(super) fn compile(pass: &Pass, layouts: &Layouts, recipe: Recipe) -> Result<Pipeline, Error> {
+pub(super) fn compile(
+    pass: &Pass,
+    layouts: &Layouts,
+    recipe: Recipe,
+    program: Option<&Program>,
+) -> Result<Pipeline, Error> {
     let Recipe { look, variant, features, .. } = recipe;
     let constants = [variant.shape, variant.stack, look as u32, features];
     let layouts = [&layouts.frame, &layouts.maps];
@@ -112,13 +125,13 @@ pub(super) fn compile(pass: &Pass, layouts: &Layouts, recipe: Recipe) -> Result<
             instance_attributes: &[(VEC3, 0), (VEC3, 12), (VEC3, 24), (VEC4, 36), (VEC4, 52)],
             ..overlay
         },
-        _ => surface(recipe),
+        _ => surface(recipe, program),
     };
     let desc = PipelineDesc { constants: &constants, layouts: &layouts, push_bytes: 4, ..desc };
     Pipeline::new(pass, &desc)
 }
 
-fn surface(recipe: Recipe) -> PipelineDesc<'static> {
+fn surface(recipe: Recipe, program: Option<&Program>) -> PipelineDesc<'_> {
     const ATTRIBUTES: [(Format, u32); 6] = [
         (VEC3, offset_of!(Vertex, position) as u32),
         (VEC3, offset_of!(Vertex, normal) as u32),
@@ -130,7 +143,10 @@ fn surface(recipe: Recipe) -> PipelineDesc<'static> {
     let (vertex, fragment) = match recipe.kit() {
         Kit::Bare => (spirv!("bare.vert"), spirv!("bare.frag")),
         Kit::Plain => (spirv!("plain.vert"), spirv!("plain.frag")),
-        Kit::Full => (spirv!("surface.vert"), spirv!("surface.frag")),
+        Kit::Full => (
+            program.and_then(Program::vertex).unwrap_or(spirv!("surface.vert")),
+            program.and_then(Program::fragment).unwrap_or(spirv!("surface.frag")),
+        ),
     };
     let solid = PipelineDesc {
         vertex,

@@ -89,11 +89,13 @@ impl Probe {
 
     fn draw(&mut self, item: &Item, vertices: &[Vertex], time: f64) -> Result<Vec<Vec4>, Error> {
         let kept = feature::VERTEX_COLORS | feature::VERTEX_PAINT | feature::VERTEX_BUMP;
-        let features = material::recipe(item, Setting::default()).features & kept;
-        let recipe =
-            Recipe { variant: item.form.variant(), ..Recipe::plain(Look::Probe, features) };
+        let Recipe { variant, features, program, .. } = material::recipe(item, Setting::default());
+        let recipe = Recipe { variant, program, ..Recipe::plain(Look::Probe, features & kept) };
         if !self.pipelines.contains_key(&recipe) {
-            self.pipelines.insert(recipe, compile(&self.pass, &self.layouts, recipe)?);
+            self.pipelines.insert(
+                recipe,
+                compile(&self.pass, &self.layouts, recipe, item.program.as_deref())?,
+            );
         }
         let mut recorder = self.commands.record()?;
         let gpu = recorder.gpu().clone();

@@ -73,12 +73,21 @@ pub(super) struct Recipe {
     pub features: u32,
     pub faces: Faces,
     pub mirrored: bool,
+    /// The key of the users' shaders, or zero.
+    pub program: u32,
 }
 
 impl Recipe {
     /// For something other than a surface.
     pub fn plain(look: Look, features: u32) -> Self {
-        Self { look, variant: Variant::default(), features, faces: Faces::Both, mirrored: false }
+        Self {
+            look,
+            variant: Variant::default(),
+            features,
+            faces: Faces::Both,
+            mirrored: false,
+            program: 0,
+        }
     }
 
     pub fn has(self, features: u32) -> bool {
@@ -89,7 +98,10 @@ impl Recipe {
     pub fn kit(self) -> Kit {
         use feature::*;
         let bare_look = matches!(self.look, Look::Simple | Look::Unlit | Look::Wire | Look::Shadow);
-        if self.look == Look::Probe || self.has(MAPS | PAINT | BUMP | CHEQUER | CUTOUT) {
+        if self.look == Look::Probe
+            || self.program != 0
+            || self.has(MAPS | PAINT | BUMP | CHEQUER | CUTOUT)
+        {
             Kit::Full
         } else if bare_look && self.variant.stack == 0 && !self.has(GLOW | VERTEX_COLORS) {
             Kit::Bare
@@ -102,7 +114,8 @@ impl Recipe {
     pub fn standing_in_for(self, wanted: Self) -> Option<u32> {
         let extra = self.features & !wanted.features & !feature::HARMLESS;
         let same_shape = (self.look, self.variant) == (wanted.look, wanted.variant);
-        let unlike = (self.features ^ wanted.features).count_ones();
+        let unlike = (self.features ^ wanted.features).count_ones()
+            + 32 * u32::from(self.program != wanted.program);
         (same_shape && extra == 0 && self.mirrored == wanted.mirrored).then_some(unlike)
     }
 }

@@ -10,10 +10,12 @@ use super::recipe::{Look, Recipe};
 use super::text::Labels;
 use super::textures::Textures;
 use super::workers::{Later, Workers};
+use crate::glsl::Program;
 use crate::gpu::{Bindings, Buffer, Drawing, Pass, Pipeline, Recorder};
 use crate::scene::DrawList;
 use bytemuck::Pod;
 use std::ops::Range;
+use std::sync::Arc;
 
 /// All that a renderer has made on the GPU for the things that it draws.
 pub(super) struct Stock {
@@ -35,6 +37,11 @@ enum What {
 }
 
 impl What {
+    fn program(self, list: &DrawList) -> Option<&Arc<Program>> {
+        let What::Surface(_, item) = self else { return None };
+        list.items[item].program.as_ref()
+    }
+
     fn recipe(self) -> Recipe {
         match self {
             What::Surface(key, _) => key.recipe,
@@ -167,7 +174,12 @@ impl Sequence {
         recorder: &mut Recorder,
     ) -> Result<(), Error> {
         for draw in &mut self.draws {
-            let pipeline = stock.pipelines.request(pass, draw.what.recipe(), &stock.workers);
+            let pipeline = stock.pipelines.request(
+                pass,
+                draw.what.recipe(),
+                draw.what.program(list),
+                &stock.workers,
+            );
             draw.pipeline = pipeline.get(false)?.cloned();
             if let What::Surface(key, item) = draw.what {
                 let (name, mesh) =
@@ -191,7 +203,11 @@ impl Sequence {
         for draw in &mut self.draws {
             let (recipe, workers) = (draw.what.recipe(), &stock.workers);
             if draw.pipeline.is_none() {
-                draw.pipeline = stock.pipelines.request(pass, recipe, workers).get(wait)?.cloned();
+                draw.pipeline = stock
+                    .pipelines
+                    .request(pass, recipe, draw.what.program(list), workers)
+                    .get(wait)?
+                    .cloned();
             }
             let mut whole = draw.pipeline.is_some();
             draw.pipeline = draw.pipeline.take().or_else(|| stock.pipelines.stand_in(pass, recipe));

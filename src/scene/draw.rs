@@ -24,6 +24,7 @@ pub(super) fn objects(world: &World, everywhere: &[View], list: &mut DrawList) {
         let first = list.items.len();
         list.items.extend(surface.pieces.iter().map(|piece| Item {
             mesh: piece.mesh.clone(),
+            program: surface.program.clone(),
             style: if shows(View::Uv) { Style::Uv } else { Style::Solid },
             ..Item::new(
                 piece.form.clone(),

@@ -2,6 +2,7 @@
 
 use crate::document::{Appearance, Facing, Settings};
 use crate::geometry::{Form, Mesh};
+use crate::glsl::Program;
 use glam::{Affine3A, Vec3, Vec4};
 use std::sync::Arc;
 
@@ -53,6 +54,8 @@ pub struct Item {
     pub audience: Audience,
     /// Whether it casts a shadow.
     pub casts_shadow: bool,
+    /// What stands in for the stock shaders, if it uses any of the user's own.
+    pub(crate) program: Option<Arc<Program>>,
 }
 
 impl Item {
@@ -68,6 +71,7 @@ impl Item {
             style: Style::Solid,
             audience: Audience::Everyone,
             casts_shadow: true,
+            program: None,
         }
     }
 }

@@ -14,6 +14,7 @@ mod mirror;
 mod motion;
 mod picking;
 mod selection;
+mod shaders;
 mod sliders;
 mod surfaces;
 mod teaching;
@@ -36,6 +37,7 @@ pub struct Scene {
     world: World,
     mirror: mirror::Mirror,
     library: library::Library,
+    shaders: shaders::Shaders,
     grips: Vec<Grip>,
     knobs: Knobs,
     time: f64,
@@ -57,15 +59,29 @@ impl Scene {
         scene
     }
 
-    /// Takes the models and images that opening a file decoded, so that none is decoded twice.
+    /// Takes the models and images that opening a file decoded, so that none is decoded twice,
+    /// and lets that file's shaders run.
     pub fn adopt(&mut self, opened: &Opened) {
         self.library.adopt(&opened.models, &opened.images);
+        self.shaders.adopt(&opened.document);
+    }
+
+    /// Lets every shader in the document run, and not only those that this process has opened.
+    pub fn trust_shaders(&mut self) {
+        self.shaders.trust_room();
+    }
+
+    /// Why some shaders are left out, the first time that any is.
+    #[cfg(feature = "app")]
+    pub(crate) fn take_notice(&mut self) -> Option<&'static str> {
+        self.shaders.take_notice()
     }
 
     /// Makes the world match a document. New models and images load in the background.
     pub fn sync(&mut self, document: &Document, assets: &Assets) {
         let changed = self.mirror.sync(&mut self.world, document);
         self.library.sync(document, assets, changed);
+        self.shaders.sync(document, assets, changed);
     }
 
     /// Adds an object that only this process sees. Its [`Shape`](crate::document::Shape),
@@ -112,6 +128,7 @@ impl Scene {
         motion::place(&mut self.world, self.mirror.lineage());
         motion::follow(&mut self.world);
         surfaces::build(&mut self.world, &mut self.library, time);
+        self.shaders.link(&mut self.world);
         handles::refresh(&mut self.world);
         handles::gather(&self.world, &mut self.grips);
     }

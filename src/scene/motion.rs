@@ -53,7 +53,7 @@ struct Described<'a> {
 }
 
 impl Parameters for Described<'_> {
-    fn parts<'a>(&'a self, visit: &mut dyn FnMut(Key, &'a dyn Parameters, Option<Limits>)) {
+    fn parts<'a>(&'a self, visit: &mut dyn FnMut(Key<'a>, &'a dyn Parameters, Option<Limits>)) {
         self.shape.parts(visit);
         self.transform.parts(visit);
         self.material.parts(visit);

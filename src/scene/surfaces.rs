@@ -6,6 +6,7 @@ use crate::avatar;
 use crate::document::{Appearance, Limb, Material, Object, Shape};
 use crate::files::Solid;
 use crate::geometry::{Bounds, Deformer, Form, Mesh, Path, PickTree, Source, Sphere, Tube};
+use crate::glsl::Program;
 use glam::{Affine3A, Vec3};
 use hecs::{Entity, World};
 use std::sync::Arc;
@@ -24,6 +25,7 @@ pub(super) struct Piece {
 pub(super) struct Surface {
     pub pieces: Vec<Piece>,
     pub material: Box<Material>,
+    pub program: Option<Arc<Program>>,
     pub fit: Option<f32>,
     pub reshape: bool,
     pub repaint: bool,
@@ -38,6 +40,7 @@ impl Surface {
         Self {
             pieces: Vec::new(),
             material: Box::new(object.material.clone()),
+            program: None,
             fit: object.fit,
             reshape: true,
             repaint: true,

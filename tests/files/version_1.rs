@@ -11,6 +11,9 @@ pub const ROOM: &str = include_str!("version_1/room.toml");
 fn open(folder: &Folder, text: &str) -> Opened {
     folder.write("parts/wedge.obj", TRIANGLE_OBJ);
     folder.write("parts/tile.png", png([128, 128, 255, 255]));
+    let deformer = "vec3 deform(vec3 position, vec3 normal, vec2 uv) { return position; }";
+    folder
+        .write("parts/own.glsl", format!("{deformer} float pattern(vec3 point) {{ return 0.0; }}"));
     files::open(folder.write("scene.toml", text)).unwrap_or_else(|error| panic!("{error}"))
 }
 
@@ -36,7 +39,8 @@ fn a_scene_and_a_saved_room_mean_what_they_did_and_save_as_they_are() {
         [(SCENE, include_str!("version_1/scene.json")), (ROOM, include_str!("version_1/room.json"))]
     {
         let folder = Folder::new();
-        let Opened { document, assets, mut source, warnings, .. } = open(&folder, text);
+        let Opened { document, assets, mut source, mut warnings, .. } = open(&folder, text);
+        warnings.retain(|warning| cfg!(feature = "glsl") || !warning.contains("--features glsl"));
         assert_eq!(warnings, [""; 0]);
         let found = canonical_json(&document).parse().unwrap();
         assert_means(&found, &meaning.parse().unwrap(), "");

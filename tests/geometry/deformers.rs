@@ -156,7 +156,7 @@ fn a_placed_deformer_acts_in_its_own_axes() {
 
 #[test]
 fn an_empty_mesh_stays_empty() {
-    for key in DeformerKind::KEYS {
+    for key in DeformerKind::built_in_keys() {
         let form = Form::new(Source::mesh(&Mesh::default()), &[plain(key)], 0.0);
         assert!(form.bounds().is_empty(), "{key}");
         assert_eq!(form.mesh(Some(&Mesh::default())), Mesh::default());

@@ -40,7 +40,7 @@ fn check(stack: &[Deformer], random: &mut Random, tolerance: f32) -> f32 {
 }
 
 fn check_each_kind(dress: impl Fn(Deformer, &mut Random) -> Deformer) {
-    for key in DeformerKind::KEYS {
+    for key in DeformerKind::built_in_keys() {
         let shares = (0..24).map(|seed| {
             let mut random = Random::ordinary(seed);
             check(&[dress(random.deformer(key), &mut random)], &mut random, 0.01)

@@ -45,7 +45,7 @@ fn column(deformer: Deformer) -> Object {
 fn every_handle_stays_in_the_hand_and_changes_the_form() {
     let mut random = Random::ordinary(7);
     let mut objects = Vec::from(SHAPES.map(|key| Object::from(random.shape(key)).handles(true)));
-    for (key, region) in DeformerKind::KEYS.iter().zip(Region::KEYS.iter().cycle()) {
+    for (key, region) in DeformerKind::built_in_keys().iter().zip(Region::KEYS.iter().cycle()) {
         let deformer = random.deformer(key);
         assert!(!deformer.handles(Bounds::EMPTY).is_empty(), "{key} has no handle");
         objects.push(column(deformer.clone()));
@@ -72,7 +72,9 @@ fn no_two_handles_start_in_one_place() {
     let [rod, sheet] = [form(&Tube::default(), &[]), form(&Plane::default(), &[])];
     let of_deformers =
         [cube, rod.rest_bounds(), sheet.rest_bounds()].into_iter().flat_map(|rest| {
-            DeformerKind::KEYS.iter().map(move |key| plain::<Deformer>(key).handles(rest))
+            DeformerKind::built_in_keys()
+                .iter()
+                .map(move |key| plain::<Deformer>(key).handles(rest))
         });
     for handles in of_shapes.chain(of_deformers) {
         for (index, a) in handles.iter().enumerate() {

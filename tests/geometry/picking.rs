@@ -30,7 +30,7 @@ fn ring() -> PickTree {
 fn a_ray_meets_a_deformed_model_where_every_triangle_says() {
     let (tree, mut hits) = (ring(), 0);
     let model = tree.mesh();
-    for (seed, key) in (0..78).zip(DeformerKind::KEYS.iter().cycle()) {
+    for (seed, key) in (0..78).zip(DeformerKind::built_in_keys().iter().cycle()) {
         let mut random = Random::ordinary(seed);
         let stack = [vec![random.dressed(key)], random.stack([0, 0, 2, 7][seed as usize % 4])];
         let source = Source::Mesh { bounds: model.bounds(), scale: 1.3, offset: Vec3::Y * 0.2 };
@@ -54,7 +54,7 @@ fn every_drawn_face_of_a_generated_shape_is_near_what_is_picked() {
     let (mut rays, mut hits) = (0, 0);
     for (seed, key) in (0..104).zip(SHAPES.iter().cycle()) {
         let mut random = Random::ordinary(seed);
-        let (shape, kind) = (random.shape(key), DeformerKind::KEYS[seed as usize % 13]);
+        let (shape, kind) = (random.shape(key), DeformerKind::built_in_keys()[seed as usize % 13]);
         let form = form(shape.generated().unwrap(), &[plain(kind)]);
         let size = form.rest_bounds().size().length();
         let (mesh, slack) = (drawn(&form, size / 500.0), size / 100.0);
@@ -122,7 +122,7 @@ fn nothing_is_hit_on_an_empty_mesh_or_by_a_ray_that_is_not_one() {
 
 #[test]
 fn picking_allocates_nothing() {
-    let (tree, stack) = (ring(), DeformerKind::KEYS.iter().map(|key| plain(key)));
+    let (tree, stack) = (ring(), DeformerKind::built_in_keys().iter().map(|key| plain(key)));
     let stack: Vec<Deformer> = stack.collect();
     let model = Form::new(Source::mesh(tree.mesh()), &stack, 0.0);
     let shape = form(&Torus::default().around(Some(32)).along(Some(16)), &stack);

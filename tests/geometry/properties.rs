@@ -59,7 +59,7 @@ fn extreme_stacks_are_finite_and_within_their_bounds() {
 /// Picking sends small boxes through a stack, where bounds have the least room to spare.
 #[test]
 fn each_deformer_keeps_a_box_of_any_size_within_its_bounds() {
-    for (seed, key) in (0..1300).zip(DeformerKind::KEYS.iter().cycle()) {
+    for (seed, key) in (0..1300).zip(DeformerKind::built_in_keys().iter().cycle()) {
         let mut random = if seed % 3 == 0 { Random::extreme(seed) } else { Random::ordinary(seed) };
         let mut stack = [random.dressed(key)];
         if let DeformerKind::Curve(curve) = &mut stack[0].kind {
@@ -78,7 +78,7 @@ fn each_deformer_keeps_a_box_of_any_size_within_its_bounds() {
 #[test]
 fn bounds_leave_little_to_spare() {
     let rod = Cylinder::default().radius(0.1).height(2.0);
-    for key in DeformerKind::KEYS {
+    for key in DeformerKind::built_in_keys() {
         let form = form(&rod, &[plain(key)]);
         let mesh = form.mesh_on(form.grid(0.01).unwrap());
         let spare = form.bounds().size().length() / mesh.bounds().size().length();
@@ -101,7 +101,7 @@ fn no_number_may_be_infinite_or_out_of_range() {
     }
     let mut random = Random::ordinary(1);
     SHAPES.iter().for_each(|key| check(random.shape(key)));
-    DeformerKind::KEYS.iter().for_each(|key| check(random.dressed(key)));
+    DeformerKind::built_in_keys().iter().for_each(|key| check(random.dressed(key)));
     Region::KEYS.iter().for_each(|key| check(random.mask(key)));
 }
 

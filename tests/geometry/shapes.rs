@@ -52,7 +52,8 @@ fn deformed_solids_stay_watertight_and_face_outward() {
         plain::<Deformer>("bend").masked(GradientMask::default()),
     ];
     // A displacement parts faces whose normals differ, and a full spherify leaves no inside.
-    let keys = DeformerKind::KEYS.iter().filter(|key| !["displace", "spherify"].contains(key));
+    let keys =
+        DeformerKind::built_in_keys().iter().filter(|key| !["displace", "spherify"].contains(key));
     for deformer in keys.map(|key| plain(key)).chain(others) {
         for (index, (solid, _)) in solids().into_iter().enumerate() {
             let mesh = drawn(&form(&*solid, std::slice::from_ref(&deformer)), 0.02);
@@ -156,7 +157,8 @@ fn a_tube_passes_through_its_radii() {
 fn a_grid_keeps_near_its_tolerance() {
     let mut random = Random::ordinary(5);
     let shapes = SHAPES.map(|key| (random.shape(key), Vec::new()));
-    let smooth = DeformerKind::KEYS.iter().filter(|key| !["displace", "spherify"].contains(key));
+    let smooth =
+        DeformerKind::built_in_keys().iter().filter(|key| !["displace", "spherify"].contains(key));
     let slab = || Cuboid::default().size(Vec3::new(0.4, 1.2, 0.2).into()).into();
     let hook = Path::through([[0.0, 0.0, 0.0], [0.0, 0.8, 0.0], [0.2, 0.8, 0.0], [0.2, 0.0, 0.0]]);
     let hooked = Curve::along(hook).spacing(Spacing::ArcLength);

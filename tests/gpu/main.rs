@@ -1,7 +1,7 @@
 //! Pictures from the real Vulkan driver, under validation. Each is kept in `target/tmp/gpu`.
 
-mod bumps;
 mod avatars;
+mod bumps;
 mod eyes;
 mod frames;
 mod light;

@@ -42,6 +42,16 @@ fn every_scene_in_the_manual_opens() {
 }
 
 #[test]
+fn every_shader_in_the_manual_is_one_that_a_scene_uses() {
+    let shaders = crate::files("docs/scenes", "glsl");
+    for (path, page) in pages() {
+        for (_, text) in blocks(&page).filter(|block| block.0 == "glsl") {
+            assert!(shaders.iter().any(|(_, file)| file == text), "{}: {text}", path.display());
+        }
+    }
+}
+
+#[test]
 fn every_page_with_rust_in_it_is_a_doctest() {
     let crate_root = include_str!("../../src/lib.rs");
     for (path, page) in pages() {

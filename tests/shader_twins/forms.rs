@@ -61,7 +61,7 @@ fn each_shape() {
 
 #[test]
 fn each_deformer() {
-    for key in DeformerKind::KEYS {
+    for key in DeformerKind::built_in_keys() {
         for seed in 0..if *key == "curve" { 60 } else { 12 } {
             let mut random = Random::ordinary(seed);
             let deformer = random.deformer(key);
@@ -73,7 +73,7 @@ fn each_deformer() {
 
 #[test]
 fn each_deformer_under_each_mask() {
-    for key in DeformerKind::KEYS {
+    for key in DeformerKind::built_in_keys() {
         for (seed, region) in (0..12).zip(Region::KEYS.iter().cycle()) {
             let mut random = Random::ordinary(seed);
             on_cloud(&[random.dressed(key).masked(random.mask(region))], &mut random, 1e-5);

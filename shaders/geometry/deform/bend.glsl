@@ -5,8 +5,7 @@
 #include "span.glsl"
 
 // Works from the arc's chord, because its radius loses all precision as the angle nears zero.
-Moved deform_bend(uint row, vec3 point) {
-    vec4 own = numbers(row);
+Moved bend_span(vec4 own, vec3 point) {
     vec2 place = span_locate(own.xy, point.y), half_turn = circle(own.z * place.x * 0.5);
     float arc = clamp(point.y - own.x, 0.0, own.y), half_angle = own.z * place.x * (TAU / 2.0);
     float sinc = abs(half_angle) < TAU / 8.0 ? small_sinc(half_angle) : half_turn.y / half_angle;
@@ -16,5 +15,7 @@ Moved deform_bend(uint row, vec3 point) {
     vec3 position = center + side * point.x + tangent * (point.y - own.x - arc);
     return Moved(position, mat3(side, tangent * (1.0 - own.z * TAU * place.y * point.x), AXIS_Z));
 }
+
+Moved deform_bend(uint row, vec3 point) { return bend_span(numbers(row), point); }
 
 #endif

@@ -21,10 +21,17 @@ const bool STACK_SIMPLE = (FORM_STACK & 1u) != 0u;
 const bool STACK_CURVE = (FORM_STACK & 2u) != 0u;
 const bool STACK_DISPLACE = (FORM_STACK & 4u) != 0u;
 
+#ifdef USER_SHADERS
+Moved deform_user(uint row, Vertex at);
+#endif
+
 // The numbers are those in src/geometry/deform/mod.rs.
 Moved deform(uint kind, uint row, Vertex at, Vertex rest) {
     if (STACK_CURVE && kind == 0u) return deform_curve(row, at.position);
     if (STACK_DISPLACE && kind == 1u) return deform_displace(row, at, rest);
+#ifdef USER_SHADERS
+    if ((FORM_STACK & 8u) != 0u && kind == 13u) return deform_user(row, at);
+#endif
     if (STACK_SIMPLE) {
         switch (kind) {
         case 2u: return deform_bend(row, at.position);

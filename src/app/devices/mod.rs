@@ -24,6 +24,9 @@ pub struct Seat {
     /// What others see above your head. The default is your login name.
     #[arg(long)]
     pub name: Option<String>,
+    /// Runs the GLSL shaders that a room sends. A bad one can hang your GPU.
+    #[arg(long)]
+    pub trust_shaders: bool,
     /// Keeps what you see in this JSON file, for scripts to read.
     #[arg(long, value_name = "FILE")]
     pub report: Option<PathBuf>,
@@ -43,6 +46,9 @@ impl Seat {
     /// runtime ends it.
     pub fn take(&self, mut participant: Participant) -> Result<(), Error> {
         catch_interrupts();
+        if self.trust_shaders {
+            participant.trust_shaders();
+        }
         if let Some(path) = &self.report {
             participant.report_to(path.clone());
         }

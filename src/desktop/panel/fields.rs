@@ -106,8 +106,8 @@ fn widget(ui: &mut Ui, value: &mut Value, entry: &Entry, parts: usize, ends: [f3
             let speed = if entry.param.keys().any(|key| key == "rotation") { 0.5 } else { 0.004 };
             let fields = vector.as_mut().iter_mut().take(parts).map(|part| {
                 let mut wide = f64::from(*part);
-                let field =
-                    number(ui, &mut wide, each, limits, speed * wide.abs().clamp(1.0, 2.0), false);
+                let speed = speed * wide.abs().clamp(1.0, 2.0);
+                let field = number(ui, &mut wide, each, limits, speed, false);
                 *part = wide as f32;
                 field.dragged()
             });

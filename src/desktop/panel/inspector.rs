@@ -20,7 +20,7 @@ const MOST_PARENTS: usize = 200;
 /// One part of a description.
 #[derive(Clone, Copy)]
 struct Part<'a> {
-    key: Key,
+    key: Key<'a>,
     node: &'a dyn Parameters,
     limits: Limits,
 }
@@ -244,7 +244,7 @@ impl Inspector<'_> {
 
     fn add_deformer(&mut self, ui: &mut Ui) {
         ui.menu_button("Add a deformer…", |ui| {
-            for key in DeformerKind::KEYS {
+            for key in DeformerKind::built_in_keys() {
                 if ui.button(look::title(key)).clicked() {
                     let deformer = stock::deformer(key, self.rest);
                     self.change(changes::restack(move |stack| {
@@ -257,7 +257,9 @@ impl Inspector<'_> {
 
     /// Shows the parts that are there, and then offers those that are not.
     fn parts(&mut self, ui: &mut Ui, outer: &Param, parts: &[Part]) {
-        let name = |part: &Part| if let Key::Name(name) = part.key { Some(name) } else { None };
+        fn name<'a>(part: &Part<'a>) -> Option<&'a str> {
+            if let Key::Name(name) = part.key { Some(name) } else { None }
+        }
         let beside: Vec<_> = parts.iter().filter_map(name).collect();
         let (mut offers, mut groups) = (Vec::new(), Vec::new());
         for &part in parts {

@@ -68,11 +68,7 @@ pub(super) fn deformer(key: &str, rest: Bounds) -> Deformer {
 }
 
 /// The ways to fill in an absent setting, each with its caption, given the settings beside it.
-pub(super) fn offers(
-    key: &'static str,
-    beside: &[&str],
-    rest: Bounds,
-) -> Vec<(&'static str, Json)> {
+pub(super) fn offers<'a>(key: &'a str, beside: &[&str], rest: Bounds) -> Vec<(&'a str, Json)> {
     let [min, max, center] = [rest.min, rest.max, rest.center()].map(|point| point.map(tidy));
     let (size, top) = (tidy(rest.size().max_element() / 2.0).max(0.01), center.with_y(max.y));
     let softness = tidy(size / 2.0);

@@ -1,6 +1,6 @@
-//! Reads, hashes and checks the models and images of a scene.
+//! Reads, hashes and checks the models, images and shaders of a scene.
 
-use super::{Opened, Source, builtin, paths, text::SceneText};
+use super::{Opened, Source, builtin, paths, shaders, text::SceneText};
 use crate::document::{Asset, AssetHash, AssetKind, Assets, Document, Image, Model};
 use crate::files::error::{Error, Result, printable, refuse};
 use crate::files::{Progress, decode_image, decode_model, disk, gather, limits};
@@ -13,6 +13,8 @@ pub(super) struct Loader {
     hashes: HashMap<(AssetKind, String), AssetHash>,
     /// The path that each asset was first written as.
     paths: HashMap<AssetHash, String>,
+    /// What messages call each shader.
+    shader_names: HashMap<AssetHash, String>,
     assets: Assets,
     pub models: HashMap<AssetHash, Arc<Model>>,
     images: HashMap<AssetHash, Arc<Image>>,
@@ -52,12 +54,20 @@ impl Loader {
         written: &str,
         progress: &Progress,
     ) -> Result<AssetHash> {
-        paths::check_exists(path, |other| super::is_model(other) || super::is_image(other))?;
+        paths::check_exists(path, |other| match kind {
+            AssetKind::Shader => disk::extension(other) == "glsl",
+            _ => super::is_model(other) || super::is_image(other),
+        })?;
         let blob: Arc<[u8]> = match kind {
             AssetKind::Model => gather::model(path, &mut self.files)?.into(),
-            AssetKind::Image => {
+            AssetKind::Image | AssetKind::Shader => {
                 self.files.push(path.into());
-                disk::read(path, limits::ASSET_BYTES)?.into()
+                let most = if kind == AssetKind::Image {
+                    limits::ASSET_BYTES
+                } else {
+                    limits::SHADER_BYTES
+                };
+                disk::read(path, most)?.into()
             }
         };
         let hash = self.add(kind, blob, &path.to_string_lossy(), progress)?;
@@ -85,15 +95,17 @@ impl Loader {
             AssetKind::Image if !self.images.contains_key(&hash) => {
                 self.images.insert(hash, Arc::new(decode_image(&blob).map_err(about)?));
             }
+            AssetKind::Shader => _ = self.shader_names.insert(hash, name.into()),
             _ => {}
         }
         self.assets.insert(hash, blob);
         Ok(hash)
     }
 
-    pub fn finish(self, document: Document, text: Option<SceneText>) -> Opened {
+    pub fn finish(mut self, document: Document, text: Option<SceneText>) -> Result<Opened> {
+        shaders::check(&document, &self.assets, &self.shader_names, &mut self.warnings)?;
         let Self { folder, paths, assets, models, images, warnings, files, .. } = self;
         let source = Source::new(text, document.clone(), &folder, paths);
-        Opened { document, assets, models, images, warnings, files, source }
+        Ok(Opened { document, assets, models, images, warnings, files, source })
     }
 }

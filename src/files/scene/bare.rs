@@ -22,7 +22,7 @@ pub(super) fn open(path: &std::path::Path, progress: &Progress) -> Result<Opened
     let mut object = arrange(loader.models[&hash].bounds().size()).name(Some(name.clone()));
     object.shape = Shape::Model(Asset::Hash(hash));
     let document = Document::new(Settings::default().title(Some(name)), [object]);
-    Ok(loader.finish(document.map_err(|invalid| Error::new(invalid.to_string()))?, None))
+    loader.finish(document.map_err(|invalid| Error::new(invalid.to_string()))?, None)
 }
 
 /// An object that holds a model of this size side on to the viewer, bowed along its longest axis.

@@ -12,6 +12,7 @@ mod paths;
 mod remedies;
 mod save;
 mod schema;
+mod shaders;
 mod text;
 
 pub use canonical::canonical_json;
@@ -94,7 +95,7 @@ pub fn load_assets(document: &Document, folder: impl AsRef<Path>) -> Result<Open
         objects.push((id, Arc::new(object)));
     }
     let document = Document::with_ids(Settings::clone(document.settings()), objects);
-    Ok(loader.finish(document.map_err(|invalid| Error::new(invalid.to_string()))?, None))
+    loader.finish(document.map_err(|invalid| Error::new(invalid.to_string()))?, None)
 }
 
 fn read(mut text: SceneText, folder: &Path, progress: &Progress) -> Result<Opened> {
@@ -126,7 +127,7 @@ fn read(mut text: SceneText, folder: &Path, progress: &Progress) -> Result<Opene
         document = Document::new(settings, objects).map_err(|error| invalid(error, &[]))?;
     }
     progress.reach(1, 1);
-    Ok(loader.finish(document, Some(text)))
+    loader.finish(document, Some(text))
 }
 
 /// Names an object as its author would, not by its place in the list.

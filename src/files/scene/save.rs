@@ -237,6 +237,7 @@ impl Source {
         };
         let (extension, bytes) = match kind {
             AssetKind::Model => gather::standalone_model(blob),
+            AssetKind::Shader => ("glsl", Cow::from(&blob[..])),
             AssetKind::Image => {
                 let is_jpeg = images::format(blob) == Some(image::ImageFormat::Jpeg);
                 (if is_jpeg { "jpg" } else { "png" }, Cow::from(&blob[..]))

@@ -35,6 +35,9 @@ fn schema(notation: &Notation, limits: Limits) -> Value {
         Notation::Either(forms) => {
             json!({ "anyOf": forms.iter().map(|form| schema(form, limits)).collect::<Value>() })
         }
+        Notation::Named(item) => {
+            json!({ "type": "object", "additionalProperties": schema(item, limits) })
+        }
         Notation::Table(fields) => {
             let keys = fields.iter().map(|field| (field.key.to_owned(), property(field, limits)));
             let properties: Map<_, _> = keys.collect();

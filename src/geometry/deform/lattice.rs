@@ -158,7 +158,7 @@ impl PartialEq for Cage {
 
 /// The resolution is not a parameter, because it cannot change without the offsets.
 impl Parameters for Cage {
-    fn parts<'a>(&'a self, visit: &mut dyn FnMut(Key, &'a dyn Parameters, Option<Limits>)) {
+    fn parts<'a>(&'a self, visit: &mut dyn FnMut(Key<'a>, &'a dyn Parameters, Option<Limits>)) {
         visit(Key::Name("offsets"), &self.offsets, None);
     }
 

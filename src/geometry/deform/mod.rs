@@ -3,6 +3,7 @@
 mod bend;
 mod bulge;
 mod curve;
+mod custom;
 mod displace;
 mod lattice;
 mod magnet;
@@ -96,6 +97,15 @@ deformers! {
     11 => magnet::Magnet = "magnet",
     /// Shapes it with a cage of points.
     12 => lattice::Lattice = "lattice",
+    /// Moves it by a GLSL function of your own.
+    13 => custom::Custom = "shader",
+}
+
+impl DeformerKind {
+    /// The keys of all the kinds that need no file.
+    pub fn built_in_keys() -> &'static [&'static str] {
+        &Self::KEYS[..Self::KEYS.len() - 1]
+    }
 }
 
 impl Default for DeformerKind {
@@ -126,6 +136,7 @@ enum Group {
     Simple = 1,
     Curve = 2,
     Displace = 4,
+    Custom = 8,
 }
 
 /// What a packed deformer does to the shape as a whole.

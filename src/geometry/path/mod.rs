@@ -171,7 +171,7 @@ impl Default for Path {
 }
 
 impl Parameters for Path {
-    fn parts<'a>(&'a self, visit: &mut dyn FnMut(Key, &'a dyn Parameters, Option<Limits>)) {
+    fn parts<'a>(&'a self, visit: &mut dyn FnMut(Key<'a>, &'a dyn Parameters, Option<Limits>)) {
         visit(Key::Name(self.kind.word()), &self.points, None);
         visit(Key::Name("closed"), &self.closed, None);
         visit(Key::Name("start_direction"), &self.start_direction, None);

@@ -51,7 +51,7 @@ impl Parameters for Point {
         self.at.assign(value)
     }
 
-    fn parts<'a>(&'a self, visit: &mut dyn FnMut(Key, &'a dyn Parameters, Option<Limits>)) {
+    fn parts<'a>(&'a self, visit: &mut dyn FnMut(Key<'a>, &'a dyn Parameters, Option<Limits>)) {
         self.at.parts(visit);
     }
 

@@ -75,7 +75,7 @@ impl Parameters for PerDimension {
         self.inner_mut().assign(value)
     }
 
-    fn parts<'a>(&'a self, visit: &mut dyn FnMut(Key, &'a dyn Parameters, Option<Limits>)) {
+    fn parts<'a>(&'a self, visit: &mut dyn FnMut(Key<'a>, &'a dyn Parameters, Option<Limits>)) {
         self.inner().parts(visit);
     }
 

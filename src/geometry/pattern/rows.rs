@@ -7,7 +7,8 @@
 //! | 2 + 3o | the fraction of a cell that it has slid by | the fraction of a time step |
 //! | 3 + 3o | the whole cells that it has slid by | the whole time steps |
 //!
-//! The curl's octaves follow the main layer's. Everything that grows with time is split into whole
+//! The curl's octaves follow the main layer's, and then come the rows of any shader of either.
+//! Everything that grows with time is split into whole
 //! and fraction in double precision, so single precision is as good after a year as at the start.
 
 use super::{Layer, Pattern, Smoothness, Source, Wave};
@@ -27,6 +28,7 @@ impl Mode {
     pub const TILING: u32 = 1 << 17;
     pub const ANIMATING: u32 = 1 << 18;
     pub const STAGGERED: u32 = 1 << 19;
+    pub const USER: u32 = 1 << 20;
 
     fn new(pattern: &Pattern, layer: &Layer, channels: u32) -> Self {
         let waves = layer.source == Source::SineWaves;
@@ -34,6 +36,7 @@ impl Mode {
         let flags = (Self::SOLID * u32::from(pattern.dimensions() == 3))
             | (Self::TILING * u32::from(pattern.tiling))
             | (Self::ANIMATING * u32::from(pattern.animating))
+            | (Self::USER * u32::from(layer.shader.is_some()))
             | (Self::STAGGERED * u32::from(layer.staggered || layer.source != Source::Hash));
         let octaves = layer.octaves.clamp(1, 10);
         Self(octaves | (channels << 4) | ((layer.source as u32) << 8) | (style << 12) | flags)
@@ -90,6 +93,8 @@ impl Pattern {
         if let Some((layer, _)) = curl {
             self.pack_octaves(layer, curl_mode, time, rows);
         }
+        let layers = [&self.layer].into_iter().chain(curl.map(|(layer, _)| layer));
+        layers.flat_map(|layer| &layer.shader).for_each(|shader| shader.pack(rows));
     }
 
     /// What turns the curl's slope into a distance: its strength in cells, over its steepest slope.

@@ -102,6 +102,8 @@ fn layer(rows: &[Vec4], layer: usize, point: Vec3, footprint: Vec3) -> Field {
     for (octave, rows) in rows[first..].chunks(ROWS_PER_OCTAVE).take(mode.octaves()).enumerate() {
         let (frequency, weight) = (rows[0].truncate(), rows[0].w);
         let fade = (4.0 * (frequency * footprint).max_element() - 1.0).clamp(0.0, 1.0);
+        // Only a GPU can run a user's shader, so here it is as flat as a faded octave.
+        let fade = if mode.has(Mode::USER) { 1.0 } else { fade };
         let shown = weight * (1.0 - fade * fade * (3.0 - 2.0 * fade));
         sum.value += (weight - shown) * mean;
         if shown <= 0.0 {

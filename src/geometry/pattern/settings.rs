@@ -1,6 +1,7 @@
 //! What a pattern is made of.
 
 use super::PerDimension;
+use crate::geometry::Shader;
 use crate::parameter::{Invalid, choices, parameters};
 use std::ops::RangeInclusive;
 
@@ -87,6 +88,18 @@ parameters! {
         wave: Wave = Wave::U;
         /// Whether alternate cells of an animating `hash` change half a step apart.
         staggered: bool = true;
+        /// A GLSL function of your own, in place of a source. From 0 to 1.
+        shader: Option<Shader> = None;
+    }
+    checked by Layer::check_source;
+}
+
+impl Layer {
+    fn check_source(&self) -> Result<(), Invalid> {
+        if self.shader.is_some() && self.source != Source::default() {
+            return Err(Invalid::new("source", "has no use beside a `shader`; remove one of them"));
+        }
+        Ok(())
     }
 }
 

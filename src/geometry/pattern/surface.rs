@@ -49,7 +49,7 @@ impl Paint {
         const RED_TO_WHITE: &[Color] = &[Color::hex(0xff0000), Color::BLACK, Color::WHITE];
         const GREEN_TO_WHITE: &[Color] = &[Color::hex(0x00ff00), Color::BLACK, Color::WHITE];
         match self.pattern.layer.source {
-            _ if !self.ramp.is_empty() => &self.ramp,
+            _ if !self.ramp.is_empty() || self.pattern.layer.shader.is_some() => &self.ramp,
             Source::SineWaves => GREEN_TO_WHITE,
             Source::ValueNoise | Source::GradientNoise if self.pattern.channels == 1 => {
                 RED_TO_WHITE

@@ -75,7 +75,7 @@ impl Parameters for Pair {
 struct Column<const N: usize>(Vec<Pair>);
 
 impl<const N: usize> Parameters for Column<N> {
-    fn parts<'a>(&'a self, visit: &mut dyn FnMut(Key, &'a dyn Parameters, Option<Limits>)) {
+    fn parts<'a>(&'a self, visit: &mut dyn FnMut(Key<'a>, &'a dyn Parameters, Option<Limits>)) {
         for (index, pair) in self.0.iter().enumerate() {
             visit(Key::Index(index), &pair.0[N], None);
         }
@@ -89,7 +89,7 @@ impl<const N: usize> Parameters for Column<N> {
 }
 
 impl Parameters for Profile {
-    fn parts<'a>(&'a self, visit: &mut dyn FnMut(Key, &'a dyn Parameters, Option<Limits>)) {
+    fn parts<'a>(&'a self, visit: &mut dyn FnMut(Key<'a>, &'a dyn Parameters, Option<Limits>)) {
         let positive = Limits { min: 0.0, ..Limits::ANY };
         visit(Key::Name("radii"), Column::<0>::wrap_ref(&self.points), Some(positive));
         visit(Key::Name("heights"), Column::<1>::wrap_ref(&self.points), None);

@@ -154,7 +154,7 @@ impl Random {
     }
 
     pub fn stack(&mut self, depth: usize) -> Vec<Deformer> {
-        let keys: Vec<_> = (0..depth).map(|_| self.choose(DeformerKind::KEYS)).collect();
+        let keys: Vec<_> = (0..depth).map(|_| self.choose(DeformerKind::built_in_keys())).collect();
         keys.into_iter().map(|key| self.dressed(key)).collect()
     }
 

@@ -24,7 +24,7 @@ fn every_channel_has_its_own_true_gradient() -> Result<(), Error> {
     let [vertex, fragment] =
         ["vert", "frag"].map(|ending| sources::compile(&source.with_extension(ending)).unwrap());
     let pass = Pass::new(gpu, PassDesc::color(format))?;
-    let layout = BindingLayout::new(gpu, &[Slot::Storage; 2])?;
+    let layout = BindingLayout::new(gpu, &[Slot::Texels; 2])?;
     let desc = PipelineDesc {
         vertex: &vertex,
         fragment: &fragment,
@@ -33,13 +33,13 @@ fn every_channel_has_its_own_true_gradient() -> Result<(), Error> {
         ..PipelineDesc::default()
     };
     let (pipeline, mut commands) = (Pipeline::new(&pass, &desc)?, Commands::new(gpu)?);
-    let storage = |rows: &[Vec4]| Buffer::holding(gpu, rows, BufferUsageFlags::STORAGE_BUFFER);
+    let texels = |rows: &[Vec4]| Buffer::holding(gpu, rows, BufferUsageFlags::UNIFORM_TEXEL_BUFFER);
     let points: Vec<Vec4> = points(POINTS).iter().map(|point| point.extend(0.0)).collect();
 
     for pattern in assortment() {
         let mut rows = Vec::new();
         pattern.pack(1.3, &mut rows);
-        let buffers = [storage(&points)?, storage(&rows)?];
+        let buffers = [texels(&points)?, texels(&rows)?];
         let usage = ImageUsageFlags::COLOR_ATTACHMENT | ImageUsageFlags::TRANSFER_SRC;
         let image = Image::new(gpu, ImageDesc::new(UVec2::new(POINTS as u32, 4), format, usage))?;
         let pixels = Buffer::new(gpu, 64 * POINTS, BufferUsageFlags::empty(), Memory::Readback)?;

@@ -200,7 +200,7 @@ fn any_number_gets_a_slider_in_the_world_or_an_animation() {
 }
 
 /// The keys of the optional settings that are absent, each with the keys beside it.
-fn absent(node: &dyn Parameters, outer: &Param, found: &mut Vec<(Param, &'static str)>) {
+fn absent<'a>(node: &'a dyn Parameters, outer: &Param, found: &mut Vec<(Param, &'a str)>) {
     node.parts(&mut |key, part, _| {
         let mut present = part.value().is_some();
         part.parts(&mut |_, _, _| present = true);
@@ -214,7 +214,8 @@ fn absent(node: &dyn Parameters, outer: &Param, found: &mut Vec<(Param, &'static
 #[test]
 fn every_stock_shape_deformer_and_optional_setting_is_valid_and_none_is_missing() {
     // These are text, come from files, or suit only some objects.
-    const ELSEWHERE: [&str; 8] = [
+    const ELSEWHERE: [&str; 9] = [
+        "shader",
         "name",
         "parent",
         "drawn_by",
@@ -230,11 +231,11 @@ fn every_stock_shape_deformer_and_optional_setting_is_valid_and_none_is_missing(
     for rest in [Bounds::of([Vec3::ZERO]), Bounds::of([Vec3::splat(-300.0), Vec3::splat(500.0)])] {
         let mut objects: Vec<_> = stock::shapes().map(|(_, shape)| Object::from(shape)).collect();
         objects[0].deform =
-            DeformerKind::KEYS.iter().map(|key| stock::deformer(key, rest)).collect();
+            DeformerKind::built_in_keys().iter().map(|key| stock::deformer(key, rest)).collect();
         for object in objects {
             let mut missing = Vec::new();
             absent(&object, &Param::whole(), &mut missing);
-            ada.participant.command(Command::Add(object.into()));
+            ada.participant.command(Command::Add(object.clone().into()));
             let id = ada.overview().selected.unwrap();
             for (outer, key) in missing.into_iter().filter(|(_, key)| !ELSEWHERE.contains(key)) {
                 let offers = stock::offers(key, &[], rest);

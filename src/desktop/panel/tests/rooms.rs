@@ -37,7 +37,8 @@ fn the_window_and_the_world_show_the_address_and_code_but_not_the_teachers() {
     );
 
     assert!(height(ada.click("Show it large"), &address) > 0.15 && height(&ada, &code) > 0.2);
-    ada.press(Modifiers::NONE, Key::Escape).point_at(ada.place("Hold to see").center());
+    let button = ada.press(Modifiers::NONE, Key::Escape).place("Hold to see");
+    ada.point_at(button.center());
     assert!(ada.button(true).rest().shows(&secret) && !ada.button(false).rest().shows(&secret));
 }
 

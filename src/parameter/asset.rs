@@ -1,10 +1,10 @@
-//! References to models and images.
+//! References to models, images and shaders.
 
 use crate::parameter::{Parameters, written_by_serde};
 use serde::{Deserialize, Serialize};
 use std::{collections::HashMap, fmt, sync::Arc};
 
-/// The bytes of the models and images that a document refers to.
+/// The bytes of the models, images and shaders that a document refers to.
 pub type Assets = HashMap<AssetHash, Arc<[u8]>>;
 
 /// The BLAKE3 hash of an asset's bytes.
@@ -30,14 +30,17 @@ impl fmt::Display for AssetHash {
 
 /// What an asset is used as.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum AssetKind {
     /// A glTF, OBJ or STL file, with the files that it refers to.
     Model,
     /// A PNG or JPEG file.
     Image,
+    /// A GLSL file.
+    Shader,
 }
 
-/// A model or image. Opening a scene turns every path into a hash; a room never sees a path.
+/// A model, image or shader. Opening a scene turns every path into a hash; a room never sees a path.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(from = "String", into = "String")]
 pub enum Asset {
