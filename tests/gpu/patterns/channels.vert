@@ -10,6 +10,6 @@ void main() {
     Sample at = pattern_sample(0u, uintBitsToFloat(texelFetch(points, gl_VertexIndex)).xyz, 0.0);
     gradient_and_value = vec4(at.gradient[gl_InstanceIndex], at.value[gl_InstanceIndex]);
     vec2 pixel = vec2(gl_VertexIndex, gl_InstanceIndex) + 0.5;
-    gl_Position = vec4(2.0 * pixel / vec2(points.length(), 4) - 1.0, 0, 1);
+    gl_Position = vec4(2.0 * pixel / vec2(textureSize(points), 4) - 1.0, 0, 1);
     gl_PointSize = 1.0;
 }
