@@ -42,11 +42,13 @@ pub mod scene;
 #[cfg(feature = "app")]
 pub mod app;
 #[cfg(feature = "app")]
+#[doc(hidden)]
 pub mod desktop;
 #[cfg(feature = "app")]
 pub mod interact;
 #[cfg(feature = "app")]
 #[allow(unsafe_code)]
+#[doc(hidden)]
 pub mod xr;
 
 #[cfg(feature = "app")]
@@ -78,4 +80,6 @@ mod manual {
     struct Readme;
     #[doc = include_str!("../docs/rust.md")]
     struct Rust;
+    #[doc = include_str!("../docs/patterns.md")]
+    struct Patterns;
 }

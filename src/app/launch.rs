@@ -26,11 +26,13 @@ pub struct Launch {
 
 impl Launch {
     /// Opens a room with this scene and this person in it, ready for [`Seat::take`].
+    #[doc(hidden)]
     pub fn enter(&self, scene: Opened) -> Result<Participant> {
         Ok(arrive(&self.room, self.room.link_opened(scene, self.host, &self.seat.name())?))
     }
 
     /// Like [`enter`](Self::enter), for what [`open_scene`](super::open_scene) opens.
+    #[doc(hidden)]
     pub fn open(&self, scene: Option<&Path>) -> Result<Participant> {
         Ok(arrive(&self.room, self.room.link(scene, self.host, &self.seat.name())?))
     }

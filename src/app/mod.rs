@@ -26,6 +26,7 @@ pub use launch::Launch;
 pub use lessons::{LESSONS, Lesson, open_scene};
 #[doc(hidden)]
 pub use outputs::{Export, Render};
+#[doc(hidden)]
 pub use participant::{Frame, Participant};
 pub use program::App;
 #[doc(hidden)]

@@ -35,7 +35,7 @@ impl Elbow {
             bend: Vec3::ZERO,
             wrist: Pose::IDENTITY,
             habit: RELAXED_FOREARM,
-            evidence: 0.1,
+            evidence: 0.3,
         }
     }
 

@@ -13,6 +13,16 @@ const LOOK_SPEED: f32 = 0.8;
 /// Clicks beyond this many in one frame are dropped, in case frames have stopped.
 const MOST_CLICKS: usize = 64;
 
+#[rustfmt::skip]
+const DIGITS_AND_LETTERS: [KeyCode; 36] = {
+    use KeyCode::*;
+    [
+        Digit0, Digit1, Digit2, Digit3, Digit4, Digit5, Digit6, Digit7, Digit8, Digit9,
+        KeyA, KeyB, KeyC, KeyD, KeyE, KeyF, KeyG, KeyH, KeyI, KeyJ, KeyK, KeyL, KeyM,
+        KeyN, KeyO, KeyP, KeyQ, KeyR, KeyS, KeyT, KeyU, KeyV, KeyW, KeyX, KeyY, KeyZ,
+    ]
+};
+
 /// What moving the pointer does while a button is down.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Drag {
@@ -153,6 +163,9 @@ impl Controls {
         input.look += look * LOOK_SPEED * seconds;
         input.pointing = self.held.contains(&Space);
         input.turning = self.modifiers.shift_key();
+        let named = DIGITS_AND_LETTERS.iter().zip(('0'..='9').chain('a'..='z'));
+        input.keys =
+            named.filter(|(code, _)| self.held.contains(code)).map(|(_, key)| key).collect();
         input
     }
 
@@ -192,6 +205,15 @@ mod tests {
 
     fn pointer(x: f32, y: f32, down: bool) -> Pointer {
         Pointer { at: Some(Vec2::new(x, y)), down }
+    }
+
+    #[test]
+    fn held_keys_reach_a_programs_systems() {
+        let mut controls = centred();
+        for key in [KeyCode::KeyZ, KeyCode::Digit0, KeyCode::Tab] {
+            controls.set_key(key, true);
+        }
+        assert_eq!(controls.take(0.0).keys, ['z', '0'].into_iter().collect());
     }
 
     #[test]

@@ -1,7 +1,7 @@
 //! A safe shell over Vulkan, surfaces included.
 //!
 //! It asks for Vulkan 1.1 with multiview, and needs no optional feature. Every object has an
-//! owner and is destroyed when that owner and all [`Commands`] that use it have let go, so
+//! owner and is destroyed when that owner and all commands that use it have let go, so
 //! anything may be dropped at any time. Formats and usage flags are Vulkan's own, from [`vk`].
 //!
 //! `LISSOM_VALIDATE=1` turns on the validation layer, and `LISSOM_GPU` picks a GPU by a part of its
@@ -19,21 +19,28 @@ mod instance;
 mod owned;
 mod pass;
 mod pipeline;
+#[doc(hidden)]
 pub mod present;
 mod timer;
 mod transfer;
 mod validation;
 
 pub use ash::{self, vk};
-pub use bindings::{BindingLayout, Bindings, Bound, Sampler, SamplerDesc, Slot};
-pub use buffer::{Buffer, Memory};
-pub use commands::{Commands, Recorder, Semaphore};
 pub use device::Gpu;
-pub use drawing::Drawing;
 pub use error::Error;
-pub use image::{Image, ImageDesc, Region, Use};
-pub use instance::{Creator, Request};
-pub use pass::{Framebuffer, Pass, PassDesc};
-pub use pipeline::{Blend, Depth, Pipeline, PipelineDesc};
-pub use timer::Timer;
-pub use validation::validation_messages;
+pub use image::{Image, ImageDesc, Use};
+pub use instance::Request;
+// These are open to the tests alone, and change with the renderer.
+#[doc(hidden)]
+pub use {
+    bindings::{BindingLayout, Bindings, Bound, Sampler, SamplerDesc, Slot},
+    buffer::{Buffer, Memory},
+    commands::{Commands, Recorder, Semaphore},
+    drawing::Drawing,
+    image::Region,
+    instance::Creator,
+    pass::{Framebuffer, Pass, PassDesc},
+    pipeline::{Blend, Depth, Pipeline, PipelineDesc},
+    timer::Timer,
+    validation::validation_messages,
+};

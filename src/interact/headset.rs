@@ -63,7 +63,7 @@ impl Wearer {
         (link, scene): (&mut Link, &Scene),
     ) {
         self.measure(input.head, elapsed);
-        self.hands = input.hands;
+        let before = std::mem::replace(&mut self.hands, input.hands);
         let left = input.hands[0].filter(|_| actors[0].is_idle());
         self.menu.follow(Some(self.head()), left.map(|hand| self.world_from_tracking * hand.wrist));
         if input.recentred {
@@ -85,6 +85,10 @@ impl Wearer {
                 *buttons = Buttons::default();
                 continue;
             };
+            // Between a controller and a bare hand, the grip jumps by some centimetres.
+            if before[side as usize].is_some_and(|before| before.one_button != hand.one_button) {
+                actor.lose(shared, link);
+            }
             let reach =
                 buttons.read(side, &hand, self.world_from_tracking, elapsed, &mut shared.commands);
             if input.recentred {

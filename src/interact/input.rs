@@ -77,6 +77,31 @@ pub struct DeskInput {
     pub pointing: bool,
     /// Whether Shift is held, which makes a drag turn an object instead of moving it.
     pub turning: bool,
+    /// The letters and digits that are held, for a program's own systems.
+    pub keys: Keys,
+}
+
+/// A set of letter and digit keys, each named by what a US keyboard has in its place.
+///
+/// ```
+/// let keys: lissom::interact::Keys = ['f', '7'].into_iter().collect();
+/// assert!(keys.holds('F') && !keys.holds('g') && !keys.holds('?'));
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Keys(u64);
+
+impl Keys {
+    /// Whether this key is among them.
+    pub fn holds(self, key: char) -> bool {
+        key.to_digit(36).is_some_and(|place| self.0 & (1 << place) != 0)
+    }
+}
+
+impl FromIterator<char> for Keys {
+    fn from_iter<T: IntoIterator<Item = char>>(keys: T) -> Self {
+        let places = keys.into_iter().filter_map(|key| key.to_digit(36));
+        Self(places.fold(0, |bits, place| bits | (1 << place)))
+    }
 }
 
 /// The pointer at one moment.

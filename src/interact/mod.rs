@@ -21,9 +21,13 @@ mod reach;
 mod seats;
 mod stroke;
 
-pub use camera::{DESK_FOV_DEGREES, desk_projection, look_at};
-pub use command::{Change, Command, RoomCommand, Tool};
-pub use controls::{Controls, Pulse};
-pub use input::{DeskInput, HandInput, HeadsetInput, Input, Pointer};
-pub use overview::{Overview, PersonOverview, Stages, Touch};
-pub use seats::seat_pose;
+pub use input::{DeskInput, HandInput, HeadsetInput, Input, Keys, Pointer};
+// These serve the program and its tests, and change with the panel.
+#[doc(hidden)]
+pub use {
+    camera::{DESK_FOV_DEGREES, desk_projection, look_at},
+    command::{Change, Command, RoomCommand, Tool},
+    controls::{Controls, Pulse},
+    overview::{Overview, PersonOverview, Stages, Touch},
+    seats::seat_pose,
+};

@@ -28,5 +28,6 @@ pub use eye::{Eye, Fov};
 pub use governor::Governor;
 pub use options::{Options, Quality, Statistics, Target};
 pub use picture::picture;
+#[doc(hidden)]
 pub use probe::{Probe, Probed};
 pub use renderer::Renderer;

@@ -1,6 +1,6 @@
 //! Reading controllers and tracked hands, and making them buzz.
 
-use super::hand::{self, Controller};
+use super::hand::{self, Controller, Pinch};
 use super::joints::Joints;
 use super::profiles::{PROFILES, Role, hand_path};
 use super::space::Tracking;
@@ -75,6 +75,7 @@ struct Source {
     grip: Space,
     aim: Space,
     fingers: Option<HandTracker>,
+    pinch: Pinch,
 }
 
 /// Both hands of a session.
@@ -102,6 +103,7 @@ impl Hands {
                     .tracks_hands()
                     .then(|| session.create_hand_tracker(hand).ok())
                     .flatten(),
+                pinch: Pinch::default(),
             })
         };
         let sources =
@@ -115,7 +117,7 @@ impl Hands {
     }
 
     pub fn read(
-        &self,
+        &mut self,
         side: Side,
         tracking: &Tracking,
         head: Option<Pose>,
@@ -128,7 +130,8 @@ impl Hands {
         };
         let joints = located.as_ref().and_then(Joints::located);
         let controller = self.controller(source, tracking, time)?;
-        Ok(hand::combine(side, controller, joints.as_ref(), head))
+        let hand = hand::combine(side, controller, joints.as_ref(), head);
+        Ok(hand.map(|hand| self.sources[side as usize].pinch.steady(hand)))
     }
 
     /// None once its actions are inactive, since those report no release.

@@ -19,6 +19,22 @@ pub(super) struct Controller {
     pub redo: bool,
 }
 
+/// Fixes a pinch's point to its wrist, or parting the fingers would move what they let go of.
+#[derive(Default)]
+pub(super) struct Pinch(Option<Vec3>);
+
+impl Pinch {
+    pub fn steady(&mut self, mut hand: HandInput) -> HandInput {
+        if let Some(from_wrist) = self.0 {
+            hand.grip.position = hand.wrist.point(from_wrist);
+        }
+        // It takes hold before a grab begins, and lasts for one frame after a grab ends.
+        let held = hand.one_button && hand.squeeze > if self.0.is_some() { 0.3 } else { 0.5 };
+        self.0 = held.then(|| self.0.unwrap_or(hand.wrist.inverse().point(hand.grip.position)));
+        hand
+    }
+}
+
 /// None for a hand that nothing tracks.
 pub(super) fn combine(
     side: Side,

@@ -105,13 +105,15 @@ fn a_hand_that_is_lost_in_mid_drag_leaves_its_handle_where_it_was() {
                     it.tracked(RIGHT, true, true)
                 }),
                 ("a pose of NaN", &|it| it.turned_hand(RIGHT, Vec3::NAN, no_orientation), &|_| ()),
-                ("focus", &|it| it.toggle_input(), &|it| it.toggle_input()),
+                // Monado goes on tracking the fingers, as when a controller is put down.
+                ("the controller", &|it| it.toggle_input(), &|it| it.toggle_input()),
             ];
             for (step, (cause, lose, find)) in (1..).zip(ways) {
                 let last = TIP + Vec3::X * 0.1 * step as f32;
                 drag(monado, client, last);
                 lose(monado);
-                let lost = client.until(cause, |view| !held(view) && view.wrists()[1].is_none());
+                let lost = client.until(cause, |view| !held(view));
+                assert_eq!(lost.wrists()[1].is_some(), cause == "the controller");
                 assert!(near(lost.tip().position, last), "{cause}");
                 monado.hand(RIGHT, far);
                 find(monado);

@@ -3,7 +3,7 @@
 use crate::rig::{self, Client, HOSE, Monado, Picture, Program, Window, tool, wait_for};
 use lissom::glam::{Quat, Vec2, Vec3};
 
-/// An unlit wall of linear 0.5, and an orange ball far enough ahead for both eyes to agree on it.
+/// An unlit wall of byte 188, which is linear 0.5, and an orange ball far enough ahead for both eyes to agree on it.
 const WALL: &str = r##"
 sun = { shadows = false }
 floor = { visible = false }
@@ -12,7 +12,7 @@ sky = { background = "#000" }
 [[object]]
 box = { size = [400, 100, 1] }
 position = [0, 1.6, -101]
-color = [0.5, 0.5, 0.5]
+color = "#bcbcbc"
 unlit = true
 
 [[object]]

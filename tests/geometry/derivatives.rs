@@ -88,7 +88,8 @@ fn each_shape_along_the_edges_of_a_fine_grid() {
     let tube = |path: &Path| Tube::along(path.clone()).radius(0.05).sides(around).segments(along);
     let vase = Revolve::new(&[0.1, 0.3, 0.1, 0.2], &[0.0, 0.3, 0.7, 1.0]);
     let shapes: [&dyn Generated; 12] = [
-        &tube(&open).segments(None).spacing(Spacing::ArcLength).radii(vec![0.02, 0.05]),
+        // Its rings lie on the knots, where the curvature jumps; a thin wall feels that little.
+        &tube(&open).segments(None).spacing(Spacing::ArcLength).radii(vec![0.01, 0.03]),
         &tube(&Path::bezier(wander)).radii(vec![0.02, 0.08, 0.04]),
         &tube(&open).spacing(Spacing::ArcLength).frame(Frame::Fixed),
         &tube(&open.clone().closed(true)).spacing(Spacing::ArcLength).radii(vec![0.03, 0.06]),

@@ -10,7 +10,8 @@ use std::f32::consts::PI;
 
 /// Each closed shape, with its volume.
 fn solids() -> Vec<(Box<dyn Generated>, f32)> {
-    let square = [Vec3::ZERO, Vec3::X, Vec3::X + Vec3::Y, Vec3::Y];
+    // On the other side it would reach past the centre of a bend, and be turned inside out.
+    let square = [Vec3::ZERO, -Vec3::X, Vec3::Y - Vec3::X, Vec3::Y];
     let tube = |path| Tube::along(path).radius(0.1);
     let cone = |axis| Revolve::new(&[0.3, 0.0], &[0.0, 1.0]).axis(axis).caps(true);
     vec![
@@ -168,6 +169,8 @@ fn a_grid_keeps_near_its_tolerance() {
     for (mut shape, stack) in
         shapes.into_iter().chain(others).chain(smooth.map(|key| (slab(), vec![plain(key)])))
     {
+        // At a corner the surface jumps, so no tolerance applies there.
+        shape.path_mut().into_iter().for_each(|path| path.kind = PathKind::Through);
         match &mut shape {
             lissom::document::Shape::Tube(tube) => tube.segments = None,
             lissom::document::Shape::Ribbon(ribbon) => ribbon.segments = None,

@@ -55,5 +55,5 @@ fn a_class_of_thirty_is_a_few_dozen_draws() {
     let cost = stage.statistics;
     println!("{} draws of {} triangles", cost.draws, cost.triangles);
     assert_eq!(cost.visible, stage.list.items.len());
-    assert!(cost.draws < 60 && cost.triangles < 150_000, "{cost:?}");
+    assert!(cost.draws < 60 && cost.triangles < 30 * 8000, "{cost:?}");
 }

@@ -46,7 +46,9 @@ fn the_reader_of_imports_sees_into_braces() {
 #[test]
 fn a_module_uses_only_those_in_rows_below_it() {
     let (rows, mut faults) = (rows(), Vec::new());
-    for (path, text) in crate::files("src", "rs").iter().filter(|it| module_of(&it.0) != "lib") {
+    // A module's own tests may drive it from above.
+    let is_layered = |path: &Path| module_of(path) != "lib" && !path.iter().any(|it| it == "tests");
+    for (path, text) in crate::files("src", "rs").iter().filter(|it| is_layered(&it.0)) {
         let module = module_of(path);
         let row = rows.get(module).unwrap_or_else(|| panic!("`{module}` is not in the table"));
         let code: Vec<_> = text.lines().filter(|it| !it.trim_start().starts_with("//")).collect();

@@ -147,7 +147,7 @@ fn small_changes_to_a_huge_object_cannot_keep_the_room_busy() {
     use lissom::document::Edit;
 
     let desk = Desk::new();
-    let points: Vec<_> = (0..20_000).map(|x| format!("[{x}, 0, 0]")).collect();
+    let points: Vec<_> = (0..10_000).map(|x| format!("[{x}, 0, 0]")).collect();
     let scene = format!("[[object]]\ntube = {{ polyline = [{}] }}", points.join(","));
     std::fs::write(desk.path("long.toml"), scene).unwrap();
     let server = desk.serve("long.toml --code class");

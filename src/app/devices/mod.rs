@@ -44,6 +44,7 @@ impl Seat {
     ///
     /// Call it on the main thread, and only once. After the start, no failure of a headset or its
     /// runtime ends it.
+    #[doc(hidden)]
     pub fn take(&self, mut participant: Participant) -> Result<(), Error> {
         catch_interrupts();
         if self.trust_shaders {

@@ -13,6 +13,8 @@ const FONT: &[u8] = include_bytes!("../../../assets/fonts/Inter-Medium.otf");
 const FAMILY: &str = "Lissom";
 /// From one baseline to the next, in ems.
 const LINE: f32 = 1.25;
+/// From the top of a line. It is the bundled font's, so that no other font shifts the line.
+const BASELINE: f32 = 0.989;
 const MOST_FIELDS: usize = 4096;
 
 /// Text as glyphs, in ems from its middle with y down.
@@ -91,7 +93,7 @@ impl Typesetter {
             for glyph in line.glyphs {
                 has_gaps |= glyph.glyph_id == 0;
                 let x = glyph.x - left - line.line_w / 2.0 + EM * glyph.x_offset;
-                let pen = Vec2::new(x, line.line_y + glyph.y - EM * glyph.y_offset);
+                let pen = Vec2::new(x, line.line_top + glyph.y + EM * (BASELINE - glyph.y_offset));
                 let field = self.field(glyph.font_id, glyph.glyph_id);
                 glyphs.extend(field.map(|field| (pen + field.corner, field)));
             }

@@ -262,7 +262,8 @@ fn a_long_stroke_and_a_long_list_lay_out_only_what_is_in_view() {
         format!("[[object]]\nname = 'long'\ntube = {{ polyline = [{}] }}\n", points.join(","));
     let mut ada = Seat::new("Ada", &(scene + &"[[object]]\n".repeat(5000)));
     ada.window.max.y = 720.0;
-    assert!(ada.rest().click("Objects").texts.len() < 60);
+    let texts = ada.rest().click("Objects").texts.len();
+    assert!(texts < 60, "{texts} texts for 5,001 objects");
     ada.click("long").click("polyline (5000)");
     assert!(ada.shows("4") && ada.context.interactive_rects_last_pass().len() < 200);
 }
