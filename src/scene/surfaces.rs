@@ -136,7 +136,7 @@ fn pose_limb(limb: &Limb, pieces: &mut [Piece]) {
     }
     for (piece, &[(from, thick), (to, thin)]) in rods.iter_mut().zip(joints.array_windows()) {
         let rod =
-            Tube::along(Path::straight(from, to)).radius(limb.radius).radii(vec![thick, thin]);
+            Tube::along(Path::straight(from, to)).radii(vec![thick * limb.radius, thin * limb.radius]);
         rebuild(&mut piece.form, Source::Generated(&rod), &[], 0.0);
     }
 }
