@@ -35,6 +35,8 @@ pub mod gpu;
 #[cfg(feature = "net")]
 pub mod net;
 #[cfg(feature = "render")]
+mod profile;
+#[cfg(feature = "render")]
 pub mod render;
 #[cfg(feature = "render")]
 pub mod scene;

@@ -12,7 +12,8 @@ use crate::document::Document;
 use crate::files::{Opened, Source};
 use crate::interact::{Command, Controls, Input, Overview, Pulse, Stages};
 use crate::net::{self, Event, Link};
-use crate::scene::{DrawList, Guest, Scene, color_of_seat};
+use crate::profile::zone;
+use crate::scene::{DrawList, Guest, Scene, color_of_seat, spares::Spares};
 use std::{path::PathBuf, sync::Arc, time::Instant};
 
 /// Seconds. A longer frame counts as this long, so that a stall does not fling a walker away.
@@ -24,7 +25,7 @@ const PERSONAL_SPACE: f32 = 0.35;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Frame {
-    /// What to draw. Let go of it before the next frame, and its memory is used again.
+    /// What to draw. Once it is let go of, its memory is used again.
     pub draw_list: Arc<DrawList>,
     /// Where the headset's play area is in the room.
     pub world_from_tracking: Pose,
@@ -42,6 +43,7 @@ pub struct Participant {
     /// How the scene's file was written, so that a saved copy keeps its form.
     source: Source,
     draw_list: Arc<DrawList>,
+    spare_lists: Spares<DrawList>,
     last_frame: Instant,
     notices: Notices,
     errands: Errands,
@@ -68,6 +70,7 @@ impl Participant {
             scene: Scene::new(),
             source: Source::default(),
             draw_list: Arc::default(),
+            spare_lists: Spares::default(),
             last_frame: Instant::now(),
             notices: Notices::default(),
             errands: Errands::default(),
@@ -171,6 +174,7 @@ impl Participant {
     }
 
     fn advance(&mut self, input: &Input, elapsed: f32) {
+        zone!("frame");
         let mut mark = self.last_frame;
         let mut lap = || std::mem::replace(&mut mark, Instant::now()).elapsed();
         self.hear_room();
@@ -193,6 +197,8 @@ impl Participant {
         self.seat_guests(input.headset.is_some(), elapsed);
         let shown_at = input.headset.and_then(|headset| headset.shown_at);
         let ahead = shown_at.map(|at| at.saturating_duration_since(self.last_frame));
+        // Once the list lets go of the shapes, they are rebuilt where they lie.
+        self.spare_lists.writable(&mut self.draw_list).clear();
         self.scene.update(self.link.time() + ahead.unwrap_or_default().as_secs_f64());
         self.stages.scene = lap();
 
@@ -204,6 +210,7 @@ impl Participant {
     }
 
     fn hear_room(&mut self) {
+        zone!("room");
         self.link.pump();
         self.reload();
         self.notices.track(Cause::Scene, self.live.as_ref().and_then(Live::problem));
@@ -261,10 +268,7 @@ impl Participant {
 
     fn draw(&mut self, input: &Input) {
         let progress = self.progress();
-        if Arc::get_mut(&mut self.draw_list).is_none() {
-            self.draw_list = Arc::default();
-        }
-        let list = Arc::make_mut(&mut self.draw_list);
+        let list = self.spare_lists.writable(&mut self.draw_list);
         self.scene.draw(self.controls.views(), list);
         self.controls.draw(&self.link, &self.scene, list);
         self.notices.post_invitation(&self.link, list);

@@ -21,8 +21,15 @@ impl Object {
                 .filter_map(free)
                 .collect(),
             // A curve takes the shape elsewhere, and would leave handles for its size in mid-air.
-            Shape::Cuboid(_) | Shape::Sphere(_) | Shape::Cylinder(_) | Shape::Torus(_) | Shape::Plane(_)
-                if self.paths().next().is_some() => Vec::new(),
+            Shape::Cuboid(_)
+            | Shape::Sphere(_)
+            | Shape::Cylinder(_)
+            | Shape::Torus(_)
+            | Shape::Plane(_)
+                if self.paths().next().is_some() =>
+            {
+                Vec::new()
+            }
             shape => shape.generated().map(|shape| shape.handles()).unwrap_or_default(),
         };
         let of_stack = self.deform.iter().enumerate().flat_map(|(index, deformer)| {

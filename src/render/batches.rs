@@ -7,6 +7,7 @@ use super::recipe::{Faces, Look, Recipe, feature};
 use super::shadow::Casters;
 use super::textures::MapsKey;
 use crate::geometry::Bounds;
+use crate::profile::zone;
 use crate::scene::{Audience, DrawList, Item, Style};
 use glam::Quat;
 use rustc_hash::FxBuildHasher;
@@ -86,6 +87,7 @@ pub(super) struct Batches {
 
 impl Batches {
     pub fn gather(&mut self, list: &DrawList, viewing: &Viewing) {
+        zone!("cull and batch");
         self.restart(list, viewing.sight);
         for (index, item) in list.items.iter().enumerate() {
             self.add(index, item, viewing);

@@ -9,6 +9,7 @@ use crate::geometry::Vertex;
 use crate::glsl::Program;
 use crate::gpu::vk::{CullModeFlags, Format, PrimitiveTopology};
 use crate::gpu::{BindingLayout, Blend, Depth, Gpu, Pass, PassDesc, Pipeline, PipelineDesc, Slot};
+use crate::profile::zone;
 use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 use std::collections::HashMap;
@@ -95,6 +96,7 @@ pub(super) fn compile(
     recipe: Recipe,
     program: Option<&Program>,
 ) -> Result<Pipeline, Error> {
+    zone!("compile a pipeline");
     let Recipe { look, variant, features, .. } = recipe;
     let constants = [variant.shape, variant.stack, look as u32, features];
     let layouts = [&layouts.frame, &layouts.maps];

@@ -16,6 +16,7 @@ use super::uniforms::Uniforms;
 use super::workers::Workers;
 use super::{Error, Eye, Options, Statistics, Target};
 use crate::gpu::{Commands, Gpu, Timer};
+use crate::profile::zone;
 use crate::scene::DrawList;
 use glam::{UVec2, Vec3};
 use std::time::{Duration, Instant};
@@ -91,6 +92,7 @@ impl Renderer {
         eyes: &[Eye],
         target: impl Into<Target<'a>>,
     ) -> Result<Statistics, Error> {
+        zone!("render");
         let (started, target, options) = (Instant::now(), target.into(), self.options);
         let layers = target.color.desc().layers as usize;
         assert!(layers == eyes.len() && layers <= 2, "{} eyes for {layers} layers", eyes.len());
@@ -166,6 +168,7 @@ impl Renderer {
         timer.iter_mut().for_each(|timer| timer.mark(&mut recorder));
         recorder.submit()?;
         self.frames.swap(0, 1);
+        crate::profile::end_frame();
 
         Ok(Statistics {
             size,

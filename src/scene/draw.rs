@@ -41,7 +41,7 @@ pub(super) fn objects(world: &World, everywhere: &[View], list: &mut DrawList) {
 
 fn text(label: &Label, surface: &Surface, placed: &Placed) -> Text {
     let color = surface.material.color.map_or(Vec3::ONE, Color::linear);
-    let plain = Text::new(label.text.as_str().into(), Vec3::ZERO, label.size);
+    let plain = Text::new(surface.text.clone(), Vec3::ZERO, label.size);
     Text {
         world_from_text: placed.0,
         width: label.width,

@@ -3,6 +3,7 @@
 use crate::document::{Asset, AssetHash, Assets, Document, Image, Model, Object, Part, Shape};
 use crate::files::{self, Progress};
 use crate::geometry::{Bounds, PickTree, subdivide};
+use crate::profile::zone;
 use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, OnceLock, mpsc};
 
@@ -145,6 +146,7 @@ fn reported<T>(result: Result<T, impl std::fmt::Display>) -> Option<Arc<T>> {
 }
 
 fn prepare(model: &Model, fine: bool) -> Prepared {
+    zone!("prepare a model");
     let mut parts = model.parts.clone();
     if fine {
         let coarse: Vec<_> = parts.iter().map(|part| part.mesh.clone()).collect();

@@ -16,6 +16,7 @@ mod picking;
 mod selection;
 mod shaders;
 mod sliders;
+pub(crate) mod spares;
 mod surfaces;
 mod teaching;
 
@@ -28,6 +29,7 @@ pub use picking::{Hit, Ray};
 
 use crate::document::{Assets, Document, Id, Object, View};
 use crate::files::{Opened, Solid};
+use crate::profile::zone;
 use glam::{Affine3A, Vec3, Vec4};
 use hecs::{Entity, World};
 
@@ -79,6 +81,7 @@ impl Scene {
 
     /// Makes the world match a document. New models and images load in the background.
     pub fn sync(&mut self, document: &Document, assets: &Assets) {
+        zone!("scene sync");
         let changed = self.mirror.sync(&mut self.world, document);
         self.library.sync(document, assets, changed);
         self.shaders.sync(document, assets, changed);
@@ -118,11 +121,13 @@ impl Scene {
 
     /// Poses an avatar for each of these people, `elapsed` seconds on, and removes any other.
     pub fn seat<'a>(&mut self, guests: impl Iterator<Item = Guest<'a>>, elapsed: f32) {
+        zone!("avatars");
         avatars::seat(&mut self.world, guests, elapsed);
     }
 
     /// Runs the systems for a time on the room's clock, in seconds.
     pub fn update(&mut self, time: f64) {
+        zone!("scene systems");
         self.time = time;
         motion::animate(&mut self.world, time);
         motion::place(&mut self.world, self.mirror.lineage());
@@ -156,6 +161,7 @@ impl Scene {
     /// Replaces the contents of a draw list with the objects and avatars, showing these teaching
     /// views on top of those that the document asks for.
     pub fn draw(&self, views: &[View], list: &mut DrawList) {
+        zone!("draw list");
         list.clear();
         list.time = self.time;
         list.settings = self.mirror.settings().clone();

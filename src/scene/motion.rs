@@ -5,7 +5,7 @@ use super::surfaces::Surface;
 use crate::document::{Animation, Material, Object, Shape, each_follower};
 use crate::geometry::Transform;
 use crate::parameter::{Entry, Invalid, Key, Limits, Parameters, Value};
-use glam::Vec3;
+use glam::{Affine3A, Vec3};
 use hecs::{Entity, World};
 
 /// Each animated number with its base value, and the animations that add up on it.
@@ -109,24 +109,28 @@ pub(super) fn place(world: &mut World, lineage: &[(Entity, Entity)]) {
     for (transform, placed) in world.query_mut::<(&Transform, &mut Placed)>() {
         placed.0 = transform.matrix();
     }
-    let mut places = world.view_mut::<&mut Placed>();
     for &(child, parent) in lineage {
-        if let [Some(child), Some(parent)] = places.get_disjoint_mut([child, parent]) {
-            child.0 = parent.0 * child.0;
+        let parent = place_of(world, parent);
+        if let (Ok(child), Some(parent)) = (world.query_one_mut::<&mut Placed>(child), parent) {
+            child.0 = parent * child.0;
         }
     }
 }
 
+/// One at a time, since a view of them all would allocate in every frame.
+fn place_of(world: &World, entity: Entity) -> Option<Affine3A> {
+    Some(world.get::<&Placed>(entity).ok()?.0)
+}
+
 /// Moves each point that follows an object to where that object is.
 pub(super) fn follow(world: &mut World) {
-    let places = world.view::<&Placed>();
     let mut followers = world.query::<(&Follows, &Placed, &mut Shape, &mut Stack, &mut Surface)>();
     for (follows, placed, shape, stack, surface) in &mut followers {
         let object_from_world = placed.0.inverse();
-        let mut targets = follows.0.iter().map(|(_, target)| places.get((*target)?));
+        let mut targets = follows.0.iter().map(|(_, target)| place_of(world, (*target)?));
         each_follower(shape, &mut stack.0, |mut follower| {
             if let Some(followed) = targets.next().flatten() {
-                follower.resolve(object_from_world * followed.0);
+                follower.resolve(object_from_world * followed);
             }
         });
         surface.reshape = true;

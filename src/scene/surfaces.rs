@@ -2,6 +2,7 @@
 
 use super::components::{Placed, Shared, Stack};
 use super::library::{Library, ModelKey, Prepared};
+use super::spares::Spares;
 use crate::avatar;
 use crate::document::{Appearance, Limb, Material, Object, Shape};
 use crate::files::Solid;
@@ -26,11 +27,14 @@ pub(super) struct Surface {
     pub pieces: Vec<Piece>,
     pub material: Box<Material>,
     pub program: Option<Arc<Program>>,
+    /// What a label says, as draw lists share it.
+    pub text: Arc<str>,
     pub fit: Option<f32>,
     pub reshape: bool,
     pub repaint: bool,
     /// The shape without its stack, made when a teaching view first shows it.
     pub rest: std::sync::OnceLock<Arc<Form>>,
+    spares: Spares<Form>,
     model_key: Option<ModelKey>,
     model: Option<Arc<Prepared>>,
 }
@@ -41,10 +45,12 @@ impl Surface {
             pieces: Vec::new(),
             material: Box::new(object.material.clone()),
             program: None,
+            text: Arc::default(),
             fit: object.fit,
             reshape: true,
             repaint: true,
             rest: Default::default(),
+            spares: Spares::default(),
             model_key: ModelKey::of(object),
             model: None,
         }
@@ -103,41 +109,33 @@ impl Surface {
     fn shape(&mut self, shape: &Shape, stack: &[Deformer], time: f64) {
         self.rest.take();
         if let Shape::Limb(limb) = shape {
-            return pose_limb(limb, &mut self.pieces);
+            return pose_limb(limb, &mut self.pieces, &mut self.spares);
         }
         let Some(source) = self.source(shape) else { return };
         let Some((first, others)) = self.pieces.split_first_mut() else { return };
-        rebuild(&mut first.form, source, stack, time);
+        self.spares.writable(&mut first.form).build(source, stack, time);
         first.object_from_piece = Affine3A::IDENTITY;
         others.iter_mut().for_each(|piece| piece.form = first.form.clone());
-    }
-}
-
-/// Builds a form in place, unless a reader still holds the old one.
-pub(super) fn rebuild(form: &mut Arc<Form>, source: Source<'_>, stack: &[Deformer], time: f64) {
-    match Arc::get_mut(form) {
-        Some(form) => form.build(source, stack, time),
-        None => *form = Arc::new(Form::new(source, stack, time)),
     }
 }
 
 /// Two bones and three joints.
 const LIMB_PIECES: usize = 5;
 
-fn pose_limb(limb: &Limb, pieces: &mut [Piece]) {
+fn pose_limb(limb: &Limb, pieces: &mut [Piece], spares: &mut Spares<Form>) {
     let Ok(bones) = avatar::Limb::new(limb.upper, limb.lower) else { return };
     let reach = bones.reach(Vec3::ZERO, limb.target.at, limb.pole.at);
     let joints = [(Vec3::ZERO, 1.0), (reach.joint, 0.8), (reach.end, 0.6)];
     let (balls, rods) = pieces.split_at_mut(joints.len());
     for (piece, (center, size)) in balls.iter_mut().zip(joints) {
         let ball = Sphere::default().radius(1.25 * size * limb.radius);
-        rebuild(&mut piece.form, Source::Generated(&ball), &[], 0.0);
+        spares.writable(&mut piece.form).build(Source::Generated(&ball), &[], 0.0);
         piece.object_from_piece = Affine3A::from_translation(center);
     }
     for (piece, &[(from, thick), (to, thin)]) in rods.iter_mut().zip(joints.array_windows()) {
-        let rod =
-            Tube::along(Path::straight(from, to)).radii(vec![thick * limb.radius, thin * limb.radius]);
-        rebuild(&mut piece.form, Source::Generated(&rod), &[], 0.0);
+        let rod = Tube::along(Path::straight(from, to))
+            .radii(vec![thick * limb.radius, thin * limb.radius]);
+        spares.writable(&mut piece.form).build(Source::Generated(&rod), &[], 0.0);
     }
 }
 
@@ -147,6 +145,11 @@ pub(super) fn build(world: &mut World, library: &mut Library, time: f64) {
     for (shape, stack, surface, shared) in world.query_mut::<Drawn>() {
         if let (None, Some(key)) = (&surface.model, surface.model_key) {
             surface.model = library.model(key).flatten();
+        }
+        if let Shape::Label(label) = shape
+            && *surface.text != *label.text
+        {
+            surface.text = label.text.as_str().into();
         }
         let count = match shape {
             Shape::Model(_) => surface.model.as_ref().map_or(0, |model| model.parts.len()),

@@ -108,3 +108,21 @@ fn the_doctor_names_what_is_there_and_the_remedy_for_what_is_not() {
         }
     });
 }
+
+#[cfg(feature = "tracy")]
+#[test]
+fn the_profiler_can_connect_only_when_it_is_asked_for() {
+    rig::inside(|| {
+        let listens = || std::net::TcpStream::connect("localhost:8086").is_ok();
+        let mut client = rig::Client::run(HOSE, "--desktop");
+        client.settle();
+        assert!(!listens());
+        client.program.interrupt();
+        let arguments = ["run", "scene.toml", "--desktop"];
+        let mut client =
+            rig::Client::start("Profiled", &arguments, |it| _ = it.env("LISSOM_TRACY", "1"));
+        wait_for("Tracy's port", || listens().then_some(()));
+        client.settle();
+        client.program.interrupt();
+    });
+}

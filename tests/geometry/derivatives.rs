@@ -85,14 +85,14 @@ fn stacks_eight_deep() {
 fn each_shape_along_the_edges_of_a_fine_grid() {
     let wander = [[0.0, 0.0, 0.0], [0.3, 0.4, 0.1], [0.0, 0.8, 0.4], [-0.4, 0.6, 0.1]];
     let (open, (around, along)) = (Path::through(wander), (Some(32), Some(240)));
-    let tube = |path: &Path| Tube::along(path.clone()).radius(0.05).sides(around).segments(along);
+    // At a knot the curvature jumps, and with it the derivative on a wall, the more the thicker it is.
+    let tube = |path: &Path| Tube::along(path.clone()).radius(0.03).sides(around).segments(along);
     let vase = Revolve::new(&[0.1, 0.3, 0.1, 0.2], &[0.0, 0.3, 0.7, 1.0]);
     let shapes: [&dyn Generated; 12] = [
-        // Its rings lie on the knots, where the curvature jumps; a thin wall feels that little.
         &tube(&open).segments(None).spacing(Spacing::ArcLength).radii(vec![0.01, 0.03]),
         &tube(&Path::bezier(wander)).radii(vec![0.02, 0.08, 0.04]),
         &tube(&open).spacing(Spacing::ArcLength).frame(Frame::Fixed),
-        &tube(&open.clone().closed(true)).spacing(Spacing::ArcLength).radii(vec![0.03, 0.06]),
+        &tube(&open.clone().closed(true)).spacing(Spacing::ArcLength).radii(vec![0.015, 0.03]),
         &tube(&Path::bezier(wander)).frame(Frame::Fixed),
         &Ribbon::along(open.clone().closed(true)).width(0.002).segments(along),
         &vase.axis(Axis::X).caps(true).around(around).along(along),

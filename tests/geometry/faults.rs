@@ -33,7 +33,7 @@ fn a_tube_does_not_twist_on_a_planar_s_or_a_vertical_line() {
 fn a_closed_loop_has_no_seam_and_spreads_its_twist_evenly() {
     let path = Path::through(knot()).closed(true);
     let tube = form(&Tube::along(path.clone()).spacing(Spacing::ArcLength), &[]);
-    let (frames, twist) = (tube.frames(801), tube.seam_twist());
+    let (frames, twist) = (tube.frames(801).collect::<Vec<_>>(), tube.seam_twist());
     assert!(twist.abs() > 20.0, "this loop leaves only {twist}°");
     assert_eq!(frames[0], frames[800]);
     for &[(_, x, tangent, _), (_, next_x, next_tangent, _)] in frames.array_windows() {

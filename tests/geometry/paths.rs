@@ -49,14 +49,14 @@ fn frames_on_any_curve_match_a_fine_integration() {
         let length = stations[stations.len() - 1].distance;
         let tube = Tube::along(Path::bezier(points));
 
-        let frames = form(&tube, &[]).frames(stations.len());
+        let frames = form(&tube, &[]).frames(stations.len()).collect::<Vec<_>>();
         for ((position, x, tangent, _), station) in frames.iter().zip(&stations).skip(1).step_by(98)
         {
             assert_near(*position, station.position.as_vec3(), 1e-5);
             assert!(degrees(*tangent, station.tangent.as_vec3()) < 0.01, "seed {seed}");
             assert!(degrees(*x, station.x.as_vec3()) < 0.1, "seed {seed}");
         }
-        let evenly = form(&tube.spacing(Spacing::ArcLength), &[]).frames(41);
+        let evenly = form(&tube.spacing(Spacing::ArcLength), &[]).frames(41).collect::<Vec<_>>();
         for (index, (position, ..)) in evenly.into_iter().enumerate() {
             let distance = length * index as f64 / 40.0;
             let next = stations.partition_point(|station| station.distance < distance);
@@ -83,7 +83,8 @@ fn through_is_a_centripetal_spline() {
     let mut random = Random::ordinary(2);
     let points: Vec<_> = (0..6).map(|_| random.vector(1.0)).collect();
     let tube = |closed| form(&Tube::along(Path::through(points.clone()).closed(closed)), &[]);
-    let (open, closed) = (tube(false).frames(21), tube(true).frames(25));
+    let (open, closed) =
+        (tube(false).frames(21).collect::<Vec<_>>(), tube(true).frames(25).collect::<Vec<_>>());
     for step in 0..24 {
         let around = [5, 0, 1, 2].map(|offset| points[(step / 4 + offset) % 6]);
         let expected = pyramid(around, (step % 4) as f32 / 4.0);
@@ -98,7 +99,7 @@ fn through_is_a_centripetal_spline() {
 fn an_open_spline_takes_the_directions_given_for_its_ends() {
     let path = Path::through([Vec3::ZERO, Vec3::ONE]);
     let steered = path.start_direction(Vec3::Z * 5.0).end_direction(Vec3::NEG_X);
-    let frames = form(&Tube::along(steered), &[]).frames(2);
+    let frames = form(&Tube::along(steered), &[]).frames(2).collect::<Vec<_>>();
     assert_near(frames[0].2, Vec3::Z, 1e-6);
     assert_near(frames[1].2, Vec3::NEG_X, 1e-6);
 }

@@ -1,10 +1,11 @@
 //! What every built-in lesson must have.
 
+use crate::person::{Person, RIGHT, until};
 use lissom::app::{LESSONS, open_scene};
 use lissom::document::{Camera, Shape};
-use lissom::glam::UVec2;
-use lissom::{render::Eye, scene::Scene};
-use std::path::Path;
+use lissom::glam::{UVec2, Vec3};
+use lissom::{net::Link, render::Eye, scene::Scene};
+use std::{path::Path, time::Duration};
 
 #[test]
 fn each_opens_by_name_and_explains_itself() {
@@ -38,4 +39,28 @@ fn a_limb_is_as_thick_as_its_radius() {
     let scene = lissom::scene::Scene::at(&lissom::files::parse(limb, "limb", ".").unwrap(), 0.0);
     let radii: Vec<_> = scene.solids().iter().map(|solid| solid.mesh.bounds().max.x).collect();
     assert!(radii.len() == 5 && radii.iter().all(|it| (0.025..0.051).contains(it)), "{radii:?}");
+}
+
+#[test]
+fn a_steady_frame_allocates_nothing_even_while_the_last_is_being_drawn() {
+    for lesson in LESSONS {
+        for seat in [Person::in_headset, Person::at_desk] {
+            let opened = lesson.open().unwrap();
+            let mut person = seat(Link::alone(opened.document, opened.assets, "Ada"));
+            until([&mut person], |[person]| person.participant.scene().loading().is_none());
+            match person.input.headset {
+                Some(_) => person.reach(RIGHT, Vec3::new(0.1, 1.4, -0.4)),
+                None => person.point(&[(Vec3::new(0.1, 1.4, -1.0), false)]),
+            }
+            // Long enough for a pose to be sent, which is done at its own rate.
+            let mut run = || {
+                for _ in 0..10 {
+                    person.step();
+                    std::thread::sleep(Duration::from_millis(10));
+                }
+            };
+            (0..2).for_each(|_| run());
+            assert_eq!(allocation_counter::measure(run).count_total, 0, "in `{}`", lesson.name);
+        }
+    }
 }

@@ -236,9 +236,9 @@ impl Form {
 
     /// `count` frames (position, N, T, B), from end to end of its own path or else of its first
     /// curve deformer, as the stack leaves them. Without a path there are none.
-    pub fn frames(&self, count: usize) -> Vec<(Vec3, Vec3, Vec3, Vec3)> {
+    pub fn frames(&self, count: usize) -> impl Iterator<Item = (Vec3, Vec3, Vec3, Vec3)> {
         let (code, rows) = (self.surface.code, &self.rows[1..]);
-        let frame = |index: usize| {
+        let frame = move |index: usize| {
             let w = index as f32 / (count.max(2) - 1) as f32;
             let section = match code.rail(rows) {
                 Some(rail) => Some(rail.section(rail.locate(w))),
@@ -253,7 +253,7 @@ impl Form {
             let x = across(tangent, moved.du);
             Some((moved.position, x, tangent, x.cross(tangent)))
         };
-        (0..count).map_while(frame).collect()
+        (0..count).map_while(frame)
     }
 
     /// The degrees of twist that are spread round a closed tube or ribbon to make its ends meet.

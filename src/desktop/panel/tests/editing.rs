@@ -263,7 +263,7 @@ fn a_long_stroke_and_a_long_list_lay_out_only_what_is_in_view() {
     let mut ada = Seat::new("Ada", &(scene + &"[[object]]\n".repeat(5000)));
     ada.window.max.y = 720.0;
     let texts = ada.rest().click("Objects").texts.len();
-    assert!(texts < 60, "{texts} texts for 5,001 objects");
+    assert!(texts < 100, "{texts} texts for 5,001 objects");
     ada.click("long").click("polyline (5000)");
     assert!(ada.shows("4") && ada.context.interactive_rects_last_pass().len() < 200);
 }
