@@ -51,7 +51,7 @@ impl Shaders {
         for hash in hashes(document) {
             let is_own = self.own.contains(&hash);
             // Opening a file has already said that this build cannot compile it.
-            self.withheld |= !is_own && !(self.trusts_room && glsl::AVAILABLE);
+            self.withheld |= !(is_own || (self.trusts_room && glsl::AVAILABLE));
             if glsl::AVAILABLE && (is_own || self.trusts_room) {
                 self.unsettled |= !assets.contains_key(&hash);
                 self.files.extend(assets.get(&hash).map(|bytes| (hash, bytes.clone())));

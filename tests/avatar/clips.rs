@@ -80,7 +80,9 @@ fn a_bad_clip_is_refused_by_line_and_column() {
 #[test]
 fn recorded_elbows_are_found_without_pops() {
     let Some(folder) = std::env::var_os("LISSOM_CORPUS") else {
-        return eprintln!("did not run: LISSOM_CORPUS names no folder of recordings");
+        // Straight to the stream, since the test harness hides what a passing test prints.
+        let notice = b"LISSOM_CORPUS is not set, so the recordings were not checked\n";
+        return std::io::Write::write_all(&mut std::io::stderr(), notice).unwrap();
     };
     let (mut total, mut count) = (0.0, 0);
     for clip in mocap_clips::corpus(&PathBuf::from(folder).join("mocap")).unwrap() {

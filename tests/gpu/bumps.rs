@@ -41,7 +41,8 @@ const PLATE: Vec3 = Vec3::new(0.3, 0.3, 0.0);
 fn mapped_domes_shade_like_modelled_ones(name: &str) {
     let Some(corpus) = std::env::var_os("LISSOM_CORPUS") else {
         // Straight to the stream, since the test harness hides what a passing test prints.
-        return writeln!(std::io::stderr(), "{name} was not checked: set LISSOM_CORPUS").unwrap();
+        let notice = format!("{name} was not checked: set LISSOM_CORPUS\n");
+        return std::io::stderr().write_all(notice.as_bytes()).unwrap();
     };
     let mut stage = Stage::new();
     stage.size = UVec2::new(1024, 768);

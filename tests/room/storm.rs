@@ -52,7 +52,13 @@ impl Lesson {
         room.invite(Role::Teacher);
         (0..room.rng.usize(2..=5)).for_each(|_| _ = room.invite(Role::Student));
         let habits = vec![Habits::default(); room.guests.len()];
-        Self { room, habits, drawn: Vec::new(), unruly: seed % 4 != 0, happened: Vec::new() }
+        Self {
+            room,
+            habits,
+            drawn: Vec::new(),
+            unruly: !seed.is_multiple_of(4),
+            happened: Vec::new(),
+        }
     }
 
     fn run(mut self) -> Vec<&'static str> {
@@ -112,7 +118,7 @@ impl Lesson {
     fn act(&mut self, guest: usize) {
         let x = self.room.rng.f32();
         // Only some have bodies, since others' leases must last without them.
-        self.room.guests[guest].body = (guest % 3 == 0).then(|| body(x));
+        self.room.guests[guest].body = (guest.is_multiple_of(3)).then(|| body(x));
         self.grab(guest, x);
         self.draw(guest);
         if self.unruly && self.once_in(10.0) {
