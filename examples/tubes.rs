@@ -11,11 +11,11 @@ use clap::{Parser, value_parser};
 use lissom::avatar::{Hand, Pose, Presence};
 use lissom::document::{Camera, Color, Image, Object, PersonId, Settings, Shading, Shape};
 use lissom::geometry::{Frame, Path, Tube};
-use lissom::glam::{Quat, UVec2, Vec3, vec3};
+use lissom::glam::{Quat, UVec2, Vec3, Vec4, vec3, vec4};
 use lissom::gpu::{self, Gpu, Request};
 use lissom::render::{Eye, Options, Renderer, Statistics};
 use lissom::scene::{DrawList, Guest, Scene, color_of_seat};
-use std::{path::PathBuf, sync::Arc, time::Instant};
+use std::{f32::consts::TAU, path::PathBuf, sync::Arc, time::Instant};
 
 const FRAMES_A_SECOND: f32 = 90.0;
 const SETTLE_FRAMES: u32 = 10;
@@ -41,6 +41,9 @@ struct Args {
     /// Faces around each tube [default: by its size on screen]
     #[arg(long, value_parser = value_parser!(u32).range(3..=512))]
     sides: Option<u32>,
+    /// How many pixels a tube's triangles may stray from it [default: the renderer's own]
+    #[arg(long)]
+    tolerance: Option<f32>,
     /// How a tube's cross-section turns
     #[arg(long, default_value = "fixed", value_parser = ["fixed", "follow"])]
     frame: String,
@@ -50,6 +53,10 @@ struct Args {
     /// How many people stand among the tubes and wave
     #[arg(long, default_value_t = 0, value_parser = value_parser!(u32).range(..=1000))]
     avatars: u32,
+    /// Lets the GPU finish each frame before the next begins, so that a software driver does not
+    /// share the processor with the work that `cpu_ms_median` times
+    #[arg(long)]
+    one_at_a_time: bool,
     /// Saves the left eye at frame 0
     #[arg(long)]
     png: Option<PathBuf>,
@@ -87,13 +94,21 @@ fn plant(scene: &mut Scene, args: &Args) {
 fn sway(scene: &mut Scene, time: f32) {
     for (sway, shape) in scene.world_mut().query_mut::<(&Sway, &mut Shape)>() {
         if let Some([foot, _, bend, tip]) = shape.path_mut().map(Path::points_mut) {
-            let p = 2.0 * time + sway.phase;
-            let (sin, cos) = p.sin_cos();
-            bend.at = foot.at + sway.height * vec3(0.3 * sin, 2.0 / 3.0, 0.3 * cos);
-            tip.at =
-                foot.at + sway.height * vec3(0.5 * (1.3 * p).sin(), 1.0, 0.5 * (0.7 * p).cos());
+            // The second and the fourth are cosines.
+            let angles = (2.0 * time + sway.phase) * vec4(1.0, 1.0, 1.3, 0.7);
+            let by = sines(angles / TAU + vec4(0.0, 0.25, 0.0, 0.25));
+            bend.at = foot.at + sway.height * vec3(0.3 * by.x, 2.0 / 3.0, 0.3 * by.y);
+            tip.at = foot.at + sway.height * vec3(0.5 * by.z, 1.0, 0.5 * by.w);
         }
     }
+}
+
+/// Four sines at once, of angles in turns, to within 4e-6.
+fn sines(turns: Vec4) -> Vec4 {
+    let turns = turns - (turns + 0.5).floor();
+    let x = TAU * turns.min(0.5 - turns).max(-0.5 - turns);
+    let term = |rest: Vec4, divisor: &f32| 1.0 - rest * x * x * divisor.recip();
+    x * [72.0, 42.0, 20.0, 6.0].iter().fold(Vec4::ONE, term)
 }
 
 fn guest(seat: u32, time: f32) -> Guest<'static> {
@@ -119,6 +134,7 @@ fn settings() -> Settings {
 struct Bench {
     scene: Scene,
     avatars: u32,
+    one_at_a_time: bool,
     settings: Arc<Settings>,
     list: DrawList,
     renderer: Renderer,
@@ -138,11 +154,13 @@ impl Bench {
     fn new(gpu: &Gpu, args: &Args) -> Result<Self> {
         let (mut scene, mut options) = (Scene::new(), Options::pictures());
         options.multisample = args.msaa > 1;
+        options.quality.tolerance = args.tolerance.unwrap_or(options.quality.tolerance);
         plant(&mut scene, args);
         let (renderer, size) = (Renderer::new(gpu, options)?, UVec2::splat(args.size));
         Ok(Self {
             scene,
             avatars: args.avatars,
+            one_at_a_time: args.one_at_a_time,
             settings: Arc::new(settings()),
             list: DrawList::default(),
             target: renderer.offscreen(size, 2)?,
@@ -155,8 +173,6 @@ impl Bench {
     /// finished one more. So its time is the interval between finished frames.
     fn frame(&mut self, number: u32) -> Result<Timed> {
         let (start, time) = (Instant::now(), number as f32 / FRAMES_A_SECOND);
-        // Once the list lets go of the shapes, they are rebuilt where they lie.
-        self.list.clear();
         sway(&mut self.scene, time);
         self.scene.seat((0..self.avatars).map(|seat| guest(seat, time)), 1.0 / FRAMES_A_SECOND);
         self.scene.update(time.into());
@@ -164,6 +180,9 @@ impl Bench {
         self.list.settings = self.settings.clone();
         let scene = milliseconds_since(start);
         let statistics = self.renderer.draw(&self.list, &self.eyes, &self.target)?;
+        if self.one_at_a_time {
+            self.renderer.wait()?;
+        }
         Ok(Timed { whole: milliseconds_since(start), scene, statistics })
     }
 

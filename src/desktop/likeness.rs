@@ -1,17 +1,25 @@
 //! Whether two draw lists give the same picture, so that a still scene costs a laptop nothing.
 
 use crate::document::Appearance;
+use crate::scene::swarm::Swarm;
 use crate::scene::{DrawList, Item, Text};
 use std::sync::Arc;
 
 /// It may miss a likeness, but never a change.
 pub(super) fn look_alike(a: &DrawList, b: &DrawList) -> bool {
-    let DrawList { time: _, settings, items, texts, lines } = a;
+    let DrawList { time: _, settings, items, texts, lines, swarms } = a;
     (items.len(), texts.len()) == (b.items.len(), b.texts.len())
         && *settings == b.settings
         && *lines == b.lines
+        && swarms.len() == b.swarms.len()
+        && swarms.iter().zip(&b.swarms).all(|(a, b)| same_swarm(a, b))
         && items.iter().zip(&b.items).all(|(a, b)| same_item(a, b))
         && texts.iter().zip(&b.texts).all(|(a, b)| same_text(a, b))
+}
+
+fn same_swarm(a: &Swarm, b: &Swarm) -> bool {
+    (&a.members, &a.rows, a.kinds.len()) == (&b.members, &b.rows, b.kinds.len())
+        && a.kinds.iter().zip(&b.kinds).all(|(a, b)| a.1 == b.1 && same_item(&a.0, &b.0))
 }
 
 fn same_item(a: &Item, b: &Item) -> bool {

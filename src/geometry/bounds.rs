@@ -1,6 +1,6 @@
 //! Axis-aligned boxes.
 
-use glam::{Affine3A, BVec3, Vec3};
+use glam::{Affine3A, BVec3, Vec3, Vec3A};
 
 /// An axis-aligned box.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -23,6 +23,7 @@ impl Bounds {
     }
 
     /// Whether it holds nothing.
+    #[inline]
     pub fn is_empty(self) -> bool {
         self.min.cmpgt(self.max).any()
     }
@@ -80,6 +81,7 @@ impl Bounds {
     }
 
     /// The lengths of its sides.
+    #[inline]
     pub fn size(self) -> Vec3 {
         (self.max - self.min).max(Vec3::ZERO)
     }
@@ -91,13 +93,44 @@ impl Bounds {
     }
 
     /// The smallest box that holds this one after a transform.
+    #[inline]
     pub fn transformed(self, transform: &Affine3A) -> Self {
         if self.is_empty() {
             return self;
         }
-        let center = transform.transform_point3(self.center());
-        let reach = transform.matrix3.abs() * (self.size() / 2.0);
+        Corners::of(self, transform).into()
+    }
+}
+
+/// A box in vector registers. Loading [`Bounds`] into them just after it is stored stalls a processor.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Corners {
+    pub min: Vec3A,
+    pub max: Vec3A,
+}
+
+impl Corners {
+    /// Around a box after a transform. Those of an empty box are not finite.
+    #[inline(always)]
+    pub fn of(bounds: Bounds, transform: &Affine3A) -> Self {
+        let (min, max) = (Vec3A::from(bounds.min), Vec3A::from(bounds.max));
+        let center = transform.transform_point3a(min.midpoint(max));
+        let reach = transform.matrix3.abs() * ((max - min) * 0.5);
         Self { min: center - reach, max: center + reach }
+    }
+}
+
+impl From<Bounds> for Corners {
+    #[inline]
+    fn from(Bounds { min, max }: Bounds) -> Self {
+        Self { min: min.into(), max: max.into() }
+    }
+}
+
+impl From<Corners> for Bounds {
+    #[inline]
+    fn from(Corners { min, max }: Corners) -> Self {
+        Self { min: min.into(), max: max.into() }
     }
 }
 

@@ -28,3 +28,8 @@ pub use shape::{
 };
 pub use transform::{PerAxis, Transform};
 pub use vector::{across, swing};
+#[cfg(feature = "render")]
+pub(crate) use {
+    bounds::Corners,
+    form::{Detail, Traits},
+};

@@ -43,6 +43,7 @@ impl Transform {
     }
 
     /// The map into the parent's space.
+    #[inline]
     pub fn matrix(&self) -> Affine3A {
         if self.rotation == Vec3::ZERO {
             let translation = self.position.into();

@@ -99,6 +99,8 @@ impl From<Edit> for WireEdit {
             Edit::Set { id, param, value } => Self::Set(id, param, value),
             Edit::Extend { id, points } => Self::Extend(id, points),
             Edit::Settings(settings) => Self::Settings(Json(settings)),
+            #[allow(unreachable_patterns)]
+            _ => unreachable!("the fuzzers build this file outside the crate"),
         }
     }
 }

@@ -1,15 +1,16 @@
-//! Culls a draw list once for both eyes, and groups what is left into instanced draws.
+//! Groups what can be seen of a draw list into instanced draws.
 
 use super::eye::Sight;
-use super::material::{self, Instance, Records, Setting};
+use super::material::{self, Instance, Records};
 use super::meshes::Shape;
 use super::recipe::{Faces, Look, Recipe, feature};
 use super::shadow::Casters;
 use super::textures::MapsKey;
-use crate::geometry::Bounds;
+use super::viewing::{Sighting, Survey, Viewing};
+use crate::geometry::{Corners, Traits};
 use crate::profile::zone;
-use crate::scene::{Audience, DrawList, Item, Style};
-use glam::Quat;
+use crate::scene::swarm::{Member, stretch};
+use crate::scene::{DrawList, Item, Style};
 use rustc_hash::FxBuildHasher;
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -51,19 +52,6 @@ pub(super) struct Blended {
     pub instance: Instance,
 }
 
-/// How one frame looks at a draw list.
-pub(super) struct Viewing<'a> {
-    pub sight: &'a Sight,
-    pub setting: Setting,
-    /// In pixels.
-    pub tolerance: f32,
-    pub onlooker: bool,
-    /// The orientation of the only eye, unless there are two.
-    pub screen: Option<Quat>,
-}
-
-/// Nothing is cut more finely than it would be at this distance, in metres.
-const NEAREST: f32 = 0.15;
 /// Batches that go unused are forgotten once in this many frames.
 const SWEEP: u32 = 1024;
 
@@ -82,6 +70,9 @@ pub(super) struct Batches {
     order: Vec<usize>,
     /// Numbers the frame's sets of images, which keeps keys small.
     maps: HashMap<MapsKey, u32>,
+    /// The recipe, the images and the material's row for each of the swarm's kinds.
+    kinds: Vec<(Recipe, Option<u32>, u32)>,
+    surveys: Vec<Survey>,
     frames: u32,
 }
 
@@ -90,12 +81,13 @@ impl Batches {
         zone!("cull and batch");
         self.restart(list, viewing.sight);
         for (index, item) in list.items.iter().enumerate() {
-            self.add(index, item, viewing);
+            self.add_item(index, item, viewing);
         }
+        self.add_swarms(list, viewing);
         let batches = &self.batches;
         self.order.extend((0..batches.len()).filter(|&it| !batches[it].instances.is_empty()));
         self.order.sort_unstable_by_key(|&it| {
-            (batches[it].layer, batches[it].key.recipe, batches[it].item)
+            (batches[it].layer, batches[it].key.recipe, batches[it].item, it)
         });
         self.blended.sort_unstable_by(|a, b| {
             let order = |it: &Blended| (it.item, it.key.recipe.faces);
@@ -129,56 +121,127 @@ impl Batches {
         self.visible = 0;
     }
 
-    fn add(&mut self, index: usize, item: &Item, viewing: &Viewing) {
-        let (sight, bounds) =
-            (viewing.sight, item.form.bounds().transformed(&item.world_from_object));
-        if bounds.is_empty() || !(bounds.min + bounds.max).is_finite() {
-            return;
-        }
-        let seen = (viewing.onlooker || item.audience == Audience::Everyone) && sight.sees(bounds);
-        let distance = sight.distance(bounds);
-        let solid = !matches!(item.style, Style::Wireframe | Style::Ghost);
-        let casts = viewing.setting.shadows != 0 && item.casts_shadow && solid;
-        if casts {
-            // Counted even when out of view, so that shadows hold still as the head turns.
-            self.casters.add(bounds, distance);
-        }
-        let casts = casts && (seen || sight.sees_swept(bounds, -self.casters.to_sun()));
-        if !seen && !casts {
-            return;
-        }
-        let tolerance = viewing.tolerance * sight.pixel_angle * distance.max(NEAREST);
-        let Some(shape) = shape_of(item, tolerance) else { return };
-        let recipe = material::recipe(item, viewing.setting);
+    fn add_item(&mut self, index: usize, item: &Item, viewing: &Viewing) {
+        let bounds = Corners::of(item.form.bounds(), &item.world_from_object);
+        let sighting =
+            viewing.sighting(item, bounds).and_then(|it| self.with_shadow(it, &bounds, viewing));
+        let Some(sighting) = sighting else { return };
+        let tolerance = viewing.tolerance_at(sighting.distance) / stretch(&item.world_from_object);
+        let shape = match &item.mesh {
+            Some(mesh) => Some(Shape::Mesh(Arc::as_ptr(mesh).addr())),
+            None => item.form.grid(tolerance).map(Shape::Grid),
+        };
+        let Some(shape) = shape else { return };
+        let (recipe, maps) = self.dress(item, item.form.traits(&item.world_from_object), viewing);
         let instance = self.records.instance(item, recipe);
+        self.add(
+            Key { recipe, shape, maps },
+            (index, item.style),
+            instance,
+            (sighting, &bounds),
+            viewing,
+        );
+    }
+
+    /// Their rows are not copied here: in the frame's buffer, they follow [`Self::records`].
+    fn add_swarms(&mut self, list: &DrawList, viewing: &Viewing) {
+        let (mut kinds, mut surveys) =
+            (std::mem::take(&mut self.kinds), std::mem::take(&mut self.surveys));
+        kinds.clear();
+        kinds.extend(list.swarms.iter().flat_map(|swarm| &swarm.kinds).map(|(item, traits)| {
+            let (recipe, maps) = self.dress(item, *traits, viewing);
+            (recipe, maps, self.records.material(item, recipe))
+        }));
+        viewing.survey(&list.swarms, &mut surveys);
+
+        let (mut first_kind, mut first_row) = (0, self.records.rows.len() as u32);
+        for (swarm, survey) in list.swarms.iter().zip(&surveys) {
+            for &(member, sighting, grid) in survey {
+                let Member { world_from_object, color, ref bounds, kind, row, .. } =
+                    swarm.members[member as usize];
+                let kind = first_kind + kind as usize;
+                let (recipe, maps, material) = kinds[kind];
+                let instance =
+                    Instance { world_from_object, color, rows: [first_row + row, material] };
+                let key = Key { recipe, shape: Shape::Grid(grid), maps };
+                if let Some(sighting) = self.with_shadow(sighting, bounds, viewing) {
+                    self.add(
+                        key,
+                        (list.items.len() + kind, Style::Solid),
+                        instance,
+                        (sighting, bounds),
+                        viewing,
+                    );
+                }
+            }
+            first_kind += swarm.kinds.len();
+            first_row += swarm.rows.len() as u32;
+        }
+        (self.kinds, self.surveys) = (kinds, surveys);
+    }
+
+    /// Notes a caster. None if neither it nor its shadow can be seen.
+    #[inline(always)]
+    fn with_shadow(
+        &mut self,
+        mut sighting: Sighting,
+        bounds: &Corners,
+        viewing: &Viewing,
+    ) -> Option<Sighting> {
+        if sighting.casts {
+            // Counted even when out of view, so that shadows hold still as the head turns.
+            self.casters.add((*bounds).into(), sighting.distance);
+            sighting.casts =
+                sighting.seen || viewing.sight.sees_swept(*bounds, -self.casters.to_sun());
+        }
+        (sighting.seen || sighting.casts).then_some(sighting)
+    }
+
+    /// Its recipe, and the number of its set of images.
+    fn dress(&mut self, item: &Item, traits: Traits, viewing: &Viewing) -> (Recipe, Option<u32>) {
+        let recipe = material::recipe(item, traits, viewing.setting);
         let maps = recipe.has(feature::MAPS).then(|| {
             let next = self.maps.len() as u32;
             *self.maps.entry(MapsKey::of(&item.appearance)).or_insert(next)
         });
-        let key = Key { recipe, shape, maps };
+        (recipe, maps)
+    }
 
+    #[inline(always)]
+    fn add(
+        &mut self,
+        key: Key,
+        (index, style): (usize, Style),
+        instance: Instance,
+        (sighting, bounds): (Sighting, &Corners),
+        viewing: &Viewing,
+    ) {
+        let Key { recipe, shape, maps } = key;
         // The sun sees the same triangles as the eyes, or a surface would shade itself.
-        if casts {
+        if sighting.casts {
             let recipe = material::shadow_recipe(recipe);
             let maps = maps.filter(|_| recipe.has(feature::MAPS));
             self.push(Layer::Shadow, Key { recipe, shape, maps }, index, instance);
         }
-        if !seen {
+        if !sighting.seen {
             return;
         }
         self.visible += 1;
-        if item.style == Style::Revealed {
+        if style == Style::Revealed {
             let recipe = Recipe { look: Look::Faint, features: feature::BLEND, ..recipe };
             self.push(Layer::Faint, Key { recipe, shape, maps: None }, index, instance);
         }
-        match item.style {
+        match style {
             Style::Wireframe => self.push(Layer::Wire, key, index, instance),
-            _ if recipe.has(feature::BLEND) => self.blend(key, index, instance, bounds, sight),
+            _ if recipe.has(feature::BLEND) => {
+                self.blend(key, index, instance, *bounds, viewing.sight)
+            }
             Style::Revealed => self.push(Layer::Revealed, key, index, instance),
             _ => self.push(Layer::Opaque, key, index, instance),
         }
     }
 
+    #[inline(always)]
     fn push(&mut self, layer: Layer, key: Key, item: usize, instance: Instance) {
         let latest = &mut self.latest[layer as usize];
         if !self.batches.get(*latest).is_some_and(|it| it.layer == layer && it.key == key) {
@@ -195,23 +258,12 @@ impl Batches {
     }
 
     /// Its far side goes first, which is right for anything convex.
-    fn blend(&mut self, key: Key, item: usize, instance: Instance, bounds: Bounds, sight: &Sight) {
-        let distance = bounds.center().distance(sight.position);
+    fn blend(&mut self, key: Key, item: usize, instance: Instance, bounds: Corners, sight: &Sight) {
+        let distance = bounds.min.midpoint(bounds.max).distance(sight.position.into());
         let sides = [Faces::Back, Faces::Front];
         for &faces in &sides[usize::from(key.recipe.faces != Faces::Both)..] {
             let key = Key { recipe: Recipe { faces, ..key.recipe }, ..key };
             self.blended.push(Blended { distance, key, item, instance });
         }
     }
-}
-
-/// The triangles that keep an item within `tolerance` metres, in the world, of its true surface.
-fn shape_of(item: &Item, tolerance: f32) -> Option<Shape> {
-    if let Some(mesh) = &item.mesh {
-        return Some(Shape::Mesh(Arc::as_ptr(mesh).addr()));
-    }
-    let axes = item.world_from_object.matrix3;
-    let squared = axes.x_axis.length_squared().max(axes.y_axis.length_squared());
-    let scale = squared.max(axes.z_axis.length_squared()).sqrt();
-    item.form.grid(tolerance / scale.max(1e-9)).map(Shape::Grid)
 }

@@ -2,7 +2,7 @@
 
 use crate::avatar::Pose;
 use crate::document::Camera;
-use crate::geometry::{Bounds, across};
+use crate::geometry::{Corners, across};
 use glam::{Mat3, Mat4, Quat, UVec2, Vec2, Vec3, Vec3A, Vec4};
 
 /// The angles from straight ahead to each edge of a view, in radians, as OpenXR gives them: `left`
@@ -89,10 +89,22 @@ pub(super) struct Sight {
     pub pixel_angle: f32,
     /// For each eye, the x, y, z and w of its four side planes.
     sides: [[Vec4; 4]; 2],
+    /// For each eye, the map to (x, y, 0, w), where whole x ÷ w and y ÷ w are the lines of samples.
+    samples_from_world: [Mat4; 2],
+    /// Nothing wider than this, one metre away, is likely to fit between two such lines.
+    gap_angle: f32,
 }
 
 impl Sight {
-    pub fn new(eyes: [Eye; 2], size: UVec2) -> Self {
+    pub fn new(eyes: [Eye; 2], size: UVec2, multisample: bool) -> Self {
+        // The standard four samples of a pixel lie on four evenly spaced lines each way.
+        let half = size.as_vec2() * if multisample { 2.0 } else { 0.5 };
+        let samples_from_clip = Mat4::from_cols(
+            Vec4::X * half.x,
+            Vec4::Y * half.y,
+            Vec4::ZERO,
+            (half - 0.5).extend(0.0).extend(1.0),
+        );
         let sides = eyes.map(|eye| {
             let rows = eye.clip_from_world(1.0).transpose();
             let (x, y, w) = (rows.x_axis, rows.y_axis, rows.w_axis);
@@ -103,16 +115,38 @@ impl Sight {
             position: eyes[0].pose.position.midpoint(eyes[1].pose.position),
             pixel_angle: (2.0 * eyes[0].fov.window().1 / size.as_vec2()).abs().min_element(),
             sides,
+            samples_from_world: eyes.map(|eye| samples_from_clip * eye.clip_from_world(1.0)),
+            gap_angle: (eyes[0].fov.window().1 / half).abs().min_element(),
         }
     }
 
     /// Whether either eye may see some of a box.
-    pub fn sees(&self, bounds: Bounds) -> bool {
+    #[inline]
+    pub fn sees(&self, bounds: Corners) -> bool {
         self.sides.iter().any(|sides| farthest_in(sides, bounds).cmpge(Vec4::ZERO).all())
     }
 
+    /// Whether a box at this distance falls between the samples of both eyes, and so colours none.
+    #[inline]
+    pub fn slips_through(&self, Corners { min, max }: Corners, distance: f32) -> bool {
+        /// In gaps between samples. GPUs snap vertices to a 256th of a pixel.
+        const MARGIN: f32 = 0.01;
+        let (center, reach) = (min.midpoint(max), (max - min) * 0.5);
+        reach.max_element() < self.gap_angle * distance * 0.5
+            && self.samples_from_world.iter().all(|map| {
+                let at = *map * center.extend(1.0);
+                let by = map.x_axis.abs() * reach.x
+                    + map.y_axis.abs() * reach.y
+                    + map.z_axis.abs() * reach.z;
+                let (low, high, near, far) = (at - by, at + by, at.w - by.w, at.w + by.w);
+                let first = ((low / near).min(low / far) - MARGIN).ceil();
+                let last = (high / near).max(high / far) + MARGIN;
+                near > 0.0 && (first.x > last.x || first.y > last.y)
+            })
+    }
+
     /// Whether either eye may see some of a box that is dragged for ever along a direction.
-    pub fn sees_swept(&self, bounds: Bounds, along: Vec3) -> bool {
+    pub fn sees_swept(&self, bounds: Corners, along: Vec3) -> bool {
         self.sides.iter().any(|sides @ [x, y, z, _]| {
             let entering = (x * along.x + y * along.y + z * along.z).cmpgt(Vec4::ZERO);
             (farthest_in(sides, bounds).cmpge(Vec4::ZERO) | entering).all()
@@ -120,12 +154,14 @@ impl Sight {
     }
 
     /// How far it is to the nearest point of a box.
-    pub fn distance(&self, bounds: Bounds) -> f32 {
+    #[inline]
+    pub fn distance(&self, bounds: Corners) -> f32 {
         let position = Vec3A::from(self.position);
-        position.distance(position.max(bounds.min.into()).min(bounds.max.into()))
+        position.distance(position.max(bounds.min).min(bounds.max))
     }
 }
 
-fn farthest_in([x, y, z, w]: &[Vec4; 4], Bounds { min, max }: Bounds) -> Vec4 {
+#[inline]
+fn farthest_in([x, y, z, w]: &[Vec4; 4], Corners { min, max }: Corners) -> Vec4 {
     (x * min.x).max(x * max.x) + (y * min.y).max(y * max.y) + (z * min.z).max(z * max.z) + w
 }

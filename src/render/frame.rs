@@ -39,15 +39,17 @@ impl FrameBuffers {
     }
 
     /// Writes what the shaders' first set holds, and gives that set.
-    pub fn fill(
+    pub fn fill<'a>(
         &mut self,
         layout: &BindingLayout,
         uniforms: &Uniforms,
-        rows: &[Vec4],
+        rows: impl Iterator<Item = &'a [Vec4]> + Clone,
         shadow: &ShadowMap,
     ) -> Result<Bindings, Error> {
-        let bytes = size_of_val(rows);
-        if rows.len() > self.gpu.properties().limits.max_texel_buffer_elements as usize {
+        let bytes: usize = rows.clone().map(size_of_val).sum();
+        if bytes / size_of::<Vec4>()
+            > self.gpu.properties().limits.max_texel_buffer_elements as usize
+        {
             return Err(Error::OutOfMemory);
         }
         if bytes > self.records.size() {
@@ -57,7 +59,11 @@ impl FrameBuffers {
             self.bindings = None;
         }
         self.uniforms.write(0, std::slice::from_ref(uniforms));
-        self.records.write(0, rows);
+        let mut offset = 0;
+        for part in rows {
+            self.records.write(offset, part);
+            offset += size_of_val(part);
+        }
         if let Some((bindings, _)) = self.bindings.as_ref().filter(|it| it.1.is(&shadow.image)) {
             return Ok(bindings.clone());
         }

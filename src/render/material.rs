@@ -2,19 +2,20 @@
 
 use super::recipe::{Faces, Look, Recipe, feature::*};
 use crate::document::{Alpha, Appearance, Shading};
-use crate::scene::{Item, Style};
+use crate::geometry::Traits;
+use crate::scene::{Item, Style, swarm::rows_of};
 use bytemuck::{Pod, Zeroable};
-use glam::{Mat4, Vec3, Vec4};
+use glam::{Vec3, Vec4};
 
 /// One copy of a mesh.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Instance {
     /// The first three rows of the matrix.
-    world_from_object: [[f32; 4]; 3],
+    pub world_from_object: [[f32; 4]; 3],
     pub color: [f32; 4],
     /// Where the form's and the material's rows start.
-    rows: [u32; 2],
+    pub rows: [u32; 2],
 }
 
 /// What the frame adds to every recipe that can use it.
@@ -26,16 +27,12 @@ pub(super) struct Setting {
 }
 
 /// How the eyes see an item.
-pub(super) fn recipe(item: &Item, setting: Setting) -> Recipe {
+pub(super) fn recipe(item: &Item, traits: Traits, setting: Setting) -> Recipe {
     let appearance = &*item.appearance;
     let program = item.program.as_ref().map_or(0, |program| program.key());
     let (look, mut features) = match (item.style, appearance.shading) {
         (Style::Wireframe, _) => {
-            return Recipe {
-                variant: item.form.variant(),
-                program,
-                ..Recipe::plain(Look::Wire, BLEND)
-            };
+            return Recipe { variant: traits.variant, program, ..Recipe::plain(Look::Wire, BLEND) };
         }
         (Style::Ghost, _) => (Look::Ghost, BLEND),
         (Style::Uv, _) => (Look::Physical, CHEQUER),
@@ -43,7 +40,7 @@ pub(super) fn recipe(item: &Item, setting: Setting) -> Recipe {
         (_, Shading::Simple) => (Look::Simple, coloring(item, setting) | relief(appearance)),
         (_, Shading::Unlit) => (Look::Unlit, coloring(item, setting)),
     };
-    let two_sided = appearance.two_sided || (item.form.two_sided() && !appearance.front_only);
+    let two_sided = appearance.two_sided || (traits.two_sided && !appearance.front_only);
     if look == Look::Physical {
         let maps = appearance.metallic_roughness_texture.is_some()
             || appearance.occlusion_texture.is_some()
@@ -53,11 +50,11 @@ pub(super) fn recipe(item: &Item, setting: Setting) -> Recipe {
     features |= when(item.glow != Vec3::ZERO, GLOW) | when(two_sided, TWO_SIDED);
     Recipe {
         look,
-        variant: item.form.variant(),
+        variant: traits.variant,
         features,
         program,
         faces: if two_sided { Faces::Both } else { Faces::Front },
-        mirrored: item.form.mirrored() != (item.world_from_object.matrix3.determinant() < 0.0),
+        mirrored: traits.mirrored,
     }
 }
 
@@ -116,18 +113,21 @@ impl Records {
             self.last_form = (form, self.rows.len() as u32);
             self.rows.extend_from_slice(item.form.records());
         }
-        let material = if recipe.has(MATERIAL | BLEND) { self.material(item) } else { 0 };
+        let material = self.material(item, recipe);
         let color = match (item.style, item.appearance.alpha) {
             (Style::Wireframe | Style::Ghost | Style::Uv, _) => item.tint,
             (_, Alpha::Opaque) => item.appearance.color.with_w(1.0) * item.tint,
             _ => item.appearance.color * item.tint,
         };
-        let [x, y, z, _] = Mat4::from(item.world_from_object).transpose().to_cols_array_2d();
         let rows = [self.last_form.1, material];
-        Instance { world_from_object: [x, y, z], color: color.into(), rows }
+        Instance { world_from_object: rows_of(&item.world_from_object), color: color.into(), rows }
     }
 
-    fn material(&mut self, item: &Item) -> u32 {
+    /// Where the rows of an item's material start.
+    pub fn material(&mut self, item: &Item, recipe: Recipe) -> u32 {
+        if !recipe.has(MATERIAL | BLEND) {
+            return 0;
+        }
         let (look, chequered) = (&*item.appearance, item.style == Style::Uv);
         let key = (std::ptr::from_ref(look).addr(), item.glow, chequered);
         if self.last_material.0 == key {

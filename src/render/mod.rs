@@ -21,6 +21,7 @@ mod targets;
 mod text;
 mod textures;
 mod uniforms;
+mod viewing;
 mod workers;
 
 pub use crate::gpu::Error;

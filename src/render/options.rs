@@ -92,7 +92,7 @@ pub struct Statistics {
     pub pipelines: usize,
     /// How many things were left out or drawn plainer, because they are still being made.
     pub waiting: usize,
-    /// The time spent culling, sorting and packing, before any call to the driver.
+    /// The time spent culling, sorting, and writing the frame's buffers.
     pub prepare: Duration,
     /// The GPU's time on the shadow map, in the latest frame that it has finished.
     pub gpu_shadows: Duration,

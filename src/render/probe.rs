@@ -89,7 +89,8 @@ impl Probe {
 
     fn draw(&mut self, item: &Item, vertices: &[Vertex], time: f64) -> Result<Vec<Vec4>, Error> {
         let kept = feature::VERTEX_COLORS | feature::VERTEX_PAINT | feature::VERTEX_BUMP;
-        let Recipe { variant, features, program, .. } = material::recipe(item, Setting::default());
+        let Recipe { variant, features, program, .. } =
+            material::recipe(item, item.form.traits(&item.world_from_object), Setting::default());
         let recipe = Recipe { variant, program, ..Recipe::plain(Look::Probe, features & kept) };
         if !self.pipelines.contains_key(&recipe) {
             self.pipelines.insert(
@@ -109,8 +110,12 @@ impl Probe {
         records.restart(time);
         uniforms.viewport = size.as_vec2();
         self.buffers.instances.write(0, &[records.instance(item, recipe); FIELDS]);
-        let bindings =
-            self.buffers.fill(&self.layouts.frame, &uniforms, &records.rows, &self.shadow_map)?;
+        let bindings = self.buffers.fill(
+            &self.layouts.frame,
+            &uniforms,
+            [&records.rows[..]].into_iter(),
+            &self.shadow_map,
+        )?;
         self.shadow_map.make_readable(&mut recorder, false);
         // A vertex that is never drawn must not pass for one at the origin.
         let mut drawing =

@@ -1,6 +1,6 @@
 //! One frame, from a draw list to a submission.
 
-use super::batches::{Batches, Layer, Viewing};
+use super::batches::{Batches, Layer};
 use super::eye::Sight;
 use super::frame::FrameBuffers;
 use super::material::Setting;
@@ -13,6 +13,7 @@ use super::targets::{Targets, copy_eye};
 use super::text::Labels;
 use super::textures::Textures;
 use super::uniforms::Uniforms;
+use super::viewing::Viewing;
 use super::workers::Workers;
 use super::{Error, Eye, Options, Statistics, Target};
 use crate::gpu::{Commands, Gpu, Timer};
@@ -99,7 +100,7 @@ impl Renderer {
         let eyes = [eyes[0], eyes[layers - 1]];
         let size = target.color.size().as_vec2() * options.quality.resolution.min(1.0);
         let size = size.round().as_uvec2().max(UVec2::ONE);
-        let sight = Sight::new(eyes, size);
+        let sight = Sight::new(eyes, size, options.multisample);
         let shadows = match (list.settings.sun.shadows, options.quality.fine_shadows) {
             (false, _) => 0,
             (true, false) => feature::SHADOWS,
@@ -113,7 +114,7 @@ impl Renderer {
             screen: (layers == 1).then_some(eyes[0].pose.orientation),
         };
         self.batches.gather(list, &viewing);
-        let prepare = started.elapsed();
+        let mut prepare = started.elapsed();
         let fit = self.fit_shadows()?;
         let uniforms = Uniforms::new(&list.settings, eyes, &sight, size, options.near, fit);
 
@@ -131,9 +132,10 @@ impl Renderer {
         let mut waiting =
             stock.labels.gather(&list.texts, &viewing, &mut recorder, &stock.workers, wait)?;
 
-        let shadow_map = &mut self.shadow_map;
+        let (shadow_map, writing) = (&mut self.shadow_map, Instant::now());
+        let rows = [&batches.records.rows].into_iter().chain(list.swarms.iter().map(|it| &it.rows));
         let bindings =
-            buffers.fill(&self.layouts.frame, &uniforms, &batches.records.rows, shadow_map)?;
+            buffers.fill(&self.layouts.frame, &uniforms, rows.map(Vec::as_slice), shadow_map)?;
         let mut writer = Writer::new(buffers, list, batches, &stock.labels)?;
         shadow_draws.clear();
         eye_draws.clear();
@@ -141,6 +143,7 @@ impl Renderer {
             shadow_draws.add_layer(batches, Layer::Shadow, &mut writer);
         }
         eye_draws.add_scene(list, batches, &stock.labels, shadows, &mut writer);
+        prepare += writing.elapsed();
         eye_draws.request(list, &canvas.pass, stock, &mut recorder)?;
         shadow_draws.request(list, &shadow_map.pass, stock, &mut recorder)?;
         waiting += eye_draws.collect(list, &canvas.pass, stock, wait)?;

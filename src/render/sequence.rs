@@ -39,7 +39,7 @@ enum What {
 impl What {
     fn program(self, list: &DrawList) -> Option<&Arc<Program>> {
         let What::Surface(_, item) = self else { return None };
-        list.items[item].program.as_ref()
+        list.item(item).program.as_ref()
     }
 
     fn recipe(self) -> Recipe {
@@ -183,7 +183,7 @@ impl Sequence {
             draw.pipeline = pipeline.get(false)?.cloned();
             if let What::Surface(key, item) = draw.what {
                 let (name, mesh) =
-                    ((key.shape, key.recipe.look == Look::Wire), &list.items[item].mesh);
+                    ((key.shape, key.recipe.look == Look::Wire), &list.item(item).mesh);
                 draw.mesh =
                     Some(stock.meshes.request(name, mesh.as_ref(), recorder, &stock.workers)?);
             }
@@ -216,7 +216,7 @@ impl Sequence {
             }
             match draw.what {
                 What::Surface(Key { maps: Some(_), .. }, item) => {
-                    draw.maps = stock.textures.get(&list.items[item].appearance, workers, wait)?;
+                    draw.maps = stock.textures.get(&list.item(item).appearance, workers, wait)?;
                     whole &= draw.maps.is_some();
                 }
                 What::Strips(Look::Text) => draw.maps = stock.labels.bindings().cloned(),

@@ -1,5 +1,6 @@
 //! Everything that one frame shows, with no GPU handle in it.
 
+use super::swarm::Swarm;
 use crate::document::{Appearance, Facing, Settings};
 use crate::geometry::{Form, Mesh};
 use crate::glsl::Program;
@@ -21,6 +22,7 @@ pub struct DrawList {
     pub texts: Vec<Text>,
     /// Thin lines.
     pub lines: Vec<Line>,
+    pub(crate) swarms: Vec<Swarm>,
 }
 
 impl DrawList {
@@ -29,6 +31,16 @@ impl DrawList {
         self.items.clear();
         self.texts.clear();
         self.lines.clear();
+        self.swarms.iter_mut().for_each(Swarm::clear);
+    }
+
+    /// One of the items or, counting on from them, what stands for one of the swarms' kinds.
+    pub(crate) fn item(&self, index: usize) -> &Item {
+        let mut kinds = self.swarms.iter().flat_map(|swarm| &swarm.kinds).map(|(item, _)| &**item);
+        self.items
+            .get(index)
+            .or_else(|| kinds.nth(index - self.items.len()))
+            .expect("it was listed")
     }
 }
 

@@ -18,6 +18,7 @@ mod shaders;
 mod sliders;
 pub(crate) mod spares;
 mod surfaces;
+pub(crate) mod swarm;
 mod teaching;
 
 pub use avatars::{Guest, color_of_seat};
@@ -40,6 +41,7 @@ pub struct Scene {
     mirror: mirror::Mirror,
     library: library::Library,
     shaders: shaders::Shaders,
+    looks: swarm::Looks,
     grips: Vec<Grip>,
     knobs: Knobs,
     time: f64,
@@ -88,9 +90,16 @@ impl Scene {
     }
 
     /// Adds an object that only this process sees. Its [`Shape`](crate::document::Shape),
-    /// [`Stack`] and [`Transform`](crate::geometry::Transform) may be changed every frame.
+    /// [`Stack`] and [`Transform`](crate::geometry::Transform) may be changed every frame, but a
+    /// label or a limb must be spawned as one. It has no handles, images or teaching views.
     pub fn spawn(&mut self, object: impl Into<Object>) -> Entity {
-        self.world.spawn(components::bundle(&object.into()))
+        let object: Object = object.into();
+        if object.shape.generated().is_none() {
+            return self.world.spawn(components::bundle(&object));
+        }
+        let look = self.looks.of(&object.material);
+        let Object { transform, shape, deform, .. } = object;
+        self.world.spawn((transform, shape, Stack(deform), Placed::default(), look))
     }
 
     /// The entities, to read.
@@ -166,6 +175,7 @@ impl Scene {
         list.time = self.time;
         list.settings = self.mirror.settings().clone();
         draw::objects(&self.world, views, list);
+        swarm::gather(&self.world, self.time, &mut list.swarms);
         avatars::draw(&self.world, list);
     }
 

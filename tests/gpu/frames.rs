@@ -168,3 +168,57 @@ fn broken_meshes_images_and_transforms_are_left_out() {
     stage.add(square(9.0, Vec3::NAN, unlit(Vec3::ONE)));
     assert!((stage.shoot("broken").total_light() - 64.0 * 64.0 / 2.0).abs() < 40.0);
 }
+
+#[test]
+fn what_a_program_spawns_looks_like_the_same_in_a_scene_file() {
+    let text = r##"object = [
+        { tube = { bezier = [[0, 0, 0], [0, 1, 0], [1, 0, 0], [1, 1, 0]], radius = 0.1 }, color = "#f80" },
+        { sphere = { radius = 0.2 }, position = [-0.5, 0.3, 0], color = "#08f" },
+        { box = { size = 0.3 }, position = [-0.9, 0.4, 0], scale = [-1, 2, 1], deform = [{ twist = {} }] },
+        { torus = {}, position = [0, 0.2, 0.6], color = "#0f4", opacity = 0.5 },
+        { sphere = { radius = 0.2 }, position = [0, 0.9, -0.5], paint = { pattern = { frequency = 9 } } },
+        { sphere = {}, position = [0, 0, 50], metallic = 1 },
+        { label = { text = "Label", size = 0.2 }, position = [0, 1.3, 0] },
+    ]"##;
+    let opened = lissom::files::parse(text, "test", ".").unwrap();
+    let mut spawned = lissom::scene::Scene::new();
+    opened.document.objects().for_each(|(_, object)| _ = spawned.spawn((**object).clone()));
+    spawned.update(0.0);
+    let mut stage = Stage::outdoors(Vec3::new(0.0, 1.5, 3.0), Vec3::Y * 0.5);
+    let [written, spawned] = [lissom::scene::Scene::at(&opened, 0.0), spawned].map(|scene| {
+        scene.draw(&[], &mut stage.list);
+        (stage.shoot("spawned"), stage.statistics.visible, stage.statistics.triangles)
+    });
+    assert_eq!((spawned.0.difference(&written.0), spawned.1, spawned.2), (0.0, 5, written.2));
+}
+
+#[test]
+fn what_falls_between_samples_is_culled_and_the_picture_is_the_same() {
+    let mut stage = Stage::new();
+    stage.size = UVec2::new(33, 24);
+    let speck = |size: f32| {
+        let cube = lissom::geometry::Cuboid::default().size(size.into());
+        let mesh = lissom::geometry::Form::new((&cube).into(), &[], 0.0).mesh(None);
+        (Arc::new(mesh), unlit(Vec3::ONE))
+    };
+    for (multisample, size) in [(false, 0.02), (true, 0.005)] {
+        stage.renderer.options.multisample = multisample;
+        let ((mesh, look), mut random) = (speck(size), fastrand::Rng::with_seed(1));
+        let places = [(); 3000].map(|()| Vec3::from_array([(); 3].map(|()| random.f32() - 0.5)));
+        stage.list.items = places.map(|at| model(mesh.clone(), &[], at, look.clone())).into();
+        let (culled, visible) = (stage.shoot("specks"), stage.statistics.visible);
+        // With bounds as wide as the view, none is culled.
+        let wide = lissom::geometry::Source::Mesh {
+            bounds: mesh.bounds().grown(1.0),
+            scale: 1.0,
+            offset: Vec3::ZERO,
+        };
+        let form = Arc::new(lissom::geometry::Form::new(wide, &[], 0.0));
+        stage.list.items.iter_mut().for_each(|item| item.form = form.clone());
+        assert_eq!(stage.shoot("specks").difference(&culled), 0.0);
+        assert!(
+            culled.total_light() > 5.0 && visible < 1500 && stage.statistics.visible == 3000,
+            "{visible}"
+        );
+    }
+}

@@ -23,11 +23,13 @@ pub(crate) struct Need {
 pub(crate) struct Cut {
     pub layout: Layout,
     pub needs: [Need; 3],
+    /// Whether it is a tube, whose rings may straddle their circles.
+    pub is_tube: bool,
 }
 
 /// How closely a grid must follow a shape.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Fineness {
+struct Fineness {
     /// How far a chord may be from the surface, in metres.
     pub tolerance: f32,
     /// How many chords a metre needs, to follow the deformers.
@@ -49,10 +51,12 @@ pub(super) enum Purpose {
 impl Need {
     pub const UNUSED: Self = Self::straight(0.0, Some(1));
 
+    #[inline]
     pub const fn straight(length: f32, fixed: Option<u32>) -> Self {
         Self { fixed, bow: 0.0, length, least: 1, multiple: 1 }
     }
 
+    #[inline]
     pub const fn circle(radius: f32, fixed: Option<u32>) -> Self {
         Self { fixed, bow: radius * (PI * PI / 2.0), length: radius * TAU, least: 3, multiple: 1 }
     }
@@ -65,10 +69,27 @@ impl Need {
         }
     }
 
+    /// The sides of a ring whose corners stand out by a third of the sag, and whose sides sink in by
+    /// the rest. With three or four, its width and its shading swing as it turns, which shows
+    /// unless it is thinner than the tolerance.
+    #[inline]
+    fn straddling(&self, fineness: &Fineness, most: u32) -> u32 {
+        match (Self { bow: self.bow * (2.0 / 3.0), ..*self }).chords(fineness) {
+            ..=1 => 3,
+            2..=5 => 5,
+            count => on_ladder(count.min(most)),
+        }
+    }
+
+    #[inline]
+    fn chords(&self, fineness: &Fineness) -> u32 {
+        let square = self.bow / fineness.tolerance + (self.length * fineness.density).powi(2);
+        (square.sqrt() + 0.99) as u32
+    }
+
     #[inline]
     fn enough(&self, fineness: &Fineness, least: u32, most: u32) -> u32 {
-        let square = self.bow / fineness.tolerance + (self.length * fineness.density).powi(2);
-        let count = ((square.sqrt() + 0.99) as u32).max(least).min(most.max(2 * self.multiple));
+        let count = self.chords(fineness).max(least).min(most.max(2 * self.multiple));
         match self.multiple {
             1 => on_ladder(count),
             multiple if fineness.purpose == Purpose::Draw => {
@@ -85,9 +106,39 @@ fn on_ladder(count: u32) -> u32 {
     if count <= power / 4 * 3 { power / 4 * 3 } else { power }
 }
 
-impl Cut {
+/// A shape's needs, with those of its deformers.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Detail {
+    pub(super) cut: Cut,
+    /// As the stack's `Summary` has them.
+    pub(super) sharpness: f32,
+    pub(super) growth: f32,
+    /// The diagonal of the undeformed shape, if there is any sharpness.
+    pub(super) size: f32,
+}
+
+impl Detail {
+    /// A grid to draw with, that stays within about `tolerance` metres of the surface.
     #[inline]
-    pub(super) fn grid(&self, fineness: &Fineness) -> Grid {
+    pub fn grid(&self, tolerance: f32) -> Grid {
+        self.grid_for(tolerance, Purpose::Draw)
+    }
+
+    #[inline(always)]
+    pub(super) fn grid_for(&self, tolerance: f32, purpose: Purpose) -> Grid {
+        let (tolerance, mut density) = (tolerance.max(1e-9), 0.0);
+        if self.sharpness > 0.0 {
+            // A crease is never smooth enough, so faces stop shrinking at a few tolerances across.
+            let shortest = (4.0 * tolerance).max(self.size / 400.0);
+            density = (self.sharpness / (8.0 * tolerance)).sqrt().min(1.0 / shortest);
+        }
+        self.cut.grid(&Fineness { tolerance: tolerance / (1.0 + self.growth), density, purpose })
+    }
+}
+
+impl Cut {
+    #[inline(always)]
+    fn grid(&self, fineness: &Fineness) -> Grid {
         let [first, second, third] = &self.needs;
         let most = match self.layout {
             Layout::Box => [128; 3],
@@ -100,11 +151,16 @@ impl Cut {
             _ => first.least,
         };
         let capless = self.layout == Layout::Sheet;
+        let straddles = self.is_tube && first.fixed.is_none() && fineness.purpose == Purpose::Draw;
         let counts = [
-            first.count(fineness, sides, most[0]),
+            if straddles {
+                first.straddling(fineness, most[0])
+            } else {
+                first.count(fineness, sides, most[0])
+            },
             second.count(fineness, second.least, most[1]),
             if capless { 1 } else { third.count(fineness, 1, most[2]) },
         ];
-        Grid { layout: self.layout, counts }
+        Grid { layout: self.layout, counts, straddles }
     }
 }

@@ -32,6 +32,9 @@ const FACES: [[Vec3; 2]; 6] = [
 pub struct Grid {
     pub(super) layout: Layout,
     pub(super) counts: [u32; 3],
+    /// Whether a ring's polygon straddles its circle, with the same mean width. One that lay inside
+    /// would make a distant tube thinner, by a sixth when it has three sides.
+    pub(super) straddles: bool,
 }
 
 impl Grid {
@@ -107,6 +110,8 @@ impl Grid {
             1 => (-1.0, 0, 0.0, v),
             _ => (1.0, rings, 1.0, 1.0 - v),
         };
+        let half_side = std::f32::consts::PI / columns as f32;
+        let rim = if self.straddles { rim * half_side / half_side.sin() } else { rim };
         Slot { around: circle(u), u, v, ring, rings, cap, rim }.write()
     }
 }
@@ -122,7 +127,7 @@ pub(crate) struct Slot {
     rings: u32,
     /// −1 on the first disc, 1 on the last, and 0 on the wall.
     pub cap: f32,
-    /// The fraction of the radius, which is 1 on the wall.
+    /// The fraction of the radius, which is about 1 on the wall.
     pub rim: f32,
 }
 

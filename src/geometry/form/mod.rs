@@ -6,6 +6,7 @@ mod search;
 mod target;
 mod tree;
 
+pub(crate) use cut::Detail;
 pub(super) use cut::{Cut, Need};
 pub use grid::Grid;
 pub(super) use grid::{Layout, Slot};
@@ -16,7 +17,7 @@ use super::rail::Cubic;
 use super::shape::{Code, Surface, pack_scaled};
 use super::vector::unit_or;
 use super::{Bounds, Deformer, Generated, Mesh, Vertex, across};
-use cut::{Fineness, Purpose};
+use cut::Purpose;
 use glam::{Vec3, Vec4};
 
 /// What a stack deforms.
@@ -50,11 +51,21 @@ impl<'a, T: Generated> From<&'a T> for Source<'a> {
 
 /// The values of the vertex shader's specialisation constants 0 and 1.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[doc(hidden)]
 pub struct Variant {
     /// Which code makes the surface, from 0 to 5.
     pub shape: u32,
-    /// A bit for each group of deformers whose code is needed, from 0 to 7.
+    /// A bit for each group of deformers whose code is needed.
     pub stack: u32,
+}
+
+/// What decides the pipeline that a placed form is drawn with.
+#[cfg(feature = "render")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Traits {
+    pub variant: Variant,
+    pub two_sided: bool,
+    pub mirrored: bool,
 }
 
 /// A shape with its stack, as the rows that the vertex shader reads. Its methods read the same rows.
@@ -95,22 +106,51 @@ impl Form {
 
     /// Becomes [`Self::new`], without allocating unless it needs more rows than it has held.
     pub fn build(&mut self, source: Source<'_>, stack: &[Deformer], time: f64) {
+        match source {
+            Source::Generated(shape) => self.generate(shape, stack, time),
+            Source::Mesh { bounds, scale, offset } => {
+                self.restart();
+                pack_scaled(Vec3::splat(scale), offset, &mut self.rows);
+                self.finish(
+                    Surface { bounds: self.fitted(bounds), ..Surface::default() },
+                    stack,
+                    time,
+                );
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn generate(
+        &mut self,
+        shape: &(impl Generated + ?Sized),
+        stack: &[Deformer],
+        time: f64,
+    ) {
+        self.restart();
+        let surface = shape.pack(&mut self.rows);
+        self.finish(surface, stack, time);
+    }
+
+    #[inline(always)]
+    fn restart(&mut self) {
         self.rows.clear();
         self.rows.push(Vec4::ZERO);
-        self.surface = match source {
-            Source::Generated(shape) => shape.pack(&mut self.rows),
-            Source::Mesh { bounds, scale, offset } => {
-                pack_scaled(Vec3::splat(scale), offset, &mut self.rows);
-                Surface { bounds: self.fitted(bounds), ..Surface::default() }
-            }
-        };
-        (self.stack, self.bounds) = (Summary::default(), self.surface.bounds);
+    }
+
+    #[inline(always)]
+    fn finish(&mut self, surface: Surface, stack: &[Deformer], time: f64) {
+        (self.surface, self.stack, self.bounds) = (surface, Summary::default(), surface.bounds);
         if !stack.is_empty() {
-            let start = self.rows.len();
-            self.stack = stack::pack(stack, self.surface.bounds, time, &mut self.rows);
-            self.rows[0] = Vec4::new(start as f32, self.rows.len() as f32, 0.0, 0.0);
-            self.bounds = stack::bounds_in_slices(self.steps(), self.surface.bounds);
+            self.append(stack, time);
         }
+    }
+
+    fn append(&mut self, stack: &[Deformer], time: f64) {
+        let start = self.rows.len();
+        self.stack = stack::pack(stack, self.surface.bounds, time, &mut self.rows);
+        self.rows[0] = Vec4::new(start as f32, self.rows.len() as f32, 0.0, 0.0);
+        self.bounds = stack::bounds_in_slices(self.steps(), self.surface.bounds);
     }
 
     /// A box of a mesh, after its scale and offset.
@@ -125,12 +165,14 @@ impl Form {
 
     /// What the vertex shader reads. Offsets within it count from its first row.
     #[inline]
+    #[doc(hidden)]
     pub fn records(&self) -> &[Vec4] {
         &self.rows
     }
 
     /// Which parts of the vertex shader it needs.
     #[inline]
+    #[doc(hidden)]
     pub fn variant(&self) -> Variant {
         Variant { shape: self.surface.code as u32, stack: self.stack.groups }
     }
@@ -170,25 +212,28 @@ impl Form {
     /// Counts that the shape fixes are kept. The others rise in steps, so that few grids arise.
     #[inline]
     pub fn grid(&self, tolerance: f32) -> Option<Grid> {
-        Some(self.surface.cut.as_ref()?.grid(&self.fineness(tolerance, Purpose::Draw)))
+        Some(self.detail()?.grid(tolerance))
     }
 
+    /// All that its grid depends on, unless it is a mesh.
     #[inline]
-    fn fineness(&self, tolerance: f32, purpose: Purpose) -> Fineness {
-        let (mut tolerance, mut density) = (tolerance.max(1e-9), 0.0);
-        if self.stack.sharpness > 0.0 {
-            // A crease is never smooth enough, so faces stop shrinking at a few tolerances across.
-            let shortest = (4.0 * tolerance).max(self.surface.bounds.size().length() / 400.0);
-            density = (self.stack.sharpness / (8.0 * tolerance)).sqrt().min(1.0 / shortest);
-        }
-        tolerance /= 1.0 + self.stack.growth;
-        Fineness { tolerance, density, purpose }
+    pub(crate) fn detail(&self) -> Option<Detail> {
+        let Summary { sharpness, growth, .. } = self.stack;
+        let size = if sharpness > 0.0 { self.surface.bounds.size().length() } else { 0.0 };
+        Some(Detail { cut: self.surface.cut?, sharpness, growth, size })
+    }
+
+    /// All that its pipeline depends on, where it is placed by this map.
+    #[cfg(feature = "render")]
+    #[inline]
+    pub(crate) fn traits(&self, placed: &glam::Affine3A) -> Traits {
+        let mirrored = self.mirrored() != (placed.matrix3.determinant() < 0.0);
+        Traits { variant: self.variant(), two_sided: self.two_sided(), mirrored }
     }
 
     /// The grid for one shape alone, within a fraction of its size.
     fn own_grid(&self, fraction: f32, purpose: Purpose) -> Option<Grid> {
-        let tolerance = self.surface.bounds.size().length() * fraction;
-        Some(self.surface.cut.as_ref()?.grid(&self.fineness(tolerance, purpose)))
+        Some(self.detail()?.grid_for(self.surface.bounds.size().length() * fraction, purpose))
     }
 
     /// What the vertex shader makes of a vertex of the mesh, or of a grid's template.

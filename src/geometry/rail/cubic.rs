@@ -36,12 +36,18 @@ impl Cubic {
     /// Appends four rows: the control points, with `spare` beside the third.
     ///
     /// A cubic smaller than a micrometre is packed as its first point, with no size.
-    #[inline]
+    #[inline(always)]
     pub fn pack(points: [Vec3; 4], radius: f32, spare: f32, rows: &mut Vec<Vec4>) -> Sweep {
-        let [a, b, c, d] = points.map(Vec3A::from);
+        let (a, b) = (Vec3A::from(points[0]), Vec3A::from(points[1]));
+        let (c, d) = (Vec3A::from(points[2]), Vec3A::from(points[3]));
         let legs = [b - a, c - b, d - c];
-        let lengths = legs.map(Vec3A::length);
-        let size = lengths[0] + lengths[1] + lengths[2];
+        let lengths = Vec3A::new(
+            legs[0].length_squared(),
+            legs[1].length_squared(),
+            legs[2].length_squared(),
+        )
+        .sqrt();
+        let size = lengths.x + lengths.y + lengths.z;
         if size < 1e-6 {
             rows.extend([0.0, 0.0, spare, 0.0].map(|w| a.extend(w)));
             return Sweep { bounds: Bounds::of([points[0]]).grown(radius), bow: 0.0, length: 0.0 };
@@ -49,7 +55,8 @@ impl Cubic {
         rows.extend([a.extend(size), b.extend(3.0 / size), c.extend(spare), d.extend(0.0)]);
 
         // Every tangent lies between the legs, so a disc reaches no further than across them.
-        let [u, v, w] = [0, 1, 2].map(|leg| legs[leg] / lengths[leg].max(1e-30));
+        let per_length = lengths.max(Vec3A::splat(1e-30)).recip();
+        let (u, v, w) = (legs[0] * per_length.x, legs[1] * per_length.y, legs[2] * per_length.z);
         let steepest = u.min(v).min(w).max(-u.max(v).max(w)).max(Vec3A::ZERO);
         let reach = (1.0 - steepest * steepest).max(Vec3A::ZERO).sqrt() * radius;
         let (min, max) = (a.min(b).min(c).min(d) - reach, a.max(b).max(c).max(d) + reach);

@@ -153,7 +153,7 @@ fn pack_flat(layout: Layout, size: Vec3, segments: Option<u32>, rows: &mut Vec<V
         needs[1] = Need::UNUSED;
     }
     let bounds = Bounds::of([size / -2.0, size / 2.0]);
-    Surface { code: Code::Scaled, bounds, open, cut: Some(Cut { layout, needs }) }
+    Surface { code: Code::Scaled, bounds, open, cut: Some(Cut { layout, needs, is_tube: false }) }
 }
 
 /// Packs `turns` of a circle, from its lowest point, whose centre is `offset` from the axis.
@@ -169,7 +169,7 @@ fn pack_round(
     let whole = Need::circle(radius, counts[1]);
     let along = Need { bow: whole.bow * turns * turns, length: whole.length * turns, ..whole };
     let needs = [Need::circle(corner.x, counts[0]), along, Need::UNUSED];
-    let cut = Some(Cut { layout: Layout::Sheet, needs });
+    let cut = Some(Cut { layout: Layout::Sheet, needs, is_tube: false });
     Surface { code: Code::Round, bounds: Bounds::of([-corner, corner]), open: false, cut }
 }
 

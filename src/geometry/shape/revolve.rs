@@ -72,6 +72,7 @@ impl Packed for Revolve {
             bounds: Bounds::of(corners.map(|corner| basis * corner)),
             open: !sealed || last.y <= first.y,
             cut: Some(Cut {
+                is_tube: false,
                 layout: if self.caps { Layout::Capped } else { Layout::Sheet },
                 needs,
             }),

@@ -58,7 +58,7 @@ impl Packed for Ribbon {
         let along =
             Need { bow: sweep.bow, multiple, ..Need::straight(sweep.length, self.segments) };
         let needs = [Need::straight(self.width, None), along, Need::UNUSED];
-        let cut = Some(Cut { layout: Layout::Sheet, needs });
+        let cut = Some(Cut { layout: Layout::Sheet, needs, is_tube: false });
         Surface { code: Code::Ribbon, bounds: sweep.bounds, open: true, cut }
     }
 }

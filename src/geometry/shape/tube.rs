@@ -47,6 +47,7 @@ impl Generated for Tube {
 }
 
 impl Packed for Tube {
+    #[inline(always)]
     fn pack(&self, rows: &mut Vec<Vec4>) -> Surface {
         let plain = self.frame == Frame::Fixed
             && self.spacing == Spacing::Parameter
@@ -114,7 +115,7 @@ impl Tube {
 }
 
 /// A tube's surface, with the counts around and along it if they are fixed.
-#[inline]
+#[inline(always)]
 pub(super) fn surface(
     code: Code,
     sweep: Sweep,
@@ -125,7 +126,12 @@ pub(super) fn surface(
     let along = Need { bow: sweep.bow, ..Need::straight(sweep.length, counts[1]) };
     let needs = [Need::circle(radius, counts[0]), along, Need::straight(radius, None)];
     let layout = if caps { Layout::Capped } else { Layout::Sheet };
-    Surface { code, bounds: sweep.bounds, open: !caps, cut: Some(Cut { layout, needs }) }
+    Surface {
+        code,
+        bounds: sweep.bounds,
+        open: !caps,
+        cut: Some(Cut { layout, needs, is_tube: true }),
+    }
 }
 
 pub(super) fn plain(rows: &[Vec4], given: &Vertex) -> Vertex {

@@ -6,7 +6,7 @@ mod field;
 mod layout;
 
 use super::Error;
-use super::batches::Viewing;
+use super::viewing::Viewing;
 use super::workers::Workers;
 use crate::document::Facing;
 use crate::geometry::Bounds;
@@ -130,7 +130,7 @@ impl Labels {
             let sheet = Sheet::new(text, sight.position, viewing.screen);
             let half = layout.size / 2.0 + PADDING;
             let allowed = viewing.onlooker || text.audience == Audience::Everyone;
-            if !allowed || !sight.sees(sheet.bounds(half)) {
+            if !allowed || !sight.sees(sheet.bounds(half).into()) {
                 continue;
             }
             let atlas = match &mut self.atlas {
