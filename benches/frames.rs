@@ -28,7 +28,7 @@ struct Viewer {
 }
 
 struct Timed {
-    /// On the calling thread, up to the submission.
+    /// What the calling thread used, the driver's share included, up to the submission.
     cpu: Duration,
     /// Until the GPU has finished.
     whole: Duration,
@@ -43,7 +43,7 @@ impl Viewer {
     }
 
     fn frame(&mut self, opened: &Opened) -> Result<Timed> {
-        let start = Instant::now();
+        let (start, used) = (Instant::now(), cpu_time::ThreadTime::now());
         let eye = Eye::of(&opened.document.settings().view, self.target.size());
         self.time += 1.0 / 90.0;
         self.list.clear();
@@ -53,7 +53,7 @@ impl Viewer {
         self.scene.draw(&[], &mut self.list);
         self.scene.draw_grips(eye.pose.position, |_| KnobState::Free, &mut self.list);
         let statistics = self.renderer.draw(&self.list, &[eye], &self.target)?;
-        let cpu = start.elapsed();
+        let cpu = used.elapsed();
         self.renderer.wait()?;
         Ok(Timed { cpu, whole: start.elapsed(), statistics })
     }
@@ -61,11 +61,12 @@ impl Viewer {
     /// Draws until nothing is loading any more.
     fn settle(&mut self, opened: &Opened) -> Result<Vec<Timed>> {
         let mut frames = vec![self.frame(opened)?];
-        while self.scene.loading().is_some() || frames[frames.len() - 1].statistics.waiting > 0 {
-            frames.push(self.frame(opened)?);
+        loop {
+            let loaded = self.scene.loading().is_none();
+            if frames.push_mut(self.frame(opened)?).statistics.waiting == 0 && loaded {
+                return Ok(frames);
+            }
         }
-        frames.push(self.frame(opened)?);
-        Ok(frames)
     }
 }
 
@@ -112,6 +113,7 @@ fn arrival(gpu: &Gpu, before: &Opened) -> Result<()> {
     let frames = viewer.settle(&after)?;
     let worst = frames.iter().map(|frame| milliseconds(frame.cpu)).fold(0.0, f64::max);
     let count = frames.len();
+    anyhow::ensure!(frames[count - 1].statistics.triangles > triangles, "the model was not drawn");
     println!(
         "a person and {triangles} triangles arrive: {worst:.2} ms of CPU in the worst of {count} frames"
     );
