@@ -136,8 +136,10 @@ impl Screen {
         // The last frame may be waiting for the screen, which is no measure of this one's work.
         gpu.wait_idle()?;
         let began = Instant::now();
+        // Another number of samples needs other pipelines, and nothing can stand in for those.
+        let resampled = quality.smooth_edges != renderer.options.quality.smooth_edges;
         renderer.options.quality = quality;
-        renderer.options.complete = finest;
+        renderer.options.complete = finest || resampled;
         let target = Target { onlooker: shot.onlooker, ..Target::from(&color) };
         let work = renderer.draw(&shot.list, &[eye], target)?;
         renderer.wait()?;

@@ -17,12 +17,16 @@ const STEPS: [(f32, bool, f32); 7] = [
 const LATE_FRAMES: u32 = 3;
 /// No step costs more than half as much again as the one below it.
 const SPARE: f32 = 0.62;
+/// Jagged edges are ugly, so multisampling goes only past this load at the last step. That about
+/// halves the load, and it comes back below the second.
+const JAGGED_LOADS: [f32; 2] = [2.5, 0.9];
 const LEAST_PATIENCE: u32 = 30;
 
 /// Chooses a [`Quality`] that keeps frames within a budget, at no less than half the resolution.
 #[derive(Clone, Debug, Default)]
 pub struct Governor {
     step: usize,
+    jagged: bool,
     late: u32,
     early: u32,
     /// How often in a row a step up was soon taken back. Each time doubles the wait for the next.
@@ -35,21 +39,30 @@ impl Governor {
     /// the next.
     pub fn observe(&mut self, work: Duration, budget: Duration) -> Quality {
         let load = work.div_duration_f32(budget);
-        self.late = if load > 1.0 { self.late + 1 } else { 0 };
-        self.early = if load < SPARE { self.early.saturating_add(1) } else { 0 };
+        let spare = if self.jagged { JAGGED_LOADS[1] } else { SPARE };
+        let most = if self.step == STEPS.len() - 1 { JAGGED_LOADS[0] } else { 1.0 };
+        self.late = if load > most { self.late + 1 } else { 0 };
+        self.early = if load < spare { self.early.saturating_add(1) } else { 0 };
         self.since_rise = self.since_rise.map(|frames| frames + 1);
         if self.since_rise.take_if(|frames| *frames >= LEAST_PATIENCE).is_some() {
             self.regrets = 0;
         }
         if self.late >= LATE_FRAMES {
+            self.jagged = self.step == STEPS.len() - 1;
             self.step = (self.step + if load > 2.0 { 2 } else { 1 }).min(STEPS.len() - 1);
             self.regrets = (self.regrets + u32::from(self.since_rise.take().is_some())).min(6);
             self.late = 0;
         } else if self.early >= LEAST_PATIENCE << self.regrets && self.step > 0 {
-            (self.step, self.early, self.since_rise) = (self.step - 1, 0, Some(0));
+            self.step -= usize::from(!std::mem::take(&mut self.jagged));
+            (self.early, self.since_rise) = (0, Some(0));
         }
         let (coarseness, fine_shadows, resolution) = STEPS[self.step];
-        Quality { tolerance: Quality::default().tolerance * coarseness, fine_shadows, resolution }
+        Quality {
+            tolerance: Quality::default().tolerance * coarseness,
+            fine_shadows,
+            resolution,
+            smooth_edges: !self.jagged,
+        }
     }
 }
 
@@ -77,6 +90,15 @@ mod tests {
         assert!(first(|it| !it.fine_shadows) < first(|it| it.resolution < 1.0));
         assert_eq!(falling[39].resolution, 0.5);
         assert_eq!(run(&mut governor, 200, |_| 0.2)[199], Quality::default());
+    }
+
+    #[test]
+    fn multisampling_goes_last_and_only_when_frames_are_very_late() {
+        let mut governor = Governor::default();
+        assert!(run(&mut governor, 100, |_| 2.0).iter().all(|it| it.smooth_edges));
+        let slow = run(&mut governor, 200, |it| if it.smooth_edges { 3.0 } else { 1.5 });
+        assert!(slow[5..].iter().all(|it| !it.smooth_edges && it.resolution == 0.5));
+        assert_eq!(run(&mut governor, 300, |_| 0.2)[299], Quality::default());
     }
 
     #[test]

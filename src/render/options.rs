@@ -44,11 +44,13 @@ pub struct Quality {
     /// The share of the target's width and height that is drawn, from its top left corner. Whoever
     /// shows the target stretches [`Statistics::size`] pixels over the whole view.
     pub resolution: f32,
+    /// Whether [`Options::multisample`] is heeded.
+    pub smooth_edges: bool,
 }
 
 impl Default for Quality {
     fn default() -> Self {
-        Self { tolerance: 0.3, fine_shadows: true, resolution: 1.0 }
+        Self { tolerance: 0.3, fine_shadows: true, resolution: 1.0, smooth_edges: true }
     }
 }
 

@@ -100,7 +100,8 @@ impl Renderer {
         let eyes = [eyes[0], eyes[layers - 1]];
         let size = target.color.size().as_vec2() * options.quality.resolution.min(1.0);
         let size = size.round().as_uvec2().max(UVec2::ONE);
-        let sight = Sight::new(eyes, size, options.multisample);
+        let multisample = options.multisample && options.quality.smooth_edges;
+        let sight = Sight::new(eyes, size, multisample);
         let shadows = match (list.settings.sun.shadows, options.quality.fine_shadows) {
             (false, _) => 0,
             (true, false) => feature::SHADOWS,
@@ -108,7 +109,7 @@ impl Renderer {
         };
         let viewing = Viewing {
             sight: &sight,
-            setting: Setting { shadows, multisample: options.multisample },
+            setting: Setting { shadows, multisample },
             tolerance: options.quality.tolerance,
             onlooker: target.onlooker,
             screen: (layers == 1).then_some(eyes[0].pose.orientation),
@@ -124,8 +125,7 @@ impl Renderer {
         if let Some([_, shadows, all]) = timer.as_ref().and_then(Timer::read) {
             self.gpu_times = [shadows, all.saturating_sub(shadows)];
         }
-        let canvas =
-            self.targets.get(&self.gpu, target, if options.multisample { 4 } else { 1 })?;
+        let canvas = self.targets.get(&self.gpu, target, if multisample { 4 } else { 1 })?;
         stock.meshes.begin_frame();
         stock.textures.begin_frame();
         let wait = options.complete;

@@ -86,7 +86,7 @@ impl<'a> Frame<'a> {
             Duration::from_nanos(self.state.predicted_display_period.as_nanos().unsigned_abs())
                 .mul_f32(0.85);
         let quality = governor.observe(work.gpu_shadows + work.gpu_eyes, budget);
-        renderer.options.quality = Quality { resolution: 1.0, ..quality };
+        renderer.options.quality = Quality { resolution: 1.0, smooth_edges: true, ..quality };
         mirror(&color_image, &in_world)?;
         color.release()?;
         depth.as_ref().map(|depth| depth.release()).transpose()?;
