@@ -84,9 +84,17 @@ impl Stamp {
         Self(((time * 1000.0).round() as i64 as u16).to_le_bytes())
     }
 
+    /// In milliseconds, the short way round.
+    pub(super) fn since(self, earlier: Self) -> i16 {
+        i16::from_le_bytes(self.0).wrapping_sub(i16::from_le_bytes(earlier.0))
+    }
+
+    pub(super) fn later_by(self, milliseconds: i16) -> Self {
+        Self(i16::from_le_bytes(self.0).wrapping_add(milliseconds).to_le_bytes())
+    }
+
     /// The time with this stamp that is nearest to `time`.
     pub fn near(self, time: f64) -> f64 {
-        let ahead = u16::from_le_bytes(self.0).wrapping_sub(u16::from_le_bytes(Self::of(time).0));
-        ((time * 1000.0).round() + f64::from(ahead as i16)) / 1000.0
+        ((time * 1000.0).round() + f64::from(self.since(Self::of(time)))) / 1000.0
     }
 }

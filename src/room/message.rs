@@ -178,7 +178,7 @@ pub struct Motion {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Downlink {
     /// Others' motion. An empty list shows that the authority is still there.
-    Motions(Vec<Motion>),
+    Motions(#[serde(with = "super::motions")] Vec<Motion>),
     /// The answer to [`Uplink::ping`].
     Pong {
         /// As it was sent.
@@ -206,6 +206,6 @@ impl Drag {
 impl Motion {
     /// No fewer bytes than it takes on the wire.
     pub(super) fn size(&self) -> usize {
-        5 + self.body.len() + self.drags.iter().map(Drag::size).sum::<usize>()
+        6 + self.body.len() + self.drags.iter().map(Drag::size).sum::<usize>()
     }
 }

@@ -10,6 +10,7 @@ pub mod limits;
 mod locks;
 #[doc(hidden)]
 pub mod message;
+mod motions;
 mod packed;
 mod people;
 mod replica;

@@ -8,7 +8,8 @@ use glam::{Quat, Vec3};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use std::f32::consts::FRAC_1_SQRT_2;
 
-const CAPACITY: usize = 64;
+/// The longest body, which is also the most that a list of motions can say.
+const CAPACITY: usize = 63;
 const DETAIL_BYTES: usize = 5;
 /// Past this many metres from the origin, a position is not believed.
 const FARTHEST: f32 = 1e6;
@@ -129,7 +130,7 @@ impl Packed {
 
     /// A whole body parted into its poses and its details.
     pub(super) fn split(&self) -> (Self, [u8; DETAIL_BYTES]) {
-        match self.bytes[..self.len()].split_last_chunk() {
+        match self.bytes().split_last_chunk() {
             Some((poses, details)) => (Self::from_bytes(poses).unwrap_or_default(), *details),
             None => (*self, [0; DETAIL_BYTES]),
         }
@@ -139,14 +140,18 @@ impl Packed {
         self.length.into()
     }
 
-    fn from_bytes(bytes: &[u8]) -> Option<Self> {
+    pub(super) fn bytes(&self) -> &[u8] {
+        &self.bytes[..self.len()]
+    }
+
+    pub(super) fn from_bytes(bytes: &[u8]) -> Option<Self> {
         let mut packed = Self { length: bytes.len().try_into().ok()?, ..Self::default() };
         packed.bytes.get_mut(..bytes.len())?.copy_from_slice(bytes);
         Some(packed)
     }
 
     fn read_poses(&self) -> Option<(Presence, Reader<'_>)> {
-        let mut from = Reader { bytes: &self.bytes[..self.len()], at: 0 };
+        let mut from = Reader { bytes: self.bytes(), at: 0 };
         let near = from.take(1)? == 1;
         let flags = [from.take(2)?, from.take(2)?];
         let head = from.pose(near.then_some((HEAD, Vec3::ZERO)))?;
@@ -246,13 +251,13 @@ impl Reader<'_> {
 
 impl std::fmt::Debug for Packed {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "Packed({:02x?})", &self.bytes[..self.len()])
+        write!(f, "Packed({:02x?})", self.bytes())
     }
 }
 
 impl Serialize for Packed {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        to.serialize_bytes(&self.bytes[..self.len()])
+        to.serialize_bytes(self.bytes())
     }
 }
 

@@ -2,20 +2,21 @@
 
 use super::{Grid, Layout};
 use std::f32::consts::{PI, TAU};
+use std::num::NonZeroU16;
 
 /// What one direction of a grid has to follow.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Need {
     /// The count that was asked for, if any.
-    pub fixed: Option<u32>,
+    pub fixed: Option<NonZeroU16>,
     /// Cut into n chords, the undeformed shape is about `bow` / n² from the true surface.
     pub bow: f32,
     /// In metres.
     pub length: f32,
     /// The fewest chords that still give its shape.
-    pub least: u32,
+    pub least: u16,
     /// The number of segments whose ends must each get a ring.
-    pub multiple: u32,
+    pub multiple: u16,
 }
 
 /// A shape's layout, with the needs of each of a [`Grid`]'s three counts.
@@ -49,21 +50,28 @@ pub(super) enum Purpose {
 }
 
 impl Need {
-    pub const UNUSED: Self = Self::straight(0.0, Some(1));
+    pub const UNUSED: Self =
+        Self { fixed: Some(NonZeroU16::MIN), bow: 0.0, length: 0.0, least: 1, multiple: 1 };
 
     #[inline]
-    pub const fn straight(length: f32, fixed: Option<u32>) -> Self {
+    pub fn straight(length: f32, fixed: Option<u32>) -> Self {
+        let fixed = fixed.and_then(|count| NonZeroU16::new(count.clamp(1, 1 << 12) as u16));
         Self { fixed, bow: 0.0, length, least: 1, multiple: 1 }
     }
 
     #[inline]
-    pub const fn circle(radius: f32, fixed: Option<u32>) -> Self {
-        Self { fixed, bow: radius * (PI * PI / 2.0), length: radius * TAU, least: 3, multiple: 1 }
+    pub fn circle(radius: f32, fixed: Option<u32>) -> Self {
+        Self { bow: radius * (PI * PI / 2.0), least: 3, ..Self::straight(radius * TAU, fixed) }
+    }
+
+    /// The same, with a ring at the end of each of so many segments.
+    pub fn in_segments(self, segments: u32) -> Self {
+        Self { multiple: segments.try_into().unwrap_or(u16::MAX), ..self }
     }
 
     #[inline]
     fn count(&self, fineness: &Fineness, least: u32, most: u32) -> u32 {
-        match self.fixed.map(|fixed| fixed.min(1 << 12).max(self.multiple)) {
+        match self.fixed.map(|fixed| u32::from(fixed.get().max(self.multiple))) {
             Some(fixed) if fineness.purpose != Purpose::Pick => fixed,
             fixed => self.enough(fineness, least, most).min(fixed.unwrap_or(u32::MAX)),
         }
@@ -89,8 +97,8 @@ impl Need {
 
     #[inline]
     fn enough(&self, fineness: &Fineness, least: u32, most: u32) -> u32 {
-        let count = self.chords(fineness).max(least).min(most.max(2 * self.multiple));
-        match self.multiple {
+        let count = self.chords(fineness).max(least).min(most.max(2 * u32::from(self.multiple)));
+        match u32::from(self.multiple) {
             1 => on_ladder(count),
             multiple if fineness.purpose == Purpose::Draw => {
                 on_ladder(count.next_multiple_of(multiple))
@@ -148,7 +156,7 @@ impl Cut {
         let sides = match fineness.purpose {
             Purpose::Export if first.least >= 3 => 32,
             Purpose::Pick if first.least >= 3 => 12,
-            _ => first.least,
+            _ => first.least.into(),
         };
         let capless = self.layout == Layout::Sheet;
         let straddles = self.is_tube && first.fixed.is_none() && fineness.purpose == Purpose::Draw;
@@ -158,7 +166,7 @@ impl Cut {
             } else {
                 first.count(fineness, sides, most[0])
             },
-            second.count(fineness, second.least, most[1]),
+            second.count(fineness, second.least.into(), most[1]),
             if capless { 1 } else { third.count(fineness, 1, most[2]) },
         ];
         Grid { layout: self.layout, counts, straddles }

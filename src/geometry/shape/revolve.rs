@@ -65,7 +65,8 @@ impl Packed for Revolve {
         let (first, last) = (rows[start + 1], rows[rows.len() - 1]);
         let sealed = self.caps || (first.x == 0.0 && last.x == 0.0);
         let multiple = if snaps { reach.spans } else { 1 };
-        let along = Need { bow: reach.bow, multiple, ..Need::straight(reach.length, self.along) };
+        let along = Need { bow: reach.bow, ..Need::straight(reach.length, self.along) }
+            .in_segments(multiple);
         let needs = [Need::circle(radius, self.around), along, Need::straight(radius, None)];
         Surface {
             code: Code::Revolve,

@@ -55,8 +55,8 @@ impl Packed for Ribbon {
         rows[start] = Vec4::new(self.width, snaps.into(), 0.0, 0.0);
 
         let multiple = if snaps { segments } else { 1 };
-        let along =
-            Need { bow: sweep.bow, multiple, ..Need::straight(sweep.length, self.segments) };
+        let along = Need { bow: sweep.bow, ..Need::straight(sweep.length, self.segments) }
+            .in_segments(multiple);
         let needs = [Need::straight(self.width, None), along, Need::UNUSED];
         let cut = Some(Cut { layout: Layout::Sheet, needs, is_tube: false });
         Surface { code: Code::Ribbon, bounds: sweep.bounds, open: true, cut }

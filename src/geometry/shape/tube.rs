@@ -103,12 +103,12 @@ impl Tube {
         let mut surface = surface(Code::Tube, sweep, radius, self.caps && !closed, counts);
         surface.open &= !closed;
         if let Some(Cut { needs: [_, along, _], .. }) = &mut surface.cut {
-            along.multiple = if snaps { segments } else { 1 };
+            *along = along.in_segments(if snaps { segments } else { 1 });
             // Shading is rounded at a polyline's corners, which must not spread along a long run.
             let long_runs =
                 polyline && segments > 1 && sweep.length > 8.0 * radius * segments as f32;
-            along.least =
-                (segments * if long_runs { 6 } else { 1 }).max(if closed { 3 } else { 1 });
+            let least = (segments * if long_runs { 6 } else { 1 }).max(if closed { 3 } else { 1 });
+            along.least = least.try_into().unwrap_or(u16::MAX);
         }
         surface
     }

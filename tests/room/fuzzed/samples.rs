@@ -69,6 +69,8 @@ pub fn messages() -> Vec<(Message, &'static str)> {
     let (ping, time) = (Duration::new(1, 2), Duration::new(3, 4));
     let uplink = Uplink { sequence: 5, ping: Some(ping), stamp, body, drags: Vec::new() };
     let motion = Motion { seat: 4, stamp, body: Packed::default(), drags };
+    let neighbour =
+        Motion { seat: 5, stamp: Stamp::of(65.791), body: Packed::default(), drags: Vec::new() };
     let (position, orientation) = (Vec3::X, Quat::IDENTITY);
     vec![
         (Message::Alive, "00"),
@@ -136,8 +138,8 @@ pub fn messages() -> Vec<(Message, &'static str)> {
              00",
         ),
         (
-            Message::Downlink(Downlink::Motions(vec![motion])),
-            "07 00 01 04 02 01 00 01 ac 02 01 01 'x 00 00 00 80 3f",
+            Message::Downlink(Downlink::Motions(vec![motion, neighbour])),
+            "07 00 02 c0 04 84 04 01 ac 02 01 01 'x 00 00 00 80 3f 00 05",
         ),
         (Message::Downlink(Downlink::Pong { ping, time }), "07 01 01 02 03 04"),
         (Message::Want(vec![AssetHash([b'h'; 32])]), "0a 01 'hhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhh"),
