@@ -84,4 +84,6 @@ mod manual {
     struct Rust;
     #[doc = include_str!("../docs/patterns.md")]
     struct Patterns;
+    #[doc = include_str!("../docs/avatars.md")]
+    struct Avatars;
 }
