@@ -71,6 +71,7 @@ impl Flags {
     /// Opens a room with this person in it, and returns the scene that it started from.
     ///
     /// It opens a socket only if `host` is true or there is an address to listen on.
+    #[doc(hidden)]
     pub fn link(
         &self,
         scene: Option<&Path>,
@@ -81,6 +82,7 @@ impl Flags {
     }
 
     /// Like [`Self::link`], for a scene that is already open or was built in code.
+    #[doc(hidden)]
     pub fn link_opened(
         &self,
         scene: Opened,
@@ -112,6 +114,7 @@ impl Flags {
 
     /// Opens a room of one to others. With no address to listen on, any free port will do if the
     /// usual one is taken, since the window shows which.
+    #[doc(hidden)]
     pub fn start_hosting(&self, link: &mut Link) -> Result<(), Error> {
         self.listen(|mut door| match link.start_hosting(door.clone()) {
             Err(net::Error::PortInUse(_)) if self.listen.is_none() => {
@@ -231,6 +234,7 @@ impl Flags {
 }
 
 /// A room's scene, and the one that a reset goes back to if that is another.
+#[doc(hidden)]
 pub struct Start {
     pub(super) opened: Opened,
     original: Option<Opened>,

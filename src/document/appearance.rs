@@ -51,6 +51,7 @@ impl std::fmt::Debug for Image {
 
 /// What a texture shows outside 0 to 1.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Wrap {
     /// Itself again.
     #[default]
@@ -81,6 +82,7 @@ impl From<Arc<Image>> for Texture {
 
 /// What a surface's alpha does.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub enum Alpha {
     /// Nothing.
     #[default]

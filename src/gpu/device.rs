@@ -42,6 +42,7 @@ impl Gpu {
     }
 
     /// Opens the GPU that `creator` names, and lets it make the instance and the device.
+    #[doc(hidden)]
     pub fn through(creator: &dyn Creator, request: &Request) -> Result<Self, Error> {
         Self::open(request, Some(creator))
     }
@@ -90,11 +91,13 @@ impl Gpu {
 
     /// Whether one pass can draw two eyes. Mesa's software driver claims that it can, but older
     /// releases, Debian 12's among them, draw the second view's clipped triangles into the first.
+    #[doc(hidden)]
     pub fn draws_two_views(&self) -> bool {
         !self.is_software() || self.properties().api_version >= vk::make_api_version(0, 1, 4, 0)
     }
 
     /// Its versions and limits.
+    #[doc(hidden)]
     pub fn properties(&self) -> &vk::PhysicalDeviceProperties {
         &self.0.physical.properties
     }
@@ -120,6 +123,7 @@ impl Gpu {
     }
 
     /// Locks a second queue of the same family if there is one, and otherwise the graphics queue.
+    #[doc(hidden)]
     pub fn present_queue(&self) -> MutexGuard<'_, vk::Queue> {
         lock(&self.0.queues[self.0.queues.len() - 1])
     }
@@ -147,6 +151,7 @@ impl Gpu {
 
     /// Lets go of a GPU whose buffers and images should all be gone. Under validation, any that
     /// are left count as a fault.
+    #[doc(hidden)]
     pub fn shut_down(self) {
         self.0.report_leaks();
     }

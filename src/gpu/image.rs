@@ -65,6 +65,7 @@ pub struct Region {
 
 /// What an image is being used for, which fixes its layout.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Use {
     /// Nothing: as the start of a barrier, it throws the contents away.
     Nothing,
@@ -167,16 +168,19 @@ impl Image {
     }
 
     /// All of one layer, at full size.
+    #[doc(hidden)]
     pub fn layer(&self, layer: u32) -> Region {
         Region { size: self.desc.size, layer, ..Region::default() }
     }
 
     /// All of one mipmap level of the first layer.
+    #[doc(hidden)]
     pub fn level(&self, level: u32) -> Region {
         Region { size: (self.desc.size >> level).max(UVec2::ONE), level, ..Region::default() }
     }
 
     /// Whether both are clones of one value.
+    #[doc(hidden)]
     pub fn is(&self, other: &Image) -> bool {
         Arc::ptr_eq(&self.owned, &other.owned)
     }

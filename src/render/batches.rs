@@ -129,7 +129,7 @@ impl Batches {
         let tolerance = viewing.tolerance_at(sighting.distance) / stretch(&item.world_from_object);
         let shape = match &item.mesh {
             Some(mesh) => Some(Shape::Mesh(Arc::as_ptr(mesh).addr())),
-            None => item.form.grid(tolerance).map(Shape::Grid),
+            None => item.form.detail().map(|detail| Shape::Grid(detail.grid(tolerance))),
         };
         let Some(shape) = shape else { return };
         let (recipe, maps) = self.dress(item, item.form.traits(&item.world_from_object), viewing);

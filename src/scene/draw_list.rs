@@ -106,6 +106,7 @@ pub enum Style {
 
 /// Which views show something. A shadow is cast in all of them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Audience {
     /// Every view.
     Everyone,
@@ -115,6 +116,7 @@ pub enum Audience {
 
 /// Unlit text, centred on its origin and running along +X with +Y up.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Text {
     /// What it says, in any script.
     pub text: Arc<str>,

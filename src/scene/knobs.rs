@@ -56,7 +56,7 @@ impl Default for Knobs {
 }
 
 impl Knobs {
-    /// The radius of a free handle. Far away it grows, to stay big enough to click.
+    /// How near a ray must pass to a handle. Far away it grows, to stay big enough to click.
     pub fn radius(distance: f32) -> f32 {
         (0.0085 * distance).max(0.013)
     }
@@ -101,7 +101,8 @@ impl Knobs {
             KnobState::Mine => (&self.ball, 1.25, GREEN, Some(GREEN)),
             KnobState::Theirs(color) => (&self.cube, 1.25, color, Some(RED)),
         };
-        let radius = size * Self::radius(distance);
+        // Any larger, and the handles of a distant scene would hide it. They are as easy to click.
+        let radius = size * Self::radius(distance).min(0.035);
         let knob = self.item(form, Vec3::splat(radius), Quat::IDENTITY, center, color);
         let ring = ring.map(|color| self.ring(center, towards_eye, 1.9 * radius, color));
         let revealed = |item| Item { style: Style::Revealed, ..item };

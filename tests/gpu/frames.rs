@@ -3,9 +3,9 @@
 use crate::stage::*;
 use lissom::document::{Appearance, Shading};
 use lissom::geometry::pattern::Paint;
-use lissom::geometry::{Path, Sphere, Tube};
-use lissom::glam::{UVec2, Vec3, Vec4};
-use lissom::scene::{Line, Style, Text};
+use lissom::geometry::{Cuboid, Form, Path, Source, Sphere, Tube};
+use lissom::glam::{Affine3A, UVec2, Vec3, Vec4};
+use lissom::scene::{Line, Scene, Style, Text};
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 use std::sync::Arc;
@@ -181,11 +181,11 @@ fn what_a_program_spawns_looks_like_the_same_in_a_scene_file() {
         { label = { text = "Label", size = 0.2 }, position = [0, 1.3, 0] },
     ]"##;
     let opened = lissom::files::parse(text, "test", ".").unwrap();
-    let mut spawned = lissom::scene::Scene::new();
+    let mut spawned = Scene::new();
     opened.document.objects().for_each(|(_, object)| _ = spawned.spawn((**object).clone()));
     spawned.update(0.0);
     let mut stage = Stage::outdoors(Vec3::new(0.0, 1.5, 3.0), Vec3::Y * 0.5);
-    let [written, spawned] = [lissom::scene::Scene::at(&opened, 0.0), spawned].map(|scene| {
+    let [written, spawned] = [Scene::at(&opened, 0.0), spawned].map(|scene| {
         scene.draw(&[], &mut stage.list);
         (stage.shoot("spawned"), stage.statistics.visible, stage.statistics.triangles)
     });
@@ -197,8 +197,8 @@ fn what_falls_between_samples_is_culled_and_the_picture_is_the_same() {
     let mut stage = Stage::new();
     stage.size = UVec2::new(33, 24);
     let speck = |size: f32| {
-        let cube = lissom::geometry::Cuboid::default().size(size.into());
-        let mesh = lissom::geometry::Form::new((&cube).into(), &[], 0.0).mesh(None);
+        let cube = Cuboid::default().size(size.into());
+        let mesh = Form::new((&cube).into(), &[], 0.0).mesh(None);
         (Arc::new(mesh), unlit(Vec3::ONE))
     };
     for (multisample, size) in [(false, 0.02), (true, 0.005)] {
@@ -208,12 +208,9 @@ fn what_falls_between_samples_is_culled_and_the_picture_is_the_same() {
         stage.list.items = places.map(|at| model(mesh.clone(), &[], at, look.clone())).into();
         let (culled, visible) = (stage.shoot("specks"), stage.statistics.visible);
         // With bounds as wide as the view, none is culled.
-        let wide = lissom::geometry::Source::Mesh {
-            bounds: mesh.bounds().grown(1.0),
-            scale: 1.0,
-            offset: Vec3::ZERO,
-        };
-        let form = Arc::new(lissom::geometry::Form::new(wide, &[], 0.0));
+        let wide =
+            Source::Mesh { bounds: mesh.bounds().grown(1.0), scale: 1.0, offset: Vec3::ZERO };
+        let form = Arc::new(Form::new(wide, &[], 0.0));
         stage.list.items.iter_mut().for_each(|item| item.form = form.clone());
         assert_eq!(stage.shoot("specks").difference(&culled), 0.0);
         assert!(
@@ -221,4 +218,25 @@ fn what_falls_between_samples_is_culled_and_the_picture_is_the_same() {
             "{visible}"
         );
     }
+}
+
+#[test]
+fn a_distant_tube_of_few_sides_is_as_wide_as_a_round_one() {
+    let mut stage = Stage::new();
+    let mut light = |sides| {
+        let path = Path::straight(Vec3::new(-0.02, -0.9, 0.0), Vec3::new(0.02, 0.9, 0.0));
+        let tube = Tube::along(path).radius(0.015).sides(sides);
+        let turned = |index: u8| {
+            let mut item =
+                shape(&tube, &[], Vec3::X * (0.1 * f32::from(index) - 0.8), unlit(Vec3::ONE));
+            item.world_from_object *= Affine3A::from_rotation_y(index.into());
+            item
+        };
+        stage.list.items = (0..16).map(turned).collect();
+        (stage.shoot("thin-tubes").total_light(), stage.statistics.triangles)
+    };
+    let [(round, _), (chosen, triangles), (inside, same)] =
+        [Some(64), None, Some(5)].map(&mut light);
+    assert!(triangles == same && inside < 0.95 * round, "{triangles}, {same}; {inside} of {round}");
+    assert!((chosen / round - 1.0).abs() < 0.02, "{chosen} of {round}");
 }

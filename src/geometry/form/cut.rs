@@ -42,6 +42,8 @@ struct Fineness {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Purpose {
     /// It accepts spare rings, so that other shapes can share it.
+    Share,
+    /// The same, and a tube's rings may leave its bounds by a part of the tolerance.
     Draw,
     /// Even its thinnest tubes are round.
     Export,
@@ -100,7 +102,7 @@ impl Need {
         let count = self.chords(fineness).max(least).min(most.max(2 * u32::from(self.multiple)));
         match u32::from(self.multiple) {
             1 => on_ladder(count),
-            multiple if fineness.purpose == Purpose::Draw => {
+            multiple if matches!(fineness.purpose, Purpose::Share | Purpose::Draw) => {
                 on_ladder(count.next_multiple_of(multiple))
             }
             multiple => count.next_multiple_of(multiple),
@@ -127,6 +129,7 @@ pub(crate) struct Detail {
 
 impl Detail {
     /// A grid to draw with, that stays within about `tolerance` metres of the surface.
+    #[cfg(feature = "render")]
     #[inline]
     pub fn grid(&self, tolerance: f32) -> Grid {
         self.grid_for(tolerance, Purpose::Draw)

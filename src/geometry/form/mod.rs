@@ -22,6 +22,7 @@ use glam::{Vec3, Vec4};
 
 /// What a stack deforms.
 #[derive(Clone, Copy)]
+#[non_exhaustive]
 pub enum Source<'a> {
     /// A shape that the vertex shader generates.
     Generated(&'a dyn Generated),
@@ -212,7 +213,7 @@ impl Form {
     /// Counts that the shape fixes are kept. The others rise in steps, so that few grids arise.
     #[inline]
     pub fn grid(&self, tolerance: f32) -> Option<Grid> {
-        Some(self.detail()?.grid(tolerance))
+        Some(self.detail()?.grid_for(tolerance, Purpose::Share))
     }
 
     /// All that its grid depends on, unless it is a mesh.

@@ -9,6 +9,7 @@ use std::time::Duration;
 
 /// Who has a lock, as far as one person knows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Hold {
     /// Nobody.
     Free,
