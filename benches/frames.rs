@@ -95,7 +95,7 @@ fn gallery(gpu: &Gpu, opened: &Opened) -> Result<()> {
 }
 
 fn arrival(gpu: &Gpu, before: &Opened) -> Result<()> {
-    let pipe = Tube::along(Path::default()).radius(0.1).sides(Some(500)).segments(Some(1000));
+    let pipe = Tube::along(Path::default()).radius(0.1).sides(500).segments(1000);
     let mesh = Form::new(Source::Generated(&pipe), &[], 0.0).mesh(None);
     let (folder, triangles) = (tempfile::tempdir()?, mesh.triangles.len());
     let solid = Solid::new("pipe", mesh, Default::default());

@@ -62,7 +62,7 @@ fn main() -> anyhow::Result<()> {
     scene.draw(&[], &mut list);
 
     let size = UVec2::new(1200, 600);
-    let camera = Camera::default().eye(Vec3::new(0.0, 1.55, 2.9)).look_at(Some(Vec3::Y * 1.32));
+    let camera = Camera::default().eye(Vec3::new(0.0, 1.55, 2.9)).look_at(Vec3::Y * 1.32);
     let picture = render::picture(&list, &[Eye::of(&camera.fov(29.0), size)], size)?;
     Ok(lissom::files::write_png(&picture, path)?)
 }

@@ -11,7 +11,7 @@ fn main() -> Result<(), BadLength> {
     let arm = Limb::new(0.3, 0.25)?.reach(shoulder, target, pole);
 
     let sleeve = Tube::along(Path::through([shoulder, arm.joint, arm.end])).radii(vec![0.05, 0.03]);
-    let folds = Pattern::from(Layer::default().frequency(6.0.into()).octaves(2)).tiling(true);
+    let folds = Pattern::default().frequency(6.0).octaves(2).tiling(true);
     let stack = [Displace::default().amount(0.008).pattern(folds).into()];
     let mesh = Form::new(Source::Generated(&sleeve), &stack, 0.0).mesh(None);
 

@@ -66,7 +66,7 @@ fn main() -> anyhow::Result<()> {
         // From in front of the true shoulders, and a little to one side.
         let (middle, across) = (left.midpoint(right) - 0.1 * Vec3::Y, (right - left).normalize());
         let eye = middle + 2.4 * Vec3::Y.cross(across) + 0.9 * across + 0.2 * Vec3::Y;
-        let camera = Camera::default().eye(eye).look_at(Some(middle)).fov(34.0);
+        let camera = Camera::default().eye(eye).look_at(middle).fov(34.0);
         cells.push(renderer.picture(&list, &[Eye::of(&camera, CELL)], CELL)?);
     }
     drop(renderer);

@@ -7,10 +7,10 @@ use lissom::prelude::*;
 const FLUTES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/scenes/flutes.glsl");
 
 fn main() -> lissom::Result {
-    let depth = Uniform::from(0.25).range(Some([0.0, 0.9]));
+    let depth = Uniform::from(0.25).range([0.0, 0.9]);
     let column = Object::from(Cylinder::default().radius(0.15).height(0.7))
-        .at([0.0, 1.5, -1.2])
-        .colored(Color::hex(0xe07b26))
+        .position([0.0, 1.5, -1.2])
+        .color(Color::hex(0xe07b26))
         .deformed(Shader::new(FLUTES).with("depth", depth).with("spiral", 1.5))
         .slider("depth")
         .slider("spiral");

@@ -6,9 +6,9 @@ use lissom::prelude::*;
 struct Reed(Vec3);
 
 fn main() -> lissom::Result {
-    let hand = Object::from(Cuboid::default().size(vec3(0.4, 0.02, 0.02).into()));
+    let hand = Object::from(Cuboid::default().size([0.4, 0.02, 0.02]));
     App::new()
-        .with(hand.named("clock").at([0.0, 2.0, -1.5]).colored(Color::hex(0xc8352e)))
+        .with(hand.name("clock").position([0.0, 2.0, -1.5]).color(Color::hex(0xc8352e)))
         .system(grow_reeds)
         .system(lean_reeds)
         .host_system(turn_clock)
@@ -22,8 +22,8 @@ fn grow_reeds(tick: &mut Tick) {
     }
     for place in 0..200 {
         let root = vec3((place % 20) as f32 * 0.1 - 0.95, 1.0, (place / 20) as f32 * -0.1 - 0.9);
-        let stem = Tube::along(Path::straight(Vec3::ZERO, Vec3::Y * 0.4)).radii(vec![0.008, 0.001]);
-        let reed = tick.scene.spawn(Object::from(stem).at(root).colored(Color::hex(0x6aa84f)));
+        let stem = Tube::along(Path::straight(Vec3::ZERO, Vec3::Y * 0.4)).radii([0.008, 0.001]);
+        let reed = tick.scene.spawn(Object::from(stem).position(root).color(Color::hex(0x6aa84f)));
         _ = tick.scene.world_mut().insert_one(reed, Reed(root));
     }
 }

@@ -111,7 +111,7 @@ fn take_stones(link: &mut Link) -> usize {
 /// Adds an object, or replaces the one with its name.
 fn place(link: &mut Link, mut object: Object, name: &str, position: Vec3) {
     object.transform.position = position;
-    let object = object.name(Some(name.into())).into();
+    let object = object.name(name).into();
     let edit = match link.document().named(name) {
         Some(id) => Edit::Replace { id, object },
         None => Edit::Add { id: link.new_id(), object },

@@ -17,7 +17,7 @@ use std::{path::PathBuf, sync::Arc};
 /// use lissom::prelude::*;
 ///
 /// fn main() -> lissom::Result {
-///     let pencil = Object::model("builtin:pencil").at([0.0, 1.0, -1.0]);
+///     let pencil = Object::model("builtin:pencil").position([0.0, 1.0, -1.0]);
 ///     App::new().with(pencil.deformed(Bend::default()).handles(true)).run()
 /// }
 /// ```

@@ -1,6 +1,6 @@
 //! How an object's description overrides the material that it would have.
 
-use super::{Alpha, Appearance, Asset, Color, Image, Texture};
+use super::{Alpha, Appearance, Asset, Color, Image, Object, Texture};
 use crate::geometry::pattern::{Bump, Paint};
 use crate::parameter::{choices, parameters};
 use glam::Vec3;
@@ -53,6 +53,7 @@ parameters! {
         /// A pattern that tilts its normals.
         bump: Option<Bump> = None;
     }
+    inline in Object.material;
 }
 
 impl Material {

@@ -47,7 +47,7 @@ impl Slider {
 
 impl From<&str> for Slider {
     fn from(parameter: &str) -> Self {
-        Self::default().parameter(parameter.into())
+        Self::default().parameter(parameter)
     }
 }
 

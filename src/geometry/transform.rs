@@ -1,6 +1,7 @@
 //! Position, rotation and scale, as people write them.
 
-use crate::parameter::{Invalid, Key, Limits, Numbers, Parameters, Value};
+use super::Deformer;
+use crate::parameter::{Invalid, Key, Limits, Numbers, Parameters, Value, given};
 use crate::parameter::{parameters, written_by_serde};
 use glam::{Affine3A, EulerRot, Quat, Vec3};
 use serde::{Deserialize, Deserializer, Serialize, de};
@@ -18,6 +19,7 @@ parameters! {
         scale: PerAxis = PerAxis(Vec3::ONE);
     }
     checked by Transform::check_scale;
+    inline in Deformer.space;
 }
 
 impl Transform {
@@ -76,6 +78,14 @@ impl From<Vec3> for PerAxis {
         Self(each)
     }
 }
+
+impl From<[f32; 3]> for PerAxis {
+    fn from(each: [f32; 3]) -> Self {
+        Self(each.into())
+    }
+}
+
+given!(PerAxis: f32, Vec3, [f32; 3]);
 
 impl Parameters for PerAxis {
     fn value(&self) -> Option<Value> {

@@ -98,7 +98,7 @@ impl Stroke {
             false => Object::from(Tube::along(path).radius(TUBE_RADIUS)),
         };
         object.material.color = Some(self.brush.ink);
-        object.drawn_by(Some(self.brush.author.clone()))
+        object.drawn_by(self.brush.author.clone())
     }
 }
 

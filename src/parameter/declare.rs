@@ -14,8 +14,11 @@
 ///         path: Path;
 ///     }
 ///     checked by Pipe::check_rules;
+///     inline in Boiler.pipe;
 /// }
 /// ```
+///
+/// Whatever it is `inline in` gets its setters too.
 ///
 /// An empty list or absent option is not written, so the default of such a field must be empty.
 macro_rules! parameters {
@@ -26,6 +29,7 @@ macro_rules! parameters {
         )*}
         $(inline {$( $(#[$inline_doc:meta])* $inline:ident: $inline_type:ty; )*})?
         $(checked by $rules:path;)?
+        $(inline in $($owner:ident.$place:ident),*;)?
     ) => {
         $(#[$meta])*
         #[derive(Clone, Debug, PartialEq)]
@@ -41,14 +45,9 @@ macro_rules! parameters {
             }
         }
 
-        impl $name {$(
-            $(#[doc = $doc])*
-            #[must_use]
-            pub fn $field(mut self, $field: $type) -> Self {
-                self.$field = $field;
-                self
-            }
-        )*}
+        $crate::parameter::parameters!(
+            @setters [$name [] $($($owner [$place])*)?] {$([$($doc)*] $field: $type;)*}
+        );
 
         const _: () = {
             use $crate::parameter::{Field, Invalid, Key, Limits, Parameters, Read, Table, Written};
@@ -116,6 +115,23 @@ macro_rules! parameters {
 
         $crate::parameter::parameters!(@serde $name);
     };
+
+    (@setters [$($owner:ident $place:tt)*] $fields:tt) => {
+        $($crate::parameter::parameters!(@setters_of $owner $place $fields);)*
+    };
+
+    (@setters_of $owner:ident $place:tt {$([$($doc:literal)*] $field:ident: $type:ty;)*}) => {
+        impl $owner {$(
+            $(#[doc = $doc])*
+            #[must_use]
+            pub fn $field(mut self, $field: impl $crate::parameter::Given<$type>) -> Self {
+                $crate::parameter::parameters!(@place self $place).$field = $field.into_setting();
+                self
+            }
+        )*}
+    };
+
+    (@place $owner:ident [$($place:ident)?]) => { $owner$(.$place)? };
 
     (@serde $name:ident) => {
         impl serde::Serialize for $name {

@@ -5,6 +5,7 @@
 
 pub(crate) mod asset;
 mod declare;
+mod given;
 mod leaves;
 mod name;
 mod notation;
@@ -12,6 +13,8 @@ mod tree;
 mod written;
 
 pub(crate) use declare::{choices, parameters, variants};
+pub use given::Given;
+pub(crate) use given::given;
 pub use name::{Key, Param, did_you_mean};
 pub(crate) use notation::{Field, Notation};
 pub use tree::{Entry, Invalid, Kind, Limits, Parameters, Value};

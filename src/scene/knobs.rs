@@ -47,7 +47,7 @@ impl Default for Knobs {
         let form = |shape: &dyn Generated| Arc::new(Form::new(Source::Generated(shape), &[], 0.0));
         Self {
             ball: form(&Sphere::default().radius(1.0)),
-            cube: form(&Cuboid::default().size(1.6.into())),
+            cube: form(&Cuboid::default().size(1.6)),
             ring: form(&Torus::default().radius(1.9).tube_radius(0.17)),
             rod: form(&Cylinder::default().radius(1.0).height(1.0)),
             look: Arc::new(Appearance { color: Vec4::ONE, roughness: 0.35, ..Default::default() }),

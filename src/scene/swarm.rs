@@ -34,7 +34,7 @@ impl Looks {
         let appearance = material.over(&Appearance::default(), |_| None);
         let opaque = appearance.alpha == Alpha::Opaque;
         let color = if opaque { appearance.color.with_w(1.0) } else { appearance.color };
-        let white = material.clone().color(Some(Color::WHITE));
+        let white = material.clone().color(Color::WHITE);
         if let Some((_, shared)) = self.0.iter().find(|(known, _)| *known == white) {
             return Look { shared: shared.clone(), color };
         }

@@ -80,10 +80,7 @@ impl Session {
 fn stroke(serial: u32, points: impl IntoIterator<Item = Vec3>) -> (Id, Object) {
     let mut ribbon = Ribbon::default();
     ribbon.path = Path::polyline(points);
-    (
-        Id { creator: PersonId(7), serial },
-        Object::from(ribbon).drawn_by(Some("Ann \"\n]]\u{1b}".into())),
-    )
+    (Id { creator: PersonId(7), serial }, Object::from(ribbon).drawn_by("Ann \"\n]]\u{1b}"))
 }
 
 #[test]

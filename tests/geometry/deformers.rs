@@ -112,7 +112,7 @@ fn a_mask_is_whole_inside_half_midway_through_its_edge_and_nothing_beyond() {
         let form = on_cube(&[Deformer::from(shift).masked(mask)], 0.0);
         Vec3::new(0.9, 1.1, 1.3).map(|y| moved(&form, [0.0, y, 0.0]).x)
     };
-    let lying = BoxMask::default().size(Vec3::new(1.0, 9.0, 9.0).into()).rotation(Vec3::Z * 90.0);
+    let lying = BoxMask::default().size(Vec3::new(1.0, 9.0, 9.0)).rotation(Vec3::Z * 90.0);
     let masks: [Mask; 3] = [
         lying.center(Vec3::Y * 0.5).softness(0.2).into(),
         SphereMask::default().center(Vec3::NEG_Y).radius(2.0).softness(0.2).into(),
@@ -166,7 +166,7 @@ fn an_empty_mesh_stays_empty() {
 #[test]
 fn a_flipped_range_reverses_the_winding_and_the_tangent_sign() {
     let cube = form(&Cuboid::default(), &[]).mesh(None);
-    let flip = Deformer::from(Curve::default().range(Some([0.5, -0.5])));
+    let flip = Deformer::from(Curve::default().range([0.5, -0.5]));
     for (times, sign) in [(1, -1.0), (2, 1.0)] {
         let mesh = on_cube(&vec![flip.clone(); times], 0.0).mesh(Some(&cube));
         assert!((volume(&mesh) - 1.0).abs() < 1e-5);

@@ -99,7 +99,7 @@ fn each_shape_along_the_edges_of_a_fine_grid() {
         &Sphere::default().around(around).along(around),
         &Torus::default().around(around).along(around),
         &Cylinder::default().around(around),
-        &Cuboid::default().size(Vec3::new(0.2, 0.5, 0.9).into()),
+        &Cuboid::default().size(Vec3::new(0.2, 0.5, 0.9)),
         &Plane::default().size(Vec2::new(0.3, 0.8)),
     ];
     for (index, shape) in shapes.into_iter().enumerate() {

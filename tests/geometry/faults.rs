@@ -22,7 +22,7 @@ fn a_tube_does_not_twist_on_a_planar_s_or_a_vertical_line() {
     for path in [s, Path::straight(Vec3::ZERO, Vec3::Y), Path::straight(Vec3::Y, Vec3::ZERO)] {
         for &frame in Frame::ALL {
             let tube = Tube::along(path.clone()).frame(frame).caps(false);
-            let mesh = form(&tube.sides(Some(4)).segments(Some(200)), &[]).mesh(None);
+            let mesh = form(&tube.sides(4).segments(200), &[]).mesh(None);
             assert_eq!(mesh.vertices.len(), 5 * 201);
             mesh.vertices.iter().step_by(5).for_each(|top| assert_near(top.normal, Vec3::Z, 1e-5));
         }
@@ -55,7 +55,7 @@ fn appending_a_point_to_a_ribbon_turns_no_earlier_segment() {
     let points: Vec<_> = (0..30).map(|_| random.vector(1.0)).collect();
     let rungs = |kind, count: usize, each: usize| {
         let ribbon = Ribbon::along(Path::new(kind, points[..count].to_vec()));
-        form(&ribbon.segments(Some((each * (count - 1)) as u32)), &[]).mesh(None).vertices
+        form(&ribbon.segments((each * (count - 1)) as u32), &[]).mesh(None).vertices
     };
     for count in 3..30 {
         // The old end becomes a corner, and a spline's last segment bends to meet the new one.
@@ -71,7 +71,7 @@ fn appending_a_point_to_a_ribbon_turns_no_earlier_segment() {
 
 #[test]
 fn a_bent_sphere_keeps_equal_normals_across_its_seam() {
-    let ball = form(&Sphere::default().around(Some(16)).along(Some(8)), &[]).mesh(None);
+    let ball = form(&Sphere::default().around(16).along(8), &[]).mesh(None);
     let bent = |angle| {
         let bend = Bend::default().angle(angle).bottom(-0.5).top(0.5);
         Form::new(Source::mesh(&ball), &[bend.into()], 0.0).mesh(Some(&ball)).vertices
@@ -111,8 +111,8 @@ fn a_mask_keeps_the_first_layer_of_a_folded_strip_still() {
 fn a_revolved_sphere_of_six_segments_matches_at_its_seam_and_is_finite_at_its_poles() {
     let arc = (0..=6).map(|step| Vec2::from_angle((step as f32 * 30.0 - 90.0).to_radians()));
     let (radii, heights): (Vec<_>, Vec<_>) = arc.map(|at| (at.x.max(0.0), at.y)).unzip();
-    let revolved = Revolve::new(&radii, &heights).around(Some(6)).along(Some(6));
-    for shape in [&revolved as &dyn Generated, &Sphere::default().around(Some(6)).along(Some(6))] {
+    let revolved = Revolve::new(&radii, &heights).around(6).along(6);
+    for shape in [&revolved as &dyn Generated, &Sphere::default().around(6).along(6)] {
         let mesh = form(shape, &[]).mesh(None);
         assert!(is_watertight(&mesh));
         for ring in mesh.vertices.chunks(7) {

@@ -23,7 +23,7 @@ fn some_face(mesh: &Mesh, random: &mut Random) -> (Vec3, Vec3) {
 }
 
 fn ring() -> PickTree {
-    PickTree::new(form(&Torus::default().around(Some(32)).along(Some(16)), &[]).mesh(None))
+    PickTree::new(form(&Torus::default().around(32).along(16), &[]).mesh(None))
 }
 
 #[test]
@@ -93,7 +93,7 @@ fn no_ray_slips_between_triangles() {
 #[test]
 fn the_nearest_point_of_a_box_is_on_a_face_an_edge_or_a_corner() {
     let cube = form(&Cuboid::default(), &[]);
-    let tree = PickTree::new(form(&Cuboid::default().segments(Some(5)), &[]).mesh(None));
+    let tree = PickTree::new(form(&Cuboid::default().segments(5), &[]).mesh(None));
     let model = Form::new(Source::mesh(tree.mesh()), &[], 0.0);
     let mut random = Random::ordinary(1);
     for point in (0..100).map(|_| random.vector(1.0)).filter(|p| p.abs().max_element() > 0.5) {
@@ -125,7 +125,7 @@ fn picking_allocates_nothing() {
     let (tree, stack) = (ring(), DeformerKind::built_in_keys().iter().map(|key| plain(key)));
     let stack: Vec<Deformer> = stack.collect();
     let model = Form::new(Source::mesh(tree.mesh()), &stack, 0.0);
-    let shape = form(&Torus::default().around(Some(32)).along(Some(16)), &stack);
+    let shape = form(&Torus::default().around(32).along(16), &stack);
     let counted = allocation_counter::measure(|| {
         for (form, tree) in [(&model, Some(&tree)), (&shape, None)] {
             let aim = form.nearest(tree, Vec3::Z, 9.0).unwrap();

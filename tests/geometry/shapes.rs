@@ -15,7 +15,7 @@ fn solids() -> Vec<(Box<dyn Generated>, f32)> {
     let tube = |path| Tube::along(path).radius(0.1);
     let cone = |axis| Revolve::new(&[0.3, 0.0], &[0.0, 1.0]).axis(axis).caps(true);
     vec![
-        (Box::new(Cuboid::default().size(Vec3::new(0.2, 1.0, 0.3).into())), 0.06),
+        (Box::new(Cuboid::default().size(Vec3::new(0.2, 1.0, 0.3))), 0.06),
         (Box::new(Sphere::default()), PI / 6.0),
         (Box::new(Cylinder::default().radius(0.2)), PI * 0.04),
         (Box::new(Torus::default()), 2.0 * PI * PI * 0.4 * 0.01),
@@ -45,8 +45,8 @@ fn solids_are_watertight_with_their_true_volumes() {
 
 #[test]
 fn deformed_solids_stay_watertight_and_face_outward() {
-    let flipped = Curve::default().range(Some([0.5, -0.5]));
-    let mirror = Transform::default().scale(Vec3::new(-1.0, 1.0, 1.0).into());
+    let flipped = Curve::default().range([0.5, -0.5]);
+    let mirror = Transform::default().scale(Vec3::new(-1.0, 1.0, 1.0));
     let others = [
         flipped.into(),
         plain::<Deformer>("twist").placed(mirror),
@@ -100,7 +100,7 @@ fn open_shapes_show_their_backs() {
 
 #[test]
 fn a_revolved_grid_is_laid_out_in_rings() {
-    let shape = Revolve::from_radii(&[0.5, 1.0, 0.25]).around(Some(5)).along(Some(3));
+    let shape = Revolve::from_radii(&[0.5, 1.0, 0.25]).around(5).along(3);
     let mesh = form(&shape, &[]).mesh(None);
     assert_eq!((mesh.vertices.len(), mesh.triangles.len()), (24, 30));
     for (index, vertex) in mesh.vertices.iter().enumerate() {
@@ -119,7 +119,7 @@ fn a_profile_needs_two_radii_and_a_height_for_each() {
     assert_eq!(complaint(Revolve::from_radii(&[1.0])), "`radii` has 1 number, but needs 2 to 1000");
     assert!(complaint(Revolve::new(&[1.0; 3], &[0.0; 2])).contains("one for each radius"));
     assert!(complaint(Revolve::from_radii(&[1.0, -1.0])).starts_with("`radii.1` is -1"));
-    assert!(complaint(Revolve::default().around(Some(2))).starts_with("`around` is 2"));
+    assert!(complaint(Revolve::default().around(2)).starts_with("`around` is 2"));
 }
 
 #[test]
@@ -146,7 +146,7 @@ fn a_path_with_no_length_has_no_triangles() {
 #[test]
 fn a_tube_passes_through_its_radii() {
     let radii = [0.1, 0.3, 0.05];
-    let tube = Tube::default().radii(radii.to_vec()).caps(false).sides(Some(3)).segments(Some(2));
+    let tube = Tube::default().radii(radii.to_vec()).caps(false).sides(3).segments(2);
     for (ring, radius) in form(&tube, &[]).mesh(None).vertices.chunks(4).zip(radii) {
         assert!((ring[0].position.with_y(0.0).length() - radius).abs() < 1e-6, "{ring:?}");
     }
@@ -160,7 +160,7 @@ fn a_grid_keeps_near_its_tolerance() {
     let shapes = SHAPES.map(|key| (random.shape(key), Vec::new()));
     let smooth =
         DeformerKind::built_in_keys().iter().filter(|key| !["displace", "spherify"].contains(key));
-    let slab = || Cuboid::default().size(Vec3::new(0.4, 1.2, 0.2).into()).into();
+    let slab = || Cuboid::default().size(Vec3::new(0.4, 1.2, 0.2)).into();
     let hook = Path::through([[0.0, 0.0, 0.0], [0.0, 0.8, 0.0], [0.2, 0.8, 0.0], [0.2, 0.0, 0.0]]);
     let hooked = Curve::along(hook).spacing(Spacing::ArcLength);
     let rod = || Tube::default().into();

@@ -58,7 +58,7 @@ fn mapped_domes_shade_like_modelled_ones(name: &str) {
         let moved = |at| item.form.apply(&Vertex::new(at, Vec3::Z));
         let Vertex { position, normal, .. } = moved(Vec3::ZERO);
         assert_eq!(normal.y.abs() > 0.3, deform == BEND);
-        stage.camera = stage.camera.eye(position + 40.0 * normal).look_at(Some(position)).fov(3.2);
+        stage.camera = stage.camera.eye(position + 40.0 * normal).look_at(position).fov(3.2);
         for aside in [Vec3::X, Vec3::Y] {
             stage.settings().sun.direction = normal + aside;
             let shot = stage.shoot(name);

@@ -36,7 +36,7 @@ static COUNTING: Counting = Counting;
 fn add_tubes(stage: &mut Stage, count: u32) {
     for index in 0..count {
         let (share, foot) = (index as f32 / count as f32, Vec3::ZERO);
-        let mut tube = Tube::default().sides(Some(5)).segments(Some(4));
+        let mut tube = Tube::default().sides(5).segments(4);
         tube.path = Path::bezier([foot, Vec3::Y * 0.1, Vec3::Y * 0.2, Vec3::new(share, 0.4, 0.1)]);
         let at = Vec3::new(share - 0.5, 0.0, -share);
         stage.add(shape(&tube, &[], at, look(Shading::Physical, Vec3::new(share, 0.3, 0.1))));
@@ -197,7 +197,7 @@ fn what_falls_between_samples_is_culled_and_the_picture_is_the_same() {
     let mut stage = Stage::new();
     stage.size = UVec2::new(33, 24);
     let speck = |size: f32| {
-        let cube = Cuboid::default().size(size.into());
+        let cube = Cuboid::default().size(size);
         let mesh = Form::new((&cube).into(), &[], 0.0).mesh(None);
         (Arc::new(mesh), unlit(Vec3::ONE))
     };

@@ -108,7 +108,7 @@ fn a_mirrored_object_shows_its_front_and_is_lit_alike() {
     let shot = stage.shoot("mirrored");
     assert!(shot.green(Vec3::X * 0.5) > 180);
     assert_eq!(shot.at(Vec3::X * 0.5), shot.at(Vec3::X * -0.5));
-    stage.camera = stage.camera.eye(Vec3::Z * -2.0).look_at(Some(Vec3::ZERO));
+    stage.camera = stage.camera.eye(Vec3::Z * -2.0).look_at(Vec3::ZERO);
     assert_eq!(stage.shoot("mirrored-behind").total_light(), 0.0);
 }
 
@@ -116,7 +116,7 @@ fn a_mirrored_object_shows_its_front_and_is_lit_alike() {
 fn paint_matches_its_twin_per_pixel_and_per_vertex_and_fades_when_finer_than_a_pixel() {
     let mut stage = Stage::new();
     let mut painted = |frequency: f32, per_vertex| {
-        let noise = Pattern::from(Layer::default().frequency(frequency.into()).octaves(2));
+        let noise = Pattern::from(Layer::default().frequency(frequency).octaves(2));
         let paint = Paint::default().pattern(noise).per_vertex(per_vertex);
         let (mut look, mut rows) = (unlit(Vec3::ONE), Vec::new());
         paint.pack(0.0, &mut rows);
@@ -159,7 +159,7 @@ fn every_shape_looks_the_same_when_a_white_texture_calls_for_the_full_shaders() 
         &Ribbon::along(Path::through(points)),
         &Revolve::default(),
         &Sphere::default().radius(0.3),
-        &Cuboid::default().size(0.4.into()),
+        &Cuboid::default().size(0.4),
     ];
     for (shading, shapes) in [(Shading::Simple, &shapes[..]), (Shading::Physical, &shapes[1..2])] {
         let [small, full] = [None, Some(image(1, |_, _| [255; 4]).into())].map(|texture| {

@@ -53,7 +53,7 @@ impl Stage {
     pub fn outdoors(eye: Vec3, look_at: Vec3) -> Self {
         let mut stage = Self::new();
         *stage.settings() = Settings::default();
-        stage.camera = Camera::default().eye(eye).look_at(Some(look_at)).fov(50.0);
+        stage.camera = Camera::default().eye(eye).look_at(look_at).fov(50.0);
         stage.size = UVec2::splat(256);
         stage
     }

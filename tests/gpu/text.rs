@@ -35,7 +35,7 @@ fn a_label_reads_the_same_from_behind_and_is_hidden_by_what_is_in_front() {
     stage.list.texts.push(text);
     let front = stage.shoot("label");
     assert_eq!([0.28, 0.4].map(|y| front.at(Vec3::Y * y)), [[0, 0, 255], [0; 3]]);
-    stage.camera = stage.camera.eye(Vec3::Z * -2.0).look_at(Some(Vec3::ZERO));
+    stage.camera = stage.camera.eye(Vec3::Z * -2.0).look_at(Vec3::ZERO);
     assert!(stage.shoot("label-behind").difference(&front) < 0.1);
     stage.add(square(2.0, Vec3::Z * -0.1, unlit(Vec3::ZERO))).world_from_object.matrix3.z_axis *=
         -1.0;

@@ -22,7 +22,7 @@ fn objects(scene: &Document) -> Vec<&Object> {
 pub fn draw(link: &mut Link) {
     let ribbon =
         parse("[[object]]\nribbon = { through = [[0, 1, 0], [0.1, 1.2, 0], [0.3, 1, 0]] }");
-    let object = objects(&ribbon)[0].clone().drawn_by(Some(link.name().into()));
+    let object = objects(&ribbon)[0].clone().drawn_by(link.name());
     let id = link.new_id();
     link.submit(Edit::Add { id, object: object.into() });
 }

@@ -141,7 +141,7 @@ fn names_are_one_short_line_and_unique() {
 #[test]
 fn a_complaint_that_quotes_a_long_name_is_short() {
     let (mut room, student, _) = two_students();
-    let orphan = ball(1.0).parent(Some("x".repeat(1 << 20)));
+    let orphan = ball(1.0).parent("x".repeat(1 << 20));
     let refused = room.edit(student, None, add(Id { creator: student, serial: 0 }, orphan));
     assert!(matches!(&refused, Err(Rejection::Invalid(text)) if text.len() <= 400));
 }

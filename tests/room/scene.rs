@@ -11,7 +11,7 @@ use std::sync::Arc;
 /// A hose whose points all have x = 0, and then three balls with no name.
 pub fn scene() -> Document {
     let path = Path::bezier([0.0, 1.0, 2.0, 3.0].map(|y| Vec3::Y * y));
-    let hose = Object::from(Tube::along(path)).name(Some("hose".into()));
+    let hose = Object::from(Tube::along(path)).name("hose");
     Document::new(Settings::default(), [hose, ball(0.1), ball(0.2), ball(0.3)]).unwrap()
 }
 
@@ -56,7 +56,7 @@ pub fn drag(replica: &mut Replica, lock: &Lock, x: f32) {
 }
 
 pub fn stroke(author: &str, points: impl IntoIterator<Item = Vec3>) -> Object {
-    Object::from(Ribbon::along(Path::polyline(points))).drawn_by(Some(author.into()))
+    Object::from(Ribbon::along(Path::polyline(points))).drawn_by(author)
 }
 
 /// The points of each stroke.

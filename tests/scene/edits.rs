@@ -50,9 +50,7 @@ fn a_cycle_is_refused_by_the_names_of_its_members() {
 #[test]
 fn a_chain_as_long_as_a_scene_does_not_overflow_the_stack() {
     let link = |n: usize| {
-        Object::default()
-            .name(Some(n.to_string()))
-            .parent((n < 19_999).then(|| (n + 1).to_string()))
+        Object::default().name(n.to_string()).parent((n < 19_999).then(|| (n + 1).to_string()))
     };
     assert_eq!(Document::new(Default::default(), (0..20_000).map(link)).unwrap().len(), 20_000);
 }
@@ -61,7 +59,7 @@ fn a_chain_as_long_as_a_scene_does_not_overflow_the_stack() {
 fn a_refused_edit_leaves_the_document_as_it_was() {
     let mut scene = document(SINK);
     let stray = Id { creator: PersonId(7), serial: 0 };
-    let orphan = Object::default().name(Some("new".into())).parent(Some("nobody".into()));
+    let orphan = Object::default().name("new").parent("nobody");
     let edits = [
         changed(&scene, "sink", |sink| sink.parent = Some("knob".into())),
         changed(&scene, "sink", |sink| sink.name = Some("tap".into())),

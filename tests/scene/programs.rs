@@ -9,8 +9,9 @@ fn highest(solid: &lissom::files::Solid) -> f32 {
 
 #[test]
 fn objects_in_code_join_those_of_a_file() {
-    let ball = Object::from(Sphere::default().radius(0.1)).named("ball").child_of("wheel");
-    let solids = App::open("wheel").with(ball.at([0.0, 2.0, 0.0])).scene_at(0.0).unwrap().solids();
+    let ball = Object::from(Sphere::default().radius(0.1)).name("ball").parent("wheel");
+    let solids =
+        App::open("wheel").with(ball.position([0.0, 2.0, 0.0])).scene_at(0.0).unwrap().solids();
     let named = |name: &str| solids.iter().find(|solid| solid.name == name).unwrap();
     let wheel = named("wheel").mesh.bounds();
     assert!((highest(named("ball")) - (wheel.min.y + wheel.max.y) / 2.0 - 2.1).abs() < 1e-3);
@@ -33,7 +34,7 @@ fn a_mesh_built_in_code_is_deformed_like_a_model() {
 #[test]
 fn systems_run_in_order_and_edit_the_room() {
     let scene = App::new()
-        .with(Object::from(Sphere::default().radius(0.1)).named("ball"))
+        .with(Object::from(Sphere::default().radius(0.1)).name("ball"))
         .host_system(|tick| assert!(tick.set("ball", "position.y", tick.time as f32)))
         .system(|tick| {
             assert!(!tick.set("bell", "radius", 1.0) && !tick.set("ball", "width", 1.0));

@@ -56,9 +56,7 @@ pub(super) fn toggle_slider(param: Param, caption: String) -> Change {
     Change::new(move |object| {
         match object.sliders.iter().position(|slider| means(object, &slider.parameter, &param)) {
             Some(place) => _ = object.sliders.0.remove(place),
-            None => {
-                object.sliders.0.push(Slider::from(param.as_str()).label(Some(caption.clone())))
-            }
+            None => object.sliders.0.push(Slider::from(param.as_str()).label(caption.clone())),
         }
     })
 }

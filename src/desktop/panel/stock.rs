@@ -19,12 +19,12 @@ pub(super) fn shapes() -> impl Iterator<Item = (&'static str, Shape)> {
         Tube::along(path()).radius(0.025).into(),
         Ribbon::along(path()).width(0.07).into(),
         Revolve::new(&[0.05, 0.11, 0.04, 0.07], &[-0.17, -0.06, 0.08, 0.17]).into(),
-        Cuboid::default().size(Vec3::new(0.12, 0.36, 0.12).into()).into(),
+        Cuboid::default().size(Vec3::new(0.12, 0.36, 0.12)).into(),
         Sphere::default().radius(0.12).into(),
         Cylinder::default().radius(0.05).height(0.4).into(),
         Torus::default().radius(0.13).tube_radius(0.04).into(),
         Plane::default().size(Vec2::splat(0.4)).into(),
-        Label::default().text("Text".into()).into(),
+        Label::default().text("Text").into(),
         Limb::default().into(),
     ];
     shapes.into_iter().map(|shape| (shape.key(), shape))

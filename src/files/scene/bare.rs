@@ -19,7 +19,7 @@ pub(super) fn open(path: &std::path::Path, progress: &Progress) -> Result<Opened
     let name: String =
         path.file_stem().unwrap_or_default().to_string_lossy().chars().take(200).collect();
 
-    let mut object = arrange(loader.models[&hash].bounds().size()).name(Some(name.clone()));
+    let mut object = arrange(loader.models[&hash].bounds().size()).name(name.clone());
     object.shape = Shape::Model(Asset::Hash(hash));
     let document = Document::new(Settings::default().title(Some(name)), [object]);
     loader.finish(document.map_err(|invalid| Error::new(invalid.to_string()))?, None)
@@ -55,7 +55,7 @@ fn arrange(size: Vec3) -> Object {
         Path::bezier([point(-1.0, 0.0), point(-1.0, reach), point(1.0, reach), point(1.0, 0.0)]);
 
     let mut object = Object::default()
-        .fit(Some(to_millimetres(size).max_element()))
+        .fit(to_millimetres(size).max_element())
         .deform(vec![Curve::along(path).axis(axis).spacing(Spacing::ArcLength).into()])
         .handles(true);
     object.transform.position = to_millimetres(MIDDLE - middle);

@@ -1,6 +1,6 @@
 //! A point of a path, which may follow another object.
 
-use crate::parameter::{Key, Limits, Numbers, Parameters, Value};
+use crate::parameter::{Key, Limits, Numbers, Parameters, Value, given};
 use crate::parameter::{parameters, written_by_serde};
 use glam::Vec3;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
@@ -41,6 +41,8 @@ impl From<&str> for Point {
         Self::following(name, Vec3::ZERO)
     }
 }
+
+given!(Point: Vec3, [f32; 3], &str);
 
 impl Parameters for Point {
     fn value(&self) -> Option<Value> {

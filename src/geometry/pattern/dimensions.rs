@@ -1,6 +1,6 @@
 //! A setting that may differ between a pattern's dimensions.
 
-use crate::parameter::{Key, Limits, Parameters, Read, Value, written_by_serde};
+use crate::parameter::{Key, Limits, Parameters, Read, Value, given, written_by_serde};
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Deserializer, Serialize, de};
 
@@ -65,6 +65,8 @@ impl From<Vec3> for PerDimension {
         Self::Three(three)
     }
 }
+
+given!(PerDimension: f32, Vec2, Vec3);
 
 impl Parameters for PerDimension {
     fn value(&self) -> Option<Value> {

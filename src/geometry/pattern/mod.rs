@@ -4,10 +4,10 @@
 //! that the shaders do.
 //!
 //! ```
-//! use lissom::geometry::pattern::{Layer, Pattern};
+//! use lissom::geometry::pattern::Pattern;
 //! use lissom::glam::Vec3;
 //!
-//! let clouds = Pattern::from(Layer::default().frequency(4f32.into()).octaves(3));
+//! let clouds = Pattern::default().frequency(4.0).octaves(3);
 //! let height = clouds.snapshot(0.0).sample(Vec3::new(0.3, 0.7, 0.0)).height();
 //! assert!((height - 0.472_495_8).abs() < 1e-6);
 //! ```

@@ -2,7 +2,7 @@
 
 use super::PerDimension;
 use crate::geometry::Shader;
-use crate::parameter::{Invalid, choices, parameters};
+use crate::parameter::{Invalid, choices, given, parameters};
 use std::ops::RangeInclusive;
 
 choices! {
@@ -92,6 +92,7 @@ parameters! {
         shader: Option<Shader> = None;
     }
     checked by Layer::check_source;
+    inline in Pattern.layer, Curl.layer;
 }
 
 impl Layer {
@@ -156,6 +157,8 @@ parameters! {
     }
     checked by Pattern::check_dimensions;
 }
+
+given!(Pattern: Layer);
 
 impl From<Layer> for Pattern {
     fn from(layer: Layer) -> Self {

@@ -5,7 +5,7 @@ mod uniform;
 pub use uniform::{Uniform, Uniforms};
 
 use super::Handle;
-use crate::parameter::{asset::Asset, parameters};
+use crate::parameter::{Given, asset::Asset, parameters};
 use glam::Vec4;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
@@ -16,7 +16,7 @@ parameters! {
     /// use lissom::geometry::{Deformer, Shader, Uniform};
     /// use lissom::geometry::pattern::Layer;
     ///
-    /// let depth = Uniform::from(0.02).range(Some([0.0, 0.1]));
+    /// let depth = Uniform::from(0.02).range([0.0, 0.1]);
     /// let flutes = Deformer::from(Shader::new("flutes.glsl").with("depth", depth));
     /// let bricks = Layer::default().shader(Some(Shader::new("bricks.glsl").with("mortar", 0.1)));
     /// ```
@@ -30,8 +30,8 @@ parameters! {
 
 impl Shader {
     /// The shader in a file, with no parameters.
-    pub fn new(file: impl Into<Asset>) -> Self {
-        Self::default().file(file.into())
+    pub fn new(file: impl Given<Asset>) -> Self {
+        Self::default().file(file)
     }
 
     /// The same shader with one more parameter.

@@ -28,7 +28,7 @@ macro_rules! from_value {
     ($($type:ty),*) => {$(
         impl From<$type> for Uniform {
             fn from(value: $type) -> Self {
-                Self::default().value(value.into())
+                Self::default().value(value)
             }
         }
     )*};

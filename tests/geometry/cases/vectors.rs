@@ -109,7 +109,7 @@ pub fn ribbon_frames(make: Maker<'_>) {
         let ribbon = Ribbon::along(Path::polyline(points.clone()).closed(case.input("closed")))
             .side(case.input("side_hint"))
             .width(2.0 * case.input::<f32>("half_width"))
-            .segments(Some(1));
+            .segments(1);
         ribbon.validate().unwrap();
         let form = Form::new((&ribbon).into(), &[], 0.0);
         let found = make(&form, &form.grid(1.0).unwrap().template());

@@ -11,7 +11,7 @@ fn class() -> (Seat, Seat) {
 }
 
 fn draw(seat: &mut Seat) {
-    let stroke = Object::from(crate::geometry::Tube::default()).drawn_by(Some("anyone".into()));
+    let stroke = Object::from(crate::geometry::Tube::default()).drawn_by("anyone");
     seat.participant.command(Command::Add(stroke.into()));
 }
 
