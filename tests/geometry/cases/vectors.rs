@@ -1,8 +1,8 @@
 //! Runs the float64 reference cases of `tests/vectors` through Rust or through the vertex shader.
 
 use super::degrees;
-use lissom::geometry::{Bend, Curve, Deformer, Form, Mesh, Path, Revolve, Ribbon};
-use lissom::geometry::{Source, Transform, Vertex};
+use lissom::geometry::{Axis, Bend, Curve, Deformer, Form, Mesh, Path, Revolve, Ribbon};
+use lissom::geometry::{Frame, Source, Spacing, Transform, Vertex};
 use lissom::glam::{DAffine3, DMat4, Vec3};
 use lissom::parameter::Parameters;
 use serde::de::DeserializeOwned;
@@ -63,10 +63,10 @@ fn read<T: DeserializeOwned>(value: &Value) -> T {
 pub fn bezier_bend(make: Maker<'_>) {
     for case in Case::all(include_str!("../../vectors/bezier_bend.json"), 124) {
         let curve = Curve::along(Path::bezier(case.input::<Vec<Vec3>>("control")))
-            .frame(case.input("frame"))
-            .spacing(case.input("spacing"))
-            .axis(case.input("axis"))
-            .range(case.input("span"));
+            .frame(case.input::<Frame>("frame"))
+            .spacing(case.input::<Spacing>("spacing"))
+            .axis(case.input::<Axis>("axis"))
+            .range(case.input::<Option<[f32; 2]>>("span"));
         let form = case.deform(curve.into(), make);
         assert_eq!(form.mirrored(), case.expected::<bool>("mirrored"), "{}", case.0["name"]);
     }
@@ -75,9 +75,9 @@ pub fn bezier_bend(make: Maker<'_>) {
 pub fn limited_bend(make: Maker<'_>) {
     for case in Case::all(include_str!("../../vectors/limited_bend.json"), 17) {
         let bend = Bend::default()
-            .angle(case.input("angle_degrees"))
-            .bottom(case.input("bottom"))
-            .top(case.input("top"));
+            .angle(case.input::<f32>("angle_degrees"))
+            .bottom(case.input::<f32>("bottom"))
+            .top(case.input::<f32>("top"));
         let space = case.input::<Option<_>>("mesh_to_axis").map(|rows| {
             let axis_from_mesh = DAffine3::from_mat4(DMat4::from_cols_array_2d(&rows).transpose());
             Transform::from_matrix(&axis_from_mesh.inverse().as_affine3a())
@@ -93,8 +93,10 @@ pub fn revolve(make: Maker<'_>) {
             Some(heights) => Revolve::new(&radii, &heights),
             None => Revolve::from_radii(&radii),
         };
-        let shape =
-            shape.axis(case.input("axis")).around(case.input("around")).along(case.input("along"));
+        let shape = shape
+            .axis(case.input::<Axis>("axis"))
+            .around(case.input::<u32>("around"))
+            .along(case.input::<u32>("along"));
         shape.validate().unwrap();
         let form = Form::new((&shape).into(), &[], 0.0);
         let found = make(&form, &form.grid(1.0).unwrap().template());
@@ -107,7 +109,7 @@ pub fn ribbon_frames(make: Maker<'_>) {
     for case in Case::all(include_str!("../../vectors/rmf_frames.json"), 14) {
         let points: Vec<Vec3> = case.input("points");
         let ribbon = Ribbon::along(Path::polyline(points.clone()).closed(case.input("closed")))
-            .side(case.input("side_hint"))
+            .side(case.input::<Vec3>("side_hint"))
             .width(2.0 * case.input::<f32>("half_width"))
             .segments(1);
         ribbon.validate().unwrap();
