@@ -86,4 +86,6 @@ mod manual {
     struct Patterns;
     #[doc = include_str!("../docs/avatars.md")]
     struct Avatars;
+    #[doc = include_str!("../docs/protocol.md")]
+    struct Protocol;
 }
