@@ -3,12 +3,10 @@
 //! A room has no name that a certificate could vouch for. Its certificate is made up at start, and
 //! what shows that it is the right room is the proof of the code, bound to this session.
 
-use super::congestion::FlooredCubic;
+use super::{congestion::FlooredCubic, verifier::AnyKeyThatSigns};
 use quinn::crypto::rustls::{QuicClientConfig, QuicServerConfig};
-use rustls::client::danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier};
-use rustls::crypto::{CryptoProvider, ring, verify_tls13_signature};
-use rustls::pki_types::{CertificateDer, PrivatePkcs8KeyDer, ServerName, UnixTime};
-use rustls::{DigitallySignedStruct, SignatureScheme, version::TLS13};
+use rustls::crypto::{CryptoProvider, ring};
+use rustls::{pki_types::PrivatePkcs8KeyDer, version::TLS13};
 use std::{io, sync::Arc, time::Duration};
 
 pub(super) const NAME: &str = "lissom";
@@ -79,43 +77,4 @@ fn transport(streams: u8) -> io::Result<Arc<quinn::TransportConfig>> {
         .congestion_controller_factory(Arc::new(FlooredCubic))
         .ack_frequency_config(Some(acknowledgements));
     Ok(Arc::new(config))
-}
-
-#[derive(Debug)]
-struct AnyKeyThatSigns(Arc<CryptoProvider>);
-
-impl ServerCertVerifier for AnyKeyThatSigns {
-    fn verify_server_cert(
-        &self,
-        _: &CertificateDer<'_>,
-        _: &[CertificateDer<'_>],
-        _: &ServerName<'_>,
-        _: &[u8],
-        _: UnixTime,
-    ) -> Result<ServerCertVerified, rustls::Error> {
-        Ok(ServerCertVerified::assertion())
-    }
-
-    fn verify_tls12_signature(
-        &self,
-        _: &[u8],
-        _: &CertificateDer<'_>,
-        _: &DigitallySignedStruct,
-    ) -> Result<HandshakeSignatureValid, rustls::Error> {
-        Err(rustls::PeerIncompatible::Tls12NotOffered.into())
-    }
-
-    fn verify_tls13_signature(
-        &self,
-        message: &[u8],
-        certificate: &CertificateDer<'_>,
-        signed: &DigitallySignedStruct,
-    ) -> Result<HandshakeSignatureValid, rustls::Error> {
-        let algorithms = &self.0.signature_verification_algorithms;
-        verify_tls13_signature(message, certificate, signed, algorithms)
-    }
-
-    fn supported_verify_schemes(&self) -> Vec<SignatureScheme> {
-        self.0.signature_verification_algorithms.supported_schemes()
-    }
 }

@@ -11,6 +11,8 @@ mod reloading;
 mod rig;
 mod saving;
 mod serve;
+#[path = "../../src/net/verifier.rs"]
+mod verifier;
 
 use lissom::document::{Assets, Document};
 use lissom::net::{Door, Server, Setup};

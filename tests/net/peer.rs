@@ -2,13 +2,12 @@
 // As in the crate itself, rustls warns that `ring` has no post-quantum key exchange.
 #![allow(deprecated)]
 
+use crate::verifier::AnyKeyThatSigns;
 use lissom::net::PROTOCOL;
 use lissom::net::wire::{Decoder, Message, decode, encode};
 use lissom::room::{Role, message::Knock};
-use rustls::client::danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier};
-use rustls::pki_types::{CertificateDer, PrivatePkcs8KeyDer, ServerName, UnixTime};
+use rustls::pki_types::PrivatePkcs8KeyDer;
 use rustls::{ClientConnection, ServerConnection, StreamOwned};
-use rustls::{DigitallySignedStruct, SignatureScheme};
 use serde::{Serialize, de::DeserializeOwned};
 use spake2::{Ed25519Group, Identity, Password, Spake2};
 use std::io::{self, Read, Write};
@@ -72,8 +71,9 @@ impl Peer {
     }
 
     pub fn connect(address: &str) -> Self {
-        let config = rustls::ClientConfig::builder().dangerous();
-        let config = config.with_custom_certificate_verifier(Arc::new(Trusting));
+        let config = rustls::ClientConfig::builder();
+        let verifier = Arc::new(AnyKeyThatSigns(config.crypto_provider().clone()));
+        let config = config.dangerous().with_custom_certificate_verifier(verifier);
         let mut config = config.with_no_client_auth();
         config.alpn_protocols = vec!["lissom".into()];
         let mut tls =
@@ -189,44 +189,4 @@ fn framed(frame: &[u8]) -> Vec<u8> {
 
 pub fn bytes_of(message: Message) -> Vec<u8> {
     message.frames().map(|frame| framed(&frame)).collect::<Vec<_>>().concat()
-}
-
-#[derive(Debug)]
-struct Trusting;
-
-impl ServerCertVerifier for Trusting {
-    fn verify_server_cert(
-        &self,
-        _: &CertificateDer<'_>,
-        _: &[CertificateDer<'_>],
-        _: &ServerName<'_>,
-        _: &[u8],
-        _: UnixTime,
-    ) -> Result<ServerCertVerified, rustls::Error> {
-        Ok(ServerCertVerified::assertion())
-    }
-
-    fn verify_tls12_signature(
-        &self,
-        _: &[u8],
-        _: &CertificateDer<'_>,
-        _: &DigitallySignedStruct,
-    ) -> Result<HandshakeSignatureValid, rustls::Error> {
-        unreachable!("rooms speak TLS 1.3")
-    }
-
-    fn verify_tls13_signature(
-        &self,
-        _: &[u8],
-        _: &CertificateDer<'_>,
-        _: &DigitallySignedStruct,
-    ) -> Result<HandshakeSignatureValid, rustls::Error> {
-        Ok(HandshakeSignatureValid::assertion())
-    }
-
-    fn supported_verify_schemes(&self) -> Vec<SignatureScheme> {
-        rustls::crypto::ring::default_provider()
-            .signature_verification_algorithms
-            .supported_schemes()
-    }
 }
