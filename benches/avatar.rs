@@ -15,9 +15,9 @@ fn waving(frame: usize) -> Presence {
     };
     let hands = Side::BOTH.map(|side| {
         let wrist = pose(Vec3::new(0.3 * side.sign(), 1.2, -0.2), 0.25, 2.0 * side.sign());
-        Some(Hand { wrist, ..Hand::default() })
+        Some(Hand::at(wrist))
     });
-    Presence { head: pose(Vec3::Y * 1.55, 0.1, 0.0), hands, eye_height: 1.6 }
+    Presence::new(pose(Vec3::Y * 1.55, 0.1, 0.0), hands)
 }
 
 /// The median over many passes, in microseconds a frame.

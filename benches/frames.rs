@@ -106,9 +106,8 @@ fn arrival(gpu: &Gpu, before: &Opened) -> Result<()> {
     let mut viewer = Viewer::new(gpu, before, UVec2::new(320, 180))?;
     viewer.settle(before)?;
     let head = Pose::new(Vec3::new(1.0, 1.6, -3.0), Quat::IDENTITY);
-    let presence = Presence { head, eye_height: 1.6, ..Presence::default() };
-    let (id, color) = (PersonId(1), color_of_seat(1));
-    viewer.guests.push(Guest { id, name: "Joiner", color, presence, is_me: false });
+    let presence = Presence::new(head, [None, None]);
+    viewer.guests.push(Guest::new(PersonId(1), "Joiner", color_of_seat(1), presence));
     // The scene has not adopted the decoded model, so it decodes it as a joiner's would.
     let frames = viewer.settle(&after)?;
     let worst = frames.iter().map(|frame| milliseconds(frame.cpu)).fold(0.0, f64::max);

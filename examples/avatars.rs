@@ -16,18 +16,17 @@ fn pose(position: [f32; 3], degrees: [f32; 3]) -> Pose {
 }
 
 fn hand(position: [f32; 3], degrees: [f32; 3], curls: [f32; 5]) -> Option<Hand> {
-    Some(Hand { wrist: pose(position, degrees), curls, pointing_at: None })
+    Some(Hand::at(pose(position, degrees)).curls(curls))
 }
 
 /// Someone standing at `place`, with their head and hands given from there.
 fn person(place: Pose, head: Pose, hands: [Option<Hand>; 2]) -> Presence {
-    let moved = |hand: Hand| Hand {
-        wrist: place * hand.wrist,
-        pointing_at: hand.pointing_at.map(|target| place.point(target)),
-        ..hand
+    let moved = |hand: Hand| {
+        let target = hand.pointing_at.map(|target| place.point(target));
+        Hand::at(place * hand.wrist).curls(hand.curls).pointing_at(target)
     };
     let hands = hands.map(|hand| hand.map(moved));
-    Presence { head: place * head, hands, eye_height: head.position.y }
+    Presence::new(place * head, hands).eye_height(head.position.y)
 }
 
 fn people() -> [(&'static str, Presence); 4] {
@@ -37,7 +36,7 @@ fn people() -> [(&'static str, Presence); 4] {
         hand([0.22, 1.33, -0.3], [20.0, 25.0, -70.0], [0.5, 0.45, 0.35, 0.3, 0.25]),
     ];
     let pointing = hand([0.16, 1.27, -0.36], [4.0, -22.0, -40.0], [0.7, 0.0, 0.9, 0.9, 0.9])
-        .map(|hand| Hand { pointing_at: Some(Vec3::new(0.09, 1.05, -0.92)), ..hand });
+        .map(|hand| hand.pointing_at(Some(Vec3::new(0.09, 1.05, -0.92))));
     let at = |x, z, yaw| pose([x, 0.0, z], [yaw, 0.0, 0.0]);
     let head = |height, degrees| pose([0.0, height, 0.0], degrees);
     [
@@ -50,12 +49,8 @@ fn people() -> [(&'static str, Presence); 4] {
 
 fn main() -> anyhow::Result<()> {
     let path = std::env::args_os().nth(1).context("usage: avatars OUT.png")?;
-    let guests = (0..).zip(people()).map(|(seat, (name, presence))| Guest {
-        id: PersonId(1 + seat),
-        name,
-        color: color_of_seat(seat),
-        presence,
-        is_me: false,
+    let guests = (0..).zip(people()).map(|(seat, (name, presence))| {
+        Guest::new(PersonId(1 + seat), name, color_of_seat(seat), presence)
     });
     let (mut scene, mut list) = (Scene::new(), DrawList::default());
     scene.seat(guests, 0.0);

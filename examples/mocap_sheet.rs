@@ -5,7 +5,7 @@
 mod mocap_clips;
 
 use clap::Parser;
-use lissom::avatar::{Presence, Proportions};
+use lissom::avatar::Proportions;
 use lissom::document::{Camera, Image, PersonId};
 use lissom::glam::{UVec2, Vec3};
 use lissom::gpu::{Gpu, Request};
@@ -48,9 +48,8 @@ fn main() -> anyhow::Result<()> {
     let (mut cells, mut last) = (Vec::new(), 0.0);
     for (index, frame) in frames.iter().enumerate() {
         let name = &format!("{:.2} s", frame.time);
-        let presence = Presence { eye_height: args.eye_height, ..frame.presence };
-        let guest =
-            Guest { id: PersonId(1), name, color: color_of_seat(0), presence, is_me: false };
+        let presence = frame.presence.eye_height(args.eye_height);
+        let guest = Guest::new(PersonId(1), name, color_of_seat(0), presence);
         scene.seat([guest].into_iter(), (frame.time - last) as f32);
         last = frame.time;
         if index < first || (index - first) % every != 0 || cells.len() == COLUMNS * ROWS {

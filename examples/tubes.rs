@@ -116,11 +116,10 @@ fn guest(seat: u32, time: f32) -> Guest<'static> {
     let hands = [-1.0, 1.0].map(|side: f32| {
         let wave = 0.1 * (3.0 * time + seat as f32 + side).sin();
         let wrist = Pose::new(head + vec3(0.3 * side, wave - 0.3, -0.3), Quat::IDENTITY);
-        Some(Hand { wrist, curls: [0.3 + wave; 5], ..Hand::default() })
+        Some(Hand::at(wrist).curls([0.3 + wave; 5]))
     });
-    let presence = Presence { head: Pose::new(head, Quat::IDENTITY), hands, eye_height: 1.6 };
-    let (id, color) = (PersonId(seat + 1), color_of_seat(seat));
-    Guest { id, name: "Guest", color, presence, is_me: false }
+    let presence = Presence::new(Pose::new(head, Quat::IDENTITY), hands);
+    Guest::new(PersonId(seat + 1), "Guest", color_of_seat(seat), presence)
 }
 
 fn settings() -> Settings {

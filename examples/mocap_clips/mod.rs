@@ -99,11 +99,11 @@ fn frame(cells: &[&str], names: &[String]) -> Result<Frame> {
     let hand = |i: usize| {
         let unknown = |cell: &&str| cell.is_empty() || cell.eq_ignore_ascii_case("nan");
         let tracked = !cells[i..i + 3].iter().all(unknown);
-        tracked.then(|| anyhow::Ok(Hand { wrist: pose(i)?, ..Hand::default() })).transpose()
+        tracked.then(|| pose(i).map(Hand::at)).transpose()
     };
 
     let (time, head) = (number(0)?, pose(1)?);
-    let presence = Presence { head, hands: [hand(8)?, hand(15)?], ..Presence::default() };
+    let presence = Presence::new(head, [hand(8)?, hand(15)?]);
     let mut truth = [Vec3::ZERO; 4];
     for (joint, first) in truth.iter_mut().zip((INPUTS..cells.len()).step_by(3)) {
         *joint = point(first)?;

@@ -22,9 +22,9 @@ const FOR_EVER: f32 = 1e6;
 /// use lissom::avatar::{Body, Hand, Pose, Presence};
 /// use lissom::glam::{Quat, Vec3};
 ///
-/// let at = |x, y, z| Pose::new(Vec3::new(x, y, z), Quat::IDENTITY);
-/// let right = Hand { wrist: at(0.2, 1.2, -0.3), ..Hand::default() };
-/// let presence = Presence { head: at(0.0, 1.6, 0.0), hands: [None, Some(right)], eye_height: 1.6 };
+/// let pose = |x, y, z| Pose::new(Vec3::new(x, y, z), Quat::IDENTITY);
+/// let right = Hand::at(pose(0.2, 1.2, -0.3));
+/// let presence = Presence::new(pose(0.0, 1.6, 0.0), [None, Some(right)]);
 ///
 /// let [left, right] = Body::new().solve(&presence, 1.0 / 90.0).arms;
 /// assert!(left.wrist.position.y < 0.9 && right.elbow.y < right.shoulder.y);

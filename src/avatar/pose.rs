@@ -1,5 +1,6 @@
 //! What a device knows of a person.
 
+use super::Proportions;
 use glam::{Affine3A, Quat, Vec3};
 
 /// A position and an orientation.
@@ -91,6 +92,7 @@ impl Side {
 
 /// One hand, as others see it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct Hand {
     /// −Z runs towards the fingers, and +Y out of the back of the hand.
     pub wrist: Pose,
@@ -100,8 +102,28 @@ pub struct Hand {
     pub pointing_at: Option<Vec3>,
 }
 
+impl Hand {
+    /// An open hand that points at nothing.
+    pub fn at(wrist: Pose) -> Self {
+        Self { wrist, ..Self::default() }
+    }
+
+    /// Sets how far each finger is curled.
+    #[must_use]
+    pub fn curls(self, curls: [f32; 5]) -> Self {
+        Self { curls, ..self }
+    }
+
+    /// Sets what it points at.
+    #[must_use]
+    pub fn pointing_at(self, pointing_at: Option<Vec3>) -> Self {
+        Self { pointing_at, ..self }
+    }
+}
+
 /// All that a room shares of someone's body, in room coordinates.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct Presence {
     /// Between the eyes.
     pub head: Pose,
@@ -109,4 +131,17 @@ pub struct Presence {
     pub hands: [Option<Hand>; 2],
     /// The height of the eyes when standing, in metres, which sizes the body.
     pub eye_height: f32,
+}
+
+impl Presence {
+    /// Someone of the usual height.
+    pub fn new(head: Pose, hands: [Option<Hand>; 2]) -> Self {
+        Self { head, hands, eye_height: Proportions::USUAL_EYE_HEIGHT }
+    }
+
+    /// Sets the height of the eyes when standing.
+    #[must_use]
+    pub fn eye_height(self, eye_height: f32) -> Self {
+        Self { eye_height, ..self }
+    }
 }

@@ -10,6 +10,7 @@ use std::sync::{Arc, Weak};
 
 /// The shape and purpose of an image.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct ImageDesc {
     /// In pixels.
     pub size: UVec2,

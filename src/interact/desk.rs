@@ -5,7 +5,7 @@ use super::camera::DeskCamera;
 use super::controls::Shared;
 use super::reach::Reach;
 use super::{DeskInput, Tool, look_at};
-use crate::avatar::{Hand, Pose, Presence, Proportions, Side};
+use crate::avatar::{Hand, Pose, Presence, Side};
 use crate::net::Link;
 use crate::scene::{DrawList, Ray, Scene};
 use glam::{Vec2, Vec3};
@@ -101,7 +101,7 @@ impl Desk {
             let curls = if is_far { [0.6, 0.0, 0.9, 0.9, 0.9] } else { [0.5, 0.6, 0.65, 0.7, 0.7] };
             Hand { wrist: look_at(wrist, target), curls, pointing_at: is_far.then_some(target) }
         });
-        Presence { head, hands: [None, hand], eye_height: Proportions::USUAL_EYE_HEIGHT }
+        Presence::new(head, [None, hand])
     }
 }
 

@@ -106,10 +106,18 @@ impl FromIterator<char> for Keys {
 
 /// The pointer at one moment.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct Pointer {
     /// From (−1, −1) at the bottom left to (1, 1). Absent over the panel or outside the window,
     /// except during a drag.
     pub at: Option<Vec2>,
     /// Whether the main button is down.
     pub down: bool,
+}
+
+impl Pointer {
+    /// Where it is, and whether the main button is down.
+    pub fn new(at: Option<Vec2>, down: bool) -> Self {
+        Self { at, down }
+    }
 }

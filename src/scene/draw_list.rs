@@ -154,6 +154,7 @@ impl Text {
 
 /// An unlit line, a pixel or two wide at any distance.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Line {
     /// In world space.
     pub ends: [Vec3; 2],
@@ -161,4 +162,17 @@ pub struct Line {
     pub color: Vec4,
     /// Whether it shows faintly where something hides it.
     pub revealed: bool,
+}
+
+impl Line {
+    /// A line that is hidden by whatever is in front of it.
+    pub fn new(ends: [Vec3; 2], color: Vec4) -> Self {
+        Self { ends, color, revealed: false }
+    }
+
+    /// Sets whether it shows faintly where something hides it.
+    #[must_use]
+    pub fn revealed(self, revealed: bool) -> Self {
+        Self { revealed, ..self }
+    }
 }

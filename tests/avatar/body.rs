@@ -8,8 +8,8 @@ fn at(x: f32, y: f32, z: f32) -> Pose {
 }
 
 fn person(head: Pose, wrists: [Option<Pose>; 2]) -> Presence {
-    let hands = wrists.map(|wrist| Some(Hand { wrist: wrist?, ..Hand::default() }));
-    Presence { head, hands, eye_height: 1.6 }
+    let hands = wrists.map(|wrist| wrist.map(Hand::at));
+    Presence::new(head, hands)
 }
 
 fn standing(wrists: [Option<Pose>; 2]) -> Presence {
@@ -221,7 +221,7 @@ fn nonsense_gives_a_whole_body_and_is_forgotten() {
             let [x, y, z, rest @ ..] = [(); 7].map(|()| number());
             Pose::new(Vec3::new(x, y, z), Quat::from_array(rest))
         });
-        let presence = Presence { eye_height: number(), ..person(head, [Some(left), Some(right)]) };
+        let presence = person(head, [Some(left), Some(right)]).eye_height(number());
         assert_bones(&body.solve(&presence, number()));
     }
     let [after, fresh] = [body, Body::new()].map(|mut body| settled(&mut body, waving(0.0), 600.0));
@@ -230,7 +230,7 @@ fn nonsense_gives_a_whole_body_and_is_forgotten() {
 
 #[test]
 fn a_body_is_sized_by_its_eye_height_unless_measured() {
-    let child = Presence { eye_height: 1.2, ..person(at(0.0, 1.2, 0.0), [None, None]) };
+    let child = person(at(0.0, 1.2, 0.0), [None, None]).eye_height(1.2);
     let adult = Body::new().solve(&standing([None, None]), FRAME);
     let scaled = points(&adult).map(|point| point * 0.75);
     assert!(furthest(points(&Body::new().solve(&child, FRAME)), scaled) < 1e-4);

@@ -11,12 +11,12 @@ const WRIST: Vec3 = Vec3::new(0.25, 1.25, -0.3);
 
 fn guest(hand: Hand) -> Guest<'static> {
     let head = Pose::new(EYES, Quat::IDENTITY);
-    let presence = Presence { head, hands: [None, Some(hand)], eye_height: 1.6 };
-    Guest { id: PersonId(1), name: "Name", color: Color::hex(0xff0000), presence, is_me: false }
+    let presence = Presence::new(head, [None, Some(hand)]);
+    Guest::new(PersonId(1), "Name", Color::hex(0xff0000), presence)
 }
 
 fn hand(curls: [f32; 5]) -> Hand {
-    Hand { wrist: Pose::new(WRIST, Quat::IDENTITY), curls, pointing_at: None }
+    Hand::at(Pose::new(WRIST, Quat::IDENTITY)).curls(curls)
 }
 
 fn drawn_in(scene: &mut Scene, guests: &[Guest<'_>], elapsed: f32) -> DrawList {
@@ -64,7 +64,7 @@ fn each_finger_follows_its_own_curl() {
 fn a_hand_is_drawn_where_it_is_even_a_little_out_of_reach() {
     let [near, far] = [-0.3, -0.8].map(|z| {
         let wrist = Pose::new(WRIST.with_z(z), Quat::IDENTITY);
-        furthest_ahead(&drawn(guest(Hand { wrist, ..hand([0.0; 5]) }))) - wrist.position
+        furthest_ahead(&drawn(guest(Hand::at(wrist)))) - wrist.position
     });
     assert!(near.distance(far) < 1e-3, "{near} and {far}");
 }
@@ -75,7 +75,9 @@ fn only_my_own_head_and_tag_are_kept_from_me() {
     assert!(other.items.iter().all(|item| item.audience == Audience::Everyone));
     assert_eq!(other.texts[0].audience, Audience::Everyone);
 
-    let me = drawn(Guest { is_me: true, ..guest(hand([0.0; 5])) });
+    let mut me = guest(hand([0.0; 5]));
+    me.is_me = true;
+    let me = drawn(me);
     assert_eq!(me.texts[0].audience, Audience::Onlookers);
     for item in &me.items {
         let is_head = middle(item).y > EYES.y - 0.17;
@@ -93,7 +95,7 @@ fn a_pointer_reaches_its_target_and_the_eyes_turn_to_it() {
     assert!(idle.lines.is_empty() && face(&idle).x.abs() < 1e-3);
 
     let target = Vec3::new(2.0, 1.6, -3.0);
-    let pointing = drawn(guest(Hand { pointing_at: Some(target), ..hand([0.0; 5]) }));
+    let pointing = drawn(guest(hand([0.0; 5]).pointing_at(Some(target))));
     let [from, to] = pointing.lines[0].ends;
     assert!(from.distance(WRIST) < 0.2 && to == target);
     assert!(furthest_ahead(&pointing).distance(target) < 0.03);
@@ -103,8 +105,9 @@ fn a_pointer_reaches_its_target_and_the_eyes_turn_to_it() {
 #[test]
 fn a_person_can_be_renamed_recoloured_and_removed() {
     let (mut scene, first) = (Scene::new(), guest(hand([0.0; 5])));
-    let both = drawn_in(&mut scene, &[first, Guest { id: PersonId(2), ..first }], 0.01);
-    let changed = Guest { name: "Other", color: Color::hex(0x00ff00), ..first };
+    let second = Guest::new(PersonId(2), first.name, first.color, first.presence);
+    let both = drawn_in(&mut scene, &[first, second], 0.01);
+    let changed = Guest::new(first.id, "Other", Color::hex(0x00ff00), first.presence);
     let one = drawn_in(&mut scene, &[changed], 0.01);
     assert_eq!((both.items.len(), both.texts.len()), (2 * one.items.len(), 2));
     assert_eq!(&*one.texts[0].text, "Other");
@@ -119,7 +122,7 @@ fn nothing_that_is_not_finite_is_listed() {
     for odd in [f32::NAN, f32::INFINITY, -1e30, 0.0] {
         let wrist = Pose::new(Vec3::splat(odd), Quat::from_array([odd; 4]));
         let pointing_at = Some(Vec3::splat(odd));
-        for hand in [Hand { wrist, ..hand([odd; 5]) }, Hand { pointing_at, ..hand([odd; 5]) }] {
+        for hand in [Hand::at(wrist).curls([odd; 5]), hand([odd; 5]).pointing_at(pointing_at)] {
             let list = drawn_in(&mut scene, &[guest(hand)], odd);
             assert!(list.items.iter().all(|item| item.world_from_object.is_finite()), "{odd}");
             assert!(list.lines.iter().flat_map(|line| line.ends).all(Vec3::is_finite), "{odd}");

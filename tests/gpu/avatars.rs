@@ -11,10 +11,12 @@ fn guest(seat: u32, head: Pose, is_me: bool) -> Guest<'static> {
     let hands = Side::BOTH.map(|side| {
         let wrist =
             Pose::new(Vec3::new(0.15 * side.sign(), -0.2, -0.35), Quat::from_rotation_x(0.6));
-        Some(Hand { wrist: head * wrist, curls: [seat as f32 / 30.0; 5], pointing_at: None })
+        Some(Hand::at(head * wrist).curls([seat as f32 / 30.0; 5]))
     });
-    let presence = Presence { head, hands, eye_height: 1.6 };
-    Guest { id: PersonId(1 + seat), name: "Name", color: color_of_seat(seat), presence, is_me }
+    let presence = Presence::new(head, hands);
+    let mut guest = Guest::new(PersonId(1 + seat), "Name", color_of_seat(seat), presence);
+    guest.is_me = is_me;
+    guest
 }
 
 fn show(stage: &mut Stage, guests: impl Iterator<Item = Guest<'static>>) {

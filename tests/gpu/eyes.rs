@@ -4,7 +4,7 @@ use crate::stage::*;
 use lissom::avatar::Pose;
 use lissom::glam::{Affine3A, Quat, UVec2, Vec2, Vec3};
 use lissom::gpu::vk::{BufferUsageFlags, Format, ImageUsageFlags};
-use lissom::gpu::{Buffer, Commands, Error, Image, ImageDesc, Memory, Use};
+use lissom::gpu::{Buffer, Commands, Error, Image, Memory, Use};
 use lissom::render::{Eye, Fov, Target};
 use lissom::scene::Audience;
 
@@ -83,7 +83,8 @@ fn a_depth_target_gets_near_over_distance_with_and_without_multisampling() {
     let gpu = stage.renderer.gpu().clone();
     let color = stage.renderer.offscreen(stage.size, 2).unwrap();
     let usage = ImageUsageFlags::DEPTH_STENCIL_ATTACHMENT | ImageUsageFlags::TRANSFER_SRC;
-    let desc = ImageDesc { format: Format::D32_SFLOAT, usage, ..*color.desc() };
+    let mut desc = *color.desc();
+    (desc.format, desc.usage) = (Format::D32_SFLOAT, usage);
     let depth = Image::new(&gpu, desc).unwrap();
     let copy = Buffer::new(&gpu, 4 << 14, BufferUsageFlags::empty(), Memory::Readback).unwrap();
     for (multisample, near) in [(true, 0.05), (false, 0.1)] {

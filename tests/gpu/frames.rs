@@ -109,7 +109,7 @@ fn a_steady_frame_allocates_nothing() {
     stage.add(square(1.0, Vec3::Y, painted)).tint.w = 0.5;
     stage.add(square(1.0, Vec3::Y, unlit(Vec3::ONE))).style = Style::Wireframe;
     stage.list.texts.push(Text::new("steady".into(), Vec3::Y * 0.5, 0.1));
-    stage.list.lines.push(Line { ends: [Vec3::ZERO, Vec3::Y], color: Vec4::ONE, revealed: true });
+    stage.list.lines.push(Line::new([Vec3::ZERO, Vec3::Y], Vec4::ONE).revealed(true));
     settle(&mut stage, "steady");
 
     let (target, eyes) = (stage.renderer.offscreen(stage.size, 1).unwrap(), [stage.eye()]);

@@ -51,7 +51,7 @@ fn what_is_revealed_shows_faintly_where_it_is_hidden() {
     for (y, revealed) in [(-0.4, true), (-0.8, false)] {
         let ends =
             [-0.9, 0.9].map(|x| Vec3::new(x, (y * 64.0f32).round() / 64.0 - 0.5 / 64.0, 0.0));
-        stage.list.lines.push(Line { ends, color: Vec4::ONE, revealed });
+        stage.list.lines.push(Line::new(ends, Vec4::ONE).revealed(revealed));
     }
     let shot = stage.shoot("revealed");
     let pair = |y: f32| [-0.3, 0.3].map(|x| shot.green(Vec3::new(x, y, 0.0)));
@@ -64,7 +64,7 @@ fn what_is_revealed_shows_faintly_where_it_is_hidden() {
 fn a_line_keeps_its_width_at_any_distance_even_from_behind_the_eye() {
     let mut stage = Stage::new();
     let ends = [Vec3::new(-0.5, 0.0, 5.0), Vec3::new(-0.5, 0.0, -500.0)];
-    stage.list.lines.push(Line { ends, color: Vec4::ONE, revealed: false });
+    stage.list.lines.push(Line::new(ends, Vec4::ONE));
     let shot = stage.shoot("line");
     for x in [2, 30, 60] {
         let width: f32 = (0..128).map(|y| linear(shot.pixel(x, y)[1])).sum();

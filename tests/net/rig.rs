@@ -144,7 +144,7 @@ pub fn until<const N: usize>(
             link.pump();
             let eyes = Vec3::new(link.time().sin() as f32, 1.6, 0.0);
             let head = Pose::new(eyes, Quat::IDENTITY);
-            link.publish(Presence { head, eye_height: 1.6, ..Presence::default() });
+            link.publish(Presence::new(head, [None, None]));
         }
         if done(&mut people) {
             return;

@@ -17,13 +17,10 @@ fn random_body(rng: &mut Rng, reach: f32) -> Presence {
     let hands = [(); 2].map(|()| [1.0, 15.0].map(|size| pose(head.position, Vec3::splat(size))));
     let hands = hands.map(|[wrist, target]| {
         let (curls, pointing_at) = ([(); 5].map(|()| rng.f32()), Some(target.position));
-        (rng.u8(..4) > 0).then(|| Hand {
-            wrist,
-            curls,
-            pointing_at: pointing_at.filter(|_| rng.bool()),
-        })
+        (rng.u8(..4) > 0)
+            .then(|| Hand::at(wrist).curls(curls).pointing_at(pointing_at.filter(|_| rng.bool())))
     });
-    Presence { head, hands, eye_height: 1.0 + rng.f32() }
+    Presence::new(head, hands).eye_height(1.0 + rng.f32())
 }
 
 #[test]

@@ -71,7 +71,7 @@ pub fn body(x: f32) -> Presence {
     let head = Pose::new(Vec3::new(x, 1.6, 0.0), Quat::IDENTITY);
     let hand = |side: f32| {
         let wrist = Pose::new(head.position + Vec3::new(0.2 * side, -0.4, -0.3), Quat::IDENTITY);
-        Some(Hand { wrist, ..Hand::default() })
+        Some(Hand::at(wrist))
     };
-    Presence { head, hands: [hand(-1.0), hand(1.0)], eye_height: 1.6 }
+    Presence::new(head, [hand(-1.0), hand(1.0)])
 }

@@ -113,7 +113,7 @@ impl Person {
     /// Moves the pointer over points of the room, all within one frame.
     pub fn point(&mut self, samples: &[(Vec3, bool)]) {
         let pointer =
-            |&(point, down)| Pointer { at: desk_projection(self.frame.desk_eye, 1.5, point), down };
+            |&(point, down)| Pointer::new(desk_projection(self.frame.desk_eye, 1.5, point), down);
         self.input.desk.as_mut().unwrap().pointer = samples.iter().map(pointer).collect();
         self.step();
         self.input.desk.as_mut().unwrap().pointer.drain(..samples.len() - 1);

@@ -145,13 +145,10 @@ impl Bot {
             let out = shoulder + (self.target - shoulder).clamp_length_max(ARM);
             wrist.position = wrist.position.lerp(out, reach);
             let pointing_at = (side == Side::Right && grabs).then_some(self.target);
-            Some(Hand { wrist, curls: [0.15 + 0.8 * reach; 5], pointing_at })
+            Some(Hand::at(wrist).curls([0.15 + 0.8 * reach; 5]).pointing_at(pointing_at))
         };
-        Presence {
-            head: seat * Pose::new(eyes, look),
-            hands: Side::BOTH.map(hand),
-            eye_height: self.eye_height,
-        }
+        Presence::new(seat * Pose::new(eyes, look), Side::BOTH.map(hand))
+            .eye_height(self.eye_height)
     }
 
     pub fn start_counting(&mut self) {

@@ -17,6 +17,7 @@ use std::sync::Arc;
 
 /// Someone to show this frame.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct Guest<'a> {
     /// Who they are.
     pub id: PersonId,
@@ -28,6 +29,13 @@ pub struct Guest<'a> {
     pub presence: Presence,
     /// Whether they are the viewer, who sees their own arms but not their own head.
     pub is_me: bool,
+}
+
+impl<'a> Guest<'a> {
+    /// Someone other than the viewer.
+    pub fn new(id: PersonId, name: &'a str, color: Color, presence: Presence) -> Self {
+        Self { id, name, color, presence, is_me: false }
+    }
 }
 
 /// The colour of the person in a seat. Twelve hues come plain, then pale, then deep.

@@ -59,12 +59,10 @@ pub fn messages() -> Vec<(Message, &'static str)> {
     frozen.frozen = true;
     let member = Member { id: person, name: "Zoë".into(), seat: 4, role: Role::Teacher };
     let head = Pose::new(Vec3::new(1.0, 1.6, 0.0), Quat::IDENTITY);
-    let hand = Hand {
-        wrist: Pose::new(Vec3::new(1.2, 1.2, -0.3), Quat::IDENTITY),
-        curls: [1.0, 0.0, 1.0, 1.0, 1.0],
-        pointing_at: Some(Vec3::new(1.0, 1.6, -2.0)),
-    };
-    let body = Packed::new(&Presence { head, hands: [None, Some(hand)], eye_height: 1.6 });
+    let hand = Hand::at(Pose::new(Vec3::new(1.2, 1.2, -0.3), Quat::IDENTITY))
+        .curls([1.0, 0.0, 1.0, 1.0, 1.0])
+        .pointing_at(Some(Vec3::new(1.0, 1.6, -2.0)));
+    let body = Packed::new(&Presence::new(head, [None, Some(hand)]));
     let (stamp, drags) = (Stamp::of(65.794), vec![Drag { epoch, values: vec![("x".into(), one)] }]);
     let (ping, time) = (Duration::new(1, 2), Duration::new(3, 4));
     let uplink = Uplink { sequence: 5, ping: Some(ping), stamp, body, drags: Vec::new() };
