@@ -1,10 +1,11 @@
-//! Shows a newcomer what the pointer does: its shape, and a line about each tool until it is used.
+//! Shows a newcomer what the pointer does: its shape, and advice on each tool until it is used.
 
-use super::look::{self, DIM, TEXT};
+use super::DRAWER_WIDTH;
+use super::look::{self, DIM, GAP, TEXT};
 use crate::interact::{Overview, Tool, Touch};
-use egui::{Align2, Area, Context, CursorIcon, Rect, RichText};
+use egui::{Align2, Area, Context, CursorIcon, Rect, RichText, vec2};
 
-/// The seconds after which a line goes although its tool has not been used.
+/// The seconds after which advice goes although its tool has not been used.
 const PATIENCE: f64 = 30.0;
 
 #[derive(Default)]
@@ -15,7 +16,8 @@ pub(super) struct Coach {
 }
 
 impl Coach {
-    /// Shows its line at the foot of a place, and gives what is left of the place.
+    /// Shows its advice in a corner of a place, since sliders hang at the foot of the middle.
+    /// Gives what is left of the place.
     pub fn show(&mut self, context: &Context, place: Rect, overview: &Overview) -> Rect {
         if self.known.contains(&overview.tool) {
             return place;
@@ -25,8 +27,8 @@ impl Coach {
         if overview.touch == Touch::Busy || context.time() > since + PATIENCE {
             self.known.push(tool);
         }
-        let area = Area::new("coach".into()).pivot(Align2::CENTER_BOTTOM).interactable(false);
-        let shown = area.fixed_pos(place.center_bottom()).show(context, |ui| {
+        let area = Area::new("coach".into()).pivot(Align2::LEFT_BOTTOM).interactable(false);
+        let shown = area.fixed_pos(place.left_bottom()).show(context, |ui| {
             look::card().inner_margin(egui::Margin::symmetric(12, 6)).show(ui, |ui| {
                 ui.set_max_width(place.width() - 24.0);
                 let mut job = egui::text::LayoutJob::default();
@@ -37,7 +39,9 @@ impl Coach {
                 ui.label(job);
             });
         });
-        place.with_max_y(shown.response.rect.top() - 6.0)
+        let taken = shown.response.rect;
+        let middle = place.shrink2(vec2(taken.width() + GAP, 0.0));
+        if middle.width() > DRAWER_WIDTH { middle } else { place.with_max_y(taken.top() - GAP) }
     }
 }
 
@@ -45,13 +49,13 @@ impl Coach {
 fn advice(tool: Tool) -> &'static str {
     match tool {
         Tool::Grab => {
-            "*Drag* a white ball.   *Right-drag* to orbit.   *Scroll* to zoom.   *W A S D* to walk."
+            "*Drag* a white ball.\n*Right-drag* to orbit.\n*Scroll* to zoom.\n*W A S D* to walk."
         }
         Tool::Ribbon | Tool::Tube => {
-            "*Drag* to draw in the air.   *Right-drag* to see it from the side."
+            "*Drag* to draw in the air.\n*Right-drag* to see it from the side."
         }
         Tool::Erase => "*Drag* across a stroke to erase it.",
-        Tool::Teleport => "*Click* the floor to go there.   *R* returns you to your seat.",
+        Tool::Teleport => "*Click* the floor to go there.\n*R* returns you to your seat.",
     }
 }
 

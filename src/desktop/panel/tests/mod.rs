@@ -1,5 +1,6 @@
 //! Drives the panel with made-up events, by the words that it shows, against a real participant.
 
+mod coaching;
 mod editing;
 mod files;
 mod rooms;

@@ -1,0 +1,18 @@
+//! What a newcomer is told.
+
+use super::{SCENE, Seat};
+use egui::vec2;
+
+#[test]
+fn advice_on_each_tool_leaves_the_middle_of_the_window_to_the_scene() {
+    let mut seat = Seat::new("Ada", SCENE);
+    seat.window.set_height(720.0);
+    let middle = seat.window.shrink2(vec2(0.25 * seat.window.width(), 0.0));
+    for (tool, words) in
+        [("Grab", "a white ball"), ("Tube", "in the air"), ("Erase", "a stroke"), ("Go", "floor")]
+    {
+        seat.rest().click(tool);
+        let (_, advice) = seat.texts.iter().find(|(text, _)| text.contains(words)).expect(words);
+        assert!(!advice.intersects(middle), "{tool}: {advice}");
+    }
+}
