@@ -3,6 +3,7 @@
 //! This process is the class's machine, and the host's is a second network namespace. All of it,
 //! and every process on it, ends with this process.
 
+use std::os::unix::fs::MetadataExt;
 use std::process::Command;
 use std::{env, fs};
 
@@ -18,7 +19,11 @@ impl Network {
     pub fn enter() -> Result<Self, Box<Command>> {
         if env::var_os(INSIDE).is_none() {
             let mut again = Command::new("unshare");
-            again.args(["--map-root-user", "--net", "--pid", "--mount-proc", "--kill-child"]);
+            // Root needs no user namespace, and in a container one could not mount /proc.
+            if fs::metadata("/proc/self").unwrap().uid() != 0 {
+                again.arg("--map-root-user");
+            }
+            again.args(["--net", "--pid", "--mount-proc", "--kill-child"]);
             again.arg(env::current_exe().unwrap()).env(INSIDE, "1");
             again.env("PATH", env::var("PATH").unwrap() + ":/usr/sbin:/sbin");
             return Err(Box::new(again));
