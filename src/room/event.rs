@@ -18,7 +18,8 @@ pub enum Event {
         /// Why.
         reason: Rejection,
     },
-    /// A held lock is held no longer: it was taken back, its lease ran out, or its object went.
+    /// A held lock is held no longer: it was taken back, its object went, or it is a named lock
+    /// whose lease ran out. Any other is then asked for again, and is granted or refused anew.
     Lost(Lock),
     /// An edit was not made, and is no longer shown.
     Rejected {

@@ -135,6 +135,8 @@ pub enum News {
     Saving(Option<String>),
     /// The last message of a connection.
     Farewell(Farewell),
+    /// To the holder, before [`News::Freed`]: the lease has run out, and nobody took the lock away.
+    Lapsed(Epoch),
 }
 
 /// Values that move under a grant. With none, it only renews the lease.

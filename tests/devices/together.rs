@@ -52,19 +52,21 @@ fn a_headset_and_a_desk_take_turns_at_one_handle() {
         // He tries the same handle, and is refused.
         let at = seen.tip().window.unwrap();
         desk.point_at(at);
+        // While the software driver compiles, one of her frames can outlast a lease.
+        hana.until_fresh("her lease to be renewed", held_by(Some("Hana")));
         desk.input("mousedown 1");
         dev.until("a refusal", |view| view.refusals == 1);
         desk.point_at(at + Vec2::new(0.3, 0.2));
         dev.settle();
         desk.input("mouseup 1");
-        let seen = dev.settle();
-        assert!(
-            seen.grants == 0 && held_by(Some("Hana"))(&seen) && near(seen.tip().position, hand)
-        );
+        dev.settle();
+        let seen = dev.until("her to go on holding it", held_by(Some("Hana")));
+        assert!(seen.grants == 0 && near(seen.tip().position, hand));
         desk.until_shown("the hose", |picture| picture.orange().len() > 500).save("desk");
 
         // She lets go, and everyone and the file agree on where.
         monado.squeeze(RIGHT, 0.0);
+        hana.settle();
         for client in [&mut hana, &mut dev] {
             let seen = client.until("her to let go", held_by(None));
             assert!(near(seen.tip().position, hand), "the tip is at {}", seen.tip().position);

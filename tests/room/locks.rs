@@ -49,20 +49,58 @@ fn a_holder_who_keeps_still_keeps_the_lock_through_a_storm() {
     assert_eq!(room[1].hold(&knob), Hold::Theirs(room.id(0)));
 }
 
+/// The first of two people holds a lock, and has been hung for this long.
+fn hung_holding(lock: &Lock, seconds: f64) -> Room {
+    let mut room = Room::of(2);
+    match lock.is_named() {
+        true => room[0].request(lock),
+        false => drag(&mut room[0], lock, 0.3),
+    }
+    room.run(0.5);
+    assert_eq!(room.events(0), [Event::Granted(lock.clone())]);
+    room.guests[0].hung = true;
+    room.run(seconds);
+    room
+}
+
+/// What the one who was hung is told on waking.
+fn wake(room: &mut Room) -> Vec<Event> {
+    room.guests[0].hung = false;
+    room.run(1.0);
+    room.events(0)
+}
+
 #[test]
 fn a_lease_outlasts_a_short_hang_and_not_a_long_one() {
     for (seconds, kept) in [(2.8, true), (3.2, false)] {
-        let (mut room, knob) = (Room::of(1), handle(1));
-        drag(&mut room[0], &knob, 0.3);
-        room.run(0.5);
-        room.guests[0].hung = true;
-        room.run(seconds);
-        room.guests[0].hung = false;
-        room.run(1.0);
-        assert_eq!(room[0].has(&knob), kept);
-        assert_eq!(room.events(0).contains(&Event::Lost(knob.clone())), !kept);
-        assert_eq!(x_of(room[0].document(), &knob), 0.3);
+        let (room, knob) = (hung_holding(&handle(1), seconds), handle(1));
+        assert_eq!(room[1].hold(&knob), if kept { Hold::Theirs(room.id(0)) } else { Hold::Free });
+        assert_eq!(x_of(room[1].document(), &knob), 0.3);
+
+        let turn = Lock::named("turn");
+        let mut room = hung_holding(&turn, seconds);
+        assert_eq!(wake(&mut room), Vec::from_iter((!kept).then(|| Event::Lost(turn.clone()))));
+        assert_eq!(room[0].has(&turn), kept);
     }
+}
+
+#[test]
+fn a_drag_goes_on_after_a_long_hang_with_the_value_that_had_not_been_sent() {
+    let (mut room, knob) = (hung_holding(&handle(1), 5.0), handle(1));
+    assert!(room[0].drag(&knob, &knob.param, at(0.6)));
+    assert_eq!(wake(&mut room), [Event::Granted(knob.clone())]);
+    assert_eq!(room[1].hold(&knob), Hold::Theirs(room.id(0)));
+    assert!(room.replicas().all(|replica| x_of(replica.document(), &knob) == 0.6));
+}
+
+#[test]
+fn a_handle_that_was_taken_during_a_hang_stays_with_its_new_holder() {
+    let (mut room, knob) = (hung_holding(&handle(1), 3.2), handle(1));
+    drag(&mut room[1], &knob, 0.9);
+    room.run(0.5);
+    let reason = Rejection::Held(room.id(1));
+    assert_eq!(wake(&mut room), [Event::Refused { lock: knob.clone(), reason }]);
+    assert!(room.replicas().all(|replica| x_of(replica.document(), &knob) == 0.9));
 }
 
 #[test]

@@ -80,6 +80,19 @@ fn the_second_to_grab_is_buzzed_and_moves_nothing() {
 }
 
 #[test]
+fn a_hand_that_stays_closed_through_a_stall_longer_than_the_lease_keeps_its_handle() {
+    let (host, guest) = pair();
+    let (mut ada, mut ben) = (Person::at_desk(host), holding_the_hose(guest));
+    until([&mut ada, &mut ben], |people| people.iter().all(|person| person.holders() == 1));
+    until([&mut ada], |[ada]| ada.holders() == 0);
+    ben.reach(RIGHT, ELSEWHERE);
+    until([&mut ada, &mut ben], |[ada, ben]| {
+        assert_ne!(ben.frame.haptics[RIGHT], Some(Pulse::REFUSAL));
+        ada.holders() == 1 && ada.hose_end().distance(ELSEWHERE) < 1e-5
+    });
+}
+
+#[test]
 fn two_hands_turn_and_scale_an_object_and_one_undo_takes_it_all_back() {
     let mut ada = Person::in_headset(alone());
     let before = ada.document().clone();

@@ -188,6 +188,7 @@ impl Authority {
     /// Ends leases that have run out, and passes everyone's motion on.
     pub fn tick(&mut self, now: Duration) {
         let expired = self.locks.expire(now);
+        expired.iter().for_each(|grant| self.tell(grant.holder, News::Lapsed(grant.epoch)));
         self.settle(expired);
         self.relay.tick(|to, downlink| self.outputs.push_back(Output::Datagram(to, downlink)));
     }

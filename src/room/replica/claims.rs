@@ -147,6 +147,17 @@ impl Replica {
         }
     }
 
+    /// A hand that is still closed after a stall goes on dragging, if nobody else has begun to.
+    /// A named lock is left to be lost, since only its program knows whether it is still due.
+    pub(super) fn note_lapse(&mut self, epoch: Epoch) {
+        let lapsed = self.claims.iter_mut().find(|claim| claim.epoch == Some(epoch));
+        if let Some(claim) = lapsed.filter(|claim| !claim.lock.is_named()) {
+            (claim.epoch, claim.asked) = (None, self.now);
+            let request = Ask::Request(claim.lock.clone());
+            self.send(ToAuthority::Ask(request));
+        }
+    }
+
     pub(super) fn note_freed(&mut self, epoch: Epoch) {
         if let Some(held) = self.held.remove(&epoch) {
             self.ease(held.grant.lock.id, self.dragged(&held).collect());

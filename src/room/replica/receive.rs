@@ -38,6 +38,7 @@ impl Replica {
         match news {
             News::Held(grant) => self.note_grant(arrived, grant),
             News::Freed(epoch) => self.note_freed(epoch),
+            News::Lapsed(epoch) => self.note_lapse(epoch),
             News::Refused(lock, reason) => self.note_refusal(lock, reason),
             News::Rejected(serial, reason) => {
                 let Some(edit) = self.answered(serial) else { return };

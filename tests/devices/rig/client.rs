@@ -102,11 +102,17 @@ impl Client {
         })
     }
 
+    /// Like [`Self::until`], but gives only the view of a frame that has just run.
+    #[track_caller]
+    pub fn until_fresh(&mut self, what: &str, holds: impl Fn(&View) -> bool) -> View {
+        let last = self.until("a frame", |_| true).frames;
+        self.until(what, |view| view.frames > last && holds(view))
+    }
+
     /// Waits for whole frames that began after now, which have so seen all input sent until now.
     #[track_caller]
     pub fn settle(&mut self) -> View {
-        let last = self.until("a frame", |_| true).frames;
-        let next = self.until("another frame", |view| view.frames > last).frames;
+        let next = self.until_fresh("another frame", |_| true).frames;
         self.until("more frames", |view| view.frames > next + 1)
     }
 }

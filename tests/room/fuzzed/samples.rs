@@ -122,6 +122,7 @@ pub fn messages() -> Vec<(Message, &'static str)> {
         (news(News::Farewell(Farewell::DoorClosed)), "04 0a 01"),
         (news(News::Farewell(Farewell::Full)), "04 0a 02"),
         (news(News::Farewell(Farewell::HostLeft)), "04 0a 03"),
+        (news(News::Lapsed(epoch)), "04 0b ac 02"),
         (edited(Some((person, 9)), set(Value::Whole(3))), "05 01 07 09 03 07 02 03 'a.b 01 03"),
         (
             edited(None, set(Value::Vector(Vec3::Z))),
