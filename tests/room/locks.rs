@@ -85,6 +85,23 @@ fn a_lease_outlasts_a_short_hang_and_not_a_long_one() {
 }
 
 #[test]
+fn a_grant_that_is_read_after_a_long_frame_is_renewed_in_that_frame() {
+    let (mut room, turn) = (Room::of(1), Lock::named("turn"));
+    room.weather = Weather::new(50, 0, 0.0);
+    room[0].request(&turn);
+    room.step();
+    for _ in 0..3 {
+        room.guests[0].hung = true;
+        room.run(2.5);
+        room.guests[0].hung = false;
+        // One step begins the frame, and the next sends what it had to say.
+        room.step();
+        room.step();
+    }
+    assert_eq!(wake(&mut room), [Event::Granted(turn)]);
+}
+
+#[test]
 fn a_drag_goes_on_after_a_long_hang_with_the_value_that_had_not_been_sent() {
     let (mut room, knob) = (hung_holding(&handle(1), 5.0), handle(1));
     assert!(room[0].drag(&knob, &knob.param, at(0.6)));

@@ -136,6 +136,7 @@ impl Replica {
                 claim.epoch = Some(grant.epoch);
                 self.grant_wait = Some(arrived.saturating_sub(claim.asked));
                 self.report(Event::Granted(grant.lock));
+                self.renew_if_read_late(arrived);
             }
             None => self.send(ToAuthority::Ask(Ask::Release(grant.epoch))),
         }

@@ -8,6 +8,9 @@ use crate::room::track::{Delay, Track, blend_bodies};
 use crate::room::{Person, limits, plain_text};
 use std::time::Duration;
 
+/// A frame that is longer than this has used up enough of a lease to renew it out of turn.
+const LONG_FRAME: Duration = limits::LEASE.checked_div(6).unwrap();
+
 /// Someone else.
 #[derive(Debug)]
 pub(super) struct Peer {
@@ -51,8 +54,17 @@ impl Replica {
     /// A frame that publishes sends its motion then, when it is freshest. After a long frame, the
     /// leases cannot wait even for that.
     pub(super) fn send_motion_unless_published(&mut self) {
-        let overdue = self.now > self.outgoing.due + limits::LEASE / 6;
+        let overdue = self.now > self.outgoing.due + LONG_FRAME;
         if !std::mem::take(&mut self.outgoing.published) || overdue {
+            self.send_motion();
+        }
+    }
+
+    /// This frame's motion has left without a grant that it had yet to read, and another long frame
+    /// would outlast what is left of that lease.
+    pub(super) fn renew_if_read_late(&mut self, arrived: Duration) {
+        if self.now > arrived + LONG_FRAME {
+            self.outgoing.due = self.now;
             self.send_motion();
         }
     }
