@@ -19,7 +19,10 @@ pub enum Event {
         reason: Rejection,
     },
     /// A held lock is held no longer: it was taken back, its object went, or it is a named lock
-    /// whose lease ran out. Any other is then asked for again, and is granted or refused anew.
+    /// whose lease ran out.
+    ///
+    /// When the lease on an object or a parameter runs out, the lock is asked for again instead,
+    /// and [`Event::Granted`] or [`Event::Refused`] follows.
     Lost(Lock),
     /// An edit was not made, and is no longer shown.
     Rejected {

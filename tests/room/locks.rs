@@ -73,9 +73,12 @@ fn wake(room: &mut Room) -> Vec<Event> {
 #[test]
 fn a_lease_outlasts_a_short_hang_and_not_a_long_one() {
     for (seconds, kept) in [(2.8, true), (3.2, false)] {
-        let (room, knob) = (hung_holding(&handle(1), seconds), handle(1));
+        let (mut room, knob) = (hung_holding(&handle(1), seconds), handle(1));
         assert_eq!(room[1].hold(&knob), if kept { Hold::Theirs(room.id(0)) } else { Hold::Free });
         assert_eq!(x_of(room[1].document(), &knob), 0.3);
+        assert_eq!(wake(&mut room), Vec::from_iter((!kept).then(|| Event::Granted(knob.clone()))));
+        assert!(room[0].has(&knob));
+        assert_eq!(x_of(room[0].document(), &knob), 0.3);
 
         let turn = Lock::named("turn");
         let mut room = hung_holding(&turn, seconds);
