@@ -28,18 +28,29 @@ pub mod room;
 #[cfg(feature = "files")]
 pub mod files;
 #[cfg(feature = "files")]
+mod formats;
+#[cfg(feature = "files")]
 mod glsl;
 #[cfg(feature = "render")]
 #[allow(unsafe_code)]
 pub mod gpu;
+#[cfg(feature = "render")]
+#[doc(hidden)]
+pub mod jobs;
 #[cfg(feature = "net")]
 pub mod net;
+#[cfg(feature = "render")]
+#[doc(hidden)]
+pub mod plan;
 #[cfg(feature = "render")]
 mod profile;
 #[cfg(feature = "render")]
 pub mod render;
 #[cfg(feature = "render")]
 pub mod scene;
+#[cfg(feature = "net")]
+#[doc(hidden)]
+pub mod session;
 #[cfg(all(windows, feature = "net"))]
 #[allow(unsafe_code)]
 mod win32;
@@ -47,10 +58,15 @@ mod win32;
 #[cfg(feature = "app")]
 pub mod app;
 #[cfg(feature = "app")]
+pub mod client;
+#[cfg(feature = "app")]
 #[doc(hidden)]
 pub mod desktop;
 #[cfg(feature = "app")]
 pub mod interact;
+#[cfg(feature = "app")]
+#[doc(hidden)]
+pub mod panel;
 #[cfg(feature = "app")]
 #[allow(unsafe_code)]
 #[doc(hidden)]

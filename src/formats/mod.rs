@@ -1,0 +1,1 @@
+//! Scenes, models and images, to and from bytes.

@@ -1,0 +1,1 @@
+//! One person's connection to a room, with no socket, thread or clock.
