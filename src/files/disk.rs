@@ -1,11 +1,31 @@
 //! Reads files of bounded size, and writes them whole or not at all.
 
-use super::draft::{self, Readers};
-use super::error::{Error, Result, refuse};
+use super::atomic::{self, Readers};
 use super::lock::check_unlocked;
+use crate::formats::{Error, Result, refuse};
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
+
+impl Error {
+    /// A failure to `verb` the file at `path`.
+    pub(crate) fn io(verb: &str, path: &Path, error: &io::Error) -> Self {
+        use io::ErrorKind::*;
+        let cause = match error.kind() {
+            NotFound if verb == "read" => "there is no such file; check the name and the folder",
+            NotFound | NotADirectory => {
+                "its folder does not exist; check the name or make the folder"
+            }
+            PermissionDenied | ReadOnlyFilesystem => "that is not allowed; check the permissions",
+            StorageFull | QuotaExceeded => {
+                "the disk is full; free some space or choose another disk"
+            }
+            IsADirectory => "it is a folder; name a file",
+            _ => &error.to_string(),
+        };
+        Self::new(format!("cannot {verb} `{}`: {cause}", path.display()))
+    }
+}
 
 /// The bytes of a file, unless it is larger than `limit`.
 pub(super) fn read(path: &Path, limit: usize) -> Result<Vec<u8>> {
@@ -46,7 +66,7 @@ pub(crate) fn write_own(
         refuse!("cannot write `{}`: it is a folder or a device; name a file", path.display());
     }
     let readers = Readers::Usual(old.map(|old| old.permissions()));
-    draft::replace(&target, readers, fill).map_err(|error| Error::io("write", path, &error))
+    atomic::replace(&target, readers, fill).map_err(|error| Error::io("write", path, &error))
 }
 
 /// Where a chain of symbolic links ends, whether or not there is a file there yet.
@@ -59,29 +79,4 @@ pub(crate) fn follow_links(path: &Path) -> PathBuf {
 /// Whether two paths lead to one file that exists.
 pub(crate) fn is_same_file(a: &Path, b: &Path) -> bool {
     a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
-}
-
-/// Files from Windows and macOS rely on names matching in either case.
-pub(super) fn find_in_any_case(folder: &Path, relative: &Path) -> Option<PathBuf> {
-    let step = |folder: PathBuf, part: Component| {
-        let exact = folder.join(part);
-        if exact.exists() {
-            return Some(exact);
-        }
-        let lower = |name: &std::ffi::OsStr| name.to_string_lossy().to_lowercase();
-        let entries = fs::read_dir(folder).ok()?.flatten();
-        let wanted = lower(part.as_os_str());
-        entries.filter(|entry| lower(&entry.file_name()) == wanted).map(|entry| entry.path()).min()
-    };
-    relative.components().try_fold(folder.to_owned(), step).filter(|path| path.is_file())
-}
-
-/// The folder that holds `path`, which is `.` for a bare name.
-pub(crate) fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
-}
-
-/// The ending of a file's name, in lower case and without the dot.
-pub(super) fn extension(path: &Path) -> String {
-    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }

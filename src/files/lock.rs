@@ -3,7 +3,7 @@
 //! The save itself is replaced at each change, so the lock is on an empty file beside it. The system
 //! lets go of it when its program ends, however that happens.
 
-use super::error::{Result, refuse};
+use crate::formats::{Result, refuse};
 use std::ffi::OsString;
 use std::fs::{File, TryLockError};
 use std::path::{Path, PathBuf};

@@ -4,37 +4,32 @@
 //! into one blob named by its hash. [`decode_model`] and [`decode_image`] work from such a blob
 //! alone, so nothing that arrives from a room can make this module read a path.
 
-mod bundle;
+mod atomic;
+mod companions;
 mod disk;
-mod draft;
-mod error;
 mod export;
-mod foreign;
-mod gather;
-mod images;
-mod import;
-pub mod limits;
 mod lock;
-mod names;
-mod progress;
-mod scene;
+mod open;
+mod paths;
+mod save;
 
-pub use disk::write_whole;
-pub use error::{Error, Place, Result};
-#[cfg(feature = "render")]
-pub(crate) use export::{Posed, PosedPart, export_posed};
-pub use export::{Solid, check_export_path, encode_glb, export};
-pub use images::{decode_image, encode_png, write_png};
-pub use import::decode_model;
-pub use progress::Progress;
-pub use scene::{
-    Opened, Source, VERSION, canonical_json, json_schema, load_assets, open, open_with_progress,
-    parse,
+pub use crate::formats::{
+    Error, Opened, Place, Progress, Result, Solid, Source, VERSION, canonical_json, decode_image,
+    decode_model, encode_glb, encode_png, json_schema, limits,
 };
+pub use disk::write_whole;
+pub use export::{check_export_path, export, write_png};
+pub use open::{load_assets, open, open_with_progress, parse};
 #[cfg(feature = "app")]
 pub(crate) use {
-    disk::{folder_of, follow_links, is_same_file, write_own},
-    draft::{Readers, read_when_free, remove_abandoned_drafts, replace},
+    crate::formats::names::folder_of,
+    atomic::{Readers, read_when_free, remove_abandoned_drafts, replace},
+    disk::{follow_links, is_same_file, write_own},
     lock::{WriteLock, check_unlocked},
-    scene::Check,
+    save::Check,
+};
+#[cfg(feature = "render")]
+pub(crate) use {
+    crate::formats::{Posed, PosedPart},
+    export::export_posed,
 };

@@ -1,1 +1,30 @@
 //! Scenes, models and images, to and from bytes.
+//!
+//! Nothing here opens a file. A [`Resolver`] supplies those that a scene or a model names, and what
+//! is saved or exported goes to a string or to any writer.
+
+mod bundle;
+mod error;
+mod export;
+mod foreign;
+mod gather;
+mod images;
+mod import;
+pub mod limits;
+pub(crate) mod names;
+mod progress;
+mod resolver;
+pub(crate) mod scene;
+
+pub(crate) use error::refuse;
+pub use error::{Error, Place, Result};
+pub(crate) use export::{Export, ExportFormat};
+#[cfg(feature = "scene")]
+pub(crate) use export::{Posed, PosedPart};
+pub use export::{Solid, encode_glb};
+pub(crate) use gather::{asset_file, read_asset};
+pub use images::{decode_image, encode_png};
+pub use import::decode_model;
+pub use progress::Progress;
+pub(crate) use resolver::Resolver;
+pub use scene::{Opened, Source, VERSION, canonical_json, json_schema};

@@ -6,7 +6,7 @@ pub(super) const UNIT: &str = "unit";
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Stage {
     Vertex,
-    #[cfg_attr(not(feature = "render"), allow(dead_code))]
+    #[cfg_attr(not(feature = "scene"), allow(dead_code))]
     Fragment,
 }
 
@@ -25,7 +25,7 @@ mod linked {
     static SHADERS: Dir = include_dir!("$CARGO_MANIFEST_DIR/shaders");
 
     /// One of our files, by its path in `shaders`.
-    pub fn stock(path: &str) -> Option<&'static str> {
+    pub fn builtin(path: &str) -> Option<&'static str> {
         SHADERS.get_file(path)?.contents_utf8()
     }
 
@@ -43,7 +43,7 @@ mod linked {
             |line: &str| !line.starts_with([' ', '/']) && line.contains(&format!(" {function}("));
         libraries()
             .into_iter()
-            .find(|name| stock(name).is_some_and(|text| text.lines().any(defines)))
+            .find(|name| builtin(name).is_some_and(|text| text.lines().any(defines)))
     }
 
     fn resolve(
@@ -62,7 +62,7 @@ mod linked {
             if part == ".." { _ = parts.pop() } else { parts.push(part) }
         }
         let resolved_name = parts.join("/");
-        let text = user(name).map(|(_, text)| text.as_str()).or(stock(&resolved_name));
+        let text = user(name).map(|(_, text)| text.as_str()).or(builtin(&resolved_name));
         Ok(ResolvedInclude { content: text.ok_or("there is no such file")?.into(), resolved_name })
     }
 
@@ -91,8 +91,8 @@ mod linked {
 
 #[cfg(not(feature = "glsl"))]
 mod unlinked {
-    #[cfg(feature = "render")]
-    pub fn stock(_path: &str) -> Option<&'static str> {
+    #[cfg(feature = "scene")]
+    pub fn builtin(_path: &str) -> Option<&'static str> {
         None
     }
 

@@ -1,17 +1,17 @@
 //! Compiles users' own deformers and patterns into copies of the surface shaders.
 //!
-//! The stock shaders call a user's code only where `USER_SHADERS` is defined. A [`Program`] is
+//! The built-in shaders call a user's code only where `USER_SHADERS` is defined. A [`Program`] is
 //! their text with that defined, then each user's file, then code that chooses among those by the
 //! id in a row.
 
 mod compiler;
 mod function;
-#[cfg(feature = "render")]
+#[cfg(feature = "scene")]
 mod program;
 mod text;
 
 pub(crate) use function::Function;
-#[cfg(feature = "render")]
+#[cfg(feature = "scene")]
 pub(crate) use program::Program;
 
 /// Whether this build can compile GLSL.

@@ -68,8 +68,8 @@ impl Program {
     }
 
     fn compile(&self, stage: Stage) -> Result<Vec<u8>, String> {
-        let stock = if stage == Stage::Vertex { "surface.vert" } else { "surface.frag" };
-        let mut unit = compiler::stock(stock).unwrap_or_default().to_owned();
+        let name = if stage == Stage::Vertex { "surface.vert" } else { "surface.frag" };
+        let mut unit = compiler::builtin(name).unwrap_or_default().to_owned();
         let (mut files, mut deformers, mut patterns) = (Vec::new(), String::new(), String::new());
         for function in self.functions.iter().filter(|it| stage == Stage::Vertex || !it.is_deformer)
         {

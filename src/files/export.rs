@@ -1,0 +1,34 @@
+//! Writes exports and pictures to the disk.
+
+use super::disk;
+use crate::document::Image;
+use crate::formats::{Export, ExportFormat, Result, Solid, encode_png, names::folder_of};
+use std::path::Path;
+
+/// Writes the solids in the format that `path` ends in, whole or not at all.
+pub fn export(solids: &[Solid], path: impl AsRef<Path>) -> Result<()> {
+    let path = path.as_ref();
+    write(&Export::of_solids(solids, ExportFormat::of(path)?), path)
+}
+
+/// Writes the objects in the format that `path` ends in, unless that is past the limits.
+#[cfg(feature = "render")]
+pub(crate) fn export_posed(scene: &[crate::formats::Posed], path: &Path) -> Result<()> {
+    write(&Export::of_posed(scene, ExportFormat::of(path)?)?, path)
+}
+
+/// Says at once whether [`export`] knows the format that `path` ends in.
+pub fn check_export_path(path: &Path) -> Result<()> {
+    ExportFormat::of(path).map(drop)
+}
+
+/// Writes a PNG file, whole or not at all.
+pub fn write_png(image: &Image, path: impl AsRef<Path>) -> Result<()> {
+    let png = encode_png(image)?;
+    disk::write_whole(path.as_ref(), |file| file.write_all(&png))
+}
+
+fn write(export: &Export, path: &Path) -> Result<()> {
+    // The spool lies beside the export, since the system's temporary folder may be in memory.
+    disk::write_whole(path, |file| export.write(|| tempfile::tempfile_in(folder_of(path)), file))
+}

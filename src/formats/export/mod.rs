@@ -1,0 +1,98 @@
+//! Writes deformed objects as GLB, OBJ or STL, one mesh at a time.
+
+#[cfg(feature = "scene")]
+mod budget;
+mod contents;
+mod glb;
+mod obj;
+mod paint;
+#[cfg(feature = "scene")]
+mod plan;
+mod stl;
+
+#[cfg(feature = "scene")]
+pub(crate) use plan::{Posed, PosedPart};
+
+use super::error::{Error, Result, refuse};
+use super::names;
+use crate::document::Appearance;
+use crate::geometry::Mesh;
+use contents::Contents;
+use std::io::{self, Cursor, Read, Seek, Write};
+use std::{path::Path, sync::Arc};
+
+/// One object, or one part of a model, as it is exported.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Solid {
+    /// Its name in the exported file. Consecutive solids of one name are parts of one object.
+    pub name: String,
+    /// Its triangles: deformed, in world space and facing outward.
+    pub mesh: Mesh,
+    /// Its material. Only GLB keeps it.
+    pub appearance: Arc<Appearance>,
+    /// The moment, in seconds, at which a pattern that paints it is caught.
+    pub time: f64,
+}
+
+impl Solid {
+    /// A solid at time 0.
+    pub fn new(name: impl Into<String>, mesh: Mesh, appearance: Arc<Appearance>) -> Self {
+        Self { name: name.into(), mesh, appearance, time: 0.0 }
+    }
+}
+
+/// The bytes of a GLB file that holds the solids with their materials and textures.
+pub fn encode_glb(solids: &[Solid]) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    Export::of_solids(solids, ExportFormat::Glb)
+        .write(|| Ok(Cursor::new(Vec::new())), &mut bytes)
+        .map_err(|error| Error::new(error.to_string()))?;
+    Ok(bytes)
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum ExportFormat {
+    Glb,
+    Obj,
+    Stl,
+}
+
+impl ExportFormat {
+    /// The one that a file's name ends in.
+    pub fn of(path: &Path) -> Result<Self> {
+        match names::extension(path).as_str() {
+            "glb" => Ok(Self::Glb),
+            "obj" => Ok(Self::Obj),
+            "stl" => Ok(Self::Stl),
+            _ => {
+                refuse!("cannot export to `{}`; end the name in .glb, .obj or .stl", path.display())
+            }
+        }
+    }
+}
+
+/// An export that is within the limits, and ready to be written.
+pub(crate) struct Export<'a> {
+    contents: Contents<'a>,
+    format: ExportFormat,
+}
+
+impl<'a> Export<'a> {
+    pub fn of_solids(solids: &'a [Solid], format: ExportFormat) -> Self {
+        Self { contents: Contents::of_solids(solids), format }
+    }
+
+    /// GLB and STL begin with sizes that are known only at the end, so the rest waits in a `spool`.
+    pub fn write<S: Read + Write + Seek>(
+        &self,
+        spool: impl FnOnce() -> io::Result<S>,
+        to: &mut dyn Write,
+    ) -> io::Result<()> {
+        match self.format {
+            ExportFormat::Glb => glb::write(&self.contents, spool()?, to),
+            ExportFormat::Obj => obj::write(&self.contents, to),
+            ExportFormat::Stl => stl::write(&self.contents, spool()?, to),
+        }
+    }
+}

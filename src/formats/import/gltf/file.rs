@@ -1,0 +1,210 @@
+//! A glTF file's JSON and buffers, with every look-up checked.
+
+use crate::formats::bundle::Bundle;
+use crate::formats::error::{Error, Result, refuse};
+use crate::formats::import::{Reference, Role, without_bom};
+use crate::formats::names::readable;
+use base64::Engine;
+use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
+use gltf::json::{self, Index, Value, root::Get};
+use percent_encoding::percent_decode_str;
+use std::borrow::Cow;
+
+/// A parsed value takes far more memory than its text.
+const MOST_JSON_VALUES: usize = 4_000_000;
+
+const REWRITE: &str = "write it out plainly with `npx @gltf-transform/cli copy IN OUT.glb`, \
+                       or export it from Blender without compression";
+
+pub(super) struct File<'a> {
+    pub root: json::Root,
+    pub bundle: &'a Bundle<'a>,
+    /// A buffer that cannot be had is an error only if something needs it.
+    buffers: Vec<Result<Cow<'a, [u8]>>>,
+    buffer_bytes: usize,
+}
+
+impl<'a> File<'a> {
+    pub fn new(bundle: &'a Bundle<'a>) -> Result<Self> {
+        let (root, binary) = parse(bundle.model)?;
+        let contents = |(index, buffer): (usize, &json::Buffer)| match (&buffer.uri, binary) {
+            (Some(uri), _) if is_inline(uri) => inline(uri).map(Cow::from),
+            (Some(uri), _) => bundle.file(uri.as_bytes()).map(Cow::from).ok_or_else(|| {
+                let subject = format!("its buffer `{}`", readable(&path_of(uri)));
+                match bundle.cause(uri.as_bytes()) {
+                    Some(cause) => cause.about(subject),
+                    None => Error::new(format!("{subject} is missing; put it beside the model")),
+                }
+            }),
+            (None, Some(binary)) if index == 0 => Ok(binary.into()),
+            (None, _) => refuse!("buffer {index} has no data; export the model again"),
+        };
+        let buffers: Vec<_> = root.buffers.iter().enumerate().map(contents).collect();
+        let buffer_bytes = buffers.iter().flatten().map(|buffer| buffer.len()).max().unwrap_or(0);
+        Ok(Self { root, bundle, buffers, buffer_bytes })
+    }
+
+    pub fn get<T>(&self, index: Index<T>, what: &str) -> Result<&T>
+    where
+        json::Root: Get<T>,
+    {
+        match self.root.get(index) {
+            Some(found) => Ok(found),
+            None => refuse!("it refers to {what} {index}, which does not exist; export it again"),
+        }
+    }
+
+    pub fn view(&self, index: Index<json::buffer::View>) -> Result<&[u8]> {
+        let view = self.get(index, "buffer view")?;
+        self.get(view.buffer, "buffer")?;
+        let buffer = self.buffers[view.buffer.value()].as_ref().map_err(Error::clone)?;
+        let start = view.byte_offset.unwrap_or_default().0;
+        let end = start.saturating_add(view.byte_length.0);
+        if end > buffer.len() as u64 {
+            refuse!(
+                "buffer {} is cut short: it holds {} bytes, but view {index} ends at {end}; \
+                 copy or export the model again",
+                view.buffer,
+                buffer.len()
+            );
+        }
+        Ok(&buffer[start as usize..end as usize])
+    }
+
+    /// The size of its largest buffer.
+    pub fn buffer_bytes(&self) -> usize {
+        self.buffer_bytes
+    }
+}
+
+pub(in crate::formats::import) fn references(model: &[u8]) -> Result<Vec<Reference>> {
+    let (root, _) = parse(model)?;
+    let buffers = root.buffers.into_iter().map(|buffer| (buffer.uri, Role::Buffer));
+    let all = buffers.chain(root.images.into_iter().map(|image| (image.uri, Role::Image)));
+    let outside = all.filter_map(|(uri, role)| Some((uri.filter(|uri| !is_inline(uri))?, role)));
+    Ok(outside
+        .map(|(uri, role)| Reference { path: path_of(&uri), name: uri.into(), role })
+        .collect())
+}
+
+/// What a `data:` URI holds.
+pub(super) fn inline(uri: &str) -> Result<Vec<u8>> {
+    const BASE64: GeneralPurpose = GeneralPurpose::new(
+        &base64::alphabet::STANDARD,
+        GeneralPurposeConfig::new().with_decode_padding_mode(DecodePaddingMode::Indifferent),
+    );
+    match uri.split_once(";base64,").map(|(_, data)| BASE64.decode(data)) {
+        Some(Ok(bytes)) => Ok(bytes),
+        _ => refuse!("a `data:` URI in it is not sound base64; export the model again"),
+    }
+}
+
+pub(super) fn is_inline(uri: &str) -> bool {
+    uri.starts_with("data:")
+}
+
+pub(super) fn path_of(uri: &str) -> Vec<u8> {
+    percent_decode_str(uri.trim_start_matches("file://")).collect()
+}
+
+fn parse(model: &[u8]) -> Result<(json::Root, Option<&[u8]>)> {
+    let (text, binary) = if model.starts_with(b"glTF") { split_glb(model)? } else { (model, None) };
+    if text.iter().filter(|byte| matches!(byte, b',' | b'{' | b'[')).count() > MOST_JSON_VALUES {
+        refuse!("its JSON has over {MOST_JSON_VALUES} values; join its meshes and export it again");
+    }
+    // Some exporters pad the chunk with zeros.
+    let padding = text.iter().rev().take_while(|&&byte| byte == 0).count();
+    let text = without_bom(&text[..text.len() - padding]);
+    let damaged = |error: serde_json::Error| {
+        let problem = format!("its JSON is cut short or damaged ({error}); export it again");
+        if error.line() == 0 || model.starts_with(b"glTF") {
+            return Error::new(problem);
+        }
+        let above = text.split_inclusive(|&byte| byte == b'\n').take(error.line() - 1);
+        let offset = above.map(<[u8]>::len).sum::<usize>() + error.column().saturating_sub(1);
+        Error::in_text(&String::from_utf8_lossy(text), offset, problem)
+    };
+    let mut root: serde_json::Map<String, Value> = serde_json::from_slice(text).map_err(damaged)?;
+
+    let version =
+        root.get("asset").and_then(|asset| asset["version"].as_str()).unwrap_or("unknown");
+    if !version.starts_with('2') {
+        refuse!("its glTF version is `{version}`, and only 2 can be read; export it as glTF 2.0");
+    }
+    for extension in root.get("extensionsRequired").and_then(Value::as_array).into_iter().flatten()
+    {
+        check_required(extension.as_str().unwrap_or_default())?;
+    }
+    // The crate rejects sound files for these: newer kinds of animation, and scenes with no nodes.
+    root.retain(|key, _| !matches!(key.as_str(), "animations" | "cameras"));
+    for scene in root.get_mut("scenes").and_then(Value::as_array_mut).into_iter().flatten() {
+        scene.as_object_mut().map(|scene| scene.entry("nodes").or_insert(Value::Array(Vec::new())));
+    }
+    root.values_mut().for_each(make_whole);
+    Ok((serde_json::from_value(root.into()).map_err(damaged)?, binary))
+}
+
+/// glTF lets an integer be written `3.0`, and the crate does not.
+fn make_whole(value: &mut Value) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(make_whole),
+        Value::Object(members) => members.values_mut().for_each(make_whole),
+        _ => {
+            if let Some(whole) = value.as_f64().filter(|n| f64::from(*n as u32) == *n) {
+                *value = (whole as u32).into();
+            }
+        }
+    }
+}
+
+/// Refuses an extension without which the model would come out wrong.
+pub(super) fn check_required(extension: &str) -> Result<()> {
+    const HARMLESS: [&str; 7] = [
+        "KHR_mesh_quantization",
+        "KHR_texture_transform",
+        "KHR_materials_",
+        "KHR_lights_",
+        "KHR_animation_",
+        "EXT_texture_",
+        "EXT_lights_",
+    ];
+    match extension {
+        "KHR_draco_mesh_compression" => {
+            refuse!("it is compressed with Draco ({extension}), which cannot be read; {REWRITE}")
+        }
+        "EXT_meshopt_compression" | "KHR_meshopt_compression" => {
+            refuse!("it is compressed with meshopt ({extension}), which cannot be read; {REWRITE}")
+        }
+        "KHR_texture_basisu" => refuse!(
+            "its textures are KTX2, compressed with Basis Universal ({extension}), which cannot be read; \
+             convert them with `npx @gltf-transform/cli ktxdecompress IN OUT.glb`"
+        ),
+        _ if HARMLESS.iter().any(|start| extension.starts_with(start)) => Ok(()),
+        _ => refuse!("it needs the glTF extension {extension}; export it without that"),
+    }
+}
+
+fn split_glb(glb: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
+    let word = |at: usize| glb.get(at..at + 4)?.try_into().ok().map(u32::from_le_bytes);
+    let (Some(version), Some(length)) = (word(4), word(8)) else {
+        refuse!("it is cut short inside its header; copy or export it again");
+    };
+    if version != 2 {
+        refuse!("its glTF version is `{version}`, and only 2 can be read; export it as glTF 2.0");
+    }
+    // The crate's own check overflows on a length of less than the header.
+    let Some(glb) = glb.get(..length as usize).filter(|glb| glb.len() >= 20) else {
+        refuse!(
+            "it is cut short or damaged: its header claims {length} bytes, but it has {}; \
+             copy or export it again",
+            glb.len()
+        );
+    };
+    match gltf::binary::Glb::from_slice(glb) {
+        Ok(gltf::binary::Glb { json: Cow::Borrowed(json), bin, .. }) => Ok((
+            json,
+            bin.and_then(|bin| if let Cow::Borrowed(bin) = bin { Some(bin) } else { None }),
+        )),
+        _ => refuse!("it is damaged: its chunks do not fit its length; copy or export it again"),
+    }
+}

@@ -1,0 +1,197 @@
+//! Turns a model's blob into meshes and materials.
+
+mod format;
+mod gltf;
+mod mtl;
+mod normals;
+mod obj;
+mod obj_text;
+mod obj_words;
+mod size;
+mod stl;
+mod tangents;
+
+pub(super) use format::{Format, Reference, Role};
+pub(super) use size::{Size, check_head, measure};
+
+use super::bundle::Bundle;
+use super::error::{Error, Result, printable, refuse};
+use super::{Progress, decode_image, foreign, images, limits, names::readable};
+use crate::document::{Appearance, Image, Model, Part};
+use crate::geometry::{Mesh, Vertex};
+use glam::{Vec2, Vec3, Vec4};
+use std::{borrow::Cow, collections::HashMap, sync::Arc};
+
+/// Decodes a glTF, GLB, OBJ or STL file, or a blob of [`Assets`](crate::document::Assets).
+///
+/// It never touches the file system: a file that the blob lacks counts as missing.
+pub fn decode_model(bytes: &[u8], progress: &Progress) -> Result<Model> {
+    measure(&Bundle::read(bytes)?)?;
+    decode_measured(bytes, progress)
+}
+
+/// [`decode_model`], for a blob that is known to be within the limits.
+pub(super) fn decode_measured(bytes: &[u8], progress: &Progress) -> Result<Model> {
+    let bundle = Bundle::read(bytes)?;
+    // Any file passes for OBJ or binary STL at first, so their complaints may be beside the point.
+    decode(&bundle, progress).map_err(|error| foreign::as_model(bundle.model).unwrap_or(error))
+}
+
+fn decode(bundle: &Bundle, progress: &Progress) -> Result<Model> {
+    let mut builder = Builder::default();
+    match Format::of(bundle.model)? {
+        Format::Glb | Format::Gltf => gltf::decode(bundle, &mut builder, progress)?,
+        Format::Obj => obj::decode(bundle, &mut builder, progress)?,
+        Format::BinaryStl => {
+            builder.add(stl::decode_binary(bundle.model, progress)?, plain_appearance(false))
+        }
+        Format::TextStl => {
+            builder.add(stl::decode_text(&text(bundle.model), progress)?, plain_appearance(false))
+        }
+    }
+    if builder.model.parts.is_empty() {
+        refuse!("it holds no triangles; export the model as a mesh with faces");
+    }
+    progress.reach(1, 1);
+    Ok(builder.model)
+}
+
+#[derive(Default)]
+struct Builder {
+    model: Model,
+    images: HashMap<Vec<u8>, Arc<Image>>,
+    pixels: usize,
+    /// Whether textures are only counted, and left empty.
+    headers_only: bool,
+}
+
+impl Builder {
+    fn add(&mut self, mut mesh: Mesh, appearance: Appearance) {
+        if !mesh.triangles.is_empty() {
+            mesh.vertices.shrink_to_fit();
+            mesh.triangles.shrink_to_fit();
+            self.model.parts.push(Part { mesh: Arc::new(mesh), appearance: Arc::new(appearance) });
+        }
+    }
+
+    fn warn(&mut self, warning: String) {
+        const MOST: usize = 32;
+        let (warning, warnings) = (printable(&warning), &mut self.model.warnings);
+        if warnings.len() < MOST && !warnings.contains(&warning) {
+            warnings.push(warning);
+        }
+    }
+
+    /// The texture called `name`, decoded once. One that cannot be had is left out with a warning.
+    fn image(
+        &mut self,
+        name: &[u8],
+        bytes: Result<impl AsRef<[u8]>>,
+    ) -> Result<Option<Arc<Image>>> {
+        if let Some(image) = self.images.get(name) {
+            return Ok(Some(image.clone()));
+        }
+        let subject = format!("the texture `{}`", readable(name));
+        let usable = bytes.and_then(|bytes| match foreign::image_format(bytes.as_ref()) {
+            Some(_) => Err(foreign::as_image(bytes.as_ref())),
+            None => Ok(bytes),
+        });
+        let bytes = match &usable {
+            Ok(bytes) => bytes.as_ref(),
+            Err(cause) => {
+                self.warn(format!("{subject} is left out: {cause}"));
+                return Ok(None);
+            }
+        };
+        let about = |error: Error| error.about(&subject);
+        self.pixels += images::pixels(bytes).map_err(about)?;
+        let image = match self.headers_only {
+            true => Arc::default(),
+            false => Arc::new(decode_image(bytes).map_err(about)?),
+        };
+        self.images.insert(name.into(), image.clone());
+        Ok(Some(image))
+    }
+}
+
+/// The appearance of a mesh with no material. Such files are often open, or wound either way.
+fn plain_appearance(has_vertex_colors: bool) -> Appearance {
+    let plain = Appearance { two_sided: true, ..Appearance::default() };
+    Appearance { color: if has_vertex_colors { Vec4::ONE } else { plain.color }, ..plain }
+}
+
+fn text(bytes: &[u8]) -> Cow<'_, str> {
+    String::from_utf8_lossy(without_bom(bytes))
+}
+
+/// An error at `part`, which is a slice of `text`.
+fn error_at(text: &[u8], part: &[u8], problem: impl AsRef<str>) -> Error {
+    let before =
+        String::from_utf8_lossy(&text[..part.as_ptr().addr() - text.as_ptr().addr()]).len();
+    Error::in_text(&String::from_utf8_lossy(text), before, problem)
+}
+
+/// Exporters in many languages write `0,5`. Spaces part the numbers, so it can mean nothing else.
+fn with_point(byte: u8) -> u8 {
+    if byte == b',' { b'.' } else { byte }
+}
+
+fn number(word: &[u8]) -> Option<f32> {
+    str::from_utf8(word).ok()?.replace(',', ".").parse().ok()
+}
+
+/// The error for a line of `text` whose `key` is not followed by `count` finite numbers.
+fn bad_numbers(text: &[u8], key: &[u8], words: &[&[u8]], count: usize) -> Error {
+    let (at, problem) = match words.iter().find(|word| !number(word).is_some_and(f32::is_finite)) {
+        Some(&word) => (word, format!("`{:.40}` is not a number such as 1.5", readable(word))),
+        None => {
+            (key, format!("`{}` needs {count} numbers, but has {}", readable(key), words.len()))
+        }
+    };
+    error_at(text, at, format!("{problem}; copy or export the model again"))
+}
+
+fn without_bom(bytes: &[u8]) -> &[u8] {
+    bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes)
+}
+
+/// A white vertex with no directions yet.
+fn bare_vertex(position: Vec3) -> Vertex {
+    Vertex { position, color: [u16::MAX; 4], ..bytemuck::Zeroable::zeroed() }
+}
+
+fn vertex_color(linear: Vec4) -> [u16; 4] {
+    linear.to_array().map(|part| (part * f32::from(u16::MAX)).round() as u16)
+}
+
+/// Exporters write NaN for the coordinates of faces that were never unwrapped.
+fn sound_uv(uv: Vec2) -> Vec2 {
+    if uv.abs().cmple(Vec2::splat(limits::COORDINATE)).all() { uv } else { Vec2::ZERO }
+}
+
+/// A factor from 0 to `most`, where NaN counts as 0.
+fn factor(number: f32, most: f32) -> f32 {
+    if number > 0.0 { number.min(most) } else { 0.0 }
+}
+
+fn check_positions(mesh: &Mesh) -> Result<()> {
+    let most = limits::COORDINATE;
+    match mesh.vertices.iter().find(|vertex| !vertex.position.abs().cmple(Vec3::splat(most)).all())
+    {
+        Some(Vertex { position, .. }) => refuse!(
+            "it has a vertex at {:?}, but coordinates must be numbers within ±{most:e}; export it again",
+            position.to_array()
+        ),
+        None => Ok(()),
+    }
+}
+
+fn append(whole: &mut Mesh, more: Mesh) {
+    if whole.vertices.is_empty() {
+        *whole = more;
+        return;
+    }
+    let first = whole.vertices.len() as u32;
+    whole.vertices.extend(more.vertices);
+    whole.triangles.extend(more.triangles.iter().map(|triangle| triangle.map(|i| first + i)));
+}

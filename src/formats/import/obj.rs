@@ -1,0 +1,191 @@
+//! Wavefront OBJ.
+
+use super::obj_text::Statements;
+use super::obj_words::{before, lines, read_statement, unquoted};
+use super::tangents::{self, Tangents};
+use super::{Builder, Reference, Role, mtl, normals, without_bom};
+use super::{append, bare_vertex, check_positions, plain_appearance, sound_uv, vertex_color};
+use crate::document::Color;
+use crate::formats::error::{Result, refuse};
+use crate::formats::names::{readable, respelled};
+use crate::formats::{Progress, bundle::Bundle, foreign, limits};
+use crate::geometry::Mesh;
+use glam::{DVec3, Vec2, Vec3};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::io::BufReader;
+
+pub(super) fn references(model: &[u8]) -> Vec<Reference> {
+    libraries(model).into_iter().map(|name| Reference::new(name, Role::Materials)).collect()
+}
+
+/// The MTL files that it names. A line may hold several, or one with spaces in its name.
+fn libraries(model: &[u8]) -> Vec<Vec<u8>> {
+    let lines = lines(without_bom(model))
+        .filter_map(|line| line.trim_ascii_start().strip_prefix(b"mtllib"));
+    let (mut names, mut name) = (Vec::new(), Vec::new());
+    for line in lines.take(limits::MODEL_FILES + 1) {
+        let words = before(line, b" #").trim_ascii().split(|byte| matches!(byte, b' ' | b'\t'));
+        let mut words = words.take(limits::MODEL_FILES).peekable();
+        while let Some(word) = words.next() {
+            name.push(word);
+            if word.to_ascii_lowercase().ends_with(b".mtl") || words.peek().is_none() {
+                names.push(unquoted(std::mem::take(&mut name).join(&b' ').trim_ascii()).to_vec());
+            }
+        }
+        names.truncate(limits::MODEL_FILES + 1);
+    }
+    names.sort();
+    names.dedup();
+    names.retain(|name| !name.is_empty());
+    names
+}
+
+/// The materials of all its libraries.
+fn materials(bundle: &Bundle, builder: &mut Builder) -> Vec<mtl::Material> {
+    let mut materials = Vec::new();
+    for library in libraries(bundle.model) {
+        let read = bundle.file_or_cause(&library).and_then(|contents| {
+            foreign::check_not_utf16(contents)?;
+            Ok(mtl::read(&library, contents))
+        });
+        match read {
+            Ok(more) => materials.extend(more),
+            Err(cause) => builder.warn(format!(
+                "the material file `{}` is left out, so plain colours are used: {cause}",
+                readable(&library)
+            )),
+        }
+    }
+    materials
+}
+
+/// The place of each material by its name. Of two with one name, the later counts.
+///
+/// An editor may have changed the encoding of one file, so a name that no material has is also
+/// tried in the other.
+fn by_name(materials: &[mtl::Material]) -> HashMap<Vec<u8>, usize> {
+    let names = || materials.iter().map(|material| &material.name).zip(0..);
+    let others = names().filter_map(|(name, at)| Some((respelled(name)?, at)));
+    others.chain(names().map(|(name, at)| (name.clone(), at))).collect()
+}
+
+/// Counts its triangles, and gives the builder the textures that they use.
+pub(super) fn measure(bundle: &Bundle, builder: &mut Builder) -> Result<usize> {
+    let materials = materials(bundle, builder);
+    let (numbers, mut current, mut used) = (by_name(&materials), None, BTreeSet::new());
+    let (mut rest, mut words) = (without_bom(bundle.model), Vec::new());
+    let (mut triangles, mut is_obj) = (0, false);
+    while !rest.is_empty() {
+        read_statement(&mut rest, &mut words);
+        is_obj |= matches!(words[..], [b"v" | b"f" | b"o" | b"g" | b"mtllib", ..]);
+        match words[..] {
+            [b"usemtl", _, ..] => current = numbers.get(&words[1..].join(&b' ')[..]),
+            [b"f", _, _, _, ..] => {
+                triangles += words.len() - 3;
+                used.extend(current.take());
+            }
+            _ => {}
+        }
+    }
+    if !is_obj {
+        refuse!("it is not glTF, OBJ or STL, or holds no triangles; export it as one of those");
+    }
+    used.into_iter()
+        .try_for_each(|at: usize| materials[at].appearance(bundle, builder).map(drop))?;
+    Ok(triangles)
+}
+
+pub(super) fn decode(bundle: &Bundle, builder: &mut Builder, progress: &Progress) -> Result<()> {
+    let materials = materials(bundle, builder);
+    let mut statements =
+        Statements::new(without_bom(bundle.model), by_name(&materials), progress.step(0, 2));
+    let options = tobj::LoadOptions { single_index: true, ..Default::default() };
+    let numbered =
+        |_: &_| Ok((Vec::new(), (0..materials.len()).map(|at| (at.to_string(), at)).collect()));
+    let (groups, _) = tobj::load_obj_buf(&mut BufReader::new(&mut statements), &options, numbered)
+        .map_err(|error| statements.explain(error))?;
+
+    if !bundle.files.is_empty() && builder.model.warnings.is_empty() {
+        let unknown = statements.unknown_materials.iter().map(|name| readable(name));
+        // Blender writes these for faces that have no material.
+        for name in unknown.filter(|name| !matches!(&name[..], "None" | "(null)")) {
+            builder
+                .warn(format!("its material file lacks `{name:.80}`, so a plain colour is used"));
+        }
+    }
+
+    // Faces without normals are smoothed together, whichever groups they are in.
+    let mut meshes: BTreeMap<Option<usize>, [Mesh; 2]> = BTreeMap::new();
+    for tobj::Model { mesh: group, .. } in groups.into_iter().filter(|g| !g.mesh.indices.is_empty())
+    {
+        let [with_normals, without] = meshes.entry(group.material_id).or_default();
+        append(
+            if group.normals.is_empty() { without } else { with_normals },
+            triangulated(&group)?,
+        );
+    }
+    let count = meshes.len();
+    for (done, (material, [mut mesh, mut without_normals])) in meshes.into_iter().enumerate() {
+        normals::mend(&mut mesh);
+        normals::smooth(&mut without_normals);
+        append(&mut mesh, without_normals);
+        let appearance = match material {
+            Some(index) => materials[index].appearance(bundle, builder)?,
+            None => plain_appearance(statements.colored),
+        };
+        let mapped = appearance.normal_texture.is_some();
+        tangents::derive(&mut mesh, if mapped { Tangents::Mikk } else { Tangents::Averaged });
+        builder.add(mesh, appearance);
+        progress.step(1, 2).reach(done + 1, count);
+    }
+    Ok(())
+}
+
+fn triangulated(group: &tobj::Mesh) -> Result<Mesh> {
+    let mut mesh = Mesh::default();
+    mesh.vertices.extend(group.positions.as_chunks().0.iter().map(|&at| bare_vertex(at.into())));
+    check_positions(&mesh)?;
+    for (vertex, &normal) in mesh.vertices.iter_mut().zip(group.normals.as_chunks().0) {
+        vertex.normal = normal.into();
+    }
+    for (vertex, &uv) in mesh.vertices.iter_mut().zip(group.texcoords.as_chunks().0) {
+        vertex.uv = sound_uv(Vec2::from(uv));
+    }
+    // Some scanners write colours from 0 to 255.
+    let white = if group.vertex_color.iter().any(|&part| part > 2.0) { 255.0 } else { 1.0 };
+    for (vertex, &srgb) in mesh.vertices.iter_mut().zip(group.vertex_color.as_chunks().0) {
+        vertex.color =
+            vertex_color(Color::from_srgb(Vec3::from(srgb) / white).linear().extend(1.0));
+    }
+
+    let mut rest = &group.indices[..];
+    let mut clipper = earcut::Earcut::new();
+    for corners in group.face_arities.iter().copied().chain(std::iter::repeat(3)) {
+        match rest.split_off(..corners as usize) {
+            Some(&[a, b, c]) => mesh.triangles.push([a, b, c]),
+            Some(face) => fill(&mut mesh, face, &mut clipper),
+            None => break,
+        }
+    }
+    Ok(mesh)
+}
+
+/// Adds the triangles of a face with more than three corners, which may be concave.
+fn fill(mesh: &mut Mesh, face: &[u32], clipper: &mut earcut::Earcut<f64>) {
+    let position = |&index: &u32| mesh.vertices[index as usize].position.as_dvec3();
+    let points: Vec<DVec3> =
+        face.iter().map(|index| position(index) - position(&face[0])).collect();
+    let fan_areas = || points[1..].windows(2).map(|pair| pair[0].cross(pair[1]));
+    let normal = fan_areas().sum::<DVec3>().normalize_or_zero();
+    if normal == DVec3::ZERO || fan_areas().all(|area| area.dot(normal) > 0.0) {
+        mesh.triangles.extend(face[1..].windows(2).map(|pair| [face[0], pair[0], pair[1]]));
+        return;
+    }
+    // The face runs anticlockwise in these axes, and so do the triangles that come back.
+    let right = normal.any_orthonormal_vector();
+    let flat = points.iter().map(|point| [point.dot(right), point.dot(normal.cross(right))]);
+    let mut corners: Vec<u32> = Vec::new();
+    clipper.earcut(flat, &[], &mut corners);
+    let triangles = corners.as_chunks::<3>().0.iter();
+    mesh.triangles.extend(triangles.map(|triangle| triangle.map(|corner| face[corner as usize])));
+}

@@ -1,0 +1,122 @@
+//! Reads, hashes and checks the models, images and shaders of a scene.
+
+use super::{Opened, Source, builtin, check_exists, shaders, text::SceneText};
+use crate::document::{Asset, AssetHash, AssetKind, Assets, Document, Image, Model};
+use crate::formats::error::{Error, Result, printable, refuse};
+use crate::formats::{Progress, Resolver, decode_image, gather, import, limits, names};
+use std::path::{Path, PathBuf};
+use std::{collections::HashMap, sync::Arc};
+
+pub(super) struct Loader<'a> {
+    resolver: &'a dyn Resolver,
+    folder: PathBuf,
+    hashes: HashMap<(AssetKind, String), AssetHash>,
+    /// The path that each asset was first written as.
+    paths: HashMap<AssetHash, String>,
+    /// What messages call each shader.
+    shader_names: HashMap<AssetHash, String>,
+    assets: Assets,
+    pub models: HashMap<AssetHash, Arc<Model>>,
+    images: HashMap<AssetHash, Arc<Image>>,
+    pub warnings: Vec<String>,
+    files: Vec<PathBuf>,
+}
+
+impl<'a> Loader<'a> {
+    pub fn new(resolver: &'a dyn Resolver, folder: &Path) -> Self {
+        Self {
+            resolver,
+            folder: folder.into(),
+            hashes: HashMap::new(),
+            paths: HashMap::new(),
+            shader_names: HashMap::new(),
+            assets: Assets::default(),
+            models: HashMap::new(),
+            images: HashMap::new(),
+            warnings: Vec::new(),
+            files: Vec::new(),
+        }
+    }
+
+    /// Turns a path into a hash.
+    pub fn load(&mut self, kind: AssetKind, asset: &mut Asset, progress: &Progress) -> Result<()> {
+        let Asset::Path(written) = asset else {
+            refuse!("only a room can supply an asset by its hash; name a file");
+        };
+        if written.is_empty() {
+            refuse!("the path is empty; name a file");
+        }
+        let key = (kind, written.clone());
+        let hash = match (self.hashes.get(&key), builtin::model(written)?) {
+            (Some(&hash), _) => hash,
+            (None, Some(blob)) => self.add(kind, blob.into(), written, progress)?,
+            _ => self.read(kind, &self.resolver.asset(&self.folder, written), written, progress)?,
+        };
+        self.hashes.insert(key, hash);
+        *asset = Asset::Hash(hash);
+        Ok(())
+    }
+
+    /// Reads the file at `path`, which a saved scene is to call `written`.
+    pub fn read(
+        &mut self,
+        kind: AssetKind,
+        path: &Path,
+        written: &str,
+        progress: &Progress,
+    ) -> Result<AssetHash> {
+        check_exists(self.resolver, path, |other| match kind {
+            AssetKind::Shader => names::extension(other) == "glsl",
+            _ => super::is_model(other) || super::is_image(other),
+        })?;
+        let blob: Arc<[u8]> = match kind {
+            AssetKind::Model => gather::model(self.resolver, path, &mut self.files)?.0.into(),
+            AssetKind::Image | AssetKind::Shader => {
+                self.files.push(path.into());
+                let most = if kind == AssetKind::Image {
+                    limits::ASSET_BYTES
+                } else {
+                    limits::SHADER_BYTES
+                };
+                self.resolver.read(path, most)?.into()
+            }
+        };
+        let hash = self.add(kind, blob, &path.to_string_lossy(), progress)?;
+        self.paths.entry(hash).or_insert_with(|| written.into());
+        Ok(hash)
+    }
+
+    /// Decodes a blob that messages are to call `name`. A model is built in, or has been measured.
+    fn add(
+        &mut self,
+        kind: AssetKind,
+        blob: Arc<[u8]>,
+        name: &str,
+        progress: &Progress,
+    ) -> Result<AssetHash> {
+        let hash = AssetHash(blake3::hash(&blob).into());
+        let about = |error: Error| error.in_file(name);
+        match kind {
+            AssetKind::Model if !self.models.contains_key(&hash) => {
+                let model = import::decode_measured(&blob, progress).map_err(about)?;
+                let warnings = model.warnings.iter().map(|warning| format!("`{name}`: {warning}"));
+                self.warnings.extend(warnings.map(|warning| printable(&warning)));
+                self.models.insert(hash, Arc::new(model));
+            }
+            AssetKind::Image if !self.images.contains_key(&hash) => {
+                self.images.insert(hash, Arc::new(decode_image(&blob).map_err(about)?));
+            }
+            AssetKind::Shader => _ = self.shader_names.insert(hash, name.into()),
+            _ => {}
+        }
+        self.assets.insert(hash, blob);
+        Ok(hash)
+    }
+
+    pub fn finish(mut self, document: Document, text: Option<SceneText>) -> Result<Opened> {
+        shaders::check(&document, &self.assets, &self.shader_names, &mut self.warnings)?;
+        let Self { resolver, folder, paths, assets, models, images, warnings, files, .. } = self;
+        let source = Source::new(text, document.clone(), resolver.canonical(&folder), paths);
+        Ok(Opened { document, assets, models, images, warnings, files, source })
+    }
+}
