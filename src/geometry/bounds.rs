@@ -1,5 +1,6 @@
 //! Axis-aligned boxes.
 
+use crate::parameter::Extent;
 use glam::{Affine3A, BVec3, Vec3, Vec3A};
 
 /// An axis-aligned box.
@@ -26,6 +27,17 @@ impl Bounds {
     #[inline]
     pub fn is_empty(self) -> bool {
         self.min.cmpgt(self.max).any()
+    }
+
+    /// The same box, or the origin alone in place of an empty one.
+    pub(super) fn or_origin(self) -> Self {
+        if self.is_empty() { Self::of([Vec3::ZERO]) } else { self }
+    }
+
+    /// The same box, for start values to suit.
+    pub(crate) fn extent(self) -> Extent {
+        let Self { min, max } = self.or_origin();
+        Extent { min, max }
     }
 
     /// The smallest box that holds both.

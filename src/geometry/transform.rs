@@ -14,7 +14,7 @@ parameters! {
         /// In metres.
         position: Vec3 = Vec3::ZERO;
         /// Degrees about x, y and z, composed as Y·X·Z.
-        rotation: Vec3 = Vec3::ZERO;
+        rotation: Vec3 = Vec3::ZERO, as Rotation;
         /// A factor for each axis. A negative one mirrors.
         scale: PerAxis = PerAxis(Vec3::ONE);
     }

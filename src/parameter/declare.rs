@@ -1,13 +1,17 @@
 //! The macros that declare a description once, for Rust, files and the network alike.
 
-/// Declares a struct of parameters, with defaults, limits and a chainable setter for each.
+/// Declares a struct of parameters, with a chainable setter for each.
 ///
 /// ```text
 /// parameters! {
 ///     /// A pipe.
 ///     pub struct Pipe {
 ///         /// In metres.
-///         radius: f32 = 0.02, within 0.0..=100.0;
+///         radius: f32 = 0.02, within 0.0..=100.0, start |shape| shape.size(0.1);
+///         /// In degrees.
+///         bevel: f32 = 0.0, as Angle;
+///         /// What closes it.
+///         cap: Option<Cap> = None, start |_| Cap::Flat => "flat cap", start |_| Cap::Dome => "dome";
 ///     }
 ///     inline {
 ///         /// Its keys are written among the pipe's own.
@@ -18,6 +22,12 @@
 /// }
 /// ```
 ///
+/// After its default a field may have, in this order:
+/// - `within`: its limits, which hold for each number in it;
+/// - `as`: its [`Kind`](super::Kind), where its type does not say it;
+/// - `start`: its value when a person adds it to a shape that fills an [`Extent`](super::Extent).
+///   An option may have several, which then need names.
+///
 /// Whatever it is `inline in` gets its setters too.
 ///
 /// An empty list or absent option is not written, so the default of such a field must be empty.
@@ -25,7 +35,10 @@ macro_rules! parameters {
     (
         $(#[$meta:meta])*
         $vis:vis struct $name:ident {$(
-            $(#[doc = $doc:literal])* $field:ident: $type:ty = $default:expr $(, within $limits:expr)?;
+            $(#[doc = $doc:literal])* $field:ident: $type:ty = $default:expr
+                $(, within $limits:expr)?
+                $(, as $kind:ident)?
+                $(, start $start:expr $(=> $caption:literal)?)*;
         )*}
         $(inline {$( $(#[$inline_doc:meta])* $inline:ident: $inline_type:ty; )*})?
         $(checked by $rules:path;)?
@@ -50,15 +63,20 @@ macro_rules! parameters {
         );
 
         const _: () = {
-            use $crate::parameter::{Field, Invalid, Key, Limits, Parameters, Read, Table, Written};
+            use $crate::parameter::{Declaration, Extent, Invalid, Key, Limits, Parameters};
+            use $crate::parameter::{Read, Table, Written};
+
+            static DECLARED: &[Declaration] = &[$(
+                Declaration::new::<$type>(stringify!($field), &[$($doc),*])
+                    $(.within(*($limits).start() as f64, *($limits).end() as f64))?
+                    $(.kind($crate::parameter::Kind::$kind))?
+                    .starts(&[$($crate::parameter::parameters!(@name $($caption)? $field)),*])
+            ),*];
 
             impl Parameters for $name {
                 fn parts<'a>(&'a self, visit: &mut dyn FnMut(Key<'a>, &'a dyn Parameters, Option<Limits>)) {
                     $($(self.$inline.parts(visit);)*)?
-                    $(visit(Key::Name(stringify!($field)), &self.$field, None $(.or(Some({
-                        let (min, max) = ($limits).into_inner();
-                        Limits { min: f64::from(min), max: f64::from(max) }
-                    })))?);)*
+                    $crate::parameter::visit_declared(DECLARED, &[$(&self.$field),*], visit);
                 }
 
                 fn part_mut(&mut self, key: &str) -> Option<&mut dyn Parameters> {
@@ -66,6 +84,18 @@ macro_rules! parameters {
                         $(stringify!($field) => Some(&mut self.$field),)*
                         _ => None $($(.or(self.$inline.part_mut(key)))*)?,
                     }
+                }
+
+                fn declaration(&self, key: &str) -> Option<&'static Declaration> {
+                    Declaration::find(DECLARED, key) $($(.or_else(|| self.$inline.declaration(key)))*)?
+                }
+
+                fn start(&mut self, _name: &str, _shape: Extent) -> bool {
+                    $($(if _name == $crate::parameter::parameters!(@name $($caption)? $field) {
+                        self.$field = $crate::parameter::Given::<$type>::into_setting(_shape.give($start));
+                        return true;
+                    })*)*
+                    false $($(|| self.$inline.start(_name, _shape))*)?
                 }
 
                 fn check(&self) -> Result<(), Invalid> {
@@ -76,14 +106,9 @@ macro_rules! parameters {
             }
 
             impl Table for $name {
-                fn keys(keys: &mut Vec<&'static str>) {
-                    $($(<$inline_type>::keys(keys);)*)?
-                    keys.extend_from_slice(&[$(stringify!($field)),*]);
-                }
-
-                fn fields(fields: &mut Vec<Field>) {
-                    $($(<$inline_type>::fields(fields);)*)?
-                    fields.extend([$(Field::new::<$type>(stringify!($field), &[$($doc),*])),*]);
+                fn declare(all: &mut Vec<&'static Declaration>) {
+                    $($(<$inline_type>::declare(all);)*)?
+                    all.extend(DECLARED);
                 }
 
                 fn read_key<'de, A: serde::de::MapAccess<'de>>(
@@ -115,6 +140,9 @@ macro_rules! parameters {
 
         $crate::parameter::parameters!(@serde $name);
     };
+
+    (@name $caption:literal $field:ident) => { $caption };
+    (@name $field:ident) => { stringify!($field) };
 
     (@setters [$($owner:ident $place:tt)*] $fields:tt) => {
         $($crate::parameter::parameters!(@setters_of $owner $place $fields);)*
@@ -184,7 +212,9 @@ macro_rules! variants {
         }
 
         const _: () = {
-            use $crate::parameter::{Field, Key, Limits, Parameters, Read, Table};
+            use $crate::parameter::{Declaration, Key, Limits, Parameters, Read, Table};
+
+            static DECLARED: &[Declaration] = &[$(Declaration::new::<$type>($key, &[$($doc),*])),*];
 
             impl Parameters for $name {
                 fn parts<'a>(&'a self, visit: &mut dyn FnMut(Key<'a>, &'a dyn Parameters, Option<Limits>)) {
@@ -203,12 +233,8 @@ macro_rules! variants {
             }
 
             impl Table for $name {
-                fn keys(keys: &mut Vec<&'static str>) {
-                    keys.extend(Self::KEYS);
-                }
-
-                fn fields(fields: &mut Vec<Field>) {
-                    fields.extend([$(Field::new::<$type>($key, &[$($doc),*])),*]);
+                fn declare(all: &mut Vec<&'static Declaration>) {
+                    all.extend(DECLARED);
                 }
 
                 fn read_key<'de, A: serde::de::MapAccess<'de>>(

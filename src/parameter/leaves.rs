@@ -1,6 +1,8 @@
 //! Numbers, vectors, lists and options as parameters.
 
-use super::{Invalid, Key, Kind, Limits, Parameters, Value, name::parse_index};
+use super::{
+    Declaration, Extent, Invalid, Key, Kind, Limits, Parameters, Value, name::parse_index,
+};
 use glam::{Vec2, Vec3};
 
 type Visit<'v, 'a> = &'v mut dyn FnMut(Key<'a>, &'a dyn Parameters, Option<Limits>);
@@ -102,6 +104,14 @@ impl<T: Parameters> Parameters for Option<T> {
 
     fn part_mut(&mut self, key: &str) -> Option<&mut dyn Parameters> {
         self.as_mut()?.part_mut(key)
+    }
+
+    fn declaration(&self, key: &str) -> Option<&'static Declaration> {
+        self.as_ref()?.declaration(key)
+    }
+
+    fn start(&mut self, name: &str, shape: Extent) -> bool {
+        self.as_mut().is_some_and(|inner| inner.start(name, shape))
     }
 
     fn check(&self) -> Result<(), Invalid> {

@@ -1,21 +1,30 @@
 //! Every setting of a shape, deformer or material, reachable by a dotted name.
 //!
-//! A description is declared once, with its defaults and limits. Scene files, validation, handles,
-//! locks, sliders, animation and the panel all work from that declaration.
+//! A description is declared once, with each setting's default, limits, kind and start value. Scene
+//! files, validation, handles, locks, sliders, animation and the panel all work from that
+//! declaration.
 
 pub(crate) mod asset;
+mod declaration;
 mod declare;
 mod given;
 mod leaves;
 mod name;
 mod notation;
+mod part;
+mod start;
 mod tree;
 mod written;
 
+pub(crate) use declaration::Declaration;
 pub(crate) use declare::{choices, parameters, variants};
 pub use given::Given;
 pub(crate) use given::given;
 pub use name::{Key, Param, did_you_mean};
 pub(crate) use notation::{Field, Notation};
+pub(crate) use part::Part;
+#[allow(unused_imports, reason = "only the panel asks, and it is a feature")]
+pub(crate) use start::{Extent, start, start_required, to_millimetre};
+pub(crate) use tree::visit_declared;
 pub use tree::{Entry, Invalid, Kind, Limits, Parameters, Value};
 pub(crate) use written::{Numbers, Read, Table, Written, read_table, written_by_serde};

@@ -1,7 +1,7 @@
 //! What may be written for each key, for schemas and for hints.
 #![cfg_attr(not(feature = "files"), allow(dead_code, reason = "only scene files ask"))]
 
-use super::{Limits, Parameters, Table, Value, Written};
+use super::{Declaration, Limits, Parameters, Table, Value, Written};
 use std::ops::RangeInclusive;
 
 /// The forms in which a value may be written.
@@ -30,12 +30,6 @@ pub(crate) struct Field {
     pub default: Option<Value>,
 }
 
-impl Field {
-    pub fn new<T: Written>(key: &'static str, about: &'static [&'static str]) -> Self {
-        Self { key, about, notation: T::notation(), limits: None, default: None }
-    }
-}
-
 impl Notation {
     pub fn list<T: Written>(lengths: RangeInclusive<usize>) -> Self {
         Self::List(Box::new(T::notation()), lengths)
@@ -47,9 +41,19 @@ impl Notation {
     }
 
     pub fn table<T: Table + Parameters>() -> Self {
-        let mut fields = Vec::new();
-        T::fields(&mut fields);
-        T::default().parts(&mut |key, part, limits| {
+        Self::of_table(&T::declarations(), &T::default())
+    }
+
+    fn of_table(declared: &[&Declaration], default: &dyn Parameters) -> Self {
+        let field = |&&Declaration { key, about, notation, .. }| Field {
+            key,
+            about,
+            notation: notation(),
+            limits: None,
+            default: None,
+        };
+        let mut fields: Vec<_> = declared.iter().map(field).collect();
+        default.parts(&mut |key, part, limits| {
             if let Some(field) = fields.iter_mut().find(|field| key.is(field.key)) {
                 (field.limits, field.default) = (limits, part.value());
             }

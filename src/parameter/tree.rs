@@ -1,6 +1,6 @@
 //! Walking, reading, writing and checking a tree of parameters.
 
-use super::{Key, Param, did_you_mean};
+use super::{Declaration, Extent, Key, Param, Part, did_you_mean};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
@@ -78,6 +78,10 @@ pub enum Kind {
     Color,
     /// One of these words.
     Choice(&'static [&'static str]),
+    /// An angle in degrees.
+    Angle,
+    /// Euler angles in degrees about x, y and z, composed as Y·X·Z. Each part is an angle.
+    Rotation,
 }
 
 /// The least and greatest allowed value of a number, or of each number in a list or vector.
@@ -165,7 +169,7 @@ pub trait Parameters {
         false
     }
 
-    /// What its own value means.
+    /// What any value of its type means. [`Entry::kind`] adds what its parent declares about it.
     fn kind(&self) -> Kind {
         Kind::Plain
     }
@@ -181,6 +185,18 @@ pub trait Parameters {
     /// One part, to change it.
     fn part_mut(&mut self, _key: &str) -> Option<&mut dyn Parameters> {
         None
+    }
+
+    /// What it declares about one part.
+    #[doc(hidden)]
+    fn declaration(&self, _key: &str) -> Option<&'static Declaration> {
+        None
+    }
+
+    /// Gives one part the start value with this name, and says whether there is one.
+    #[doc(hidden)]
+    fn start(&mut self, _name: &str, _shape: Extent) -> bool {
+        false
     }
 
     /// Checks the rules that limits cannot express. Its parts are already known to be valid.
@@ -201,17 +217,7 @@ pub trait Parameters {
     where
         Self: Sized,
     {
-        let (mut node, mut limits): (&dyn Parameters, _) = (self, Limits::ANY);
-        for wanted in param.keys() {
-            let mut found = None;
-            node.parts(&mut |key, part, own| {
-                if key.is(wanted) {
-                    found = Some((part, own.unwrap_or(limits)));
-                }
-            });
-            (node, limits) = found?;
-        }
-        Some(Entry { param: param.clone(), value: node.value()?, limits, kind: node.kind() })
+        param.keys().try_fold(Part::root(self), |part, key| part.child(key))?.entry(param.clone())
     }
 
     /// Sets the parameter with this full name, or changes nothing if the result would be invalid.
@@ -234,7 +240,7 @@ pub trait Parameters {
         Self: Sized,
     {
         let mut entries = Vec::new();
-        collect(self, Param::whole(), Limits::ANY, &mut entries);
+        collect(Part::root(self), Param::whole(), &mut entries);
         entries
     }
 
@@ -265,7 +271,21 @@ pub trait Parameters {
     }
 }
 
-fn descend<'a>(root: &'a mut dyn Parameters, param: &Param) -> Option<&'a mut dyn Parameters> {
+/// Visits a struct's fields, which are in the order of their declarations.
+pub(crate) fn visit_declared<'a>(
+    declared: &'static [Declaration],
+    fields: &[&'a dyn Parameters],
+    visit: &mut dyn FnMut(Key<'a>, &'a dyn Parameters, Option<Limits>),
+) {
+    for (declared, field) in declared.iter().zip(fields) {
+        visit(Key::Name(declared.key), *field, declared.limits);
+    }
+}
+
+pub(super) fn descend<'a>(
+    root: &'a mut dyn Parameters,
+    param: &Param,
+) -> Option<&'a mut dyn Parameters> {
     param.keys().try_fold(root, |node, key| node.part_mut(key))
 }
 
@@ -279,11 +299,7 @@ fn validate(node: &dyn Parameters, limits: Limits) -> Result<(), Invalid> {
     result.and_then(|()| node.check())
 }
 
-fn collect(node: &dyn Parameters, param: Param, limits: Limits, entries: &mut Vec<Entry>) {
-    if let Some(value) = node.value() {
-        entries.push(Entry { param: param.clone(), value, limits, kind: node.kind() });
-    }
-    node.parts(&mut |key, part, own| {
-        collect(part, param.join(key), own.unwrap_or(limits), entries)
-    });
+fn collect(part: Part, param: Param, entries: &mut Vec<Entry>) {
+    entries.extend(part.entry(param.clone()));
+    part.each(|inner| collect(inner, param.join(inner.key), entries));
 }

@@ -3,7 +3,7 @@
 //! serde's derive cannot put one struct's keys among another's (`flatten`) and still refuse unknown
 //! keys or say where an error is, and it lets a fourth number in a point pass unnoticed.
 
-use super::{Field, Notation, did_you_mean};
+use super::{Declaration, Notation, did_you_mean};
 use glam::{Vec2, Vec3};
 use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, ser::SerializeMap};
@@ -182,10 +182,14 @@ impl<T: Written> Written for Option<T> {
 
 /// A set of keys, which may share a table with other sets.
 pub(crate) trait Table: Default {
-    fn keys(keys: &mut Vec<&'static str>);
+    /// Appends the declaration of each key.
+    fn declare(all: &mut Vec<&'static Declaration>);
 
-    /// The same keys, each with what may be written for it.
-    fn fields(fields: &mut Vec<Field>);
+    fn declarations() -> Vec<&'static Declaration> {
+        let mut all = Vec::new();
+        Self::declare(&mut all);
+        all
+    }
 
     /// Reads the next value if `key` is one of its own, and says whether it was.
     fn read_key<'de, A: MapAccess<'de>>(
@@ -195,7 +199,9 @@ pub(crate) trait Table: Default {
     ) -> Result<bool, A::Error>;
 
     /// Checks which keys were given together.
-    fn accept(given: &[&str]) -> Result<(), String>;
+    fn accept(_given: &[&str]) -> Result<(), String> {
+        Ok(())
+    }
 
     fn write_keys<M: SerializeMap>(&self, to: &mut M) -> Result<(), M::Error>;
 }
@@ -210,14 +216,12 @@ impl<'de, T: Table> Visitor<'de> for TableVisitor<T> {
     type Value = T;
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let mut keys = Vec::new();
-        T::keys(&mut keys);
-        write!(f, "a table such as {{ {} = ... }}", keys.first().unwrap_or(&"key"))
+        let first = T::declarations().first().map_or("key", |declared| declared.key);
+        write!(f, "a table such as {{ {first} = ... }}")
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut from: A) -> Result<T, A::Error> {
-        let (mut table, mut known, mut given) = (T::default(), Vec::new(), Vec::new());
-        T::keys(&mut known);
+        let (mut table, known, mut given) = (T::default(), T::declarations(), Vec::new());
         while let Some(key) = from.next_key_seed(KnownKey(&known))? {
             table.read_key(key, &mut from)?;
             given.push(key);
@@ -228,15 +232,16 @@ impl<'de, T: Table> Visitor<'de> for TableVisitor<T> {
 }
 
 /// Fails while the key is being read, so that the error points at the key.
-struct KnownKey<'a>(&'a [&'static str]);
+struct KnownKey<'a>(&'a [&'static Declaration]);
 
 impl<'de> DeserializeSeed<'de> for KnownKey<'_> {
     type Value = &'static str;
 
     fn deserialize<D: Deserializer<'de>>(self, from: D) -> Result<&'static str, D::Error> {
         let typed = String::deserialize(from)?;
-        self.0.iter().copied().find(|key| *key == typed).ok_or_else(|| {
-            let hint = did_you_mean(&typed, self.0.iter().copied());
+        let keys = self.0.iter().map(|declared| declared.key);
+        keys.clone().find(|key| *key == typed).ok_or_else(|| {
+            let hint = did_you_mean(&typed, keys);
             de::Error::custom(format!("unknown key `{}`; {hint}", typed.escape_debug()))
         })
     }

@@ -1,7 +1,8 @@
 use crate::{document, refusal};
-use lissom::document::{Id, Object};
+use lissom::document::{Color, Id, Object};
+use lissom::geometry::{BoxMask, Deformer, Shader, Wave};
 use lissom::glam::Vec3;
-use lissom::parameter::{Param, Parameters, Value};
+use lissom::parameter::{Kind, Param, Parameters, Value};
 
 fn pipe() -> Object {
     let text =
@@ -82,5 +83,31 @@ fn mistakes_are_named_where_they_stand() {
             message.starts_with(&format!("test.toml:{place}:")) && message.contains(cause),
             "{message}"
         );
+    }
+}
+
+#[test]
+fn a_kind_comes_from_the_declaration_and_not_from_the_name() {
+    let shader = Shader::new("spin.glsl").with("angle", 1.5).with("rotation", Vec3::ONE);
+    let mut object = pipe();
+    object.material.color = Some(Color::hex(0x336699));
+    object
+        .deform
+        .extend([Deformer::from(Wave::default()).masked(BoxMask::default()), shader.into()]);
+    let kinds = [
+        ("rotation", Kind::Rotation),
+        ("rotation.y", Kind::Angle),
+        ("position", Kind::Plain),
+        ("color", Kind::Color),
+        ("deform.0.bend.angle", Kind::Angle),
+        ("deform.0.bend.top", Kind::Plain),
+        ("deform.1.rotation", Kind::Rotation),
+        ("deform.2.wave.phase", Kind::Angle),
+        ("deform.2.mask.box.rotation.x", Kind::Angle),
+        ("deform.3.shader.parameters.angle", Kind::Plain),
+        ("deform.3.shader.parameters.rotation", Kind::Plain),
+    ];
+    for (name, kind) in kinds {
+        assert_eq!(object.get(&name.into()).unwrap().kind, kind, "{name}");
     }
 }

@@ -14,11 +14,11 @@ parameters! {
     /// What is below stays put, and what is above moves rigidly.
     pub struct Bend {
         /// In degrees.
-        angle: f32 = 60.0;
+        angle: f32 = 60.0, as Angle;
         /// The height at which it starts.
         bottom: f32 = 0.0;
         /// The height at which it ends.
-        top: f32 = 1.0;
+        top: f32 = 1.0, start |shape| shape.height();
     }
 }
 

@@ -18,7 +18,7 @@ parameters! {
         /// The shape's axis that is laid along the path.
         axis: Axis = Axis::Y;
         /// The places on that axis that meet the path's ends. By default, the shape's own ends.
-        range: Option<[f32; 2]> = None;
+        range: Option<[f32; 2]> = None, start |shape| [0.0, shape.height()];
     }
     inline {
         /// The path.

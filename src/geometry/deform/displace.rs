@@ -13,9 +13,9 @@ parameters! {
     /// The new normal is exact on a plane, and first-order on a curved surface.
     pub struct Displace {
         /// In metres, where the pattern is 1.
-        amount: f32 = 0.2, within -1.0..=1.0;
+        amount: f32 = 0.2, within -1.0..=1.0, start |shape| shape.size(0.05);
         /// The pattern, which is sampled on the shape as it was before the stack.
-        pattern: Pattern = Pattern::default();
+        pattern: Pattern = Pattern::default(), start |_| Pattern::default().frequency(4.0);
     }
 }
 

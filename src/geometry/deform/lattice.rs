@@ -3,7 +3,8 @@
 use super::{Deform, Effect, Moved};
 use crate::geometry::vector::outer;
 use crate::geometry::{Bounds, Handle, Track, Vertex};
-use crate::parameter::{Field, Invalid, Key, Limits, Parameters, Read, Table, Value, parameters};
+use crate::parameter::parameters;
+use crate::parameter::{Declaration, Invalid, Key, Limits, Parameters, Read, Table, Value};
 use glam::{Affine3A, Mat3, UVec3, Vec3, Vec4};
 use serde::{de::MapAccess, ser::SerializeMap};
 
@@ -13,9 +14,9 @@ parameters! {
     /// What is outside moves as the nearest point of the box does.
     pub struct Lattice {
         /// The box's corner with the least coordinates. By default, the shape's.
-        min: Option<Vec3> = None;
+        min: Option<Vec3> = None, start |shape| shape.corners()[0];
         /// Its opposite corner. By default, the shape's.
-        max: Option<Vec3> = None;
+        max: Option<Vec3> = None, start |shape| shape.corners()[1];
     }
     inline {
         /// The points.
@@ -181,16 +182,14 @@ impl Parameters for Cage {
     }
 }
 
-impl Table for Cage {
-    fn keys(keys: &mut Vec<&'static str>) {
-        keys.extend(["resolution", "offsets"]);
-    }
+static DECLARED: &[Declaration] = &[
+    Declaration::new::<[u32; 3]>("resolution", &["The number of points along x, y and z."]),
+    Declaration::new::<Vec<Vec3>>("offsets", &["How far each point is moved."]),
+];
 
-    fn fields(fields: &mut Vec<Field>) {
-        fields.extend([
-            Field::new::<[u32; 3]>("resolution", &["The number of points along x, y and z."]),
-            Field::new::<Vec<Vec3>>("offsets", &["How far each point is moved."]),
-        ]);
+impl Table for Cage {
+    fn declare(all: &mut Vec<&'static Declaration>) {
+        all.extend(DECLARED);
     }
 
     fn read_key<'de, A: MapAccess<'de>>(
@@ -205,10 +204,6 @@ impl Table for Cage {
             _ => return Ok(false),
         }
         Ok(true)
-    }
-
-    fn accept(_given: &[&str]) -> Result<(), String> {
-        Ok(())
     }
 
     fn write_keys<M: SerializeMap>(&self, to: &mut M) -> Result<(), M::Error> {

@@ -10,9 +10,9 @@ parameters! {
     /// Pulls what is near a point towards it, or pushes it away.
     pub struct Magnet {
         /// The point.
-        center: Vec3 = Vec3::ZERO;
+        center: Vec3 = Vec3::ZERO, start |shape| Vec3::Y * shape.height() / 2.0;
         /// The distance at which the pull has died away, in metres.
-        radius: f32 = 0.5, within 1e-4..=1e6;
+        radius: f32 = 0.5, within 1e-4..=1e6, start |shape| shape.size(0.5);
         /// The part of the way that the nearest points go. A negative strength pushes.
         strength: f32 = 0.8, within -1.0..=1.0;
     }

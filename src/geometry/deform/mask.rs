@@ -2,7 +2,7 @@
 
 use super::stack::{pack_affine, read_affine};
 use crate::geometry::{Bounds, Handle, PerAxis, Transform};
-use crate::parameter::{parameters, variants};
+use crate::parameter::{Extent, parameters, variants};
 use glam::{Affine3A, Mat3, Vec3, Vec4};
 
 parameters! {
@@ -13,7 +13,7 @@ parameters! {
         /// The lengths of its sides.
         size: PerAxis = PerAxis(Vec3::ONE), within 0.0..=1e6;
         /// Degrees about x, y and z, composed as Y·X·Z.
-        rotation: Vec3 = Vec3::ZERO;
+        rotation: Vec3 = Vec3::ZERO, as Rotation;
         /// The distance outside it over which the deformer fades away.
         softness: f32 = 0.1, within 0.0..=1e6;
     }
@@ -88,6 +88,23 @@ into_mask!(Box(BoxMask), Sphere(SphereMask), Gradient(GradientMask));
 impl BoxMask {
     fn object_from_box(&self) -> Affine3A {
         Transform::default().position(self.center).rotation(self.rotation).matrix()
+    }
+}
+
+/// Start values, each of which covers the upper part of a shape.
+impl Mask {
+    pub(super) fn sphere_on(shape: Extent) -> Self {
+        let (center, radius, softness) = (shape.top(), shape.size(0.5), shape.size(0.25));
+        SphereMask { center, radius, softness }.into()
+    }
+
+    pub(super) fn box_on(shape: Extent) -> Self {
+        let region = BoxMask::default().center(shape.top()).size(shape.size(1.0));
+        region.softness(shape.size(0.25)).into()
+    }
+
+    pub(super) fn gradient_up(shape: Extent) -> Self {
+        GradientMask { from: shape.top() - Vec3::Y * shape.size(1.0), to: shape.top() }.into()
     }
 }
 

@@ -23,7 +23,7 @@ pub use lattice::Cage;
 pub use mask::{BoxMask, GradientMask, Mask, Region, SphereMask};
 
 use super::{Bounds, Handle, Path, Transform, Vertex};
-use crate::parameter::{parameters, variants};
+use crate::parameter::{Parameters, parameters, start_required, to_millimetre, variants};
 use glam::{Mat3, Vec3, Vec4};
 
 /// Declares [`DeformerKind`] and sends each call to the right [`Deform`].
@@ -43,6 +43,13 @@ macro_rules! deformers {
         })*
 
         impl DeformerKind {
+            fn named(key: &str) -> Option<Self> {
+                match key {
+                    $($key => Some(Self::$name($name::default())),)*
+                    _ => None,
+                }
+            }
+
             /// Its number in `stack.glsl`, its group and what it packed.
             fn pack(&self, rest: Bounds, time: f64, rows: &mut Vec<Vec4>) -> Option<(u8, Group, Effect)> {
                 match self {
@@ -167,7 +174,10 @@ parameters! {
     /// One step of a stack. Any kind becomes one with `into()`.
     pub struct Deformer {
         /// Where it acts, in the object's space. By default, everywhere.
-        mask: Option<Mask> = None;
+        mask: Option<Mask> = None,
+            start Mask::sphere_on => "sphere mask",
+            start Mask::box_on => "box mask",
+            start Mask::gradient_up => "gradient mask";
     }
     inline {
         /// What it does.
@@ -180,6 +190,20 @@ parameters! {
 impl Deformer {
     /// The most deformers that a stack may hold.
     pub const MOST: usize = 32;
+
+    /// A deformer, by its key, that stands at the foot of a shape and has its start values.
+    #[allow(dead_code, reason = "only the panel asks, and it is a feature")]
+    pub(crate) fn fitted(key: &str, rest: Bounds) -> Option<Self> {
+        let (mut kind, shape) = (DeformerKind::named(key)?, rest.extent());
+        start_required(kind.part_mut(key)?, shape);
+        let mut deformer = Self { kind, ..Self::default() }.position(shape.foot());
+        if let Some(path) = deformer.path_mut() {
+            let points = [[0.0, 0.0], [0.0, 0.35], [0.05, 0.7], [0.3, 0.95]];
+            let scaled = |[x, y]: [f32; 2]| Vec3::new(x, y, 0.0) * shape.height();
+            *path = Path::bezier(points.map(|point| scaled(point).map(to_millimetre)));
+        }
+        Some(deformer)
+    }
 
     /// The same deformer, with its axes placed in the object's space.
     #[must_use]
@@ -206,13 +230,8 @@ impl Deformer {
     /// Its grabbable parameters in the object's space, on a shape that fills `rest`.
     pub fn handles(&self, rest: Bounds) -> Vec<Handle> {
         let object_from_axes = self.space.matrix();
-        let own = self.kind.handles(filled(rest).transformed(&object_from_axes.inverse()));
+        let own = self.kind.handles(rest.or_origin().transformed(&object_from_axes.inverse()));
         let own = own.into_iter().map(|h| h.inside(self.kind.key()).transformed(&object_from_axes));
         own.chain(self.mask.iter().flat_map(Mask::handles).map(|h| h.inside("mask"))).collect()
     }
-}
-
-/// The box, or the origin alone in place of an empty one.
-fn filled(bounds: Bounds) -> Bounds {
-    if bounds.is_empty() { Bounds::of([Vec3::ZERO]) } else { bounds }
 }

@@ -12,15 +12,15 @@ parameters! {
     /// Spreads rings from an upright line, moving points up and down, and fades them with distance.
     pub struct Ripple {
         /// A point on that line.
-        center: Vec3 = Vec3::ZERO;
+        center: Vec3 = Vec3::ZERO, start |shape| Vec3::Y * shape.height() / 2.0;
         /// The height of a crest at the centre, in metres.
-        amplitude: f32 = 0.03;
+        amplitude: f32 = 0.03, start |shape| shape.size(0.03);
         /// From crest to crest, in metres.
-        wavelength: f32 = 0.25, within 1e-4..=1e6;
+        wavelength: f32 = 0.25, within 1e-4..=1e6, start |shape| shape.size(0.25);
         /// The distance at which the rings have died away, in metres.
-        radius: f32 = 1.0, within 1e-4..=1e6;
+        radius: f32 = 1.0, within 1e-4..=1e6, start |shape| shape.size(1.0);
         /// How far they have travelled at time 0, in degrees of a wavelength.
-        phase: f32 = 0.0;
+        phase: f32 = 0.0, as Angle;
         /// In metres per second, outward.
         speed: f32 = 0.0;
     }

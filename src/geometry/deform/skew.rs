@@ -14,7 +14,7 @@ parameters! {
         /// The height at which it starts.
         bottom: f32 = 0.0;
         /// The height at which it ends.
-        top: f32 = 1.0;
+        top: f32 = 1.0, start |shape| shape.height();
     }
 }
 

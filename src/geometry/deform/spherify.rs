@@ -10,9 +10,9 @@ parameters! {
     /// Draws every point straight towards the surface of a sphere.
     pub struct Spherify {
         /// The sphere's middle.
-        center: Vec3 = Vec3::ZERO;
+        center: Vec3 = Vec3::ZERO, start |shape| Vec3::Y * shape.height() / 2.0;
         /// In metres.
-        radius: f32 = 0.5, within 0.0..=1e6;
+        radius: f32 = 0.5, within 0.0..=1e6, start |shape| shape.size(0.5);
         /// The part of the way that points go.
         amount: f32 = 1.0, within 0.0..=1.0;
     }

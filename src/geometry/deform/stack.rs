@@ -3,7 +3,7 @@
 //! Each step has a header (kind, rows, where its axis space starts, where its mask starts), then
 //! its own rows. The count is negative if it mirrors, and a start is zero if there is no such part.
 
-use super::{Curve, Deformer, DeformerKind, Moved, filled, mask};
+use super::{Curve, Deformer, DeformerKind, Moved, mask};
 use crate::geometry::vector::{outer, unit_or};
 use crate::geometry::{Bounds, Transform, Vertex};
 use glam::{Affine3A, Mat3, Vec3, Vec4};
@@ -28,7 +28,7 @@ pub(crate) struct Summary {
 
 /// Appends the rows of a stack, for a shape that fills `rest`.
 pub(crate) fn pack(stack: &[Deformer], rest: Bounds, time: f64, rows: &mut Vec<Vec4>) -> Summary {
-    let (mut summary, rest) = (Summary::default(), filled(rest));
+    let (mut summary, rest) = (Summary::default(), rest.or_origin());
     for deformer in stack {
         let start = rows.len();
         rows.push(Vec4::ZERO);

@@ -12,11 +12,11 @@ parameters! {
     /// Wrings the part between two heights about the y axis. What is above turns rigidly.
     pub struct Twist {
         /// In degrees, anticlockwise from above.
-        angle: f32 = 90.0;
+        angle: f32 = 90.0, as Angle;
         /// The height at which it starts.
         bottom: f32 = 0.0;
         /// The height at which it ends.
-        top: f32 = 1.0;
+        top: f32 = 1.0, start |shape| shape.height();
     }
 }
 

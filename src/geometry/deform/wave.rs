@@ -11,11 +11,11 @@ parameters! {
     /// Runs a sine wave along one axis, moving points along another.
     pub struct Wave {
         /// The height of a crest, in metres.
-        amplitude: f32 = 0.05;
+        amplitude: f32 = 0.05, start |shape| shape.size(0.05);
         /// From crest to crest, in metres.
-        wavelength: f32 = 0.5, within 1e-4..=1e6;
+        wavelength: f32 = 0.5, within 1e-4..=1e6, start |shape| shape.size(0.5);
         /// How far it has travelled at time 0, in degrees of a wavelength.
-        phase: f32 = 0.0;
+        phase: f32 = 0.0, as Angle;
         /// In metres per second.
         speed: f32 = 0.0;
         /// The axis that it travels along.

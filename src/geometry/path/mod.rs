@@ -6,7 +6,8 @@ mod segments;
 pub use point::Point;
 
 use super::Handle;
-use crate::parameter::{Field, Invalid, Key, Limits, Parameters, Read, Table, choices, parameters};
+use crate::parameter::{Declaration, Extent, Invalid, Key, Limits, Parameters, Read, Table};
+use crate::parameter::{choices, parameters};
 use glam::Vec3;
 use serde::{de::MapAccess, ser::SerializeMap};
 
@@ -141,6 +142,10 @@ impl Path {
         .collect()
     }
 
+    fn is_steerable(&self) -> bool {
+        self.kind == PathKind::Through && !self.closed
+    }
+
     fn check_count(&self) -> Result<(), String> {
         let count = self.points.len();
         let has = format!("has {count} point{}", if count == 1 { "" } else { "s" });
@@ -170,6 +175,17 @@ impl Default for Path {
     }
 }
 
+static DECLARED: &[Declaration] = &[
+    Declaration::new::<Vec<Point>>("bezier", &["Cubic Bézier segments, of 3n + 1 points."]),
+    Declaration::new::<Vec<Point>>("through", &["A smooth curve through the points."]),
+    Declaration::new::<Vec<Point>>("polyline", &["Straight lines between the points."]),
+    Declaration::new::<bool>("closed", &["Whether it returns to its start."]),
+    Declaration::new::<Point>("start_direction", &["How a `through` path leaves its start."])
+        .starts(&["start_direction"]),
+    Declaration::new::<Point>("end_direction", &["How a `through` path arrives at its end."])
+        .starts(&["end_direction"]),
+];
+
 impl Parameters for Path {
     fn parts<'a>(&'a self, visit: &mut dyn FnMut(Key<'a>, &'a dyn Parameters, Option<Limits>)) {
         visit(Key::Name(self.kind.word()), &self.points, None);
@@ -188,6 +204,20 @@ impl Parameters for Path {
         }
     }
 
+    /// A path that cannot be steered offers no start values for its directions.
+    fn declaration(&self, key: &str) -> Option<&'static Declaration> {
+        Declaration::find(DECLARED, key).filter(|it| it.starts.is_empty() || self.is_steerable())
+    }
+
+    fn start(&mut self, name: &str, _shape: Extent) -> bool {
+        match name {
+            "start_direction" => self.start_direction = Some(Vec3::Y.into()),
+            "end_direction" => self.end_direction = Some(Vec3::Y.into()),
+            _ => return false,
+        }
+        true
+    }
+
     fn check(&self) -> Result<(), Invalid> {
         self.check_count().map_err(|problem| Invalid::new(self.kind.word(), problem))?;
         let ends =
@@ -195,9 +225,7 @@ impl Parameters for Path {
         for (key, direction) in ends {
             let problem = match direction {
                 None => continue,
-                Some(_) if self.kind != PathKind::Through || self.closed => {
-                    "steers only an open `through` path; remove it"
-                }
+                Some(_) if !self.is_steerable() => "steers only an open `through` path; remove it",
                 Some(Point { at: Vec3::ZERO, follow: Some(_) }) => {
                     "needs a direction in that object's space, such as `offset = [0, 1, 0]`"
                 }
@@ -210,20 +238,8 @@ impl Parameters for Path {
 }
 
 impl Table for Path {
-    fn keys(keys: &mut Vec<&'static str>) {
-        keys.extend(PathKind::WORDS);
-        keys.extend(["closed", "start_direction", "end_direction"]);
-    }
-
-    fn fields(fields: &mut Vec<Field>) {
-        fields.extend([
-            Field::new::<Vec<Point>>("bezier", &["Cubic Bézier segments, of 3n + 1 points."]),
-            Field::new::<Vec<Point>>("through", &["A smooth curve through the points."]),
-            Field::new::<Vec<Point>>("polyline", &["Straight lines between the points."]),
-            Field::new::<bool>("closed", &["Whether it returns to its start."]),
-            Field::new::<Point>("start_direction", &["How a `through` path leaves its start."]),
-            Field::new::<Point>("end_direction", &["How a `through` path arrives at its end."]),
-        ]);
+    fn declare(all: &mut Vec<&'static Declaration>) {
+        all.extend(DECLARED);
     }
 
     fn read_key<'de, A: MapAccess<'de>>(

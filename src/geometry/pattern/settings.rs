@@ -149,7 +149,7 @@ parameters! {
         /// Units per second that the sampled point moves by, in sliding and in animating waves.
         velocity: PerDimension = PerDimension::All(1.0);
         /// What swirls it, if anything.
-        curl: Option<Curl> = None;
+        curl: Option<Curl> = None, start |_| Curl::default().strength(0.3).frequency(4.0);
     }
     inline {
         /// What is seen.

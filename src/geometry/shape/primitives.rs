@@ -15,7 +15,7 @@ parameters! {
         /// The lengths of its sides, in metres.
         size: PerAxis = PerAxis(Vec3::ONE), within 0.0..=1e6;
         /// The number of faces along each edge. By default it suits the deformers.
-        segments: Option<u32> = None, within 1..=256;
+        segments: Option<u32> = None, within 1..=256, start |_| 16;
     }
 }
 
@@ -25,9 +25,9 @@ parameters! {
         /// In metres.
         radius: f32 = 0.5, within 0.0..=1e6;
         /// The number of faces around the equator. By default it suits the size on screen.
-        around: Option<u32> = None, within 3..=512;
+        around: Option<u32> = None, within 3..=512, start |_| 16;
         /// The number of faces from pole to pole. By default it suits the size on screen.
-        along: Option<u32> = None, within 2..=1024;
+        along: Option<u32> = None, within 2..=1024, start |_| 16;
     }
 }
 
@@ -41,9 +41,9 @@ parameters! {
         /// Whether flat discs close its ends.
         caps: bool = true;
         /// The number of faces around it. By default it suits the size on screen.
-        around: Option<u32> = None, within 3..=512;
+        around: Option<u32> = None, within 3..=512, start |_| 16;
         /// The number of faces from bottom to top. By default it suits the deformers.
-        along: Option<u32> = None, within 1..=1024;
+        along: Option<u32> = None, within 1..=1024, start |_| 16;
     }
 }
 
@@ -55,9 +55,9 @@ parameters! {
         /// The radius of its tube, in metres.
         tube_radius: f32 = 0.1, within 0.0..=1e6;
         /// The number of faces around the ring. By default it suits the size on screen.
-        around: Option<u32> = None, within 3..=512;
+        around: Option<u32> = None, within 3..=512, start |_| 16;
         /// The number of faces around its tube. By default it suits the size on screen.
-        along: Option<u32> = None, within 3..=512;
+        along: Option<u32> = None, within 3..=512, start |_| 16;
     }
 }
 
@@ -67,7 +67,7 @@ parameters! {
         /// Its lengths along x and z, in metres.
         size: Vec2 = Vec2::ONE, within 0.0..=1e6;
         /// The number of faces along each edge. By default it suits the deformers.
-        segments: Option<u32> = None, within 1..=1024;
+        segments: Option<u32> = None, within 1..=1024, start |_| 16;
     }
 }
 

@@ -1,6 +1,7 @@
 //! The outline of a revolved surface: written as two lists, and grabbed as pairs.
 
-use crate::parameter::{Field, Invalid, Key, Limits, Parameters, Read, Table, Value, parameters};
+use crate::parameter::parameters;
+use crate::parameter::{Declaration, Invalid, Key, Limits, Parameters, Read, Table, Value};
 use bytemuck::TransparentWrapper;
 use glam::Vec2;
 use serde::{de::MapAccess, ser::SerializeMap};
@@ -88,6 +89,12 @@ impl<const N: usize> Parameters for Column<N> {
     }
 }
 
+/// Handles lock the points of `profile`, of which these are second names.
+static DECLARED: &[Declaration] = &[
+    Declaration::new::<Vec<f32>>("radii", &["The profile's distances from the axis."]).alias(),
+    Declaration::new::<Vec<f32>>("heights", &["Where each radius is along the axis."]).alias(),
+];
+
 impl Parameters for Profile {
     fn parts<'a>(&'a self, visit: &mut dyn FnMut(Key<'a>, &'a dyn Parameters, Option<Limits>)) {
         let positive = Limits { min: 0.0, ..Limits::ANY };
@@ -105,6 +112,10 @@ impl Parameters for Profile {
         }
     }
 
+    fn declaration(&self, key: &str) -> Option<&'static Declaration> {
+        Declaration::find(DECLARED, key)
+    }
+
     fn check(&self) -> Result<(), Invalid> {
         let ([radii, heights], most) = (self.counts, Self::MOST_POINTS);
         let has = |count| format!("has {count} number{}", if count == 1 { "" } else { "s" });
@@ -120,15 +131,8 @@ impl Parameters for Profile {
 }
 
 impl Table for Profile {
-    fn keys(keys: &mut Vec<&'static str>) {
-        keys.extend(["radii", "heights"]);
-    }
-
-    fn fields(fields: &mut Vec<Field>) {
-        fields.extend([
-            Field::new::<Vec<f32>>("radii", &["The profile's distances from the axis."]),
-            Field::new::<Vec<f32>>("heights", &["Where each radius is along the axis."]),
-        ]);
+    fn declare(all: &mut Vec<&'static Declaration>) {
+        all.extend(DECLARED);
     }
 
     fn read_key<'de, A: MapAccess<'de>>(

@@ -16,9 +16,9 @@ parameters! {
         /// Whether flat discs close its ends.
         caps: bool = false;
         /// The number of faces around it. By default it suits the size on screen.
-        around: Option<u32> = None, within 3..=512;
+        around: Option<u32> = None, within 3..=512, start |_| 16;
         /// The number of faces along the profile. By default it suits the size on screen.
-        along: Option<u32> = None, within 1..=2048;
+        along: Option<u32> = None, within 1..=2048, start |_| 16;
     }
     inline {
         /// Its radii and heights.

@@ -15,7 +15,7 @@ parameters! {
         /// The direction of its width at the start, as nearly as the path allows.
         side: Vec3 = Vec3::X;
         /// The number of faces along it. By default it suits the size on screen.
-        segments: Option<u32> = None, within 1..=2048;
+        segments: Option<u32> = None, within 1..=2048, start |_| 16;
     }
     inline {
         /// Its centre line.

@@ -23,9 +23,9 @@ parameters! {
         /// How the texture and `radii` are spread, and the rings if `segments` is given.
         spacing: Spacing = Spacing::Parameter;
         /// The number of faces around it. By default it suits the size on screen.
-        sides: Option<u32> = None, within 3..=512;
+        sides: Option<u32> = None, within 3..=512, start |_| 16;
         /// The number of faces along it. By default it suits the size on screen.
-        segments: Option<u32> = None, within 1..=2048;
+        segments: Option<u32> = None, within 1..=2048, start |_| 16;
     }
     inline {
         /// Its centre line.

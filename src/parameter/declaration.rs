@@ -1,0 +1,47 @@
+//! What a description says about each of its keys.
+
+use super::{Kind, Limits, Notation, Written};
+
+/// One key of a table. `parameters!` makes a constant list of these for each struct.
+#[derive(Clone, Copy)]
+pub struct Declaration {
+    pub(crate) key: &'static str,
+    /// The lines of its documentation.
+    pub(crate) about: &'static [&'static str],
+    pub(crate) notation: fn() -> Notation,
+    /// Without them, it has its parent's.
+    pub(crate) limits: Option<Limits>,
+    /// Without one, it has its type's.
+    pub(crate) kind: Option<Kind>,
+    /// The names of its start values.
+    pub(crate) starts: &'static [&'static str],
+    /// Whether it is only a second name for values that another key holds.
+    pub(crate) is_alias: bool,
+}
+
+impl Declaration {
+    pub(crate) const fn new<T: Written>(key: &'static str, about: &'static [&'static str]) -> Self {
+        let notation = T::notation;
+        Self { key, about, notation, limits: None, kind: None, starts: &[], is_alias: false }
+    }
+
+    pub(crate) const fn within(self, min: f64, max: f64) -> Self {
+        Self { limits: Some(Limits { min, max }), ..self }
+    }
+
+    pub(crate) const fn kind(self, kind: Kind) -> Self {
+        Self { kind: Some(kind), ..self }
+    }
+
+    pub(crate) const fn starts(self, starts: &'static [&'static str]) -> Self {
+        Self { starts, ..self }
+    }
+
+    pub(crate) const fn alias(self) -> Self {
+        Self { is_alias: true, ..self }
+    }
+
+    pub(crate) fn find(all: &'static [Self], key: &str) -> Option<&'static Self> {
+        all.iter().find(|declared| declared.key == key)
+    }
+}
