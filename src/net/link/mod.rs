@@ -67,7 +67,17 @@ enum Thread {
 impl Link {
     /// Takes in what has arrived, renews this person's leases, and runs their locks' callbacks.
     pub fn pump(&mut self) {
-        self.replica.advance(self.origin.elapsed());
+        self.pump_at(self.elapsed());
+    }
+
+    /// The time since the link opened, by this machine's clock.
+    pub fn elapsed(&self) -> Duration {
+        self.origin.elapsed()
+    }
+
+    /// Like [`Self::pump`], given the time since the link opened.
+    pub fn pump_at(&mut self, now: Duration) {
+        self.replica.advance(now);
         self.flush();
         self.receive();
         self.run_callbacks();
