@@ -302,7 +302,7 @@ macro_rules! choices {
             fn from_str(typed: &str) -> Result<Self, String> {
                 let found = Self::ALL.iter().find(|choice| choice.word().eq_ignore_ascii_case(typed));
                 found.copied().ok_or_else(|| {
-                    let hint = $crate::parameter::did_you_mean(typed, Self::WORDS.iter().copied());
+                    let hint = $crate::parameter::suggest(typed, Self::WORDS.iter().copied());
                     format!("unknown choice `{}`; {hint}", typed.escape_debug())
                 })
             }

@@ -1,6 +1,6 @@
 //! Walking, reading, writing and checking a tree of parameters.
 
-use super::{Declaration, Extent, Key, Param, Part, did_you_mean};
+use super::{Declaration, Extent, Key, Param, Part, suggest};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
@@ -264,7 +264,7 @@ pub trait Parameters {
             [] => {
                 let names = entries.iter().map(|entry| entry.param.as_str());
                 let last_keys = entries.iter().filter_map(|entry| entry.param.keys().next_back());
-                let hint = did_you_mean(name, names.chain(last_keys));
+                let hint = suggest(name, names.chain(last_keys));
                 Err(format!("names no parameter of this object; {hint}"))
             }
         }

@@ -3,7 +3,7 @@
 //! serde's derive cannot put one struct's keys among another's (`flatten`) and still refuse unknown
 //! keys or say where an error is, and it lets a fourth number in a point pass unnoticed.
 
-use super::{Declaration, Notation, did_you_mean};
+use super::{Declaration, Notation, suggest};
 use glam::{Vec2, Vec3};
 use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, ser::SerializeMap};
@@ -241,7 +241,7 @@ impl<'de> DeserializeSeed<'de> for KnownKey<'_> {
         let typed = String::deserialize(from)?;
         let keys = self.0.iter().map(|declared| declared.key);
         keys.clone().find(|key| *key == typed).ok_or_else(|| {
-            let hint = did_you_mean(&typed, keys);
+            let hint = suggest(&typed, keys);
             de::Error::custom(format!("unknown key `{}`; {hint}", typed.escape_debug()))
         })
     }
