@@ -1,7 +1,7 @@
 //! How an object's description overrides the material that it would have.
 
 use super::{Alpha, Appearance, Asset, Color, Image, Object, Texture};
-use crate::geometry::pattern::{Bump, Paint};
+use crate::geometry::pattern::{Bump, Paint, Pattern};
 use crate::parameter::{choices, parameters};
 use glam::Vec3;
 use std::sync::Arc;
@@ -23,35 +23,37 @@ parameters! {
     /// An object's look. Whatever is absent comes from its model, or else from pale plastic.
     pub struct Material {
         /// Replaces a model's colours, textured and per-vertex ones too.
-        color: Option<Color> = None, within 0.0..=1.0;
+        color: Option<Color> = None, within 0.0..=1.0, start |_| Color::hex(0xd9822b);
         /// Whether the colour comes out exactly, with no lighting.
-        unlit: Option<bool> = None;
+        unlit: Option<bool> = None, start |_| true;
         /// How it is lit, unless it is `unlit`.
-        shading: Option<Shading> = None;
+        shading: Option<Shading> = None, start |_| Shading::Simple;
         /// 0 for paint or plastic, 1 for bare metal.
-        metallic: Option<f32> = None, within 0.0..=1.0;
+        metallic: Option<f32> = None, within 0.0..=1.0, start |_| 1.0;
         /// 0 for a mirror, 1 for chalk.
-        roughness: Option<f32> = None, within 0.0..=1.0;
+        roughness: Option<f32> = None, within 0.0..=1.0, start |_| 0.5;
         /// The light that it gives off.
-        emission: Option<Color> = None, within 0.0..=1.0;
+        emission: Option<Color> = None, within 0.0..=1.0, start |_| Color::hex(0x804000);
         /// Multiplies the emission.
-        emission_strength: Option<f32> = None, within 0.0..=1000.0;
+        emission_strength: Option<f32> = None, within 0.0..=1000.0, start |_| 1.0;
         /// Below 1, what is behind shows through.
-        opacity: Option<f32> = None, within 0.0..=1.0;
+        opacity: Option<f32> = None, within 0.0..=1.0, start |_| 0.5;
         /// Cuts holes where the texture's alpha is below this.
-        cutout: Option<f32> = None, within 0.0..=1.0;
+        cutout: Option<f32> = None, within 0.0..=1.0, start |_| 0.5;
         /// Whether its back is drawn too. By default that of an open shape is.
-        two_sided: Option<bool> = None;
+        two_sided: Option<bool> = None, start |_| true;
         /// An image that multiplies the colour.
         texture: Option<Asset> = None;
         /// A tangent-space normal map, with green up.
         normal_map: Option<Asset> = None;
         /// Scales the normal map's slopes.
-        normal_strength: Option<f32> = None, within 0.0..=100.0;
+        normal_strength: Option<f32> = None, within 0.0..=100.0, start |_| 1.0;
         /// A pattern that colours it.
-        paint: Option<Paint> = None;
+        paint: Option<Paint> = None, start |_| Paint::default()
+            .ramp([Color::hex(0x1c6ea4), Color::hex(0xf3f0e6)])
+            .pattern(Pattern::default().frequency(6.0));
         /// A pattern that tilts its normals.
-        bump: Option<Bump> = None;
+        bump: Option<Bump> = None, start |_| Bump::default().amount(0.003).pattern(Pattern::default().frequency(16.0));
     }
     inline in Object.material;
 }

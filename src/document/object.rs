@@ -46,7 +46,7 @@ parameters! {
         /// Whether a coarse model that is deformed is first cut finely enough to bend smoothly.
         subdivide: bool = true;
         /// Scales a model to this many metres on its longest side, and stands it on its origin.
-        fit: Option<f32> = None, within 1e-4..=1e4;
+        fit: Option<f32> = None, within 1e-4..=1e4, start |_| 0.5;
         /// The name of whoever drew it in the air. Such a stroke can be erased.
         drawn_by: Option<String> = None;
     }

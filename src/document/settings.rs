@@ -38,7 +38,7 @@ parameters! {
         /// What it looks at, if not straight along −Z.
         look_at: Option<Vec3> = None;
         /// The vertical field of view, in degrees.
-        fov: f32 = 70.0, within 1.0..=170.0;
+        fov: f32 = 70.0, within 1.0..=170.0, as Angle;
     }
     checked by Camera::check_direction;
 }

@@ -101,7 +101,7 @@ parameters! {
         /// The height of the font, in metres.
         size: f32 = 0.05, within 0.001..=100.0;
         /// Lines longer than this many metres are wrapped.
-        width: Option<f32> = None, within 0.001..=1000.0;
+        width: Option<f32> = None, within 0.001..=1000.0, start |_| 1.0;
         /// Which way it faces.
         facing: Facing = Facing::Fixed;
         /// Whether a dark plate lies behind it.

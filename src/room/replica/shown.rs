@@ -2,7 +2,7 @@
 
 use super::{Replica, claims::Held};
 use crate::document::{Document, Edit, Id};
-use crate::parameter::{Param, Parameters, Value};
+use crate::parameter::{Entry, Kind, Param, Parameters, Value};
 use std::time::Duration;
 
 const EASE: Duration = Duration::from_millis(200);
@@ -26,20 +26,16 @@ impl Easing {
         edit.id() == Some(self.id) && edit.param().overlaps(&self.param)
     }
 
-    fn value(&self, now: Duration, target: Value) -> Value {
+    fn value(&self, now: Duration, target: &Entry) -> Value {
         let t = now.saturating_sub(self.began).div_duration_f32(EASE).min(1.0);
         let mut from = self.from;
-        if let (Value::Vector(from), Value::Vector(to)) = (&mut from, target)
-            && is_rotation(&self.param)
+        if let (Value::Vector(from), Value::Vector(to)) = (&mut from, target.value)
+            && target.kind == Kind::Rotation
         {
             *from = same_turn(*from, to);
         }
-        from.towards(target, t * (2.0 - t))
+        from.towards(target.value, t * (2.0 - t))
     }
-}
-
-fn is_rotation(param: &Param) -> bool {
-    param.keys().next_back() == Some("rotation")
 }
 
 /// The angles, in degrees, that turn as `angles` do and are nearest to `near`.
@@ -48,8 +44,7 @@ fn same_turn(angles: glam::Vec3, near: glam::Vec3) -> glam::Vec3 {
 }
 
 /// Angles blend the short way round, or a drag through 180° would spin its object.
-fn blend(param: &Param) -> impl Fn(Value, Value, f32) -> Value {
-    let turns = is_rotation(param);
+fn blend(turns: bool) -> impl Fn(Value, Value, f32) -> Value {
     move |from, to, fraction| match (from, to) {
         (Value::Vector(from), Value::Vector(to)) if turns && from != to => {
             use crate::geometry::Transform;
@@ -82,7 +77,8 @@ impl Replica {
         for easing in &self.easings {
             if let Some(target) = shown.get(easing.id).and_then(|object| object.get(&easing.param))
             {
-                set(&mut shown, easing.id, (target.param, easing.value(self.now, target.value)));
+                let value = easing.value(self.now, &target);
+                set(&mut shown, easing.id, (target.param, value));
             }
         }
         for claim in &self.claims {
@@ -108,13 +104,15 @@ impl Replica {
 
     /// Where someone's values are shown, at the same moment as their hands.
     pub(super) fn dragged<'a>(
-        &self,
+        &'a self,
         held: &'a Held,
     ) -> impl Iterator<Item = (Param, Value)> + use<'a> {
         let holder = self.peers.values().find(|peer| peer.member.id == held.grant.holder);
         let time = self.time() - holder.map_or(0.0, |peer| peer.delay.seconds());
+        let object = self.confirmed.get(held.grant.lock.id);
         let at = move |(param, track): &(Param, crate::room::track::Track<Value>)| {
-            Some((param.clone(), track.at(time, blend(param))?))
+            let kind = object.and_then(|object| object.get(param)).map(|entry| entry.kind);
+            Some((param.clone(), track.at(time, blend(kind == Some(Kind::Rotation)))?))
         };
         held.tracks.iter().filter_map(at)
     }
