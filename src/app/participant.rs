@@ -198,8 +198,8 @@ impl Participant {
         self.stages.room = lap();
 
         self.controls.update(input, elapsed, &mut self.link, &self.scene);
-        if let Some(complaint) = self.controls.take_complaint() {
-            self.notices.say(complaint.into());
+        if let Some(refusal) = self.controls.take_refusal() {
+            self.notices.say(refusal.into());
         }
         self.stages.edits = lap();
 
@@ -234,7 +234,7 @@ impl Participant {
         let live = self.file.as_ref().and_then(|file| file.live.as_ref());
         self.notices.track(Cause::Scene, live.and_then(Live::problem));
         for event in self.link.events() {
-            self.controls.notice(&event, &mut self.link);
+            self.controls.handle_event(&event, &mut self.link);
             self.report.iter_mut().for_each(|report| report.count(&event));
             self.notices.tell_of(&event);
             if event == Event::SceneReplaced {

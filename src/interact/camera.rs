@@ -1,6 +1,6 @@
 //! The view from a desk: orbiting, sliding, walking and looking around.
 
-use super::{DeskInput, seats::FOCUS_DISTANCE};
+use super::{input::DeskInput, seats::FOCUS_DISTANCE};
 use crate::avatar::Pose;
 use crate::scene::Ray;
 use glam::{EulerRot, Quat, Vec2, Vec3};

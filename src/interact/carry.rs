@@ -1,6 +1,6 @@
 //! Moving a whole object with one hand, and turning and scaling it with two.
 
-use super::{drag::Drag, history::History, reach::Reach};
+use super::{cursor::Cursor, drag::Drag, history::History};
 use crate::avatar::{Pose, Side};
 use crate::document::Id;
 use crate::geometry::Transform;
@@ -65,12 +65,12 @@ impl Carry {
     }
 
     /// Moves the object after one of the hands on it.
-    pub fn follow(&mut self, reach: &Reach, held: Pose, link: &mut Link, scene: &Scene) {
-        self.hands[reach.side as usize] = Some(held);
+    pub fn follow(&mut self, cursor: &Cursor, held: Pose, link: &mut Link, scene: &Scene) {
+        self.hands[cursor.side as usize] = Some(held);
         let grasp = match self.hands {
             [Some(left), Some(right)] => Grasp::Two(left.position, right.position),
-            _ if reach.turning => {
-                Grasp::Rolling { point: held.position, forward: reach.aim.forward() }
+            _ if cursor.turning => {
+                Grasp::Rolling { point: held.position, forward: cursor.aim.forward() }
             }
             _ => Grasp::One(held),
         };

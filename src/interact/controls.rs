@@ -1,80 +1,40 @@
 //! One person's controls: their devices, their tool and their history.
 
-use super::actor::{Activity, Actor};
-use super::carry::Carry;
-use super::desk::Desk;
+use super::command::{Command, RoomCommand, Tool};
+use super::cursor::Grabbable;
+use super::desk::DeskRig;
 use super::drag::Drag;
-use super::headset::Wearer;
+use super::headset::HeadsetRig;
 use super::history::{Direction, History};
-use super::reach::Grabbable;
-use super::stroke::Brush;
-use super::{Command, Input, RoomCommand, Tool, Touch, editor, look_at, seat_pose};
+use super::interactor::{Activity, Interactor};
+use super::overview::{Overview, PersonOverview, Stages, Touch};
+use super::{camera::look_at, editor, input::Input, locomotion::floor_pose, pulse::Pulse};
+use super::{seats::seat_pose, tool_state::ToolState};
 use crate::avatar::{Pose, Presence, Proportions, Side};
-use crate::document::{Camera, Color, Edit, Id, View};
+use crate::document::{Camera, Edit, Id, View};
 use crate::net::Link;
 use crate::parameter::{Param, Value};
 use crate::room::{Event, Hold, Lock, Order};
 use crate::scene::{DrawList, Grip, KnobState, Scene, color_of_seat};
 use glam::Vec3;
 
-/// A buzz in a hand.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Pulse {
-    /// From 0 to 1.
-    pub strength: f32,
-    /// How long it lasts.
-    pub seconds: f32,
-}
-
-impl Pulse {
-    /// On reaching something that can be grabbed.
-    pub const HOVER: Self = Self { strength: 0.15, seconds: 0.01 };
-    /// On taking hold.
-    pub const GRAB: Self = Self { strength: 0.5, seconds: 0.03 };
-    /// On finding that someone else has it.
-    pub const REFUSAL: Self = Self { strength: 1.0, seconds: 0.2 };
-}
-
-/// What both hands work with.
-pub(super) struct Shared {
-    pub tool: Tool,
-    pub ink: Color,
-    pub author: String,
-    pub brush_depth: f32,
-    pub selected: Option<Id>,
-    pub history: History,
-    pub carries: Vec<Carry>,
-    /// Where a hop has just landed.
-    pub destination: Option<Vec3>,
-    /// Asked for by buttons and the wrist menu.
-    pub commands: Vec<Command>,
-}
-
-impl Shared {
-    pub fn brush(&self) -> Brush {
-        let (flat, author) = (self.tool == Tool::Ribbon, self.author.clone());
-        Brush { flat, ink: self.ink, author, depth: self.brush_depth }
-    }
-}
-
 /// Turns one person's [`Input`] and [`Command`]s into requests, drags and edits on their link.
-pub struct Controls {
-    pub(super) shared: Shared,
-    pub(super) views: Vec<View>,
-    actors: [Actor; 2],
-    desk: Desk,
-    wearer: Wearer,
+pub(crate) struct Controls {
+    tools: ToolState,
+    views: Vec<View>,
+    interactors: [Interactor; 2],
+    desk: DeskRig,
+    headset: HeadsetRig,
     in_headset: bool,
     adjusting: Option<Drag>,
     marks_selection: bool,
-    complaint: Option<&'static str>,
+    refusal: Option<&'static str>,
 }
 
 impl Controls {
     /// Someone in their seat, holding nothing.
     pub fn new(link: &Link) -> Self {
-        let shared = Shared {
+        let tools = ToolState {
             tool: Tool::Grab,
             ink: color_of_seat(link.seat() as u32),
             author: link.name().into(),
@@ -86,15 +46,15 @@ impl Controls {
             commands: Vec::new(),
         };
         let mut controls = Self {
-            shared,
+            tools,
             views: Vec::new(),
-            actors: Default::default(),
-            desk: Desk::at(Pose::IDENTITY),
-            wearer: Wearer::default(),
+            interactors: Default::default(),
+            desk: DeskRig::at(Pose::IDENTITY),
+            headset: HeadsetRig::default(),
             in_headset: false,
             adjusting: None,
             marks_selection: false,
-            complaint: None,
+            refusal: None,
         };
         controls.take_seat(link);
         controls
@@ -103,20 +63,22 @@ impl Controls {
     /// Acts on one frame of input, `elapsed` seconds after the last.
     pub fn update(&mut self, input: &Input, elapsed: f32, link: &mut Link, scene: &Scene) {
         if std::mem::replace(&mut self.in_headset, input.headset.is_some()) != self.in_headset {
-            self.actors.iter_mut().for_each(|actor| actor.lose(&mut self.shared, link));
+            self.interactors
+                .iter_mut()
+                .for_each(|interactor| interactor.lose(&mut self.tools, link));
         }
-        let (shared, right) = (&mut self.shared, Side::Right as usize);
+        let (tools, right) = (&mut self.tools, Side::Right as usize);
         match (&input.headset, &input.desk) {
             (Some(headset), desk) => {
-                self.wearer.update(headset, elapsed, &mut self.actors, shared, (link, scene));
+                self.headset.update(headset, elapsed, &mut self.interactors, tools, (link, scene));
                 desk.iter().for_each(|desk| self.desk.steer(desk, desk.scroll, elapsed, scene));
             }
             (None, Some(desk)) => {
-                self.desk.update(desk, elapsed, &mut self.actors[right], shared, (link, scene))
+                self.desk.update(desk, elapsed, &mut self.interactors[right], tools, (link, scene))
             }
-            (None, None) => self.actors[right].lose(shared, link),
+            (None, None) => self.interactors[right].lose(tools, link),
         }
-        for command in std::mem::take(&mut self.shared.commands) {
+        for command in std::mem::take(&mut self.tools.commands) {
             self.command(command, link);
         }
     }
@@ -126,13 +88,13 @@ impl Controls {
         match command {
             Command::Undo => self.step(Direction::Undo, link),
             Command::Redo => self.step(Direction::Redo, link),
-            Command::Tool(tool) => self.shared.tool = tool,
-            Command::Ink(ink) => self.shared.ink = ink,
-            Command::Select(id) => self.shared.selected = id,
+            Command::Tool(tool) => self.tools.tool = tool,
+            Command::Ink(ink) => self.tools.ink = ink,
+            Command::Select(id) => self.tools.selected = id,
             Command::MarkSelection(marks) => self.marks_selection = marks,
             Command::Add(object) => {
-                let id = *self.shared.selected.insert(link.new_id());
-                let object = editor::newcomer(*object, link);
+                let id = *self.tools.selected.insert(link.new_id());
+                let object = editor::with_free_name(*object, link);
                 self.edit(Edit::Add { id, object }, link);
             }
             Command::Edit(edit) => self.edit(edit, link),
@@ -158,13 +120,13 @@ impl Controls {
     }
 
     /// Follows what the room has done.
-    pub fn notice(&mut self, event: &Event, link: &mut Link) {
+    pub fn handle_event(&mut self, event: &Event, link: &mut Link) {
         match *event {
             Event::Gather(eye) => {
                 // Everyone sees what the teacher sees, from beside and behind them.
                 let beside = seat_pose(link.seat().max(1) as u32);
-                self.wearer.stand_at(super::locomotion::footing(eye) * beside);
-                self.desk = Desk::at(eye);
+                self.headset.stand_at(floor_pose(eye) * beside);
+                self.desk = DeskRig::at(eye);
             }
             Event::SceneReplaced => self.start_afresh(link),
             _ => {}
@@ -173,23 +135,23 @@ impl Controls {
 
     /// Lets go of everything where it is.
     pub fn release(&mut self, link: &mut Link) {
-        self.actors.iter_mut().for_each(|actor| actor.lose(&mut self.shared, link));
+        self.interactors.iter_mut().for_each(|interactor| interactor.lose(&mut self.tools, link));
         self.settle(link);
     }
 
     /// Controls for another room, which keep what this person has chosen for themselves.
-    pub(crate) fn moved_to(&self, link: &Link) -> Self {
+    pub fn moved_to(&self, link: &Link) -> Self {
         Self { views: self.views.clone(), marks_selection: self.marks_selection, ..Self::new(link) }
     }
 
     /// Lets go of everything, and forgets the objects, whose ids are about to mean nothing.
-    pub(crate) fn start_afresh(&mut self, link: &mut Link) {
+    pub fn start_afresh(&mut self, link: &mut Link) {
         self.release(link);
-        (self.shared.history, self.shared.selected) = (History::default(), None);
+        (self.tools.history, self.tools.selected) = (History::default(), None);
     }
 
-    pub(super) fn touch(&self) -> Touch {
-        match &self.actors[Side::Right as usize] {
+    fn touch(&self) -> Touch {
+        match &self.interactors[Side::Right as usize] {
             _ if self.in_headset => Touch::Nothing,
             pointer if !pointer.is_idle() => Touch::Busy,
             pointer if pointer.hovered.is_some() => Touch::Over,
@@ -200,14 +162,14 @@ impl Controls {
     /// The person's body, for the others to see.
     pub fn presence(&self) -> Presence {
         match self.in_headset {
-            true => self.wearer.presence(&self.actors),
-            false => self.desk.presence(&self.actors[Side::Right as usize]),
+            true => self.headset.presence(&self.interactors),
+            false => self.desk.presence(&self.interactors[Side::Right as usize]),
         }
     }
 
     /// Where the person's eyes are.
     pub fn eye(&self) -> Pose {
-        if self.in_headset { self.wearer.head() } else { self.desk_eye() }
+        if self.in_headset { self.headset.head() } else { self.desk_eye() }
     }
 
     /// The window's viewpoint, which is a free camera while a headset is worn.
@@ -217,7 +179,7 @@ impl Controls {
 
     /// Where the headset's play area is in the room.
     pub fn world_from_tracking(&self) -> Pose {
-        self.wearer.world_from_tracking
+        self.headset.world_from_tracking
     }
 
     /// The teaching views that this person has switched on.
@@ -225,19 +187,23 @@ impl Controls {
         &self.views
     }
 
-    /// The buzzes since this was last asked, for the left and right hand.
+    /// The haptic pulses since this was last asked, for the left and right hand.
     pub fn take_pulses(&mut self) -> [Option<Pulse>; 2] {
-        self.actors.each_mut().map(|actor| actor.pulse.take())
+        self.interactors.each_mut().map(|interactor| interactor.pulse.take())
     }
 
     /// Why the last command did nothing, if it did not.
-    pub fn take_complaint(&mut self) -> Option<&'static str> {
-        self.complaint.take()
+    pub fn take_refusal(&mut self) -> Option<&'static str> {
+        self.refusal.take()
     }
 
     /// What a handle is to this person.
     pub fn state_of(&self, grip: &Grip, link: &Link) -> KnobState {
-        let hovers = |actor: &Actor| match actor.hovered.as_ref().map(|target| &target.what) {
+        let hovers = |interactor: &Interactor| match interactor
+            .hovered
+            .as_ref()
+            .map(|target| &target.what)
+        {
             Some(Grabbable::Grip(own)) => {
                 (own.id, &own.handle.param) == (grip.id, &grip.handle.param)
             }
@@ -249,7 +215,7 @@ impl Controls {
                 let seat = link.others().find(|person| person.id == holder).map_or(0, |p| p.seat);
                 KnobState::Theirs(color_of_seat(seat as u32).linear())
             }
-            Hold::Free if self.actors.iter().any(hovers) => KnobState::Hovered,
+            Hold::Free if self.interactors.iter().any(hovers) => KnobState::Hovered,
             Hold::Free => KnobState::Free,
         }
     }
@@ -258,9 +224,9 @@ impl Controls {
     pub fn draw(&self, link: &Link, scene: &Scene, list: &mut DrawList) {
         let eye = self.eye().position;
         scene.draw_grips(eye, |grip| self.state_of(grip, link), list);
-        for actor in &self.actors {
-            let mark = match (&actor.activity, &actor.hovered) {
-                (Activity::Carrying { leash, .. }, _) => (leash.point(), KnobState::Mine),
+        for interactor in &self.interactors {
+            let mark = match (&interactor.activity, &interactor.hovered) {
+                (Activity::Carrying { attachment, .. }, _) => (attachment.point(), KnobState::Mine),
                 (_, Some(target)) if matches!(target.what, Grabbable::Object(_)) => {
                     (target.point, KnobState::Hovered)
                 }
@@ -269,11 +235,55 @@ impl Controls {
             scene.knobs().draw(mark.0, mark.1, eye, list);
         }
         match self.in_headset {
-            true => self.wearer.draw(&self.actors, &self.shared, scene, list),
-            false => self.desk.draw(&self.actors[Side::Right as usize], &self.shared, scene, list),
+            true => self.headset.draw(&self.interactors, &self.tools, scene, list),
+            false => {
+                self.desk.draw(&self.interactors[Side::Right as usize], &self.tools, scene, list)
+            }
         }
-        if let Some(id) = self.shared.selected.filter(|_| self.marks_selection) {
+        if let Some(id) = self.tools.selected.filter(|_| self.marks_selection) {
             scene.draw_selection(id, list);
+        }
+    }
+
+    /// The room and these controls. What only the program knows is left empty.
+    pub fn overview(&self, link: &Link) -> Overview {
+        let people = link.people().map(|person| PersonOverview {
+            id: person.id,
+            name: person.name.into(),
+            color: color_of_seat(person.seat as u32),
+            role: person.role,
+            holding: link
+                .holders()
+                .filter(|(_, holder)| *holder == person.id)
+                .map(|(lock, _)| lock.clone())
+                .collect(),
+        });
+        let addresses = link.server().into_iter().flat_map(|server| server.addresses());
+        Overview {
+            document: link.document().clone(),
+            people: people.collect(),
+            rules: link.rules(),
+            selected: self.tools.selected.filter(|id| link.document().get(*id).is_some()),
+            selected_bounds: None,
+            eye: self.desk_eye(),
+            tool: self.tools.tool,
+            ink: self.tools.ink,
+            views: self.views.clone(),
+            can_undo: self.tools.history.can(Direction::Undo),
+            can_redo: self.tools.history.can(Direction::Redo),
+            status: link.status(),
+            invitation: link.invitation().map(|to| (to.address, to.code.to_string())),
+            addresses: addresses.map(ToString::to_string).collect(),
+            teacher_code: link.server().map(|server| server.door().teacher_code.clone()),
+            changed: false,
+            autosaved: false,
+            touch: self.touch(),
+            stages: Stages::default(),
+            problem: None,
+            recovered: None,
+            progress: None,
+            notices: Vec::new(),
+            lessons: Vec::new(),
         }
     }
 
@@ -283,22 +293,22 @@ impl Controls {
         let view = look_at(eye, target.unwrap_or(eye + Vec3::NEG_Z));
         let standing =
             Pose { position: seat.position.with_y(Proportions::USUAL_EYE_HEIGHT), ..seat };
-        self.desk = Desk::at(if link.seat() == 0 { view } else { standing });
-        self.wearer.stand_at(seat);
+        self.desk = DeskRig::at(if link.seat() == 0 { view } else { standing });
+        self.headset.stand_at(seat);
     }
 
     fn step(&mut self, direction: Direction, link: &mut Link) {
         self.settle(link);
-        if self.shared.history.step(link, direction).is_err() {
-            self.complaint = Some("that object is being held; try again when it is free");
+        if self.tools.history.step(link, direction).is_err() {
+            self.refusal = Some("that object is being held; try again when it is free");
         }
     }
 
     fn edit(&mut self, edit: Edit, link: &mut Link) {
         self.settle(link);
-        match editor::obstacle(&edit, link) {
-            None => self.shared.history.submit(link, edit),
-            obstacle => self.complaint = obstacle,
+        match editor::refusal(&edit, link) {
+            None => self.tools.history.submit(link, edit),
+            refusal => self.refusal = refusal,
         }
     }
 
@@ -318,7 +328,7 @@ impl Controls {
 
     fn settle(&mut self, link: &mut Link) {
         if let Some(drag) = self.adjusting.take() {
-            drag.end(link, &mut self.shared.history);
+            drag.end(link, &mut self.tools.history);
         }
     }
 }

@@ -1,10 +1,9 @@
 //! A person at a desk: a camera, and a pointer that their avatar's right hand follows.
 
-use super::actor::Actor;
-use super::camera::DeskCamera;
-use super::controls::Shared;
-use super::reach::Reach;
-use super::{DeskInput, Tool, look_at};
+use super::camera::{DeskCamera, look_at};
+use super::cursor::Cursor;
+use super::interactor::Interactor;
+use super::{command::Tool, input::DeskInput, locomotion::floor_pose, tool_state::ToolState};
 use crate::avatar::{Hand, Pose, Presence, Side};
 use crate::net::Link;
 use crate::scene::{DrawList, Ray, Scene};
@@ -16,13 +15,13 @@ const HAND_LENGTH: f32 = 0.12;
 /// In metres.
 const LONGEST_STRIDE: f32 = 8.0;
 
-pub(super) struct Desk {
+pub(super) struct DeskRig {
     pub camera: DeskCamera,
     pointing_at: Option<Vec3>,
     was_moving: bool,
 }
 
-impl Desk {
+impl DeskRig {
     pub fn at(eye: Pose) -> Self {
         Self { camera: DeskCamera::at(eye), pointing_at: None, was_moving: false }
     }
@@ -45,21 +44,21 @@ impl Desk {
         &mut self,
         input: &DeskInput,
         elapsed: f32,
-        actor: &mut Actor,
-        shared: &mut Shared,
+        interactor: &mut Interactor,
+        tools: &mut ToolState,
         (link, scene): (&mut Link, &Scene),
     ) {
-        let mut push = if actor.is_idle() { 0.0 } else { input.scroll };
+        let mut push = if interactor.is_idle() { 0.0 } else { input.scroll };
         self.steer(input, input.scroll - push, elapsed, scene);
-        shared.brush_depth = self.camera.pivot_distance().min(1.5);
+        tools.brush_depth = self.camera.pivot_distance().min(1.5);
         let mut clicked = None;
         for pointer in &input.pointer {
             let Some(at) = pointer.at else {
-                actor.lose(shared, link);
-                actor.note_button(pointer.down);
+                interactor.lose(tools, link);
+                interactor.note_button(pointer.down);
                 continue;
             };
-            let reach = Reach {
+            let cursor = Cursor {
                 side: Side::Right,
                 grip: None,
                 aim: self.camera.pose(),
@@ -70,10 +69,11 @@ impl Desk {
                 push: std::mem::take(&mut push),
                 turning: input.turning,
             };
-            actor.update(&reach, shared, link, scene);
-            clicked = shared.destination.take().map(|_| reach.ray).or(clicked);
+            interactor.update(&cursor, tools, link, scene);
+            clicked = tools.destination.take().map(|_| cursor.ray).or(clicked);
         }
-        self.pointing_at = actor.reach.filter(|_| input.pointing).map(|reach| reach.spot(scene));
+        self.pointing_at =
+            interactor.cursor.filter(|_| input.pointing).map(|cursor| cursor.spot(scene));
         if let Some(ray) = clicked {
             let eye = self.camera.pose();
             self.camera =
@@ -82,20 +82,25 @@ impl Desk {
     }
 
     /// Marks the spot that this person points at, or would go to.
-    pub fn draw(&self, actor: &Actor, shared: &Shared, scene: &Scene, list: &mut DrawList) {
-        let (eye, ink, knobs) = (self.camera.pose().position, shared.ink.linear(), scene.knobs());
+    pub fn draw(
+        &self,
+        interactor: &Interactor,
+        tools: &ToolState,
+        scene: &Scene,
+        list: &mut DrawList,
+    ) {
+        let (eye, ink, knobs) = (self.camera.pose().position, tools.ink.linear(), scene.knobs());
         list.items
             .extend(self.pointing_at.map(|spot| knobs.ball(spot, 0.006 * spot.distance(eye), ink)));
-        if let Some(reach) = actor.reach.filter(|_| shared.tool == Tool::Teleport) {
-            list.items.push(knobs.ring(landing(reach.ray) + Vec3::Y * 0.02, Vec3::Y, 0.25, ink));
+        if let Some(cursor) = interactor.cursor.filter(|_| tools.tool == Tool::Teleport) {
+            list.items.push(knobs.ring(landing(cursor.ray) + Vec3::Y * 0.02, Vec3::Y, 0.25, ink));
         }
     }
 
-    pub fn presence(&self, actor: &Actor) -> Presence {
+    pub fn presence(&self, interactor: &Interactor) -> Presence {
         let head = self.camera.pose();
-        let shoulder =
-            super::locomotion::footing(head).point(SHOULDER_FROM_EYE) + Vec3::Y * head.position.y;
-        let hand = actor.focus().or(self.pointing_at).map(|target| {
+        let shoulder = floor_pose(head).point(SHOULDER_FROM_EYE) + Vec3::Y * head.position.y;
+        let hand = interactor.focus().or(self.pointing_at).map(|target| {
             let wrist =
                 shoulder.move_towards(target.move_towards(shoulder, HAND_LENGTH), ARM_REACH);
             let is_far = wrist.distance(target) > 1.5 * HAND_LENGTH;

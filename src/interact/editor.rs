@@ -1,13 +1,13 @@
 //! Turns what the panel asks for into edits that the room will take.
 
-use super::Change;
+use super::command::Change;
 use crate::document::{Edit, Id, Object};
 use crate::net::Link;
 use crate::room::{Hold, Lock, Role};
 use std::sync::Arc;
 
 /// An object under a name that is free. A copy of a stroke belongs to whoever made the copy.
-pub(super) fn newcomer(mut object: Object, link: &Link) -> Arc<Object> {
+pub(super) fn with_free_name(mut object: Object, link: &Link) -> Arc<Object> {
     let is_free = |name: &String| link.finished().named(name).is_none();
     if let Some(name) = object.name.take_if(|name| !is_free(name)) {
         let numbered = name.rsplit_once(' ').filter(|(_, last)| last.parse::<u32>().is_ok());
@@ -27,7 +27,7 @@ pub(super) fn changed(id: Id, Change(change): &Change, link: &Link) -> Option<Ed
 }
 
 /// Why the room would refuse an edit. A refused one must not become a step to undo.
-pub(super) fn obstacle(edit: &Edit, link: &Link) -> Option<&'static str> {
+pub(super) fn refusal(edit: &Edit, link: &Link) -> Option<&'static str> {
     if link.rules().frozen && link.role() == Role::Student {
         return Some("the teacher has frozen editing");
     }

@@ -1,11 +1,12 @@
 //! A person in a headset: two hands, sticks, buttons and the wrist menu.
 
-use super::actor::{Activity, Actor};
-use super::controls::{Pulse, Shared};
-use super::locomotion::{Hop, Move, Stick, footing};
+use super::command::{Command, Tool};
+use super::cursor::Cursor;
+use super::input::{HandInput, HeadsetInput};
+use super::interactor::{Activity, Interactor};
+use super::locomotion::{Move, Stick, TeleportArc, floor_pose};
 use super::menu::WristMenu;
-use super::reach::Reach;
-use super::{Command, HandInput, HeadsetInput, Tool};
+use super::{pulse::Pulse, tool_state::ToolState};
 use crate::avatar::{Hand, Pose, Presence, Proportions, Side};
 use crate::net::Link;
 use crate::scene::{DrawList, Ray, Scene};
@@ -30,7 +31,7 @@ struct Buttons {
 }
 
 #[derive(Default)]
-pub(super) struct Wearer {
+pub(super) struct HeadsetRig {
     pub world_from_tracking: Pose,
     /// The same, when the hands were last read.
     last_place: Pose,
@@ -43,7 +44,7 @@ pub(super) struct Wearer {
     on_menu: Option<(usize, Vec3)>,
 }
 
-impl Wearer {
+impl HeadsetRig {
     pub fn head(&self) -> Pose {
         let standing = Pose { position: Vec3::Y * Proportions::USUAL_EYE_HEIGHT, ..Pose::IDENTITY };
         self.world_from_tracking * self.head.unwrap_or(standing)
@@ -51,68 +52,71 @@ impl Wearer {
 
     /// Puts the person, wherever they are in their play area, on this spot and facing its way.
     pub fn stand_at(&mut self, spot: Pose) {
-        self.world_from_tracking = footing(spot) * footing(self.head.unwrap_or_default()).inverse();
+        self.world_from_tracking =
+            floor_pose(spot) * floor_pose(self.head.unwrap_or_default()).inverse();
     }
 
     pub fn update(
         &mut self,
         input: &HeadsetInput,
         elapsed: f32,
-        actors: &mut [Actor; 2],
-        shared: &mut Shared,
+        interactors: &mut [Interactor; 2],
+        tools: &mut ToolState,
         (link, scene): (&mut Link, &Scene),
     ) {
         self.measure(input.head, elapsed);
         let before = std::mem::replace(&mut self.hands, input.hands);
-        let left = input.hands[0].filter(|_| actors[0].is_idle());
+        let left = input.hands[0].filter(|_| interactors[0].is_idle());
         self.menu.follow(Some(self.head()), left.map(|hand| self.world_from_tracking * hand.wrist));
         if input.recentred {
-            shared.carries.iter_mut().for_each(|carry| carry.reanchor());
+            tools.carries.iter_mut().for_each(|carry| carry.reanchor());
         }
         if std::mem::replace(&mut self.last_place, self.world_from_tracking) != self.last_place {
             // A carried object comes along, but a handle or a stroke would be torn across the room.
-            let carries = |actor: &Actor| matches!(actor.activity, Activity::Carrying { .. });
-            for actor in actors.iter_mut().filter(|actor| !carries(actor)) {
-                actor.finish(shared, link);
+            let carries =
+                |interactor: &Interactor| matches!(interactor.activity, Activity::Carrying { .. });
+            for interactor in interactors.iter_mut().filter(|interactor| !carries(interactor)) {
+                interactor.finish(tools, link);
             }
         }
         let menu_button = self.on_menu.take().map(|(button, _)| button);
         let mut movement = None;
         for side in Side::BOTH {
-            let (actor, buttons) = (&mut actors[side as usize], &mut self.buttons[side as usize]);
+            let (interactor, buttons) =
+                (&mut interactors[side as usize], &mut self.buttons[side as usize]);
             let Some(hand) = input.hands[side as usize] else {
-                actor.lose(shared, link);
+                interactor.lose(tools, link);
                 *buttons = Buttons::default();
                 continue;
             };
             // Between a controller and a bare hand, the grip jumps by some centimetres.
             if before[side as usize].is_some_and(|before| before.one_button != hand.one_button) {
-                actor.lose(shared, link);
+                interactor.lose(tools, link);
             }
-            let reach =
-                buttons.read(side, &hand, self.world_from_tracking, elapsed, &mut shared.commands);
+            let cursor =
+                buttons.read(side, &hand, self.world_from_tracking, elapsed, &mut tools.commands);
             if input.recentred {
-                actor.reanchor(&reach, shared, link);
+                interactor.reanchor(&cursor, tools, link);
             }
-            if side == Side::Right && actor.is_idle() {
-                self.on_menu = self.menu.hover(&reach);
+            if side == Side::Right && interactor.is_idle() {
+                self.on_menu = self.menu.hover(&cursor);
             }
             if let Some((button, _)) = self.on_menu {
-                actor.hovered = None;
-                actor.pulse = (menu_button != Some(button)).then_some(Pulse::HOVER);
-                if actor.presses(&reach).contains(&true) {
-                    shared.commands.push(self.menu.command(button));
-                    actor.pulse = Some(Pulse::GRAB);
+                interactor.hovered = None;
+                interactor.pulse = (menu_button != Some(button)).then_some(Pulse::HOVER);
+                if interactor.presses(&cursor).contains(&true) {
+                    tools.commands.push(self.menu.command(button));
+                    interactor.pulse = Some(Pulse::GRAB);
                 }
             } else {
-                actor.update(&reach, shared, link, scene);
+                interactor.update(&cursor, tools, link, scene);
             }
-            match actor.is_idle() {
-                true => movement = buttons.stick.update(hand.stick, reach.ray).or(movement),
-                false => buttons.stick = Stick::Spent,
+            match interactor.is_idle() {
+                true => movement = buttons.stick.update(hand.stick, cursor.ray).or(movement),
+                false => buttons.stick = Stick::Latched,
             }
         }
-        if let Some(movement) = movement.or(shared.destination.take().map(Move::To)) {
+        if let Some(movement) = movement.or(tools.destination.take().map(Move::To)) {
             self.world_from_tracking =
                 movement.apply(self.world_from_tracking, self.head().position);
         }
@@ -132,11 +136,11 @@ impl Wearer {
         };
     }
 
-    pub fn presence(&self, actors: &[Actor; 2]) -> Presence {
+    pub fn presence(&self, interactors: &[Interactor; 2]) -> Presence {
         let hand = |side: Side| {
-            let (hand, actor) = (self.hands[side as usize]?, &actors[side as usize]);
+            let (hand, interactor) = (self.hands[side as usize]?, &interactors[side as usize]);
             let grip = self.world_from_tracking.point(hand.grip.position);
-            let pointing_at = actor.focus().filter(|point| point.distance(grip) > 0.25);
+            let pointing_at = interactor.focus().filter(|point| point.distance(grip) > 0.25);
             Some(Hand {
                 wrist: self.world_from_tracking * hand.wrist,
                 curls: hand.curls,
@@ -146,25 +150,31 @@ impl Wearer {
         Presence { head: self.head(), hands: Side::BOTH.map(hand), eye_height: self.eye_height }
     }
 
-    /// Draws what only the wearer needs: rays, the brush's tip, the hop and the menu.
-    pub fn draw(&self, actors: &[Actor; 2], shared: &Shared, scene: &Scene, list: &mut DrawList) {
+    /// Draws what only the wearer needs: rays, the brush's tip, the teleport's arc and the menu.
+    pub fn draw(
+        &self,
+        interactors: &[Interactor; 2],
+        tools: &ToolState,
+        scene: &Scene,
+        list: &mut DrawList,
+    ) {
         const PALE: Vec3 = Vec3::new(0.55, 0.75, 1.0);
         let knobs = scene.knobs();
-        self.menu.draw(shared.tool, list);
-        for (side, (actor, buttons)) in actors.iter().zip(&self.buttons).enumerate() {
-            let Some(Reach { grip: Some(grip), ray, .. }) = actor.reach else { continue };
-            if let (Stick::Aiming(hop), _) | (_, &Activity::Hopping(hop)) =
-                (buttons.stick, &actor.activity)
+        self.menu.draw(tools.tool, list);
+        for (side, (interactor, buttons)) in interactors.iter().zip(&self.buttons).enumerate() {
+            let Some(Cursor { grip: Some(grip), ray, .. }) = interactor.cursor else { continue };
+            if let (Stick::Aiming(arc), _) | (_, &Activity::Teleporting(arc)) =
+                (buttons.stick, &interactor.activity)
             {
-                draw_hop(hop, PALE, scene, list);
+                draw_arc(arc, PALE, scene, list);
             }
-            if matches!(shared.tool, Tool::Ribbon | Tool::Tube) {
-                list.items.push(knobs.ball(grip.position, 0.01, shared.ink.linear()));
+            if matches!(tools.tool, Tool::Ribbon | Tool::Tube) {
+                list.items.push(knobs.ball(grip.position, 0.01, tools.ink.linear()));
             }
             let on_menu =
                 self.on_menu.filter(|_| side == Side::Right as usize).map(|(_, spot)| spot);
-            let end = match &actor.hovered {
-                _ if !actor.is_idle() => continue,
+            let end = match &interactor.hovered {
+                _ if !interactor.is_idle() => continue,
                 Some(target) if target.near => continue,
                 Some(target) => target.point,
                 None => on_menu.unwrap_or(ray.at(0.25)),
@@ -174,11 +184,11 @@ impl Wearer {
     }
 }
 
-fn draw_hop(hop: Hop, color: Vec3, scene: &Scene, list: &mut DrawList) {
+fn draw_arc(arc: TeleportArc, color: Vec3, scene: &Scene, list: &mut DrawList) {
     const BEADS: usize = 24;
-    let bead = |index| scene.knobs().ball(hop.at(index as f32 / BEADS as f32), 0.012, color);
+    let bead = |index| scene.knobs().ball(arc.at(index as f32 / BEADS as f32), 0.012, color);
     list.items.extend((1..BEADS).map(bead));
-    list.items.push(scene.knobs().ring(hop.landing() + Vec3::Y * 0.02, Vec3::Y, 0.25, color));
+    list.items.push(scene.knobs().ring(arc.landing() + Vec3::Y * 0.02, Vec3::Y, 0.25, color));
 }
 
 impl Buttons {
@@ -189,7 +199,7 @@ impl Buttons {
         place: Pose,
         elapsed: f32,
         commands: &mut Vec<Command>,
-    ) -> Reach {
+    ) -> Cursor {
         // Two thresholds, so that a trembling finger does not let go.
         let down = |was: bool, amount: f32| amount > if was { 0.35 } else { 0.55 };
         self.squeeze = down(self.squeeze, hand.squeeze);
@@ -202,7 +212,7 @@ impl Buttons {
             commands.extend((!std::mem::replace(was, is) && is).then_some(command));
         }
         let aim = place * hand.aim;
-        Reach {
+        Cursor {
             side,
             grip: Some(place * hand.grip),
             aim,
@@ -223,11 +233,11 @@ mod tests {
 
     #[test]
     fn the_body_is_sized_by_standing_and_not_by_putting_the_headset_on() {
-        let mut wearer = Wearer::default();
+        let mut rig = HeadsetRig::default();
         let mut stay = |height: f32, pitch: f32, seconds: u32| {
             let head = Pose::new(Vec3::Y * height, Quat::from_rotation_x(pitch));
-            (0..10 * seconds).for_each(|_| wearer.measure(Some(head), 0.1));
-            wearer.eye_height
+            (0..10 * seconds).for_each(|_| rig.measure(Some(head), 0.1));
+            rig.eye_height
         };
         assert_eq!(stay(0.8, 0.0, 5), Proportions::USUAL_EYE_HEIGHT, "on a table");
         assert!(stay(1.9, 0.0, 1) < 1.71, "lifted overhead");

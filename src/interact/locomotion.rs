@@ -8,20 +8,20 @@ use glam::{Quat, Vec2, Vec3};
 const SNAP_DEGREES: f32 = 30.0;
 const STICK_ENGAGES: f32 = 0.7;
 const STICK_RESTS: f32 = 0.3;
-/// Metres a second. The longest hop is about 7 m.
-const THROW_SPEED: f32 = 7.5;
+/// Metres a second. The longest teleport is about 7 m.
+const LAUNCH_SPEED: f32 = 7.5;
 const GRAVITY: f32 = 9.81;
 
 /// The flight of a ball thrown along a ray, down to the floor.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Hop {
+pub(super) struct TeleportArc {
     ray: Ray,
     duration: f32,
 }
 
-impl Hop {
+impl TeleportArc {
     pub fn along(ray: Ray) -> Self {
-        let rising = ray.direction.y * THROW_SPEED;
+        let rising = ray.direction.y * LAUNCH_SPEED;
         let falling = (rising * rising + 2.0 * GRAVITY * ray.origin.y.max(0.0)).sqrt();
         Self { ray, duration: (rising + falling) / GRAVITY }
     }
@@ -29,7 +29,7 @@ impl Hop {
     /// The point a fraction of the way through the flight.
     pub fn at(self, fraction: f32) -> Vec3 {
         let time = fraction * self.duration;
-        self.ray.at(THROW_SPEED * time) - Vec3::Y * GRAVITY / 2.0 * time * time
+        self.ray.at(LAUNCH_SPEED * time) - Vec3::Y * GRAVITY / 2.0 * time * time
     }
 
     pub fn landing(self) -> Vec3 {
@@ -42,8 +42,9 @@ impl Hop {
 pub(super) enum Stick {
     #[default]
     Resting,
-    Aiming(Hop),
-    Spent,
+    Aiming(TeleportArc),
+    /// It does nothing more until it has come back to rest.
+    Latched,
 }
 
 pub(super) enum Move {
@@ -55,12 +56,14 @@ impl Stick {
     pub fn update(&mut self, stick: Vec2, ray: Ray) -> Option<Move> {
         let resting = stick.length() < STICK_RESTS;
         let (next, action) = match *self {
-            Stick::Aiming(hop) if resting => (Stick::Resting, Some(Move::To(hop.landing()))),
+            Stick::Aiming(arc) if resting => (Stick::Resting, Some(Move::To(arc.landing()))),
             _ if resting => (Stick::Resting, None),
-            Stick::Aiming(_) => (Stick::Aiming(Hop::along(ray)), None),
-            Stick::Resting if stick.y > STICK_ENGAGES => (Stick::Aiming(Hop::along(ray)), None),
+            Stick::Aiming(_) => (Stick::Aiming(TeleportArc::along(ray)), None),
+            Stick::Resting if stick.y > STICK_ENGAGES => {
+                (Stick::Aiming(TeleportArc::along(ray)), None)
+            }
             Stick::Resting if stick.x.abs() > STICK_ENGAGES => {
-                (Stick::Spent, Some(Move::Turn(-stick.x.signum() * SNAP_DEGREES.to_radians())))
+                (Stick::Latched, Some(Move::Turn(-stick.x.signum() * SNAP_DEGREES.to_radians())))
             }
             unchanged => (unchanged, None),
         };
@@ -85,6 +88,6 @@ impl Move {
 }
 
 /// The spot on the floor under a pose, facing the same way.
-pub(super) fn footing(pose: Pose) -> Pose {
+pub(super) fn floor_pose(pose: Pose) -> Pose {
     Pose::new(pose.position.with_y(0.0), Quat::from_rotation_y(heading_of(pose.forward()).x))
 }

@@ -1,7 +1,8 @@
 //! The menu that appears on looking at the back of the left wrist, as at a watch.
 
-use super::reach::Reach;
-use super::{Command, Tool};
+use super::camera::look_at;
+use super::command::{Command, Tool};
+use super::cursor::Cursor;
 use crate::avatar::Pose;
 use crate::document::Facing;
 use crate::scene::{DrawList, Text};
@@ -39,18 +40,18 @@ impl WristMenu {
             let shown = (wrist.orientation * Vec3::Y).dot(towards_eyes) > facing
                 && head.forward().dot(-towards_eyes) > gaze;
             let center = wrist.position + Vec3::Y * ABOVE_WRIST;
-            shown.then(|| super::look_at(center, center + (center - head.position)))
+            shown.then(|| look_at(center, center + (center - head.position)))
         });
     }
 
     /// Highlights the button that a hand touches or points at, and returns it with the spot.
-    pub fn hover(&mut self, reach: &Reach) -> Option<(usize, Vec3)> {
+    pub fn hover(&mut self, cursor: &Cursor) -> Option<(usize, Vec3)> {
         let place = self.place?;
         let menu_from_world = place.inverse();
-        let touch = reach.grip.map(|grip| grip.position);
+        let touch = cursor.grip.map(|grip| grip.position);
         let touch = touch.filter(|point| menu_from_world.point(*point).z.abs() < 0.03);
         let aimed =
-            reach.ray.to_plane(place.position, place.forward()).map(|far| reach.ray.at(far));
+            cursor.ray.to_plane(place.position, place.forward()).map(|far| cursor.ray.at(far));
         let under = |spot: Vec3| {
             let local = menu_from_world.point(spot).truncate();
             let inside = |&index: &usize| (local - center(index)).abs().cmple(CELL / 2.0).all();

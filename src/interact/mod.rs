@@ -1,33 +1,40 @@
 //! Turns input into edits.
 //!
-//! A headset's hands and a desk's pointer both become a `Reach`, and from there on share one
-//! path: grabbing, carrying, drawing, erasing, pointing and undo.
+//! A shell describes its devices as an [`Input`] in each frame, and passes on what its keys and
+//! buttons ask for as a [`command::Command`]. A headset's hands and a desk's pointer both become a
+//! 3D cursor, and from there on share one path: grabbing, carrying, drawing, erasing, pointing and
+//! undo.
 
-mod actor;
+mod attachment;
 mod camera;
 mod carry;
-mod command;
+pub mod command;
 mod controls;
+mod cursor;
 mod desk;
 mod drag;
 mod editor;
 mod headset;
 mod history;
 mod input;
+mod interactor;
 mod locomotion;
 mod menu;
 mod overview;
-mod reach;
+mod pulse;
 mod seats;
 mod stroke;
+mod tool_state;
 
+pub(crate) use controls::Controls;
 pub use input::{DeskInput, HandInput, HeadsetInput, Input, Keys, Pointer};
+pub use overview::{Overview, PersonOverview};
+pub use pulse::Pulse;
 // These serve the program and its tests, and change with the panel.
 #[doc(hidden)]
 pub use {
     camera::{DESK_FOV_DEGREES, desk_projection, look_at},
     command::{Change, Command, RoomCommand, Tool},
-    controls::{Controls, Pulse},
-    overview::{Overview, PersonOverview, Stages, Touch},
+    overview::{Stages, Touch},
     seats::seat_pose,
 };

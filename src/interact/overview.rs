@@ -1,13 +1,11 @@
 //! A snapshot of the room and the controls, for a panel on another thread.
 
-use super::history::Direction;
-use super::{Controls, Tool};
+use super::command::Tool;
 use crate::avatar::Pose;
 use crate::document::{Color, Document, Id, PersonId, View};
 use crate::geometry::Bounds;
-use crate::net::{Code, Link, Status};
+use crate::net::{Code, Status};
 use crate::room::{Lock, Role, Rules};
-use crate::scene::color_of_seat;
 use std::time::Duration;
 
 /// All that the panel shows.
@@ -127,48 +125,4 @@ pub struct PersonOverview {
     pub role: Role,
     /// What they are holding.
     pub holding: Vec<Lock>,
-}
-
-impl Controls {
-    /// The room and these controls. What only the program knows is left empty.
-    pub fn overview(&self, link: &Link) -> Overview {
-        let people = link.people().map(|person| PersonOverview {
-            id: person.id,
-            name: person.name.into(),
-            color: color_of_seat(person.seat as u32),
-            role: person.role,
-            holding: link
-                .holders()
-                .filter(|(_, holder)| *holder == person.id)
-                .map(|(lock, _)| lock.clone())
-                .collect(),
-        });
-        let addresses = link.server().into_iter().flat_map(|server| server.addresses());
-        Overview {
-            document: link.document().clone(),
-            people: people.collect(),
-            rules: link.rules(),
-            selected: self.shared.selected.filter(|id| link.document().get(*id).is_some()),
-            selected_bounds: None,
-            eye: self.desk_eye(),
-            tool: self.shared.tool,
-            ink: self.shared.ink,
-            views: self.views.clone(),
-            can_undo: self.shared.history.can(Direction::Undo),
-            can_redo: self.shared.history.can(Direction::Redo),
-            status: link.status(),
-            invitation: link.invitation().map(|to| (to.address, to.code.to_string())),
-            addresses: addresses.map(ToString::to_string).collect(),
-            teacher_code: link.server().map(|server| server.door().teacher_code.clone()),
-            changed: false,
-            autosaved: false,
-            touch: self.touch(),
-            stages: Stages::default(),
-            problem: None,
-            recovered: None,
-            progress: None,
-            notices: Vec::new(),
-            lessons: Vec::new(),
-        }
-    }
 }

@@ -1,7 +1,7 @@
 //! Drawing ribbons and tubes in the air, and finding them again to erase them.
 
+use super::cursor::Cursor;
 use super::history::History;
-use super::reach::Reach;
 use crate::document::{Color, Document, Edit, Id, Object};
 use crate::geometry::{Path, Ribbon, Tube};
 use crate::net::Link;
@@ -29,9 +29,10 @@ pub(super) struct Brush {
 }
 
 impl Brush {
-    pub fn tip(&self, reach: &Reach) -> Vec3 {
-        let from_eye = || reach.ray.at(self.depth / reach.ray.direction.dot(reach.aim.forward()));
-        reach.grip.map_or_else(from_eye, |grip| grip.position)
+    pub fn tip(&self, cursor: &Cursor) -> Vec3 {
+        let from_eye =
+            || cursor.ray.at(self.depth / cursor.ray.direction.dot(cursor.aim.forward()));
+        cursor.grip.map_or_else(from_eye, |grip| grip.position)
     }
 }
 
@@ -48,8 +49,8 @@ pub(super) struct Stroke {
 }
 
 impl Stroke {
-    pub fn begin(brush: Brush, reach: &Reach) -> Self {
-        let (last, facing) = (brush.tip(reach), reach.aim.forward());
+    pub fn begin(brush: Brush, cursor: &Cursor) -> Self {
+        let (last, facing) = (brush.tip(cursor), cursor.aim.forward());
         Self { brush, id: None, unsent: vec![last], last, count: 1, sent_at: f64::MIN, facing }
     }
 
@@ -57,9 +58,9 @@ impl Stroke {
         self.last
     }
 
-    pub fn follow(&mut self, reach: &Reach, link: &mut Link) {
+    pub fn follow(&mut self, cursor: &Cursor, link: &mut Link) {
         // A tenth of a millimetre is finer than a hand, and keeps saved strokes short.
-        let tip = (self.brush.tip(reach) * 1e4).round() / 1e4;
+        let tip = (self.brush.tip(cursor) * 1e4).round() / 1e4;
         if tip.distance(self.last) >= POINT_SPACING && self.count < MOST_POINTS {
             self.unsent.push(tip);
             (self.last, self.count) = (tip, self.count + 1);
@@ -104,11 +105,11 @@ impl Stroke {
 
 /// The nearest stroke that the ray grazes, or that the hand touches, and where.
 pub(super) fn under_eraser(
-    reach: &Reach,
+    cursor: &Cursor,
     document: &Document,
     scene: &Scene,
 ) -> Option<(Id, Vec3)> {
-    let ray = reach.ray;
+    let ray = cursor.ray;
     let strokes = document.objects().filter(|(_, object)| object.drawn_by.is_some());
     let grazed = strokes.filter_map(|(id, object)| {
         let (path, place) = (object.shape.path()?, scene.world_from(id)?);
@@ -121,8 +122,9 @@ pub(super) fn under_eraser(
         });
         let hit = nearest.find(|point| {
             let on_ray = ray.at((*point - ray.origin).dot(ray.direction).max(0.0));
-            let touches =
-                reach.grip.is_some_and(|grip| grip.position.distance(*point) < 2.0 * ERASER_RADIUS);
+            let touches = cursor
+                .grip
+                .is_some_and(|grip| grip.position.distance(*point) < 2.0 * ERASER_RADIUS);
             touches || on_ray.distance(*point) < ERASER_RADIUS
         })?;
         Some((id, hit))

@@ -1,11 +1,11 @@
-//! What one hand or pointer is doing.
+//! The state machine of one hand or pointer: hovering, grabbing and using the tool.
 
-use super::controls::{Pulse, Shared};
+use super::attachment::Attachment;
+use super::cursor::{Cursor, Grabbable, Target};
 use super::drag::Drag;
-use super::locomotion::Hop;
-use super::reach::{Grabbable, Leash, Reach, Target};
+use super::locomotion::TeleportArc;
 use super::stroke::{Stroke, under_eraser};
-use super::{Tool, carry::Carry};
+use super::{carry::Carry, command::Tool, pulse::Pulse, tool_state::ToolState};
 use crate::document::{Edit, Id};
 use crate::geometry::Track;
 use crate::net::Link;
@@ -19,30 +19,30 @@ pub(super) enum Activity {
     Dragging {
         drag: Drag,
         grip: Grip,
-        leash: Leash,
+        attachment: Attachment,
     },
     Carrying {
         id: Id,
-        leash: Leash,
+        attachment: Attachment,
     },
     Drawing(Stroke),
     Erasing(Option<Vec3>),
     Pointing(Vec3),
-    Hopping(Hop),
+    Teleporting(TeleportArc),
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Actor {
+pub(super) struct Interactor {
     pub activity: Activity,
     pub hovered: Option<Target>,
     /// As of the last update, unless it is lost.
-    pub reach: Option<Reach>,
+    pub cursor: Option<Cursor>,
     pub pulse: Option<Pulse>,
     /// The squeeze and the trigger, as last seen. Only a fresh press starts something.
     down: [bool; 2],
 }
 
-impl Actor {
+impl Interactor {
     pub fn is_idle(&self) -> bool {
         matches!(self.activity, Activity::Idle)
     }
@@ -50,21 +50,21 @@ impl Actor {
     /// The point that it is working on.
     pub fn focus(&self) -> Option<Vec3> {
         match &self.activity {
-            Activity::Dragging { leash, .. } | Activity::Carrying { leash, .. } => {
-                Some(leash.point())
+            Activity::Dragging { attachment, .. } | Activity::Carrying { attachment, .. } => {
+                Some(attachment.point())
             }
             Activity::Drawing(stroke) => Some(stroke.tip()),
             Activity::Erasing(point) => *point,
             Activity::Pointing(point) => Some(*point),
-            Activity::Idle | Activity::Hopping(_) => None,
+            Activity::Idle | Activity::Teleporting(_) => None,
         }
     }
 
     /// Notes the buttons, and returns whether the squeeze and the trigger have just gone down.
-    pub fn presses(&mut self, reach: &Reach) -> [bool; 2] {
-        let down = [reach.squeeze, reach.trigger];
+    pub fn presses(&mut self, cursor: &Cursor) -> [bool; 2] {
+        let down = [cursor.squeeze, cursor.trigger];
         let was_down = std::mem::replace(&mut self.down, down);
-        self.reach = Some(*reach);
+        self.cursor = Some(*cursor);
         [down[0] && !was_down[0], down[1] && !was_down[1]]
     }
 
@@ -74,85 +74,97 @@ impl Actor {
     }
 
     /// Lets go of everything where it last was, as when tracking or focus is lost.
-    pub fn lose(&mut self, shared: &mut Shared, link: &mut Link) {
-        self.finish(shared, link);
-        (self.reach, self.hovered) = (None, None);
+    pub fn lose(&mut self, tools: &mut ToolState, link: &mut Link) {
+        self.finish(tools, link);
+        (self.cursor, self.hovered) = (None, None);
     }
 
     /// Keeps what it holds in place although tracking space has jumped.
-    pub fn reanchor(&mut self, reach: &Reach, shared: &mut Shared, link: &mut Link) {
+    pub fn reanchor(&mut self, cursor: &Cursor, tools: &mut ToolState, link: &mut Link) {
         match &mut self.activity {
-            Activity::Dragging { leash, .. } | Activity::Carrying { leash, .. } => {
-                leash.reanchor(reach)
+            Activity::Dragging { attachment, .. } | Activity::Carrying { attachment, .. } => {
+                attachment.reanchor(cursor)
             }
-            _ => self.finish(shared, link),
+            _ => self.finish(tools, link),
         }
     }
 
-    pub fn update(&mut self, reach: &Reach, shared: &mut Shared, link: &mut Link, scene: &Scene) {
-        let [squeezed, triggered] = self.presses(reach);
+    pub fn update(
+        &mut self,
+        cursor: &Cursor,
+        tools: &mut ToolState,
+        link: &mut Link,
+        scene: &Scene,
+    ) {
+        let [squeezed, triggered] = self.presses(cursor);
         if self.is_idle() {
-            let target = reach.target(scene, shared.tool == Tool::Grab || !reach.one_button);
+            let target = cursor.target(scene, tools.tool == Tool::Grab || !cursor.one_button);
             let is_new =
                 |target: &Target| !self.hovered.as_ref().is_some_and(|old| old.is_same(target));
             if target.as_ref().is_some_and(is_new) {
                 self.pulse = Some(Pulse::HOVER);
             }
             self.hovered = target;
-            let grabs = squeezed || triggered && shared.tool == Tool::Grab;
+            let grabs = squeezed || triggered && tools.tool == Tool::Grab;
             match self.hovered.take_if(|_| grabs) {
                 Some(target) => {
-                    self.grab(Leash::new(reach, &target, squeezed), target, shared, link)
+                    self.grab(Attachment::new(cursor, &target, squeezed), target, tools, link)
                 }
-                None if triggered => self.use_tool(reach, shared, scene),
+                None if triggered => self.use_tool(cursor, tools, scene),
                 None => {}
             }
         }
-        if !self.carry_on(reach, shared, link, scene) {
-            if let Activity::Hopping(hop) = self.activity {
-                shared.destination = Some(hop.landing());
+        if !self.advance(cursor, tools, link, scene) {
+            if let Activity::Teleporting(arc) = self.activity {
+                tools.destination = Some(arc.landing());
             }
-            self.finish(shared, link);
+            self.finish(tools, link);
         }
     }
 
-    fn grab(&mut self, leash: Leash, target: Target, shared: &mut Shared, link: &mut Link) {
+    fn grab(
+        &mut self,
+        attachment: Attachment,
+        target: Target,
+        tools: &mut ToolState,
+        link: &mut Link,
+    ) {
         self.pulse = Some(Pulse::GRAB);
         self.activity = match target.what {
             Grabbable::Grip(grip) => {
-                shared.selected = Some(grip.id);
+                tools.selected = Some(grip.id);
                 let drag = Drag::begin(link, grip.id, grip.handle.param.clone());
-                Activity::Dragging { drag, grip, leash }
+                Activity::Dragging { drag, grip, attachment }
             }
             Grabbable::Object(id) => {
-                shared.selected = Some(id);
-                if !shared.carries.iter().any(|carry| carry.id() == id) {
-                    shared.carries.push(Carry::begin(link, id));
+                tools.selected = Some(id);
+                if !tools.carries.iter().any(|carry| carry.id() == id) {
+                    tools.carries.push(Carry::begin(link, id));
                 }
-                Activity::Carrying { id, leash }
+                Activity::Carrying { id, attachment }
             }
         };
     }
 
-    fn use_tool(&mut self, reach: &Reach, shared: &mut Shared, scene: &Scene) {
+    fn use_tool(&mut self, cursor: &Cursor, tools: &mut ToolState, scene: &Scene) {
         self.hovered = None;
-        self.activity = match shared.tool {
-            Tool::Grab if reach.grip.is_some() => Activity::Pointing(reach.ray.origin),
+        self.activity = match tools.tool {
+            Tool::Grab if cursor.grip.is_some() => Activity::Pointing(cursor.ray.origin),
             Tool::Grab => {
-                shared.selected = scene.pick(reach.ray, |_| true).map(|hit| hit.id);
+                tools.selected = scene.pick(cursor.ray, |_| true).map(|hit| hit.id);
                 Activity::Idle
             }
-            Tool::Ribbon | Tool::Tube => Activity::Drawing(Stroke::begin(shared.brush(), reach)),
+            Tool::Ribbon | Tool::Tube => Activity::Drawing(Stroke::begin(tools.brush(), cursor)),
             Tool::Erase => Activity::Erasing(None),
-            Tool::Teleport => Activity::Hopping(Hop::along(reach.ray)),
+            Tool::Teleport => Activity::Teleporting(TeleportArc::along(cursor.ray)),
         };
     }
 
     /// Returns false once the activity is over.
-    fn carry_on(
+    fn advance(
         &mut self,
-        reach: &Reach,
-        shared: &mut Shared,
+        cursor: &Cursor,
+        tools: &mut ToolState,
         link: &mut Link,
         scene: &Scene,
     ) -> bool {
@@ -162,54 +174,54 @@ impl Actor {
                 self.pulse = Some(Pulse::REFUSAL);
                 return false;
             }
-            Activity::Dragging { drag, grip, leash } => {
-                let point = leash.follow(reach).position;
+            Activity::Dragging { drag, grip, attachment } => {
+                let point = attachment.follow(cursor).position;
                 if let Some(value) = current_track(grip, scene).value_at(point) {
                     drag.set(link, &grip.handle.param, grip.limits.clamp(value));
                 }
-                return leash.is_held(reach);
+                return attachment.is_held(cursor);
             }
-            Activity::Carrying { id, leash } => {
-                let pose = leash.follow(reach);
-                let Some(carry) = shared.carries.iter_mut().find(|carry| carry.id() == *id) else {
+            Activity::Carrying { id, attachment } => {
+                let pose = attachment.follow(cursor);
+                let Some(carry) = tools.carries.iter_mut().find(|carry| carry.id() == *id) else {
                     return false;
                 };
                 if !carry.is_alive(link) {
                     self.pulse = Some(Pulse::REFUSAL);
                     return false;
                 }
-                carry.follow(reach, pose, link, scene);
-                return leash.is_held(reach);
+                carry.follow(cursor, pose, link, scene);
+                return attachment.is_held(cursor);
             }
-            Activity::Drawing(stroke) => stroke.follow(reach, link),
+            Activity::Drawing(stroke) => stroke.follow(cursor, link),
             Activity::Erasing(point) => {
-                let found = under_eraser(reach, link.document(), scene);
+                let found = under_eraser(cursor, link.document(), scene);
                 *point = found.map(|(_, point)| point);
                 if let Some((id, _)) = found {
-                    shared.history.submit(link, Edit::Remove { id });
+                    tools.history.submit(link, Edit::Remove { id });
                     self.pulse = Some(Pulse::GRAB);
                 }
             }
-            Activity::Pointing(point) => *point = reach.spot(scene),
-            Activity::Hopping(hop) => *hop = Hop::along(reach.ray),
+            Activity::Pointing(point) => *point = cursor.spot(scene),
+            Activity::Teleporting(arc) => *arc = TeleportArc::along(cursor.ray),
         }
-        reach.trigger
+        cursor.trigger
     }
 
-    pub fn finish(&mut self, shared: &mut Shared, link: &mut Link) {
+    pub fn finish(&mut self, tools: &mut ToolState, link: &mut Link) {
         match std::mem::take(&mut self.activity) {
-            Activity::Dragging { drag, .. } => drag.end(link, &mut shared.history),
+            Activity::Dragging { drag, .. } => drag.end(link, &mut tools.history),
             Activity::Carrying { id, .. } => {
-                let side = self.reach.map(|reach| reach.side);
+                let side = self.cursor.map(|cursor| cursor.side);
                 let put_down = |carry: &mut Carry| {
                     carry.id() == id && side.is_none_or(|side| carry.let_go(side, link))
                 };
-                let freed = shared.carries.extract_if(.., put_down).next();
+                let freed = tools.carries.extract_if(.., put_down).next();
                 if let Some(carry) = freed {
-                    carry.end(link, &mut shared.history);
+                    carry.end(link, &mut tools.history);
                 }
             }
-            Activity::Drawing(stroke) => stroke.end(link, &mut shared.history),
+            Activity::Drawing(stroke) => stroke.end(link, &mut tools.history),
             _ => {}
         }
     }

@@ -1,19 +1,16 @@
-//! One hand or pointer in the room, whatever its device, and what it is at.
+//! A 3D cursor: the pose, ray and buttons of one hand or pointer, whatever its device.
 
 use crate::avatar::{Pose, Side};
 use crate::document::{Id, Object};
-use crate::geometry::Track;
 use crate::scene::{Grip, Knobs, Ray, Scene};
-use glam::{Quat, Vec3};
+use glam::Vec3;
 
 /// A squeeze takes the nearest handle within this many metres of the grip.
 pub(super) const GRAB_RADIUS: f32 = 0.08;
 const TOUCH_RADIUS: f32 = 0.06;
-/// The factor by which one unit of push moves something away.
-const PUSH_FACTOR: f32 = 1.08;
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Reach {
+pub(super) struct Cursor {
     /// A pointer counts as the right hand.
     pub side: Side,
     /// A hand's grip. A pointer has none.
@@ -60,7 +57,7 @@ impl Target {
     }
 }
 
-impl Reach {
+impl Cursor {
     /// What the hand is at: a handle before an object, and near before far.
     pub fn target(&self, scene: &Scene, afar: bool) -> Option<Target> {
         let movable = |object: &Object| object.movable;
@@ -108,83 +105,4 @@ fn closest(scene: &Scene, score: impl Fn(&Grip) -> f32) -> Option<&Grip> {
         .filter(|(score, _)| *score <= 1.0)
         .min_by(|a, b| a.0.total_cmp(&b.0))
         .map(|(_, grip)| grip)
-}
-
-/// How a held point follows a reach.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Leash {
-    /// Along the aim's forward axis, or none for something held in the fist.
-    depth: Option<f32>,
-    /// The track that a ray slides the point along.
-    track: Option<Track>,
-    offset: Vec3,
-    /// Where the point was before the offset, when last followed.
-    anchor: Vec3,
-    by_squeeze: bool,
-}
-
-impl Leash {
-    pub fn new(reach: &Reach, target: &Target, by_squeeze: bool) -> Self {
-        let depth = (target.point - reach.ray.origin).dot(reach.aim.forward()).max(0.02);
-        let track = match &target.what {
-            Grabbable::Grip(grip) => Some(grip.handle.track),
-            Grabbable::Object(_) => None,
-        };
-        let depth = (!target.near).then_some(depth);
-        let mut leash = Self { depth, track, offset: Vec3::ZERO, anchor: target.point, by_squeeze };
-        leash.reanchor(reach);
-        leash
-    }
-
-    /// Whether the button that took hold is still down.
-    pub fn is_held(&self, reach: &Reach) -> bool {
-        if self.by_squeeze { reach.squeeze } else { reach.trigger }
-    }
-
-    pub fn is_near(&self) -> bool {
-        self.depth.is_none()
-    }
-
-    pub fn point(&self) -> Vec3 {
-        self.anchor + self.offset
-    }
-
-    /// Keeps the point where it is although the reach has jumped.
-    pub fn reanchor(&mut self, reach: &Reach) {
-        let point = self.point();
-        self.anchor = self.anchor_for(reach);
-        self.offset = point - self.anchor;
-    }
-
-    /// Moves the point with the reach, and returns it with the hand's orientation.
-    pub fn follow(&mut self, reach: &Reach) -> Pose {
-        if let Some(depth) = &mut self.depth {
-            *depth = (*depth * PUSH_FACTOR.powf(reach.push)).clamp(0.02, 200.0);
-        }
-        let anchor = self.anchor_for(reach);
-        if self.is_near() && self.track.is_some() {
-            // A handle does not jump into the hand; it slides in as the hand moves.
-            self.offset = self.offset.move_towards(Vec3::ZERO, anchor.distance(self.anchor));
-        }
-        self.anchor = anchor;
-        Pose::new(self.point(), reach.grip.map_or(Quat::IDENTITY, |grip| grip.orientation))
-    }
-
-    fn anchor_for(&self, reach: &Reach) -> Vec3 {
-        let Some(depth) = self.depth else { return reach.grip.unwrap_or(reach.aim).position };
-        let ray = reach.ray;
-        let on_track = self.track.and_then(|track| distance_to_track(ray, track));
-        ray.at(on_track.unwrap_or(depth / ray.direction.dot(reach.aim.forward()).max(0.05)))
-    }
-}
-
-/// How far along a ray it meets a line or plane, unless it runs too nearly along that to tell.
-fn distance_to_track(ray: Ray, track: Track) -> Option<f32> {
-    let (point, normal) = match track {
-        Track::Line { origin, step } => (origin, ray.direction.reject_from(step)),
-        Track::Plane(map) => (map.translation.into(), map.x_axis.cross(map.y_axis).into()),
-        _ => return None,
-    };
-    let normal = normal.try_normalize().filter(|normal| normal.dot(ray.direction).abs() > 0.15)?;
-    ray.to_plane(point, normal)
 }
