@@ -1,12 +1,13 @@
 //! The frame thread's end of the window.
 
-use super::mirror::Steadier;
-use super::shared::{Picture, Shared, Shot};
-use super::{Error, Mirror};
+use super::error::Error;
+use super::mailbox::{Mailbox, Picture, SceneView};
+use super::mirror::{self, SmoothedCamera};
 use crate::avatar::Pose;
 use crate::gpu::present::Capturer;
 use crate::gpu::{self, Image};
 use crate::interact::{Command, DeskInput, Overview};
+use crate::panel::Mirror;
 use crate::render::{Eye, Statistics};
 use crate::scene::DrawList;
 use std::sync::{Arc, mpsc};
@@ -22,9 +23,9 @@ const PANEL_PERIOD: Duration = Duration::from_millis(50);
 /// Gives a window's input, and takes its pictures. Only [`pace`](Self::pace) ever waits.
 /// Dropping it closes the window.
 pub struct Desk {
-    shared: Arc<Shared>,
+    mailbox: Arc<Mailbox>,
     wake: EventLoopProxy<()>,
-    steadier: Steadier,
+    smoothed: SmoothedCamera,
     paced: Instant,
     read: Instant,
     shown: Instant,
@@ -34,16 +35,16 @@ pub struct Desk {
 
 impl Desk {
     pub(super) fn new(
-        shared: Arc<Shared>,
+        mailbox: Arc<Mailbox>,
         wake: EventLoopProxy<()>,
         busy: mpsc::Sender<()>,
     ) -> Self {
         let now = Instant::now();
-        let steadier = Steadier::default();
+        let smoothed = SmoothedCamera::default();
         Self {
-            shared,
+            mailbox,
             wake,
-            steadier,
+            smoothed,
             paced: now,
             read: now,
             shown: now,
@@ -54,14 +55,15 @@ impl Desk {
 
     /// Once the window is gone, says whether it was closed or failed.
     pub fn ended(&self) -> Option<Result<(), Error>> {
-        let mut state = self.shared.lock();
+        let mut state = self.mailbox.lock();
         state.closed.then(|| state.failure.take().map_or(Ok(()), Err))
     }
 
     /// Waits until the window is ready for another picture, but no longer than `most`: a room
     /// needs frames even while a window is covered.
     pub fn pace(&mut self, most: Duration) {
-        let refresh = self.shared.wait(most, |state| state.hungry && state.size.x > 0).refresh;
+        let refresh =
+            self.mailbox.wait(most, |state| state.wants_picture && state.size.x > 0).refresh;
         // Some drivers do not wait for the screen. The margin leaves the pacing to those that do.
         std::thread::sleep(refresh.mul_f32(0.9).saturating_sub(self.paced.elapsed()));
         self.paced = Instant::now();
@@ -70,35 +72,35 @@ impl Desk {
     /// What the person did since the last call.
     pub fn input(&mut self) -> (DeskInput, Vec<Command>) {
         let seconds = std::mem::replace(&mut self.read, Instant::now()).elapsed().as_secs_f32();
-        let mut state = self.shared.lock();
-        (state.controls.take(seconds.min(0.1)), std::mem::take(&mut state.commands))
+        let mut state = self.mailbox.lock();
+        (state.gestures.take(seconds.min(0.1)), std::mem::take(&mut state.commands))
     }
 
     /// Brings the panel up to date, if it is due.
     pub fn describe(&mut self, overview: impl FnOnce() -> Overview) {
-        if self.described.elapsed() < PANEL_PERIOD || self.shared.lock().overview.is_some() {
+        if self.described.elapsed() < PANEL_PERIOD || self.mailbox.lock().overview.is_some() {
             return;
         }
         self.described = Instant::now();
         let overview = overview();
-        self.shared.lock().overview = Some(overview);
+        self.mailbox.lock().overview = Some(overview);
         let _ = self.wake.send_event(());
     }
 
     /// Notes what went into a headset's frame, for the overlay.
     pub fn count(&self, work: Statistics) {
-        self.shared.lock().work.add(work);
+        self.mailbox.lock().rendered.add(work);
     }
 
-    /// Shows a line of news for a while.
-    pub fn announce(&self, news: String) {
-        self.shared.lock().news = Some(news);
+    /// Shows a notification for a while.
+    pub fn notify(&self, text: String) {
+        self.mailbox.lock().notification = Some(text);
     }
 
     /// Shows the scene to someone who sits at the desk.
     pub fn show(&mut self, list: Arc<DrawList>, eye: Pose) {
-        self.shared.lock().mirroring = false;
-        self.send(Picture::Scene(Shot { list, eye, onlooker: false }));
+        self.mailbox.lock().mirroring = false;
+        self.send(Picture::Scene(SceneView { list, eye, onlooker: false }));
     }
 
     /// Copies a headset's image, if the mirror shows that and is ready for more.
@@ -109,7 +111,7 @@ impl Desk {
         eyes: &[Eye; 2],
     ) -> Result<(), gpu::Error> {
         let Some((mirror, window)) = self.due(COPY_PERIOD) else { return Ok(()) };
-        if let Some((cuts, size)) = mirror.cuts(image.size(), eyes[0].fov, window)
+        if let Some((cuts, size)) = mirror::cuts(mirror, image.size(), eyes[0].fov, window)
             && let Some(capture) = capturer.start(image, &cuts, size)?
         {
             self.send(Picture::Copy(capture));
@@ -129,24 +131,24 @@ impl Desk {
         let Some((mirror, _)) = self.due(CAMERA_PERIOD) else { return };
         let steadied = match mirror {
             Mirror::OneEye | Mirror::BothEyes if eyes_drawn => return,
-            Mirror::Steadied => self.steadier.follow(head, self.shown.elapsed().as_secs_f32()),
+            Mirror::Steadied => self.smoothed.follow(head, self.shown.elapsed().as_secs_f32()),
             _ => None,
         };
         let (eye, onlooker) = (steadied.unwrap_or(free), steadied.is_none());
-        self.send(Picture::Scene(Shot { list, eye, onlooker }));
+        self.send(Picture::Scene(SceneView { list, eye, onlooker }));
     }
 
     fn due(&self, period: Duration) -> Option<(Mirror, glam::UVec2)> {
-        let mut state = self.shared.lock();
+        let mut state = self.mailbox.lock();
         state.mirroring = true;
-        let ready = state.hungry && state.size.min_element() > 0;
+        let ready = state.wants_picture && state.size.min_element() > 0;
         (ready && self.shown.elapsed() >= period).then_some((state.mirror, state.size))
     }
 
     fn send(&mut self, picture: Picture) {
         self.shown = Instant::now();
-        let _unseen = self.shared.change(|state| {
-            state.hungry = false;
+        let _unseen = self.mailbox.change(|state| {
+            state.wants_picture = false;
             state.picture.replace(picture)
         });
     }
@@ -154,7 +156,7 @@ impl Desk {
 
 impl Drop for Desk {
     fn drop(&mut self) {
-        self.shared.close(None);
+        self.mailbox.close(None);
         let _ = self.wake.send_event(());
     }
 }

@@ -3,78 +3,55 @@
 use crate::avatar::Pose;
 use crate::gpu::Region;
 use crate::gpu::present::Cut;
+use crate::panel::Mirror;
 use crate::render::Fov;
 use glam::{Quat, UVec2, Vec2, Vec3};
 
-/// A way to show a headset's wearer to the rest of the class.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Mirror {
-    /// The middle of the left eye, cut to the window's shape.
-    #[default]
-    OneEye,
-    /// All of both eyes, side by side.
-    BothEyes,
-    /// From the head, but level and without its small shakes.
-    Steadied,
-    /// From a camera that the mouse and keys steer, which sees the wearer.
-    Free,
-}
-
-impl Mirror {
-    pub(super) const ALL: [(Mirror, &'static str); 4] = [
-        (Mirror::OneEye, "One eye"),
-        (Mirror::BothEyes, "Both eyes"),
-        (Mirror::Steadied, "Steadied"),
-        (Mirror::Free, "Free camera"),
-    ];
-
-    pub(super) fn next(self) -> Self {
-        Self::ALL[(self as usize + 1) % Self::ALL.len()].0
-    }
-
-    /// The parts of the eyes' image to copy, and the size of the copy, which is no larger than the
-    /// window needs. None if this mirror draws a view of its own.
-    pub(super) fn cuts(self, eye: UVec2, left: Fov, window: UVec2) -> Option<(Vec<Cut>, UVec2)> {
-        /// Copying more than this would take a noticeable share of the headset's frame.
-        const LARGEST: UVec2 = UVec2::new(1920, 1200);
-        let fit = |size: Vec2, room: Vec2| size * (room / size).min_element();
-        let whole = |size: Vec2| size.round().as_uvec2().max(UVec2::ONE);
-        let shrunk = |size: Vec2, room: Vec2| whole(fit(size, room.min(size)));
-        let (all, room) = (eye.as_vec2(), window.min(LARGEST).as_vec2());
-        let region = |offset, size, layer| Region { offset, size, layer, level: 0 };
-        match self {
-            Mirror::OneEye => {
-                // An eye sees further outwards and downwards, so straight ahead is off centre.
-                let [left, right, up, down] =
-                    [left.left, left.right, left.up, left.down].map(f32::tan);
-                let ahead = all * Vec2::new(left / (left - right), up / (up - down));
-                let cut = whole(fit(window.as_vec2(), all)).min(eye);
-                let offset = (ahead - cut.as_vec2() / 2.0).round().as_uvec2().min(eye - cut);
-                let size = shrunk(cut.as_vec2(), room);
-                Some((
-                    vec![Cut { from: region(offset, cut, 0), to: region(UVec2::ZERO, size, 0) }],
-                    size,
-                ))
-            }
-            Mirror::BothEyes => {
-                let each = shrunk(all, room / Vec2::new(2.0, 1.0));
-                let cut = |layer| Cut {
-                    from: region(UVec2::ZERO, eye, layer),
-                    to: region(UVec2::X * each * layer, each, 0),
-                };
-                Some((vec![cut(0), cut(1)], each * UVec2::new(2, 1)))
-            }
-            Mirror::Steadied | Mirror::Free => None,
+/// The parts of the eyes' image to copy, and the size of the copy, which is no larger than the
+/// window needs. None if this mirror draws a view of its own.
+pub(super) fn cuts(
+    mirror: Mirror,
+    eye: UVec2,
+    left: Fov,
+    window: UVec2,
+) -> Option<(Vec<Cut>, UVec2)> {
+    /// Copying more than this would take a noticeable share of the headset's frame.
+    const LARGEST: UVec2 = UVec2::new(1920, 1200);
+    let fit = |size: Vec2, room: Vec2| size * (room / size).min_element();
+    let whole = |size: Vec2| size.round().as_uvec2().max(UVec2::ONE);
+    let shrunk = |size: Vec2, room: Vec2| whole(fit(size, room.min(size)));
+    let (all, room) = (eye.as_vec2(), window.min(LARGEST).as_vec2());
+    let region = |offset, size, layer| Region { offset, size, layer, level: 0 };
+    match mirror {
+        Mirror::OneEye => {
+            // An eye sees further outwards and downwards, so straight ahead is off centre.
+            let [left, right, up, down] = [left.left, left.right, left.up, left.down].map(f32::tan);
+            let ahead = all * Vec2::new(left / (left - right), up / (up - down));
+            let cut = whole(fit(window.as_vec2(), all)).min(eye);
+            let offset = (ahead - cut.as_vec2() / 2.0).round().as_uvec2().min(eye - cut);
+            let size = shrunk(cut.as_vec2(), room);
+            Some((
+                vec![Cut { from: region(offset, cut, 0), to: region(UVec2::ZERO, size, 0) }],
+                size,
+            ))
         }
+        Mirror::BothEyes => {
+            let each = shrunk(all, room / Vec2::new(2.0, 1.0));
+            let cut = |layer| Cut {
+                from: region(UVec2::ZERO, eye, layer),
+                to: region(UVec2::X * each * layer, each, 0),
+            };
+            Some((vec![cut(0), cut(1)], each * UVec2::new(2, 1)))
+        }
+        Mirror::Steadied | Mirror::Free => None,
     }
 }
 
-/// A camera that trails a head.
+/// Follows a head by exponential smoothing, with no roll.
 #[derive(Default)]
-pub(super) struct Steadier(Option<Pose>);
+pub(super) struct SmoothedCamera(Option<Pose>);
 
-impl Steadier {
+impl SmoothedCamera {
     /// The seconds in which it closes most of the way.
     const LAG: f32 = 0.3;
     /// A step longer than this, in metres, is a teleport, and is followed at once.
@@ -85,14 +62,15 @@ impl Steadier {
         if let Some(head) = head {
             let near = self.0.filter(|last| last.position.distance(head.position) < Self::JUMP);
             let closed = 1.0 - (-seconds / Self::LAG).exp();
-            self.0 = Some(level(near.map_or(head, |last| last.towards(level(head), closed))));
+            self.0 = Some(without_roll(
+                near.map_or(head, |last| last.towards(without_roll(head), closed)),
+            ));
         }
         self.0
     }
 }
 
-/// The same gaze, with no roll.
-fn level(pose: Pose) -> Pose {
+fn without_roll(pose: Pose) -> Pose {
     let (forward, up) = (pose.forward(), pose.orientation * Vec3::Y);
     // Looking straight down, it is the top of the head that says which way the person faces.
     let facing = forward - up * forward.y.powi(3);
@@ -113,7 +91,7 @@ mod tests {
 
     #[test]
     fn one_eye_is_cut_to_the_window_around_straight_ahead() {
-        let (cuts, size) = Mirror::OneEye.cuts(EYE, fov(), UVec2::new(1000, 500)).unwrap();
+        let (cuts, size) = cuts(Mirror::OneEye, EYE, fov(), UVec2::new(1000, 500)).unwrap();
         assert_eq!(size, UVec2::new(1000, 500));
         assert_eq!(
             (cuts[0].from.offset, cuts[0].from.size),
@@ -125,7 +103,7 @@ mod tests {
     fn every_cut_lies_inside_its_images_and_the_cuts_cover_the_copy() {
         for window in [[1, 1], [1, 3000], [5000, 2], [1280, 720], [7680, 4320]].map(UVec2::from) {
             for mirror in [Mirror::OneEye, Mirror::BothEyes] {
-                let (cuts, size) = mirror.cuts(EYE, fov(), window).unwrap();
+                let (cuts, size) = cuts(mirror, EYE, fov(), window).unwrap();
                 for Cut { from, to } in &cuts {
                     assert!(
                         (from.offset + from.size).cmple(EYE).all() && from.size.min_element() > 0
@@ -144,21 +122,21 @@ mod tests {
         let head = |yaw: f32| {
             Some(Pose::new(Vec3::Y, Quat::from_rotation_y(yaw) * Quat::from_rotation_z(0.4)))
         };
-        let mut steadier = Steadier::default();
-        steadier.follow(head(0.0), 0.0);
+        let mut smoothed = SmoothedCamera::default();
+        smoothed.follow(head(0.0), 0.0);
         for frame in 0..60 {
             let shake = 0.1 * (frame as f32 * std::f32::consts::FRAC_PI_2).cos();
-            let camera = steadier.follow(head(shake), 1.0 / 30.0).unwrap();
+            let camera = smoothed.follow(head(shake), 1.0 / 30.0).unwrap();
             assert!(camera.orientation.angle_between(Quat::IDENTITY) < 0.02);
         }
-        let turned = (0..60).map(|_| steadier.follow(head(1.0), 1.0 / 30.0)).last().flatten();
+        let turned = (0..60).map(|_| smoothed.follow(head(1.0), 1.0 / 30.0)).last().flatten();
         assert!(turned.unwrap().orientation.angle_between(Quat::from_rotation_y(1.0)) < 0.01);
-        assert_eq!(steadier.follow(None, 1.0), turned);
+        assert_eq!(smoothed.follow(None, 1.0), turned);
     }
 
     #[test]
     fn looking_straight_down_keeps_the_way_that_one_faces() {
         let down = Quat::from_rotation_y(2.0) * Quat::from_rotation_x(-std::f32::consts::FRAC_PI_2);
-        assert!(level(Pose::new(Vec3::ZERO, down)).orientation.angle_between(down) < 2e-3);
+        assert!(without_roll(Pose::new(Vec3::ZERO, down)).orientation.angle_between(down) < 2e-3);
     }
 }

@@ -4,20 +4,21 @@
 //! draws, so that a window which is dragged, covered or slow holds up neither.
 
 mod clipboard;
-mod controls;
 mod desk;
+mod equality;
 mod error;
-mod keys;
-mod likeness;
+mod events;
+mod mailbox;
 mod mirror;
 mod painter;
-mod panel;
+mod platform;
+mod probe;
 mod screen;
-mod shared;
-mod trial;
+mod system_fonts;
 mod window;
 
 pub use desk::Desk;
 pub use error::Error;
-pub use mirror::Mirror;
+#[cfg(test)]
+pub(crate) use platform::NativePlatform;
 pub use window::Window;

@@ -3,41 +3,13 @@
 use crate::gpu::{BindingLayout, Bindings, Blend, Bound, Buffer, Error, Framebuffer, Gpu, Image};
 use crate::gpu::{ImageDesc, Pass, Pipeline, PipelineDesc, Recorder, Region, Sampler, SamplerDesc};
 use crate::gpu::{Slot, Use, vk};
+use crate::panel::Overlay;
 use bytemuck::{Pod, Zeroable};
-use egui::epaint::{ImageDelta, Mesh, Primitive, Vertex};
-use egui::{ClippedPrimitive, Color32, ImageData, Rect, TextureId, pos2};
+use egui::epaint::{ImageDelta, Mesh, Vertex};
+use egui::{Color32, ImageData, Rect, TextureId, pos2};
 use glam::{UVec2, Vec2};
 use std::collections::HashMap;
 use std::mem::offset_of;
-
-/// The panel, ready to paint.
-#[derive(Default)]
-pub(super) struct Overlay {
-    pub shapes: Vec<ClippedPrimitive>,
-    pub pixels_per_point: f32,
-    /// The changes to its textures that are still to be made, in order. None frees one.
-    pub textures: Vec<(TextureId, Option<ImageDelta>)>,
-}
-
-impl Overlay {
-    /// Takes the shapes of a later one, and loses the texture changes of neither. Says whether
-    /// that changed anything.
-    pub fn update(&mut self, mut later: Overlay) -> bool {
-        let changed = !later.textures.is_empty()
-            || self.pixels_per_point != later.pixels_per_point
-            || !self.meshes().eq(later.meshes());
-        self.textures.append(&mut later.textures);
-        (self.shapes, self.pixels_per_point) = (later.shapes, later.pixels_per_point);
-        changed
-    }
-
-    fn meshes(&self) -> impl Iterator<Item = (&Mesh, Rect)> + Clone {
-        self.shapes.iter().filter_map(|shape| match &shape.primitive {
-            Primitive::Mesh(mesh) => Some((mesh, shape.clip_rect)),
-            Primitive::Callback(_) => None,
-        })
-    }
-}
 
 /// An image that the painter can draw.
 pub(super) struct Texture {

@@ -1,11 +1,12 @@
 //! The thread that draws the window, on a GPU that no headset shares.
 
-use super::likeness::look_alike;
-use super::painter::{Overlay, Painter, Texture};
-use super::shared::{Picture, Shared, Shot};
+use super::equality::same_picture;
+use super::mailbox::{Mailbox, Picture, SceneView};
+use super::painter::{Painter, Texture};
 use crate::document::Image as Pixels;
 use crate::gpu::present::{Capturer, Cut, Presenter};
 use crate::gpu::{Commands, Error, ImageDesc, Use, vk};
+use crate::panel::Overlay;
 use crate::render::{self, Eye, Fov, Governor, Quality, Renderer, Statistics, Target};
 use crate::{files, interact};
 use glam::UVec2;
@@ -20,7 +21,7 @@ const REPAINT: Duration = Duration::from_millis(500);
 
 /// The view that the picture holds, with nothing left out of it.
 struct Drawn {
-    shot: Shot,
+    view: SceneView,
     window: UVec2,
     quality: Quality,
     at: Instant,
@@ -43,10 +44,10 @@ pub(super) struct Screen {
 
 impl Screen {
     /// Draws the pictures that arrive, until the window closes.
-    pub fn run(presenter: Presenter, shared: &Shared) {
+    pub fn run(presenter: Presenter, mailbox: &Mailbox) {
         let gpu = presenter.gpu().clone();
-        let drawn = Self::new(presenter).and_then(|mut screen| screen.keep_drawing(shared));
-        shared.close(drawn.err().map(Into::into));
+        let drawn = Self::new(presenter).and_then(|mut screen| screen.keep_drawing(mailbox));
+        mailbox.close(drawn.err().map(Into::into));
         gpu.shut_down();
     }
 
@@ -65,10 +66,10 @@ impl Screen {
         })
     }
 
-    fn keep_drawing(&mut self, shared: &Shared) -> Result<(), Error> {
+    fn keep_drawing(&mut self, mailbox: &Mailbox) -> Result<(), Error> {
         loop {
-            shared.change(|state| state.hungry = state.picture.is_none());
-            let mut state = shared.wait(Duration::from_secs(1), |state| state.picture.is_some());
+            mailbox.change(|state| state.wants_picture = state.picture.is_none());
+            let mut state = mailbox.wait(Duration::from_secs(1), |state| state.picture.is_some());
             if state.closed {
                 return Ok(());
             }
@@ -80,11 +81,11 @@ impl Screen {
             drop(state);
 
             let mut changed = match picture {
-                Picture::Scene(shot) => {
-                    let work = self.draw(shot, size, screenshot)?;
-                    let mut state = shared.lock();
+                Picture::Scene(view) => {
+                    let work = self.draw(view, size, screenshot)?;
+                    let mut state = mailbox.lock();
                     if let Some(work) = work.filter(|_| !state.mirroring) {
-                        state.work.add(work);
+                        state.rendered.add(work);
                     }
                     work.is_some()
                 }
@@ -94,10 +95,10 @@ impl Screen {
                 }
             };
             if screenshot && let Some(pixels) = self.read_back()? {
-                let news = save(&pixels);
-                shared.lock().news = Some(news);
+                let outcome = save(&pixels);
+                mailbox.lock().notification = Some(outcome);
             }
-            let later = shared.lock().overlay.take();
+            let later = mailbox.lock().overlay.take();
             changed |= later.is_some_and(|later| self.overlay.update(later));
             if let Self { presenter, painter, picture: Some(picture), overlay, painted, .. } = self
                 && (changed || painted.elapsed() >= REPAINT)
@@ -113,13 +114,13 @@ impl Screen {
     /// Draws a view unless the picture holds it already, and says what that took.
     fn draw(
         &mut self,
-        shot: Shot,
+        view: SceneView,
         window: UVec2,
         finest: bool,
     ) -> Result<Option<Statistics>, Error> {
         let same = self.drawn.as_ref().filter(|drawn| {
-            (drawn.window, drawn.shot.eye, drawn.shot.onlooker) == (window, shot.eye, shot.onlooker)
-                && look_alike(&drawn.shot.list, &shot.list)
+            (drawn.window, drawn.view.eye, drawn.view.onlooker) == (window, view.eye, view.onlooker)
+                && same_picture(&drawn.view.list, &view.list)
         });
         let finest = finest || same.is_some_and(|drawn| drawn.at.elapsed() >= STILL);
         if same.is_some_and(|drawn| !finest || drawn.quality == Quality::default()) {
@@ -132,7 +133,7 @@ impl Screen {
             none => none.insert(Renderer::new(gpu, render::Options::default())?),
         };
         let quality = if finest { Quality::default() } else { self.quality };
-        let eye = Eye { pose: shot.eye, fov: Fov::vertical(interact::DESK_FOV_DEGREES, window) };
+        let eye = Eye { pose: view.eye, fov: Fov::vertical(interact::DESK_FOV_DEGREES, window) };
         // The last frame may be waiting for the screen, which is no measure of this one's work.
         gpu.wait_idle()?;
         let began = Instant::now();
@@ -140,15 +141,15 @@ impl Screen {
         let resampled = quality.smooth_edges != renderer.options.quality.smooth_edges;
         renderer.options.quality = quality;
         renderer.options.complete = finest || resampled;
-        let target = Target { onlooker: shot.onlooker, ..Target::from(&color) };
-        let work = renderer.draw(&shot.list, &[eye], target)?;
+        let target = Target { onlooker: view.onlooker, ..Target::from(&color) };
+        let work = renderer.draw(&view.list, &[eye], target)?;
         renderer.wait()?;
         if !finest {
             self.quality = self.governor.observe(began.elapsed(), BUDGET);
         }
         self.picture.iter_mut().for_each(|picture| picture.filled = work.size);
         self.drawn =
-            (work.waiting == 0).then(|| Drawn { shot, window, quality, at: Instant::now() });
+            (work.waiting == 0).then(|| Drawn { view, window, quality, at: Instant::now() });
         Ok(Some(work))
     }
 
@@ -190,10 +191,10 @@ fn save(pixels: &Pixels) -> String {
     let folder = folder.or_else(|| std::env::current_dir().ok()).unwrap_or_default();
     let mut names = (1..).map(|number: u32| folder.join(format!("lissom-{number:03}.png")));
     let path = names.find(|path| !path.exists()).unwrap_or_default();
-    let news = match files::write_png(pixels, &path) {
+    let outcome = match files::write_png(pixels, &path) {
         Ok(()) => format!("saved a screenshot as {}", path.display()),
         Err(error) => format!("the screenshot was not saved: {error}"),
     };
-    log::info!("{news}");
-    news
+    log::info!("{outcome}");
+    outcome
 }

@@ -1,34 +1,33 @@
-//! The main thread's end of the window: its events, and its panel.
+//! The main thread's end of the window: its event_loop, and its panel.
 
 use super::clipboard::Clipboard;
-use super::keys::{self, Action};
-use super::painter::Overlay;
-use super::panel::{self, Panel};
+use super::mailbox::Mailbox;
+use super::platform::NativePlatform;
 use super::screen::Screen;
-use super::shared::Shared;
-use super::{Desk, Error};
+use super::{desk::Desk, error::Error, events};
 use crate::gpu::present::Presenter;
 use crate::interact::Overview;
+use crate::panel::{self, Action, Gestures, Overlay, Panel, WindowState};
 use glam::{UVec2, Vec2};
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
 use winit::application::ApplicationHandler;
-use winit::event::{ElementState, KeyEvent, WindowEvent};
+use winit::event::{ElementState, KeyEvent, MouseScrollDelta, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, EventLoop};
-use winit::keyboard::PhysicalKey;
+use winit::keyboard::KeyCode;
 use winit::window::{Fullscreen, WindowId};
 
 /// A window that is ready to open. A program can make only one, and only on its main thread.
 pub struct Window {
-    pub(super) events: EventLoop<()>,
-    shared: Arc<Shared>,
+    pub(super) event_loop: EventLoop<()>,
+    mailbox: Arc<Mailbox>,
     /// Nothing is sent. The other two threads each hold a sender until they have finished.
     busy: (mpsc::Sender<()>, mpsc::Receiver<()>),
 }
 
 impl Window {
     /// How long the other threads are given to finish. A covered window may never let one.
-    const PATIENCE: Duration = Duration::from_secs(5);
+    const SHUTDOWN_TIMEOUT: Duration = Duration::from_secs(5);
 
     /// Connects to the display.
     pub fn new() -> Result<Self, Error> {
@@ -36,16 +35,16 @@ impl Window {
         // Its Quit would take Command-Q, and end the program without a question.
         #[cfg(target_os = "macos")]
         winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(&mut builder, false);
-        let events = builder.build().map_err(|error| match error {
+        let event_loop = builder.build().map_err(|error| match error {
             winit::error::EventLoopError::RecreationAttempt => Error::Refused(error.to_string()),
             _ => Error::no_display(),
         })?;
-        Ok(Self { events, shared: Arc::default(), busy: mpsc::channel() })
+        Ok(Self { event_loop, mailbox: Arc::default(), busy: mpsc::channel() })
     }
 
     /// The end of the window that a frame loop holds, on another thread.
     pub fn desk(&self) -> Desk {
-        Desk::new(self.shared.clone(), self.events.create_proxy(), self.busy.0.clone())
+        Desk::new(self.mailbox.clone(), self.event_loop.create_proxy(), self.busy.0.clone())
     }
 
     /// Opens the window and serves it until it is closed, it fails, or its [`Desk`] is dropped.
@@ -53,26 +52,26 @@ impl Window {
     pub fn run(self, title: &str) {
         let (busy, finished) = self.busy;
         let mut handler =
-            Handler { title, shared: &self.shared, busy: Some(busy), finished, open: None };
-        let served = self.events.run_app(&mut handler);
-        self.shared.close(served.err().map(|error| Error::Refused(error.to_string())));
+            Handler { title, mailbox: &self.mailbox, busy: Some(busy), finished, open: None };
+        let served = self.event_loop.run_app(&mut handler);
+        self.mailbox.close(served.err().map(|error| Error::Refused(error.to_string())));
     }
 }
 
 struct Handler<'a> {
     title: &'a str,
-    shared: &'a Arc<Shared>,
+    mailbox: &'a Arc<Mailbox>,
     busy: Option<mpsc::Sender<()>>,
     finished: mpsc::Receiver<()>,
     open: Option<Open>,
 }
 
 impl ApplicationHandler for Handler<'_> {
-    fn resumed(&mut self, events: &ActiveEventLoop) {
+    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         let Some(busy) = self.busy.take() else { return };
-        match Open::new(events, self.title, self.shared.clone(), busy) {
+        match Open::new(event_loop, self.title, self.mailbox.clone(), busy) {
             Ok(open) => self.open = Some(open),
-            Err(error) => self.shared.close(Some(error)),
+            Err(error) => self.mailbox.close(Some(error)),
         }
     }
 
@@ -82,24 +81,24 @@ impl ApplicationHandler for Handler<'_> {
         }
     }
 
-    fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         if let Some(open) = &mut self.open {
-            open.handle(events, event);
+            open.handle(event_loop, event);
         }
     }
 
-    fn about_to_wait(&mut self, events: &ActiveEventLoop) {
-        if self.shared.lock().closed {
-            events.exit();
+    fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+        if self.mailbox.lock().closed {
+            event_loop.exit();
         }
     }
 
     fn exiting(&mut self, _: &ActiveEventLoop) {
         // The swapchain must go while the display is connected, and on macOS the process may end
         // straight after this, so the room must be left by then.
-        self.shared.close(None);
+        self.mailbox.close(None);
         self.busy = None;
-        let _ = self.finished.recv_timeout(Window::PATIENCE);
+        let _ = self.finished.recv_timeout(Window::SHUTDOWN_TIMEOUT);
         self.open = None;
     }
 }
@@ -107,28 +106,29 @@ impl ApplicationHandler for Handler<'_> {
 struct Open {
     egui: egui_winit::State,
     window: Arc<winit::window::Window>,
-    shared: Arc<Shared>,
+    mailbox: Arc<Mailbox>,
     /// The program's name, and the title with the scene's before it.
     program: String,
     title: String,
     panel: Panel,
     overview: Option<Overview>,
     clipboard: Clipboard,
+    platform: NativePlatform,
     occluded: bool,
 }
 
 impl Open {
     fn new(
-        events: &ActiveEventLoop,
+        event_loop: &ActiveEventLoop,
         title: &str,
-        shared: Arc<Shared>,
+        mailbox: Arc<Mailbox>,
         busy: mpsc::Sender<()>,
     ) -> Result<Self, Error> {
         let attributes = winit::window::Window::default_attributes()
             .with_title(title)
             .with_visible(false)
             .with_inner_size(winit::dpi::LogicalSize::new(1280, 720));
-        let window = events.create_window(attributes);
+        let window = event_loop.create_window(attributes);
         let window = Arc::new(window.map_err(|error| Error::Refused(error.to_string()))?);
         let presenter = Presenter::open(window.clone())?;
         window.set_visible(true);
@@ -142,7 +142,7 @@ impl Open {
             window.theme(),
             Some(largest),
         );
-        let screen = shared.clone();
+        let screen = mailbox.clone();
         std::thread::spawn(move || {
             Screen::run(presenter, &screen);
             drop(busy);
@@ -150,25 +150,26 @@ impl Open {
         let open = Self {
             egui,
             window,
-            shared,
+            mailbox,
             program: title.into(),
             title: title.into(),
             panel: Panel::default(),
             overview: None,
             clipboard: Clipboard::default(),
+            platform: NativePlatform::default(),
             occluded: false,
         };
         open.measure();
         Ok(open)
     }
 
-    fn handle(&mut self, events: &ActiveEventLoop, event: WindowEvent) {
+    fn handle(&mut self, event_loop: &ActiveEventLoop, event: WindowEvent) {
         // A drag that began in the scene must not hover over the panel's buttons as it passes.
         let in_scene = matches!(event, WindowEvent::CursorMoved { .. })
-            && self.shared.lock().controls.dragging();
+            && self.mailbox.lock().gestures.dragging();
         if let WindowEvent::KeyboardInput { event, .. } = &event
             && self.egui.egui_ctx().text_edit_focused()
-            && keys::may_paste(event, self.modifiers())
+            && self.may_paste(event)
         {
             self.clipboard.offer_to(&mut self.egui);
         }
@@ -180,64 +181,58 @@ impl Open {
         if response.repaint {
             self.window.request_redraw();
         }
-        let controls = |change: &dyn Fn(&mut super::controls::Controls)| {
-            change(&mut self.shared.lock().controls)
-        };
+        let context = self.egui.egui_ctx();
+        let gesture = |change: &dyn Fn(&mut Gestures)| change(&mut self.mailbox.lock().gestures);
         match event {
             WindowEvent::CloseRequested => self.ask_to_close(),
-            WindowEvent::Destroyed => self.shared.close(None),
+            WindowEvent::Destroyed => self.mailbox.close(None),
             WindowEvent::Resized(_) | WindowEvent::Moved(_) => self.measure(),
             WindowEvent::Occluded(occluded) => {
                 self.occluded = occluded;
                 self.measure();
             }
             WindowEvent::KeyboardInput { event, is_synthetic, .. } => {
-                self.key(events, &event, is_synthetic)
+                self.key(event_loop, &event, is_synthetic)
             }
-            WindowEvent::ModifiersChanged(keys) => controls(&|it| it.set_modifiers(keys.state())),
-            WindowEvent::Focused(false) => controls(&|it| it.let_go()),
-            WindowEvent::CursorLeft { .. } => controls(&|it| it.leave_window()),
+            WindowEvent::ModifiersChanged(keys) => {
+                gesture(&|it| it.set_modifiers(events::modifiers(keys.state())))
+            }
+            WindowEvent::Focused(false) => gesture(&Gestures::lose_focus),
+            WindowEvent::CursorLeft { .. } => gesture(&Gestures::leave_window),
             WindowEvent::CursorMoved { position, .. } => {
-                let position = Vec2::new(position.x as f32, position.y as f32);
-                let over_panel = self.panel_covers(position);
-                controls(&|it| it.move_to(position, over_panel));
+                gesture(&|it| it.move_pointer(pixels(position), context))
             }
-            WindowEvent::MouseInput { state, button, .. } => match state {
-                ElementState::Pressed => controls(&|it| {
-                    it.look_again(|at| self.panel_covers(at));
-                    it.press(button);
-                }),
-                ElementState::Released => controls(&|it| it.release(button)),
+            WindowEvent::MouseInput { state, button, .. } => match events::button(button) {
+                Some(button) if state.is_pressed() => {
+                    gesture(&|it| it.press_button(button, context))
+                }
+                Some(button) => gesture(&|it| it.release_button(button)),
+                None => {}
             },
-            WindowEvent::MouseWheel { delta, .. } => controls(&|it| it.scroll(delta)),
-            WindowEvent::PinchGesture { delta, .. } => controls(&|it| it.spread(delta as f32)),
+            WindowEvent::MouseWheel { delta, .. } => gesture(&|it| match delta {
+                MouseScrollDelta::LineDelta(x, y) => it.scroll(Vec2::new(x, y)),
+                MouseScrollDelta::PixelDelta(by) => it.scroll_pixels(pixels(by)),
+            }),
+            WindowEvent::PinchGesture { delta, .. } => gesture(&|it| it.pinch(delta as f32)),
             _ => {}
         }
     }
 
     fn ask_to_close(&mut self) {
-        let Some(overview) = &self.overview else { return self.shared.close(None) };
+        let Some(overview) = &self.overview else { return self.mailbox.close(None) };
         self.panel.ask_to_close(overview);
         self.lay_out();
     }
 
-    fn key(&mut self, events: &ActiveEventLoop, event: &KeyEvent, synthetic: bool) {
-        let pressed = event.state.is_pressed();
-        let context = self.egui.egui_ctx();
-        let typing =
-            context.text_edit_focused() || context.memory(|it| it.top_modal_layer().is_some());
-        let modifiers = self.modifiers();
-        let action = keys::action(event, modifiers).filter(|_| pressed && !event.repeat);
-        // These two stand in for a Mac's menu, which works during typing too.
-        let in_menu = matches!(action, Some(Action::Close | Action::Hide));
-        if pressed && (synthetic || typing && !in_menu) {
-            return;
-        }
-        let mut state = self.shared.lock();
-        if let PhysicalKey::Code(code) = event.physical_key {
-            // The S of a shortcut is not a step backwards.
-            state.controls.set_key(code, pressed && !keys::is_shortcut(modifiers));
-        }
+    fn key(&mut self, event_loop: &ActiveEventLoop, event: &KeyEvent, synthetic: bool) {
+        let (code, context) = (events::code(event), self.egui.egui_ctx());
+        let mut state = self.mailbox.lock();
+        let action = match event.state {
+            ElementState::Released => return state.gestures.release_key(code),
+            _ if synthetic => return,
+            _ if event.repeat => return state.gestures.repeat_key(code, context),
+            _ => state.gestures.press_key(code, events::typed(event), context),
+        };
         match action {
             Some(Action::Command(command)) => state.commands.push(command),
             Some(Action::NextMirror) => state.mirror = state.mirror.next(),
@@ -262,14 +257,16 @@ impl Open {
             }
             Some(Action::Hide) => {
                 drop(state);
-                hide_program(events);
+                hide_program(event_loop);
             }
             None => {}
         }
     }
 
-    fn modifiers(&self) -> winit::keyboard::ModifiersState {
-        self.shared.lock().controls.modifiers()
+    /// Whether a press may be the one that pastes, on some layout.
+    fn may_paste(&self, event: &KeyEvent) -> bool {
+        let is_shortcut = panel::is_shortcut(self.mailbox.lock().gestures.modifiers());
+        event.state.is_pressed() && (is_shortcut || event.physical_key == KeyCode::Insert)
     }
 
     fn fill_screen(&self, fill: bool) {
@@ -281,32 +278,25 @@ impl Open {
         let hidden = self.occluded || self.window.is_minimized() == Some(true);
         let rate = self.window.current_monitor().and_then(|it| it.refresh_rate_millihertz());
         let rate = rate.filter(|&rate| rate >= 20_000).unwrap_or(60_000);
-        self.shared.change(|state| {
-            state.controls.resize(size.as_vec2());
+        self.mailbox.change(|state| {
+            state.gestures.resize(size.as_vec2());
             state.size = if hidden { UVec2::ZERO } else { size };
             state.refresh = Duration::from_secs(1000) / rate;
         });
     }
 
-    /// Asked of the last layout, since a click may follow a move before there is another.
-    fn panel_covers(&self, pixel: Vec2) -> bool {
-        let context = self.egui.egui_ctx();
-        let point = egui::pos2(pixel.x, pixel.y) / context.pixels_per_point();
-        let floats = |layer: egui::LayerId| layer.order != egui::Order::Background;
-        context.layer_id_at(point).is_some_and(floats)
-    }
-
     fn lay_out(&mut self) {
         let was_full = self.window.fullscreen().is_some();
-        let mut state = self.shared.lock();
+        let mut state = self.mailbox.lock();
         self.overview = state.overview.take().or(self.overview.take());
         let Some(overview) = &self.overview else { return };
-        let mut view = panel::View {
+        let mut view = WindowState {
             mirror: state.mirroring.then_some(state.mirror),
-            news: state.news.take(),
-            work: state.work,
+            notification: state.notification.take(),
+            rendered: state.rendered,
+            traffic: crate::net::traffic(),
             full_screen: was_full,
-            ..panel::View::default()
+            ..WindowState::default()
         };
         drop(state);
         let scene = overview.document.settings().title.as_ref();
@@ -321,27 +311,21 @@ impl Open {
 
         let context = self.egui.egui_ctx().clone();
         let mut commands = Vec::new();
-        let mut output = context.run_ui(self.egui.take_egui_input(&self.window), |ui| {
-            commands.extend(self.panel.show(ui, overview, &mut view));
+        let output = context.run_ui(self.egui.take_egui_input(&self.window), |ui| {
+            commands.extend(self.panel.show(ui, overview, &mut view, &mut self.platform));
         });
         self.clipboard.take_from(&output.platform_output);
         if view.full_screen != was_full {
             self.fill_screen(view.full_screen);
         }
         if view.closes {
-            self.shared.close(None);
+            self.mailbox.close(None);
         }
         self.egui.handle_platform_output(&self.window, output.platform_output);
-        let changes = &mut output.textures_delta;
-        let set = (changes.set.drain())
-            .flat_map(|(id, deltas)| deltas.into_iter().map(move |delta| (id, Some(delta))));
-        let overlay = Overlay {
-            textures: set.chain(changes.free.drain().map(|id| (id, None))).collect(),
-            shapes: context.tessellate(output.shapes, output.pixels_per_point),
-            pixels_per_point: output.pixels_per_point,
-        };
+        let overlay =
+            Overlay::new(&context, output.shapes, output.textures_delta, output.pixels_per_point);
 
-        let mut state = self.shared.lock();
+        let mut state = self.mailbox.lock();
         state.commands.append(&mut commands);
         state.screenshot |= view.screenshot;
         state.mirror = view.mirror.unwrap_or(state.mirror);
@@ -349,9 +333,13 @@ impl Open {
     }
 }
 
+fn pixels(position: winit::dpi::PhysicalPosition<f64>) -> Vec2 {
+    Vec2::new(position.x as f32, position.y as f32)
+}
+
 #[cfg(target_os = "macos")]
-fn hide_program(events: &ActiveEventLoop) {
-    winit::platform::macos::ActiveEventLoopExtMacOS::hide_application(events);
+fn hide_program(event_loop: &ActiveEventLoop) {
+    winit::platform::macos::ActiveEventLoopExtMacOS::hide_application(event_loop);
 }
 
 #[cfg(not(target_os = "macos"))]

@@ -140,10 +140,10 @@ impl Frames {
         );
     }
 
-    fn drop_headset(&mut self, news: &str, look_again_after: Option<Duration>) {
-        log::info!("{news}");
+    fn drop_headset(&mut self, reason: &str, look_again_after: Option<Duration>) {
+        log::info!("{reason}");
         if let Some(desk) = &self.desk {
-            desk.announce(news.into());
+            desk.notify(reason.into());
         }
         if let Some(Worn { capturer, headset }) = self.worn.take() {
             drop(capturer);

@@ -1,9 +1,8 @@
-//! What a press of a key does. The keys that act while held are in `controls`.
+//! What a press of a key does. The keys that act while held are in `gestures`.
 
 use crate::document::View;
 use crate::interact::{Command, Tool};
-use winit::event::KeyEvent;
-use winit::keyboard::{Key, KeyCode, ModifiersState, PhysicalKey};
+use egui::{Context, Key, Modifiers};
 
 /// Every control at a desk, under its heading, as the panel lists them.
 pub(super) const HELP: &[(&str, &[(&str, &str)])] = &[
@@ -47,7 +46,8 @@ pub(super) const HELP: &[(&str, &[(&str, &str)])] = &[
     ),
 ];
 
-pub(super) enum Action {
+/// What a key asks of the room or of the window.
+pub enum Action {
     Command(Command),
     NextMirror,
     TogglePanel,
@@ -61,66 +61,58 @@ pub(super) enum Action {
 }
 
 /// Whether Ctrl is held, or a Mac's Command.
-pub(super) fn is_shortcut(modifiers: ModifiersState) -> bool {
-    modifiers.control_key() || modifiers.super_key()
+pub fn is_shortcut(modifiers: Modifiers) -> bool {
+    modifiers.ctrl || modifiers.mac_cmd
 }
 
-/// Whether a press may be the one that pastes, on some layout.
-pub(super) fn may_paste(event: &KeyEvent, modifiers: ModifiersState) -> bool {
-    event.state.is_pressed() && (is_shortcut(modifiers) || event.physical_key == KeyCode::Insert)
+/// Whether a text field or a dialog is open, and so takes the keys.
+pub(super) fn panel_has_keyboard(context: &Context) -> bool {
+    context.text_edit_focused() || context.memory(|it| it.top_modal_layer().is_some())
 }
 
-pub(super) fn action(event: &KeyEvent, modifiers: ModifiersState) -> Option<Action> {
-    let PhysicalKey::Code(code) = event.physical_key else { return None };
-    for_key(code, &event.logical_key, modifiers)
-}
-
-fn for_key(code: KeyCode, key: &Key, modifiers: ModifiersState) -> Option<Action> {
-    use KeyCode::*;
+/// `code` is the key's place on a US keyboard, and `typed` is what it gives on this one.
+pub(super) fn action(
+    code: Option<Key>,
+    typed: Option<char>,
+    modifiers: Modifiers,
+) -> Option<Action> {
+    use Key::*;
     let command = |command| Some(Action::Command(command));
-    let letter = letter(code, key);
+    let letter = typed.and_then(|typed| letter(code, typed));
+    let command_alone = modifiers.mac_cmd && !(modifiers.ctrl || modifiers.shift || modifiers.alt);
     if is_shortcut(modifiers) {
         return match letter? {
-            'z' if !modifiers.shift_key() => command(Command::Undo),
+            'z' if !modifiers.shift => command(Command::Undo),
             'z' | 'y' => command(Command::Redo),
             // Not with Ctrl, which is often held to look around while Q goes down.
-            'q' if modifiers == ModifiersState::SUPER => Some(Action::Close),
-            'h' if modifiers == ModifiersState::SUPER => Some(Action::Hide),
+            'q' if command_alone => Some(Action::Close),
+            'h' if command_alone => Some(Action::Hide),
             _ => None,
         };
     }
-    let among = |keys: &[KeyCode]| keys.iter().position(|&other| other == code);
-    if let Some(index) = among(&[Digit1, Digit2, Digit3, Digit4, Digit5]) {
+    let among = |keys: &[Key]| keys.iter().position(|&other| Some(other) == code);
+    if let Some(index) = among(&[Num1, Num2, Num3, Num4, Num5, Num6, Num7, Num8, Num9]) {
         return command(Command::Tool(*Tool::ALL.get(index)?));
     }
-    if let Some(index) = among(&[F1, F2, F3, F4, F5, F6]).filter(|_| !modifiers.alt_key()) {
+    if let Some(index) = among(&[F1, F2, F3, F4, F5, F6]).filter(|_| !modifiers.alt) {
         return command(Command::ToggleView(*View::ALL.get(index)?));
     }
     match (code, letter) {
-        (Home, _) | (_, Some('r')) => command(Command::ResetView),
+        (Some(Home), _) | (_, Some('r')) => command(Command::ResetView),
         (_, Some('m')) => Some(Action::NextMirror),
         (_, Some('h')) => Some(Action::TogglePanel),
-        (F7, _) => Some(Action::ToggleMeter),
-        (F11, _) => Some(Action::ToggleFullScreen),
-        (Escape, _) => Some(Action::LeaveFullScreen),
-        (F12, _) => Some(Action::Screenshot),
+        (Some(F7), _) => Some(Action::ToggleMeter),
+        (Some(F11), _) => Some(Action::ToggleFullScreen),
+        (Some(Escape), _) => Some(Action::LeaveFullScreen),
+        (Some(F12), _) => Some(Action::Screenshot),
         _ => None,
     }
 }
 
 /// The Latin letter on a key, or on a keyboard that has none, the one that QWERTY has there.
-fn letter(code: KeyCode, key: &Key) -> Option<char> {
-    let Key::Character(text) = key else { return None };
-    match (text.chars().next()?, code) {
-        (typed, _) if typed.is_ascii() => Some(typed.to_ascii_lowercase()),
-        (_, KeyCode::KeyH) => Some('h'),
-        (_, KeyCode::KeyM) => Some('m'),
-        (_, KeyCode::KeyQ) => Some('q'),
-        (_, KeyCode::KeyR) => Some('r'),
-        (_, KeyCode::KeyY) => Some('y'),
-        (_, KeyCode::KeyZ) => Some('z'),
-        _ => None,
-    }
+fn letter(code: Option<Key>, typed: char) -> Option<char> {
+    let letter = if typed.is_ascii() { typed } else { code?.name().parse().ok()? };
+    Some(letter.to_ascii_lowercase())
 }
 
 #[cfg(test)]
@@ -137,28 +129,26 @@ mod tests {
 
     #[test]
     fn command_q_asks_to_close_on_any_layout_and_ctrl_q_does_not() {
-        let (qwerty, french, russian) =
-            ((KeyCode::KeyQ, "q"), (KeyCode::KeyA, "q"), (KeyCode::KeyQ, "й"));
+        let (qwerty, french, russian) = ((Key::Q, "q"), (Key::A, "q"), (Key::Q, "й"));
         for (code, text) in [qwerty, french, russian] {
-            let press = |keys| for_key(code, &Key::Character(text.into()), keys);
-            assert!(matches!(press(ModifiersState::SUPER), Some(Action::Close)));
-            assert!(press(ModifiersState::CONTROL).is_none());
-            assert!(press(ModifiersState::empty()).is_none());
+            let press = |keys| action(Some(code), text.chars().next(), keys);
+            assert!(matches!(press(Modifiers::MAC_CMD), Some(Action::Close)));
+            assert!(press(Modifiers::CTRL).is_none());
+            assert!(press(Modifiers::NONE).is_none());
         }
     }
 
     #[test]
     fn undo_is_the_key_marked_z_on_any_layout() {
-        let press = |code, text: &str, keys| for_key(code, &Key::Character(text.into()), keys);
-        let (qwerty, german, russian) =
-            ((KeyCode::KeyZ, "z"), (KeyCode::KeyY, "z"), (KeyCode::KeyZ, "я"));
+        let press = |code, text: &str, keys| action(Some(code), text.chars().next(), keys);
+        let (qwerty, german, russian) = ((Key::Z, "z"), (Key::Y, "z"), (Key::Z, "я"));
         for (code, text) in [qwerty, german, russian] {
-            for keys in [ModifiersState::CONTROL, ModifiersState::SUPER] {
+            for keys in [Modifiers::CTRL, Modifiers::MAC_CMD] {
                 assert!(matches!(press(code, text, keys), Some(Action::Command(Command::Undo))));
-                let shifted = press(code, &text.to_uppercase(), keys | ModifiersState::SHIFT);
+                let shifted = press(code, &text.to_uppercase(), keys | Modifiers::SHIFT);
                 assert!(matches!(shifted, Some(Action::Command(Command::Redo))));
             }
-            assert!(press(code, text, ModifiersState::empty()).is_none());
+            assert!(press(code, text, Modifiers::NONE).is_none());
         }
     }
 }

@@ -61,7 +61,7 @@ fn hosting_keeps_the_scene_and_what_can_be_undone() {
 fn a_wrong_code_is_explained_and_only_it_needs_typing_again() {
     let mut ada = Seat::hosting("Ada");
     let (address, code) = ada.overview().invitation.unwrap();
-    let mut ben = Seat::knocking("Ben", &address, "abc");
+    let mut ben = Seat::requesting_to_join("Ben", &address, "abc");
     assert!(ben.shows("4 to 64 characters"));
     ben.type_beside("Code", "not it");
     until([&mut ada, &mut ben], |[_, ben]| ben.shows("wrong room code"));
@@ -134,7 +134,7 @@ fn the_teacher_closes_the_door_and_sends_someone_out() {
     until([&mut ada, &mut ben], |[_, ben]| ben.shows("has closed the door"));
     ada.click("Close the door");
     until([&mut ada], |[ada]| !ada.overview().rules.door_closed);
-    let mut cat = Seat::knocking("Cat", &address, &code);
+    let mut cat = Seat::requesting_to_join("Cat", &address, &code);
     until([&mut ada, &mut cat], |[ada, _]| ada.shows("Cat"));
 }
 

@@ -1,6 +1,6 @@
 //! Finds out whether a window can be drawn, by making one that is never shown.
 
-use super::{Error, Window};
+use super::{error::Error, window::Window};
 use crate::gpu::Gpu;
 use crate::gpu::present::Presenter;
 use std::sync::Arc;
@@ -12,18 +12,18 @@ use winit::window::WindowId;
 impl Window {
     /// Describes the GPU that would draw this window, or says why none can.
     pub fn examine_gpu<T>(self, describe: fn(&Gpu) -> T) -> Result<T, Error> {
-        let mut trial = Trial { describe, outcome: Err(refused("the desktop did not answer")) };
-        self.events.run_app(&mut trial).map_err(refused)?;
-        trial.outcome
+        let mut probe = Probe { describe, outcome: Err(refused("the desktop did not answer")) };
+        self.event_loop.run_app(&mut probe).map_err(refused)?;
+        probe.outcome
     }
 }
 
-struct Trial<T> {
+struct Probe<T> {
     describe: fn(&Gpu) -> T,
     outcome: Result<T, Error>,
 }
 
-impl<T> ApplicationHandler for Trial<T> {
+impl<T> ApplicationHandler for Probe<T> {
     fn resumed(&mut self, events: &ActiveEventLoop) {
         let hidden = winit::window::Window::default_attributes().with_visible(false);
         self.outcome = events.create_window(hidden).map_err(refused).and_then(|window| {

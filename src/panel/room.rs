@@ -1,9 +1,9 @@
 //! The Room page: hosting, joining and leaving.
 
-use super::signs::Signs;
-use super::{look, requests::Requests};
+use super::{invitation::InvitationCard, platform::Platform, toasts::Toasts};
+use super::{requests::Requests, style};
 use crate::interact::{Overview, RoomCommand};
-use crate::net::{Browser, Invitation, Status, Transport, as_typed};
+use crate::net::{Invitation, Status, Transport, as_typed};
 use crate::room::limits;
 use egui::{Button, RichText, Ui};
 
@@ -16,16 +16,6 @@ pub(super) struct Form {
     name: Option<String>,
     teacher_code: String,
     focus_on_address: bool,
-    pub search: Search,
-}
-
-/// Rooms are looked for only while their list is in view.
-#[derive(Default)]
-pub(super) enum Search {
-    #[default]
-    Resting,
-    Running(Browser),
-    Impossible,
 }
 
 impl Form {
@@ -33,47 +23,48 @@ impl Form {
         self.focus_on_address = true;
     }
 
-    pub fn stop_searching(&mut self) {
-        if let Search::Running(_) = self.search {
-            self.search = Search::Resting;
-        }
-    }
-
     pub fn show(
         &mut self,
         ui: &mut Ui,
         overview: &Overview,
-        signs: &mut Signs,
+        (card, toasts): (&mut InvitationCard, &mut Toasts),
+        platform: &mut dyn Platform,
         requests: &mut Requests,
     ) {
         match overview.status {
             Status::Alone => {
-                look::hint(ui, "You are working alone.");
+                style::hint(ui, "You are working alone.");
                 if ui.button("Host this scene").clicked() {
                     requests.send(RoomCommand::Host);
                 }
-                return self.join(ui, overview, requests);
+                return self.join(ui, overview, platform, requests);
             }
-            Status::Ended(_) => return self.join(ui, overview, requests),
-            Status::Hosting => hosting(ui, overview, signs, requests),
+            Status::Ended(_) => return self.join(ui, overview, platform, requests),
+            Status::Hosting => hosting(ui, overview, card, toasts, requests),
             _ => self.joined(ui, overview, requests),
         }
         self.focus_on_address = false;
-        self.stop_searching();
+        platform.stop_room_discovery();
     }
 
-    fn join(&mut self, ui: &mut Ui, overview: &Overview, requests: &mut Requests) {
-        look::heading(ui, "Join a room");
-        let picked = self.nearby(ui);
+    fn join(
+        &mut self,
+        ui: &mut Ui,
+        overview: &Overview,
+        platform: &mut dyn Platform,
+        requests: &mut Requests,
+    ) {
+        style::heading(ui, "Join a room");
+        let picked = self.nearby(ui, platform);
         ui.add_space(4.0);
         let name = self.name.get_or_insert_with(|| overview.me().name.clone());
         let fields = [
-            ("Address", look::text_field(&mut self.address).hint_text("as the host shows it")),
-            ("Code", look::text_field(&mut self.code)),
-            ("Your name", look::text_field(name).char_limit(limits::NAME)),
+            ("Address", style::text_field(&mut self.address).hint_text("as the host shows it")),
+            ("Code", style::text_field(&mut self.code)),
+            ("Your name", style::text_field(name).char_limit(limits::NAME)),
         ];
-        let fields = fields.map(|(caption, field)| look::row(ui, caption, |ui| ui.add(field)).1);
-        let entered = fields.iter().any(look::entered);
+        let fields = fields.map(|(caption, field)| style::row(ui, caption, |ui| ui.add(field)).1);
+        let entered = fields.iter().any(style::entered);
         // A pasted link, or a line as the host's terminal printed it, holds the code too.
         if fields[0].lost_focus()
             && let Some(whole) = Invitation::parse(&self.address)
@@ -88,16 +79,16 @@ impl Form {
         };
         wanted.into_iter().for_each(|index| fields[index].request_focus());
         let (_, button) =
-            look::row(ui, "", |ui| ui.add_enabled(missing.is_none(), look::main_button("Join")));
+            style::row(ui, "", |ui| ui.add_enabled(missing.is_none(), style::main_button("Join")));
         if missing.is_none() && (entered || button.clicked()) {
             let join = RoomCommand::Join {
                 address: self.address.clone(),
                 code: self.code.clone(),
                 name: name.clone(),
             };
-            let doubt = "Join the room? The changes to this scene are not saved.";
+            let warning = "Join the room? The changes to this scene are not saved.";
             requests.ask_if(
-                (overview.changed && !overview.autosaved).then(|| doubt.into()),
+                (overview.changed && !overview.autosaved).then(|| warning.into()),
                 "Go ahead",
                 join,
             );
@@ -105,23 +96,18 @@ impl Form {
     }
 
     /// Lists the rooms on this network, and says whether one was picked.
-    fn nearby(&mut self, ui: &mut Ui) -> bool {
-        if let Search::Resting = self.search {
-            let started =
-                Browser::start().inspect_err(|error| log::warn!("cannot look for rooms: {error}"));
-            self.search = started.map_or(Search::Impossible, Search::Running);
-        }
-        let Search::Running(browser) = &mut self.search else {
-            look::hint(ui, "Rooms cannot be listed here, but an address works.");
+    fn nearby(&mut self, ui: &mut Ui, platform: &mut dyn Platform) -> bool {
+        let Some(rooms) = platform.nearby_rooms() else {
+            style::hint(ui, "Rooms cannot be listed here, but an address works.");
             return false;
         };
-        let (rooms, mut picked) = (browser.rooms(), false);
+        let mut picked = false;
         if rooms.is_empty() {
-            ui.horizontal(|ui| look::hint(ui, "Looking for rooms on this network…"));
+            ui.horizontal(|ui| style::hint(ui, "Looking for rooms on this network…"));
         }
         for room in &rooms {
             let address = as_typed(&room.address);
-            if look::item(ui, self.address == address, &room.title, address).clicked() {
+            if style::item(ui, self.address == address, &room.title, address).clicked() {
                 (self.address, picked) = (address.into(), true);
             }
         }
@@ -130,7 +116,7 @@ impl Form {
 
     fn joined(&mut self, ui: &mut Ui, overview: &Overview, requests: &mut Requests) {
         let role = if overview.teaches() { "a teacher" } else { "a student" };
-        look::hint(
+        style::hint(
             ui,
             match overview.status {
                 Status::Joined(Transport::Tcp) => format!(
@@ -150,30 +136,36 @@ impl Form {
         if overview.teaches() {
             return;
         }
-        look::heading(ui, "Are you a teacher?");
-        let field = look::text_field(&mut self.teacher_code)
+        style::heading(ui, "Are you a teacher?");
+        let field = style::text_field(&mut self.teacher_code)
             .password(true)
             .hint_text("type it and press Enter");
-        if look::entered(&look::row(ui, "Teacher's code", |ui| ui.add(field)).1) {
+        if style::entered(&style::row(ui, "Teacher's code", |ui| ui.add(field)).1) {
             requests.send(RoomCommand::TeacherCode(std::mem::take(&mut self.teacher_code)));
         }
     }
 }
 
-fn hosting(ui: &mut Ui, overview: &Overview, signs: &mut Signs, requests: &mut Requests) {
+fn hosting(
+    ui: &mut Ui,
+    overview: &Overview,
+    card: &mut InvitationCard,
+    toasts: &mut Toasts,
+    requests: &mut Requests,
+) {
     let Some((address, code)) = &overview.invitation else { return };
     let exact = |text: &str| RichText::new(text).monospace().size(15.0);
     let line = |ui: &mut Ui, caption, text: &str| {
-        look::row(ui, caption, |ui| ui.add(egui::Label::new(exact(text)).wrap()))
+        style::row(ui, caption, |ui| ui.add(egui::Label::new(exact(text)).wrap()))
     };
-    look::hint(ui, "You are hosting. Others choose Room and type these.");
+    style::hint(ui, "You are hosting. Others choose Room and type these.");
     line(ui, "Address", as_typed(address));
     for other in overview.addresses.iter().filter(|other| *other != address) {
         line(ui, "or", as_typed(other));
     }
     line(ui, "Code", code);
     // The window may be on a projector, so this one shows only while it is pressed.
-    look::row(ui, "Teacher's code", |ui| {
+    style::row(ui, "Teacher's code", |ui| {
         let held = ui
             .add(Button::new("Hold to see").sense(egui::Sense::click_and_drag()))
             .is_pointer_button_down_on();
@@ -185,7 +177,7 @@ fn hosting(ui: &mut Ui, overview: &Overview, signs: &mut Signs, requests: &mut R
     });
     ui.add_space(4.0);
     ui.horizontal(|ui| {
-        signs.enlarged |= ui.add(look::main_button("Show it large")).clicked();
+        card.enlarged |= ui.add(style::main_button("Show it large")).clicked();
         if ui
             .button("Copy a link")
             .on_hover_text("To paste into a chat. It holds the code.")
@@ -193,12 +185,12 @@ fn hosting(ui: &mut Ui, overview: &Overview, signs: &mut Signs, requests: &mut R
         {
             let whole = Invitation::parse(&format!("{} {code}", as_typed(address)));
             ui.copy_text(whole.map(|whole| whole.url()).unwrap_or_default());
-            signs.tell(ui.ctx(), "copied the link; it goes in the Address field".into());
+            toasts.notify(ui.ctx(), "copied the link; it goes in the Address field".into());
         }
         if ui.button("Stop hosting").clicked() {
-            let doubt = "Close the room? Everyone keeps the scene as it is, and can save a copy.";
+            let warning = "Close the room? Everyone keeps the scene as it is, and can save a copy.";
             requests.ask_if(
-                (overview.people.len() > 1).then(|| doubt.into()),
+                (overview.people.len() > 1).then(|| warning.into()),
                 "Close it",
                 RoomCommand::Leave,
             );

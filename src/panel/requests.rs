@@ -1,13 +1,25 @@
 //! What the person has asked for, and the question before anything that cannot be undone.
 
-use super::{files::Chooser, look};
-use crate::interact::{Command, RoomCommand};
+use super::style;
+use crate::interact::{Command, Overview, RoomCommand};
+use crate::room::plain_text;
 use egui::{Context, Ui};
+use std::path::PathBuf;
+
+/// What a file is to be chosen for.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Purpose {
+    Opening,
+    Saving,
+    Exporting,
+}
 
 #[derive(Default)]
 pub(super) struct Requests {
     /// Whether the person has agreed to close the window.
     pub closes: bool,
+    /// Has the file dialog open.
+    pub choose_file: Option<Purpose>,
     commands: Vec<Command>,
     question: Option<Question>,
 }
@@ -42,39 +54,53 @@ impl Requests {
     }
 
     /// Asks only if there is a reason to.
-    pub fn ask_if(&mut self, doubt: Option<String>, yes: &'static str, command: RoomCommand) {
-        match doubt {
+    pub fn ask_if(&mut self, warning: Option<String>, yes: &'static str, command: RoomCommand) {
+        match warning {
             Some(text) => self.ask(text, yes, command),
             None => self.send(command),
         }
     }
 
-    /// Someone who asks to close again, while the question stands, has answered it.
-    pub fn ask_to_close(&mut self, doubt: Option<&str>) {
-        let stands = self.question.as_ref().is_some_and(|question| question.command.is_none());
-        self.closes = stands || doubt.is_none();
-        self.question =
-            doubt.map(|text| Question { text: text.into(), yes: "Close", command: None });
+    /// Opens a file or a lesson, after asking if anyone's work could be lost.
+    pub fn open(&mut self, path: PathBuf, overview: &Overview) {
+        let name = plain_text(&path.file_name().unwrap_or_default().to_string_lossy(), 80);
+        let warning = match overview.people.len() {
+            _ if !overview.may_open() => None,
+            1 if !overview.changed => None,
+            1 => Some(format!("Open “{name}”? The changes to this scene are not saved.")),
+            _ => Some(format!(
+                "Switch everyone to “{name}”? What they have made is kept in a backup."
+            )),
+        };
+        self.ask_if(warning, "Go ahead", RoomCommand::Open(path));
     }
 
-    pub fn finish_pass(&mut self, context: &Context, chooser: &mut Chooser) -> Vec<Command> {
+    /// Someone who asks to close again, while the question stands, has answered it.
+    pub fn ask_to_close(&mut self, warning: Option<&str>) {
+        let stands = self.question.as_ref().is_some_and(|question| question.command.is_none());
+        self.closes = stands || warning.is_none();
+        self.question =
+            warning.map(|text| Question { text: text.into(), yes: "Close", command: None });
+    }
+
+    pub fn finish_pass(&mut self, context: &Context) -> Vec<Command> {
         if let Some(question) = self.question.take() {
-            let shown = look::dialog("question").show(context, |ui| {
+            let shown = style::dialog("question").show(context, |ui| {
                 ui.set_width(340.0);
-                ui.label(look::in_order(&question.text));
+                ui.label(style::in_order(&question.text));
                 ui.add_space(10.0);
                 let buttons = |ui: &mut Ui| {
-                    let agreed = ui.add(look::main_button(question.yes)).clicked();
+                    let agreed = ui.add(style::main_button(question.yes)).clicked();
                     if ui.button("Cancel").clicked() {
                         ui.close();
                     }
                     if question.loses_scene() && ui.button("Save a copy first…").clicked() {
-                        chooser.start(super::files::Purpose::Saving);
+                        self.choose_file = Some(Purpose::Saving);
                         ui.close();
                     }
                     agreed
                 };
-                ui.horizontal(|ui| look::at_the_end(ui, buttons)).inner
+                ui.horizontal(|ui| style::at_the_end(ui, buttons)).inner
             });
             if shown.inner {
                 self.closes = question.command.is_none();

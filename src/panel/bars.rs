@@ -1,10 +1,21 @@
 //! The two bars that are always there: the tabs, and the tools.
 
-use super::look::{self, GAP, ROW};
-use super::{Page, requests::Requests};
+use super::requests::Requests;
+use super::style::{self, GAP, ROW};
 use crate::document::Color;
 use crate::interact::{Command, Overview, Tool};
 use egui::{Align2, Area, Button, Context, Rect, Ui};
+
+/// What the drawer under the tabs can show.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Page {
+    Scene,
+    Objects,
+    Room,
+    People,
+    View,
+    Keys,
+}
 
 /// Pressing the open page's tab closes the drawer.
 pub(super) fn tabs(ui: &mut Ui, open: &mut Option<Page>, overview: &Overview) {
@@ -65,6 +76,7 @@ pub(super) fn tools(
         ui.add(plain("Hide")).on_hover_text("Key H").clicked()
     };
     let area = Area::new("tools".into()).anchor(Align2::CENTER_BOTTOM, [0.0, -GAP]);
-    let shown = area.show(context, |ui| look::card().show(ui, |ui| ui.horizontal(row).inner).inner);
+    let shown =
+        area.show(context, |ui| style::card().show(ui, |ui| ui.horizontal(row).inner).inner);
     (shown.response.rect, shown.inner)
 }

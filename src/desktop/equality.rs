@@ -5,8 +5,8 @@ use crate::scene::swarm::Swarm;
 use crate::scene::{DrawList, Item, Text};
 use std::sync::Arc;
 
-/// It may miss a likeness, but never a change.
-pub(super) fn look_alike(a: &DrawList, b: &DrawList) -> bool {
+/// It may take equal lists for different ones, but never the reverse.
+pub(super) fn same_picture(a: &DrawList, b: &DrawList) -> bool {
     let DrawList { time: _, settings, items, texts, lines, swarms, warnings: _ } = a;
     (items.len(), texts.len()) == (b.items.len(), b.texts.len())
         && *settings == b.settings
@@ -71,7 +71,7 @@ mod tests {
             scene.draw(&[], &mut list);
             list
         });
-        look_alike(&before, &after)
+        same_picture(&before, &after)
     }
 
     #[test]

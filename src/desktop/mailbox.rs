@@ -4,13 +4,11 @@
 //! screen's thread draws them. Each takes the lock only to swap values, never across a call to the
 //! window system or a GPU, so none can hold up another.
 
-use super::controls::Controls;
-use super::painter::Overlay;
-use super::{Error, Mirror};
+use super::error::Error;
 use crate::avatar::Pose;
 use crate::gpu::present::Capture;
 use crate::interact::{Command, Overview};
-use crate::render::Statistics;
+use crate::panel::{Gestures, Mirror, Overlay, Rendered};
 use crate::scene::DrawList;
 use glam::UVec2;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
@@ -19,34 +17,21 @@ use std::time::Duration;
 /// What the window shows next.
 pub(super) enum Picture {
     /// A view for the window to draw.
-    Scene(Shot),
+    Scene(SceneView),
     /// What the headset was shown.
     Copy(Capture),
 }
 
-pub(super) struct Shot {
+pub(super) struct SceneView {
     pub list: Arc<DrawList>,
     pub eye: Pose,
     /// Whether it is seen from outside this person, and so includes their head.
     pub onlooker: bool,
 }
 
-/// What has been drawn for this person: the headset's eyes if one is worn, or else the window.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Work {
-    pub pictures: u64,
-    pub latest: Statistics,
-}
-
-impl Work {
-    pub fn add(&mut self, picture: Statistics) {
-        (self.pictures, self.latest) = (self.pictures + 1, picture);
-    }
-}
-
 #[derive(Default)]
 pub(super) struct State {
-    pub controls: Controls,
+    pub gestures: Gestures,
     pub commands: Vec<Command>,
     pub mirror: Mirror,
     /// The window in pixels, which is zero while it is minimised or known to be covered.
@@ -59,12 +44,12 @@ pub(super) struct State {
     /// Taken by the main thread, and only then replaced.
     pub overview: Option<Overview>,
     pub mirroring: bool,
-    pub work: Work,
+    pub rendered: Rendered,
     /// The latest word on the headset, or on a screenshot.
-    pub news: Option<String>,
+    pub notification: Option<String>,
     pub picture: Option<Picture>,
     /// Whether the screen has nothing to draw.
-    pub hungry: bool,
+    pub wants_picture: bool,
 
     /// Set once the window is closed or has failed, or the frame thread has finished with it.
     pub closed: bool,
@@ -72,12 +57,12 @@ pub(super) struct State {
 }
 
 #[derive(Default)]
-pub(super) struct Shared {
+pub(super) struct Mailbox {
     state: Mutex<State>,
     changed: Condvar,
 }
 
-impl Shared {
+impl Mailbox {
     pub fn lock(&self) -> MutexGuard<'_, State> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }

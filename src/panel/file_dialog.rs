@@ -1,72 +1,55 @@
 //! The dialog that chooses a file to open or to write.
 
-use super::look::{self, ROW};
-use super::{requests::Requests, scenes};
+use super::platform::{EntryKind, Platform};
+use super::requests::{Purpose, Requests};
+use super::style::{self, ROW};
 use crate::interact::{Overview, RoomCommand};
 use crate::room::plain_text;
 use egui::{Context, Label, RichText, ScrollArea, Ui};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Purpose {
-    Opening,
-    Saving,
-    Exporting,
-}
-
-impl Purpose {
-    /// A name with none of them is given the first, when it is to be written.
-    fn endings(self) -> &'static [&'static str] {
-        match self {
-            Purpose::Opening => &["toml", "glb", "gltf", "obj", "stl"],
-            Purpose::Saving => &["toml"],
-            Purpose::Exporting => &["glb", "obj", "stl"],
-        }
-    }
-}
-
-struct Listed {
-    is_file: bool,
-    name: OsString,
-}
-
 #[derive(Default)]
-pub(super) struct Chooser {
+pub(super) struct FileDialog {
     /// Absent while the dialog is closed.
     purpose: Option<Purpose>,
     /// Kept from one time to the next.
     folder: PathBuf,
-    listed: Vec<Listed>,
+    listed: Vec<(EntryKind, OsString)>,
     typed: String,
     problem: Option<String>,
 }
 
-impl Chooser {
-    pub fn start(&mut self, purpose: Purpose) {
-        (self.purpose, self.typed) = (Some(purpose), String::new());
-        self.enter(&self.folder.join("."));
-    }
-
-    pub fn show(&mut self, context: &Context, overview: &Overview, requests: &mut Requests) {
+impl FileDialog {
+    pub fn show(
+        &mut self,
+        context: &Context,
+        overview: &Overview,
+        platform: &dyn Platform,
+        requests: &mut Requests,
+    ) {
+        if let Some(purpose) = requests.choose_file.take() {
+            (self.purpose, self.typed) = (Some(purpose), String::new());
+            self.enter(&self.folder.join("."), platform);
+        }
         let Some(purpose) = self.purpose else { return };
-        let shown = look::dialog("files").show(context, |ui| self.lay_out(ui, purpose));
+        let shown = style::dialog("files").show(context, |ui| self.lay_out(ui, purpose, platform));
         if shown.should_close() {
             self.purpose = None;
         }
         let Some(mut path) = shown.inner else { return };
-        if path.is_dir() {
-            return self.enter(&path);
+        let is_folder = |path: &Path| platform.entry_kind(path) == Some(EntryKind::Folder);
+        if is_folder(&path) {
+            return self.enter(&path, platform);
         }
-        if purpose != Purpose::Opening && !ends_in(&path, purpose.endings()) {
-            path.add_extension(purpose.endings()[0]);
+        if purpose != Purpose::Opening && !ends_in(&path, endings(purpose)) {
+            path.add_extension(endings(purpose)[0]);
         }
         let name = plain_text(&path.display().to_string(), 300);
+        let exists = platform.entry_kind(&path).is_some();
         let missing = match purpose {
-            Purpose::Opening => {
-                (!path.exists()).then(|| format!("There is no file called {name}."))
-            }
-            _ => (!path.parent().is_some_and(Path::is_dir))
+            Purpose::Opening => (!exists).then(|| format!("There is no file called {name}.")),
+            _ => (!path.parent().is_some_and(is_folder))
                 .then(|| format!("There is no folder to hold {name}.")),
         };
         if missing.is_some() {
@@ -74,16 +57,21 @@ impl Chooser {
         }
         self.purpose = None;
         self.folder = path.parent().unwrap_or(&self.folder).into();
-        let doubt = path.exists().then(|| format!("{name} exists already. Replace it?"));
+        let warning = exists.then(|| format!("{name} exists already. Replace it?"));
         match purpose {
-            Purpose::Opening => scenes::open(path, overview, requests),
-            Purpose::Saving => requests.ask_if(doubt, "Replace", RoomCommand::SaveCopy(path)),
-            Purpose::Exporting => requests.ask_if(doubt, "Replace", RoomCommand::Export(path)),
+            Purpose::Opening => requests.open(path, overview),
+            Purpose::Saving => requests.ask_if(warning, "Replace", RoomCommand::SaveCopy(path)),
+            Purpose::Exporting => requests.ask_if(warning, "Replace", RoomCommand::Export(path)),
         }
     }
 
     /// Gives the file or folder that was chosen.
-    fn lay_out(&mut self, ui: &mut Ui, purpose: Purpose) -> Option<PathBuf> {
+    fn lay_out(
+        &mut self,
+        ui: &mut Ui,
+        purpose: Purpose,
+        platform: &dyn Platform,
+    ) -> Option<PathBuf> {
         let (window, mut chosen) = (ui.ctx().content_rect().size(), None);
         let (title, hint, verb) = match purpose {
             Purpose::Opening => ("Open a scene or a model", "A name or a path", "Open"),
@@ -98,7 +86,7 @@ impl Chooser {
         ui.heading(title);
         ui.horizontal(|ui| {
             let parent = self.folder.parent().map(Path::to_owned);
-            for (caption, folder) in [("Up", parent), ("Home", dirs::home_dir())] {
+            for (caption, folder) in [("Up", parent), ("Home", platform.home())] {
                 if ui.add_enabled(folder.is_some(), egui::Button::new(caption)).clicked() {
                     chosen = folder;
                 }
@@ -113,9 +101,9 @@ impl Chooser {
             ROW,
             self.listed.len(),
             |ui, rows| {
-                for Listed { is_file, name } in &self.listed[rows] {
-                    let aside = if *is_file { "" } else { "folder" };
-                    if look::item(ui, false, &plain_text(&name.to_string_lossy(), 255), aside)
+                for (kind, name) in &self.listed[rows] {
+                    let aside = if *kind == EntryKind::File { "" } else { "folder" };
+                    if style::item(ui, false, &plain_text(&name.to_string_lossy(), 255), aside)
                         .clicked()
                     {
                         chosen = Some(self.folder.join(name));
@@ -124,20 +112,20 @@ impl Chooser {
             },
         );
         ui.separator();
-        let field = ui.add(look::text_field(&mut self.typed).hint_text(hint));
-        let entered = look::entered(&field);
+        let field = ui.add(style::text_field(&mut self.typed).hint_text(hint));
+        let entered = style::entered(&field);
         if ui.memory(|memory| memory.focused().is_none()) {
             field.request_focus();
         }
         if let Some(problem) = &self.problem {
-            ui.colored_label(look::ALARM, problem);
+            ui.colored_label(style::ALARM, problem);
         }
         ui.add_space(4.0);
         let buttons = |ui: &mut Ui| {
             let ready = !self.typed.trim().is_empty();
-            if ui.add_enabled(ready, look::main_button(verb)).clicked() || ready && entered {
-                let path = self.folder.join(as_meant(&self.typed));
-                if path.is_dir() {
+            if ui.add_enabled(ready, style::main_button(verb)).clicked() || ready && entered {
+                let path = self.folder.join(expand(&self.typed, platform.home()));
+                if platform.entry_kind(&path) == Some(EntryKind::Folder) {
                     self.typed.clear();
                 }
                 chosen = Some(path);
@@ -146,29 +134,35 @@ impl Chooser {
                 ui.close();
             }
         };
-        ui.horizontal(|ui| look::at_the_end(ui, buttons));
+        ui.horizontal(|ui| style::at_the_end(ui, buttons));
         chosen
     }
 
     /// Lists a folder, or stays where it is and says why not.
-    fn enter(&mut self, folder: &Path) {
-        let endings = self.purpose.map_or(&[][..], Purpose::endings);
-        let mut list = || {
-            let folder = dunce::canonicalize(folder)?;
-            let entries = std::fs::read_dir(&folder)?.flatten();
-            let shown =
-                entries.filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
-            let all = shown
-                .map(|entry| Listed { is_file: !entry.path().is_dir(), name: entry.file_name() });
-            self.listed =
-                all.filter(|it| !it.is_file || ends_in(it.name.as_ref(), endings)).collect();
-            self.listed
-                .sort_by_cached_key(|it| (it.is_file, it.name.to_string_lossy().to_lowercase()));
-            self.folder = folder;
-            std::io::Result::Ok(())
-        };
-        self.problem =
-            list().err().map(|error| format!("Cannot read {}: {error}", folder.display()));
+    fn enter(&mut self, folder: &Path, platform: &dyn Platform) {
+        let endings = self.purpose.map_or(&[][..], endings);
+        let listing = platform.read_folder(folder);
+        self.problem = listing
+            .as_ref()
+            .err()
+            .map(|error| format!("Cannot read {}: {error}", folder.display()));
+        let Ok(listing) = listing else { return };
+        (self.folder, self.listed) = listing;
+        self.listed.retain(|(kind, name)| {
+            !name.as_encoded_bytes().starts_with(b".")
+                && (*kind == EntryKind::Folder || ends_in(name.as_ref(), endings))
+        });
+        self.listed
+            .sort_by_cached_key(|(kind, name)| (*kind, name.to_string_lossy().to_lowercase()));
+    }
+}
+
+/// A name with none of them is given the first, when it is to be written.
+fn endings(purpose: Purpose) -> &'static [&'static str] {
+    match purpose {
+        Purpose::Opening => &["toml", "glb", "gltf", "obj", "stl"],
+        Purpose::Saving => &["toml"],
+        Purpose::Exporting => &["glb", "obj", "stl"],
     }
 }
 
@@ -178,12 +172,12 @@ fn ends_in(path: &Path, endings: &[&str]) -> bool {
 }
 
 /// A path as a shell would take it: without its quotes, and with `~` for the home folder.
-fn as_meant(typed: &str) -> PathBuf {
+fn expand(typed: &str, home: Option<PathBuf>) -> PathBuf {
     let typed = typed.trim();
     let unquoted =
         ['"', '\''].iter().find_map(|&quote| typed.strip_prefix(quote)?.strip_suffix(quote));
     let path = Path::new(unquoted.unwrap_or(typed));
-    match (path.strip_prefix("~"), dirs::home_dir()) {
+    match (path.strip_prefix("~"), home) {
         (Ok(rest), Some(home)) => home.join(rest),
         _ => path.into(),
     }

@@ -1,6 +1,6 @@
 //! A widget for each kind of value, and the lock that is held while one is dragged.
 
-use super::{look, requests::Requests};
+use super::{requests::Requests, style};
 use crate::document::{Color, Edit, Id, Slider};
 use crate::interact::{Command, Overview};
 use crate::parameter::{Entry, Kind, Limits, Param, Parameters, Value};
@@ -139,9 +139,9 @@ fn widget(ui: &mut Ui, value: &mut Value, entry: &Entry, parts: usize, ends: [f3
         (Value::Flag(flag), _) => _ = ui.add(egui::Checkbox::without_text(flag)),
         (Value::Choice(chosen), Kind::Choice(words)) => {
             let menu = egui::ComboBox::from_id_salt("choice").width(width);
-            menu.selected_text(look::words(words[usize::from(*chosen)])).show_ui(ui, |ui| {
+            menu.selected_text(style::words(words[usize::from(*chosen)])).show_ui(ui, |ui| {
                 (0..).zip(words).for_each(|(index, word)| {
-                    _ = ui.selectable_value(chosen, index, look::words(word))
+                    _ = ui.selectable_value(chosen, index, style::words(word))
                 });
             });
         }
@@ -199,7 +199,7 @@ pub(super) fn text(ui: &mut Ui, present: &str, hint: &str, multiline: bool) -> O
     let mut typed = typing.filter(|_| had_focus).unwrap_or_else(|| present.into());
     let field = match multiline {
         true => egui::TextEdit::multiline(&mut typed).desired_rows(2).desired_width(f32::INFINITY),
-        false => look::text_field(&mut typed),
+        false => style::text_field(&mut typed),
     };
     let field = ui.add(field.id(id).hint_text(hint));
     if field.has_focus() {

@@ -1,28 +1,28 @@
 //! The View and Keys pages.
 
-use super::{View, look, requests::Requests};
-use crate::desktop::{Mirror, keys};
-use crate::document::View as Teaching;
+use super::window_state::{Mirror, WindowState};
+use super::{requests::Requests, shortcuts::HELP, style};
+use crate::document::View;
 use crate::interact::{Command, Overview};
 use egui::{Label, Response, RichText, Ui};
 
 pub(super) fn show(
     ui: &mut Ui,
     overview: &Overview,
-    view: &mut View,
+    window: &mut WindowState,
     meter: &mut bool,
     requests: &mut Requests,
 ) {
-    look::heading(ui, "Teaching views, for you alone");
-    for (number, &teaching) in (1..).zip(Teaching::ALL) {
+    style::heading(ui, "Teaching views, for you alone");
+    for (number, &teaching) in (1..).zip(View::ALL) {
         let switch =
             |ui: &mut Ui| ui.checkbox(&mut overview.views.contains(&teaching), caption(teaching));
         if with_key(ui, &format!("F{number}"), switch).changed() {
             requests.send(Command::ToggleView(teaching));
         }
     }
-    if let Some(mirror) = &mut view.mirror {
-        look::heading(ui, "What the window shows of the headset");
+    if let Some(mirror) = &mut window.mirror {
+        style::heading(ui, "What the window shows of the headset");
         ui.horizontal_wrapped(|ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
             for (mode, caption) in Mirror::ALL {
@@ -30,39 +30,39 @@ pub(super) fn show(
             }
         });
     }
-    look::heading(ui, "The window");
+    style::heading(ui, "The window");
     with_key(ui, "F7", |ui| ui.checkbox(meter, "Performance overlay"));
-    with_key(ui, "F11", |ui| ui.checkbox(&mut view.full_screen, "Full screen"));
-    view.screenshot |= with_key(ui, "F12", |ui| ui.button("Take a screenshot")).clicked();
+    with_key(ui, "F11", |ui| ui.checkbox(&mut window.full_screen, "Full screen"));
+    window.screenshot |= with_key(ui, "F12", |ui| ui.button("Take a screenshot")).clicked();
     if with_key(ui, "R", |ui| ui.button("Return to your seat")).clicked() {
         requests.send(Command::ResetView);
     }
 }
 
-fn caption(view: Teaching) -> &'static str {
+fn caption(view: View) -> &'static str {
     match view {
-        Teaching::Wireframe => "Wireframe",
-        Teaching::Normals => "Normals and tangents",
-        Teaching::Frames => "Frames along curves",
-        Teaching::Polygon => "Control polygons",
-        Teaching::Uv => "Texture coordinates",
-        Teaching::Rest => "Shapes before deforming",
+        View::Wireframe => "Wireframe",
+        View::Normals => "Normals and tangents",
+        View::Frames => "Frames along curves",
+        View::Polygon => "Control polygons",
+        View::Uv => "Texture coordinates",
+        View::Rest => "Shapes before deforming",
     }
 }
 
 pub(super) fn keys(ui: &mut Ui) {
     ui.spacing_mut().item_spacing.y = 3.0;
-    for (heading, rows) in keys::HELP {
-        look::heading(ui, heading);
+    for (heading, rows) in HELP {
+        style::heading(ui, heading);
         for (keys, effect) in *rows {
-            let keys = if cfg!(target_os = "macos") {
+            let keys = if ui.ctx().os().is_mac() {
                 keys.replace("Ctrl +", "Cmd +")
             } else {
                 (*keys).into()
             };
             ui.columns_const(|[left, right]| {
                 left.vertical(|ui| ui.add(Label::new(RichText::new(keys).size(13.0)).wrap()));
-                right.vertical(|ui| look::hint(ui, *effect));
+                right.vertical(|ui| style::hint(ui, *effect));
             });
         }
     }
@@ -72,7 +72,7 @@ pub(super) fn keys(ui: &mut Ui) {
 fn with_key(ui: &mut Ui, key: &str, control: impl FnOnce(&mut Ui) -> Response) -> Response {
     let line = ui.horizontal(|ui| {
         let response = control(ui);
-        look::at_the_end(ui, |ui| ui.label(RichText::new(key).small().weak()));
+        style::at_the_end(ui, |ui| ui.label(RichText::new(key).small().weak()));
         response
     });
     line.inner

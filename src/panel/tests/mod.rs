@@ -1,12 +1,13 @@
 //! Drives the panel with made-up events, by the words that it shows, against a real participant.
 
-mod coaching;
 mod editing;
 mod files;
+mod hints;
 mod rooms;
 
-use super::{Panel, View, room::Search};
+use super::{Panel, WindowState};
 use crate::app::{Participant, hosting::Flags};
+use crate::desktop::NativePlatform;
 use crate::document::{Document, Object};
 use crate::interact::{Input, Overview};
 use crate::net::{Link, Status};
@@ -41,7 +42,8 @@ handles = true
 struct Seat {
     participant: Participant,
     panel: Panel,
-    view: View,
+    view: WindowState,
+    platform: NativePlatform,
     context: Context,
     window: Rect,
     /// What the last pass showed, from back to front.
@@ -58,14 +60,12 @@ impl Seat {
         participant.adopt(opened);
         participant
             .host_with(Flags { listen: Some(([127, 0, 0, 1], 0).into()), ..Flags::default() });
-        let mut panel = Panel::default();
-        // These tests must keep to loopback.
-        panel.room.search = Search::Impossible;
         let (view, window) =
-            (View::default(), Rect::from_min_size(Pos2::ZERO, vec2(1280.0, 2400.0)));
+            (WindowState::default(), Rect::from_min_size(Pos2::ZERO, vec2(1280.0, 2400.0)));
         let mut seat = Self {
             participant,
-            panel,
+            panel: Panel::default(),
+            platform: NativePlatform::without_discovery(),
             view,
             context: Context::default(),
             window,
@@ -85,7 +85,7 @@ impl Seat {
     }
 
     /// Someone who has typed an address, a code and their name, and pressed Enter.
-    fn knocking(name: &str, address: &str, code: &str) -> Self {
+    fn requesting_to_join(name: &str, address: &str, code: &str) -> Self {
         let mut seat = Self::new("login", "");
         seat.press(Modifiers::COMMAND, Key::J)
             .write(address)
@@ -98,7 +98,7 @@ impl Seat {
     fn joining(name: &str, host: &mut Seat) -> Self {
         let (address, code) =
             (host.beside("Address")[0].0.clone(), host.beside("Code")[0].0.clone());
-        let mut seat = Self::knocking(name, &address, &code);
+        let mut seat = Self::requesting_to_join(name, &address, &code);
         until([host, &mut seat], |[host, seat]| {
             matches!(seat.overview().status, Status::Joined(_))
                 && host.overview().people.iter().any(|it| it.name == name)
@@ -114,9 +114,9 @@ impl Seat {
             ..input
         };
         let (overview, mut commands) = (self.overview(), Vec::new());
-        let mut output = self
-            .context
-            .run_ui(input, |ui| commands.extend(self.panel.show(ui, &overview, &mut self.view)));
+        let mut output = self.context.run_ui(input, |ui| {
+            commands.extend(self.panel.show(ui, &overview, &mut self.view, &mut self.platform))
+        });
         output.textures_delta.clear();
         let texts = output.shapes.iter().filter_map(|clipped| {
             let Shape::Text(text) = &clipped.shape else { return None };

@@ -1,10 +1,10 @@
 //! Objects, parameters, deformers, tools and views.
 
 use super::*;
-use crate::desktop::{Mirror, panel::stock};
 use crate::document::View as Teaching;
 use crate::geometry::{Bounds, DeformerKind};
 use crate::interact::{Command, Tool};
+use crate::panel::{Mirror, presets};
 use crate::parameter::{Key as Step, Param};
 use crate::room::Lock;
 use glam::Vec3;
@@ -212,7 +212,7 @@ fn absent<'a>(node: &'a dyn Parameters, outer: &Param, found: &mut Vec<(Param, &
 }
 
 #[test]
-fn every_stock_shape_deformer_and_optional_setting_is_valid_and_none_is_missing() {
+fn every_preset_shape_deformer_and_optional_setting_is_valid_and_none_is_missing() {
     // These are text, come from files, or suit only some objects.
     const ELSEWHERE: [&str; 9] = [
         "shader",
@@ -225,20 +225,20 @@ fn every_stock_shape_deformer_and_optional_setting_is_valid_and_none_is_missing(
         "start_direction",
         "end_direction",
     ];
-    let shapes: Vec<_> = stock::shapes().map(|(key, _)| key).chain(["model"]).collect();
+    let shapes: Vec<_> = presets::shapes().map(|(key, _)| key).chain(["model"]).collect();
     assert!(crate::document::Shape::KEYS.iter().all(|key| shapes.contains(key)));
     let mut ada = Seat::new("Ada", "");
     for rest in [Bounds::of([Vec3::ZERO]), Bounds::of([Vec3::splat(-300.0), Vec3::splat(500.0)])] {
-        let mut objects: Vec<_> = stock::shapes().map(|(_, shape)| Object::from(shape)).collect();
+        let mut objects: Vec<_> = presets::shapes().map(|(_, shape)| Object::from(shape)).collect();
         objects[0].deform =
-            DeformerKind::built_in_keys().iter().map(|key| stock::deformer(key, rest)).collect();
+            DeformerKind::built_in_keys().iter().map(|key| presets::deformer(key, rest)).collect();
         for object in objects {
             let mut missing = Vec::new();
             absent(&object, &Param::whole(), &mut missing);
             ada.participant.command(Command::Add(object.clone().into()));
             let id = ada.overview().selected.unwrap();
             for (outer, key) in missing.into_iter().filter(|(_, key)| !ELSEWHERE.contains(key)) {
-                let offers = stock::offers(key, &[], rest);
+                let offers = presets::offers(key, &[], rest);
                 assert!(!offers.is_empty(), "nothing is offered for `{outer}.{key}`");
                 for (_, start) in offers {
                     let before = ada.document().clone();

@@ -1,7 +1,7 @@
 //! The top of the Objects page: the list, and adding, duplicating and deleting.
 
-use super::look::{self, ROW};
-use super::{requests::Requests, stock};
+use super::style::{self, ROW};
+use super::{presets, requests::Requests};
 use crate::document::{Edit, Id, Object, Shape};
 use crate::interact::{Command, Overview};
 use crate::room::{Lock, plain_text};
@@ -50,10 +50,10 @@ impl List {
                             || object.drawn_by.is_some()
                             || matches!(object.shape, Shape::Label(_));
                         let aside = if is_titled && holder.is_none() { kind(object) } else { "" };
-                        let item = look::item(ui, selected, &caption(object), aside);
+                        let item = style::item(ui, selected, &caption(object), aside);
                         holder
                             .into_iter()
-                            .for_each(|holder| look::tag(ui, item.rect.shrink(4.0), holder));
+                            .for_each(|holder| style::tag(ui, item.rect.shrink(4.0), holder));
                         if item.clicked() {
                             requests.send(Command::Select(Some(id).filter(|_| !selected)));
                         }
@@ -67,10 +67,10 @@ impl List {
 
 fn buttons(ui: &mut Ui, overview: &Overview, requests: &mut Requests) {
     ui.menu_button("Add…", |ui| {
-        for (key, shape) in stock::shapes() {
-            if ui.button(look::title(key)).clicked() {
+        for (key, shape) in presets::shapes() {
+            if ui.button(style::title(key)).clicked() {
                 requests
-                    .send(Command::Add(stock::object(shape, overview.eye, overview.ink).into()));
+                    .send(Command::Add(presets::object(shape, overview.eye, overview.ink).into()));
             }
         }
     });

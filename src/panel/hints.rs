@@ -1,21 +1,20 @@
 //! Shows a newcomer what the pointer does: its shape, and advice on each tool until it is used.
 
-use super::DRAWER_WIDTH;
-use super::look::{self, DIM, GAP, TEXT};
+use super::style::{self, DIM, DRAWER_WIDTH, GAP, TEXT};
 use crate::interact::{Overview, Tool, Touch};
 use egui::{Align2, Area, Context, CursorIcon, Rect, RichText, vec2};
 
 /// The seconds after which advice goes although its tool has not been used.
-const PATIENCE: f64 = 30.0;
+const TIMEOUT: f64 = 30.0;
 
 #[derive(Default)]
-pub(super) struct Coach {
+pub(super) struct Hints {
     known: Vec<Tool>,
     /// The tool that is being explained, and since when.
     explaining: Option<(Tool, f64)>,
 }
 
-impl Coach {
+impl Hints {
     /// Shows its advice in a corner of a place, since sliders hang at the foot of the middle.
     /// Gives what is left of the place.
     pub fn show(&mut self, context: &Context, place: Rect, overview: &Overview) -> Rect {
@@ -24,12 +23,12 @@ impl Coach {
         }
         self.explaining.take_if(|(tool, _)| *tool != overview.tool);
         let (tool, since) = *self.explaining.get_or_insert((overview.tool, context.time()));
-        if overview.touch == Touch::Busy || context.time() > since + PATIENCE {
+        if overview.touch == Touch::Busy || context.time() > since + TIMEOUT {
             self.known.push(tool);
         }
-        let area = Area::new("coach".into()).pivot(Align2::LEFT_BOTTOM).interactable(false);
+        let area = Area::new("hints".into()).pivot(Align2::LEFT_BOTTOM).interactable(false);
         let shown = area.fixed_pos(place.left_bottom()).show(context, |ui| {
-            look::card().inner_margin(egui::Margin::symmetric(12, 6)).show(ui, |ui| {
+            style::card().inner_margin(egui::Margin::symmetric(12, 6)).show(ui, |ui| {
                 ui.set_max_width(place.width() - 24.0);
                 let mut job = egui::text::LayoutJob::default();
                 for (part, color) in advice(tool).split('*').zip([DIM, TEXT].into_iter().cycle()) {

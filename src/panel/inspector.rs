@@ -1,8 +1,8 @@
 //! Every parameter of the selected object, laid out by walking its description.
 
 use super::fields::{self, Adjustment};
-use super::look::{self, ROW};
-use super::{changes, requests::Requests, stock};
+use super::style::{self, ROW};
+use super::{changes, presets, requests::Requests};
 use crate::document::{Id, Object, Shape, View};
 use crate::geometry::{Bounds, Deformer, DeformerKind};
 use crate::interact::{Change, Command, Overview};
@@ -56,7 +56,7 @@ pub(super) fn show(
     let Some((id, object)) =
         overview.selected.and_then(|id| Some((id, overview.document.get(id)?)))
     else {
-        return look::hint(ui, "Choose an object here, or click it in the scene.");
+        return style::hint(ui, "Choose an object here, or click it in the scene.");
     };
     let rest =
         overview.selected_bounds.unwrap_or(Bounds::of([Vec3::splat(-0.5), Vec3::splat(0.5)]));
@@ -73,7 +73,7 @@ impl Inspector<'_> {
             self.section(
                 ui,
                 &param,
-                &look::title(param.as_str()),
+                &style::title(param.as_str()),
                 true,
                 |_, _| {},
                 |this, ui| this.shape(ui, &param, shape),
@@ -118,7 +118,7 @@ impl Inspector<'_> {
         );
         for (place, animation) in object.animate.iter().enumerate() {
             let param = Param::from("animate").join(place);
-            let title = format!("Animation of {}", look::words(&animation.parameter));
+            let title = format!("Animation of {}", style::words(&animation.parameter));
             let stop = |this: &mut Self, ui: &mut Ui| {
                 this.remove_button(ui, || changes::stop_animation(place))
             };
@@ -131,7 +131,7 @@ impl Inspector<'_> {
     fn name(&mut self, ui: &mut Ui) {
         let present = self.object.name.as_deref().unwrap_or_default();
         if let (_, Some(name)) =
-            look::row(ui, "name", |ui| fields::text(ui, present, "none", false))
+            style::row(ui, "name", |ui| fields::text(ui, present, "none", false))
         {
             let name = Some(name.trim().to_owned()).filter(|name| !name.is_empty());
             self.change(Change::new(move |object| object.name = name.clone()));
@@ -143,7 +143,7 @@ impl Inspector<'_> {
         let shown = |name: Option<&str>| plain_text(name.unwrap_or("none"), 60);
         let others = self.overview.document.objects().filter(|(id, _)| *id != self.id);
         let names = others.filter_map(|(_, other)| other.name.as_deref()).take(MOST_PARENTS);
-        look::row(ui, "parent", |ui| {
+        style::row(ui, "parent", |ui| {
             let menu =
                 egui::ComboBox::from_id_salt("parent").width(ui.available_width()).truncate();
             menu.selected_text(shown(chosen)).show_ui(ui, |ui| {
@@ -172,7 +172,7 @@ impl Inspector<'_> {
 
     fn controls(&mut self, ui: &mut Ui) {
         self.own_parts(ui, &["handles", "movable"]);
-        look::row(ui, "show everyone", |ui| {
+        style::row(ui, "show everyone", |ui| {
             ui.horizontal_wrapped(|ui| {
                 ui.spacing_mut().item_spacing = egui::vec2(2.0, 2.0);
                 for &view in View::ALL {
@@ -183,7 +183,10 @@ impl Inspector<'_> {
                 }
             });
         });
-        look::hint(ui, "Click a number's name to animate it, or to give it a slider in the world.");
+        style::hint(
+            ui,
+            "Click a number's name to animate it, or to give it a slider in the world.",
+        );
     }
 
     fn own_parts(&mut self, ui: &mut Ui, keys: &[&str]) {
@@ -199,7 +202,7 @@ impl Inspector<'_> {
                 changes::restack(move |stack| stack.retain(|(was, _)| *was != Some(place)))
             });
             if ui
-                .add(look::quiet_button("Copy"))
+                .add(style::quiet_button("Copy"))
                 .on_hover_text("Duplicates this deformer")
                 .clicked()
             {
@@ -213,7 +216,7 @@ impl Inspector<'_> {
                 ("↓", "Applies it later", place + 1),
                 ("↑", "Applies it earlier", place.wrapping_sub(1)),
             ] {
-                if other < count && ui.add(look::quiet_button(arrow)).on_hover_text(hint).clicked()
+                if other < count && ui.add(style::quiet_button(arrow)).on_hover_text(hint).clicked()
                 {
                     this.change(changes::restack(move |stack| {
                         if place.max(other) < stack.len() {
@@ -223,7 +226,7 @@ impl Inspector<'_> {
                 }
             }
         };
-        let title = format!("{}. {}", place + 1, look::title(deformer.kind.key()));
+        let title = format!("{}. {}", place + 1, style::title(deformer.kind.key()));
         self.section(ui, &param, &title, true, buttons, |this, ui| {
             for kind in parts_of(&deformer.kind, Limits::ANY) {
                 this.parts(ui, &param.join(kind.key), &parts_of(kind.node, kind.limits));
@@ -245,8 +248,8 @@ impl Inspector<'_> {
     fn add_deformer(&mut self, ui: &mut Ui) {
         ui.menu_button("Add a deformer…", |ui| {
             for key in DeformerKind::built_in_keys() {
-                if ui.button(look::title(key)).clicked() {
-                    let deformer = stock::deformer(key, self.rest);
+                if ui.button(style::title(key)).clicked() {
+                    let deformer = presets::deformer(key, self.rest);
                     self.change(changes::restack(move |stack| {
                         stack.push((None, deformer.clone()))
                     }));
@@ -269,7 +272,7 @@ impl Inspector<'_> {
                 _ if !inner.is_empty() => groups.push((part, inner)),
                 (_, Some(key)) if part.node.is_optional() => {
                     offers.extend(
-                        stock::offers(key, &beside, self.rest)
+                        presets::offers(key, &beside, self.rest)
                             .into_iter()
                             .map(|offer| (key, offer)),
                     );
@@ -278,7 +281,7 @@ impl Inspector<'_> {
             }
         }
         for (part, inner) in groups {
-            let (param, mut title) = (outer.join(part.key), look::words(&part.key.to_string()));
+            let (param, mut title) = (outer.join(part.key), style::words(&part.key.to_string()));
             let is_list = matches!(inner[0].key, Key::Index(_));
             if is_list {
                 title += &format!(" ({})", inner.len());
@@ -298,7 +301,8 @@ impl Inspector<'_> {
                 ui.spacing_mut().item_spacing = egui::Vec2::ZERO;
                 ui.spacing_mut().button_padding.x = 5.0;
                 for (key, (caption, start)) in offers {
-                    if ui.add(look::quiet_button(format!("+ {}", look::words(caption)))).clicked() {
+                    if ui.add(style::quiet_button(format!("+ {}", style::words(caption)))).clicked()
+                    {
                         self.change(changes::write(outer.join(key), Some(start)));
                     }
                 }
@@ -321,7 +325,7 @@ impl Inspector<'_> {
         };
         let holder = self.overview.holder(&Lock::new(self.id, entry.param.clone()));
         self.scope(ui, entry.param.as_str(), |this, ui| {
-            let (caption, ()) = look::row(ui, &look::words(&part.key.to_string()), |ui| {
+            let (caption, ()) = style::row(ui, &style::words(&part.key.to_string()), |ui| {
                 if holder.is_some() {
                     ui.disable();
                 }
@@ -336,7 +340,7 @@ impl Inspector<'_> {
                     this.remove_button(ui, || changes::write(entry.param.clone(), None));
                 }
             });
-            holder.into_iter().for_each(|holder| look::tag(ui, caption.rect, holder));
+            holder.into_iter().for_each(|holder| style::tag(ui, caption.rect, holder));
             this.number_menu(&caption, &entry, &parts_of(part.node, part.limits));
         });
     }
@@ -346,7 +350,7 @@ impl Inspector<'_> {
         if entry.value.number().is_none() && components.is_empty() {
             return;
         }
-        let name = look::words(entry.param.keys().next_back().unwrap_or_default());
+        let name = style::words(entry.param.keys().next_back().unwrap_or_default());
         egui::Popup::menu(&caption.clone().on_hover_cursor(egui::CursorIcon::PointingHand)).show(
             |ui| {
                 let each = components.iter().filter_map(|part| {
@@ -402,14 +406,14 @@ impl Inspector<'_> {
                 if ui.add(heading).clicked() {
                     state.toggle(ui);
                 }
-                look::at_the_end(ui, |ui| buttons(this, ui));
+                style::at_the_end(ui, |ui| buttons(this, ui));
             });
             state.show_body_unindented(ui, |ui| ui.indent("body", |ui| body(this, ui)));
         });
     }
 
     fn remove_button(&mut self, ui: &mut Ui, change: impl FnOnce() -> Change) {
-        let button: Button = look::quiet_button("×").min_size(egui::vec2(ROW, ROW));
+        let button: Button = style::quiet_button("×").min_size(egui::vec2(ROW, ROW));
         if ui.add(button).on_hover_text("Removes this").clicked() {
             self.change(change());
         }

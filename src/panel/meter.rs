@@ -1,7 +1,7 @@
 //! The overlay that shows where a frame's time goes.
 
-use super::look::{self, DIM};
-use crate::desktop::shared::Work;
+use super::style::{self, DIM};
+use super::window_state::WindowState;
 use crate::interact::Overview;
 use egui::{Align2, Area, Context, Label, Rect, RichText, Ui};
 use std::time::Duration;
@@ -31,29 +31,36 @@ struct Tally {
 
 impl Meter {
     /// Shows it in the top right corner of a place.
-    pub fn show(&mut self, context: &Context, place: Rect, overview: &Overview, work: &Work) {
+    pub fn show(
+        &mut self,
+        context: &Context,
+        place: Rect,
+        overview: &Overview,
+        window: &WindowState,
+    ) {
         if !self.shown {
             return *self = Self::default();
         }
-        self.count(context.time(), overview, work);
+        self.count(context.time(), overview, window);
         let area = Area::new("meter".into()).pivot(Align2::RIGHT_TOP).fixed_pos(place.right_top());
         area.interactable(false).show(context, |ui| {
-            look::card().inner_margin(12).show(ui, |ui| {
+            style::card().inner_margin(12).show(ui, |ui| {
                 ui.set_width(WIDTH);
                 (ui.spacing_mut().item_spacing.y, ui.spacing_mut().interact_size.y) = (1.0, 14.0);
                 if self.lines.is_empty() {
-                    look::hint(ui, "Measuring…");
+                    style::hint(ui, "Measuring…");
                 }
                 self.lines.iter().for_each(|(caption, figure)| line(ui, caption, figure));
             });
         });
     }
 
-    fn count(&mut self, now: f64, overview: &Overview, work: &Work) {
-        let (stages, latest, traffic) = (overview.stages, work.latest, crate::net::traffic());
+    fn count(&mut self, now: f64, overview: &Overview, window: &WindowState) {
+        let (stages, rendered, traffic) = (overview.stages, window.rendered, window.traffic);
+        let latest = rendered.latest;
         let tally = self.tally.get_or_insert(Tally {
             began: now,
-            pictures: work.pictures,
+            pictures: rendered.pictures,
             traffic,
             times: Default::default(),
             samples: 0,
@@ -65,7 +72,7 @@ impl Meter {
         let Some(tally) = self.tally.take_if(|tally| now - tally.began >= PERIOD) else { return };
 
         let per_second = |count: u64| count as f64 / (now - tally.began);
-        let frames = match work.pictures - tally.pictures {
+        let frames = match rendered.pictures - tally.pictures {
             0 => "at rest".into(),
             count => format!("{:.0}/s", per_second(count)),
         };
@@ -92,10 +99,10 @@ impl Meter {
 
 fn line(ui: &mut Ui, caption: &str, figure: &str) {
     if figure.is_empty() {
-        return look::heading(ui, caption);
+        return style::heading(ui, caption);
     }
     ui.horizontal(|ui| {
         ui.label(RichText::new(caption).size(13.0).color(DIM));
-        look::at_the_end(ui, |ui| ui.add(Label::new(RichText::new(figure).monospace()).extend()));
+        style::at_the_end(ui, |ui| ui.add(Label::new(RichText::new(figure).monospace()).extend()));
     });
 }

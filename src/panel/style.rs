@@ -7,6 +7,8 @@ use egui::{Response, RichText, Sense, Shadow, Stroke, TextStyle, Ui, vec2};
 
 /// Between cards, and from the window's edge.
 pub(super) const GAP: f32 = 12.0;
+/// In points, within its margins.
+pub(super) const DRAWER_WIDTH: f32 = 348.0;
 pub(super) const ROW: f32 = 24.0;
 /// The column of captions beside fields.
 const CAPTION_WIDTH: f32 = 104.0;

@@ -1,6 +1,6 @@
 //! The People page: who is here, what they hold, and the teacher's powers.
 
-use super::{look, objects, requests::Requests};
+use super::{objects, requests::Requests, style};
 use crate::interact::{Command, Overview, PersonOverview};
 use crate::room::{Lock, Order, Role, plain_text};
 use egui::{Label, Layout, RichText, Sense, Ui, vec2};
@@ -20,10 +20,10 @@ pub(super) fn show(ui: &mut Ui, overview: &Overview, requests: &mut Requests) {
         ui.scope_builder(own_place, |ui| show_person(ui, person, drew, overview, requests));
     }
     if !authors.is_empty() {
-        look::heading(ui, "Gone, but their strokes remain");
+        style::heading(ui, "Gone, but their strokes remain");
     }
     for author in authors {
-        let name = look::in_order(&plain_text(author, 60));
+        let name = style::in_order(&plain_text(author, 60));
         line(
             ui,
             |ui| clear_strokes(ui, author, requests),
@@ -56,8 +56,8 @@ fn powers(ui: &mut Ui, overview: &Overview, requests: &mut Requests) {
             requests.send(Command::Gather);
         }
         if ui.button("Reset the scene").clicked() {
-            let doubt = "Put the scene back as it was opened? Everyone's changes and strokes go.";
-            requests.ask(doubt, "Reset", Order::Reset);
+            let warning = "Put the scene back as it was opened? Everyone's changes and strokes go.";
+            requests.ask(warning, "Reset", Order::Reset);
         }
     });
     ui.separator();
@@ -74,13 +74,13 @@ fn show_person(
     let buttons = |ui: &mut Ui| {
         if overview.teaches()
             && person.role == Role::Student
-            && ui.add(look::quiet_button("Remove")).clicked()
+            && ui.add(style::quiet_button("Remove")).clicked()
         {
-            let doubt = format!(
+            let warning = format!(
                 "Send {} out of the room? Close the door too, or they can join again.",
                 person.name
             );
-            requests.ask(doubt, "Send out", Order::Remove(person.id));
+            requests.ask(warning, "Send out", Order::Remove(person.id));
         }
         if drew {
             clear_strokes(ui, &person.name, requests);
@@ -92,8 +92,8 @@ fn show_person(
     };
     line(ui, buttons, |ui| {
         let (dot, _) = ui.allocate_exact_size(vec2(14.0, 14.0), Sense::hover());
-        ui.painter().circle_filled(dot.center(), 6.0, look::color(person.color));
-        ui.add(Label::new(look::in_order(&person.name)).truncate());
+        ui.painter().circle_filled(dot.center(), 6.0, style::color(person.color));
+        ui.add(Label::new(style::in_order(&person.name)).truncate());
     });
     for lock in &person.holding {
         let take_back = |ui: &mut Ui| {
@@ -104,7 +104,7 @@ fn show_person(
         line(ui, take_back, |ui| {
             ui.add_space(20.0);
             ui.add(
-                Label::new(RichText::new(look::in_order(&held(lock, overview))).size(13.0).weak())
+                Label::new(RichText::new(style::in_order(&held(lock, overview))).size(13.0).weak())
                     .truncate(),
             );
         });
@@ -114,7 +114,7 @@ fn show_person(
 /// The buttons get their room first, so that a long name cannot push them out.
 fn line(ui: &mut Ui, buttons: impl FnOnce(&mut Ui), text: impl FnOnce(&mut Ui)) {
     ui.horizontal(|ui| {
-        look::at_the_end(ui, |ui| {
+        style::at_the_end(ui, |ui| {
             buttons(ui);
             ui.with_layout(Layout::left_to_right(egui::Align::Center), text);
         });
@@ -122,14 +122,14 @@ fn line(ui: &mut Ui, buttons: impl FnOnce(&mut Ui), text: impl FnOnce(&mut Ui)) 
 }
 
 fn clear_strokes(ui: &mut Ui, author: &str, requests: &mut Requests) {
-    if ui.add(look::quiet_button("Clear strokes")).clicked() {
-        let doubt = format!("Erase all that {} has drawn?", plain_text(author, 60));
-        requests.ask(doubt, "Erase them", Order::ClearStrokes(author.into()));
+    if ui.add(style::quiet_button("Clear strokes")).clicked() {
+        let warning = format!("Erase all that {} has drawn?", plain_text(author, 60));
+        requests.ask(warning, "Erase them", Order::ClearStrokes(author.into()));
     }
 }
 
 fn held(lock: &Lock, overview: &Overview) -> String {
-    let part = plain_text(&look::words(lock.param.as_str()), 80);
+    let part = plain_text(&style::words(lock.param.as_str()), 80);
     match overview.document.get(lock.id).map(|object| objects::caption(object)) {
         Some(object) if lock.param.is_whole() => format!("holds {object}"),
         Some(object) => format!("holds {object}: {part}"),
