@@ -1,7 +1,7 @@
 //! The built-in scenes, and what a SCENE argument means.
 
 use crate::files::{self, Opened, Progress};
-use crate::parameter::did_you_mean;
+use crate::parameter::suggest;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::{path::Path, thread, time::Duration};
 
@@ -60,7 +60,7 @@ pub(super) fn open_watched(scene: Option<&Path>, progress: &Progress) -> files::
         Some(lesson) if !path.is_file() => lesson.open()?,
         None if !path.exists() && !path.to_string_lossy().contains(['.', '/', '\\']) => {
             let typed = path.to_string_lossy();
-            let hint = did_you_mean(&typed, LESSONS.iter().map(|lesson| lesson.name));
+            let hint = suggest(&typed, LESSONS.iter().map(|lesson| lesson.name));
             return Err(files::Error::new(format!(
                 "there is no such file or lesson as `{typed}`; {hint}"
             )));

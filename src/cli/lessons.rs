@@ -1,7 +1,7 @@
 //! `lissom lessons`.
 
 use anyhow::bail;
-use lissom::{app::LESSONS, parameter::did_you_mean};
+use lissom::{app::LESSONS, parameter::suggest};
 use std::io::Write;
 
 #[derive(clap::Args)]
@@ -24,7 +24,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
 
 pub fn text_of(name: &str) -> anyhow::Result<&'static str> {
     let Some(lesson) = LESSONS.iter().find(|lesson| lesson.name.eq_ignore_ascii_case(name)) else {
-        let hint = did_you_mean(name, LESSONS.iter().map(|lesson| lesson.name));
+        let hint = suggest(name, LESSONS.iter().map(|lesson| lesson.name));
         bail!("there is no lesson called `{}`; {hint}", name.escape_debug());
     };
     Ok(lesson.text)

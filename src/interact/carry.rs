@@ -4,9 +4,9 @@ use super::{cursor::Cursor, drag::Drag, history::History};
 use crate::avatar::{Pose, Side};
 use crate::document::Id;
 use crate::geometry::Transform;
-use crate::net::Link;
 use crate::parameter::{Param, Value};
 use crate::scene::Scene;
+use crate::session::Link;
 use glam::{Quat, Vec3};
 
 /// Radians that a pointer turns an object for each metre that it drags.

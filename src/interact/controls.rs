@@ -12,10 +12,10 @@ use super::{camera::look_at, editor, input::Input, locomotion::floor_pose, pulse
 use super::{seats::seat_pose, tool_state::ToolState};
 use crate::avatar::{Pose, Presence, Proportions, Side};
 use crate::document::{Camera, Edit, Id, View};
-use crate::net::Link;
 use crate::parameter::{Param, Value};
 use crate::room::{Event, Hold, Lock, Order};
 use crate::scene::{DrawList, Grip, KnobState, Scene, color_of_seat};
+use crate::session::Link;
 use glam::Vec3;
 
 /// Turns one person's [`Input`] and [`Command`]s into requests, drags and edits on their link.

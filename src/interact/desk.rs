@@ -5,8 +5,8 @@ use super::cursor::Cursor;
 use super::interactor::Interactor;
 use super::{command::Tool, input::DeskInput, locomotion::floor_pose, tool_state::ToolState};
 use crate::avatar::{Hand, Pose, Presence, Side};
-use crate::net::Link;
 use crate::scene::{DrawList, Ray, Scene};
+use crate::session::Link;
 use glam::{Vec2, Vec3};
 
 const SHOULDER_FROM_EYE: Vec3 = Vec3::new(0.18, -0.22, 0.08);

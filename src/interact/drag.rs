@@ -2,9 +2,9 @@
 
 use super::history::History;
 use crate::document::{Edit, Id};
-use crate::net::Link;
 use crate::parameter::{Param, Parameters, Value};
 use crate::room::{Hold, Lock};
+use crate::session::Link;
 
 /// A lock that this person has asked for, and the values to go back to on undo.
 #[derive(Debug)]

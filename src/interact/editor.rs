@@ -2,8 +2,8 @@
 
 use super::command::Change;
 use crate::document::{Edit, Id, Object};
-use crate::net::Link;
 use crate::room::{Hold, Lock, Role};
+use crate::session::Link;
 use std::sync::Arc;
 
 /// An object under a name that is free. A copy of a stroke belongs to whoever made the copy.

@@ -8,8 +8,8 @@ use super::locomotion::{Move, Stick, TeleportArc, floor_pose};
 use super::menu::WristMenu;
 use super::{pulse::Pulse, tool_state::ToolState};
 use crate::avatar::{Hand, Pose, Presence, Proportions, Side};
-use crate::net::Link;
 use crate::scene::{DrawList, Ray, Scene};
+use crate::session::Link;
 use glam::Vec3;
 
 /// Wheel notches a second that a stick pushes by.

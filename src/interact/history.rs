@@ -1,8 +1,8 @@
 //! Undo and redo of one person's own edits.
 
 use crate::document::{Edit, Id};
-use crate::net::Link;
 use crate::room::{Hold, Lock};
+use crate::session::Link;
 use std::{collections::VecDeque, sync::Arc};
 
 const MOST_STEPS: usize = 200;

@@ -8,8 +8,8 @@ use super::stroke::{Stroke, under_eraser};
 use super::{carry::Carry, command::Tool, pulse::Pulse, tool_state::ToolState};
 use crate::document::{Edit, Id};
 use crate::geometry::Track;
-use crate::net::Link;
 use crate::scene::{Grip, Scene};
+use crate::session::Link;
 use glam::Vec3;
 
 #[derive(Debug, Default)]

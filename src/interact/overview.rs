@@ -4,8 +4,8 @@ use super::command::Tool;
 use crate::avatar::Pose;
 use crate::document::{Color, Document, Id, PersonId, View};
 use crate::geometry::Bounds;
-use crate::net::{Code, Status};
 use crate::room::{Lock, Role, Rules};
+use crate::session::{Code, Status};
 use std::time::Duration;
 
 /// All that the panel shows.

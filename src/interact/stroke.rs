@@ -4,8 +4,8 @@ use super::cursor::Cursor;
 use super::history::History;
 use crate::document::{Color, Document, Edit, Id, Object};
 use crate::geometry::{Path, Ribbon, Tube};
-use crate::net::Link;
 use crate::scene::Scene;
+use crate::session::Link;
 use glam::Vec3;
 use std::sync::Arc;
 

@@ -1,9 +1,9 @@
 //! Changes to what an object is made of, rather than to one of its values.
 
 use crate::document::{Animation, Object, Slider, View};
-use crate::geometry::Deformer;
+use crate::geometry::{Bounds, Deformer};
 use crate::interact::Change;
-use crate::parameter::{Param, Parameters};
+use crate::parameter::{self, Param, Parameters};
 use serde_json::Value as Json;
 
 /// A stack, with the place that each deformer had before a change unless it is new.
@@ -29,6 +29,11 @@ pub(super) fn write(param: Param, written: Option<Json>) -> Change {
             *object = rewritten;
         }
     })
+}
+
+/// Gives a setting of the table at `outer` one of its start values, for a shape that fills `rest`.
+pub(super) fn start(outer: Param, name: &'static str, rest: Bounds) -> Change {
+    keeping_controls(move |object| _ = parameter::start(object, &outer, name, rest.extent()))
 }
 
 /// Adds, removes or reorders deformers. Sliders and animations stay with theirs.

@@ -2,11 +2,11 @@
 
 use super::fields::{self, Adjustment};
 use super::style::{self, ROW};
-use super::{changes, presets, requests::Requests};
+use super::{changes, requests::Requests};
 use crate::document::{Id, Object, Shape, View};
 use crate::geometry::{Bounds, Deformer, DeformerKind};
 use crate::interact::{Change, Command, Overview};
-use crate::parameter::{Entry, Key, Limits, Param, Parameters, Value};
+use crate::parameter::{Entry, Key, Kind, Param, Parameters, Part};
 use crate::room::{Lock, plain_text};
 use egui::collapsing_header::CollapsingState;
 use egui::{Button, Ui, UiBuilder};
@@ -17,24 +17,8 @@ const SHORT_LIST: usize = 8;
 /// The most names that are offered as a parent.
 const MOST_PARENTS: usize = 200;
 
-/// One part of a description.
-#[derive(Clone, Copy)]
-struct Part<'a> {
-    key: Key<'a>,
-    node: &'a dyn Parameters,
-    limits: Limits,
-}
-
-fn parts_of(node: &dyn Parameters, inherited: Limits) -> Vec<Part<'_>> {
-    let mut parts = Vec::new();
-    node.parts(&mut |key, node, own| {
-        parts.push(Part { key, node, limits: own.unwrap_or(inherited) })
-    });
-    // A profile's handles lock its points, so its numbers must not be reached by their other names.
-    if parts.iter().any(|part| part.key == Key::Name("profile")) {
-        parts.retain(|part| !matches!(part.key, Key::Name("radii" | "heights")));
-    }
-    parts
+fn parts_of(node: &dyn Parameters) -> Vec<Part<'_>> {
+    Part::root(node).children()
 }
 
 struct Inspector<'a> {
@@ -68,7 +52,7 @@ impl Inspector<'_> {
     fn show(&mut self, ui: &mut Ui) {
         let (object, whole) = (self.object, &Param::whole());
         self.scope(ui, "name", |this, ui| this.name(ui));
-        for shape in parts_of(&object.shape, Limits::ANY) {
+        for shape in parts_of(&object.shape) {
             let param = whole.join(shape.key);
             self.section(
                 ui,
@@ -94,7 +78,7 @@ impl Inspector<'_> {
             true,
             |_, _| {},
             |this, ui| {
-                this.parts(ui, whole, &parts_of(&object.transform, Limits::ANY));
+                this.parts(ui, whole, &parts_of(&object.transform));
                 this.scope(ui, "parent", |this, ui| this.parent(ui));
             },
         );
@@ -105,7 +89,7 @@ impl Inspector<'_> {
             true,
             |_, _| {},
             |this, ui| {
-                this.parts(ui, whole, &parts_of(&object.material, Limits::ANY));
+                this.parts(ui, whole, &parts_of(&object.material));
             },
         );
         self.section(
@@ -123,7 +107,7 @@ impl Inspector<'_> {
                 this.remove_button(ui, || changes::stop_animation(place))
             };
             self.section(ui, &param, &title, true, stop, |this, ui| {
-                this.parts(ui, &param, &parts_of(animation, Limits::ANY))
+                this.parts(ui, &param, &parts_of(animation))
             });
         }
     }
@@ -167,7 +151,7 @@ impl Inspector<'_> {
             Shape::Model(_) => return self.own_parts(ui, &["subdivide", "fit"]),
             _ => {}
         }
-        self.parts(ui, param, &parts_of(shape.node, shape.limits));
+        self.parts(ui, param, &shape.children());
     }
 
     fn controls(&mut self, ui: &mut Ui) {
@@ -190,7 +174,7 @@ impl Inspector<'_> {
     }
 
     fn own_parts(&mut self, ui: &mut Ui, keys: &[&str]) {
-        let mut parts = parts_of(self.object, Limits::ANY);
+        let mut parts = parts_of(self.object);
         parts.retain(|part| matches!(part.key, Key::Name(key) if keys.contains(&key)));
         self.parts(ui, &Param::whole(), &parts);
     }
@@ -228,10 +212,10 @@ impl Inspector<'_> {
         };
         let title = format!("{}. {}", place + 1, style::title(deformer.kind.key()));
         self.section(ui, &param, &title, true, buttons, |this, ui| {
-            for kind in parts_of(&deformer.kind, Limits::ANY) {
-                this.parts(ui, &param.join(kind.key), &parts_of(kind.node, kind.limits));
+            for kind in parts_of(&deformer.kind) {
+                this.parts(ui, &param.join(kind.key), &kind.children());
             }
-            let mut rest = parts_of(deformer, Limits::ANY);
+            let mut rest = parts_of(deformer);
             rest.retain(|part| part.key != Key::Name(deformer.kind.key()));
             let open = deformer.mask.is_some();
             this.section(
@@ -248,8 +232,9 @@ impl Inspector<'_> {
     fn add_deformer(&mut self, ui: &mut Ui) {
         ui.menu_button("Add a deformer…", |ui| {
             for key in DeformerKind::built_in_keys() {
-                if ui.button(style::title(key)).clicked() {
-                    let deformer = presets::deformer(key, self.rest);
+                if ui.button(style::title(key)).clicked()
+                    && let Some(deformer) = Deformer::fitted(key, self.rest)
+                {
                     self.change(changes::restack(move |stack| {
                         stack.push((None, deformer.clone()))
                     }));
@@ -260,24 +245,13 @@ impl Inspector<'_> {
 
     /// Shows the parts that are there, and then offers those that are not.
     fn parts(&mut self, ui: &mut Ui, outer: &Param, parts: &[Part]) {
-        fn name<'a>(part: &Part<'a>) -> Option<&'a str> {
-            if let Key::Name(name) = part.key { Some(name) } else { None }
-        }
-        let beside: Vec<_> = parts.iter().filter_map(name).collect();
         let (mut offers, mut groups) = (Vec::new(), Vec::new());
         for &part in parts {
-            let inner = parts_of(part.node, part.limits);
-            match (part.node.value(), name(&part)) {
-                (Some(value), _) => self.value(ui, outer, part, value, inner.len()),
-                _ if !inner.is_empty() => groups.push((part, inner)),
-                (_, Some(key)) if part.node.is_optional() => {
-                    offers.extend(
-                        presets::offers(key, &beside, self.rest)
-                            .into_iter()
-                            .map(|offer| (key, offer)),
-                    );
-                }
-                _ => {}
+            let inner = part.children();
+            match part.node.value() {
+                Some(_) => self.value(ui, outer, part, inner.len()),
+                None if !inner.is_empty() => groups.push((part, inner)),
+                None => offers.extend(part.starts()),
             }
         }
         for (part, inner) in groups {
@@ -300,29 +274,23 @@ impl Inspector<'_> {
             ui.horizontal_wrapped(|ui| {
                 ui.spacing_mut().item_spacing = egui::Vec2::ZERO;
                 ui.spacing_mut().button_padding.x = 5.0;
-                for (key, (caption, start)) in offers {
-                    if ui.add(style::quiet_button(format!("+ {}", style::words(caption)))).clicked()
-                    {
-                        self.change(changes::write(outer.join(key), Some(start)));
+                for &name in offers {
+                    if ui.add(style::quiet_button(format!("+ {}", style::words(name)))).clicked() {
+                        self.change(changes::start(outer.clone(), name, self.rest));
                     }
                 }
             });
         }
     }
 
-    fn value(&mut self, ui: &mut Ui, outer: &Param, part: Part, value: Value, components: usize) {
+    fn value(&mut self, ui: &mut Ui, outer: &Param, part: Part, components: usize) {
         let place = egui::Rect::from_min_size(ui.cursor().min, egui::vec2(1.0, ROW));
         // A stroke has thousands of points, of which few are in view.
         if matches!(part.key, Key::Index(_)) && !ui.is_rect_visible(place) {
             ui.allocate_space(place.size());
             return;
         }
-        let entry = Entry {
-            param: outer.join(part.key),
-            value,
-            limits: part.limits,
-            kind: part.node.kind(),
-        };
+        let Some(entry) = part.entry(outer.join(part.key)) else { return };
         let holder = self.overview.holder(&Lock::new(self.id, entry.param.clone()));
         self.scope(ui, entry.param.as_str(), |this, ui| {
             let (caption, ()) = style::row(ui, &style::words(&part.key.to_string()), |ui| {
@@ -341,7 +309,7 @@ impl Inspector<'_> {
                 }
             });
             holder.into_iter().for_each(|holder| style::tag(ui, caption.rect, holder));
-            this.number_menu(&caption, &entry, &parts_of(part.node, part.limits));
+            this.number_menu(&caption, &entry, &part.children());
         });
     }
 
@@ -370,8 +338,7 @@ impl Inspector<'_> {
                 }
                 for (name, number) in numbers {
                     if ui.button(format!("Animate {name}")).clicked() {
-                        let [left, right] = fields::ends(&number);
-                        let usual = if right - left >= 360.0 {
+                        let usual = if number.kind == Kind::Angle {
                             30.0
                         } else {
                             0.25 * number.value.number().unwrap_or_default().abs()

@@ -2,7 +2,7 @@
 
 use super::style::{self, AMBER, DIM, TEXT};
 use crate::interact::Overview;
-use crate::net::as_typed;
+use crate::session::as_typed;
 use egui::{Align, Align2, Area, Color32, Context, FontId, Label, Layout, Rect, RichText};
 use egui::{Sense, Ui};
 

@@ -37,7 +37,7 @@ pub use shortcuts::{Action, is_shortcut};
 pub use window_state::{Mirror, Rendered, WindowState};
 
 use crate::interact::{Command, Overview};
-use crate::net::Status;
+use crate::session::Status;
 use bars::Page;
 use egui::{Context, Key, Modifiers, Rect, ScrollArea, Ui, vec2};
 use requests::{Purpose, Requests};

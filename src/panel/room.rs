@@ -3,8 +3,8 @@
 use super::{invitation::InvitationCard, platform::Platform, toasts::Toasts};
 use super::{requests::Requests, style};
 use crate::interact::{Overview, RoomCommand};
-use crate::net::{Invitation, Status, Transport, as_typed};
 use crate::room::limits;
+use crate::session::{Invitation, Status, Transport, as_typed};
 use egui::{Button, RichText, Ui};
 
 /// What has been typed. It stays after a failure, so that one slip can be mended.

@@ -3,7 +3,7 @@
 use super::requests::{Purpose, Requests};
 use super::style::{self, ALARM, AMBER};
 use crate::interact::{Overview, RoomCommand};
-use crate::net::Status;
+use crate::session::Status;
 use egui::{Align2, Area, Context, Rect, Ui};
 
 /// How long a notification stays, in seconds.

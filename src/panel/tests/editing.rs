@@ -2,10 +2,10 @@
 
 use super::*;
 use crate::document::View as Teaching;
-use crate::geometry::{Bounds, DeformerKind};
+use crate::geometry::{Bounds, Deformer, DeformerKind};
 use crate::interact::{Command, Tool};
 use crate::panel::{Mirror, presets};
-use crate::parameter::{Key as Step, Param};
+use crate::parameter::{Key as Step, Param, Part};
 use crate::room::Lock;
 use glam::Vec3;
 
@@ -199,16 +199,14 @@ fn any_number_gets_a_slider_in_the_world_or_an_animation() {
     assert_eq!(ada.click_beside("Animation of rotation y", "×").object("hose").animate, []);
 }
 
-/// The keys of the optional settings that are absent, each with the keys beside it.
-fn absent<'a>(node: &'a dyn Parameters, outer: &Param, found: &mut Vec<(Param, &'a str)>) {
-    node.parts(&mut |key, part, _| {
-        let mut present = part.value().is_some();
-        part.parts(&mut |_, _, _| present = true);
-        match key {
-            Step::Name(key) if !present && part.is_optional() => found.push((outer.clone(), key)),
-            _ => absent(part, &outer.join(key), found),
+/// The optional settings that are absent, each with the name of its table.
+fn absent<'a>(table: Part<'a>, outer: &Param, found: &mut Vec<(Param, Part<'a>)>) {
+    for part in table.children() {
+        match part.node.is_optional() && part.node.value().is_none() && part.children().is_empty() {
+            true => found.push((outer.clone(), part)),
+            false => absent(part, &outer.join(part.key), found),
         }
-    });
+    }
 }
 
 #[test]
@@ -230,21 +228,24 @@ fn every_preset_shape_deformer_and_optional_setting_is_valid_and_none_is_missing
     let mut ada = Seat::new("Ada", "");
     for rest in [Bounds::of([Vec3::ZERO]), Bounds::of([Vec3::splat(-300.0), Vec3::splat(500.0)])] {
         let mut objects: Vec<_> = presets::shapes().map(|(_, shape)| Object::from(shape)).collect();
-        objects[0].deform =
-            DeformerKind::built_in_keys().iter().map(|key| presets::deformer(key, rest)).collect();
+        objects[0].deform = DeformerKind::built_in_keys()
+            .iter()
+            .map(|key| Deformer::fitted(key, rest).unwrap())
+            .collect();
         for object in objects {
             let mut missing = Vec::new();
-            absent(&object, &Param::whole(), &mut missing);
+            absent(Part::root(&object), &Param::whole(), &mut missing);
             ada.participant.command(Command::Add(object.clone().into()));
             let id = ada.overview().selected.unwrap();
-            for (outer, key) in missing.into_iter().filter(|(_, key)| !ELSEWHERE.contains(key)) {
-                let offers = presets::offers(key, &[], rest);
-                assert!(!offers.is_empty(), "nothing is offered for `{outer}.{key}`");
-                for (_, start) in offers {
+            missing.retain(|(_, part)| !ELSEWHERE.iter().any(|key| part.key == Step::Name(key)));
+            for (outer, part) in missing {
+                let key = part.key;
+                assert!(!part.starts().is_empty(), "nothing is offered for `{outer}.{key}`");
+                for name in part.starts() {
                     let before = ada.document().clone();
                     ada.participant.command(Command::Change(
                         id,
-                        super::super::changes::write(outer.join(key), Some(start)),
+                        super::super::changes::start(outer.clone(), name, rest),
                     ));
                     assert_ne!(*ada.document(), before, "`{outer}.{key}` was refused");
                     ada.participant.command(Command::Undo);
