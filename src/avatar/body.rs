@@ -1,9 +1,9 @@
 //! An upper body from a head and two wrists.
 
 use super::elbow::Elbow;
-use super::hold::Hold;
 use super::shoulders::Shoulders;
 use super::stance::Stance;
+use super::tracking::Tracking;
 use super::weights::Weights;
 use super::{Pose, Presence, Proportions, Side, Skeleton};
 use glam::Vec3;
@@ -35,20 +35,20 @@ pub struct Body {
     weights: Weights,
     /// The last head that was finite.
     head: Pose,
-    memory: Option<Memory>,
+    state: Option<State>,
 }
 
 /// It holds no place on the floor, so a teleport disturbs nothing.
 #[derive(Clone, Debug)]
-struct Memory {
+struct State {
     stance: Stance,
-    holds: [Hold; 2],
+    trackings: [Tracking; 2],
     elbows: [Elbow; 2],
 }
 
 impl Default for Body {
     fn default() -> Self {
-        Self { measured: None, weights: Weights::FITTED, head: Pose::IDENTITY, memory: None }
+        Self { measured: None, weights: Weights::FITTED, head: Pose::IDENTITY, state: None }
     }
 }
 
@@ -73,7 +73,7 @@ impl Body {
     ///
     /// A wrist that is not finite counts as lost, and such a head stays where it last was.
     pub fn solve(&mut self, presence: &Presence, elapsed: f32) -> Skeleton {
-        if self.memory.is_none() {
+        if self.state.is_none() {
             // As if they had always stood so, or the arms would twitch as they settled.
             (0..4).for_each(|_| _ = self.step(presence, FOR_EVER));
             return self.step(presence, FOR_EVER);
@@ -86,27 +86,29 @@ impl Body {
             self.measured.unwrap_or_else(|| Proportions::from_eye_height(presence.eye_height));
         self.head = usable(presence.head).unwrap_or(self.head);
         let seen = presence.hands.map(|hand| usable(hand?.wrist));
-        let Memory { stance, holds, elbows } = self.memory.get_or_insert_with(|| Memory {
+        let State { stance, trackings, elbows } = self.state.get_or_insert_with(|| State {
             stance: Stance::new(size),
-            holds: Side::BOTH.map(Hold::new),
+            trackings: Side::BOTH.map(Tracking::new),
             elbows: Side::BOTH.map(Elbow::new),
         });
 
         stance.follow(self.head, size, elapsed);
-        for (hold, seen) in holds.iter_mut().zip(seen) {
-            hold.follow(seen, stance, elapsed);
+        for (tracking, seen) in trackings.iter_mut().zip(seen) {
+            tracking.follow(seen, stance, elapsed);
         }
-        let wrists = |shoulders| holds.each_ref().map(|hold| hold.wrist(shoulders, size));
+        let wrists =
+            |shoulders| trackings.each_ref().map(|tracking| tracking.wrist(shoulders, size));
 
         let forearms = elbows.each_ref().map(Elbow::usual_forearm);
-        let cues = wrists(Shoulders::plain(stance, size));
-        let mut shoulders = Shoulders::likely(&self.weights, stance, size, cues, forearms);
+        let first_guess = wrists(Shoulders::plain(stance, size));
+        let mut shoulders =
+            Shoulders::predicted(&self.weights, stance, size, first_guess, forearms);
         let wrists = wrists(shoulders);
         let joints = shoulders.reach(wrists.map(|wrist| wrist.position), size);
         let chest = shoulders.chest(stance.lean);
         let arms = [0, 1].map(|i| {
-            let (ends, firmness) = ((joints[i], wrists[i]), holds[i].firmness());
-            elbows[i].place(&self.weights, chest, ends, size, firmness, elapsed)
+            let (ends, tracked) = ((joints[i], wrists[i]), trackings[i].weight());
+            elbows[i].place(&self.weights, chest, ends, size, tracked, elapsed)
         });
         // Most of a tilt of the shoulders comes from a curve in the back, and the hips stay under it.
         let (down, across) = (chest.orientation * Vec3::NEG_Y, shoulders.facing() * Vec3::X);

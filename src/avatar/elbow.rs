@@ -1,4 +1,7 @@
-//! Which way an elbow points. All of it is worked out for a right arm in the chest's space.
+//! Which way an elbow points: the hint, or pole vector, of the arm's two-bone IK.
+//!
+//! The hint is linear in features of the wrist's pose, with [fitted](Weights) weights. All of it is
+//! worked out for a right arm in the chest's space. `docs/avatars.md` has the measured error.
 
 use super::shoulders::STRAIGHTEST;
 use super::{Arm, Pose, Proportions, Side, Weights, settling};
@@ -9,11 +12,11 @@ const RELAXED_FOREARM: Vec3 = Vec3::new(0.0, 0.34, 0.94);
 /// Where a hanging arm's elbow points.
 const HANGING: Vec3 = Vec3::new(0.4, -0.3, 1.0);
 /// Seconds over which the way that someone holds their hand is learnt.
-const HABIT_SECONDS: f32 = 20.0;
+const MEAN_SECONDS: f32 = 20.0;
 /// Seconds in which the elbow follows a hint of unit length.
 const FOLLOW_SECONDS: f32 = 0.01;
 
-pub(super) const BEND_CUES: usize = 20;
+pub(super) const BEND_FEATURES: usize = 20;
 
 /// One elbow, and what it remembers.
 #[derive(Clone, Debug)]
@@ -23,7 +26,7 @@ pub(super) struct Elbow {
     /// From the shoulder.
     wrist: Pose,
     /// The forearm's mean direction in the hand's space. Wrists, controllers and grips all differ.
-    habit: Vec3,
+    mean_forearm: Vec3,
     /// How many seconds that mean is worth.
     evidence: f32,
 }
@@ -34,24 +37,24 @@ impl Elbow {
             side,
             bend: Vec3::ZERO,
             wrist: Pose::IDENTITY,
-            habit: RELAXED_FOREARM,
+            mean_forearm: RELAXED_FOREARM,
             evidence: 0.3,
         }
     }
 
     /// Where the elbow usually lies from the wrist, in a right hand's space.
     pub fn usual_forearm(&self) -> Vec3 {
-        self.habit
+        self.mean_forearm
     }
 
-    /// The arm from a shoulder to a wrist. `firmness` is how far the wrist is a tracked one.
+    /// The arm from a shoulder to a wrist. `tracked` is how far the wrist is a tracked one.
     pub fn place(
         &mut self,
         weights: &Weights,
         chest: Pose,
         (shoulder, target): (Vec3, Pose),
         size: Proportions,
-        firmness: f32,
+        tracked: f32,
         elapsed: f32,
     ) -> Arm {
         let (side, inwards) = (self.side, chest.orientation.conjugate());
@@ -63,24 +66,24 @@ impl Elbow {
         let axis = wrist.position.normalize_or(Vec3::NEG_Z);
 
         let [plain, learnt] = self.hints(weights, wrist, axis, size);
-        let hint = HANGING.reject_from_normalized(axis).lerp(learnt, firmness);
+        let hint = HANGING.reject_from_normalized(axis).lerp(learnt, tracked);
         let bend = self.swivel(clear_of_torso(hint, wrist.position, size), wrist, axis, elapsed);
         let reach =
             size.arm().reach(shoulder, shoulder + offset, chest.orientation * side.mirror(bend));
         (self.bend, self.wrist) = (local(reach.bend), wrist);
 
-        // The habit learns from a guess that did not use it, or it would confirm itself.
+        // The mean learns from a guess that did not use it, or it would confirm itself.
         let forearm = local(reach.joint - reach.end) / size.forearm();
         let (along, out) = (forearm.dot(axis), forearm.dot(self.bend));
         let guess = axis * along + plain.normalize_or_zero() * out;
         // The straighter the arm, the less a wrong guess matters.
-        self.learn(hand.conjugate() * guess, elapsed.min(0.1) * firmness / (1.0 + 5.0 * out * out));
+        self.learn(hand.conjugate() * guess, elapsed.min(0.1) * tracked / (1.0 + 5.0 * out * out));
 
         let wrist = Pose { position: reach.end, ..target };
         Arm { shoulder, elbow: reach.joint, wrist, goal: target.position }
     }
 
-    /// Where the elbow likely points, without and with the habit. A shorter hint is less sure.
+    /// The hint, without and with the mean forearm. Shorter is less sure.
     fn hints(&self, weights: &Weights, wrist: Pose, axis: Vec3, size: Proportions) -> [Vec3; 2] {
         let hand = wrist.orientation;
         let towards = |forearm: Vec3| {
@@ -95,9 +98,9 @@ impl Elbow {
         let factors = [1.0, axis.x, axis.y, axis.z, folded];
         let push: Vec3 = pushes.iter().zip(factors).map(|(push, by)| Vec3::from(*push) * by).sum();
         let turn = axis.cross(hand * Vec3::from(rest[0]));
-        let [.., by_forearm, by_habit] = weights.bend;
+        let [.., by_forearm, by_mean_forearm] = weights.bend;
         let plain = push.reject_from_normalized(axis) + turn + relaxed * by_forearm;
-        [plain, plain + (towards(self.habit) - relaxed) * by_habit]
+        [plain, plain + (towards(self.mean_forearm) - relaxed) * by_mean_forearm]
     }
 
     /// Turns from the last bend towards `hint`, slowly if the hint is faint, and never much faster
@@ -117,8 +120,8 @@ impl Elbow {
     }
 
     fn learn(&mut self, forearm: Vec3, seconds: f32) {
-        self.evidence += (HABIT_SECONDS - self.evidence) * settling(seconds, HABIT_SECONDS);
-        self.habit = self.habit.lerp(forearm, seconds / self.evidence);
+        self.evidence += (MEAN_SECONDS - self.evidence) * settling(seconds, MEAN_SECONDS);
+        self.mean_forearm = self.mean_forearm.lerp(forearm, seconds / self.evidence);
     }
 }
 

@@ -67,6 +67,9 @@ impl Limb {
 
     /// Reaches from `root` for `target`, with the joint sticking out as near to `hint` as it can.
     ///
+    /// The joint is on the circle where two spheres meet, found in closed form by the law of
+    /// cosines and Heron's formula, in double precision.
+    ///
     /// Both bones always keep their lengths, and finite input never gives NaN. The limb points
     /// straight at a target that is too far, and folds flat for one that is too near. A zero hint
     /// means −Y, and one along the limb gives way to the world axis furthest from it.

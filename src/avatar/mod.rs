@@ -3,12 +3,12 @@
 mod body;
 mod elbow;
 mod grip;
-mod hold;
 mod limb;
 mod pose;
 mod shoulders;
 mod skeleton;
 mod stance;
+mod tracking;
 mod weights;
 
 pub use body::Body;
@@ -19,7 +19,7 @@ pub use skeleton::{Arm, Proportions, Skeleton};
 #[doc(hidden)]
 pub use weights::Weights;
 
-/// How much of the way to its goal a value with a time constant of `seconds` goes.
+/// The factor of exponential smoothing with a time constant of `seconds`, at any frame rate.
 pub(crate) fn settling(elapsed: f32, seconds: f32) -> f32 {
     1.0 - (-elapsed / seconds).exp()
 }

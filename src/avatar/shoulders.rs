@@ -13,7 +13,7 @@ const COLLAR_GIVE: f32 = 0.05;
 /// An arm is never straighter than this, as the elbow would snap over the last millimetres.
 pub(super) const STRAIGHTEST: f32 = 0.992;
 
-pub(super) const HAND_CUES: usize = 10;
+pub(super) const HAND_FEATURES: usize = 10;
 
 /// The rigid bar between the shoulder joints.
 #[derive(Clone, Copy, Debug)]
@@ -31,11 +31,11 @@ impl Shoulders {
         Self { centre: stance.neck + stance.lagging * down, right: stance.lagging * Vec3::X }
     }
 
-    /// The plain shoulders, moved by a weighted sum of cues from the head and the hands.
+    /// The plain shoulders, moved by a linear model of features of the head and the hands.
     ///
     /// What is the same in a mirror raises them or moves them back. What changes sign in a mirror
     /// moves them sideways, turns them or tilts them.
-    pub fn likely(
+    pub fn predicted(
         weights: &Weights,
         stance: &Stance,
         size: Proportions,
@@ -43,12 +43,12 @@ impl Shoulders {
         forearms: [Vec3; 2],
     ) -> Self {
         let [left, right] = Side::BOTH.map(|side| {
-            hand_cues(side, stance, size, wrists[side as usize], forearms[side as usize])
+            hand_features(side, stance, size, wrists[side as usize], forearms[side as usize])
         });
         let behind = (stance.heading.conjugate() * stance.lagging * Vec3::Z).x;
-        let even = [3.0, stance.crown.z, stance.lean].map(|cue| 2.0 * cue);
+        let even = [3.0, stance.crown.z, stance.lean].map(|feature| 2.0 * feature);
         let even = even.into_iter().chain(left.iter().zip(right).map(|(left, right)| right + left));
-        let odd = [stance.crown.x, behind].map(|cue| 2.0 * cue);
+        let odd = [stance.crown.x, behind].map(|feature| 2.0 * feature);
         let odd = odd.into_iter().chain(left.iter().zip(right).map(|(left, right)| right - left));
 
         let [up, back] = weighted(&weights.up_back, even);
@@ -85,7 +85,7 @@ impl Shoulders {
         let guesses = Side::BOTH.map(|side| self.joint(side, size));
         let within_reach = |joint: Vec3, side: Side, softness: f32| {
             let distance = joint.distance(wrists[side as usize]);
-            soft_least(distance, STRAIGHTEST * length, softness * length)
+            smooth_min(distance, STRAIGHTEST * length, softness * length)
         };
         let pulled = |joint: Vec3, side: Side, distance: f32, anchor: Vec3, give: f32| {
             let wrist = wrists[side as usize];
@@ -109,14 +109,14 @@ impl Shoulders {
     }
 }
 
-/// What one hand says, as a right hand in the heading's space. Each is near 0 for a hand at ease.
-fn hand_cues(
+/// The features of one hand, as a right hand in the heading's space. Each is near 0 for a hand at ease.
+fn hand_features(
     side: Side,
     stance: &Stance,
     size: Proportions,
     wrist: Pose,
     forearm: Vec3,
-) -> [f32; HAND_CUES] {
+) -> [f32; HAND_FEATURES] {
     let local = |vector| side.mirror(stance.heading.conjugate() * vector);
     let offset = local(wrist.position - stance.neck) / size.arm_length();
     let offset = offset.clamp_length_max(1.6);
@@ -127,15 +127,15 @@ fn hand_cues(
     [elbow.x, elbow.y, elbow.z, forearm.x, forearm.y, forearm.z, back.x, back.y, back.z, far]
 }
 
-fn weighted<const N: usize>(rows: &[[f32; N]], cues: impl Iterator<Item = f32>) -> [f32; N] {
-    let add = |sums: [f32; N], (row, cue): (&[f32; N], f32)| {
-        std::array::from_fn(|i| sums[i] + row[i] * cue)
+fn weighted<const N: usize>(rows: &[[f32; N]], features: impl Iterator<Item = f32>) -> [f32; N] {
+    let add = |sums: [f32; N], (row, feature): (&[f32; N], f32)| {
+        std::array::from_fn(|i| sums[i] + row[i] * feature)
     };
-    rows.iter().zip(cues).fold([0.0; N], add)
+    rows.iter().zip(features).fold([0.0; N], add)
 }
 
-/// `value`, bent smoothly from `band` below `limit` so that it meets the limit `band` above.
-fn soft_least(value: f32, limit: f32, band: f32) -> f32 {
+/// The quadratic smooth minimum, which is exact once `value` is `band` or more from `limit`.
+fn smooth_min(value: f32, limit: f32, band: f32) -> f32 {
     let overlap = (band - (value - limit).abs()).max(0.0);
     value.min(limit) - overlap * overlap / (4.0 * band)
 }

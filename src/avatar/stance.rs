@@ -1,4 +1,4 @@
-//! What the head alone says of how someone stands.
+//! A person's posture, estimated from the head alone.
 
 use super::{Pose, Proportions, settling};
 use glam::{Quat, Vec3};

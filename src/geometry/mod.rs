@@ -1,4 +1,8 @@
 //! Curves, shapes, deformers and patterns: the Rust twins of the vertex shader.
+//!
+//! A description, such as a [`Tube`] under a stack of [`Deformer`]s, is packed into a [`Form`]: a few
+//! *parameter rows* of four numbers. The vertex shader makes the surface from those rows, and a
+//! *twin* of each of its functions does the same here, for picking, bounds and export.
 
 mod axis;
 mod bounds;
@@ -12,13 +16,14 @@ mod rail;
 mod shader;
 mod shape;
 pub mod subdivide;
+mod tessellation;
 mod transform;
 mod vector;
 
 pub use axis::Axis;
 pub use bounds::Bounds;
 pub use deform::*;
-pub use form::{Form, Grid, PickTree, Source, Variant};
+pub use form::{Form, PickTree, Source, Variant};
 pub use handle::{Handle, Track};
 pub use mesh::{Mesh, Vertex};
 pub use path::{Frame, Path, PathKind, Point, Spacing};
@@ -26,10 +31,8 @@ pub use shader::{Shader, Uniform, Uniforms};
 pub use shape::{
     Cuboid, Cylinder, Generated, Plane, Profile, Revolve, Ribbon, Sphere, Torus, Tube,
 };
+pub use tessellation::Grid;
 pub use transform::{PerAxis, Transform};
 pub use vector::{across, swing};
-#[cfg(feature = "render")]
-pub(crate) use {
-    bounds::Corners,
-    form::{Detail, Traits},
-};
+#[cfg(feature = "scene")]
+pub(crate) use {bounds::Corners, form::Traits, tessellation::Detail};

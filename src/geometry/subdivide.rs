@@ -1,4 +1,4 @@
-//! Cuts a coarse mesh finely enough to bend.
+//! Subdivides a coarse mesh finely enough to bend.
 //!
 //! A deformer moves only vertices, so a pipe with a ring at each end stays straight. The model is
 //! therefore sliced by a lattice of planes. Unlike halving edges, this gives a long thin facet no
@@ -15,10 +15,10 @@ use std::{collections::HashMap, sync::Arc};
 /// Slices along the model's longest side, from the finest choice to the coarsest.
 const SLICES: [u32; 10] = [64, 48, 32, 24, 16, 12, 8, 6, 4, 2];
 
-/// Cutting adds at most about this many triangles to a model; a coarser lattice is used otherwise.
+/// About the most triangles that are added to a model. Beyond that, a coarser lattice is used.
 pub const MOST_ADDED_TRIANGLES: usize = 500_000;
 
-/// The parts of one model, cut so that any deformer bends them smoothly and without cracks.
+/// The parts of one model, subdivided so that any deformer bends them smoothly and without cracks.
 ///
 /// The surface itself does not change. A part that is already fine enough is shared, not copied.
 pub fn for_bending(parts: &[Arc<Mesh>]) -> Vec<Arc<Mesh>> {

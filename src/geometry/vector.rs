@@ -35,7 +35,7 @@ pub(super) fn outer(direction: Vec3, gradient: Vec3) -> Mat3 {
     Mat3::from_cols(direction * gradient.x, direction * gradient.y, direction * gradient.z)
 }
 
-/// sin(x) / x, for |x| up to π/4.
+/// sin(x) / x by its Taylor series, within 3e-9 before rounding for |x| up to π/4.
 pub(super) fn small_sinc(x: f32) -> f32 {
     let s = x * x;
     1.0 + s * (-1.0 / 6.0 + s * (1.0 / 120.0 + s * (-1.0 / 5040.0 + s * (1.0 / 362_880.0))))
@@ -43,7 +43,8 @@ pub(super) fn small_sinc(x: f32) -> f32 {
 
 /// The cosine and sine of a number of turns, exact at each quarter.
 ///
-/// The shader uses the same series, because Vulkan allows its own sine to be 5e-4 off.
+/// It reduces the angle to within π/4 of a quarter and sums Taylor series, which are within 3e-8
+/// before rounding. The shader uses the same, because Vulkan allows its own sine to be 5e-4 off.
 pub(super) fn circle(turns: f32) -> Vec2 {
     let quarters = (turns * 4.0 + 0.5).floor();
     let x = (turns - quarters / 4.0).clamp(-0.125, 0.125) * TAU;

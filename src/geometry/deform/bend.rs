@@ -44,7 +44,7 @@ impl Deform for Bend {
         let span = Span::new(self.bottom, self.top)?;
         rows.push(span.row(self.angle / 360.0, 0.0));
         let curvature = self.angle.to_radians().abs() / span.height;
-        Some(Effect::of_sharpness(curvature * (1.0 + curvature * span::girth(rest))))
+        Some(Effect::of_curvature(curvature * (1.0 + curvature * span::radial_extent(rest))))
     }
 
     fn apply(rows: &[Vec4], at: &Vertex, _rest: &Vertex) -> Moved {

@@ -23,7 +23,8 @@ impl Deform for Bulge {
         let span = Span::new(self.bottom, self.top)?;
         rows.push(span.row(self.amount, 0.0));
         let rate = self.amount / span.height;
-        let effect = Effect::of_sharpness(rate * (3.0 + 32.0 * span::girth(rest) / span.height));
+        let effect =
+            Effect::of_curvature(rate * (3.0 + 32.0 * span::radial_extent(rest) / span.height));
         Some(Effect { gain: 1.0 + self.amount, ..effect })
     }
 

@@ -1,7 +1,7 @@
 //! Lays a shape along a path.
 
-use super::{Deform, Effect, Group, Moved, span::girth};
-use crate::geometry::rail::{Laying, Rail};
+use super::{Deform, Effect, Group, Moved, span::radial_extent};
+use crate::geometry::rail::{Rail, RailOptions};
 use crate::geometry::{Axis, Bounds, Frame, Handle, Path, Spacing, Vertex};
 use crate::parameter::parameters;
 use glam::{Mat3, Vec2, Vec3, Vec3Swizzles, Vec4};
@@ -55,9 +55,9 @@ fn fraction(height: f32, start: f32, span: f32) -> f32 {
     if (w - end).abs() <= 1e-6 { end } else { w }
 }
 
-/// Cut into n chords of one length, which do not gather at its tightest bend as those of the
-/// parameter do, a rail that carries a disc is about this over n² from the true surface.
-fn even_bow(rail: &Rail<'_>, radius: f32) -> f32 {
+/// The chord error of a rail that carries a disc, for chords of equal length. Unlike equal steps of
+/// the parameter, they do not gather at its tightest bend.
+fn even_chord_error(rail: &Rail<'_>, radius: f32) -> f32 {
     const CHORDS: usize = 32;
     let tangents: [Vec3; CHORDS + 1] = std::array::from_fn(|index| {
         rail.section(rail.locate(index as f32 / CHORDS as f32)).tangent
@@ -77,22 +77,25 @@ impl Deform for Curve {
         let span = Some(end - start).filter(|span| span.abs() >= 1e-6)?;
         rows.push(Vec4::new(start, span, self.axis.number(), 0.0));
         let (frame, spacing, rail_at) = (self.frame, self.spacing, rows.len());
-        let laying = Laying {
+        let options = RailOptions {
             frame,
             spacing,
             rail_from_path,
             side: None,
-            radius: girth(rest),
+            radius: radial_extent(rest),
             measured: true,
         };
-        let sweep = laying.pack(&self.path, rows);
+        let sweep = options.pack(&self.path, rows);
         // A polyline's corners fall between rings, so they are sharp rather than bowed.
         let rail = Rail::read(&rows[rail_at..]);
         let corners =
             if rail.polyline { 4.0 * sweep.length * (rail.segments - 1) as f32 } else { 0.0 };
-        let bow =
-            if rail.arc_length { sweep.bow.max(even_bow(&rail, girth(rest))) } else { sweep.bow };
-        let effect = Effect::of_sharpness(8.0 * (bow + corners) / (span * span));
+        let chord_error = if rail.arc_length {
+            sweep.chord_error.max(even_chord_error(&rail, radial_extent(rest)))
+        } else {
+            sweep.chord_error
+        };
+        let effect = Effect::of_curvature(8.0 * (chord_error + corners) / (span * span));
         Some(Effect { gain: sweep.length / span.abs(), mirrors: span < 0.0, ..effect })
     }
 

@@ -13,8 +13,8 @@ parameters! {
     pub struct Custom {
         /// The furthest that it may move a point, in metres. By default, the shape's diagonal.
         reach: Option<f32> = None, within 0.0..=1e6;
-        /// Its shortest wave, in metres, which decides how finely the shape is cut. By default, a
-        /// tenth of the diagonal.
+        /// Its shortest wave, in metres, which decides how finely the shape is tessellated. By
+        /// default, a tenth of the diagonal.
         detail: Option<f32> = None, within 1e-4..=1e6;
     }
     inline {
@@ -46,7 +46,7 @@ impl Deform for Custom {
         let step = (detail / 100.0).min(size / 1000.0).max(rest.distances()[1] * 1e-4);
         rows.push(Vec4::new(self.reach.unwrap_or(size), step, time as f32, 0.0));
         self.shader.pack(rows);
-        Some(Effect { animated: true, ..Effect::of_sharpness(TAU / detail) })
+        Some(Effect { animated: true, ..Effect::of_curvature(TAU / detail) })
     }
 
     fn apply(_rows: &[Vec4], at: &Vertex, _rest: &Vertex) -> Moved {

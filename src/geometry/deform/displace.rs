@@ -32,7 +32,7 @@ impl Deform for Displace {
         let frequency = self.pattern.finest_frequency().max_element() / unit;
         let weight =
             self.pattern.layer.persistence.max(0.25).powi(self.pattern.layer.octaves as i32 - 1);
-        let effect = Effect::of_sharpness(40.0 * self.amount * weight * frequency * frequency);
+        let effect = Effect::of_curvature(40.0 * self.amount * weight * frequency * frequency);
         Some(Effect { animated: self.pattern.animated(), ..effect })
     }
 

@@ -115,7 +115,7 @@ impl Deform for Lattice {
         rows.extend(self.cage.offsets.iter().map(|offset| offset.extend(0.0)));
         // Only the part of an axis that the shape fills can bend it.
         let steepness = (counts - 1.0) * per_metre * (rest.size() * per_metre).min(Vec3::ONE);
-        Some(Effect::of_sharpness(2.0 * hull.size().length() * steepness.length_squared()))
+        Some(Effect::of_curvature(2.0 * hull.size().length() * steepness.length_squared()))
     }
 
     fn apply(rows: &[Vec4], at: &Vertex, _rest: &Vertex) -> Moved {

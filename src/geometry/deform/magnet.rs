@@ -21,7 +21,7 @@ parameters! {
 impl Deform for Magnet {
     fn pack(&self, _rest: Bounds, _time: f64, rows: &mut Vec<Vec4>) -> Option<Effect> {
         rows.extend([self.center.extend(self.radius.recip()), Vec4::X * self.strength]);
-        Some(Effect::of_sharpness(8.0 * self.strength / self.radius))
+        Some(Effect::of_curvature(8.0 * self.strength / self.radius))
     }
 
     fn apply(rows: &[Vec4], at: &Vertex, _rest: &Vertex) -> Moved {

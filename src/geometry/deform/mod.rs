@@ -126,7 +126,7 @@ impl Default for DeformerKind {
 trait Deform {
     const GROUP: Group = Group::Simple;
 
-    /// Appends the rows that it reads, for a shape that fills `rest`. None if it would do nothing.
+    /// Appends its parameter rows, for a shape that fills `rest`. None if it would do nothing.
     fn pack(&self, rest: Bounds, time: f64, rows: &mut Vec<Vec4>) -> Option<Effect>;
 
     /// The twin of its GLSL function, for a vertex that was `rest` before the stack.
@@ -151,7 +151,7 @@ enum Group {
 #[derive(Clone, Copy)]
 struct Effect {
     /// About the largest second derivative of a position, per metre. It decides the grid.
-    sharpness: f32,
+    curvature: f32,
     /// About the most that it enlarges the shape, and so the gaps between its grid and its surface.
     gain: f32,
     mirrors: bool,
@@ -159,8 +159,8 @@ struct Effect {
 }
 
 impl Effect {
-    fn of_sharpness(sharpness: f32) -> Self {
-        Self { sharpness: sharpness.abs(), gain: 1.0, mirrors: false, animated: false }
+    fn of_curvature(curvature: f32) -> Self {
+        Self { curvature: curvature.abs(), gain: 1.0, mirrors: false, animated: false }
     }
 }
 

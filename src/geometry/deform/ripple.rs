@@ -46,7 +46,7 @@ impl Deform for Ripple {
         rows.push(self.center.extend(self.radius.recip()));
         rows.push(Vec4::new(self.amplitude, self.wavelength.recip(), phase, 0.0));
         let steepness = TAU / self.wavelength + 2.0 / self.radius;
-        let effect = Effect::of_sharpness(self.amplitude * steepness * steepness);
+        let effect = Effect::of_curvature(self.amplitude * steepness * steepness);
         Some(Effect { animated: self.speed != 0.0, ..effect })
     }
 

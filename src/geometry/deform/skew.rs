@@ -22,7 +22,7 @@ impl Deform for Skew {
     fn pack(&self, rest: Bounds, _time: f64, rows: &mut Vec<Vec4>) -> Option<Effect> {
         let span = Span::new(self.bottom, self.top)?;
         rows.push(span.row(self.amount, 0.0));
-        Some(Effect::of_sharpness(span.creases(rest, self.amount)))
+        Some(Effect::of_curvature(span.creases(rest, self.amount)))
     }
 
     fn apply(rows: &[Vec4], at: &Vertex, _rest: &Vertex) -> Moved {

@@ -39,7 +39,7 @@ impl Span {
         [low, 0.5_f32.max(low).min(high), high]
     }
 
-    /// The sharpness of the creases at its limits, if they cut the shape and it `moves` by so much.
+    /// The curvature of the creases at its limits, if they cut the shape and it `moves` by so much.
     pub fn creases(self, rest: Bounds, moves: f32) -> f32 {
         let margin = self.height * 1e-3;
         let cuts = |y: f32| rest.min.y + margin < y && y < rest.max.y - margin;
@@ -49,7 +49,7 @@ impl Span {
 }
 
 /// How far a box reaches from the y axis.
-pub(super) fn girth(bounds: Bounds) -> f32 {
+pub(super) fn radial_extent(bounds: Bounds) -> f32 {
     bounds.max.max(-bounds.min).with_y(0.0).length()
 }
 
@@ -70,7 +70,7 @@ pub(super) fn widened(bounds: Bounds, [a, b, c]: [f32; 3]) -> Bounds {
 
 /// The distance from the y axis at which a handle is clear of the shape.
 pub(super) fn clear(rest: Bounds) -> f32 {
-    (girth(rest) * 1.1).max(rest.size().y / 10.0).max(1e-3)
+    (radial_extent(rest) * 1.1).max(rest.size().y / 10.0).max(1e-3)
 }
 
 /// A handle on the deformer's `main` parameter, then two that slide its limits along the shape.

@@ -27,7 +27,7 @@ impl Deform for Spherify {
         // The surface is taken to be where the box's nearest side is, but not very near.
         let inset = (self.center - rest.min).min(rest.max - self.center).min_element().abs();
         let distance = inset.max(rest.size().length() / 10.0).max(NEAREST);
-        Some(Effect::of_sharpness(2.0 * self.amount * self.radius / (distance * distance)))
+        Some(Effect::of_curvature(2.0 * self.amount * self.radius / (distance * distance)))
     }
 
     fn apply(rows: &[Vec4], at: &Vertex, _rest: &Vertex) -> Moved {

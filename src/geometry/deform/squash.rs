@@ -33,9 +33,9 @@ impl Deform for Squash {
         let (span, middle) = (Span::new(self.bottom, self.top)?, self.factor.sqrt().recip());
         let (arch, lift) = ((middle - 1.0) * self.roundness, (self.factor - 1.0) * span.height);
         rows.extend([span.row(lift, 0.0), Vec4::new(middle - arch, arch, 0.0, 0.0)]);
-        let swell = 4.0 * arch.abs() * span::girth(rest);
+        let swell = 4.0 * arch.abs() * span::radial_extent(rest);
         let smooth = (4.0 * arch.abs() + 2.0 * swell / span.height) / span.height;
-        let effect = Effect::of_sharpness(smooth + span.creases(rest, swell + lift.abs() / 4.0));
+        let effect = Effect::of_curvature(smooth + span.creases(rest, swell + lift.abs() / 4.0));
         Some(Effect { gain: self.factor.max(middle), ..effect })
     }
 

@@ -1,5 +1,9 @@
 //! Packs a stack and walks it: the twin of `stack.glsl`.
 //!
+//! Each deformer gives a point's new place and the Jacobian J of that map. Tangents are multiplied
+//! by J, and normals by its cofactor matrix, which unlike the inverse transpose exists when J is
+//! singular. Both are exact to rounding. Bounds are conservative: each step maps a box to a box.
+//!
 //! Each step has a header (kind, rows, where its axis space starts, where its mask starts), then
 //! its own rows. The count is negative if it mirrors, and a start is zero if there is no such part.
 
@@ -14,8 +18,10 @@ const FURTHEST: f32 = 1e9;
 /// What a stack does to a shape as a whole.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Summary {
+    /// The bits of each [`Group`](super::Group) that it uses.
     pub groups: u32,
-    pub sharpness: f32,
+    /// About the largest second derivative of a position, per metre.
+    pub curvature: f32,
     /// About the most that it enlarges the shape, less 1.
     pub growth: f32,
     pub mirrored: bool,
@@ -43,18 +49,18 @@ pub(crate) fn pack(stack: &[Deformer], rest: Bounds, time: f64, rows: &mut Vec<V
             header.z = (rows.len() - start) as f32;
             space.pack(rows);
             let scale = deformer.space.scale.0.abs();
-            effect.sharpness *= scale.max_element() / scale.min_element().powi(2);
+            effect.curvature *= scale.max_element() / scale.min_element().powi(2);
         }
         if let Some(mask) = &deformer.mask {
             header.w = (rows.len() - start) as f32;
             // How far the masked part moves is not known here; a tenth of the shape is typical.
-            effect.sharpness += mask.pack(rows) * rest.size().length() / 10.0;
+            effect.curvature += mask.pack(rows) * rest.size().length() / 10.0;
             summary.partly_mirrored |= std::mem::take(&mut effect.mirrors);
         }
         header.y = (rows.len() - start) as f32 * if effect.mirrors { -1.0 } else { 1.0 };
         rows[start] = header;
         summary.groups |= group as u32;
-        summary.sharpness = (summary.sharpness + effect.sharpness).min(1e30);
+        summary.curvature = (summary.curvature + effect.curvature).min(1e30);
         summary.growth = ((1.0 + summary.growth) * effect.gain.max(1.0) - 1.0).min(100.0);
         summary.mirrored ^= effect.mirrors;
         summary.animated |= effect.animated;

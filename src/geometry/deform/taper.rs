@@ -22,10 +22,10 @@ impl Deform for Taper {
     fn pack(&self, rest: Bounds, _time: f64, rows: &mut Vec<Vec4>) -> Option<Effect> {
         let (span, gain) = (Span::new(self.bottom, self.top)?, self.factor - 1.0);
         rows.push(span.row(gain, 0.0));
-        let creases = span.creases(rest, gain * span::girth(rest));
+        let creases = span.creases(rest, gain * span::radial_extent(rest));
         Some(Effect {
             gain: self.factor,
-            ..Effect::of_sharpness(gain.abs() / span.height + creases)
+            ..Effect::of_curvature(gain.abs() / span.height + creases)
         })
     }
 

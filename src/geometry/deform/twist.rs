@@ -29,9 +29,11 @@ impl Deform for Twist {
     fn pack(&self, rest: Bounds, _time: f64, rows: &mut Vec<Vec4>) -> Option<Effect> {
         let span = Span::new(self.bottom, self.top)?;
         rows.push(span.row(self.angle / 360.0, 0.0));
-        let (angle, girth) = (self.angle.to_radians().abs(), span::girth(rest));
+        let (angle, radial_extent) = (self.angle.to_radians().abs(), span::radial_extent(rest));
         let rate = angle / span.height;
-        Some(Effect::of_sharpness(rate * (2.0 + rate * girth) + span.creases(rest, angle * girth)))
+        Some(Effect::of_curvature(
+            rate * (2.0 + rate * radial_extent) + span.creases(rest, angle * radial_extent),
+        ))
     }
 
     fn apply(rows: &[Vec4], at: &Vertex, _rest: &Vertex) -> Moved {
@@ -46,10 +48,12 @@ impl Deform for Twist {
         let [first, _, last] = Span::read(rows[0]).fractions(from).map(|part| part * rows[0].z);
         let turned = |turns| from.transformed(&Affine3A::from_mat3(rotation(turns)));
         let hull = turned(first).union(turned(first.midpoint(last))).union(turned(last));
-        let girth = span::girth(from);
-        let sag = girth * (((last - first) * TAU / 2.0).powi(2) / 8.0).min(2.0);
-        let (min, max) =
-            (Vec3::new(-girth, from.min.y, -girth), Vec3::new(girth, from.max.y, girth));
+        let radial_extent = span::radial_extent(from);
+        let sag = radial_extent * (((last - first) * TAU / 2.0).powi(2) / 8.0).min(2.0);
+        let (min, max) = (
+            Vec3::new(-radial_extent, from.min.y, -radial_extent),
+            Vec3::new(radial_extent, from.max.y, radial_extent),
+        );
         hull.grown(sag).overlap(Bounds { min, max })
     }
 

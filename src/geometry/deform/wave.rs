@@ -41,7 +41,7 @@ impl Deform for Wave {
         let phase = travelled(self.phase, self.speed, self.wavelength, time);
         rows.push((self.along.basis().y_axis / self.wavelength).extend(-phase));
         rows.push((self.across.basis().y_axis * self.amplitude).extend(0.0));
-        let effect = Effect::of_sharpness(self.amplitude * (TAU / self.wavelength).powi(2));
+        let effect = Effect::of_curvature(self.amplitude * (TAU / self.wavelength).powi(2));
         Some(Effect { animated: self.speed != 0.0, ..effect })
     }
 

@@ -1,25 +1,17 @@
 //! A shape with its stack, packed as the vertex shader reads it.
 
-mod coarsen;
-mod cut;
-mod export;
-mod grid;
-mod search;
-mod target;
+mod pick;
+mod query;
 mod tree;
 
-pub(crate) use cut::Detail;
-pub(super) use cut::{Cut, Need};
-pub use grid::Grid;
-pub(super) use grid::{Layout, Slot};
 pub use tree::PickTree;
 
 use super::deform::stack::{self, Summary};
 use super::rail::Cubic;
-use super::shape::{Code, Surface, pack_scaled};
+use super::shape::{ShapeKind, Surface, pack_scaled};
+use super::tessellation::{Detail, Grid, Purpose};
 use super::vector::unit_or;
 use super::{Bounds, Deformer, Generated, Mesh, Vertex, across};
-use cut::Purpose;
 use glam::{Vec3, Vec4};
 
 /// What a stack deforms.
@@ -56,14 +48,14 @@ impl<'a, T: Generated> From<&'a T> for Source<'a> {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 #[doc(hidden)]
 pub struct Variant {
-    /// Which code makes the surface, from 0 to 5.
+    /// Which function makes the surface.
     pub shape: u32,
     /// A bit for each group of deformers whose code is needed.
     pub stack: u32,
 }
 
 /// What decides the pipeline that a placed form is drawn with.
-#[cfg(feature = "render")]
+#[cfg(feature = "scene")]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Traits {
     pub variant: Variant,
@@ -71,7 +63,9 @@ pub(crate) struct Traits {
     pub mirrored: bool,
 }
 
-/// A shape with its stack, as the rows that the vertex shader reads. Its methods read the same rows.
+/// A shape with its stack, packed as parameter rows: the `vec4`s that the vertex shader reads.
+///
+/// Its methods read the same rows, so they give what is drawn.
 ///
 /// ```
 /// use lissom::geometry::{Bend, Form, Path, Source, Tube};
@@ -98,6 +92,9 @@ impl Default for Form {
 }
 
 impl Form {
+    /// How closely an export follows a shape, as a fraction of the shape's size.
+    pub(crate) const EXPORT_TOLERANCE: f32 = 2.5e-4;
+
     /// A shape under a stack of deformers, at `time` in seconds.
     pub fn new(source: Source<'_>, stack: &[Deformer], time: f64) -> Self {
         let (rows, bounds) = (Vec::with_capacity(5), Bounds::EMPTY);
@@ -166,7 +163,7 @@ impl Form {
         &self.rows[self.rows[0].x as usize..self.rows[0].y as usize]
     }
 
-    /// What the vertex shader reads. Offsets within it count from its first row.
+    /// Its parameter rows. Offsets within them count from the first.
     #[inline]
     #[doc(hidden)]
     pub fn records(&self) -> &[Vec4] {
@@ -177,7 +174,7 @@ impl Form {
     #[inline]
     #[doc(hidden)]
     pub fn variant(&self) -> Variant {
-        Variant { shape: self.surface.code as u32, stack: self.stack.groups }
+        Variant { shape: self.surface.kind as u32, stack: self.stack.groups }
     }
 
     /// Whether the stack makes a mirror image, so that front faces run clockwise.
@@ -221,13 +218,13 @@ impl Form {
     /// All that its grid depends on, unless it is a mesh.
     #[inline]
     pub(crate) fn detail(&self) -> Option<Detail> {
-        let Summary { sharpness, growth, .. } = self.stack;
-        let size = if sharpness > 0.0 { self.surface.bounds.size().length() } else { 0.0 };
-        Some(Detail { cut: self.surface.cut?, sharpness, growth, size })
+        let Summary { curvature, growth, .. } = self.stack;
+        let size = if curvature > 0.0 { self.surface.bounds.size().length() } else { 0.0 };
+        Some(Detail { tessellation: self.surface.tessellation?, curvature, growth, size })
     }
 
     /// All that its pipeline depends on, where it is placed by this map.
-    #[cfg(feature = "render")]
+    #[cfg(feature = "scene")]
     #[inline]
     pub(crate) fn traits(&self, placed: &glam::Affine3A) -> Traits {
         let mirrored = self.mirrored() != (placed.matrix3.determinant() < 0.0);
@@ -245,6 +242,11 @@ impl Form {
         Some(self.detail()?.grid_for(self.surface.bounds.size().length() * fraction, purpose))
     }
 
+    /// The grid to export on, within this fraction of its size, or none for a mesh.
+    pub(crate) fn export_grid(&self, fraction: f32) -> Option<Grid> {
+        self.own_grid(fraction, Purpose::Export)
+    }
+
     /// What the vertex shader makes of a vertex of the mesh, or of a grid's template.
     pub fn apply(&self, vertex: &Vertex) -> Vertex {
         stack::apply(self.steps(), &self.rest(vertex))
@@ -252,13 +254,13 @@ impl Form {
 
     /// The same vertex before the stack.
     pub fn rest(&self, vertex: &Vertex) -> Vertex {
-        self.surface.code.apply(&self.rows[1..], vertex)
+        self.surface.kind.apply(&self.rows[1..], vertex)
     }
 
     /// The deformed triangles, facing outward. Give the `model` if the source was a mesh.
     ///
-    /// A generated shape is cut to within about 1/4000 of its size. Its seams and rims meet
-    /// exactly, and it has no triangle with two corners in one place.
+    /// A generated shape is tessellated to within about 1/4000 of its size. Its seams and rims
+    /// meet exactly, and it has no triangle with two corners in one place.
     pub fn mesh(&self, model: Option<&Mesh>) -> Mesh {
         match self.export_grid(Self::EXPORT_TOLERANCE) {
             Some(grid) => self.mesh_on(grid),
@@ -291,15 +293,15 @@ impl Form {
     /// `count` frames (position, N, T, B), from end to end of its own path or else of its first
     /// curve deformer, as the stack leaves them. Without a path there are none.
     pub fn frames(&self, count: usize) -> impl Iterator<Item = (Vec3, Vec3, Vec3, Vec3)> {
-        let (code, rows) = (self.surface.code, &self.rows[1..]);
+        let (kind, rows) = (self.surface.kind, &self.rows[1..]);
         let frame = move |index: usize| {
             let w = index as f32 / (count.max(2) - 1) as f32;
-            let section = match code.rail(rows) {
+            let section = match kind.rail(rows) {
                 Some(rail) => Some(rail.section(rail.locate(w))),
-                None => (code == Code::PlainTube).then(|| Cubic::read(rows).fixed_section(w)),
+                None => (kind == ShapeKind::PlainTube).then(|| Cubic::read(rows).fixed_section(w)),
             };
             // A cylinder is packed as a plain tube, but it is its deformer's path that matters.
-            let spine = stack::spine(self.steps(), w).filter(|_| code.rail(rows).is_none());
+            let spine = stack::spine(self.steps(), w).filter(|_| kind.rail(rows).is_none());
             let [position, du, dv] = spine.or(section.map(|at| [at.position, at.x, at.tangent]))?;
             let rest = Vertex { du, dv, ..Vertex::new(position, unit_or(du.cross(dv), Vec3::Z)) };
             let moved = stack::apply(self.steps(), &rest);
@@ -312,6 +314,6 @@ impl Form {
 
     /// The degrees of twist that are spread round a closed tube or ribbon to make its ends meet.
     pub fn seam_twist(&self) -> f32 {
-        self.surface.code.rail(&self.rows[1..]).map_or(0.0, |rail| rail.twist * 360.0)
+        self.surface.kind.rail(&self.rows[1..]).map_or(0.0, |rail| rail.twist * 360.0)
     }
 }

@@ -1,4 +1,4 @@
-//! Nested boxes around a mesh's triangles.
+//! A bounding volume hierarchy, built by median splits.
 
 use crate::geometry::{Bounds, Mesh};
 use glam::Vec3;
@@ -7,7 +7,7 @@ use std::sync::Arc;
 /// The most triangles that are tested without first testing a box around them.
 const LEAF: usize = 16;
 
-/// A mesh with nested boxes around its triangles, so that picking deforms only a few of them.
+/// A mesh with a bounding volume hierarchy, so that picking deforms only a few of its triangles.
 ///
 /// The boxes are those of the undeformed mesh, so one tree serves any stack at any time.
 #[derive(Clone, Debug)]

@@ -28,7 +28,7 @@ impl Path {
         }
     }
 
-    /// Catmull-Rom with knots spaced by the root of the distance, which never loops in a segment.
+    /// Centripetal Catmull-Rom: knots are spaced by the root of the distance, so no segment loops.
     fn interpolating(&self, mut visit: impl FnMut([Vec3; 4])) {
         let count = match &self.points[..] {
             [first, .., last] if self.closed && first.at.distance(last.at) < 1e-6 => {

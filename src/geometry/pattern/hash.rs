@@ -18,7 +18,7 @@ pub(super) fn finish(hash: u32) -> u32 {
     hash ^ (hash >> 16)
 }
 
-/// A hash cut into values from 0 to 1. A channel that is not there repeats the first.
+/// A hash split into values from 0 to 1. A channel that is not there repeats the first.
 pub(super) fn fields(hash: u32, channels: u32) -> Vec4 {
     let (shift, size) = match channels {
         1 => (UVec4::splat(8), UVec4::splat(1 << 24)),

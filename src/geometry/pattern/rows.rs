@@ -1,4 +1,4 @@
-//! A pattern at one moment, as the rows that `shaders/pattern/pattern.glsl` reads.
+//! A pattern at one moment, as the parameter rows that `shaders/pattern/pattern.glsl` reads.
 //!
 //! | Row | x, y, z | w |
 //! | --- | --- | --- |

@@ -10,11 +10,11 @@ pub(crate) struct Cubic {
     pub points: [Vec3; 4],
     /// The length of its control polygon.
     pub size: f32,
-    /// The control points of its velocity.
+    /// The control points of its velocity, or hodograph.
     legs: [Vec3; 3],
 }
 
-/// A place on a cubic.
+/// A cubic's first derivative at one value of its parameter.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Stop {
     pub t: f32,
@@ -26,18 +26,18 @@ pub(super) struct Stop {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Sweep {
     pub bounds: Bounds,
-    /// Cut into n chords, it is about `bow` / n² from the true surface.
-    pub bow: f32,
+    /// With n chords, it is about this over n² from the true surface.
+    pub chord_error: f32,
     /// In metres. For a path that was not measured, it is an estimate from above.
     pub length: f32,
 }
 
 impl Cubic {
-    /// Appends four rows: the control points, with `spare` beside the third.
+    /// Appends four rows: the control points, with `extra` beside the third.
     ///
     /// A cubic smaller than a micrometre is packed as its first point, with no size.
     #[inline(always)]
-    pub fn pack(points: [Vec3; 4], radius: f32, spare: f32, rows: &mut Vec<Vec4>) -> Sweep {
+    pub fn pack(points: [Vec3; 4], radius: f32, extra: f32, rows: &mut Vec<Vec4>) -> Sweep {
         let (a, b) = (Vec3A::from(points[0]), Vec3A::from(points[1]));
         let (c, d) = (Vec3A::from(points[2]), Vec3A::from(points[3]));
         let legs = [b - a, c - b, d - c];
@@ -49,10 +49,14 @@ impl Cubic {
         .sqrt();
         let size = lengths.x + lengths.y + lengths.z;
         if size < 1e-6 {
-            rows.extend([0.0, 0.0, spare, 0.0].map(|w| a.extend(w)));
-            return Sweep { bounds: Bounds::of([points[0]]).grown(radius), bow: 0.0, length: 0.0 };
+            rows.extend([0.0, 0.0, extra, 0.0].map(|w| a.extend(w)));
+            return Sweep {
+                bounds: Bounds::of([points[0]]).grown(radius),
+                chord_error: 0.0,
+                length: 0.0,
+            };
         }
-        rows.extend([a.extend(size), b.extend(3.0 / size), c.extend(spare), d.extend(0.0)]);
+        rows.extend([a.extend(size), b.extend(3.0 / size), c.extend(extra), d.extend(0.0)]);
 
         // Every tangent lies between the legs, so a disc reaches no further than across them.
         let per_length = lengths.max(Vec3A::splat(1e-30)).recip();
@@ -64,7 +68,7 @@ impl Cubic {
         let bend = legs[0].distance_squared(legs[1]).max(legs[1].distance_squared(legs[2]));
         let turn = u.distance_squared(v).max(v.distance_squared(w));
         let bounds = Bounds { min: min.into(), max: max.into() };
-        Sweep { bounds, bow: 0.75 * bend.sqrt() + radius * turn, length: size }
+        Sweep { bounds, chord_error: 0.75 * bend.sqrt() + radius * turn, length: size }
     }
 
     pub fn read(rows: &[Vec4]) -> Self {
@@ -111,11 +115,11 @@ impl Cubic {
         speeds * (to.t - from.t) * (self.size / 6.0)
     }
 
-    /// Carries a section's `z` axis between two near stops without twisting it.
+    /// Parallel transport of a section's `z` axis between two near stops, which does not twist it.
     ///
     /// This is the double reflection of Wang, Jüttler, Zheng and Liu (2008), with the chord taken
     /// from velocities so that it does not cancel. At a cusp it is a half turn in the curve's plane.
-    pub(super) fn carry(&self, z: Vec3, from: &Stop, middle: Vec3, to: &Stop) -> Vec3 {
+    pub(super) fn transport(&self, z: Vec3, from: &Stop, middle: Vec3, to: &Stop) -> Vec3 {
         let carried = if from.tangent.dot(to.tangent) < 0.0 {
             let axis = unit_or(self.acceleration(from.t).cross(self.jerk()), z);
             axis * z.dot(axis) + axis.cross(to.tangent) * z.dot(axis.cross(from.tangent))

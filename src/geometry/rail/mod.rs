@@ -1,10 +1,14 @@
 //! A path packed with its frames, which tubes, ribbons and the curve deformer run along.
 //!
-//! This file is the twin of `rail.glsl`. A rail's rows are:
+//! Frames that follow the path are rotation-minimising. Packing tabulates them in steps that turn
+//! the tangent by at most 5° to 20°, with the distance so far by Simpson's rule. Reading takes one
+//! more step of parallel transport from the entry before, so a frame costs only a binary search.
+//!
+//! This file is the twin of `rail.glsl`. A rail's parameter rows are:
 //!
 //! - (segments, steps, length, twist in turns), then the flags (polyline, closed, fixed, arc length);
 //! - for a spline, four rows for each [`Cubic`], then its table: for the start of each step, and for
-//!   the end, (t, distance, the z axis folded onto an octahedron);
+//!   the end, (t, distance, the z axis in octahedral encoding);
 //! - for a polyline, three rows for each point: (position, distance), the x axis and the z axis.
 //!
 //! The parameter t counts segments, and w is the fraction of the rail by its own spacing.
@@ -24,7 +28,7 @@ use glam::{Mat3, Vec2, Vec3, Vec4, Vec4Swizzles};
 const HEADER: usize = 2;
 
 /// How to pack a path.
-pub(super) struct Laying {
+pub(super) struct RailOptions {
     pub frame: Frame,
     pub spacing: Spacing,
     /// Turns the path into the rail's space, where sections start from X and Z.
@@ -37,14 +41,14 @@ pub(super) struct Laying {
     pub measured: bool,
 }
 
-impl Laying {
+impl RailOptions {
     /// Appends the rows of a rail.
     pub fn pack(&self, path: &Path, rows: &mut Vec<Vec4>) -> Sweep {
         let start = rows.len();
         rows.extend([Vec4::ZERO; HEADER]);
         let polyline = path.kind == PathKind::Polyline;
-        let packed = if polyline { polyline::pack } else { spline::pack }(self, path, rows);
-        let Packed { segments, steps, twist, closed, sweep } = packed;
+        let body = if polyline { polyline::pack } else { spline::pack }(self, path, rows);
+        let RailBody { segments, steps, twist, closed, sweep } = body;
         let flags =
             [polyline, closed, self.frame == Frame::Fixed, self.spacing == Spacing::ArcLength];
         rows[start] = Vec4::new(segments as f32, steps as f32, sweep.length, twist);
@@ -58,7 +62,7 @@ impl Laying {
 }
 
 /// What was appended after a rail's header.
-struct Packed {
+struct RailBody {
     segments: usize,
     steps: usize,
     twist: f32,
@@ -75,12 +79,12 @@ fn leftover_twist(tangent: Vec3, carried: Vec3, first: Vec3) -> f32 {
 }
 
 /// A unit vector as a point of the octahedron, whose lower half is folded over the upper.
-fn fold(unit: Vec3) -> Vec2 {
+fn encode_octahedral(unit: Vec3) -> Vec2 {
     let flat = unit.truncate() / unit.abs().element_sum();
     if unit.z >= 0.0 { flat } else { (1.0 - Vec2::new(flat.y, flat.x).abs()).copysign(flat) }
 }
 
-fn unfold(flat: Vec2) -> Vec3 {
+fn decode_octahedral(flat: Vec2) -> Vec3 {
     let z = 1.0 - flat.abs().element_sum();
     (flat - Vec2::splat((-z).max(0.0)).copysign(flat)).extend(z).normalize()
 }
@@ -179,7 +183,8 @@ impl<'a> Rail<'a> {
         let step = self.step(self.search(0, t));
         let from = cubic.stop(step.x - segment as f32);
         let middle = cubic.velocity((from.t + to.t) / 2.0);
-        let carried = (!self.fixed).then(|| cubic.carry(unfold(step.zw()), &from, middle, &to));
+        let carried = (!self.fixed)
+            .then(|| cubic.transport(decode_octahedral(step.zw()), &from, middle, &to));
         let per_metre = 1.0 / self.length.max(1e-30);
         let distance = (step.y + cubic.length(&from, middle, &to)) * per_metre;
         let section = Section { distance, ..cubic.section_at(&to, carried) };

@@ -1,9 +1,9 @@
-//! Packs a polyline with a twist-free frame at each point.
+//! Packs a polyline with a rotation-minimising frame at each point.
 //!
 //! A frame is carried round each corner by the shortest rotation, and the corner itself takes half
 //! of it. So a frame depends only on the points up to the next one, and a stroke can grow.
 
-use super::{Laying, Packed, Sweep, leftover_twist};
+use super::{RailBody, RailOptions, Sweep, leftover_twist};
 use crate::geometry::{Bounds, Frame, Path, across, swing};
 use glam::{Quat, Vec3, Vec4};
 
@@ -13,28 +13,34 @@ pub(super) const MOST_MITRE: f32 = 1.5;
 /// A point's rows. Until [`finish`], the last two hold its x axis and its tangent.
 type Joint = [Vec4; 3];
 
-pub(super) fn pack(laying: &Laying, path: &Path, rows: &mut Vec<Vec4>) -> Packed {
+pub(super) fn pack(options: &RailOptions, path: &Path, rows: &mut Vec<Vec4>) -> RailBody {
     let start = rows.len();
-    let closed = place(laying, path, rows);
+    let closed = place(options, path, rows);
     let joints: &mut [Joint] = rows[start..].as_chunks_mut().0;
     let (segments, length) = (joints.len() - 1, joints[joints.len() - 1][0].w);
-    let twist = carry(laying, joints, closed);
-    let twist = if laying.frame == Frame::Fixed { 0.0 } else { twist };
-    finish(laying, joints, twist);
+    let twist = transport(options, joints, closed);
+    let twist = if options.frame == Frame::Fixed { 0.0 } else { twist };
+    finish(options, joints, twist);
     if closed {
         joints[segments] = [joints[segments][0], joints[0][1], joints[0][2]];
     }
     let bounds = joints.iter().fold(Bounds::EMPTY, |all, [place, x, z]| {
-        let reach = (x * x + z * z).truncate().sqrt() * laying.radius;
+        let reach = (x * x + z * z).truncate().sqrt() * options.radius;
         all.union(Bounds::of([place.truncate()]).moved(-reach, reach))
     });
-    Packed { segments, steps: segments, twist, closed, sweep: Sweep { bounds, bow: 0.0, length } }
+    RailBody {
+        segments,
+        steps: segments,
+        twist,
+        closed,
+        sweep: Sweep { bounds, chord_error: 0.0, length },
+    }
 }
 
 /// Appends the distinct points, at least two, and says whether they make a loop.
-fn place(laying: &Laying, path: &Path, rows: &mut Vec<Vec4>) -> bool {
+fn place(options: &RailOptions, path: &Path, rows: &mut Vec<Vec4>) -> bool {
     let start = rows.len();
-    let mut points = path.points.iter().map(|point| laying.rail_from_path * point.at);
+    let mut points = path.points.iter().map(|point| options.rail_from_path * point.at);
     let first = points.next().unwrap_or(Vec3::ZERO);
     let last = |rows: &[Vec4]| rows[rows.len() - 3];
     let append = |rows: &mut Vec<Vec4>, point: Vec3| {
@@ -64,12 +70,12 @@ fn direction(joints: &[Joint], segment: usize) -> Vec3 {
 }
 
 /// Gives each joint its x axis and tangent, and returns the twist that a loop is left with.
-fn carry(laying: &Laying, joints: &mut [Joint], closed: bool) -> f32 {
+fn transport(options: &RailOptions, joints: &mut [Joint], closed: bool) -> f32 {
     let segments = joints.len() - 1;
     let (mut heading, last) = (direction(joints, 0), direction(joints, segments - 1));
     let bisects = closed && (last + heading).length() >= 1e-4;
     let first = if bisects { (last + heading).normalize() } else { heading };
-    let first_x = laying.first_x(first);
+    let first_x = options.first_x(first);
     let mut x = swing(first, heading, first_x) * first_x;
     let set = |joint: &mut Joint, x: Vec3, tangent: Vec3| {
         (joint[1], joint[2]) = (x.extend(0.0), tangent.extend(0.0));
@@ -87,13 +93,13 @@ fn carry(laying: &Laying, joints: &mut [Joint], closed: bool) -> f32 {
 }
 
 /// Spreads the twist, and stretches each section so that a solid keeps its thickness at corners.
-fn finish(laying: &Laying, joints: &mut [Joint], twist: f32) {
+fn finish(options: &RailOptions, joints: &mut [Joint], twist: f32) {
     let segments = joints.len() - 1;
     let angle_per_metre = twist * std::f32::consts::TAU / joints[segments][0].w.max(1e-30);
     for index in 0..=segments {
         let [place, x, tangent] = joints[index];
         let (x, tangent) = (x.truncate(), tangent.truncate());
-        let x = match laying.frame {
+        let x = match options.frame {
             Frame::Follow if twist == 0.0 => x,
             Frame::Follow => Quat::from_axis_angle(tangent, angle_per_metre * place.w) * x,
             Frame::Fixed if tangent.truncate().length() < 1e-4 => across(tangent, Vec3::X),
@@ -102,7 +108,7 @@ fn finish(laying: &Laying, joints: &mut [Joint], twist: f32) {
         let heading = direction(joints, index.min(segments - 1));
         let inward = heading.reject_from_normalized(tangent).normalize_or_zero();
         let stretch = 1.0 / heading.dot(tangent).clamp(1.0 / MOST_MITRE, 1.0);
-        let extra = if laying.side.is_some() { 0.0 } else { stretch - 1.0 };
+        let extra = if options.side.is_some() { 0.0 } else { stretch - 1.0 };
         let mitre = |axis: Vec3| (axis + inward * (axis.dot(inward) * extra)).extend(0.0);
         joints[index] = [place, mitre(x), mitre(x.cross(tangent))];
     }

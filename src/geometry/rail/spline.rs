@@ -1,45 +1,48 @@
-//! Packs a smooth path with a table of its distances and twist-free frames.
+//! Packs a smooth path with a table of its distances and rotation-minimising frames.
 
 use super::cubic::Stop;
-use super::{Cubic, Laying, Packed, Sweep, fold, leftover_twist};
+use super::{Cubic, RailBody, RailOptions, Sweep, encode_octahedral, leftover_twist};
 use crate::geometry::{Bounds, Frame, Path, Spacing, across, swing, vector::unit_or};
 use glam::{Vec3, Vec4};
 
-pub(super) fn pack(laying: &Laying, path: &Path, rows: &mut Vec<Vec4>) -> Packed {
+pub(super) fn pack(options: &RailOptions, path: &Path, rows: &mut Vec<Vec4>) -> RailBody {
     let start = rows.len();
-    let mut sweep = Sweep { bounds: Bounds::EMPTY, bow: 0.0, length: 0.0 };
+    let mut sweep = Sweep { bounds: Bounds::EMPTY, chord_error: 0.0, length: 0.0 };
     path.cubics(|points| {
-        let own = Cubic::pack(points.map(|p| laying.rail_from_path * p), laying.radius, 0.0, rows);
+        let own =
+            Cubic::pack(points.map(|p| options.rail_from_path * p), options.radius, 0.0, rows);
         if own.length == 0.0 {
             // A segment with no size has no direction either.
             rows.truncate(rows.len() - 4);
             return;
         }
-        let (bounds, bow) = (sweep.bounds.union(own.bounds), sweep.bow.max(own.bow));
-        sweep = Sweep { bounds, bow, length: sweep.length + own.length };
+        let (bounds, chord_error) =
+            (sweep.bounds.union(own.bounds), sweep.chord_error.max(own.chord_error));
+        sweep = Sweep { bounds, chord_error, length: sweep.length + own.length };
     });
     if rows.len() == start {
-        let only = path.points.first().map_or(Vec3::ZERO, |point| laying.rail_from_path * point.at);
-        sweep = Cubic::pack([only; 4], laying.radius, 0.0, rows);
+        let only =
+            path.points.first().map_or(Vec3::ZERO, |point| options.rail_from_path * point.at);
+        sweep = Cubic::pack([only; 4], options.radius, 0.0, rows);
     }
     let segments = (rows.len() - start) / 4;
-    sweep.bow *= (segments as f32).powi(2);
-    let mut packed = Packed { segments, steps: 0, twist: 0.0, closed: path.closed, sweep };
+    sweep.chord_error *= (segments as f32).powi(2);
+    let mut body = RailBody { segments, steps: 0, twist: 0.0, closed: path.closed, sweep };
 
-    let tabled = laying.frame == Frame::Follow || laying.spacing == Spacing::ArcLength;
-    if tabled || laying.measured {
+    let tabled = options.frame == Frame::Follow || options.spacing == Spacing::ArcLength;
+    if tabled || options.measured {
         let table = rows.len();
-        tabulate(laying, start, rows, &mut packed);
+        tabulate(options, start, rows, &mut body);
         rows.truncate(if tabled { rows.len() } else { table });
-        packed.steps = (rows.len() - table).saturating_sub(1);
+        body.steps = (rows.len() - table).saturating_sub(1);
     }
-    packed
+    body
 }
 
-fn tabulate(laying: &Laying, start: usize, rows: &mut Vec<Vec4>, packed: &mut Packed) {
-    let segments = packed.segments;
+fn tabulate(options: &RailOptions, start: usize, rows: &mut Vec<Vec4>, body: &mut RailBody) {
+    let segments = body.segments;
     // Finding t from a distance takes finer steps than carrying a frame does.
-    let (steps, degrees) = match (laying.spacing, segments) {
+    let (steps, degrees) = match (options.spacing, segments) {
         (Spacing::ArcLength, ..=4) => (32, 5.0_f32),
         (Spacing::ArcLength, ..=64) => (8, 8.0),
         (_, ..=4) => (1, 15.0),
@@ -47,8 +50,8 @@ fn tabulate(laying: &Laying, start: usize, rows: &mut Vec<Vec4>, packed: &mut Pa
     };
     let cubic = Cubic::read(&rows[start..]);
     let first = cubic.stop(0.0).tangent;
-    let first_z = laying.first_x(first).cross(first);
-    let mut walk = Walk {
+    let first_z = options.first_x(first).cross(first);
+    let mut table = TableBuilder {
         rows,
         cubic,
         segment: 0.0,
@@ -60,27 +63,27 @@ fn tabulate(laying: &Laying, start: usize, rows: &mut Vec<Vec4>, packed: &mut Pa
     };
     let mut tangent = first;
     for segment in 0..segments {
-        (walk.cubic, walk.segment) =
-            (Cubic::read(&walk.rows[start + 4 * segment..]), segment as f32);
-        let mut from = walk.cubic.stop(0.0);
-        walk.turn_corner(tangent, from.tangent);
+        (table.cubic, table.segment) =
+            (Cubic::read(&table.rows[start + 4 * segment..]), segment as f32);
+        let mut from = table.cubic.stop(0.0);
+        table.turn_corner(tangent, from.tangent);
         for step in 1..=steps {
-            let to = walk.cubic.stop(step as f32 / steps as f32);
-            walk.step(&from, &to);
+            let to = table.cubic.stop(step as f32 / steps as f32);
+            table.step(&from, &to);
             from = to;
         }
         tangent = from.tangent;
     }
-    walk.record(1.0);
-    packed.sweep.length = walk.distance as f32;
-    if packed.closed && laying.frame == Frame::Follow {
-        walk.turn_corner(tangent, first);
-        packed.twist = leftover_twist(first, walk.z, first_z);
+    table.record(1.0);
+    body.sweep.length = table.distance as f32;
+    if body.closed && options.frame == Frame::Follow {
+        table.turn_corner(tangent, first);
+        body.twist = leftover_twist(first, table.z, first_z);
     }
 }
 
 /// Fills the table from one end of a path to the other.
-struct Walk<'a> {
+struct TableBuilder<'a> {
     rows: &'a mut Vec<Vec4>,
     cubic: Cubic,
     segment: f32,
@@ -90,9 +93,9 @@ struct Walk<'a> {
     least_step: f32,
 }
 
-impl Walk<'_> {
+impl TableBuilder<'_> {
     fn record(&mut self, t: f32) {
-        let z = fold(self.z);
+        let z = encode_octahedral(self.z);
         self.rows.push(Vec4::new(self.segment + t, self.distance as f32, z.x, z.y));
     }
 
@@ -115,6 +118,6 @@ impl Walk<'_> {
         }
         self.record(from.t);
         self.distance += f64::from(self.cubic.length(from, velocity, to));
-        self.z = self.cubic.carry(self.z, from, velocity, to);
+        self.z = self.cubic.transport(self.z, from, velocity, to);
     }
 }

@@ -1,15 +1,17 @@
 //! Uniform Catmull-Rom splines through pairs of numbers: the twin of `knots.glsl`.
 //!
-//! Each knot has a row (value, slope). The parameter counts spans, from 0 at the first knot.
+//! Each knot has a row (value, slope). The parameter counts spans, from 0 at the first knot. A span is
+//! the cubic Hermite interpolant of its two rows, with central differences for slopes and one-sided
+//! ones at open ends. Its extremes are exact: they are at the roots of its quadratic derivative.
 
 use glam::{Vec2, Vec4, Vec4Swizzles};
 
-/// What a spline's values stay within.
-pub(super) struct Reach {
+/// What a spline's values stay within, and how finely it must be tessellated.
+pub(super) struct Measures {
     pub min: Vec2,
     pub max: Vec2,
-    /// Cut into n chords, it is about `bow` / n² from the true curve.
-    pub bow: f32,
+    /// With n chords, it is about this over n² from the true curve.
+    pub chord_error: f32,
     /// The length of the lines between its knots.
     pub length: f32,
     pub spans: u32,
@@ -20,7 +22,7 @@ pub(super) fn pack(
     values: impl Iterator<Item = Vec2>,
     closed: bool,
     rows: &mut Vec<Vec4>,
-) -> Reach {
+) -> Measures {
     let start = rows.len();
     rows.extend(values.map(|value| value.extend(0.0).extend(0.0)));
     while rows.len() < start + 2 {
@@ -39,12 +41,12 @@ pub(super) fn pack(
         };
         (knots[index].z, knots[index].w) = (slope.x, slope.y);
     }
-    reach(knots)
+    measure(knots)
 }
 
-fn reach(knots: &[Vec4]) -> Reach {
+fn measure(knots: &[Vec4]) -> Measures {
     let (first, spans) = (knots[0].xy(), knots.len() as u32 - 1);
-    let mut reach = Reach { min: first, max: first, bow: 0.0, length: 0.0, spans };
+    let mut measures = Measures { min: first, max: first, chord_error: 0.0, length: 0.0, spans };
     for span in knots.windows(2) {
         // The slope within the span is a·t² + b·t + c.
         let (rise, c, end) = ((span[1] - span[0]).xy(), span[0].zw(), span[1].zw());
@@ -53,14 +55,14 @@ fn reach(knots: &[Vec4]) -> Reach {
         for t in [q.x / a.x, c.x / q.x, q.y / a.y, c.y / q.y, 1.0] {
             if (0.0..=1.0).contains(&t) {
                 let value = at(span, 1, t).0;
-                (reach.min, reach.max) = (reach.min.min(value), reach.max.max(value));
+                (measures.min, measures.max) = (measures.min.min(value), measures.max.max(value));
             }
         }
         let bend = b.length().max((a * 2.0 + b).length());
-        reach.bow = reach.bow.max(bend * (spans as f32).powi(2) / 8.0);
-        reach.length += rise.length();
+        measures.chord_error = measures.chord_error.max(bend * (spans as f32).powi(2) / 8.0);
+        measures.length += rise.length();
     }
-    reach
+    measures
 }
 
 /// The value at t, exact at the knots, and its derivative by the fraction of the whole spline.

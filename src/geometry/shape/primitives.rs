@@ -1,8 +1,8 @@
 //! Boxes, spheres, cylinders, tori and planes, centred on the origin.
 
-use super::{Code, Generated, Packed, Surface, pack_scaled, revolve, tube};
-use crate::geometry::form::{Cut, Layout, Need, Slot};
+use super::{Generated, Packed, ShapeKind, Surface, revolve, tube};
 use crate::geometry::rail::Cubic;
+use crate::geometry::tessellation::{GridVertex, Layout, LodRequirement, Tessellation};
 use crate::geometry::vector::circle;
 use crate::geometry::{Bounds, Handle, PerAxis, Vertex};
 use crate::parameter::parameters;
@@ -141,19 +141,30 @@ impl Packed for Cylinder {
     fn pack(&self, rows: &mut Vec<Vec4>) -> Surface {
         let points = [-0.5, -1.0 / 6.0, 1.0 / 6.0, 0.5].map(|part| Vec3::Y * (part * self.height));
         let sweep = Cubic::pack(points, self.radius, self.radius, rows);
-        tube::surface(Code::PlainTube, sweep, self.radius, self.caps, [self.around, self.along])
+        tube::surface(
+            ShapeKind::PlainTube,
+            sweep,
+            self.radius,
+            self.caps,
+            [self.around, self.along],
+        )
     }
 }
 
 fn pack_flat(layout: Layout, size: Vec3, segments: Option<u32>, rows: &mut Vec<Vec4>) -> Surface {
     pack_scaled(size, Vec3::ZERO, rows);
-    let mut needs = size.to_array().map(|side| Need::straight(side, segments));
+    let mut requirements = size.to_array().map(|side| LodRequirement::straight(side, segments));
     let open = layout == Layout::Plane;
     if open {
-        needs[1] = Need::UNUSED;
+        requirements[1] = LodRequirement::UNUSED;
     }
     let bounds = Bounds::of([size / -2.0, size / 2.0]);
-    Surface { code: Code::Scaled, bounds, open, cut: Some(Cut { layout, needs, is_tube: false }) }
+    Surface {
+        kind: ShapeKind::Scaled,
+        bounds,
+        open,
+        tessellation: Some(Tessellation { layout, requirements, is_tube: false }),
+    }
 }
 
 /// Packs `turns` of a circle, from its lowest point, whose centre is `offset` from the axis.
@@ -166,18 +177,32 @@ fn pack_round(
 ) -> Surface {
     rows.push(Vec4::new(offset, radius, turns, 0.0));
     let corner = Vec3::new(offset + radius, radius, offset + radius);
-    let whole = Need::circle(radius, counts[1]);
-    let along = Need { bow: whole.bow * turns * turns, length: whole.length * turns, ..whole };
-    let needs = [Need::circle(corner.x, counts[0]), along, Need::UNUSED];
-    let cut = Some(Cut { layout: Layout::Sheet, needs, is_tube: false });
-    Surface { code: Code::Round, bounds: Bounds::of([-corner, corner]), open: false, cut }
+    let whole = LodRequirement::circle(radius, counts[1]);
+    let along = LodRequirement {
+        chord_error: whole.chord_error * turns * turns,
+        length: whole.length * turns,
+        ..whole
+    };
+    let requirements = [LodRequirement::circle(corner.x, counts[0]), along, LodRequirement::UNUSED];
+    let tessellation = Some(Tessellation { layout: Layout::Sheet, requirements, is_tube: false });
+    Surface {
+        kind: ShapeKind::Round,
+        bounds: Bounds::of([-corner, corner]),
+        open: false,
+        tessellation,
+    }
 }
 
 pub(super) fn round(rows: &[Vec4], given: &Vertex) -> Vertex {
-    let (slot, [offset, radius, turns, _]) = (Slot::read(given), rows[0].to_array());
-    let along = circle(slot.v * turns) * radius;
+    let (grid, [offset, radius, turns, _]) = (GridVertex::read(given), rows[0].to_array());
+    let along = circle(grid.v * turns) * radius;
     let point = Vec2::new(offset + along.y, -along.x);
-    revolve::turn(&slot, Mat3::IDENTITY, slot.v, point, along * (TAU * turns))
+    revolve::turn(&grid, Mat3::IDENTITY, grid.v, point, along * (TAU * turns))
+}
+
+/// Appends the rows of [`ShapeKind::Scaled`].
+pub(crate) fn pack_scaled(scale: Vec3, offset: Vec3, rows: &mut Vec<Vec4>) {
+    rows.extend([scale.extend(0.0), offset.extend(0.0)]);
 }
 
 /// The scale is uniform, or else normals lie along the axes, so they stay as they are.

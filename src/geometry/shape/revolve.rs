@@ -1,7 +1,7 @@
 //! A profile turned about an axis.
 
-use super::{Code, Generated, Packed, Profile, Surface, knots};
-use crate::geometry::form::{Cut, Layout, Need, Slot};
+use super::{Generated, Packed, Profile, ShapeKind, Surface, knots};
+use crate::geometry::tessellation::{GridVertex, Layout, LodRequirement, Tessellation};
 use crate::geometry::vector::unit_or;
 use crate::geometry::{Axis, Bounds, Handle, Track, Vertex};
 use crate::parameter::{Value, parameters};
@@ -55,54 +55,61 @@ impl Packed for Revolve {
     fn pack(&self, rows: &mut Vec<Vec4>) -> Surface {
         let start = rows.len();
         rows.push(Vec4::ZERO);
-        let reach = knots::pack(self.profile.points(), false, rows);
+        let spline = knots::pack(self.profile.points(), false, rows);
         let snaps = self.along.is_none();
-        rows[start] = Vec4::new(reach.spans as f32, snaps.into(), self.axis.number(), 0.0);
+        rows[start] = Vec4::new(spline.spans as f32, snaps.into(), self.axis.number(), 0.0);
 
-        let (radius, basis) = (reach.max.x, self.axis.basis());
+        let (radius, basis) = (spline.max.x, self.axis.basis());
         let corners =
-            [Vec3::new(-radius, reach.min.y, -radius), Vec3::new(radius, reach.max.y, radius)];
+            [Vec3::new(-radius, spline.min.y, -radius), Vec3::new(radius, spline.max.y, radius)];
         let (first, last) = (rows[start + 1], rows[rows.len() - 1]);
         let sealed = self.caps || (first.x == 0.0 && last.x == 0.0);
-        let multiple = if snaps { reach.spans } else { 1 };
-        let along = Need { bow: reach.bow, ..Need::straight(reach.length, self.along) }
-            .in_segments(multiple);
-        let needs = [Need::circle(radius, self.around), along, Need::straight(radius, None)];
+        let multiple = if snaps { spline.spans } else { 1 };
+        let along = LodRequirement {
+            chord_error: spline.chord_error,
+            ..LodRequirement::straight(spline.length, self.along)
+        }
+        .in_segments(multiple);
+        let requirements = [
+            LodRequirement::circle(radius, self.around),
+            along,
+            LodRequirement::straight(radius, None),
+        ];
         Surface {
-            code: Code::Revolve,
+            kind: ShapeKind::Revolve,
             bounds: Bounds::of(corners.map(|corner| basis * corner)),
             open: !sealed || last.y <= first.y,
-            cut: Some(Cut {
+            tessellation: Some(Tessellation {
                 is_tube: false,
                 layout: if self.caps { Layout::Capped } else { Layout::Sheet },
-                needs,
+                requirements,
             }),
         }
     }
 }
 
 pub(super) fn vertex(rows: &[Vec4], given: &Vertex) -> Vertex {
-    let (slot, spans) = (Slot::read(given), rows[0].x as u32);
-    let t = if rows[0].y != 0.0 { slot.snapped(spans) } else { slot.v * rows[0].x };
+    let (grid, spans) = (GridVertex::read(given), rows[0].x as u32);
+    let t = if rows[0].y != 0.0 { grid.snapped(spans) } else { grid.v * rows[0].x };
     let (point, slope) = knots::at(&rows[1..], spans, t);
-    turn(&slot, Axis::numbered(rows[0].z).basis(), Slot::fraction(t, spans), point, slope)
+    turn(&grid, Axis::numbered(rows[0].z).basis(), GridVertex::fraction(t, spans), point, slope)
 }
 
 /// Turns a `point` (radius, height) of a profile, whose derivative by `v` is `slope`.
-pub(super) fn turn(slot: &Slot, basis: Mat3, v: f32, point: Vec2, slope: Vec2) -> Vertex {
+pub(super) fn turn(grid: &GridVertex, basis: Mat3, v: f32, point: Vec2, slope: Vec2) -> Vertex {
     let Mat3 { x_axis: x, y_axis: axis, z_axis: z } = basis;
-    let (Vec2 { x: cos, y: sin }, radius) = (slot.around, point.x.max(0.0));
+    let (Vec2 { x: cos, y: sin }, radius) = (grid.around, point.x.max(0.0));
     let outward = x * sin + z * cos;
-    let position = outward * (radius * slot.rim) + axis * point.y;
-    if slot.cap != 0.0 {
-        return slot.cap_vertex(position, basis, radius);
+    let position = outward * (radius * grid.rim) + axis * point.y;
+    if grid.cap != 0.0 {
+        return grid.cap_vertex(position, basis, radius);
     }
     Vertex {
         position,
         normal: unit_or(outward * slope.y - axis * slope.x, outward),
-        uv: Vec2::new(slot.u, v),
-        du: (x * cos - z * sin) * (TAU * radius.max(Slot::POLE)),
+        uv: Vec2::new(grid.u, v),
+        du: (x * cos - z * sin) * (TAU * radius.max(GridVertex::POLE)),
         dv: outward * slope.x + axis * slope.y,
-        color: Slot::WHITE,
+        color: GridVertex::WHITE,
     }
 }

@@ -1,8 +1,8 @@
 //! A flat strip that does not twist.
 
-use super::{Code, Generated, Packed, Surface};
-use crate::geometry::form::{Cut, Layout, Need, Slot};
-use crate::geometry::rail::{Laying, Rail};
+use super::{Generated, Packed, ShapeKind, Surface};
+use crate::geometry::rail::{Rail, RailOptions};
+use crate::geometry::tessellation::{GridVertex, Layout, LodRequirement, Tessellation};
 use crate::geometry::{Frame, Handle, Path, Spacing, Vertex, across};
 use crate::parameter::parameters;
 use glam::{Mat3, Vec2, Vec3, Vec4};
@@ -41,7 +41,7 @@ impl Packed for Ribbon {
     fn pack(&self, rows: &mut Vec<Vec4>) -> Surface {
         let start = rows.len();
         rows.push(Vec4::ZERO);
-        let laying = Laying {
+        let options = RailOptions {
             frame: Frame::Follow,
             spacing: Spacing::Parameter,
             rail_from_path: Mat3::IDENTITY,
@@ -49,30 +49,35 @@ impl Packed for Ribbon {
             radius: self.width / 2.0,
             measured: true,
         };
-        let sweep = laying.pack(&self.path, rows);
+        let sweep = options.pack(&self.path, rows);
         let Rail { segments, polyline, .. } = Rail::read(&rows[start + 1..]);
         let snaps = polyline || self.segments.is_none();
         rows[start] = Vec4::new(self.width, snaps.into(), 0.0, 0.0);
 
         let multiple = if snaps { segments } else { 1 };
-        let along = Need { bow: sweep.bow, ..Need::straight(sweep.length, self.segments) }
-            .in_segments(multiple);
-        let needs = [Need::straight(self.width, None), along, Need::UNUSED];
-        let cut = Some(Cut { layout: Layout::Sheet, needs, is_tube: false });
-        Surface { code: Code::Ribbon, bounds: sweep.bounds, open: true, cut }
+        let along = LodRequirement {
+            chord_error: sweep.chord_error,
+            ..LodRequirement::straight(sweep.length, self.segments)
+        }
+        .in_segments(multiple);
+        let requirements =
+            [LodRequirement::straight(self.width, None), along, LodRequirement::UNUSED];
+        let tessellation =
+            Some(Tessellation { layout: Layout::Sheet, requirements, is_tube: false });
+        Surface { kind: ShapeKind::Ribbon, bounds: sweep.bounds, open: true, tessellation }
     }
 }
 
 pub(super) fn vertex(rows: &[Vec4], given: &Vertex) -> Vertex {
-    let (slot, rail, width) = (Slot::read(given), Rail::read(&rows[1..]), rows[0].x);
-    let t = if rows[0].y != 0.0 { slot.snapped(rail.segments) } else { rail.locate(slot.v) };
+    let (grid, rail, width) = (GridVertex::read(given), Rail::read(&rows[1..]), rows[0].x);
+    let t = if rows[0].y != 0.0 { grid.snapped(rail.segments) } else { rail.locate(grid.v) };
     let section = rail.section(t);
     Vertex {
-        position: section.point((slot.u - 0.5) * width, 0.0),
+        position: section.point((grid.u - 0.5) * width, 0.0),
         normal: across(section.tangent, section.z),
-        uv: Vec2::new(slot.u, section.distance),
-        du: section.x * width.max(Slot::POLE),
-        dv: section.tangent * rail.length.max(Slot::POLE),
-        color: Slot::WHITE,
+        uv: Vec2::new(grid.u, section.distance),
+        du: section.x * width.max(GridVertex::POLE),
+        dv: section.tangent * rail.length.max(GridVertex::POLE),
+        color: GridVertex::WHITE,
     }
 }

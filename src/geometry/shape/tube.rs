@@ -1,8 +1,8 @@
 //! A cylinder laid along a path.
 
-use super::{Code, Generated, Packed, Surface, knots};
-use crate::geometry::form::{Cut, Layout, Need, Slot};
-use crate::geometry::rail::{Cubic, Laying, Rail, Section, Sweep};
+use super::{Generated, Packed, ShapeKind, Surface, knots};
+use crate::geometry::rail::{Cubic, Rail, RailOptions, Section, Sweep};
+use crate::geometry::tessellation::{GridVertex, Layout, LodRequirement, Tessellation};
 use crate::geometry::vector::unit_or;
 use crate::geometry::{Frame, Handle, Path, PathKind, Spacing, Vertex};
 use crate::parameter::parameters;
@@ -57,7 +57,13 @@ impl Packed for Tube {
         match &self.path.points[..] {
             [a, b, c, d] if plain => {
                 let sweep = Cubic::pack([a.at, b.at, c.at, d.at], self.radius, self.radius, rows);
-                surface(Code::PlainTube, sweep, self.radius, self.caps, [self.sides, self.segments])
+                surface(
+                    ShapeKind::PlainTube,
+                    sweep,
+                    self.radius,
+                    self.caps,
+                    [self.sides, self.segments],
+                )
             }
             _ => self.pack_general(rows),
         }
@@ -72,15 +78,15 @@ impl Tube {
         // The rail needs the greatest radius, but only the rail can say whether radii wrap round.
         let varying = !self.radii.is_empty();
         let mut greatest = |closed| {
-            let reach = knots::pack(radii(), closed, rows);
+            let spline = knots::pack(radii(), closed, rows);
             rows.truncate(start);
-            reach.max.x
+            spline.max.x
         };
         let radius = if varying { greatest(false).max(greatest(true)) } else { self.radius };
 
         rows.push(Vec4::ZERO);
         let Self { frame, spacing, .. } = *self;
-        let laying = Laying {
+        let options = RailOptions {
             frame,
             spacing,
             rail_from_path: Mat3::IDENTITY,
@@ -88,21 +94,21 @@ impl Tube {
             radius,
             measured: false,
         };
-        let mut sweep = laying.pack(&self.path, rows);
+        let mut sweep = options.pack(&self.path, rows);
         let Rail { segments, polyline, closed, .. } = Rail::read(&rows[start + 1..]);
         let (radii_at, mut spans) = (rows.len() - start, 0);
         if varying {
-            let reach = knots::pack(radii(), closed, rows);
-            (spans, sweep.bow) = (reach.spans, sweep.bow + reach.bow);
+            let spline = knots::pack(radii(), closed, rows);
+            (spans, sweep.chord_error) = (spline.spans, sweep.chord_error + spline.chord_error);
         }
         // Rings that are even in the parameter gather at tight bends, whatever the spacing.
         let snaps = polyline || self.segments.is_none();
         rows[start] = Vec4::new(radius, spans as f32, radii_at as f32, snaps.into());
 
         let counts = [self.sides, self.segments];
-        let mut surface = surface(Code::Tube, sweep, radius, self.caps && !closed, counts);
+        let mut surface = surface(ShapeKind::Tube, sweep, radius, self.caps && !closed, counts);
         surface.open &= !closed;
-        if let Some(Cut { needs: [_, along, _], .. }) = &mut surface.cut {
+        if let Some(Tessellation { requirements: [_, along, _], .. }) = &mut surface.tessellation {
             *along = along.in_segments(if snaps { segments } else { 1 });
             // Shading is rounded at a polyline's corners, which must not spread along a long run.
             let long_runs =
@@ -117,52 +123,56 @@ impl Tube {
 /// A tube's surface, with the counts around and along it if they are fixed.
 #[inline(always)]
 pub(super) fn surface(
-    code: Code,
+    kind: ShapeKind,
     sweep: Sweep,
     radius: f32,
     caps: bool,
     counts: [Option<u32>; 2],
 ) -> Surface {
-    let along = Need { bow: sweep.bow, ..Need::straight(sweep.length, counts[1]) };
-    let needs = [Need::circle(radius, counts[0]), along, Need::straight(radius, None)];
+    let along = LodRequirement {
+        chord_error: sweep.chord_error,
+        ..LodRequirement::straight(sweep.length, counts[1])
+    };
+    let requirements =
+        [LodRequirement::circle(radius, counts[0]), along, LodRequirement::straight(radius, None)];
     let layout = if caps { Layout::Capped } else { Layout::Sheet };
     Surface {
-        code,
+        kind,
         bounds: sweep.bounds,
         open: !caps,
-        cut: Some(Cut { layout, needs, is_tube: true }),
+        tessellation: Some(Tessellation { layout, requirements, is_tube: true }),
     }
 }
 
 pub(super) fn plain(rows: &[Vec4], given: &Vertex) -> Vertex {
-    let slot = Slot::read(given);
-    ring(&slot, &Cubic::read(rows).fixed_section(slot.v), slot.v, rows[2].w, 0.0)
+    let grid = GridVertex::read(given);
+    ring(&grid, &Cubic::read(rows).fixed_section(grid.v), grid.v, rows[2].w, 0.0)
 }
 
 pub(super) fn general(rows: &[Vec4], given: &Vertex) -> Vertex {
-    let (slot, rail) = (Slot::read(given), Rail::read(&rows[1..]));
+    let (grid, rail) = (GridVertex::read(given), Rail::read(&rows[1..]));
     let [radius, spans, radii_at, snaps] = rows[0].to_array();
-    let t = if snaps != 0.0 { slot.snapped(rail.segments) } else { rail.locate(slot.v) };
+    let t = if snaps != 0.0 { grid.snapped(rail.segments) } else { rail.locate(grid.v) };
     let section = rail.section(t);
     let v = match (snaps != 0.0, rail.arc_length) {
-        (false, _) => slot.v,
+        (false, _) => grid.v,
         (true, true) => section.distance,
-        (true, false) => Slot::fraction(t, rail.segments),
+        (true, false) => GridVertex::fraction(t, rail.segments),
     };
     if spans == 0.0 {
-        return ring(&slot, &section, v, radius, 0.0);
+        return ring(&grid, &section, v, radius, 0.0);
     }
     let (radius, slope) = knots::at(&rows[radii_at as usize..], spans as u32, v * spans);
-    ring(&slot, &section, v, radius.x.max(0.0), slope.x)
+    ring(&grid, &section, v, radius.x.max(0.0), slope.x)
 }
 
 /// A vertex of the wall or of a cap, where the radius changes by `slope` for a unit of v.
-fn ring(slot: &Slot, section: &Section, v: f32, radius: f32, slope: f32) -> Vertex {
-    let Vec2 { x: cos, y: sin } = slot.around;
+fn ring(grid: &GridVertex, section: &Section, v: f32, radius: f32, slope: f32) -> Vertex {
+    let Vec2 { x: cos, y: sin } = grid.around;
     let (outward, around) = (section.x * sin + section.z * cos, section.x * cos - section.z * sin);
-    let position = section.position + outward * (radius * slot.rim);
-    if slot.cap != 0.0 {
-        return slot.cap_vertex(
+    let position = section.position + outward * (radius * grid.rim);
+    if grid.cap != 0.0 {
+        return grid.cap_vertex(
             position,
             Mat3::from_cols(section.x, section.tangent, section.z),
             radius,
@@ -173,6 +183,6 @@ fn ring(slot: &Slot, section: &Section, v: f32, radius: f32, slope: f32) -> Vert
     // or it would darken the faces next to it.
     let normal = unit_or(around.cross(dv), unit_or(outward, Vec3::Z));
     let normal = if normal.dot(outward) < -1e-3 { -normal } else { normal };
-    let (uv, du) = (Vec2::new(slot.u, v), around * (TAU * radius.max(Slot::POLE)));
-    Vertex { position, normal, uv, du, dv, color: Slot::WHITE }
+    let (uv, du) = (Vec2::new(grid.u, v), around * (TAU * radius.max(GridVertex::POLE)));
+    Vertex { position, normal, uv, du, dv, color: GridVertex::WHITE }
 }

@@ -4,7 +4,7 @@ use crate::geometry::Bounds;
 use glam::Vec3;
 
 /// Something that boxes and triangles are a distance from.
-pub(super) trait Target {
+pub(super) trait Query {
     /// No triangle inside the box is nearer than this.
     fn to_box(&self, bounds: Bounds) -> Option<f32>;
 
@@ -17,12 +17,12 @@ pub(super) struct Ray {
     pub direction: Vec3,
 }
 
-impl Target for Ray {
+impl Query for Ray {
     fn to_box(&self, bounds: Bounds) -> Option<f32> {
         bounds.raycast(self.origin, self.direction)
     }
 
-    /// Möller and Trumbore's test, with edges widened a little so that no ray slips between two.
+    /// The Möller–Trumbore test, with edges widened a little so that no ray slips between two.
     fn to_triangle(&self, [a, b, c]: [Vec3; 3]) -> Option<(f32, Vec3)> {
         const SLACK: f32 = 1e-3;
         let (first, second, offset) = (b - a, c - a, self.origin - a);
@@ -34,7 +34,7 @@ impl Target for Ray {
     }
 }
 
-impl Target for Vec3 {
+impl Query for Vec3 {
     fn to_box(&self, bounds: Bounds) -> Option<f32> {
         Some(bounds.moved(-*self, -*self).distances()[0])
     }

@@ -1,21 +1,21 @@
 //! Finds the part of a deformed shape that a ray meets, or that is nearest to a point.
 //!
-//! A box around part of the undeformed shape is sent through the stack. Only the vertices of boxes
-//! that land near enough are deformed.
+//! It is a branch-and-bound search. A box around part of the undeformed shape is sent through the
+//! stack, and only the vertices of boxes that land near enough are deformed.
 
-use super::cut::Purpose;
-use super::target::{Ray, Target};
-use super::tree::Node;
-use super::{Form, Grid, PickTree};
+use super::Form;
+use super::query::{Query, Ray};
+use super::tree::{Node, PickTree};
 use crate::geometry::deform::stack;
+use crate::geometry::tessellation::{Grid, Purpose};
 use crate::geometry::{Bounds, Mesh, Vertex};
 use bytemuck::Zeroable;
 use glam::{UVec2, Vec3};
 
 /// The most quads along each side of the smallest part of a grid.
 const TILE: usize = 8;
-/// How many deformed vertices of a mesh are remembered for the triangles that share them.
-const REMEMBERED: usize = 251;
+/// How many deformed vertices of a mesh are cached for the triangles that share them.
+const CACHE_SIZE: usize = 251;
 /// The most work in a grid, in undeformed vertices. A hand searches in every frame, and a stack
 /// whose boxes are loose has the whole grid deformed.
 const MOST_WORK: u32 = 1 << 20;
@@ -43,17 +43,17 @@ impl Form {
     fn search(
         &self,
         model: Option<&PickTree>,
-        target: impl Target,
+        query: impl Query,
         limit: f32,
     ) -> Option<(f32, Vec3)> {
-        target.to_box(self.bounds).filter(|distance| *distance < limit)?;
-        let mut search = Search { form: self, target, limit, found: None };
+        query.to_box(self.bounds).filter(|distance| *distance < limit)?;
+        let mut search = Search { form: self, query, limit, found: None };
         if let Some(grid) = self.pick_grid() {
             for patch in grid.patches() {
                 search.patch(grid, patch, [UVec2::ZERO, grid.size(patch).into()]);
             }
         } else if let Some(tree) = model {
-            search.node(tree.mesh(), tree.root(), &mut [(u32::MAX, Vec3::ZERO); REMEMBERED]);
+            search.node(tree.mesh(), tree.root(), &mut [(u32::MAX, Vec3::ZERO); CACHE_SIZE]);
         }
         search.found.map(|point| (search.limit, point))
     }
@@ -61,31 +61,31 @@ impl Form {
 
 struct Search<'a, T> {
     form: &'a Form,
-    target: T,
+    query: T,
     /// The distance of what has been found, or else how far to look.
     limit: f32,
     found: Option<Vec3>,
 }
 
-impl<T: Target> Search<'_, T> {
+impl<T: Query> Search<'_, T> {
     /// The least distance of whatever fills this box of the undeformed shape.
     fn least(&self, rest: Bounds) -> f32 {
-        self.target.to_box(stack::bounds(self.form.steps(), rest)).unwrap_or(f32::INFINITY)
+        self.query.to_box(stack::bounds(self.form.steps(), rest)).unwrap_or(f32::INFINITY)
     }
 
     fn triangle(&mut self, corners: [Vec3; 3]) {
-        if let Some((distance, point)) = self.target.to_triangle(corners)
+        if let Some((distance, point)) = self.query.to_triangle(corners)
             && distance < self.limit
         {
             (self.limit, self.found) = (distance, Some(point));
         }
     }
 
-    fn node(&mut self, mesh: &Mesh, node: Node<'_>, deformed: &mut [(u32, Vec3); REMEMBERED]) {
+    fn node(&mut self, mesh: &Mesh, node: Node<'_>, deformed: &mut [(u32, Vec3); CACHE_SIZE]) {
         let Some(children) = node.children() else {
             for triangle in node.triangles() {
                 self.triangle(triangle.map(|index| {
-                    let known = &mut deformed[index as usize % REMEMBERED];
+                    let known = &mut deformed[index as usize % CACHE_SIZE];
                     if known.0 != index {
                         *known = (index, self.form.apply(&mesh.vertices[index as usize]).position);
                     }

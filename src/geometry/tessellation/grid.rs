@@ -1,13 +1,14 @@
 //! The vertices and triangles that generated shapes share.
 
+use super::GridVertex;
 use crate::geometry::vector::circle;
 use crate::geometry::{Mesh, Vertex};
-use glam::{Mat3, Vec2, Vec3};
+use glam::{Vec2, Vec3};
 
 /// Which rectangular patches a grid has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) enum Layout {
-    /// One patch of [`Slot`]s, with counts around and along.
+    /// One patch of [`GridVertex`]s, with counts around and along.
     Sheet,
     /// A sheet and two discs, whose rings are the third count.
     Capped,
@@ -27,7 +28,7 @@ const FACES: [[Vec3; 2]; 6] = [
     [Vec3::Z, Vec3::Y],
 ];
 
-/// How a generated shape is cut into triangles. Shapes with equal grids share one template.
+/// How a generated shape is tessellated. Shapes with equal grids share one template.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Grid {
     pub(super) layout: Layout,
@@ -40,7 +41,7 @@ pub struct Grid {
 impl Grid {
     /// The vertices and triangles that every shape with this grid shares.
     ///
-    /// The vertices mean something only to [`Form::apply`](super::Form::apply) and the shader.
+    /// The vertices mean something only to [`Form::apply`](crate::geometry::Form::apply) and the shader.
     pub fn template(self) -> Mesh {
         let mut mesh = Mesh::default();
         for patch in self.patches() {
@@ -70,11 +71,11 @@ impl Grid {
     }
 
     /// Whether each of its patches is a rectangle before the stack.
-    pub(super) fn is_flat(self) -> bool {
+    pub(in crate::geometry) fn is_flat(self) -> bool {
         matches!(self.layout, Layout::Box | Layout::Plane)
     }
 
-    pub(super) fn patches(self) -> std::ops::Range<usize> {
+    pub(in crate::geometry) fn patches(self) -> std::ops::Range<usize> {
         match self.layout {
             Layout::Sheet | Layout::Plane => 0..1,
             Layout::Capped => 0..3,
@@ -83,7 +84,7 @@ impl Grid {
     }
 
     /// A patch's quads along u and along v.
-    pub(super) fn size(self, patch: usize) -> [u32; 2] {
+    pub(in crate::geometry) fn size(self, patch: usize) -> [u32; 2] {
         match self.layout {
             Layout::Sheet | Layout::Capped => [self.counts[0], self.counts[1 + patch.min(1)]],
             Layout::Box | Layout::Plane => {
@@ -92,7 +93,7 @@ impl Grid {
         }
     }
 
-    pub(super) fn vertex(self, patch: usize, i: u32, j: u32) -> Vertex {
+    pub(in crate::geometry) fn vertex(self, patch: usize, i: u32, j: u32) -> Vertex {
         let [columns, rows] = self.size(patch);
         let (u, v) = (i as f32 / columns as f32, j as f32 / rows as f32);
         if self.is_flat() {
@@ -102,7 +103,14 @@ impl Grid {
             let [du, dv] = FACES[patch];
             let normal = du.cross(dv);
             let position = normal / 2.0 + du * along(i, columns) + dv * along(j, rows);
-            return Vertex { position, normal, uv: Vec2::new(u, v), du, dv, color: Slot::WHITE };
+            return Vertex {
+                position,
+                normal,
+                uv: Vec2::new(u, v),
+                du,
+                dv,
+                color: GridVertex::WHITE,
+            };
         }
         let rings = self.counts[1];
         let (cap, ring, v, rim) = match patch {
@@ -112,74 +120,6 @@ impl Grid {
         };
         let half_side = std::f32::consts::PI / columns as f32;
         let rim = if self.straddles { rim * half_side / half_side.sin() } else { rim };
-        Slot { around: circle(u), u, v, ring, rings, cap, rim }.write()
-    }
-}
-
-/// A vertex of a round template, which travels in the fields of a [`Vertex`]. See `slot.glsl`.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Slot {
-    /// The cosine and sine of u turns. The last column repeats the first exactly.
-    pub around: Vec2,
-    pub u: f32,
-    pub v: f32,
-    ring: u32,
-    rings: u32,
-    /// −1 on the first disc, 1 on the last, and 0 on the wall.
-    pub cap: f32,
-    /// The fraction of the radius, which is about 1 on the wall.
-    pub rim: f32,
-}
-
-impl Slot {
-    pub const WHITE: [u16; 4] = [u16::MAX; 4];
-    /// The least radius that derivatives are scaled by, so that a pole still has a tangent.
-    pub const POLE: f32 = 1e-15;
-
-    fn write(self) -> Vertex {
-        Vertex {
-            position: self.around.extend(self.v),
-            normal: Vec3::new(self.ring as f32, self.rings as f32, self.cap),
-            uv: Vec2::new(self.u, self.rim),
-            du: Vec3::ZERO,
-            dv: Vec3::ZERO,
-            color: Self::WHITE,
-        }
-    }
-
-    pub fn read(vertex: &Vertex) -> Self {
-        let Vertex { position, normal, uv, .. } = *vertex;
-        let (ring, rings, cap) = (normal.x as u32, normal.y as u32, normal.z);
-        Self { around: position.truncate(), u: uv.x, v: position.z, ring, rings, cap, rim: uv.y }
-    }
-
-    /// Its place in segments, when each has the same whole number of rings and the spare ones
-    /// gather at the end. So a corner keeps its ring on any grid that is fine enough. With fewer
-    /// rings than segments, corners are skipped evenly.
-    pub fn snapped(&self, segments: u32) -> f32 {
-        if self.rings < segments {
-            return (self.ring * segments / self.rings.max(1)) as f32;
-        }
-        let each = self.rings / segments;
-        let segment = self.ring / each;
-        (segment as f32 + (self.ring - segment * each) as f32 / each as f32).min(segments as f32)
-    }
-
-    /// t ÷ segments, which is exactly 1 at the end however a GPU divides.
-    pub fn fraction(t: f32, segments: u32) -> f32 {
-        if t >= segments as f32 { 1.0 } else { t / segments as f32 }
-    }
-
-    /// Its vertex on a disc that lies across the second column of `axes`.
-    pub fn cap_vertex(&self, position: Vec3, axes: Mat3, radius: f32) -> Vertex {
-        let width = 2.0 * radius.max(Self::POLE);
-        Vertex {
-            position,
-            normal: axes.y_axis * self.cap,
-            uv: Vec2::new(self.around.y, -self.cap * self.around.x) * (self.rim / 2.0) + 0.5,
-            du: axes.x_axis * width,
-            dv: axes.z_axis * (-self.cap * width),
-            color: Self::WHITE,
-        }
+        GridVertex { around: circle(u), u, v, ring, rings, cap, rim }.write()
     }
 }

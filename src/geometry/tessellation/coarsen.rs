@@ -1,18 +1,7 @@
-//! Grids for a frame that cannot afford the one that a shape asks for.
+//! What a grid costs, and coarser grids for a budget that cannot afford it.
 
-use super::{Grid, Layout};
-
-#[cfg(feature = "render")]
-impl super::Detail {
-    /// Its [grid](Self::grid), but with no fixed count higher than the tolerance needs.
-    pub fn needed_grid(&self, tolerance: f32) -> Grid {
-        let mut free = *self;
-        free.cut.needs.iter_mut().for_each(|need| need.fixed = None);
-        let (asked, needed) = (self.grid(tolerance), free.grid(tolerance));
-        let counts = [0, 1, 2].map(|side| asked.counts[side].min(needed.counts[side]));
-        Grid { counts, ..if counts[0] < asked.counts[0] { needed } else { asked } }
-    }
-}
+use super::grid::{Grid, Layout};
+use super::requirement::level_below;
 
 impl Grid {
     /// How many vertices its template has.
@@ -27,8 +16,17 @@ impl Grid {
         }
     }
 
+    /// The vertices of its template, and at most how many triangles join them.
+    #[cfg(feature = "scene")]
+    pub(crate) fn template_size(self) -> [u64; 2] {
+        self.patches().fold([0, 0], |[vertices, triangles], patch| {
+            let [columns, rows] = self.size(patch).map(u64::from);
+            [vertices + (columns + 1) * (rows + 1), triangles + 2 * columns * rows]
+        })
+    }
+
     /// One of its template's vertices, without making the rest.
-    #[cfg(any(feature = "render", test))]
+    #[cfg(any(feature = "scene", test))]
     pub(crate) fn nth_vertex(self, mut index: u32) -> Option<crate::geometry::Vertex> {
         self.patches().find_map(|patch| {
             let [columns, rows] = self.size(patch).map(|quads| quads + 1);
@@ -51,16 +49,10 @@ impl Grid {
         let coarsest = self.coarsest();
         while self.vertex_count() > vertices && self != coarsest {
             self.counts =
-                [0, 1, 2].map(|side| rung_below(self.counts[side]).max(coarsest.counts[side]));
+                [0, 1, 2].map(|side| level_below(self.counts[side]).max(coarsest.counts[side]));
         }
         self
     }
-}
-
-/// The last of 0, 1, 2, 3, 4, 6, 8, 12, 16 and so on that is less than a count.
-fn rung_below(count: u32) -> u32 {
-    let power = count.next_power_of_two();
-    if count > power * 3 / 4 { power * 3 / 4 } else { power / 2 }
 }
 
 #[cfg(test)]

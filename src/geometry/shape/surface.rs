@@ -1,0 +1,30 @@
+//! What packing a shape tells the rest of the pipeline.
+
+use crate::geometry::Bounds;
+use crate::geometry::tessellation::Tessellation;
+
+/// What is known of a packed shape before it is deformed.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Surface {
+    pub(crate) kind: ShapeKind,
+    pub(crate) bounds: Bounds,
+    /// Whether its back can be seen.
+    pub(crate) open: bool,
+    /// None for a mesh, which has its triangles already.
+    pub(crate) tessellation: Option<Tessellation>,
+}
+
+/// Which function makes a surface's vertices.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum ShapeKind {
+    /// Given vertices, scaled and moved: models, boxes and planes.
+    #[default]
+    Scaled = 0,
+    /// A tube of one radius on one cubic, which needs no table.
+    PlainTube = 1,
+    Tube = 2,
+    Ribbon = 3,
+    Revolve = 4,
+    /// A revolved circle: spheres and tori.
+    Round = 5,
+}

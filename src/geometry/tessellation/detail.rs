@@ -1,0 +1,89 @@
+//! Choosing a grid for a tolerance.
+
+use super::grid::{Grid, Layout};
+use super::requirement::{LodRequirement, Purpose, Quality};
+
+/// How an undeformed shape is tessellated: its layout, and the LOD requirement of each of a
+/// [`Grid`]'s three counts.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Tessellation {
+    pub layout: Layout,
+    pub requirements: [LodRequirement; 3],
+    /// Whether it is a tube, whose rings may straddle their circles.
+    pub is_tube: bool,
+}
+
+/// All that a deformed shape's level of detail depends on.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Detail {
+    pub(in crate::geometry) tessellation: Tessellation,
+    /// As the stack's `Summary` has them.
+    pub(in crate::geometry) curvature: f32,
+    pub(in crate::geometry) growth: f32,
+    /// The diagonal of the undeformed shape, if there is any curvature.
+    pub(in crate::geometry) size: f32,
+}
+
+impl Detail {
+    /// A grid to draw with, that stays within about `tolerance` metres of the surface.
+    #[cfg(feature = "scene")]
+    #[inline]
+    pub fn grid(&self, tolerance: f32) -> Grid {
+        self.grid_for(tolerance, Purpose::Draw)
+    }
+
+    /// Its [grid](Self::grid), but with no fixed count higher than the tolerance needs.
+    #[cfg(feature = "scene")]
+    pub fn needed_grid(&self, tolerance: f32) -> Grid {
+        let mut free = *self;
+        free.tessellation.requirements.iter_mut().for_each(|requirement| requirement.fixed = None);
+        let (asked, needed) = (self.grid(tolerance), free.grid(tolerance));
+        let counts = [0, 1, 2].map(|side| asked.counts[side].min(needed.counts[side]));
+        Grid { counts, ..if counts[0] < asked.counts[0] { needed } else { asked } }
+    }
+
+    #[inline(always)]
+    pub(in crate::geometry) fn grid_for(&self, tolerance: f32, purpose: Purpose) -> Grid {
+        let (tolerance, mut density) = (tolerance.max(1e-9), 0.0);
+        if self.curvature > 0.0 {
+            // A chord of length h strays by h² · curvature / 8.
+            // A crease is never smooth enough, so faces stop shrinking at a few tolerances across.
+            let shortest = (4.0 * tolerance).max(self.size / 400.0);
+            density = (self.curvature / (8.0 * tolerance)).sqrt().min(1.0 / shortest);
+        }
+        self.tessellation.grid(&Quality {
+            tolerance: tolerance / (1.0 + self.growth),
+            density,
+            purpose,
+        })
+    }
+}
+
+impl Tessellation {
+    #[inline(always)]
+    fn grid(&self, quality: &Quality) -> Grid {
+        let [first, second, third] = &self.requirements;
+        let most = match self.layout {
+            Layout::Box => [128; 3],
+            Layout::Plane => [384; 3],
+            Layout::Sheet | Layout::Capped => [256, 1024, 64],
+        };
+        let sides = match quality.purpose {
+            Purpose::Export if first.least >= 3 => 32,
+            Purpose::Pick if first.least >= 3 => 12,
+            _ => first.least.into(),
+        };
+        let capless = self.layout == Layout::Sheet;
+        let straddles = self.is_tube && first.fixed.is_none() && quality.purpose == Purpose::Draw;
+        let counts = [
+            if straddles {
+                first.straddling(quality, most[0])
+            } else {
+                first.count(quality, sides, most[0])
+            },
+            second.count(quality, second.least.into(), most[1]),
+            if capless { 1 } else { third.count(quality, 1, most[2]) },
+        ];
+        Grid { layout: self.layout, counts, straddles }
+    }
+}
