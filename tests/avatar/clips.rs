@@ -1,7 +1,5 @@
-use crate::body::assert_bones;
-use crate::mocap_clips::{self, Frame, INPUTS, columns, joints, play};
+use crate::mocap_clips::{self, Frame, INPUTS, columns};
 use lissom::avatar::{Body, Presence};
-use std::path::PathBuf;
 
 const ROW: &str = "0,0,1.6,0,0,0,0,1,-0.2,1.2,-0.3,0,0,0,1,0.2,1.2,-0.3,0,0,0,1";
 
@@ -75,35 +73,4 @@ fn a_bad_clip_is_refused_by_line_and_column() {
         let error = read(&text).unwrap_err();
         assert!(error.contains(expected), "{error}");
     }
-}
-
-#[test]
-fn recorded_elbows_are_found_without_pops() {
-    let Some(folder) = std::env::var_os("LISSOM_CORPUS") else {
-        // Straight to the stream, since the test harness hides what a passing test prints.
-        let notice = b"LISSOM_CORPUS is not set, so the recordings were not checked\n";
-        return std::io::Write::write_all(&mut std::io::stderr(), notice).unwrap();
-    };
-    let (mut total, mut count) = (0.0, 0);
-    for clip in mocap_clips::corpus(&PathBuf::from(folder).join("mocap")).unwrap() {
-        let skeletons: Vec<_> = play(Body::measured(clip.size), &clip.frames).collect();
-        let mut last = None;
-        for (skeleton, frame) in skeletons.iter().zip(&clip.frames) {
-            assert_bones(skeleton);
-            let place = format!("{} at {} s", clip.name, frame.time);
-            let found = joints(skeleton);
-            let misses = [2, 3].map(|i| found[i] - frame.truth[i]);
-            for (i, hand) in frame.presence.hands.iter().enumerate() {
-                let wrist = skeleton.arms[i].wrist.position;
-                let short = wrist.distance(hand.unwrap().wrist.position);
-                assert!(short < 1e-4, "{place}: the arm is {short} m short");
-                let jump = misses[i].distance(last.unwrap_or(misses)[i]);
-                assert!(jump < 0.1, "{place}: the elbow moved {jump} m that the real one did not");
-                (total, count) = (total + misses[i].length(), count + 1);
-            }
-            last = Some(misses);
-        }
-    }
-    let mean = total / count as f32;
-    assert!(count > 10_000 && mean < 0.04, "{mean} m over {count} elbows");
 }

@@ -2,6 +2,8 @@
 
 mod assets;
 mod causes;
+#[cfg(feature = "app")]
+mod command;
 mod damage;
 mod export;
 mod gltf;
@@ -9,6 +11,8 @@ mod gltf;
 mod large;
 mod names;
 mod obj;
+#[cfg(all(feature = "app", feature = "system-tests"))]
+mod outside;
 #[cfg(feature = "app")]
 mod program;
 #[cfg(all(feature = "app", feature = "system-tests"))]

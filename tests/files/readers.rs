@@ -1,17 +1,10 @@
 //! What Lissom writes, as others read it: Khronos's validator, trimesh and fastjsonschema.
 
-use crate::program::{corpus, crowd, export, is_draco, lissom, model_scene};
+use crate::command::{export, lissom};
+use crate::outside::{python, report, validate};
+use crate::program::crowd;
 use crate::support::*;
-use serde_json::{Value, json};
-use std::path::PathBuf;
-use std::process::Command;
-
-const VALIDATE: &str = "
-const { validateBytes } = require('gltf-validator');
-const check = path => validateBytes(new Uint8Array(require('fs').readFileSync(path)));
-Promise.all(process.argv.slice(1).map(check)).then(reports => console.log(JSON.stringify(
-    reports.map(report => report.issues.messages.filter(message => message.severity < 2)))));
-";
+use serde_json::json;
 
 const MEASURE: &str = "
 import json, sys, trimesh
@@ -42,26 +35,6 @@ def fault(path):
 print(json.dumps([fault(path) for path in sys.argv[2:]]))
 ";
 
-fn python(script: &str) -> Command {
-    let program = if cfg!(windows) { "venv/Scripts/python" } else { "venv/bin/python" };
-    let mut command = Command::new(readers().join(program));
-    command.args(["-c", script]);
-    command
-}
-
-fn readers() -> PathBuf {
-    let folder = std::env::var_os("LISSOM_READERS");
-    folder.expect("LISSOM_READERS names the folder of outside readers; scripts/test sets it").into()
-}
-
-fn report(command: &mut Command, paths: &[PathBuf]) -> Vec<Value> {
-    let output = command.args(paths).current_dir(readers()).output().unwrap();
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    let reports: Vec<Value> = serde_json::from_slice(&output.stdout).unwrap();
-    assert_eq!(reports.len(), paths.len());
-    reports
-}
-
 const VASE: &str =
     "revolve = { radii = [0, 0.1, 0.2, 0.08, 0.12, 0], heights = [0, 0, 0.15, 0.3, 0.4, 0.4] }";
 const TUBE: &str = "tube = { through = [[0, 0, 0], [0, 0.5, 0], [0, 1, 0]], radius = 0.05 }\n\
@@ -84,8 +57,6 @@ fn khronos_finds_no_error_or_warning_in_a_glb() {
     ];
     let mut scenes = vec![objects.map(|object| format!("[[object]]\n{object}\n")).concat()];
     scenes.push(crowd());
-    let models = corpus().into_iter().filter(|(_, known)| !is_draco(known));
-    scenes.extend(models.map(|(path, _)| model_scene(&path, &format!("fit = 1\n{bent}"))));
     let mut paths: Vec<_> = scenes
         .iter()
         .zip(0..)
@@ -93,7 +64,7 @@ fn khronos_finds_no_error_or_warning_in_a_glb() {
         .collect();
     paths.push(folder.write("wrong.glb", crate::damage::changed("/accessors/0/count", json!(9))));
 
-    let mut reports = report(Command::new("node").args(["-e", VALIDATE]), &paths);
+    let mut reports = validate(&paths);
     assert_ne!(reports.pop(), Some(json!([])), "the validator can find a fault");
     for (found, scene) in reports.iter().zip(&scenes) {
         assert_eq!(*found, json!([]), "{scene}");
@@ -148,7 +119,7 @@ fn khronos_and_trimesh_read_ten_thousand_small_spheres() {
         format!("[[object]]\nsphere.radius = 0.01\nposition = [{}, 1, {}]\n", n % 100, n / 100)
     };
     let paths = [export(&folder, &(0..10_000).map(sphere).collect::<String>(), "a.glb").unwrap()];
-    assert_eq!(report(Command::new("node").args(["-e", VALIDATE]), &paths), [json!([])]);
+    assert_eq!(validate(&paths), [json!([])]);
     let found = &report(&mut python(PLACE), &paths)[0];
     assert!(found["objects"] == 10_000 && found["meshes"] == 1, "{found}");
     let corner = |at: usize| serde_json::from_value(found["bounds"][at].clone()).unwrap();

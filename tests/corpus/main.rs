@@ -1,0 +1,58 @@
+//! Checks on outside data, in the folder that `LISSOM_CORPUS` names.
+//!
+//! Without it they are reported as ignored, which the usual harness cannot decide as it runs.
+
+#![allow(dead_code, reason = "other suites use the rest of their helpers")]
+
+#[path = "../files/command.rs"]
+mod command;
+mod elbows;
+#[path = "../../examples/mocap_clips/mod.rs"]
+mod mocap_clips;
+mod models;
+mod normal_maps;
+#[path = "../files/outside.rs"]
+mod outside;
+#[path = "../gpu/stage.rs"]
+mod stage;
+#[path = "../files/support.rs"]
+mod support;
+
+use libtest_mimic::{Arguments, Trial};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    let trials = vec![
+        trial("recorded_elbows_are_found_without_pops", elbows::are_found_without_pops),
+        trial(
+            "every_public_model_exports_with_its_known_count_area_and_box",
+            models::export_with_their_known_count_area_and_box,
+        ),
+        system_trial(
+            "every_public_model_passes_the_gltf_validator_when_bent",
+            models::pass_the_gltf_validator_when_bent,
+        ),
+        system_trial("normal_tangent_test_shades_alike_straight_and_bent", |corpus| {
+            normal_maps::shade_like_modelled_domes(corpus, "NormalTangentTest")
+        }),
+        system_trial("normal_tangent_mirror_test_shades_alike_straight_and_bent", |corpus| {
+            normal_maps::shade_like_modelled_domes(corpus, "NormalTangentMirrorTest")
+        }),
+    ];
+    libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
+}
+
+fn corpus() -> Option<PathBuf> {
+    std::path::absolute(std::env::var_os("LISSOM_CORPUS")?).ok()
+}
+
+fn trial(name: &str, check: fn(&Path)) -> Trial {
+    let run = move || corpus().map(|it| check(&it)).ok_or("LISSOM_CORPUS is not set".into());
+    Trial::test(name, run).with_ignored_flag(corpus().is_none())
+}
+
+/// One that also needs what `scripts/test` installs.
+fn system_trial(name: &str, check: fn(&Path)) -> Trial {
+    trial(name, check).with_ignored_flag(corpus().is_none() || !cfg!(feature = "system-tests"))
+}
