@@ -18,7 +18,7 @@ pub(super) use unlinked::*;
 #[cfg(feature = "glsl")]
 mod linked {
     use super::{Stage, UNIT};
-    use crate::parameter::did_you_mean;
+    use crate::parameter::suggest;
     use include_dir::{Dir, include_dir};
     use shaderc::{CompileOptions, Compiler, EnvVersion, ResolvedInclude, ShaderKind, TargetEnv};
 
@@ -53,7 +53,7 @@ mod linked {
     ) -> Result<ResolvedInclude, String> {
         let user = |name: &str| users.iter().find(|(own, _)| own == name);
         if user(from).is_some() && !libraries().iter().any(|library| library == name) {
-            let hint = did_you_mean(name, libraries().iter().map(String::as_str));
+            let hint = suggest(name, libraries().iter().map(String::as_str));
             return Err(format!("only Lissom's own files can be included; {hint}"));
         }
         let mut parts: Vec<&str> = from.split('/').collect();

@@ -4,7 +4,7 @@ use super::Mistake;
 use super::compiler::{self, Stage};
 use super::text::Text;
 use crate::document::{Role, ShaderUse};
-use crate::parameter::did_you_mean;
+use crate::parameter::suggest;
 
 /// A user's file, with the parameters that one use gives it.
 pub(crate) struct Function {
@@ -127,7 +127,7 @@ impl Function {
             }
             _ if unknown_function => format!("there is no function `{word}` for these arguments"),
             _ if cause.starts_with("undeclared identifier") => {
-                let hint = did_you_mean(word, text.names().into_iter().chain(self.given()));
+                let hint = suggest(word, text.names().into_iter().chain(self.given()));
                 format!("`{word}` is not declared, nor among the shader's `parameters`; {hint}")
             }
             _ if word == "#include" => {

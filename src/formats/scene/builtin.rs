@@ -2,7 +2,7 @@
 
 use crate::document::AssetHash;
 use crate::formats::error::{Result, refuse};
-use crate::parameter::did_you_mean;
+use crate::parameter::suggest;
 use std::sync::LazyLock;
 
 const MODELS: [(&str, &[u8]); 1] =
@@ -12,7 +12,7 @@ const MODELS: [(&str, &[u8]); 1] =
 pub(super) fn model(written: &str) -> Result<Option<&'static [u8]>> {
     match MODELS.iter().find(|(name, _)| name.eq_ignore_ascii_case(written)) {
         None if written.starts_with("builtin:") => {
-            let hint = did_you_mean(written, MODELS.map(|(name, _)| name));
+            let hint = suggest(written, MODELS.map(|(name, _)| name));
             refuse!("there is no built-in model `{written}`; {hint}")
         }
         found => Ok(found.map(|(_, bytes)| *bytes)),

@@ -25,7 +25,7 @@ pub use source::Source;
 use super::error::{Error, Result, refuse};
 use super::{Progress, Resolver, foreign, gather, limits, names};
 use crate::document::{AssetHash, Assets, Document, Image, Model, Object, Settings};
-use crate::parameter::{Invalid, Param, did_you_mean};
+use crate::parameter::{Invalid, Param, suggest};
 use loader::Loader;
 use std::path::{Path, PathBuf};
 use std::{collections::HashMap, sync::Arc};
@@ -153,7 +153,7 @@ pub(crate) fn check_exists(
     let mut names: Vec<_> = alike.filter_map(|other| other.file_name()?.to_str()).collect();
     names.sort_unstable();
     let (false, Some(typed)) = (names.is_empty(), path.file_name()) else { return Ok(()) };
-    let hint = did_you_mean(&typed.to_string_lossy(), names);
+    let hint = suggest(&typed.to_string_lossy(), names);
     refuse!("cannot read `{}`: there is no such file; {hint}", path.display())
 }
 
