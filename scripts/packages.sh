@@ -77,3 +77,37 @@ need_windows_target() {
     echo "Rust's library for Windows is missing, and will be installed with rustup." >&2
     rustup target add x86_64-pc-windows-gnu >&2
 }
+
+# Lets cargo build for wasm32-unknown-unknown. Where rustup cannot fetch Rust's library for that
+# target, the library is compiled once from conda-forge's copy of its source, into the cache.
+need_wasm_target() {
+    local target=wasm32-unknown-unknown version
+    [[ ! -d $(rustc --print target-libdir --target $target) ]] || return 0
+    version=$(rustc --version | cut -d' ' -f2)
+    local sysroot=$cache/wasm-sysroot-$version
+    if [[ ! -d $sysroot ]]; then
+        echo "Rust's library for WebAssembly is missing, and will be installed." >&2
+        rustup target add $target >&2 && return
+        if ! command -v micromamba >/dev/null; then
+            echo "rustup cannot add $target. Add it in your own way, or install micromamba." >&2
+            return 1
+        fi
+        compile_std $target "$version" "$sysroot" >&2
+    fi
+    export CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS=--sysroot=$sysroot
+}
+
+# compile_std TARGET VERSION SYSROOT
+compile_std() {
+    local work=$3.partial
+    local libraries=$work/sysroot/lib/rustlib/$1/lib
+    rm -rf "$work" && mkdir -p "$libraries"
+    micromamba create --quiet --yes --prefix "$work/source" -c conda-forge --no-deps "rust-src=$2"
+    # With bitcode, so that programs can still use LTO.
+    RUSTC_BOOTSTRAP=1 RUSTFLAGS="-Cembed-bitcode=yes -Zforce-unstable-if-unmarked" \
+        cargo build --release --locked --target "$1" --package std --target-dir "$work/target" \
+        --manifest-path "$work/source/lib/rustlib/src/rust/library/Cargo.toml"
+    cp "$work/target/$1/release/deps/"*.{rlib,rmeta} "$libraries"
+    mv "$work/sysroot" "$3"
+    rm -rf "$work"
+}
