@@ -1,29 +1,35 @@
-//! Recompiles the shaders whose GLSL has changed into `shaders/spirv`:
+//! Writes the numbers that Rust shares with GLSL into `shaders/generated`, and then recompiles the
+//! shaders whose GLSL has changed into `shaders/spirv`:
 //!
 //! ```text
-//! cargo run --example spirv --no-default-features --features glsl
+//! cargo run --example spirv --features glsl
 //! ```
 
+#[path = "../tests/spirv/includes.rs"]
+mod includes;
 #[path = "../tests/spirv/sources.rs"]
 mod sources;
 
-use std::fs;
-use std::process::ExitCode;
+use anyhow::{Context, Result};
+use std::{fs, path::Path};
 
-fn main() -> ExitCode {
-    let mut outcome = ExitCode::SUCCESS;
-    for (shader, compiled) in sources::shaders() {
-        if sources::is_fresh(&shader, &fs::read(&compiled).unwrap_or_default()) {
-            continue;
-        }
-        let spirv = sources::compile(&shader).map_err(|error| error.to_string());
-        match spirv.and_then(|spirv| fs::write(&compiled, spirv).map_err(|it| it.to_string())) {
-            Ok(()) => println!("{}", compiled.display()),
-            Err(error) => {
-                eprintln!("{}: {error}", shader.display());
-                outcome = ExitCode::FAILURE;
-            }
+fn main() -> Result<()> {
+    for (file, text) in includes::generated() {
+        if !includes::is_fresh(&file, &text) {
+            save(&file, text.as_bytes())?;
         }
     }
-    outcome
+    for (shader, compiled) in sources::shaders() {
+        if !sources::is_fresh(&shader, &fs::read(&compiled).unwrap_or_default()) {
+            let spirv = sources::compile(&shader).with_context(|| shader.display().to_string())?;
+            save(&compiled, &spirv)?;
+        }
+    }
+    Ok(())
+}
+
+fn save(file: &Path, bytes: &[u8]) -> Result<()> {
+    fs::write(file, bytes).with_context(|| file.display().to_string())?;
+    println!("{}", file.display());
+    Ok(())
 }

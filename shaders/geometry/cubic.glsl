@@ -16,7 +16,7 @@ struct Section {
 struct Cubic {
     mat4x3 points;
     mat3 legs; // The control points of its velocity.
-    float size, spare;
+    float size, extra;
 };
 
 struct Stop {
@@ -69,8 +69,8 @@ vec3 mirror(vec3 v, vec3 normal) {
     return square > 1e-12 ? v - normal * (2.0 * dot(v, normal) / square) : v;
 }
 
-// Carries a section's z axis between two near stops without twisting it.
-vec3 cubic_carry(Cubic cubic, vec3 z, Stop from, vec3 middle, Stop to) {
+// Parallel transport of a section's z axis between two near stops, which does not twist it.
+vec3 cubic_transport(Cubic cubic, vec3 z, Stop from, vec3 middle, Stop to) {
     vec3 carried;
     if (dot(from.tangent, to.tangent) < 0.0) {
         vec3 axis = unit_or(cross(cubic_acceleration(cubic, from.t), cubic_jerk(cubic)), z);

@@ -14,11 +14,11 @@ layout(constant_id = 1) const uint FORM_STACK = 0u;
 // The vertex of the undeformed surface for one of its template or mesh.
 Vertex form_rest(uint row, Vertex given) {
     uint shape = row + 1u;
-    if (FORM_SHAPE == 1u) return plain_tube_vertex(shape, read_slot(given));
-    if (FORM_SHAPE == 2u) return tube_vertex(shape, read_slot(given));
-    if (FORM_SHAPE == 3u) return ribbon_vertex(shape, read_slot(given));
-    if (FORM_SHAPE == 4u) return revolve_vertex(shape, read_slot(given));
-    if (FORM_SHAPE == 5u) return round_vertex(shape, read_slot(given));
+    if (FORM_SHAPE == SHAPE_PLAIN_TUBE) return plain_tube_vertex(shape, read_grid_vertex(given));
+    if (FORM_SHAPE == SHAPE_TUBE) return tube_vertex(shape, read_grid_vertex(given));
+    if (FORM_SHAPE == SHAPE_RIBBON) return ribbon_vertex(shape, read_grid_vertex(given));
+    if (FORM_SHAPE == SHAPE_REVOLVE) return revolve_vertex(shape, read_grid_vertex(given));
+    if (FORM_SHAPE == SHAPE_ROUND) return round_vertex(shape, read_grid_vertex(given));
     vec3 scale = numbers(shape).xyz, position = given.position * scale + numbers(shape + 1u).xyz;
     return Vertex(position, given.normal, given.uv, given.du * scale, given.dv * scale);
 }

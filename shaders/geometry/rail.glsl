@@ -13,14 +13,14 @@ struct Rail {
 Rail read_rail(uint row) {
     vec4 head = numbers(row);
     bvec4 flags = notEqual(numbers(row + 1u), vec4(0));
-    return Rail(row + 2u, uint(head.x), uint(head.y), head.z, head.w, flags.x, flags.y, flags.z, flags.w);
+    return Rail(row + RAIL_HEADER_ROWS, uint(head.x), uint(head.y), head.z, head.w, flags.x, flags.y, flags.z, flags.w);
 }
 
-vec4 rail_step(Rail rail, uint index) { return numbers(rail.body + 4u * rail.segments + index); }
+vec4 rail_step(Rail rail, uint index) { return numbers(rail.body + CUBIC_ROWS * rail.segments + index); }
 
 // The t and the distance at which a step, or a polyline's segment, starts.
 vec2 rail_mark(Rail rail, uint index) {
-    vec4 row = numbers(rail.body + (rail.polyline ? 3u * index : 4u * rail.segments + index));
+    vec4 row = numbers(rail.body + (rail.polyline ? JOINT_ROWS * index : CUBIC_ROWS * rail.segments + index));
     return rail.polyline ? vec2(index, row.w) : row.xy;
 }
 
@@ -43,7 +43,7 @@ float rail_locate(Rail rail, float w) {
     float part = clamp((w * rail.metres - from.y) / max(to.y - from.y, 1e-30), 0.0, 1.0);
     if (!rail.polyline) {
         // Within a step the speed is taken to change steadily.
-        Cubic cubic = read_cubic(rail.body + 4u * uint(from.x));
+        Cubic cubic = read_cubic(rail.body + CUBIC_ROWS * uint(from.x));
         float slow = length(cubic_velocity(cubic, from.x - floor(from.x)));
         float fast = length(cubic_velocity(cubic, to.x - floor(from.x)));
         float divisor = slow + sqrt((1.0 - part) * slow * slow + part * fast * fast);
@@ -52,7 +52,7 @@ float rail_locate(Rail rail, float w) {
     return from.x + (to.x - from.x) * part;
 }
 
-vec3 unfold(vec2 folded) {
+vec3 decode_octahedral(vec2 folded) {
     float z = 1.0 - abs(folded.x) - abs(folded.y), back = max(-z, 0.0);
     return normalize(vec3(folded - mix(vec2(back), vec2(-back), lessThan(folded, vec2(0))), z));
 }
@@ -67,7 +67,7 @@ Section rolled(Section at, float turns, float rate) {
 }
 
 Section curved_section(Rail rail, uint segment, float t) {
-    Cubic cubic = read_cubic(rail.body + 4u * segment);
+    Cubic cubic = read_cubic(rail.body + CUBIC_ROWS * segment);
     Stop to = cubic_stop(cubic, t - float(segment));
     vec3 carried = AXIS_Z;
     float travelled = 0.0, per_metre = 1.0 / max(rail.metres, 1e-30);
@@ -75,7 +75,7 @@ Section curved_section(Rail rail, uint segment, float t) {
         vec4 row = rail_step(rail, rail_search(rail, 0, t));
         Stop from = cubic_stop(cubic, row.x - float(segment));
         vec3 middle = cubic_velocity(cubic, (from.t + to.t) * 0.5);
-        carried = cubic_carry(cubic, unfold(row.zw), from, middle, to);
+        carried = cubic_transport(cubic, decode_octahedral(row.zw), from, middle, to);
         travelled = (row.y + cubic_length(cubic, from, middle, to)) * per_metre;
     }
     Section at = cubic_section(cubic, to, rail.fixed_frame, carried);
@@ -86,9 +86,9 @@ Section curved_section(Rail rail, uint segment, float t) {
 
 // Between two points the section's axes change linearly. At a point they stand for both sides.
 Section straight_section(Rail rail, uint segment, float part) {
-    uint row = rail.body + 3u * segment;
+    uint row = rail.body + JOINT_ROWS * segment, next = row + JOINT_ROWS;
     mat3x4 from = mat3x4(numbers(row), numbers(row + 1u), numbers(row + 2u));
-    mat3x4 to = mat3x4(numbers(row + 3u), numbers(row + 4u), numbers(row + 5u));
+    mat3x4 to = mat3x4(numbers(next), numbers(next + 1u), numbers(next + 2u));
     mat3x4 here = from * (1.0 - part) + to * part;
     mat3 change = mat3(to - from);
     vec3 x = here[1].xyz, z = here[2].xyz, tangent = unit_or(cross(z, x), unit_or(change[0], AXIS_Y));

@@ -3,18 +3,18 @@
 #define GEOMETRY_RIBBON_GLSL
 
 #include "rail.glsl"
-#include "slot.glsl"
+#include "grid_vertex.glsl"
 
-Vertex ribbon_vertex(uint row, Slot slot) {
+Vertex ribbon_vertex(uint row, GridVertex grid) {
     vec4 head = numbers(row);
     Rail rail = read_rail(row + 1u);
     // A ribbon always follows its path by parameter, and saying so drops the other code.
     rail.fixed_frame = rail.arc_length = false;
-    float t = head.y != 0.0 ? slot_snapped(slot, rail.segments) : rail_locate(rail, slot.v);
+    float t = head.y != 0.0 ? grid_snapped(grid, rail.segments) : rail_locate(rail, grid.v);
     Section at = rail_section(rail, t);
-    vec3 position = at.position + at.x * ((slot.u - 0.5) * head.x);
+    vec3 position = at.position + at.x * ((grid.u - 0.5) * head.x);
     vec3 du = at.x * max(head.x, POLE), dv = at.tangent * max(rail.metres, POLE);
-    return Vertex(position, across(at.tangent, at.z), vec2(slot.u, at.travelled), du, dv);
+    return Vertex(position, across(at.tangent, at.z), vec2(grid.u, at.travelled), du, dv);
 }
 
 #endif

@@ -4,38 +4,38 @@
 
 #include "knots.glsl"
 #include "rail.glsl"
-#include "slot.glsl"
+#include "grid_vertex.glsl"
 
 // A vertex of the wall or of a cap, where the radius changes by the slope for a unit of v.
-Vertex tube_ring(Slot slot, Section at, float v, float radius, float slope, bool plain) {
-    vec2 by = slot.around;
+Vertex tube_ring(GridVertex grid, Section at, float v, float radius, float slope, bool plain) {
+    vec2 by = grid.around;
     vec3 outward = at.x * by.y + at.z * by.x, around = at.x * by.x - at.z * by.y;
-    vec3 position = at.position + outward * (radius * slot.rim);
-    if (slot.cap != 0.0) return cap_vertex(slot, position, mat3(at.x, at.tangent, at.z), radius);
+    vec3 position = at.position + outward * (radius * grid.rim);
+    if (grid.cap != 0.0) return cap_vertex(grid, position, mat3(at.x, at.tangent, at.z), radius);
     vec3 dv = at.velocity + (at.dx * by.y + at.dz * by.x) * radius + outward * slope;
     vec3 normal = outward;
     if (!plain) {
         normal = unit_or(cross(around, dv), unit_or(outward, AXIS_Z));
         normal = dot(normal, outward) < -1e-3 ? -normal : normal;
     }
-    return Vertex(position, normal, vec2(slot.u, v), around * (TAU * max(radius, POLE)), dv);
+    return Vertex(position, normal, vec2(grid.u, v), around * (TAU * max(radius, POLE)), dv);
 }
 
-Vertex plain_tube_vertex(uint row, Slot slot) {
+Vertex plain_tube_vertex(uint row, GridVertex grid) {
     Cubic cubic = read_cubic(row);
-    Section at = cubic_section(cubic, cubic_stop(cubic, slot.v), true, AXIS_Z);
-    return tube_ring(slot, at, slot.v, cubic.spare, 0.0, true);
+    Section at = cubic_section(cubic, cubic_stop(cubic, grid.v), true, AXIS_Z);
+    return tube_ring(grid, at, grid.v, cubic.extra, 0.0, true);
 }
 
-Vertex tube_vertex(uint row, Slot slot) {
+Vertex tube_vertex(uint row, GridVertex grid) {
     vec4 head = numbers(row), radius = vec4(head.x, 0, 0, 0);
     Rail rail = read_rail(row + 1u);
     bool snaps = head.w != 0.0;
-    float t = snaps ? slot_snapped(slot, rail.segments) : rail_locate(rail, slot.v);
+    float t = snaps ? grid_snapped(grid, rail.segments) : rail_locate(rail, grid.v);
     Section at = rail_section(rail, t);
-    float v = !snaps ? slot.v : rail.arc_length ? at.travelled : slot_fraction(t, rail.segments);
+    float v = !snaps ? grid.v : rail.arc_length ? at.travelled : grid_fraction(t, rail.segments);
     if (head.y != 0.0) radius = knots_at(row + uint(head.z), uint(head.y), v * head.y);
-    return tube_ring(slot, at, v, max(radius.x, 0.0), radius.z, false);
+    return tube_ring(grid, at, v, max(radius.x, 0.0), radius.z, false);
 }
 
 #endif

@@ -2,7 +2,8 @@
 #ifndef GEOMETRY_VECTOR_GLSL
 #define GEOMETRY_VECTOR_GLSL
 
-#include "../records.glsl"
+#include "../generated/geometry.glsl"
+#include "../parameter_rows.glsl"
 
 const float TAU = 6.283185307179586;
 const vec3 AXIS_X = vec3(1, 0, 0), AXIS_Y = vec3(0, 1, 0), AXIS_Z = vec3(0, 0, 1);
@@ -30,9 +31,9 @@ vec3 across(vec3 direction, vec3 hint) {
     return normalize(usable ? rest : axis - direction * dot(axis, direction));
 }
 
-// The rotation that takes Y to the axis x (0), y (1) or z (2).
+// The rotation that takes Y to the axis with this number.
 mat3 axis_basis(float axis) {
-    vec3 along = vec3(equal(vec3(axis), vec3(0, 1, 2)));
+    vec3 along = vec3(equal(vec3(axis), vec3(AXIS_NUMBER_X, AXIS_NUMBER_Y, AXIS_NUMBER_Z)));
     return mat3(along.yzx, along, along.zxy);
 }
 

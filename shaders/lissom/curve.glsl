@@ -26,7 +26,7 @@ vec3 bezier_bend(vec3 point, vec3 a, vec3 b, vec3 c, vec3 d) {
         Stop next = cubic_stop(cubic, end * float(index) / float(STEPS));
         vec3 middle = cubic_velocity(cubic, 0.5 * (last.t + next.t));
         metres += cubic_length(cubic, last, middle, next);
-        z = cubic_carry(cubic, z, last, middle, next);
+        z = cubic_transport(cubic, z, last, middle, next);
         last = next;
     }
     vec3 tangent = point.y < 0.0 ? first.tangent : last.tangent;

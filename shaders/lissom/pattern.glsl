@@ -6,7 +6,7 @@
 #include "../user/octave.glsl"
 
 // Random values at whole coordinates, blended. From 0 to 1.
-float value_noise(vec3 point) { return user_noise(0u, 1u, ~0u, point).w; }
+float value_noise(vec3 point) { return user_noise(SOURCE_VALUE_NOISE, 1u, ~0u, point).w; }
 
 // Random slopes at whole coordinates, blended. From 0 to 1.
 float gradient_noise(vec3 point) { return user_noise(SOURCE_GRADIENT_NOISE, 1u, ~0u, point).w; }

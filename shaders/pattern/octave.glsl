@@ -2,16 +2,13 @@
 #ifndef PATTERN_OCTAVE_GLSL
 #define PATTERN_OCTAVE_GLSL
 
-// A layer's mode is one word. Its hexadecimal digits are, from the lowest: the octaves, the
-// channels, the source, the smoothness or wave, and these flags.
-const uint MODE_SOLID = 1u << 16, MODE_TILING = 1u << 17;
-const uint MODE_ANIMATING = 1u << 18, MODE_STAGGERED = 1u << 19, MODE_USER = 1u << 20;
-const uint SOURCE_GRADIENT_NOISE = 2u, SOURCE_SINE_WAVES = 3u, SOURCE_HASH = 4u;
+#include "../generated/pattern.glsl"
 
-uint mode_octaves(uint mode) { return mode & 15u; }
-uint mode_channels(uint mode) { return (mode >> 4) & 15u; }
-uint mode_source(uint mode) { return (mode >> 8) & 15u; }
-uint mode_style(uint mode) { return (mode >> 12) & 15u; }
+// A layer's mode is one word of counts, choices and flags.
+uint mode_octaves(uint mode) { return (mode >> MODE_OCTAVES_SHIFT) & MODE_FIELD_MASK; }
+uint mode_channels(uint mode) { return (mode >> MODE_CHANNELS_SHIFT) & MODE_FIELD_MASK; }
+uint mode_source(uint mode) { return (mode >> MODE_SOURCE_SHIFT) & MODE_FIELD_MASK; }
+uint mode_style(uint mode) { return (mode >> MODE_STYLE_SHIFT) & MODE_FIELD_MASK; }
 bool mode_has(uint mode, uint flag) { return (mode & flag) != 0u; }
 
 // Four channels with their gradients, and the second derivatives of the last one.
@@ -34,33 +31,33 @@ struct PatternCell {
 };
 
 uint hash_round(uint hash, uint word) {
-    hash += word * 0xc2b2ae3du;
-    return ((hash << 17) | (hash >> 15)) * 0x27d4eb2fu;
+    hash += word * HASH_PRIME_3;
+    return ((hash << 17) | (hash >> 15)) * HASH_PRIME_4;
 }
 
 uint hash_finish(uint hash) {
-    hash = (hash ^ (hash >> 15)) * 0x85ebca77u;
-    hash = (hash ^ (hash >> 13)) * 0xc2b2ae3du;
+    hash = (hash ^ (hash >> 15)) * HASH_PRIME_2;
+    hash = (hash ^ (hash >> 13)) * HASH_PRIME_3;
     return hash ^ (hash >> 16);
 }
 
-// How a hash is cut into values from 0 to 1. A channel that is not there repeats the first.
-struct HashCuts {
+// How a hash is split into values from 0 to 1. A channel that is not there repeats the first.
+struct HashLayout {
     uvec4 shift;
     uvec4 mask;
     vec4 scale;
 };
 
-HashCuts hash_cuts(uint channels) {
+HashLayout hash_layout(uint channels) {
     uint shifts = channels == 1u ? 0x08080808u : channels == 2u ? 0x1000u
                 : channels == 3u ? 0x160b00u : 0x18100800u;
     uvec4 size = uvec4(channels == 1u ? 1u << 24 : channels == 2u ? 65536u : channels == 3u ? 2048u : 256u);
     size.z >>= uint(channels == 3u);
-    return HashCuts((uvec4(shifts) >> uvec4(0, 8, 16, 24)) & 255u, size - 1u, 1.0 / vec4(size));
+    return HashLayout((uvec4(shifts) >> uvec4(0, 8, 16, 24)) & 255u, size - 1u, 1.0 / vec4(size));
 }
 
-vec4 hash_fields(uint hash, HashCuts cuts) {
-    return vec4(ivec4((uvec4(hash) >> cuts.shift) & cuts.mask)) * cuts.scale;
+vec4 hash_fields(uint hash, HashLayout fields) {
+    return vec4(ivec4((uvec4(hash) >> fields.shift) & fields.mask)) * fields.scale;
 }
 
 PatternField pattern_waves(uint wave, vec3 within) {
@@ -68,8 +65,8 @@ PatternField pattern_waves(uint wave, vec3 within) {
     // Vulkan bounds the error of a sine only from -pi to pi.
     vec2 angle = (within.xy - 0.5) * TURN;
     vec2 sine = -sin(angle), slope = -cos(angle) * TURN;
-    vec2 alone = vec2(wave == 0u, wave == 1u) + 0.5 * float(wave == 2u);
-    float both = float(wave == 3u);
+    vec2 alone = vec2(wave == WAVE_U, wave == WAVE_V) + 0.5 * float(wave == WAVE_AVERAGE);
+    float both = float(wave == WAVE_PRODUCT);
     vec2 gain = alone + both * sine.yx;
     return PatternField(
         vec4(gain.x * sine.x + alone.y * sine.y), outerProduct(vec3(gain * slope, 0), vec4(1)),
@@ -79,23 +76,23 @@ PatternField pattern_waves(uint wave, vec3 within) {
 // The weight of the far grid point, and its first two derivatives.
 mat3 pattern_ease(uint smoothness, vec3 r) {
     vec3 hump = r * (1.0 - r);
-    if (smoothness == 0u) return mat3(step(0.5, r), vec3(0), vec3(0));
-    if (smoothness == 1u) return mat3(r, vec3(1), vec3(0));
-    if (smoothness == 2u) return mat3(r * r * (3.0 - 2.0 * r), 6.0 * hump, 6.0 - 12.0 * r);
+    if (smoothness == SMOOTHNESS_STEP) return mat3(step(0.5, r), vec3(0), vec3(0));
+    if (smoothness == SMOOTHNESS_LINEAR) return mat3(r, vec3(1), vec3(0));
+    if (smoothness == SMOOTHNESS_SMOOTH) return mat3(r * r * (3.0 - 2.0 * r), 6.0 * hump, 6.0 - 12.0 * r);
     return mat3(r * r * r * (r * (6.0 * r - 15.0) + 10.0), 30.0 * hump * hump, 60.0 * hump * (1.0 - 2.0 * r));
 }
 
 // A random slope for each channel, of the length that keeps gradient noise within 0 to 1.
-mat4x3 pattern_slopes(uint hash, HashCuts cuts, bool solid) {
-    vec4 x = hash_fields(hash_finish(hash + 1u), cuts) - 0.5;
-    vec4 y = hash_fields(hash_finish(hash + 2u), cuts) - 0.5;
-    vec4 z = (hash_fields(hash_finish(hash + 3u), cuts) - 0.5) * float(solid);
+mat4x3 pattern_slopes(uint hash, HashLayout fields, bool solid) {
+    vec4 x = hash_fields(hash_finish(hash + 1u), fields) - 0.5;
+    vec4 y = hash_fields(hash_finish(hash + 2u), fields) - 0.5;
+    vec4 z = (hash_fields(hash_finish(hash + 3u), fields) - 0.5) * float(solid);
     vec4 scale = inversesqrt((2.0 + float(solid)) * (x * x + y * y + z * z) + 1e-9);
     return transpose(mat3x4(x * scale, y * scale, z * scale));
 }
 
 // Value noise, gradient noise or the hash pattern: a weighted sum over grid points and time steps.
-PatternField pattern_noise(uint mode, uint keyed, HashCuts cuts, PatternCell cell) {
+PatternField pattern_noise(uint mode, uint keyed, HashLayout fields, PatternCell cell) {
     bool solid = mode_has(mode, MODE_SOLID), animating = mode_has(mode, MODE_ANIMATING);
     bool blended = mode_source(mode) != SOURCE_HASH;
     uint twice = uint(blended && animating);
@@ -122,9 +119,9 @@ PatternField pattern_noise(uint mode, uint keyed, HashCuts cuts, PatternCell cel
         float weight = others.x * along.x;
         vec3 weight_slope = others * rise;
 
-        vec4 value = hash_fields(hash, cuts);
+        vec4 value = hash_fields(hash, fields);
         if (mode_source(mode) == SOURCE_GRADIENT_NOISE) {
-            mat4x3 slope = pattern_slopes(hash, cuts, solid);
+            mat4x3 slope = pattern_slopes(hash, fields, solid);
             value = 0.5 + (cell.within - side) * slope;
             field.gradient += weight * slope;
             field.pure += 2.0 * weight_slope * slope[3];

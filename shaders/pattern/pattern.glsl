@@ -2,7 +2,7 @@
 #ifndef PATTERN_GLSL
 #define PATTERN_GLSL
 
-#include "../records.glsl"
+#include "../parameter_rows.glsl"
 #include "octave.glsl"
 
 // A pattern at one point. The fourth channel is always the height.
@@ -41,9 +41,9 @@ PatternField pattern_user(uint shader, uint octave, uint mode, uint keyed, Patte
 // `shader` is the first row of the layer's own shader, if it has one.
 PatternField pattern_layer(uint row, uint shader, uint mode, uint seed, uint key, vec3 point, vec3 footprint) {
     bool waves = mode_source(mode) == SOURCE_SINE_WAVES;
-    HashCuts cuts = hash_cuts(mode_channels(mode));
+    HashLayout fields = hash_layout(mode_channels(mode));
     PatternField sum = NO_FIELD;
-    for (uint octave = 0u; octave < mode_octaves(mode); octave++, row += 3u) {
+    for (uint octave = 0u; octave < mode_octaves(mode); octave++, row += ROWS_PER_OCTAVE) {
         vec4 first = numbers(row);
         vec3 frequency = first.xyz, cells = frequency * footprint;
         float shown = first.w * (1.0 - smoothstep(0.25, 0.5, max(cells.x, max(cells.y, cells.z))));
@@ -55,12 +55,12 @@ PatternField pattern_layer(uint row, uint shader, uint mode, uint seed, uint key
 
         PatternCell cell = pattern_locate(row, frequency, point, mode_has(mode, MODE_TILING));
         PatternField field;
-        uint keyed = hash_round(seed + 0x165667b1u, key + octave);
+        uint keyed = hash_round(seed + HASH_PRIME_5, key + octave);
         if (waves) field = pattern_waves(mode_style(mode), cell.within);
 #ifdef USER_SHADERS
         else if (mode_has(mode, MODE_USER)) field = pattern_user(shader, row, mode, keyed, cell, cells, key != 0u);
 #endif
-        else field = pattern_noise(mode, keyed, cuts, cell);
+        else field = pattern_noise(mode, keyed, fields, cell);
         sum.value += shown * field.value;
         sum.gradient += matrixCompMult(outerProduct(shown * frequency, vec4(1)), field.gradient);
         sum.pure += shown * frequency * frequency * field.pure;
@@ -79,11 +79,11 @@ Sample pattern_sample(uint row, vec3 point, vec3 footprint) {
     PatternField field;
     mat3 curvature = mat3(0);
     for (uint layer = uint(header.z != 0u);; layer--) {
-        uint first = row + 1u + layer * 3u * mode_octaves(header.y);
+        uint first = row + 1u + layer * ROWS_PER_OCTAVE * mode_octaves(header.y);
         uint mode = layer == 0u ? header.y : header.z;
-        uint shader = row + 1u + 3u * (mode_octaves(header.y) + mode_octaves(header.z));
+        uint shader = row + 1u + ROWS_PER_OCTAVE * (mode_octaves(header.y) + mode_octaves(header.z));
         if (layer == 1u && mode_has(header.y, MODE_USER)) shader += uint(numbers(shader).y);
-        field = pattern_layer(first, shader, mode, header.x, 256u * layer, point, footprint);
+        field = pattern_layer(first, shader, mode, header.x, CURL_KEY * layer, point, footprint);
         if (layer == 0u) break;
         point += cross(field.gradient[3], swirl);
         vec3 pure = field.pure, mixed = field.mixed;

@@ -12,10 +12,11 @@ struct UserOctave {
 };
 
 // Outside a pattern it is solid, smoother and still, with seed 0.
-UserOctave user_octave = UserOctave(MODE_SOLID | 3u << 12, hash_round(0x165667b1u, 0u), 0u, 0.0, uvec3(0), vec3(1));
+UserOctave user_octave = UserOctave(
+    MODE_SOLID | SMOOTHNESS_SMOOTHER << MODE_STYLE_SHIFT, hash_round(HASH_PRIME_5, 0u), 0u, 0.0, uvec3(0), vec3(1));
 
 vec4 user_noise(uint source, uint channels, uint kept, vec3 point) {
-    uint mode = user_octave.mode & kept & ~0xfffu | source << 8;
+    uint mode = user_octave.mode & kept & ~(MODE_FIELD_MASK << MODE_SOURCE_SHIFT) | source << MODE_SOURCE_SHIFT;
     if (!mode_has(mode, MODE_SOLID)) point.z = 0.0;
     vec3 corner = floor(clamp(point, -1e9, 1e9));
     uvec3 index = uvec3(ivec3(corner)) + user_octave.origin, next = index + 1u;
@@ -24,7 +25,7 @@ vec4 user_noise(uint source, uint channels, uint kept, vec3 point) {
         next = uvec3(mod(corner + 1.5, user_octave.period));
     }
     PatternCell cell = PatternCell(index, next, point - corner, user_octave.tick, user_octave.phase);
-    return pattern_noise(mode, user_octave.keyed, hash_cuts(channels), cell).value;
+    return pattern_noise(mode, user_octave.keyed, hash_layout(channels), cell).value;
 }
 
 #endif

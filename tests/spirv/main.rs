@@ -1,8 +1,21 @@
-//! The committed SPIR-V must come from the committed GLSL.
+//! The committed SPIR-V must come from the committed GLSL, and the generated GLSL from the Rust.
 
+mod includes;
 mod sources;
 
 use std::fs;
+
+const STALE: &str = "is stale; run `cargo run --example spirv --features glsl`";
+
+#[test]
+fn the_generated_glsl_is_fresh() {
+    let generated = includes::generated();
+    for (file, text) in &generated {
+        assert!(includes::is_fresh(file, text), "{} {STALE}", file.display());
+    }
+    let files = fs::read_dir(generated[0].0.parent().unwrap()).unwrap().count();
+    assert_eq!(files, generated.len(), "shaders/generated holds a file that Rust does not give");
+}
 
 #[test]
 fn the_committed_spirv_is_fresh() {
@@ -11,7 +24,7 @@ fn the_committed_spirv_is_fresh() {
     for (shader, compiled) in &shaders {
         assert!(
             sources::is_fresh(shader, &fs::read(compiled).unwrap_or_default()),
-            "{} is stale; run `cargo run --example spirv --no-default-features --features glsl`",
+            "{} {STALE}",
             compiled.display()
         );
     }

@@ -25,7 +25,7 @@ Moved deform_lattice(uint row, vec3 point) {
     Moved moved = Moved(point, mat3(1));
     uvec3 cell = uvec3(0), size = uvec3(counts);
     for (uint index = 0u; index < size.x * size.y * size.z; index++) {
-        vec3 own = numbers(row + 5u + index).xyz;
+        vec3 own = numbers(row + LATTICE_HEADER_ROWS + index).xyz;
         vec3 weight = vec3(x[0][cell.x], y[0][cell.y], z[0][cell.z]);
         vec3 slope = vec3(x[1][cell.x], y[1][cell.y], z[1][cell.z]);
         moved.position += own * (weight.x * weight.y * weight.z);

@@ -7,7 +7,7 @@
 // The gradient (xyz) of the mask's weight (w) at a point.
 vec4 mask_weight(uint row, vec3 point) {
     mat4x3 inward = read_affine(row);
-    vec4 shape = numbers(row + 3u), fade = numbers(row + 4u);
+    vec4 shape = numbers(row + AFFINE_ROWS), fade = numbers(row + (AFFINE_ROWS + 1u));
     vec3 local = inward * vec4(point, 1);
     vec3 beyond = fade.w != 0.0 ? max(local, 0.0) : local - min(max(local, -shape.xyz), shape.xyz);
     float reach = length(beyond), part = clamp((reach - shape.w) * fade.x, 0.0, 1.0);

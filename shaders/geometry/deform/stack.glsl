@@ -2,50 +2,27 @@
 #ifndef GEOMETRY_DEFORM_STACK_GLSL
 #define GEOMETRY_DEFORM_STACK_GLSL
 
-#include "bend.glsl"
-#include "bulge.glsl"
+#include "../../generated/deformers.glsl"
 #include "curve.glsl"
 #include "displace.glsl"
-#include "lattice.glsl"
-#include "magnet.glsl"
 #include "mask.glsl"
-#include "ripple.glsl"
-#include "skew.glsl"
-#include "spherify.glsl"
-#include "squash.glsl"
-#include "taper.glsl"
-#include "twist.glsl"
-#include "wave.glsl"
 
-const bool STACK_SIMPLE = (FORM_STACK & 1u) != 0u;
-const bool STACK_CURVE = (FORM_STACK & 2u) != 0u;
-const bool STACK_DISPLACE = (FORM_STACK & 4u) != 0u;
+const bool STACK_SIMPLE = (FORM_STACK & GROUP_SIMPLE) != 0u;
+const bool STACK_CURVE = (FORM_STACK & GROUP_CURVE) != 0u;
+const bool STACK_DISPLACE = (FORM_STACK & GROUP_DISPLACE) != 0u;
 
 #ifdef USER_SHADERS
 Moved deform_user(uint row, Vertex at);
 #endif
 
-// The numbers are those in src/geometry/deform/mod.rs.
 Moved deform(uint kind, uint row, Vertex at, Vertex rest) {
-    if (STACK_CURVE && kind == 0u) return deform_curve(row, at.position);
-    if (STACK_DISPLACE && kind == 1u) return deform_displace(row, at, rest);
+    if (STACK_CURVE && kind == DEFORMER_CURVE) return deform_curve(row, at.position);
+    if (STACK_DISPLACE && kind == DEFORMER_DISPLACE) return deform_displace(row, at, rest);
 #ifdef USER_SHADERS
-    if ((FORM_STACK & 8u) != 0u && kind == 13u) return deform_user(row, at);
+    if ((FORM_STACK & GROUP_CUSTOM) != 0u && kind == DEFORMER_CUSTOM) return deform_user(row, at);
 #endif
     if (STACK_SIMPLE) {
-        switch (kind) {
-        case 2u: return deform_bend(row, at.position);
-        case 3u: return deform_twist(row, at.position);
-        case 4u: return deform_taper(row, at.position);
-        case 5u: return deform_bulge(row, at.position);
-        case 6u: return deform_squash(row, at.position);
-        case 7u: return deform_skew(row, at.position);
-        case 8u: return deform_wave(row, at.position);
-        case 9u: return deform_ripple(row, at.position);
-        case 10u: return deform_spherify(row, at.position);
-        case 11u: return deform_magnet(row, at.position);
-        case 12u: return deform_lattice(row, at.position);
-        }
+        switch (kind) { SIMPLE_DEFORMER_CASES(row, at.position) }
     }
     return Moved(at.position, mat3(1));
 }
@@ -55,8 +32,8 @@ Vertex enter_space(Vertex at, mat4x3 inward, mat3 outward) {
     return Vertex(position, normal, at.uv, mat3(inward) * at.du, mat3(inward) * at.dv);
 }
 
-// A step leaves alone what it would send further than this, so that nothing overflows.
-bool in_reach(vec3 v) { return all(lessThan(abs(v), vec3(1e9))); }
+// A step leaves alone what it would send too far, so that nothing overflows.
+bool in_reach(vec3 v) { return all(lessThan(abs(v), vec3(FURTHEST))); }
 
 // The header is (kind, rows, where the axis space starts, where the mask starts).
 Vertex step_apply(uint row, vec4 header, Vertex at, Vertex rest) {
@@ -65,7 +42,7 @@ Vertex step_apply(uint row, vec4 header, Vertex at, Vertex rest) {
     mat3 outward = mat3(1);
     if (header.z != 0.0) {
         inward = read_affine(row + uint(header.z));
-        outward = mat3(read_affine(row + uint(header.z) + 3u));
+        outward = mat3(read_affine(row + uint(header.z) + AFFINE_ROWS));
         inner = enter_space(at, inward, outward);
         rest = enter_space(rest, inward, outward);
     }

@@ -1,6 +1,7 @@
 //! Free-form deformation by a cage of points, after Sederberg and Parry (1986).
 
 use super::{Deform, Effect, Moved};
+use crate::geometry::interface::shared;
 use crate::geometry::vector::outer;
 use crate::geometry::{Bounds, Handle, Track, Vertex};
 use crate::parameter::parameters;
@@ -81,15 +82,21 @@ fn weights(count: f32, t: f32) -> (Vec4, Vec4) {
     (weights, slopes)
 }
 
-/// The offset at a point and its Jacobian. The rows are the box's corner, one over its size, the
-/// resolution, the least and greatest offsets, and each offset.
+shared! {
+    pub(super) fn declare;
+    /// The box's corner, one over its size, the resolution, and the least and greatest offsets.
+    /// A row for each offset follows.
+    const LATTICE_HEADER_ROWS: usize = 5;
+}
+
+/// The offset at a point and its Jacobian.
 fn offset(rows: &[Vec4], point: Vec3) -> (Vec3, Mat3) {
     let (per_metre, counts) = (rows[1].truncate(), rows[2].truncate());
     let place = (point - rows[0].truncate()) * per_metre;
     let inside = place.clamp(Vec3::ZERO, Vec3::ONE);
     let rate = Vec3::select((place - inside).abs().cmple(Vec3::splat(1e-6)), per_metre, Vec3::ZERO);
     let [(x, dx), (y, dy), (z, dz)] = [0, 1, 2].map(|axis| weights(counts[axis], inside[axis]));
-    let (mut sum, mut slopes, mut row) = (Vec3::ZERO, Mat3::ZERO, 5);
+    let (mut sum, mut slopes, mut row) = (Vec3::ZERO, Mat3::ZERO, LATTICE_HEADER_ROWS);
     for k in 0..counts.z as usize {
         for j in 0..counts.y as usize {
             for i in 0..counts.x as usize {
@@ -111,7 +118,8 @@ impl Deform for Lattice {
         let (frame, counts) = (self.frame(rest), UVec3::from(self.cage.resolution).as_vec3());
         let per_metre = frame.size().max(Vec3::splat(1e-6)).recip();
         let hull = Bounds::of(self.cage.offsets.iter().copied());
-        rows.extend([frame.min, per_metre, counts, hull.min, hull.max].map(|row| row.extend(0.0)));
+        let header: [_; LATTICE_HEADER_ROWS] = [frame.min, per_metre, counts, hull.min, hull.max];
+        rows.extend(header.map(|row| row.extend(0.0)));
         rows.extend(self.cage.offsets.iter().map(|offset| offset.extend(0.0)));
         // Only the part of an axis that the shape fills can bend it.
         let steepness = (counts - 1.0) * per_metre * (rest.size() * per_metre).min(Vec3::ONE);

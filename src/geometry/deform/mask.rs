@@ -1,6 +1,6 @@
 //! Limits a deformer to a region with a soft edge: the twin of `mask.glsl`.
 
-use super::stack::{pack_affine, read_affine};
+use super::stack::{AFFINE_ROWS, pack_affine, read_affine};
 use crate::geometry::{Bounds, Handle, PerAxis, Transform};
 use crate::parameter::{Extent, parameters, variants};
 use glam::{Affine3A, Mat3, Vec3, Vec4};
@@ -170,17 +170,20 @@ impl Mask {
 
 /// How far outside the region a point is, and the gradient of that.
 fn distance(rows: &[Vec4], point: Vec3) -> (f32, Vec3) {
-    let (inward, half) = (read_affine(rows), rows[3].truncate());
+    let (inward, half) = (read_affine(rows), rows[AFFINE_ROWS].truncate());
     let local = inward.transform_point3(point);
-    let beyond =
-        if rows[4].w != 0.0 { local.max(Vec3::ZERO) } else { local - local.max(-half).min(half) };
+    let beyond = if rows[AFFINE_ROWS + 1].w != 0.0 {
+        local.max(Vec3::ZERO)
+    } else {
+        local - local.max(-half).min(half)
+    };
     let length = beyond.length();
-    (length - rows[3].w, inward.matrix3.transpose() * (beyond / length.max(1e-30)))
+    (length - rows[AFFINE_ROWS].w, inward.matrix3.transpose() * (beyond / length.max(1e-30)))
 }
 
 /// The weight at a distance outside the region, and its derivative.
 fn fade(rows: &[Vec4], distance: f32) -> (f32, f32) {
-    let [steepness, inside, outside, _] = rows[4].to_array();
+    let [steepness, inside, outside, _] = rows[AFFINE_ROWS + 1].to_array();
     let part = (distance * steepness).clamp(0.0, 1.0);
     let ease = part * part * (3.0 - 2.0 * part);
     (

@@ -22,13 +22,14 @@ mod wave;
 pub use lattice::Cage;
 pub use mask::{BoxMask, GradientMask, Mask, Region, SphereMask};
 
+use super::interface::{Include, shared};
 use super::{Bounds, Handle, Path, Transform, Vertex};
 use crate::parameter::{Parameters, parameters, start_required, to_millimetre, variants};
 use glam::{Mat3, Vec3, Vec4};
 
 /// Declares [`DeformerKind`] and sends each call to the right [`Deform`].
 macro_rules! deformers {
-    ($( $(#[doc = $doc:literal])* $number:literal => $module:ident::$name:ident = $key:literal, )*) => {
+    ($( $(#[doc = $doc:literal])* $module:ident::$name:ident = $key:literal, )*) => {
         $(pub use $module::$name;)*
 
         variants! {
@@ -42,6 +43,15 @@ macro_rules! deformers {
             }
         })*
 
+        shared! {
+            /// What a packed step does.
+            #[derive(Clone, Copy, Debug, PartialEq)]
+            enum DeformerId as DEFORMER { $($name),* }
+        }
+
+        /// Each kind's group, and the name of its two files.
+        const FILES: &[(Group, &str)] = &[$(($name::GROUP, stringify!($module))),*];
+
         impl DeformerKind {
             fn named(key: &str) -> Option<Self> {
                 match key {
@@ -50,29 +60,25 @@ macro_rules! deformers {
                 }
             }
 
-            /// Its number in `stack.glsl`, its group and what it packed.
-            fn pack(&self, rest: Bounds, time: f64, rows: &mut Vec<Vec4>) -> Option<(u8, Group, Effect)> {
+            /// Its id, its group and what it packed.
+            fn pack(&self, rest: Bounds, time: f64, rows: &mut Vec<Vec4>) -> Option<(DeformerId, Group, Effect)> {
                 match self {
-                    $(Self::$name(kind) => Some(($number, $name::GROUP, kind.pack(rest, time, rows)?)),)*
+                    $(Self::$name(kind) => Some((DeformerId::$name, $name::GROUP, kind.pack(rest, time, rows)?)),)*
                 }
             }
 
             fn handles(&self, rest: Bounds) -> Vec<Handle> {
                 match self { $(Self::$name(kind) => kind.handles(rest),)* }
             }
+        }
 
-            fn apply(number: u8, rows: &[Vec4], at: &Vertex, rest: &Vertex) -> Moved {
-                match number {
-                    $($number => $name::apply(rows, at, rest),)*
-                    _ => unreachable!("only `pack` writes these numbers"),
-                }
+        impl DeformerId {
+            fn apply(self, rows: &[Vec4], at: &Vertex, rest: &Vertex) -> Moved {
+                match self { $(Self::$name => $name::apply(rows, at, rest),)* }
             }
 
-            fn bounds(number: u8, rows: &[Vec4], from: Bounds) -> Bounds {
-                match number {
-                    $($number => $name::bounds(rows, from),)*
-                    _ => unreachable!("only `pack` writes these numbers"),
-                }
+            fn bounds(self, rows: &[Vec4], from: Bounds) -> Bounds {
+                match self { $(Self::$name => $name::bounds(rows, from),)* }
             }
         }
     };
@@ -80,33 +86,33 @@ macro_rules! deformers {
 
 deformers! {
     /// Lays a shape along a path.
-    0 => curve::Curve = "curve",
+    curve::Curve = "curve",
     /// Moves its surface by a pattern.
-    1 => displace::Displace = "displace",
+    displace::Displace = "displace",
     /// Bends it into an arc.
-    2 => bend::Bend = "bend",
+    bend::Bend = "bend",
     /// Wrings it about an axis.
-    3 => twist::Twist = "twist",
+    twist::Twist = "twist",
     /// Narrows or widens it towards the top.
-    4 => taper::Taper = "taper",
+    taper::Taper = "taper",
     /// Swells or pinches its middle.
-    5 => bulge::Bulge = "bulge",
+    bulge::Bulge = "bulge",
     /// Squashes or stretches it.
-    6 => squash::Squash = "squash",
+    squash::Squash = "squash",
     /// Leans it over.
-    7 => skew::Skew = "skew",
+    skew::Skew = "skew",
     /// Runs a straight wave through it.
-    8 => wave::Wave = "wave",
+    wave::Wave = "wave",
     /// Spreads rings across it.
-    9 => ripple::Ripple = "ripple",
+    ripple::Ripple = "ripple",
     /// Draws it onto a sphere.
-    10 => spherify::Spherify = "spherify",
+    spherify::Spherify = "spherify",
     /// Pulls it towards a point.
-    11 => magnet::Magnet = "magnet",
+    magnet::Magnet = "magnet",
     /// Shapes it with a cage of points.
-    12 => lattice::Lattice = "lattice",
+    lattice::Lattice = "lattice",
     /// Moves it by a GLSL function of your own.
-    13 => custom::Custom = "shader",
+    custom::Custom = "shader",
 }
 
 impl DeformerKind {
@@ -122,6 +128,23 @@ impl Default for DeformerKind {
     }
 }
 
+pub(super) fn declare(glsl: &mut Include) {
+    glsl.groups(&[DeformerId::declare, Group::declare, stack::declare, lattice::declare]);
+}
+
+/// Includes and calls each deformer of [`Group::Simple`], so that `stack.glsl` need not list them.
+pub(super) fn declare_simple(glsl: &mut Include) {
+    let simple = || DeformerId::ALL.iter().zip(FILES).filter(|(_, file)| file.0 == Group::Simple);
+    for (_, (_, file)) in simple() {
+        glsl.line(format_args!("#include \"../geometry/deform/{file}.glsl\""));
+    }
+    glsl.line("\n#define SIMPLE_DEFORMER_CASES(row, point) \\");
+    for (&id, (_, file)) in simple() {
+        glsl.line(format_args!("    case {}u: return deform_{file}(row, point); \\", id as u32));
+    }
+    glsl.line("    default: break;");
+}
+
 /// One kind of deformer. Everything is in its axis space; the stack adds that space and the mask.
 trait Deform {
     const GROUP: Group = Group::Simple;
@@ -129,7 +152,7 @@ trait Deform {
     /// Appends its parameter rows, for a shape that fills `rest`. None if it would do nothing.
     fn pack(&self, rest: Bounds, time: f64, rows: &mut Vec<Vec4>) -> Option<Effect>;
 
-    /// The twin of its GLSL function, for a vertex that was `rest` before the stack.
+    /// The twin of `deform_FILE` in GLSL, for a vertex that was `rest` before the stack.
     fn apply(rows: &[Vec4], at: &Vertex, rest: &Vertex) -> Moved;
 
     /// A box around wherever the points of `from` go.
@@ -138,13 +161,15 @@ trait Deform {
     fn handles(&self, rest: Bounds) -> Vec<Handle>;
 }
 
-/// The deformers that a pipeline leaves out together, as the bits of `stack.glsl`.
-#[derive(Clone, Copy)]
-enum Group {
-    Simple = 1,
-    Curve = 2,
-    Displace = 4,
-    Custom = 8,
+shared! {
+    /// The deformers that a pipeline leaves out together. Each is a bit of `FORM_STACK`.
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    enum Group as GROUP {
+        Simple = 1,
+        Curve = 2,
+        Displace = 4,
+        Custom = 8,
+    }
 }
 
 /// What a packed deformer does to the shape as a whole.

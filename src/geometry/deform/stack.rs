@@ -7,13 +7,18 @@
 //! Each step has a header (kind, rows, where its axis space starts, where its mask starts), then
 //! its own rows. The count is negative if it mirrors, and a start is zero if there is no such part.
 
-use super::{Curve, Deformer, DeformerKind, Moved, mask};
+use super::{Curve, Deformer, DeformerId, Moved, mask};
+use crate::geometry::interface::shared;
 use crate::geometry::vector::{outer, unit_or};
 use crate::geometry::{Bounds, Transform, Vertex};
 use glam::{Affine3A, Mat3, Vec3, Vec4};
 
-/// A step leaves alone what it would send further than this, so that nothing overflows.
-const FURTHEST: f32 = 1e9;
+shared! {
+    pub(super) fn declare;
+    /// A step leaves alone what it would send further than this, so that nothing overflows.
+    const FURTHEST: f32 = 1e9;
+    pub(super) const AFFINE_ROWS: usize = 3;
+}
 
 /// What a stack does to a shape as a whole.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -40,11 +45,11 @@ pub(crate) fn pack(stack: &[Deformer], rest: Bounds, time: f64, rows: &mut Vec<V
         rows.push(Vec4::ZERO);
         let space = (deformer.space != Transform::default()).then(|| Space::new(&deformer.space));
         let own_rest = space.map_or(rest, |space| rest.transformed(&space.axes_from_object));
-        let Some((number, group, mut effect)) = deformer.kind.pack(own_rest, time, rows) else {
+        let Some((id, group, mut effect)) = deformer.kind.pack(own_rest, time, rows) else {
             rows.truncate(start);
             continue;
         };
-        let mut header = Vec4::new(number.into(), 0.0, 0.0, 0.0);
+        let mut header = Vec4::new((id as u8).into(), 0.0, 0.0, 0.0);
         if let Some(space) = space {
             header.z = (rows.len() - start) as f32;
             space.pack(rows);
@@ -101,7 +106,7 @@ pub(crate) fn bounds_in_slices(rows: &[Vec4], rest: Bounds) -> Bounds {
 
 /// The point that the first curve lays at the fraction `w` of its path, with its x and y axes.
 pub(crate) fn spine(rows: &[Vec4], w: f32) -> Option<[Vec3; 3]> {
-    let step = steps(rows).find(|step| step.number == 0)?;
+    let step = steps(rows).find(|step| step.id == DeformerId::Curve)?;
     let [position, x, y] = Curve::spine(step.rows, w);
     let back = step.space.map_or(Affine3A::IDENTITY, |space| space.axes_from_object.inverse());
     Some([back.transform_point3(position), back.transform_vector3(x), back.transform_vector3(y)])
@@ -131,7 +136,7 @@ impl Space {
     }
 
     fn read(rows: &[Vec4]) -> Self {
-        let object_from_axes = read_affine(&rows[3..]).matrix3.into();
+        let object_from_axes = read_affine(&rows[AFFINE_ROWS..]).matrix3.into();
         Self { axes_from_object: read_affine(rows), object_from_axes }
     }
 
@@ -159,7 +164,7 @@ pub(super) fn read_affine(rows: &[Vec4]) -> Affine3A {
 }
 
 struct Step<'a> {
-    number: u8,
+    id: DeformerId,
     rows: &'a [Vec4],
     space: Option<Space>,
     mask: Option<&'a [Vec4]>,
@@ -173,7 +178,13 @@ fn steps(mut rows: &[Vec4]) -> impl Iterator<Item = Step<'_>> {
         rows = &rows[header.y.abs() as usize..];
         let part = |start: f32| (start != 0.0).then(|| &own[start as usize..]);
         let (space, mask) = (part(header.z).map(Space::read), part(header.w));
-        Some(Step { number: header.x as u8, rows: &own[1..], space, mask, side: header.y.signum() })
+        Some(Step {
+            id: DeformerId::ALL[header.x as usize],
+            rows: &own[1..],
+            space,
+            mask,
+            side: header.y.signum(),
+        })
     })
 }
 
@@ -184,10 +195,10 @@ fn in_reach(vector: Vec3) -> bool {
 impl Step<'_> {
     fn moved(&self, at: &Vertex, rest: &Vertex) -> Moved {
         let Some(space) = &self.space else {
-            return DeformerKind::apply(self.number, self.rows, at, rest);
+            return self.id.apply(self.rows, at, rest);
         };
         let inner = space.enter(at);
-        let moved = DeformerKind::apply(self.number, self.rows, &inner, &space.enter(rest));
+        let moved = self.id.apply(self.rows, &inner, &space.enter(rest));
         let (outward, inward) =
             (space.object_from_axes, Mat3::from(space.axes_from_object.matrix3));
         // Only the change is brought back, so what does not move stays exactly where it was.
@@ -219,9 +230,9 @@ impl Step<'_> {
 
     fn bounds(&self, from: Bounds) -> Bounds {
         let mut to = match &self.space {
-            None => DeformerKind::bounds(self.number, self.rows, from),
+            None => self.id.bounds(self.rows, from),
             Some(Space { axes_from_object: inward, object_from_axes: outward }) => {
-                let inner = DeformerKind::bounds(self.number, self.rows, from.transformed(inward));
+                let inner = self.id.bounds(self.rows, from.transformed(inward));
                 let origin = *outward * -Vec3::from(inward.translation);
                 let rounding = 1e-5 * (origin.abs().max_element() + from.distances()[1]);
                 inner

@@ -1,20 +1,31 @@
 //! The hash behind all noise: a round of xxHash32 for each word, and its finish.
 
+use crate::geometry::interface::shared;
 use glam::{UVec4, Vec4};
+
+shared! {
+    pub(super) fn declare;
+    const HASH_PRIME_2: u32 = 0x85eb_ca77;
+    const HASH_PRIME_3: u32 = 0xc2b2_ae3d;
+    const HASH_PRIME_4: u32 = 0x27d4_eb2f;
+    const HASH_PRIME_5: u32 = 0x1656_67b1;
+}
 
 /// The hash that gives a grid point its value.
 ///
 /// A pattern's words are 256 × layer + octave, each cell index and, when animating, the time step.
 pub fn hash(seed: u32, words: &[u32]) -> u32 {
     let round = |hash: u32, word: &u32| {
-        hash.wrapping_add(word.wrapping_mul(0xc2b2_ae3d)).rotate_left(17).wrapping_mul(0x27d4_eb2f)
+        hash.wrapping_add(word.wrapping_mul(HASH_PRIME_3))
+            .rotate_left(17)
+            .wrapping_mul(HASH_PRIME_4)
     };
-    finish(words.iter().fold(seed.wrapping_add(0x1656_67b1), round))
+    finish(words.iter().fold(seed.wrapping_add(HASH_PRIME_5), round))
 }
 
 pub(super) fn finish(hash: u32) -> u32 {
-    let hash = (hash ^ (hash >> 15)).wrapping_mul(0x85eb_ca77);
-    let hash = (hash ^ (hash >> 13)).wrapping_mul(0xc2b2_ae3d);
+    let hash = (hash ^ (hash >> 15)).wrapping_mul(HASH_PRIME_2);
+    let hash = (hash ^ (hash >> 13)).wrapping_mul(HASH_PRIME_3);
     hash ^ (hash >> 16)
 }
 

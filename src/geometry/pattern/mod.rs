@@ -34,3 +34,13 @@ pub use {
     sample::{point, sample},
     surface::{bump_normal, bump_slope, paint_color},
 };
+
+pub(super) fn declare(glsl: &mut super::interface::Include) {
+    glsl.groups(&[
+        |glsl| glsl.variants("SOURCE", Source::ALL, |source| source as u32),
+        |glsl| glsl.variants("SMOOTHNESS", Smoothness::ALL, |smoothness| smoothness as u32),
+        |glsl| glsl.variants("WAVE", Wave::ALL, |wave| wave as u32),
+        rows::declare,
+        hash::declare,
+    ]);
+}

@@ -1,7 +1,7 @@
 //! One octave of each source, with exact derivatives: the twin of `shaders/pattern/octave.glsl`.
 
 use super::hash::{fields, finish, hash};
-use super::rows::Mode;
+use super::rows::{MODE_ANIMATING, MODE_SOLID, MODE_STAGGERED, Mode};
 use super::{Smoothness, Source, Wave};
 use glam::{Mat3, UVec3, Vec3, Vec3Swizzles, Vec4};
 use std::f32::consts::TAU;
@@ -76,7 +76,7 @@ fn slopes(hash: u32, channels: u32, solid: bool) -> [Vec3; 4] {
 
 /// Value noise, gradient noise or the hash pattern: a weighted sum over grid points and time steps.
 pub(super) fn noise(mode: Mode, seed: u32, key: u32, cell: &Cell) -> Field {
-    let (solid, animating) = (mode.has(Mode::SOLID), mode.has(Mode::ANIMATING));
+    let (solid, animating) = (mode.has(MODE_SOLID), mode.has(MODE_ANIMATING));
     let blended = mode.source() != Source::Hash;
     let corners = if blended { 4 << u32::from(solid) } else { 1 };
     let steps = 1 + u32::from(blended && animating);
@@ -87,7 +87,7 @@ pub(super) fn noise(mode: Mode, seed: u32, key: u32, cell: &Cell) -> Field {
     for (corner, later) in (0..corners).flat_map(|corner| (0..steps).map(move |i| (corner, i))) {
         let side = UVec3::new(corner, corner >> 1, corner >> 2) & 1;
         let index = UVec3::select(side.cmpeq(UVec3::ONE), cell.next, cell.index);
-        let odd = mode.has(Mode::STAGGERED) && (index.x ^ index.y ^ index.z) & 1 == 1;
+        let odd = mode.has(MODE_STAGGERED) && (index.x ^ index.y ^ index.z) & 1 == 1;
         let phase = cell.phase + 0.5 * f32::from(odd);
         let step = cell.step.wrapping_add(phase as u32 + later);
         let words = [key, index.x, index.y, if solid { index.z } else { step }, step];

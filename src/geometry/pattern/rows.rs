@@ -12,34 +12,49 @@
 //! and fraction in double precision, so single precision is as good after a year as at the start.
 
 use super::{Layer, Pattern, Smoothness, Source, Wave};
+use crate::geometry::interface::shared;
 use glam::{DVec3, UVec4, Vec3, Vec4};
 
 /// Past this, single precision cannot tell one cell of a unit from the next.
 const MOST_FREQUENCY: f64 = (1 << 24) as f64;
 
-pub(super) const ROWS_PER_OCTAVE: usize = 3;
+shared! {
+    pub(super) fn declare;
+    pub(super) const ROWS_PER_OCTAVE: usize = 3;
+    /// Added to an octave's number in a curl, so that it hashes unlike the main layer's.
+    pub(super) const CURL_KEY: usize = 256;
 
-/// All that is chosen rather than measured about a layer, in one word. Zero is no layer.
+    const MODE_FIELD_MASK: u32 = 15;
+    const MODE_OCTAVES_SHIFT: u32 = 0;
+    const MODE_CHANNELS_SHIFT: u32 = 4;
+    const MODE_SOURCE_SHIFT: u32 = 8;
+    /// Of the wave for sine waves, and otherwise of the smoothness.
+    const MODE_STYLE_SHIFT: u32 = 12;
+    pub(super) const MODE_SOLID: u32 = 1 << 16;
+    pub(super) const MODE_TILING: u32 = 1 << 17;
+    pub(super) const MODE_ANIMATING: u32 = 1 << 18;
+    pub(super) const MODE_STAGGERED: u32 = 1 << 19;
+    pub(super) const MODE_USER: u32 = 1 << 20;
+}
+
+/// A layer's counts, choices and flags, as bit fields of one word. Zero is no layer.
 #[derive(Clone, Copy)]
 pub(super) struct Mode(pub u32);
 
 impl Mode {
-    pub const SOLID: u32 = 1 << 16;
-    pub const TILING: u32 = 1 << 17;
-    pub const ANIMATING: u32 = 1 << 18;
-    pub const STAGGERED: u32 = 1 << 19;
-    pub const USER: u32 = 1 << 20;
-
     fn new(pattern: &Pattern, layer: &Layer, channels: u32) -> Self {
         let waves = layer.source == Source::SineWaves;
         let style = if waves { layer.wave as u32 } else { layer.smoothness as u32 };
-        let flags = (Self::SOLID * u32::from(pattern.dimensions() == 3))
-            | (Self::TILING * u32::from(pattern.tiling))
-            | (Self::ANIMATING * u32::from(pattern.animating))
-            | (Self::USER * u32::from(layer.shader.is_some()))
-            | (Self::STAGGERED * u32::from(layer.staggered || layer.source != Source::Hash));
-        let octaves = layer.octaves.clamp(1, 10);
-        Self(octaves | (channels << 4) | ((layer.source as u32) << 8) | (style << 12) | flags)
+        let flags = (MODE_SOLID * u32::from(pattern.dimensions() == 3))
+            | (MODE_TILING * u32::from(pattern.tiling))
+            | (MODE_ANIMATING * u32::from(pattern.animating))
+            | (MODE_USER * u32::from(layer.shader.is_some()))
+            | (MODE_STAGGERED * u32::from(layer.staggered || layer.source != Source::Hash));
+        let fields = (layer.octaves.clamp(1, 10) << MODE_OCTAVES_SHIFT)
+            | (channels << MODE_CHANNELS_SHIFT)
+            | ((layer.source as u32) << MODE_SOURCE_SHIFT)
+            | (style << MODE_STYLE_SHIFT);
+        Self(fields | flags)
     }
 
     pub fn has(self, flag: u32) -> bool {
@@ -47,27 +62,27 @@ impl Mode {
     }
 
     pub fn octaves(self) -> usize {
-        self.digit(0)
+        self.field(MODE_OCTAVES_SHIFT)
     }
 
     pub fn channels(self) -> u32 {
-        self.digit(1) as u32
+        self.field(MODE_CHANNELS_SHIFT) as u32
     }
 
     pub fn source(self) -> Source {
-        Source::ALL[self.digit(2)]
+        Source::ALL[self.field(MODE_SOURCE_SHIFT)]
     }
 
     pub fn smoothness(self) -> Smoothness {
-        Smoothness::ALL[self.digit(3)]
+        Smoothness::ALL[self.field(MODE_STYLE_SHIFT)]
     }
 
     pub fn wave(self) -> Wave {
-        Wave::ALL[self.digit(3)]
+        Wave::ALL[self.field(MODE_STYLE_SHIFT)]
     }
 
-    fn digit(self, place: u32) -> usize {
-        (self.0 >> (4 * place)) as usize & 15
+    fn field(self, shift: u32) -> usize {
+        ((self.0 >> shift) & MODE_FIELD_MASK) as usize
     }
 }
 

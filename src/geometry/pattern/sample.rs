@@ -1,7 +1,7 @@
 //! Summing octaves and curling them: the twin of `shaders/pattern/pattern.glsl`.
 
 use super::octave::{Cell, Field, noise, waves};
-use super::rows::{Mode, ROWS_PER_OCTAVE, words};
+use super::rows::{CURL_KEY, MODE_SOLID, MODE_TILING, MODE_USER, Mode, ROWS_PER_OCTAVE, words};
 use super::{Pattern, Source};
 use glam::{Mat3, UVec3, Vec2, Vec3, Vec4};
 
@@ -62,7 +62,7 @@ impl Snapshot {
 
 /// Where the pattern in `rows` is sampled on a surface. It maps the derivatives of both alike.
 pub fn point(rows: &[Vec4], uv: Vec2, rest_position: Vec3) -> Vec3 {
-    if Mode(words(rows[0]).y).has(Mode::SOLID) { rest_position } else { uv.extend(0.0) }
+    if Mode(words(rows[0]).y).has(MODE_SOLID) { rest_position } else { uv.extend(0.0) }
 }
 
 /// The pattern whose rows, from [`super::Pattern::pack`], begin `rows`.
@@ -86,7 +86,7 @@ pub(super) fn sample_over(rows: &[Vec4], point: Vec3, footprint: Vec3) -> Sample
 
 /// The axis that the curl turns about, times its reach. A solid's is slanted, to show on every face.
 fn swirl(rows: &[Vec4]) -> Vec3 {
-    let solid = Mode(words(rows[0]).y).has(Mode::SOLID);
+    let solid = Mode(words(rows[0]).y).has(MODE_SOLID);
     rows[0].w * if solid { Vec3::ONE.normalize() } else { Vec3::Z }
 }
 
@@ -103,17 +103,17 @@ fn layer(rows: &[Vec4], layer: usize, point: Vec3, footprint: Vec3) -> Field {
         let (frequency, weight) = (rows[0].truncate(), rows[0].w);
         let fade = (4.0 * (frequency * footprint).max_element() - 1.0).clamp(0.0, 1.0);
         // Only a GPU can run a user's shader, so here it is as flat as a faded octave.
-        let fade = if mode.has(Mode::USER) { 1.0 } else { fade };
+        let fade = if mode.has(MODE_USER) { 1.0 } else { fade };
         let shown = weight * (1.0 - fade * fade * (3.0 - 2.0 * fade));
         sum.value += (weight - shown) * mean;
         if shown <= 0.0 {
             continue;
         }
-        let cell = locate(rows, point, mode.has(Mode::TILING));
+        let cell = locate(rows, point, mode.has(MODE_TILING));
         let field = if is_waves {
             waves(mode.wave(), cell.within)
         } else {
-            noise(mode, header.x, (256 * layer + octave) as u32, &cell)
+            noise(mode, header.x, (CURL_KEY * layer + octave) as u32, &cell)
         };
         let stretch = Mat3::from_diagonal(frequency);
         sum.value += shown * field.value;

@@ -22,10 +22,17 @@ mod spline;
 pub(super) use cubic::{Cubic, Sweep};
 pub(super) use section::Section;
 
+use super::interface::shared;
 use super::{Frame, Path, PathKind, Spacing, across, swing, vector::unit_or};
 use glam::{Mat3, Vec2, Vec3, Vec4, Vec4Swizzles};
 
-const HEADER: usize = 2;
+shared! {
+    pub(super) fn declare;
+    const RAIL_HEADER_ROWS: usize = 2;
+    const CUBIC_ROWS: usize = 4;
+    /// For each point of a polyline.
+    const JOINT_ROWS: usize = 3;
+}
 
 /// How to pack a path.
 pub(super) struct RailOptions {
@@ -45,7 +52,7 @@ impl RailOptions {
     /// Appends the rows of a rail.
     pub fn pack(&self, path: &Path, rows: &mut Vec<Vec4>) -> Sweep {
         let start = rows.len();
-        rows.extend([Vec4::ZERO; HEADER]);
+        rows.extend([Vec4::ZERO; RAIL_HEADER_ROWS]);
         let polyline = path.kind == PathKind::Polyline;
         let body = if polyline { polyline::pack } else { spline::pack }(self, path, rows);
         let RailBody { segments, steps, twist, closed, sweep } = body;
@@ -108,22 +115,22 @@ impl<'a> Rail<'a> {
     pub fn read(rows: &'a [Vec4]) -> Self {
         let [segments, steps, length, twist] = rows[0].to_array();
         let [polyline, closed, fixed, arc_length] = rows[1].to_array().map(|flag| flag != 0.0);
-        let (body, segments, steps) = (&rows[HEADER..], segments as u32, steps as u32);
+        let (body, segments, steps) = (&rows[RAIL_HEADER_ROWS..], segments as u32, steps as u32);
         Self { body, segments, steps, length, twist, polyline, closed, fixed, arc_length }
     }
 
     fn cubic(&self, segment: u32) -> Cubic {
-        Cubic::read(&self.body[4 * segment as usize..])
+        Cubic::read(&self.body[CUBIC_ROWS * segment as usize..])
     }
 
     fn step(&self, index: u32) -> Vec4 {
-        self.body[(4 * self.segments + index) as usize]
+        self.body[CUBIC_ROWS * self.segments as usize + index as usize]
     }
 
     /// The t and the distance at which a step, or a polyline's segment, starts.
     fn mark(&self, index: u32) -> Vec2 {
         match self.polyline {
-            true => Vec2::new(index as f32, self.body[3 * index as usize].w),
+            true => Vec2::new(index as f32, self.body[JOINT_ROWS * index as usize].w),
             false => self.step(index).xy(),
         }
     }
@@ -196,7 +203,9 @@ impl<'a> Rail<'a> {
 
     /// Between two points the section's axes change linearly. At a point they stand for both sides.
     fn straight_section(&self, segment: u32, part: f32) -> Section {
-        let ends = |row: usize| [row, row + 3].map(|row| self.body[3 * segment as usize + row]);
+        let ends = |row: usize| {
+            [row, row + JOINT_ROWS].map(|row| self.body[JOINT_ROWS * segment as usize + row])
+        };
         let blend = |[from, to]: [Vec4; 2]| from * (1.0 - part) + to * part;
         let change = |[from, to]: [Vec4; 2]| (to - from).xyz();
         let (place, x, z, chord) =

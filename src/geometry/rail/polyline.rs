@@ -3,7 +3,7 @@
 //! A frame is carried round each corner by the shortest rotation, and the corner itself takes half
 //! of it. So a frame depends only on the points up to the next one, and a stroke can grow.
 
-use super::{RailBody, RailOptions, Sweep, leftover_twist};
+use super::{JOINT_ROWS, RailBody, RailOptions, Sweep, leftover_twist};
 use crate::geometry::{Bounds, Frame, Path, across, swing};
 use glam::{Quat, Vec3, Vec4};
 
@@ -11,7 +11,7 @@ use glam::{Quat, Vec3, Vec4};
 pub(super) const MOST_MITRE: f32 = 1.5;
 
 /// A point's rows. Until [`finish`], the last two hold its x axis and its tangent.
-type Joint = [Vec4; 3];
+type Joint = [Vec4; JOINT_ROWS];
 
 pub(super) fn pack(options: &RailOptions, path: &Path, rows: &mut Vec<Vec4>) -> RailBody {
     let start = rows.len();
@@ -42,7 +42,7 @@ fn place(options: &RailOptions, path: &Path, rows: &mut Vec<Vec4>) -> bool {
     let start = rows.len();
     let mut points = path.points.iter().map(|point| options.rail_from_path * point.at);
     let first = points.next().unwrap_or(Vec3::ZERO);
-    let last = |rows: &[Vec4]| rows[rows.len() - 3];
+    let last = |rows: &[Vec4]| rows[rows.len() - JOINT_ROWS];
     let append = |rows: &mut Vec<Vec4>, point: Vec3| {
         let distance = last(rows).w + point.distance(last(rows).truncate());
         rows.extend([point.extend(distance), Vec4::ZERO, Vec4::ZERO]);
@@ -53,11 +53,11 @@ fn place(options: &RailOptions, path: &Path, rows: &mut Vec<Vec4>) -> bool {
             append(rows, point);
         }
     }
-    let count = (rows.len() - start) / 3;
+    let count = (rows.len() - start) / JOINT_ROWS;
     let repeats = count > 1 && first.distance(last(rows).truncate()) <= 1e-6;
     let closed = path.closed && count - usize::from(repeats) >= 3;
     if closed && repeats {
-        rows.truncate(rows.len() - 3);
+        rows.truncate(rows.len() - JOINT_ROWS);
     }
     if closed || count == 1 {
         append(rows, first);

@@ -1,7 +1,7 @@
 //! Packs a smooth path with a table of its distances and rotation-minimising frames.
 
 use super::cubic::Stop;
-use super::{Cubic, RailBody, RailOptions, Sweep, encode_octahedral, leftover_twist};
+use super::{CUBIC_ROWS, Cubic, RailBody, RailOptions, Sweep, encode_octahedral, leftover_twist};
 use crate::geometry::{Bounds, Frame, Path, Spacing, across, swing, vector::unit_or};
 use glam::{Vec3, Vec4};
 
@@ -13,7 +13,7 @@ pub(super) fn pack(options: &RailOptions, path: &Path, rows: &mut Vec<Vec4>) -> 
             Cubic::pack(points.map(|p| options.rail_from_path * p), options.radius, 0.0, rows);
         if own.length == 0.0 {
             // A segment with no size has no direction either.
-            rows.truncate(rows.len() - 4);
+            rows.truncate(rows.len() - CUBIC_ROWS);
             return;
         }
         let (bounds, chord_error) =
@@ -25,7 +25,7 @@ pub(super) fn pack(options: &RailOptions, path: &Path, rows: &mut Vec<Vec4>) -> 
             path.points.first().map_or(Vec3::ZERO, |point| options.rail_from_path * point.at);
         sweep = Cubic::pack([only; 4], options.radius, 0.0, rows);
     }
-    let segments = (rows.len() - start) / 4;
+    let segments = (rows.len() - start) / CUBIC_ROWS;
     sweep.chord_error *= (segments as f32).powi(2);
     let mut body = RailBody { segments, steps: 0, twist: 0.0, closed: path.closed, sweep };
 
@@ -64,7 +64,7 @@ fn tabulate(options: &RailOptions, start: usize, rows: &mut Vec<Vec4>, body: &mu
     let mut tangent = first;
     for segment in 0..segments {
         (table.cubic, table.segment) =
-            (Cubic::read(&table.rows[start + 4 * segment..]), segment as f32);
+            (Cubic::read(&table.rows[start + CUBIC_ROWS * segment..]), segment as f32);
         let mut from = table.cubic.stop(0.0);
         table.turn_corner(tangent, from.tangent);
         for step in 1..=steps {

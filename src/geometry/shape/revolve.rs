@@ -1,7 +1,7 @@
 //! A profile turned about an axis.
 
 use super::{Generated, Packed, Profile, ShapeKind, Surface, knots};
-use crate::geometry::tessellation::{GridVertex, Layout, LodRequirement, Tessellation};
+use crate::geometry::tessellation::{GridVertex, Layout, LodRequirement, POLE, Tessellation};
 use crate::geometry::vector::unit_or;
 use crate::geometry::{Axis, Bounds, Handle, Track, Vertex};
 use crate::parameter::{Value, parameters};
@@ -108,7 +108,7 @@ pub(super) fn turn(grid: &GridVertex, basis: Mat3, v: f32, point: Vec2, slope: V
         position,
         normal: unit_or(outward * slope.y - axis * slope.x, outward),
         uv: Vec2::new(grid.u, v),
-        du: (x * cos - z * sin) * (TAU * radius.max(GridVertex::POLE)),
+        du: (x * cos - z * sin) * (TAU * radius.max(POLE)),
         dv: outward * slope.x + axis * slope.y,
         color: GridVertex::WHITE,
     }

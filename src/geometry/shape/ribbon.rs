@@ -2,7 +2,7 @@
 
 use super::{Generated, Packed, ShapeKind, Surface};
 use crate::geometry::rail::{Rail, RailOptions};
-use crate::geometry::tessellation::{GridVertex, Layout, LodRequirement, Tessellation};
+use crate::geometry::tessellation::{GridVertex, Layout, LodRequirement, POLE, Tessellation};
 use crate::geometry::{Frame, Handle, Path, Spacing, Vertex, across};
 use crate::parameter::parameters;
 use glam::{Mat3, Vec2, Vec3, Vec4};
@@ -76,8 +76,8 @@ pub(super) fn vertex(rows: &[Vec4], given: &Vertex) -> Vertex {
         position: section.point((grid.u - 0.5) * width, 0.0),
         normal: across(section.tangent, section.z),
         uv: Vec2::new(grid.u, section.distance),
-        du: section.x * width.max(GridVertex::POLE),
-        dv: section.tangent * rail.length.max(GridVertex::POLE),
+        du: section.x * width.max(POLE),
+        dv: section.tangent * rail.length.max(POLE),
         color: GridVertex::WHITE,
     }
 }

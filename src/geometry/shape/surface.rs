@@ -1,6 +1,7 @@
 //! What packing a shape tells the rest of the pipeline.
 
 use crate::geometry::Bounds;
+use crate::geometry::interface::shared;
 use crate::geometry::tessellation::Tessellation;
 
 /// What is known of a packed shape before it is deformed.
@@ -14,17 +15,19 @@ pub struct Surface {
     pub(crate) tessellation: Option<Tessellation>,
 }
 
-/// Which function makes a surface's vertices.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum ShapeKind {
-    /// Given vertices, scaled and moved: models, boxes and planes.
-    #[default]
-    Scaled = 0,
-    /// A tube of one radius on one cubic, which needs no table.
-    PlainTube = 1,
-    Tube = 2,
-    Ribbon = 3,
-    Revolve = 4,
-    /// A revolved circle: spheres and tori.
-    Round = 5,
+shared! {
+    /// Which function makes a surface's vertices.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub(crate) enum ShapeKind as SHAPE {
+        /// Given vertices, scaled and moved: models, boxes and planes.
+        #[default]
+        Scaled,
+        /// A tube of one radius on one cubic, which needs no table.
+        PlainTube,
+        Tube,
+        Ribbon,
+        Revolve,
+        /// A revolved circle: spheres and tori.
+        Round,
+    }
 }

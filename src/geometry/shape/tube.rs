@@ -2,7 +2,7 @@
 
 use super::{Generated, Packed, ShapeKind, Surface, knots};
 use crate::geometry::rail::{Cubic, Rail, RailOptions, Section, Sweep};
-use crate::geometry::tessellation::{GridVertex, Layout, LodRequirement, Tessellation};
+use crate::geometry::tessellation::{GridVertex, Layout, LodRequirement, POLE, Tessellation};
 use crate::geometry::vector::unit_or;
 use crate::geometry::{Frame, Handle, Path, PathKind, Spacing, Vertex};
 use crate::parameter::parameters;
@@ -183,6 +183,6 @@ fn ring(grid: &GridVertex, section: &Section, v: f32, radius: f32, slope: f32) -
     // or it would darken the faces next to it.
     let normal = unit_or(around.cross(dv), unit_or(outward, Vec3::Z));
     let normal = if normal.dot(outward) < -1e-3 { -normal } else { normal };
-    let (uv, du) = (Vec2::new(grid.u, v), around * (TAU * radius.max(GridVertex::POLE)));
+    let (uv, du) = (Vec2::new(grid.u, v), around * (TAU * radius.max(POLE)));
     Vertex { position, normal, uv, du, dv, color: GridVertex::WHITE }
 }

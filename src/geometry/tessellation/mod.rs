@@ -15,4 +15,4 @@ pub(super) use detail::Tessellation;
 pub use grid::Grid;
 pub(super) use grid::Layout;
 pub(super) use requirement::{LodRequirement, Purpose};
-pub(super) use vertex::GridVertex;
+pub(super) use vertex::{GridVertex, POLE, declare};

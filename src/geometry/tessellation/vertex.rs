@@ -1,7 +1,14 @@
 //! The vertices of a round shape's template: the twin of `grid_vertex.glsl`.
 
 use crate::geometry::Vertex;
+use crate::geometry::interface::shared;
 use glam::{Mat3, Vec2, Vec3};
+
+shared! {
+    pub(crate) fn declare;
+    /// The least radius that derivatives are scaled by, so that a pole still has a tangent.
+    pub(crate) const POLE: f32 = 1e-15;
+}
 
 /// A place on a round grid, which travels in the fields of a [`Vertex`].
 #[derive(Clone, Copy, Debug)]
@@ -20,8 +27,6 @@ pub(crate) struct GridVertex {
 
 impl GridVertex {
     pub const WHITE: [u16; 4] = [u16::MAX; 4];
-    /// The least radius that derivatives are scaled by, so that a pole still has a tangent.
-    pub const POLE: f32 = 1e-15;
 
     pub(super) fn write(self) -> Vertex {
         Vertex {
@@ -59,7 +64,7 @@ impl GridVertex {
 
     /// Its vertex on a disc that lies across the second column of `axes`.
     pub fn cap_vertex(&self, position: Vec3, axes: Mat3, radius: f32) -> Vertex {
-        let width = 2.0 * radius.max(Self::POLE);
+        let width = 2.0 * radius.max(POLE);
         Vertex {
             position,
             normal: axes.y_axis * self.cap,

@@ -1,0 +1,12 @@
+// The frame's parameter rows: each is four words, of a shape, deformer, pattern or material.
+#ifndef PARAMETER_ROWS_GLSL
+#define PARAMETER_ROWS_GLSL
+
+// Integers, because a driver may flush or quieten a float that holds other bits. A texel buffer,
+// because the software driver reads a storage buffer one word of one lane at a time.
+layout(set = 0, binding = 1) uniform usamplerBuffer parameter_rows;
+
+uvec4 words(uint row) { return texelFetch(parameter_rows, int(row)); }
+vec4 numbers(uint row) { return uintBitsToFloat(words(row)); }
+
+#endif
