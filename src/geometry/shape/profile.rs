@@ -120,14 +120,10 @@ impl Parameters for Profile {
         let ([radii, heights], most) = (self.counts, Self::MOST_POINTS);
         let has = |count| format!("has {count} number{}", if count == 1 { "" } else { "s" });
         if !(2..=most).contains(&radii) {
-            return Err(Invalid::new(
-                "radii",
-                format!("{}, but requirements 2 to {most}", has(radii)),
-            ));
+            return Err(Invalid::new("radii", format!("{}, but needs 2 to {most}", has(radii))));
         }
         if heights != radii {
-            let problem =
-                format!("{}, but requirements {radii}, one for each radius", has(heights));
+            let problem = format!("{}, but needs {radii}, one for each radius", has(heights));
             return Err(Invalid::new("heights", problem));
         }
         Ok(())
@@ -154,7 +150,7 @@ impl Table for Profile {
     }
 
     fn accept(given: &[&str]) -> Result<(), String> {
-        let missing = || "a revolved surface requirements `radii`, such as [0.1, 0.2, 0.1]".into();
+        let missing = || "a revolved surface needs `radii`, such as [0.1, 0.2, 0.1]".into();
         given.contains(&"radii").then_some(()).ok_or_else(missing)
     }
 
