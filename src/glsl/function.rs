@@ -95,7 +95,7 @@ impl Function {
         };
         // No name of the user's can start with a digit.
         let glue = format!(
-            "float {prefix}time;\n{variables}#include \"{prefix}\"\n#include \"records.glsl\"\n\
+            "float {prefix}time;\n{variables}#include \"{prefix}\"\n#include \"parameter_rows.glsl\"\n\
              {result} {prefix}0call(uint row, float time, {arguments}) {{\n\
              {reads}{prefix}time = time;\n{call}\n}}\n"
         );
