@@ -34,19 +34,18 @@ mod glsl;
 #[cfg(feature = "render")]
 #[allow(unsafe_code)]
 pub mod gpu;
-#[cfg(feature = "render")]
 #[doc(hidden)]
 pub mod jobs;
 #[cfg(feature = "net")]
 pub mod net;
-#[cfg(feature = "render")]
+#[cfg(feature = "scene")]
 #[doc(hidden)]
 pub mod plan;
-#[cfg(feature = "render")]
+#[cfg(feature = "scene")]
 mod profile;
 #[cfg(feature = "render")]
 pub mod render;
-#[cfg(feature = "render")]
+#[cfg(feature = "scene")]
 pub mod scene;
 #[cfg(feature = "net")]
 #[doc(hidden)]
@@ -75,7 +74,7 @@ pub mod xr;
 #[cfg(feature = "app")]
 pub use app::{App, Error, Result};
 pub use glam;
-#[cfg(feature = "render")]
+#[cfg(feature = "scene")]
 pub use hecs;
 
 /// What most programs need, for `use lissom::prelude::*`.

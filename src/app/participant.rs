@@ -15,7 +15,7 @@ use crate::files::{Opened, Source};
 use crate::interact::{Command, Controls, Input, Overview, Pulse, Stages};
 use crate::net::{self, Event, Link};
 use crate::profile::zone;
-use crate::scene::{DrawList, Guest, Scene, color_of_seat, spares::Spares};
+use crate::scene::{DrawList, Guest, Scene, color_of_seat, pool::Pool};
 use scene_file::{SceneFile, Unchanged};
 use std::{path::PathBuf, sync::Arc, time::Instant};
 
@@ -46,7 +46,7 @@ pub struct Participant {
     /// How the scene's file was written, so that a saved copy keeps its form.
     source: Source,
     draw_list: Arc<DrawList>,
-    spare_lists: Spares<DrawList>,
+    spare_lists: Pool<DrawList>,
     last_frame: Instant,
     notices: Notices,
     errands: Errands,
@@ -78,7 +78,7 @@ impl Participant {
             scene: Scene::new(),
             source: Source::default(),
             draw_list: Arc::default(),
-            spare_lists: Spares::default(),
+            spare_lists: Pool::default(),
             last_frame: Instant::now(),
             notices: Notices::default(),
             errands: Errands::default(),

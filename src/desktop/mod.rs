@@ -5,7 +5,6 @@
 
 mod clipboard;
 mod desk;
-mod equality;
 mod error;
 mod events;
 mod mailbox;

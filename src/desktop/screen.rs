@@ -1,6 +1,5 @@
 //! The thread that draws the window, on a GPU that no headset shares.
 
-use super::equality::same_picture;
 use super::mailbox::{Mailbox, Picture, SceneView};
 use super::painter::{Painter, Texture};
 use crate::document::Image as Pixels;
@@ -120,7 +119,7 @@ impl Screen {
     ) -> Result<Option<Statistics>, Error> {
         let same = self.drawn.as_ref().filter(|drawn| {
             (drawn.window, drawn.view.eye, drawn.view.onlooker) == (window, view.eye, view.onlooker)
-                && same_picture(&drawn.view.list, &view.list)
+                && drawn.view.list.shows_the_same_as(&view.list)
         });
         let finest = finest || same.is_some_and(|drawn| drawn.at.elapsed() >= STILL);
         if same.is_some_and(|drawn| !finest || drawn.quality == Quality::default()) {

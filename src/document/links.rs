@@ -27,6 +27,19 @@ impl Follower<'_> {
     }
 }
 
+/// Whether [`each_follower`] would visit any point.
+#[cfg(feature = "scene")]
+#[inline]
+pub(crate) fn has_follower(shape: &Shape, stack: &[Deformer]) -> bool {
+    let follows = |point: &Point| point.follow.is_some();
+    let in_path = |path: &Path| path.points().iter().any(follows) || path.directions().any(follows);
+    let in_shape = match shape {
+        Shape::Limb(limb) => follows(&limb.target) || follows(&limb.pole),
+        _ => shape.path().is_some_and(in_path),
+    };
+    in_shape || stack.iter().filter_map(Deformer::path).any(in_path)
+}
+
 /// Visits each point of a shape and its stack that follows an object, always in the same order.
 pub(crate) fn each_follower(
     shape: &mut Shape,

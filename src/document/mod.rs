@@ -23,8 +23,8 @@ pub use animation::{Animation, Wave};
 pub use appearance::{Alpha, Appearance, Image, Model, Part, Texture, Wrap};
 pub use edit::{Edit, EditError};
 pub use id::{Id, PersonId};
-#[cfg(feature = "render")]
-pub(crate) use links::each_follower;
+#[cfg(feature = "scene")]
+pub(crate) use links::{each_follower, has_follower};
 pub use material::{Material, Shading};
 pub use object::{Object, View};
 pub use objects::Document;
@@ -32,7 +32,7 @@ pub use objects::Document;
 pub(crate) use reload::counterparts;
 pub(crate) use reload::{Baseline, Reload, Target};
 pub use settings::{Camera, Floor, Settings, Sky, Sun};
-#[cfg(feature = "render")]
+#[cfg(feature = "scene")]
 pub(crate) use shaders::shader_uses;
 #[cfg(feature = "files")]
 pub(crate) use shaders::{Role, ShaderUse};

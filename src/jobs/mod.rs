@@ -1,9 +1,11 @@
 //! The one way to run work off the frame thread. A shell supplies the [`Executor`].
 
+mod scope;
 mod task;
-#[cfg(feature = "render")]
+#[cfg(any(feature = "render", feature = "net"))]
 mod threads;
 
+pub use scope::Scope;
 pub use task::{Panicked, Task};
 
 use std::sync::{Arc, Mutex, PoisonError};
@@ -34,16 +36,16 @@ pub trait Executor: Send + Sync {
     }
 }
 
-/// A handle to an [`Executor`]. The default has threads with the `render` feature, and is
+/// A handle to an [`Executor`]. The default has threads with the `render` or `net` feature, and is
 /// otherwise [`Jobs::inline`].
 #[derive(Clone)]
 pub struct Jobs(Arc<dyn Executor>);
 
 impl Default for Jobs {
     fn default() -> Self {
-        #[cfg(feature = "render")]
+        #[cfg(any(feature = "render", feature = "net"))]
         return Self::new(threads::Threads);
-        #[cfg(not(feature = "render"))]
+        #[cfg(not(any(feature = "render", feature = "net")))]
         Self::inline()
     }
 }
@@ -60,7 +62,7 @@ impl Jobs {
     }
 
     /// Starts some work. It is skipped if its task is dropped before it begins.
-    pub(crate) fn spawn<T: Send + 'static>(
+    pub fn spawn<T: Send + 'static>(
         &self,
         queue: Queue,
         work: impl FnOnce() -> T + Send + 'static,
@@ -71,7 +73,7 @@ impl Jobs {
     }
 
     /// Does the work for each item, side by side if there are several, and waits for all of it.
-    pub(crate) fn for_each<I>(&self, items: I, work: impl Fn(I::Item) + Sync)
+    pub fn for_each<I>(&self, items: I, work: impl Fn(I::Item) + Sync)
     where
         I: ExactSizeIterator + Send,
     {

@@ -1,1 +1,37 @@
-//! Turns a draw list and two eyes into a frame plan, which a back end only executes.
+//! Turns a draw list and one or two eyes into a frame plan, which a back end only executes.
+//!
+//! [`Planner::plan`] culls, chooses each surface's level of detail, holds the frame to its budget
+//! and batches. The [`FramePlan`] is uniforms, parameter rows, instance bytes and draws that name
+//! their pipelines, meshes and images by key.
+
+mod batches;
+mod budget;
+mod cull;
+mod draws;
+mod eye;
+mod frame_plan;
+mod frustum;
+pub(crate) mod instance;
+pub(crate) mod material;
+pub mod mesh;
+mod options;
+pub mod pipeline;
+mod planner;
+mod quality;
+pub(crate) mod rows;
+mod shadow;
+mod simplify;
+pub mod state;
+mod text;
+pub mod textures;
+mod uniforms;
+mod visibility;
+
+pub use draws::{Draw, Geometry, Textures};
+pub use eye::{Eye, Fov};
+pub use frame_plan::FramePlan;
+pub use options::{Capabilities, Options, Quality, Statistics};
+pub use planner::{Planner, Viewport};
+pub use quality::AdaptiveQuality;
+pub use text::{ATLAS_SIZE, Glyph};
+pub use uniforms::Uniforms;

@@ -1,18 +1,17 @@
 //! Compiles each pipeline when it is first needed, off the frame thread.
 
 use super::Error;
-use super::material::Instance;
-use super::recipe::{Faces, Kit, Look, Recipe, feature};
-use super::text::Quad;
-use super::workers::{Later, Workers};
+use super::pending::Pending;
 use crate::geometry::Vertex;
 use crate::glsl::Program;
 use crate::gpu::vk::{CullModeFlags, Format, PrimitiveTopology};
-use crate::gpu::{BindingLayout, Blend, Depth, Gpu, Pass, PassDesc, Pipeline, PipelineDesc, Slot};
+use crate::gpu::{self, BindingLayout, Gpu, Pass, PassDesc, Pipeline, PipelineDesc, Slot};
+use crate::jobs::Jobs;
+use crate::plan::instance::{Instance, Quad, Segment};
+use crate::plan::pipeline::{Faces, PipelineKey, ShaderVariant};
+use crate::plan::state::{Blend, Depth, Fragment, Shaders, Topology};
 use crate::profile::zone;
-use bytemuck::{Pod, Zeroable};
-use glam::Vec3;
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 use std::mem::offset_of;
 use std::sync::Arc;
 
@@ -26,18 +25,10 @@ const VEC2: Format = Format::R32G32_SFLOAT;
 const VEC3: Format = Format::R32G32B32_SFLOAT;
 const VEC4: Format = Format::R32G32B32A32_SFLOAT;
 
-/// A line as `shaders/line.vert` reads it.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub(super) struct Segment {
-    pub ends: [Vec3; 2],
-    pub color: [f32; 4],
-}
-
 /// The two descriptor sets that every pipeline has.
 #[derive(Clone)]
 pub(super) struct Layouts {
-    /// The uniforms, the records and the shadow map.
+    /// The uniforms, the parameter rows and the shadow map.
     pub frame: BindingLayout,
     /// A material's five images.
     pub maps: BindingLayout,
@@ -54,12 +45,12 @@ impl Layouts {
 
 pub(super) struct Pipelines {
     layouts: Layouts,
-    all: HashMap<(PassDesc, Recipe), Later<Pipeline>>,
+    all: FxHashMap<(PassDesc, PipelineKey), Pending<Pipeline>>,
 }
 
 impl Pipelines {
     pub fn new(layouts: &Layouts) -> Self {
-        Self { layouts: layouts.clone(), all: HashMap::new() }
+        Self { layouts: layouts.clone(), all: FxHashMap::default() }
     }
 
     pub fn count(&self) -> usize {
@@ -70,21 +61,22 @@ impl Pipelines {
     pub fn request(
         &mut self,
         pass: &Pass,
-        recipe: Recipe,
+        key: PipelineKey,
         program: Option<&Arc<Program>>,
-        workers: &Workers,
-    ) -> &Later<Pipeline> {
-        self.all.entry((*pass.desc(), recipe)).or_insert_with(|| {
+        jobs: &Jobs,
+    ) -> &mut Pending<Pipeline> {
+        self.all.entry((*pass.desc(), key)).or_insert_with(|| {
             let (pass, layouts, program) = (pass.clone(), self.layouts.clone(), program.cloned());
-            workers.run(move || compile(&pass, &layouts, recipe, program.as_deref()))
+            Pending::spawn(jobs, move || compile(&pass, &layouts, key, program.as_deref()))
         })
     }
 
-    /// The likest pipeline that is ready, so that a surface does not blink when its material changes.
-    pub fn stand_in(&self, pass: &Pass, wanted: Recipe) -> Option<Pipeline> {
-        let ready = self.all.iter().filter(|((desc, _), _)| desc == pass.desc());
-        let ready = ready.filter_map(|((_, recipe), later)| {
-            Some(((recipe.standing_in_for(wanted)?, recipe), later.get(false).ok()??))
+    /// The most similar pipeline that is ready, so that a surface does not blink when its material
+    /// changes.
+    pub fn fallback(&mut self, pass: &Pass, wanted: PipelineKey) -> Option<Pipeline> {
+        let ready = self.all.iter_mut().filter(|((desc, _), _)| desc == pass.desc());
+        let ready = ready.filter_map(|((_, key), pending)| {
+            Some(((key.as_fallback_for(wanted)?, key), pending.get(false).ok()??))
         });
         ready.min_by_key(|&(rank, _)| rank).map(|(_, pipeline)| pipeline.clone())
     }
@@ -93,47 +85,74 @@ impl Pipelines {
 pub(super) fn compile(
     pass: &Pass,
     layouts: &Layouts,
-    recipe: Recipe,
+    key: PipelineKey,
     program: Option<&Program>,
 ) -> Result<Pipeline, Error> {
     zone!("compile a pipeline");
-    let Recipe { look, variant, features, .. } = recipe;
-    let constants = [variant.shape, variant.stack, look as u32, features];
-    let layouts = [&layouts.frame, &layouts.maps];
-    let overlay = PipelineDesc {
-        topology: Some(PrimitiveTopology::TRIANGLE_STRIP),
-        blend: Blend::Premultiplied,
-        depth: if look == Look::FaintLine { Depth::Ignore } else { Depth::Test },
-        ..PipelineDesc::default()
+    let state = key.state();
+    let desc = PipelineDesc {
+        constants: &[key.variant.shape, key.variant.stack, key.technique as u32, key.features],
+        layouts: &[&layouts.frame, &layouts.maps],
+        push_bytes: 4,
+        topology: Some(match state.topology {
+            Topology::Points => PrimitiveTopology::POINT_LIST,
+            Topology::Lines => PrimitiveTopology::LINE_LIST,
+            Topology::Triangles => PrimitiveTopology::TRIANGLE_LIST,
+            Topology::TriangleStrip => PrimitiveTopology::TRIANGLE_STRIP,
+        }),
+        cull: match state.faces {
+            Faces::Back => CullModeFlags::FRONT,
+            Faces::Front => CullModeFlags::BACK,
+            Faces::Both => CullModeFlags::NONE,
+        },
+        clockwise: state.clockwise,
+        blend: match state.blend {
+            Blend::Opaque => gpu::Blend::Opaque,
+            Blend::AlphaToCoverage => gpu::Blend::Coverage,
+            Blend::Premultiplied => gpu::Blend::Premultiplied,
+        },
+        depth: match state.depth {
+            Depth::Ignore => gpu::Depth::Ignore,
+            Depth::Test => gpu::Depth::Test,
+            Depth::TestAndWrite => gpu::Depth::Write,
+        },
+        depth_bias: [0.0, state.slope_bias],
+        ..stages(state.shaders, program)
     };
-    let desc = match look {
-        Look::Sky | Look::Floor => PipelineDesc {
+    Pipeline::new(pass, &desc)
+}
+
+/// The SPIR-V, and what it reads for each vertex and instance.
+fn stages(shaders: Shaders, program: Option<&Program>) -> PipelineDesc<'_> {
+    match shaders {
+        Shaders::Surface(variant, fragment) => surface(variant, fragment, program),
+        Shaders::Backdrop => PipelineDesc {
             vertex: spirv!("backdrop.vert"),
             fragment: spirv!("backdrop.frag"),
-            depth: if look == Look::Floor { Depth::Write } else { Depth::Test },
             ..PipelineDesc::default()
         },
-        Look::Line | Look::FaintLine => PipelineDesc {
+        Shaders::Line => PipelineDesc {
             vertex: spirv!("line.vert"),
             fragment: spirv!("line.frag"),
             instance_stride: size_of::<Segment>() as u32,
             instance_attributes: &[(VEC3, 0), (VEC3, 12), (VEC4, 24)],
-            ..overlay
+            ..PipelineDesc::default()
         },
-        Look::Text => PipelineDesc {
+        Shaders::Text => PipelineDesc {
             vertex: spirv!("text.vert"),
             fragment: spirv!("text.frag"),
             instance_stride: size_of::<Quad>() as u32,
             instance_attributes: &[(VEC3, 0), (VEC3, 12), (VEC3, 24), (VEC4, 36), (VEC4, 52)],
-            ..overlay
+            ..PipelineDesc::default()
         },
-        _ => surface(recipe, program),
-    };
-    let desc = PipelineDesc { constants: &constants, layouts: &layouts, push_bytes: 4, ..desc };
-    Pipeline::new(pass, &desc)
+    }
 }
 
-fn surface(recipe: Recipe, program: Option<&Program>) -> PipelineDesc<'_> {
+fn surface(
+    variant: ShaderVariant,
+    fragment: Fragment,
+    program: Option<&Program>,
+) -> PipelineDesc<'_> {
     const ATTRIBUTES: [(Format, u32); 6] = [
         (VEC3, offset_of!(Vertex, position) as u32),
         (VEC3, offset_of!(Vertex, normal) as u32),
@@ -142,17 +161,22 @@ fn surface(recipe: Recipe, program: Option<&Program>) -> PipelineDesc<'_> {
         (VEC3, offset_of!(Vertex, dv) as u32),
         (Format::R16G16B16A16_UNORM, offset_of!(Vertex, color) as u32),
     ];
-    let (vertex, fragment) = match recipe.kit() {
-        Kit::Bare => (spirv!("bare.vert"), spirv!("bare.frag")),
-        Kit::Plain => (spirv!("plain.vert"), spirv!("plain.frag")),
-        Kit::Full => (
+    let (vertex, own) = match variant {
+        ShaderVariant::Bare => (spirv!("bare.vert"), spirv!("bare.frag")),
+        ShaderVariant::Plain => (spirv!("plain.vert"), spirv!("plain.frag")),
+        ShaderVariant::Full => (
             program.and_then(Program::vertex).unwrap_or(spirv!("surface.vert")),
             program.and_then(Program::fragment).unwrap_or(spirv!("surface.frag")),
         ),
     };
-    let solid = PipelineDesc {
+    PipelineDesc {
         vertex,
-        fragment,
+        fragment: match fragment {
+            Fragment::Own => own,
+            Fragment::None => &[],
+            Fragment::Cutout => spirv!("cutout.frag"),
+            Fragment::Probe => spirv!("probe.frag"),
+        },
         stride: size_of::<Vertex>() as u32,
         attributes: &ATTRIBUTES,
         instance_stride: size_of::<Instance>() as u32,
@@ -163,32 +187,6 @@ fn surface(recipe: Recipe, program: Option<&Program>) -> PipelineDesc<'_> {
             (VEC4, 48),
             (Format::R32G32_UINT, 64),
         ],
-        cull: match recipe.faces {
-            Faces::Back => CullModeFlags::FRONT,
-            Faces::Front => CullModeFlags::BACK,
-            Faces::Both => CullModeFlags::NONE,
-        },
-        clockwise: recipe.mirrored,
-        depth: Depth::Write,
         ..PipelineDesc::default()
-    };
-    let blended = PipelineDesc { blend: Blend::Premultiplied, depth: Depth::Test, ..solid };
-    match recipe.look {
-        Look::Probe => PipelineDesc {
-            fragment: spirv!("probe.frag"),
-            topology: Some(PrimitiveTopology::POINT_LIST),
-            depth: Depth::Ignore,
-            ..solid
-        },
-        Look::Shadow => PipelineDesc {
-            fragment: if recipe.has(feature::CUTOUT) { spirv!("cutout.frag") } else { &[] },
-            depth_bias: [0.0, -1.0],
-            ..solid
-        },
-        Look::Wire => PipelineDesc { topology: Some(PrimitiveTopology::LINE_LIST), ..blended },
-        Look::Faint => PipelineDesc { depth: Depth::Ignore, ..blended },
-        _ if recipe.has(feature::BLEND) => blended,
-        _ if recipe.has(feature::COVERAGE) => PipelineDesc { blend: Blend::Coverage, ..solid },
-        _ => solid,
     }
 }

@@ -1,18 +1,21 @@
 //! Reads back what the shipped vertex shader makes, to compare it with its Rust twin.
 
 use super::Error;
-use super::frame::FrameBuffers;
-use super::material::{self, Instance, Setting};
+use super::buffers::FrameBuffers;
 use super::pipelines::{Layouts, compile};
-use super::recipe::{Look, Recipe, feature};
-use super::records::Records;
-use super::shadow::ShadowMap;
-use super::uniforms::Uniforms;
+use super::renderer::capabilities;
+use super::shadow_map::ShadowMap;
 use crate::geometry::{Form, Mesh, Vertex};
 use crate::gpu::vk::{BufferUsageFlags, Format, ImageUsageFlags};
 use crate::gpu::{Buffer, Commands, Framebuffer, Gpu, Image, ImageDesc, Memory};
 use crate::gpu::{Pass, PassDesc, Pipeline, Use};
+use crate::plan::Uniforms;
+use crate::plan::instance::Instance;
+use crate::plan::material::{self, FrameFeatures};
+use crate::plan::pipeline::{PipelineKey, Technique, feature};
+use crate::plan::rows::ParameterRows;
 use crate::scene::Item;
+use crate::scene::chunk::rows_of;
 use bytemuck::Zeroable;
 use glam::{Affine3A, UVec2, Vec2, Vec3, Vec4};
 use std::collections::HashMap;
@@ -48,7 +51,7 @@ pub struct Probe {
     pass: Pass,
     /// Never read, but the shader's set has a slot for it.
     shadow_map: ShadowMap,
-    pipelines: HashMap<Recipe, Pipeline>,
+    pipelines: HashMap<PipelineKey, Pipeline>,
 }
 
 impl Probe {
@@ -90,13 +93,20 @@ impl Probe {
 
     fn draw(&mut self, item: &Item, vertices: &[Vertex], time: f64) -> Result<Vec<Vec4>, Error> {
         let kept = feature::VERTEX_COLORS | feature::VERTEX_PAINT | feature::VERTEX_BUMP;
-        let Recipe { variant, features, program, .. } =
-            material::recipe(item, item.form.traits(&item.world_from_object), Setting::default());
-        let recipe = Recipe { variant, program, ..Recipe::plain(Look::Probe, features & kept) };
-        if !self.pipelines.contains_key(&recipe) {
+        let PipelineKey { variant, features, program, .. } = material::pipeline(
+            item,
+            item.form.traits(&item.world_from_object),
+            FrameFeatures::default(),
+        );
+        let pipeline = PipelineKey {
+            variant,
+            program,
+            ..PipelineKey::plain(Technique::Probe, features & kept)
+        };
+        if !self.pipelines.contains_key(&pipeline) {
             self.pipelines.insert(
-                recipe,
-                compile(&self.pass, &self.layouts, recipe, item.program.as_deref())?,
+                pipeline,
+                compile(&self.pass, &self.layouts, pipeline, item.program.as_deref())?,
             );
         }
         let mut recorder = self.commands.record()?;
@@ -107,18 +117,21 @@ impl Probe {
         let count = size.element_product() as usize;
         let pixels = Buffer::new(&gpu, 16 * count, BufferUsageFlags::empty(), Memory::Readback)?;
 
-        let (mut records, mut uniforms) =
-            (Records::new(&gpu.properties().limits), Uniforms::zeroed());
-        records.restart(time);
+        let (mut rows, mut uniforms) =
+            (ParameterRows::new(capabilities(&gpu).page_rows), Uniforms::zeroed());
+        rows.restart(time, &[]);
         uniforms.viewport = size.as_vec2();
-        let address = records.add(item.form.records(), item, recipe).ok_or(Error::OutOfMemory)?;
-        self.buffers.instances.write(0, &[Instance::of(item, address.rows); FIELDS]);
-        self.buffers.fill(&self.layouts.frame, &uniforms, (&records, &[]), &self.shadow_map)?;
+        let address = rows.add(item.form.records(), item, pipeline).ok_or(Error::OutOfMemory)?;
+        let (world_from_object, color) = (rows_of(&item.world_from_object), item.color().into());
+        self.buffers
+            .instances
+            .write(0, &[Instance { world_from_object, color, rows: address.rows }; FIELDS]);
+        self.buffers.fill(&self.layouts.frame, &uniforms, rows.pages(&[]), &self.shadow_map)?;
         self.shadow_map.make_readable(&mut recorder, false);
         // A vertex that is never drawn must not pass for one at the origin.
         let mut drawing =
             recorder.draw_into(&Framebuffer::new(&self.pass, &[&image])?, [f32::NAN; 4]);
-        drawing.pipeline(&self.pipelines[&recipe]);
+        drawing.pipeline(&self.pipelines[&pipeline]);
         drawing.bind(0, self.buffers.bindings(address.page));
         drawing.push(&0u32);
         drawing.vertices(&Buffer::holding(&gpu, vertices, BufferUsageFlags::VERTEX_BUFFER)?, 0);

@@ -1,11 +1,31 @@
 //! The multisampled colour and the depth that go with each image drawn into.
 
-use super::{Error, Target};
+use super::Error;
 use crate::gpu::vk::{Format, FormatFeatureFlags, ImageUsageFlags};
 use crate::gpu::{Framebuffer, Gpu, Image, ImageDesc, Pass, PassDesc, Recorder, Use};
 use std::sync::Weak;
 
-pub(super) struct Canvas {
+/// Where a frame is drawn.
+#[derive(Clone, Copy)]
+#[non_exhaustive]
+pub struct Target<'a> {
+    /// An sRGB colour attachment with a layer for each eye. Its contents are replaced, and it is
+    /// left in [`Use::Color`](crate::gpu::Use::Color).
+    pub color: &'a Image,
+    /// A depth attachment of the same shape, which is left in [`Use::Depth`](crate::gpu::Use::Depth)
+    /// holding near ÷ distance. With multisampling, it needs [`crate::gpu::Gpu::resolves_depth`].
+    pub depth: Option<&'a Image>,
+    /// Whether this is a free camera, which shows what a person cannot see of themselves.
+    pub onlooker: bool,
+}
+
+impl<'a> From<&'a Image> for Target<'a> {
+    fn from(color: &'a Image) -> Self {
+        Self { color, depth: None, onlooker: false }
+    }
+}
+
+pub(super) struct Attachments {
     pub pass: Pass,
     pub framebuffer: Framebuffer,
     /// Where the driver cannot draw both eyes at once, each is drawn into this and copied out.
@@ -17,10 +37,10 @@ pub(super) struct Canvas {
 }
 
 #[derive(Default)]
-pub(super) struct Targets(Vec<Canvas>);
+pub(super) struct Targets(Vec<Attachments>);
 
 impl Targets {
-    pub fn get(&mut self, gpu: &Gpu, target: Target, samples: u32) -> Result<&Canvas, Error> {
+    pub fn get(&mut self, gpu: &Gpu, target: Target, samples: u32) -> Result<&Attachments, Error> {
         let (color, depth) = (target.color.watch(), target.depth.map(Image::watch));
         let address = |image: &Option<Weak<()>>| image.as_ref().map(Weak::as_ptr);
         self.0.retain(|it| it.depth.iter().chain([&it.color]).all(|it| it.strong_count() > 0));
@@ -40,7 +60,7 @@ impl Targets {
         gpu: &Gpu,
         Target { color, depth, .. }: Target,
         samples: u32,
-    ) -> Result<Canvas, Error> {
+    ) -> Result<Attachments, Error> {
         if depth.is_some() && samples > 1 && !gpu.resolves_depth() {
             let missing = "VK_KHR_depth_stencil_resolve".into();
             return Err(Error::Unsuitable { driver: gpu.name().into(), missing });
@@ -77,7 +97,7 @@ impl Targets {
         };
         let framebuffer = Framebuffer::new(&pass, &images)?;
         let (color, depth) = (color.watch(), depth.map(Image::watch));
-        Ok(Canvas { pass, framebuffer, single_eye, color, depth, scratch })
+        Ok(Attachments { pass, framebuffer, single_eye, color, depth, scratch })
     }
 }
 

@@ -2,47 +2,24 @@
 
 use super::Error;
 use super::meshes::CHUNK;
-use super::workers::{Later, Workers};
+use super::pending::Pending;
 use crate::document::{self, Appearance, Texture, Wrap};
 use crate::gpu::vk::{Format, ImageUsageFlags, SamplerAddressMode};
 use crate::gpu::{BindingLayout, Bindings, Bound, Commands, Gpu, Image, ImageDesc, Region};
 use crate::gpu::{Sampler, SamplerDesc, Use};
+use crate::jobs::Jobs;
+use crate::plan::textures::{NORMAL_SLOT, SRGB, TextureSetKey, slots};
 use glam::UVec2;
 use std::collections::HashMap;
 use std::sync::{Arc, Weak};
-
-/// Which of a material's five images hold sRGB colours, in the order of `surface/fragment.glsl`.
-const SRGB: [bool; 5] = [true, false, false, false, true];
-const NORMAL_SLOT: usize = 1;
-
-fn slots(look: &Appearance) -> [Option<&Texture>; 5] {
-    [
-        look.color_texture.as_ref(),
-        look.normal_texture.as_ref(),
-        look.metallic_roughness_texture.as_ref(),
-        look.occlusion_texture.as_ref(),
-        look.emission_texture.as_ref(),
-    ]
-}
-
-/// Names a material's images, by the addresses of their `Arc`s, and how they are sampled.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct MapsKey([Option<(usize, [Wrap; 2], bool)>; 5]);
-
-impl MapsKey {
-    pub fn of(appearance: &Appearance) -> Self {
-        let name = |it: &Texture| (Arc::as_ptr(&it.image).addr(), it.wrap, it.pixelated);
-        Self(slots(appearance).map(|slot| slot.map(name)))
-    }
-}
 
 pub(super) struct Textures {
     gpu: Gpu,
     layout: BindingLayout,
     /// By address and by whether it is sRGB. The `Weak` keeps the address from being reused.
-    images: HashMap<(usize, bool), (Weak<document::Image>, Later<Image>)>,
+    images: HashMap<(usize, bool), (Weak<document::Image>, Pending<Image>)>,
     samplers: HashMap<SamplerDesc, Sampler>,
-    sets: HashMap<MapsKey, Bindings>,
+    sets: HashMap<TextureSetKey, Bindings>,
     /// For each slot, an image that changes nothing.
     blanks: [Image; 5],
     pub blank: Bindings,
@@ -77,11 +54,7 @@ impl Textures {
         let before = self.images.len();
         self.images.retain(|_, (source, _)| source.strong_count() > 0);
         if self.images.len() < before {
-            self.sets.retain(|MapsKey(maps), _| {
-                let mut used =
-                    maps.iter().zip(SRGB).filter_map(|(it, srgb)| Some(((*it)?.0, srgb)));
-                used.all(|image| self.images.contains_key(&image))
-            });
+            self.sets.retain(|key, _| key.images().all(|image| self.images.contains_key(&image)));
         }
     }
 
@@ -89,22 +62,21 @@ impl Textures {
     pub fn get(
         &mut self,
         appearance: &Appearance,
-        workers: &Workers,
+        jobs: &Jobs,
         wait: bool,
     ) -> Result<Option<Bindings>, Error> {
-        let key = MapsKey::of(appearance);
+        let key = TextureSetKey::of(appearance);
         if let Some(set) = self.sets.get(&key) {
             return Ok(Some(set.clone()));
         }
         let textures = slots(appearance);
-        let uploads: [_; 5] =
-            std::array::from_fn(|slot| textures[slot].map(|it| self.request(it, slot, workers)));
+        let present = || textures.iter().enumerate().filter_map(|(slot, it)| Some((slot, (*it)?)));
+        // All are started before any is awaited.
+        present().for_each(|(slot, texture)| _ = self.request(texture, slot, jobs));
         let mut images = self.blanks.clone();
-        for (image, upload) in images.iter_mut().zip(&uploads) {
-            if let Some(upload) = upload {
-                let Some(uploaded) = upload.get(wait)? else { return Ok(None) };
-                image.clone_from(uploaded);
-            }
+        for (slot, texture) in present() {
+            let Some(image) = self.request(texture, slot, jobs).get(wait)? else { return Ok(None) };
+            images[slot].clone_from(image);
         }
         let descs = textures.map(|it| it.map(|it| self.sampling(it)).unwrap_or_default());
         for desc in descs {
@@ -119,20 +91,20 @@ impl Textures {
         Ok(Some(set))
     }
 
-    fn request(&mut self, texture: &Texture, slot: usize, workers: &Workers) -> Later<Image> {
+    fn request(&mut self, texture: &Texture, slot: usize, jobs: &Jobs) -> &mut Pending<Image> {
         let (pixels, srgb) = (&texture.image, SRGB[slot]);
         let entry = self.images.entry((Arc::as_ptr(pixels).addr(), srgb)).or_insert_with(|| {
             let (gpu, source) = (self.gpu.clone(), pixels.clone());
             let bytes = (4 * u64::from(pixels.width)).checked_mul(pixels.height.into());
             let upload = if pixels.rgba.is_empty() || bytes != Some(pixels.rgba.len() as u64) {
                 log::warn!("{pixels:?} has {} bytes, so it is left out", pixels.rgba.len());
-                Later::now(self.blanks[slot].clone())
+                Pending::ready(self.blanks[slot].clone())
             } else {
-                workers.run(move || upload(&gpu, &source, srgb))
+                Pending::spawn(jobs, move || upload(&gpu, &source, srgb))
             };
             (Arc::downgrade(pixels), upload)
         });
-        entry.1.clone()
+        &mut entry.1
     }
 
     fn sampling(&self, texture: &Texture) -> SamplerDesc {

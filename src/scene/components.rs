@@ -1,12 +1,14 @@
 //! The components that describe an object. Each system's own live beside it.
 
-use super::surfaces::Surface;
-use crate::document::{Id, Object};
-use crate::geometry::Deformer;
+use super::MeshMaterial;
+use crate::document::{Animation, Id, Object, Shape, View};
+use crate::geometry::{Deformer, Transform};
 use glam::Affine3A;
+use hecs::{Component, Entity, World};
 use std::sync::Arc;
 
-/// Marks an entity as one of the document's objects, which only edits may change.
+/// Marks an entity as one of the document's objects. A system may change its other components,
+/// for this person alone, until an edit of the object rewrites them.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Shared {
@@ -24,7 +26,69 @@ pub struct Stack(pub Vec<Deformer>);
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Placed(pub Affine3A);
 
-pub(super) fn bundle(object: &Object) -> impl hecs::DynamicBundle + use<> {
-    let stack = Stack(object.deform.clone());
-    (object.transform, object.shape.clone(), stack, Placed::default(), Surface::new(object))
+/// The entity whose space this one stands in. If that is gone, it stands in the world's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Parent(pub Entity);
+
+/// The numbers of an entity that change over time. Its other components show their present values,
+/// and a value that a system writes there becomes the base that the animation adds to.
+#[derive(Clone, Debug, Default)]
+pub struct Animations(pub Vec<Animation>);
+
+/// The teaching views that an entity shows.
+#[derive(Clone, Debug, Default)]
+pub struct Views(pub Vec<View>);
+
+/// How an entity's model is prepared. The fields are those of [`Object`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ModelOptions {
+    /// Scales it to this many metres on its longest side, and stands it on its origin.
+    pub fit: Option<f32>,
+    /// Whether it is subdivided before it is deformed.
+    pub subdivide: bool,
+}
+
+impl Default for ModelOptions {
+    fn default() -> Self {
+        Self { fit: None, subdivide: true }
+    }
+}
+
+/// Gives an entity the components that an object describes, all but its material and its parent.
+pub(super) fn describe(world: &mut World, entity: Entity, object: &Object) {
+    let Object { transform, shape, deform, animate, show, fit, subdivide, .. } = object;
+    let options = ModelOptions { fit: *fit, subdivide: *subdivide };
+    _ = world.insert(entity, (*transform, shape.clone(), Stack(deform.clone())));
+    set(world, entity, (!animate.is_empty()).then(|| Animations(animate.clone())));
+    set(world, entity, (!show.is_empty()).then(|| Views(show.clone())));
+    set(world, entity, matches!(shape, Shape::Model(_)).then_some(options));
+}
+
+/// Adds, replaces or removes one component.
+pub(super) fn set<T: Component>(world: &mut World, entity: Entity, component: Option<T>) {
+    match component {
+        Some(component) => _ = world.insert_one(entity, component),
+        None => _ = world.remove_one::<T>(entity),
+    }
+}
+
+/// The system that makes an object of any entity with a shape and a transform.
+pub(super) fn complete(world: &mut World) {
+    add_default::<Stack, (&Shape, &Transform)>(world);
+    add_default::<Placed, (&Shape, &Transform)>(world);
+    add_default::<MeshMaterial, (&Shape, &Transform)>(world);
+}
+
+/// Gives a default `T` to each entity that matches `With` and has none.
+pub(super) fn add_default<T: Component + Default, With: hecs::Query>(world: &mut World) {
+    let lacking = world.query_mut::<Entity>().with::<With>().without::<&T>();
+    for entity in lacking.into_iter().collect::<Vec<_>>() {
+        _ = world.insert_one(entity, T::default());
+    }
+}
+
+/// How many entities have this component.
+pub(super) fn count<T: Component>(world: &World) -> usize {
+    world.archetypes().filter(|table| table.has::<T>()).map(|table| table.len() as usize).sum()
 }

@@ -1,74 +1,134 @@
 //! The system that lists the objects to draw.
 
-use super::components::{Placed, Shared, Stack};
+use super::chunk::{CHUNK, InstanceChunk};
+use super::components::{Placed, Shared, Stack, Views};
 use super::surfaces::Surface;
-use super::teaching::{Ration, Subject};
+use super::teaching::{LineBudget, Subject};
 use super::warnings::{Affected, Shortfall};
-use super::{DrawList, Item, Style, Text};
+use super::{DrawList, Item, MeshMaterial, Style, Text};
 use crate::document::{Color, Label, Shape, View};
+use crate::jobs::Jobs;
 use glam::{Vec3, Vec4};
 use hecs::World;
 
-type Drawn<'a> = (&'a Placed, &'a Shape, &'a Stack, &'a Surface, Option<&'a Shared>);
+type Drawn<'a> =
+    (&'a Placed, &'a Shape, &'a Stack, &'a MeshMaterial, Option<&'a Views>, Option<&'a Shared>);
 
-pub(super) fn objects(world: &World, everywhere: &[View], list: &mut DrawList) {
-    let (settings, mut ration) = (list.settings.clone(), None);
-    let common = [everywhere, &settings.show];
-    for drawn @ (placed, shape, _, surface, shared) in &mut world.query::<Drawn>() {
+/// `everywhere` are the teaching views that the person asks for.
+pub(super) fn objects(world: &World, everywhere: &[View], jobs: &Jobs, list: &mut DrawList) {
+    let settings = list.settings.clone();
+    let mut subjects =
+        Subjects { world, transient: Vec::new(), views: [everywhere, &settings.show] };
+    if subjects.views.iter().all(|views| views.is_empty()) {
+        pack(world, list.time, jobs, &mut list.chunks);
+    } else {
+        // A teaching view needs a surface to annotate.
+        let surface = |(_, shape, stack, material, ..): Drawn| {
+            Surface::transient(shape, &stack.0, material, list.time)
+        };
+        subjects.transient.extend(world.query::<Drawn>().without::<&Surface>().iter().map(surface));
+        list.chunks.clear();
+    }
+
+    let mut budget = None;
+    subjects.each(|subject| {
         // Scales multiply down a chain of parents, and can leave the range of an f32.
-        if !placed.0.is_finite() {
-            continue;
+        if !subject.placed.is_finite() {
+            return;
         }
-        if let Shape::Label(label) = shape {
-            list.texts.push(text(label, surface, placed));
-            continue;
+        if let Shape::Label(label) = subject.shape {
+            return list.texts.push(text(label, &subject));
         }
-        let (subject, first) = (subject(drawn, common), list.items.len());
-        list.items.extend(surface.pieces.iter().map(|piece| Item {
+        let first = list.items.len();
+        list.items.extend(subject.surface.pieces.iter().map(|piece| Item {
             mesh: piece.mesh.clone(),
-            program: surface.program.clone(),
-            object: shared.cloned(),
+            program: subject.surface.program.clone(),
+            object: subject.shared.cloned(),
             style: if subject.shows(View::Uv) { Style::Uv } else { Style::Solid },
             ..Item::new(
                 piece.form.clone(),
-                placed.0 * piece.object_from_piece,
+                subject.placed * piece.object_from_piece,
                 piece.appearance.clone(),
             )
         }));
         if subject.views.iter().any(|views| !views.is_empty()) {
-            let ration = ration.get_or_insert_with(|| ration_for(world, common, list));
-            subject.annotate(first, ration, list);
+            let budget = budget.get_or_insert_with(|| subjects.line_budget(list));
+            subject.annotate(first, budget, list);
+        }
+    });
+}
+
+/// Packs the entities that have no surface. `chunks` keeps its memory from frame to frame.
+fn pack(world: &World, time: f64, jobs: &Jobs, chunks: &mut Vec<InstanceChunk>) {
+    let mut used = 0;
+    for table in world.archetypes().filter(|table| !table.has::<Surface>()) {
+        let columns = (table.get::<&Shape>(), table.get::<&Stack>(), table.get::<&Placed>());
+        let (Some(materials), (Some(shapes), Some(stacks), Some(places))) =
+            (table.get::<&MeshMaterial>(), columns)
+        else {
+            continue;
+        };
+        let (shapes, stacks, places, materials) = (&*shapes, &*stacks, &*places, &*materials);
+        let parts = used..used + shapes.len().div_ceil(CHUNK);
+        chunks.resize_with(chunks.len().max(parts.end), InstanceChunk::default);
+        used = parts.end;
+        jobs.for_each(chunks[parts].iter_mut().enumerate(), |(part, chunk)| {
+            for row in (part * CHUNK..shapes.len()).take(CHUNK) {
+                if let Some(material) = materials[row].instance() {
+                    chunk.add((&shapes[row], &stacks[row].0, &places[row].0), material, time);
+                }
+            }
+        });
+    }
+    chunks.truncate(used);
+}
+
+/// The entities that have a surface in this frame.
+struct Subjects<'a> {
+    world: &'a World,
+    /// Either none, or one for each entity that keeps no surface, in the world's order.
+    transient: Vec<Surface>,
+    /// Those that the person and the scene ask for.
+    views: [&'a [View]; 2],
+}
+
+impl Subjects<'_> {
+    fn each(&self, mut visit: impl FnMut(Subject)) {
+        let mut kept = self.world.query::<(Drawn, &Surface)>();
+        let mut plain = self.world.query::<Drawn>().without::<&Surface>();
+        for (drawn, surface) in kept.iter().chain(plain.iter().zip(&self.transient)) {
+            let (Placed(placed), shape, Stack(stack), material, own, shared) = drawn;
+            let views = [self.views[0], self.views[1], own.map_or(&[], |views| &views.0)];
+            visit(Subject { shape, stack, material, surface, placed: *placed, views, shared });
         }
     }
-}
 
-fn subject<'a>(drawn: Drawn<'a>, [everywhere, scene]: [&'a [View]; 2]) -> Subject<'a> {
-    let (placed, shape, stack, surface, shared) = drawn;
-    let views = [everywhere, scene, shared.map_or(&[], |shared| &shared.object.show)];
-    Subject { shape, stack: &stack.0, surface, placed: placed.0, views }
-}
-
-/// Shares out the frame's normals and moving frames, and warns if they are too many.
-fn ration_for(world: &World, common: [&[View]; 2], list: &DrawList) -> Ration {
-    let mut query = world.query::<Drawn>();
-    let ration = Ration::new(query.iter().map(|drawn| subject(drawn, common).work()).sum());
-    if ration.is_short() {
-        let affected = query.iter().map(|drawn @ (placed, .., object)| {
-            let work = subject(drawn, common).work();
-            Affected { object, position: placed.0.translation.into(), work }
-        });
-        list.warnings.report(Shortfall::FewerLines, affected.filter(|it| it.work > 0));
+    /// Shares out the frame's normals and moving frames, and warns if they are too many.
+    fn line_budget(&self, list: &DrawList) -> LineBudget {
+        let mut wanted = 0;
+        self.each(|subject| wanted += subject.work());
+        let budget = LineBudget::new(wanted);
+        if budget.is_short() {
+            let mut all = Vec::new();
+            self.each(|it| all.push((it.shared.cloned(), it.placed.translation.into(), it.work())));
+            let affected = all.iter().map(|&(ref object, position, work)| Affected {
+                object: object.as_ref(),
+                position,
+                work,
+            });
+            list.warnings.report(Shortfall::FewerLines, affected.filter(|it| it.work > 0));
+        }
+        budget
     }
-    ration
 }
 
-fn text(label: &Label, surface: &Surface, placed: &Placed) -> Text {
-    let color = surface.material.color.map_or(Vec3::ONE, Color::linear);
-    let plain = Text::new(surface.text.clone(), Vec3::ZERO, label.size);
+fn text(label: &Label, subject: &Subject) -> Text {
+    let color = subject.material.color().map_or(Vec3::ONE, Color::linear);
+    let plain = Text::new(subject.surface.text.clone(), Vec3::ZERO, label.size);
     Text {
-        world_from_text: placed.0,
+        world_from_text: subject.placed,
         width: label.width,
-        color: color.extend(surface.material.opacity.unwrap_or(1.0)),
+        color: color.extend(subject.material.rest().opacity.unwrap_or(1.0)),
         plate: if label.plate { plain.plate } else { Vec4::ZERO },
         facing: label.facing,
         ..plain

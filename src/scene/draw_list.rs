@@ -1,9 +1,9 @@
 //! Everything that one frame shows, with no GPU handle in it.
 
 use super::Shared;
-use super::swarm::Swarm;
+use super::chunk::InstanceChunk;
 use super::warnings::{Affected, Warnings};
-use crate::document::{Appearance, Facing, Settings};
+use crate::document::{Alpha, Appearance, Facing, Settings};
 use crate::geometry::{Corners, Form, Mesh};
 use crate::glsl::Program;
 use glam::{Affine3A, Vec3, Vec4};
@@ -18,13 +18,14 @@ pub struct DrawList {
     pub time: f64,
     /// The sun, sky and floor.
     pub settings: Arc<Settings>,
-    /// Surfaces.
+    /// Surfaces. Those of the document's objects are here. A scene packs plain generated shapes
+    /// that a program has spawned more tightly, out of sight.
     pub items: Vec<Item>,
     /// Text.
     pub texts: Vec<Text>,
     /// Thin lines.
     pub lines: Vec<Line>,
-    pub(crate) swarms: Vec<Swarm>,
+    pub(crate) chunks: Vec<InstanceChunk>,
     pub(crate) warnings: Arc<Warnings>,
 }
 
@@ -34,16 +35,7 @@ impl DrawList {
         self.items.clear();
         self.texts.clear();
         self.lines.clear();
-        self.swarms.iter_mut().for_each(Swarm::clear);
-    }
-
-    /// One of the items or, counting on from them, what stands for one of the swarms' kinds.
-    pub(crate) fn item(&self, index: usize) -> &Item {
-        let mut kinds = self.swarms.iter().flat_map(|swarm| &swarm.kinds).map(|(item, _)| &**item);
-        self.items
-            .get(index)
-            .or_else(|| kinds.nth(index - self.items.len()))
-            .expect("it was listed")
+        self.chunks.iter_mut().for_each(InstanceChunk::clear);
     }
 }
 
@@ -90,6 +82,15 @@ impl Item {
             casts_shadow: true,
             program: None,
             object: None,
+        }
+    }
+
+    /// The linear RGBA that its instance carries.
+    pub(crate) fn color(&self) -> Vec4 {
+        match (self.style, self.appearance.alpha) {
+            (Style::Wireframe | Style::Ghost | Style::Uv, _) => self.tint,
+            (_, Alpha::Opaque) => self.appearance.color.with_w(1.0) * self.tint,
+            _ => self.appearance.color * self.tint,
         }
     }
 

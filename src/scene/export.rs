@@ -4,29 +4,20 @@ use super::Scene;
 use super::components::{Placed, Shared, Stack};
 use super::surfaces::{Piece, Surface};
 use crate::document::Shape;
-use crate::files::{self, Posed, PosedPart, Solid};
+use crate::formats::{Posed, PosedPart, Solid};
 use crate::geometry::{Form, Source};
 use hecs::Entity;
-use std::path::Path;
 
 impl Scene {
-    /// Writes the document's objects as they are deformed, in the format that `path` ends in.
-    ///
-    /// It holds one mesh at a time. A scene with too much detail is cut more coarsely, with a
-    /// warning in the log, and one that is still past the limits is refused before any work.
-    pub fn export(&self, path: impl AsRef<Path>) -> files::Result<()> {
-        files::export_posed(&self.posed().collect::<Vec<_>>(), path.as_ref())
-    }
-
     /// The document's objects as they are deformed, in world space and in order.
     ///
-    /// All their meshes are made at once, whatever their size. [`Self::export`] needs far less.
+    /// All their meshes are made at once, whatever their size. `export` needs far less.
     pub fn solids(&self) -> Vec<Solid> {
         self.posed().flat_map(|posed| posed.solids()).collect()
     }
 
-    fn posed(&self) -> impl Iterator<Item = Posed> {
-        self.mirror.entities().enumerate().filter_map(|(index, entity)| self.pose(entity, index))
+    pub(super) fn posed(&self) -> impl Iterator<Item = Posed> {
+        self.mirror.ids().enumerate().filter_map(|(index, id)| self.pose(self.entity(id)?, index))
     }
 
     fn pose(&self, entity: Entity, index: usize) -> Option<Posed> {

@@ -1,35 +1,37 @@
 //! Keeps one entity for each object of a document.
 
-use super::components::{self, Shared};
+use super::MeshMaterial;
+use super::animation::Channels;
+use super::assets::AssetCache;
+use super::components::{self, Parent, Placed, Shared};
 use super::handles::Handles;
-use super::motion::{Follows, Swings};
 use super::sliders::Rails;
 use super::surfaces::Surface;
 use crate::document::{Document, Id, Object, Settings, Shape};
 use hecs::{Entity, World};
-use std::collections::{HashMap, HashSet};
+use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
 #[derive(Default)]
 pub(super) struct Mirror {
     seen: Document,
-    entities: HashMap<Id, Entity>,
-    /// (child, parent), with every parent before its children.
-    lineage: Vec<(Entity, Entity)>,
+    entities: FxHashMap<Id, Entity>,
 }
 
 impl Mirror {
-    pub fn entity(&self, id: Id) -> Option<Entity> {
-        self.entities.get(&id).copied()
+    /// A system may have despawned it, and a cleared world gives its handles out again.
+    pub fn entity(&self, world: &World, id: Id) -> Option<Entity> {
+        let entity = *self.entities.get(&id)?;
+        world.get::<&Shared>(entity).is_ok_and(|shared| shared.id == id).then_some(entity)
+    }
+
+    pub fn named(&self, world: &World, name: &str) -> Option<Entity> {
+        self.entity(world, self.seen.named(name)?)
     }
 
     /// In the document's order.
-    pub fn entities(&self) -> impl Iterator<Item = Entity> {
-        self.seen.objects().map(|(id, _)| self.entities[&id])
-    }
-
-    pub fn lineage(&self) -> &[(Entity, Entity)] {
-        &self.lineage
+    pub fn ids(&self) -> impl Iterator<Item = Id> {
+        self.seen.objects().map(|(id, _)| id)
     }
 
     pub fn settings(&self) -> &Arc<Settings> {
@@ -37,77 +39,80 @@ impl Mirror {
     }
 
     /// Returns whether anything had changed.
-    pub fn sync(&mut self, world: &mut World, document: &Document) -> bool {
-        let same = |((a, old), (b, new))| a == b && Arc::ptr_eq(old, new);
-        if self.seen.len() == document.len()
+    pub fn sync(
+        &mut self,
+        world: &mut World,
+        document: &Document,
+        assets: &mut AssetCache,
+    ) -> bool {
+        let is_intact = components::count::<Shared>(world) == self.seen.len();
+        let same_ids = self.ids().eq(document.objects().map(|(id, _)| id));
+        let same = |((_, old), (_, new))| Arc::ptr_eq(old, new);
+        if is_intact
+            && same_ids
             && Arc::ptr_eq(self.seen.settings(), document.settings())
             && self.seen.objects().zip(document.objects()).all(same)
         {
             return false;
         }
         let before = std::mem::replace(&mut self.seen, document.clone());
-        let mut relink = before.len() != document.len();
-        for (id, _) in before.objects().filter(|(id, _)| document.get(*id).is_none()) {
-            self.entities.remove(&id).map(|entity| world.despawn(entity));
+        if !same_ids {
+            for (id, _) in before.objects().filter(|(id, _)| document.get(*id).is_none()) {
+                self.entity(world, id).map(|entity| world.despawn(entity));
+                self.entities.remove(&id);
+            }
         }
+        let (mut relink, mut in_step) = (!is_intact || !same_ids, before.objects());
         for (id, object) in document.objects() {
-            let old = before.get(id);
-            if old.is_some_and(|old| Arc::ptr_eq(old, object)) {
+            let old = if same_ids { in_step.next().map(|(_, old)| old) } else { before.get(id) };
+            let is_same = old.is_some_and(|old| Arc::ptr_eq(old, object));
+            if is_same && (is_intact || self.entity(world, id).is_some()) {
                 continue;
             }
-            relink |= old.is_none_or(|old| old.name != object.name || old.parent != object.parent);
-            let entity = *self.entities.entry(id).or_insert_with(|| world.spawn(()));
-            describe(world, entity, Shared { id, object: object.clone() });
+            relink |= old.is_none_or(|old| old.name != object.name);
+            let entity = self.entity(world, id).unwrap_or_else(|| world.spawn(()));
+            self.entities.insert(id, entity);
+            rewrite(world, entity, id, object);
+            self.link(world, entity, object);
+            assets.request(object);
         }
         if relink {
-            self.order_lineage();
-        }
-        for (shared, follows) in world.query_mut::<(&Shared, &mut Follows)>() {
-            follows.aim(&shared.object, |name| self.named(name));
+            for (id, object) in document.objects().filter(|(_, object)| object.parent.is_some()) {
+                self.entity(world, id).into_iter().for_each(|it| self.link(world, it, object));
+            }
         }
         true
     }
 
-    fn named(&self, name: &str) -> Option<Entity> {
-        self.entity(self.seen.named(name)?)
-    }
-
-    fn order_lineage(&mut self) {
-        let parent = |id: &Id| self.seen.named(self.seen.get(*id)?.parent.as_deref()?);
-        let (mut listed, mut lineage) = (HashSet::new(), Vec::new());
-        for (id, _) in self.seen.objects() {
-            let unlisted =
-                std::iter::successors(Some(id), parent).take_while(|id| listed.insert(*id));
-            let start = lineage.len();
-            lineage
-                .extend(unlisted.filter_map(|id| self.entity(id).zip(self.entity(parent(&id)?))));
-            lineage[start..].reverse();
-        }
-        self.lineage = lineage;
+    fn link(&self, world: &mut World, entity: Entity, object: &Object) {
+        let parent = object.parent.as_deref().and_then(|name| self.named(world, name));
+        components::set(world, entity, parent.map(Parent));
     }
 }
 
-fn describe(world: &mut World, entity: Entity, shared: Shared) {
-    let object: &Object = &shared.object;
-    let rails = world.remove_one::<Rails>(entity).unwrap_or_default();
-    let previous = world.remove_one::<Surface>(entity);
-    let mut parts = hecs::EntityBuilder::new();
-    parts.add_bundle(components::bundle(object));
-    if let Ok(previous) = previous {
-        parts.add(Surface::new(object).reusing(previous));
+/// Rewrites an entity's components, keeping what has been made of them where that still holds.
+fn rewrite(world: &mut World, entity: Entity, id: Id, object: &Arc<Object>) {
+    match world.query_one_mut::<(&mut Shared, &mut MeshMaterial, &mut Surface)>(entity) {
+        Ok((shared, material, surface)) => {
+            shared.object = object.clone();
+            material.set(object.material.clone());
+            surface.forget_shape();
+        }
+        Err(_) => {
+            let shared = Shared { id, object: object.clone() };
+            let material = MeshMaterial::from(object.material.clone());
+            _ = world.insert(entity, (shared, material, Surface::default(), Placed::default()));
+        }
     }
-    _ = world.remove_one::<Swings>(entity);
-    _ = world.remove_one::<Follows>(entity);
-    _ = world.remove_one::<Handles>(entity);
-    if !object.animate.is_empty() {
-        parts.add(Swings::of(object));
-    }
-    if object.followed().next().is_some() {
-        parts.add(Follows::of(object));
-    }
+    components::describe(world, entity, object);
+    components::set(world, entity, (!object.animate.is_empty()).then(Channels::default));
+
     let invisible_but_movable = object.movable && matches!(object.shape, Shape::Empty);
-    if object.handles || invisible_but_movable || !object.sliders.is_empty() {
-        parts.add_bundle((Handles::default(), rails));
+    if !(object.handles || invisible_but_movable || !object.sliders.is_empty()) {
+        _ = world.remove::<(Handles, Rails)>(entity);
+    } else if world.satisfies::<&Rails>(entity) {
+        _ = world.insert_one(entity, Handles::default());
+    } else {
+        _ = world.insert(entity, (Handles::default(), Rails::default()));
     }
-    world.insert(entity, parts.add(shared).build()).expect("the mirror spawned this entity");
 }

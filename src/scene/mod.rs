@@ -1,54 +1,83 @@
 //! The hecs world and its systems, which end in a [`DrawList`].
 //!
-//! [`Scene::sync`] mirrors a document into entities. [`Scene::update`] runs the systems: animate,
-//! place, follow, build, handles. [`Scene::draw`] lists what they leave.
+//! [`Scene::sync`] mirrors a document into entities, and [`Scene::spawn`] adds others. Either way,
+//! an entity is made of these components, and a system that changes one sees the change:
+//!
+//! | Component | Says |
+//! | --- | --- |
+//! | [`Shape`](crate::document::Shape), [`Transform`](crate::geometry::Transform) | What it is, and where it stands. The rest have defaults |
+//! | [`Stack`], [`MeshMaterial`] | How it is deformed, and how it looks |
+//! | [`Parent`], [`Animations`], [`Views`], [`ModelOptions`] | More, for the entities that have them |
+//! | [`Shared`] | That it is one of the document's objects |
+//! | [`Placed`] | Where the last update left it |
+//!
+//! [`Scene::update`] runs the systems: animate, place, follow, build, handles. [`Scene::draw`] lists
+//! what they leave.
 
+mod animation;
+mod assets;
+mod attach;
 mod avatars;
+pub(crate) mod chunk;
 mod components;
+#[cfg(feature = "render")]
+mod disk;
 mod draw;
 mod draw_list;
+mod equality;
 mod export;
+mod follow;
 mod handles;
+mod hierarchy;
 mod knobs;
-mod library;
+mod material;
 mod mirror;
-mod motion;
+mod names;
 mod picking;
+pub(crate) mod pool;
 mod selection;
 mod shaders;
 mod sliders;
-pub(crate) mod spares;
 mod surfaces;
-pub(crate) mod swarm;
 mod teaching;
 pub(crate) mod warnings;
 
 pub use avatars::{Guest, color_of_seat};
-pub use components::{Placed, Shared, Stack};
+pub use components::{Animations, ModelOptions, Parent, Placed, Shared, Stack, Views};
 pub use draw_list::{Audience, DrawList, Item, Line, Style, Text};
 pub use handles::Grip;
 pub use knobs::{KnobState, Knobs};
-pub use picking::{Hit, Ray};
+pub use material::MeshMaterial;
+pub use picking::{EntityHit, Hit, Ray};
 
 use crate::document::{Assets, Document, Id, Object, View};
-use crate::files::Opened;
+use crate::formats::Opened;
+use crate::jobs::Jobs;
 use crate::profile::zone;
 use glam::{Affine3A, Vec3, Vec4};
 use hecs::{Entity, World};
+use picking::Query;
 use std::sync::Arc;
 
 /// A document brought to life, and the people in it. It holds no GPU or XR handle.
-#[derive(Default)]
 pub struct Scene {
     world: World,
     mirror: mirror::Mirror,
-    library: library::Library,
+    names: names::Names,
+    hierarchy: hierarchy::Hierarchy,
+    assets: assets::AssetCache,
     shaders: shaders::Shaders,
-    looks: swarm::Looks,
+    materials: material::RecentMaterials,
     grips: Vec<Grip>,
     knobs: Knobs,
     warnings: Arc<warnings::Warnings>,
     time: f64,
+}
+
+impl Default for Scene {
+    fn default() -> Self {
+        Self::with_jobs(Jobs::default())
+    }
 }
 
 impl Scene {
@@ -57,12 +86,34 @@ impl Scene {
         Self::default()
     }
 
+    /// An empty scene that hands its background work to these jobs.
+    #[doc(hidden)]
+    pub fn with_jobs(jobs: Jobs) -> Self {
+        #[cfg(feature = "render")]
+        let reader: Option<assets::Reader> = Some(disk::read_assets);
+        #[cfg(not(feature = "render"))]
+        let reader = None;
+        Self {
+            world: World::new(),
+            mirror: Default::default(),
+            names: Default::default(),
+            hierarchy: Default::default(),
+            assets: assets::AssetCache::new(jobs, reader),
+            shaders: Default::default(),
+            materials: Default::default(),
+            grips: Vec::new(),
+            knobs: Knobs::default(),
+            warnings: Arc::default(),
+            time: 0.0,
+        }
+    }
+
     /// An opened scene at one moment, with all its models and images ready.
     pub fn at(opened: &Opened, time: f64) -> Self {
         let mut scene = Self::new();
         scene.adopt(opened);
         scene.sync(&opened.document, &opened.assets);
-        scene.library.wait();
+        scene.assets.wait();
         scene.update(time);
         scene
     }
@@ -70,7 +121,7 @@ impl Scene {
     /// Takes the models and images that opening a file decoded, so that none is decoded twice,
     /// and lets that file's shaders run.
     pub fn adopt(&mut self, opened: &Opened) {
-        self.library.adopt(&opened.models, &opened.images);
+        self.assets.adopt(opened);
         self.shaders.adopt(&opened.document);
     }
 
@@ -91,25 +142,36 @@ impl Scene {
         self.warnings.take()
     }
 
-    /// Makes the world match a document. New models and images load in the background.
+    /// Makes the world match a document, bringing back any of its objects that were despawned.
+    /// New models and images load in the background.
     pub fn sync(&mut self, document: &Document, assets: &Assets) {
         zone!("scene sync");
-        let changed = self.mirror.sync(&mut self.world, document);
-        self.library.sync(document, assets, changed);
+        self.assets.set_bytes(assets);
+        let changed = self.mirror.sync(&mut self.world, document, &mut self.assets);
         self.shaders.sync(document, assets, changed);
     }
 
-    /// Adds an object that only this process sees. Its [`Shape`](crate::document::Shape),
-    /// [`Stack`] and [`Transform`](crate::geometry::Transform) may be changed every frame, but a
-    /// label or a limb must be spawned as one. It has no handles, images or teaching views.
+    /// Adds an object that only this process sees. Any of its components may change in any frame.
+    ///
+    /// Its parent, and what its points follow, may be spawned or be the document's. Its model and
+    /// images load in the background, from paths that start at the current folder. It has no
+    /// handles or sliders, since those edit the document.
     pub fn spawn(&mut self, object: impl Into<Object>) -> Entity {
-        let object: Object = object.into();
-        if object.shape.generated().is_none() {
-            return self.world.spawn(components::bundle(&object));
+        let mut object: Object = object.into();
+        let mut material = MeshMaterial::from(std::mem::take(&mut object.material));
+        self.materials.resolve(&mut material, &mut self.assets);
+        let entity = self.world.spawn((material, Placed::default()));
+        components::describe(&mut self.world, entity, &object);
+        components::set(&mut self.world, entity, object.parent.map(names::AwaitedParent));
+        if let Some(name) = object.name {
+            self.names.give(&mut self.world, entity, name);
         }
-        let look = self.looks.of(&object.material);
-        let Object { transform, shape, deform, .. } = object;
-        self.world.spawn((transform, shape, Stack(deform), Placed::default(), look))
+        entity
+    }
+
+    /// The entity that was last spawned with this name, or else the document's object that has it.
+    pub fn named(&self, name: &str) -> Option<Entity> {
+        self.names.find(&self.world, &self.mirror, name)
     }
 
     /// The entities, to read.
@@ -124,7 +186,7 @@ impl Scene {
 
     /// The entity of one of the document's objects.
     pub fn entity(&self, id: Id) -> Option<Entity> {
-        self.mirror.entity(id)
+        self.mirror.entity(&self.world, id)
     }
 
     /// Where one of the document's objects is now.
@@ -148,13 +210,27 @@ impl Scene {
     pub fn update(&mut self, time: f64) {
         zone!("scene systems");
         self.time = time;
-        motion::animate(&mut self.world, time);
-        motion::place(&mut self.world, self.mirror.lineage());
-        motion::follow(&mut self.world);
-        surfaces::build(&mut self.world, &mut self.library, time);
+        let Self { world, mirror, names, assets, materials, .. } = self;
+        components::complete(world);
+        names.link_parents(world, mirror);
+        follow::restore(world);
+        animation::animate(world, time);
+        self.hierarchy.place(world, &assets.jobs);
+        materials.sweep();
+        attach::surfaces(world, materials, assets, self.shaders.any_may_run());
+        follow::resolve(world, names, mirror);
+        surfaces::build(world, assets, time);
+        assets.sweep();
         self.shaders.link(&mut self.world);
         handles::refresh(&mut self.world);
         handles::gather(&self.world, &mut self.grips);
+    }
+
+    /// Waits for every model and image that is loading, and updates the scene to show them.
+    pub fn finish_loading(&mut self) {
+        self.update(self.time);
+        self.assets.wait();
+        self.update(self.time);
     }
 
     /// Every handle and slider knob, in world space.
@@ -162,19 +238,35 @@ impl Scene {
         &self.grips
     }
 
-    /// The nearest surface along a ray, as it is deformed, among the objects that `wanted` accepts.
+    /// The nearest surface along a ray, as it is deformed, among those of the document's objects
+    /// that `wanted` accepts.
     pub fn pick(&self, ray: Ray, wanted: impl Fn(&Object) -> bool) -> Option<Hit> {
-        picking::pick(&self.world, ray, wanted)
+        Query::Along(ray).in_document(&self.world, wanted)
     }
 
-    /// A surface within `reach` of a point, among the objects that `wanted` accepts.
+    /// A surface within `reach` of a point, among the document's objects that `wanted` accepts.
     pub fn touch(&self, point: Vec3, reach: f32, wanted: impl Fn(&Object) -> bool) -> Option<Hit> {
-        picking::touch(&self.world, point, reach, wanted)
+        Query::Near(point, reach).in_document(&self.world, wanted)
+    }
+
+    /// Like [`pick`](Self::pick), among all the entities that `wanted` accepts.
+    pub fn pick_entity(&self, ray: Ray, wanted: impl Fn(Entity) -> bool) -> Option<EntityHit> {
+        Query::Along(ray).in_world(&self.world, self.time, wanted)
+    }
+
+    /// Like [`touch`](Self::touch), among all the entities that `wanted` accepts.
+    pub fn touch_entity(
+        &self,
+        point: Vec3,
+        reach: f32,
+        wanted: impl Fn(Entity) -> bool,
+    ) -> Option<EntityHit> {
+        Query::Near(point, reach).in_world(&self.world, self.time, wanted)
     }
 
     /// How far the models and images still loading have come, from 0 to 1.
     pub fn loading(&self) -> Option<f32> {
-        self.library.progress()
+        self.assets.progress()
     }
 
     /// Replaces the contents of a draw list with the objects and avatars, showing these teaching
@@ -185,8 +277,7 @@ impl Scene {
         list.time = self.time;
         list.settings = self.mirror.settings().clone();
         list.warnings = self.warnings.clone();
-        draw::objects(&self.world, views, list);
-        swarm::gather(&self.world, self.time, &mut list.swarms);
+        draw::objects(&self.world, views, &self.assets.jobs, list);
         avatars::draw(&self.world, list);
     }
 

@@ -1,10 +1,11 @@
 //! Finds deformed surfaces along a ray or near a point.
 
-use super::components::{Placed, Shared};
+use super::components::{Placed, Shared, Stack};
 use super::surfaces::Surface;
-use crate::document::{Id, Object};
-use glam::Vec3;
-use hecs::World;
+use crate::document::{Id, Object, Shape};
+use crate::geometry::{Form, PickTree, Source};
+use glam::{Affine3A, Vec3};
+use hecs::{Entity, World};
 
 /// A half line in world space.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,7 +29,7 @@ impl Ray {
     }
 }
 
-/// A point of an object's surface.
+/// A point on one of the document's objects.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Hit {
@@ -40,58 +41,100 @@ pub struct Hit {
     pub distance: f32,
 }
 
-pub(super) fn pick(world: &World, ray: Ray, wanted: impl Fn(&Object) -> bool) -> Option<Hit> {
-    let mut query = world.query::<(&Shared, &Placed, &Surface)>();
-    let candidates = query.iter().filter(|(shared, ..)| wanted(&shared.object));
-    nearest(
-        candidates.filter_map(|(shared, placed, surface)| cast(shared.id, placed, surface, ray)),
-    )
+/// A point on any entity, whether it is the document's or was spawned.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct EntityHit {
+    /// The entity.
+    pub entity: Entity,
+    /// In world space.
+    pub point: Vec3,
+    /// From the start of the ray, or from the point of touch.
+    pub distance: f32,
 }
 
-/// The nearest surface that is within reach, or that closes round the point on all six sides.
-pub(super) fn touch(
-    world: &World,
-    point: Vec3,
-    reach: f32,
-    wanted: impl Fn(&Object) -> bool,
-) -> Option<Hit> {
-    let mut query = world.query::<(&Shared, &Placed, &Surface)>();
-    let candidates = query.iter().filter(|(shared, ..)| wanted(&shared.object));
-    nearest(candidates.filter_map(|(&Shared { id, .. }, placed, surface)| {
-        feel(id, placed, surface, point, reach).or_else(|| {
-            let mut hits = Vec3::AXES
-                .into_iter()
-                .flat_map(|axis| [axis, -axis])
-                .map(|direction| cast(id, placed, surface, Ray { origin: point, direction }));
+/// What is looked for.
+#[derive(Clone, Copy)]
+pub(super) enum Query {
+    Along(Ray),
+    /// A surface within this reach of a point, or one that closes round it on all six sides.
+    Near(Vec3, f32),
+}
+
+/// A point in the world, and its distance.
+type Found = (Vec3, f32);
+
+/// A form, its mesh if it has one, and its map into the world.
+type Part<'a> = (&'a Form, Option<&'a PickTree>, Affine3A);
+
+impl Query {
+    pub fn in_document(self, world: &World, wanted: impl Fn(&Object) -> bool) -> Option<Hit> {
+        let mut query = world.query::<(&Shared, &Placed, &Surface)>();
+        let candidates = query.iter().filter(|(shared, ..)| wanted(&shared.object));
+        let hits = candidates.filter_map(|(shared, placed, surface)| {
+            let (point, distance) = self.on(parts(surface, placed))?;
+            Some(Hit { id: shared.id, point, distance })
+        });
+        hits.min_by(|a, b| a.distance.total_cmp(&b.distance))
+    }
+
+    pub fn in_world(
+        self,
+        world: &World,
+        time: f64,
+        wanted: impl Fn(Entity) -> bool,
+    ) -> Option<EntityHit> {
+        let mut query = world.query::<(Entity, &Placed, &Shape, &Stack, Option<&Surface>)>();
+        let (candidates, mut form) = (query.iter().filter(|it| wanted(it.0)), Form::default());
+        let hits = candidates.filter_map(|(entity, placed, shape, stack, surface)| {
+            let (point, distance) = match surface {
+                Some(surface) => self.on(parts(surface, placed))?,
+                None => {
+                    form.build(Source::Generated(shape.generated()?), &stack.0, time);
+                    self.on(std::iter::once((&form, None, placed.0)))?
+                }
+            };
+            Some(EntityHit { entity, point, distance })
+        });
+        hits.min_by(|a, b| a.distance.total_cmp(&b.distance))
+    }
+
+    fn on<'a>(self, parts: impl Iterator<Item = Part<'a>> + Clone) -> Option<Found> {
+        let along = |ray| nearest(parts.clone().filter_map(|part| cast(part, ray)));
+        let (origin, reach) = match self {
+            Self::Along(ray) => return along(ray),
+            Self::Near(point, reach) => (point, reach),
+        };
+        nearest(parts.clone().filter_map(|part| closest(part, origin, reach))).or_else(|| {
+            let directions = Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]);
+            let mut hits = directions.map(|direction| along(Ray { origin, direction }));
             let first = hits.next()??;
             hits.try_fold(first, |best, hit| nearest([best, hit?].into_iter()))
         })
-    }))
+    }
 }
 
-fn feel(id: Id, placed: &Placed, surface: &Surface, from: Vec3, reach: f32) -> Option<Hit> {
-    nearest(surface.pieces.iter().filter_map(|piece| {
-        let world_from_piece = placed.0 * piece.object_from_piece;
-        let piece_from_world = world_from_piece.inverse();
-        let stretches = Vec3::AXES.map(|axis| piece_from_world.transform_vector3(axis).length());
-        let (own, far) = (piece_from_world.transform_point3(from), Vec3::from(stretches).length());
-        let found = piece.form.nearest(piece.tree.as_deref(), own, reach * far)?;
-        let point = world_from_piece.transform_point3(found);
-        Some(Hit { id, point, distance: point.distance(from) }).filter(|hit| hit.distance <= reach)
-    }))
+fn parts<'a>(surface: &'a Surface, placed: &'a Placed) -> impl Iterator<Item = Part<'a>> + Clone {
+    surface.pieces.iter().map(|it| (&*it.form, it.tree.as_deref(), placed.0 * it.object_from_piece))
 }
 
-fn cast(id: Id, placed: &Placed, surface: &Surface, ray: Ray) -> Option<Hit> {
-    nearest(surface.pieces.iter().filter_map(|piece| {
-        let piece_from_world = (placed.0 * piece.object_from_piece).inverse();
-        let origin = piece_from_world.transform_point3(ray.origin);
-        let (direction, stretch) =
-            piece_from_world.transform_vector3(ray.direction).normalize_and_length();
-        let distance = piece.form.raycast(piece.tree.as_deref(), origin, direction)? / stretch;
-        distance.is_finite().then(|| Hit { id, point: ray.at(distance), distance })
-    }))
+fn closest((form, tree, world_from_part): Part, from: Vec3, reach: f32) -> Option<Found> {
+    let part_from_world = world_from_part.inverse();
+    let stretches = Vec3::AXES.map(|axis| part_from_world.transform_vector3(axis).length());
+    let (own, far) = (part_from_world.transform_point3(from), Vec3::from(stretches).length());
+    let point = world_from_part.transform_point3(form.nearest(tree, own, reach * far)?);
+    Some((point, point.distance(from))).filter(|&(_, distance)| distance <= reach)
 }
 
-fn nearest(hits: impl Iterator<Item = Hit>) -> Option<Hit> {
-    hits.min_by(|a, b| a.distance.total_cmp(&b.distance))
+fn cast((form, tree, world_from_part): Part, ray: Ray) -> Option<Found> {
+    let part_from_world = world_from_part.inverse();
+    let origin = part_from_world.transform_point3(ray.origin);
+    let (direction, stretch) =
+        part_from_world.transform_vector3(ray.direction).normalize_and_length();
+    let distance = form.raycast(tree, origin, direction)? / stretch;
+    distance.is_finite().then(|| (ray.at(distance), distance))
+}
+
+fn nearest(all: impl Iterator<Item = Found>) -> Option<Found> {
+    all.min_by(|a, b| a.1.total_cmp(&b.1))
 }

@@ -3,6 +3,7 @@
 //! A shader is a program, and a bad one can hang a GPU. So one that arrives from a room runs only
 //! if this process has opened the same file itself, or has been told to trust the room.
 
+use super::MeshMaterial;
 use super::components::Stack;
 use super::surfaces::Surface;
 use crate::document::{AssetHash, Assets, Document, ShaderUse, shader_uses};
@@ -71,14 +72,19 @@ impl Shaders {
         })
     }
 
+    pub fn any_may_run(&self) -> bool {
+        !self.files.is_empty()
+    }
+
     /// The system that gives a program to each surface whose shaders may all run.
     pub fn link(&mut self, world: &mut World) {
         if self.files.is_empty() && self.programs.is_empty() {
             return;
         }
         let mut linked = HashSet::new();
-        for (stack, surface) in world.query_mut::<(&Stack, &mut Surface)>() {
-            let uses = shader_uses(&stack.0, &surface.material);
+        for (stack, material, surface) in world.query_mut::<(&Stack, &MeshMaterial, &mut Surface)>()
+        {
+            let uses = shader_uses(&stack.0, material.rest());
             let key = Program::key_of(uses.clone());
             if key != 0 && !self.programs.contains_key(&key) {
                 let bytes = |used: &ShaderUse| Some(&**self.files.get(&used.shader.file.hash()?)?);

@@ -1,15 +1,16 @@
-//! The system that turns shapes, stacks and materials into what can be drawn.
+//! What is made of an entity's shape, stack and material, and kept from frame to frame.
 
-use super::components::{Shared, Stack};
-use super::library::{Library, ModelKey, Prepared};
-use super::spares::Spares;
+use super::MeshMaterial;
+use super::assets::{AssetCache, Loaded, Prepared};
+use super::components::{ModelOptions, Shared, Stack};
+use super::pool::Pool;
 use crate::avatar;
-use crate::document::{Appearance, Limb, Material, Object, Shape};
+use crate::document::{Appearance, Asset, Limb, Object, Shape};
 use crate::geometry::{Bounds, Deformer, Form, Mesh, Path, PickTree, Source, Sphere, Tube};
 use crate::glsl::Program;
 use glam::{Affine3A, Vec3};
 use hecs::World;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 /// One draw's worth of an entity.
 #[derive(Clone)]
@@ -21,46 +22,64 @@ pub(super) struct Piece {
     pub object_from_piece: Affine3A,
 }
 
-/// What an entity looks like, and what has to be rebuilt.
+impl Piece {
+    fn new(tree: Option<&Arc<PickTree>>, appearance: Arc<Appearance>) -> Self {
+        Self {
+            form: Arc::default(),
+            mesh: tree.map(|tree| tree.mesh().clone()),
+            tree: tree.cloned(),
+            appearance,
+            object_from_piece: Affine3A::IDENTITY,
+        }
+    }
+}
+
+/// A point that follows an object: as it was written, and where it came to lie.
+pub(super) struct Followed {
+    pub offset: Vec3,
+    pub resolved: Vec3,
+}
+
+/// What has been made of an entity's components.
+#[derive(Default)]
 pub(super) struct Surface {
     pub pieces: Vec<Piece>,
-    pub material: Box<Material>,
     pub program: Option<Arc<Program>>,
     /// What a label says, as draw lists share it.
     pub text: Arc<str>,
-    pub fit: Option<f32>,
-    pub reshape: bool,
-    pub repaint: bool,
     /// The shape without its stack, made when a teaching view first shows it.
-    pub rest: std::sync::OnceLock<Arc<Form>>,
-    spares: Spares<Form>,
-    model_key: Option<ModelKey>,
+    pub rest: OnceLock<Arc<Form>>,
+    /// In the order of `each_follower`.
+    pub followed: Vec<Followed>,
+    pool: Pool<Form>,
+    fit: Option<f32>,
+    /// The model that has been loaded or has failed, and whether it is subdivided.
+    model_key: Option<(Asset, bool)>,
     model: Option<Arc<Prepared>>,
+    /// The material of the pieces, once they have all its images.
+    painted: Option<MeshMaterial>,
+    /// Whether the forms are those of the document's description.
+    is_as_described: bool,
 }
 
 impl Surface {
-    pub fn new(object: &Object) -> Self {
-        Self {
-            pieces: Vec::new(),
-            material: Box::new(object.material.clone()),
-            program: None,
-            text: Arc::default(),
-            fit: object.fit,
-            reshape: true,
-            repaint: true,
-            rest: Default::default(),
-            spares: Spares::default(),
-            model_key: ModelKey::of(object),
-            model: None,
-        }
+    /// That of a generated shape, for one frame.
+    pub fn transient(
+        shape: &Shape,
+        stack: &[Deformer],
+        material: &MeshMaterial,
+        time: f64,
+    ) -> Self {
+        let piece = shape.generated().map(|_| Piece::new(None, Arc::new(material.appearance())));
+        let mut surface = Self { pieces: piece.into_iter().collect(), ..Self::default() };
+        surface.shape(shape, stack, time);
+        surface
     }
 
-    /// Keeps the materials of an earlier description that had the same, as a drag's has.
-    pub fn reusing(self, old: Surface) -> Self {
-        if (&old.material, old.model_key) != (&self.material, self.model_key) {
-            return self;
-        }
-        Self { pieces: old.pieces, repaint: old.repaint, model: old.model, ..self }
+    /// Notes that the document's description has changed.
+    pub fn forget_shape(&mut self) {
+        self.is_as_described = false;
+        self.followed.clear();
     }
 
     /// The box around the undeformed shape, in the object's space.
@@ -80,39 +99,56 @@ impl Surface {
         Some(Source::Mesh { bounds, scale, offset: -scale * bounds.center().with_y(bounds.min.y) })
     }
 
-    fn paint(&mut self, count: usize, library: &Library) {
-        self.repaint = false;
-        let mut look = |base: &Appearance| {
-            Arc::new(self.material.over(base, |asset| {
-                let image = library.image(asset);
-                self.repaint |= image.is_none();
-                image.flatten()
-            }))
-        };
-        let piece = |tree: Option<&Arc<PickTree>>, appearance| Piece {
-            form: Arc::default(),
-            mesh: tree.map(|tree| tree.mesh().clone()),
-            tree: tree.cloned(),
-            appearance,
-            object_from_piece: Affine3A::IDENTITY,
+    /// Says whether the model is still on its way.
+    fn load(
+        &mut self,
+        wanted: Option<(&Asset, bool)>,
+        shared: Option<&Object>,
+        assets: &mut AssetCache,
+    ) -> bool {
+        if self.model_key.as_ref().map(|(asset, fine)| (asset, *fine)) == wanted {
+            return false;
+        }
+        let loaded =
+            wanted.map_or(Loaded::Failed, |(asset, fine)| assets.model(asset, fine, shared));
+        let is_waiting = matches!(loaded, Loaded::Waiting);
+        self.model = if let Loaded::Ready(model) = loaded { Some(model) } else { None };
+        self.model_key = wanted.filter(|_| !is_waiting).map(|(asset, fine)| (asset.clone(), fine));
+        self.painted = None;
+        is_waiting
+    }
+
+    fn paint(
+        &mut self,
+        count: usize,
+        material: &MeshMaterial,
+        shared: Option<&Object>,
+        assets: &mut AssetCache,
+    ) {
+        let (own, mut is_complete) = (material.get(), true);
+        let mut over = |base: &Appearance| {
+            let (appearance, has_images) = assets.appearance(&own, base, shared);
+            is_complete &= has_images;
+            appearance
         };
         self.pieces = match &self.model {
             Some(model) => {
                 let parts = model.parts.iter().zip(&model.trees);
-                parts.map(|(part, tree)| piece(Some(tree), look(&part.appearance))).collect()
+                parts.map(|(part, tree)| Piece::new(Some(tree), over(&part.appearance))).collect()
             }
-            None => vec![piece(None, look(&Appearance::default())); count],
+            None => vec![Piece::new(None, over(&Appearance::default())); count],
         };
+        self.painted = is_complete.then(|| material.clone());
     }
 
     fn shape(&mut self, shape: &Shape, stack: &[Deformer], time: f64) {
         self.rest.take();
         if let Shape::Limb(limb) = shape {
-            return pose_limb(limb, &mut self.pieces, &mut self.spares);
+            return pose_limb(limb, &mut self.pieces, &mut self.pool);
         }
         let Some(source) = self.source(shape) else { return };
         let Some((first, others)) = self.pieces.split_first_mut() else { return };
-        self.spares.writable(&mut first.form).build(source, stack, time);
+        self.pool.writable(&mut first.form).build(source, stack, time);
         first.object_from_piece = Affine3A::IDENTITY;
         others.iter_mut().for_each(|piece| piece.form = first.form.clone());
     }
@@ -121,29 +157,36 @@ impl Surface {
 /// Two bones and three joints.
 const LIMB_PIECES: usize = 5;
 
-fn pose_limb(limb: &Limb, pieces: &mut [Piece], spares: &mut Spares<Form>) {
+fn pose_limb(limb: &Limb, pieces: &mut [Piece], pool: &mut Pool<Form>) {
     let Ok(bones) = avatar::Limb::new(limb.upper, limb.lower) else { return };
     let reach = bones.reach(Vec3::ZERO, limb.target.at, limb.pole.at);
     let joints = [(Vec3::ZERO, 1.0), (reach.joint, 0.8), (reach.end, 0.6)];
     let (balls, rods) = pieces.split_at_mut(joints.len());
     for (piece, (center, size)) in balls.iter_mut().zip(joints) {
         let ball = Sphere::default().radius(1.25 * size * limb.radius);
-        spares.writable(&mut piece.form).build(Source::Generated(&ball), &[], 0.0);
+        pool.writable(&mut piece.form).build(Source::Generated(&ball), &[], 0.0);
         piece.object_from_piece = Affine3A::from_translation(center);
     }
     for (piece, &[(from, thick), (to, thin)]) in rods.iter_mut().zip(joints.array_windows()) {
         let rod = Tube::along(Path::straight(from, to))
             .radii(vec![thick * limb.radius, thin * limb.radius]);
-        spares.writable(&mut piece.form).build(Source::Generated(&rod), &[], 0.0);
+        pool.writable(&mut piece.form).build(Source::Generated(&rod), &[], 0.0);
     }
 }
 
-/// Rebuilds what has changed. An entity outside the document may change at any time, so it always has.
-pub(super) fn build(world: &mut World, library: &mut Library, time: f64) {
-    type Drawn<'a> = (&'a Shape, &'a Stack, &'a mut Surface, hecs::Satisfies<&'a Shared>);
-    for (shape, stack, surface, shared) in world.query_mut::<Drawn>() {
-        if let (None, Some(key)) = (&surface.model, surface.model_key) {
-            surface.model = library.model(key).flatten();
+/// Rebuilds what has changed. Only the document's objects have a description to compare with.
+pub(super) fn build(world: &mut World, assets: &mut AssetCache, time: f64) {
+    type Optional<'a> = (Option<&'a Shared>, Option<&'a ModelOptions>);
+    type Built<'a> = (&'a mut Surface, &'a Shape, &'a Stack, &'a MeshMaterial, Optional<'a>);
+    for (surface, shape, Stack(stack), material, (shared, options)) in world.query_mut::<Built>() {
+        let shared = shared.map(|shared| &*shared.object);
+        let ModelOptions { fit, subdivide } = options.copied().unwrap_or_default();
+        let model = match shape {
+            Shape::Model(asset) => Some((asset, subdivide && !stack.is_empty())),
+            _ => None,
+        };
+        if surface.load(model, shared, assets) {
+            assets.request_images(material.rest(), shared);
         }
         if let Shape::Label(label) = shape
             && *surface.text != *label.text
@@ -156,14 +199,22 @@ pub(super) fn build(world: &mut World, library: &mut Library, time: f64) {
             Shape::Limb(_) => LIMB_PIECES,
             _ => 1,
         };
-        let repaint = surface.repaint || surface.pieces.len() != count;
-        if repaint {
-            surface.paint(count, library);
+        if count == 0 {
+            surface.pieces.clear();
+            continue;
         }
-        let animated = || surface.pieces.first().is_some_and(|piece| piece.form.animated());
-        if !shared || repaint || surface.reshape || animated() {
-            surface.shape(shape, &stack.0, time);
-            surface.reshape = false;
+        let is_painted = surface.pieces.len() == count
+            && surface.painted.as_ref().is_some_and(|it| it.is(material));
+        if !is_painted {
+            surface.paint(count, material, shared, assets);
+        }
+        let is_as_described =
+            shared.is_some_and(|it| (&it.shape, &it.deform, it.fit) == (shape, stack, fit));
+        if !(is_painted && is_as_described && surface.is_as_described)
+            || surface.pieces[0].form.animated()
+        {
+            (surface.is_as_described, surface.fit) = (is_as_described, fit);
+            surface.shape(shape, stack, time);
         }
     }
 }

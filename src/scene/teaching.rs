@@ -1,7 +1,7 @@
 //! The teaching views: wireframes, normals, moving frames, control polygons and ghosts.
 
 use super::surfaces::Surface;
-use super::{DrawList, Item, Line, Style};
+use super::{DrawList, Item, Line, MeshMaterial, Shared, Style};
 use crate::document::{Shape, View};
 use crate::geometry::{Deformer, Form, Grid, Mesh, Path, Vertex};
 use glam::{Affine3A, Vec3, Vec4};
@@ -19,13 +19,13 @@ const FRAMES: usize = 17;
 const MOST_WORK: u64 = 250_000;
 
 /// Thins all the normals and frames of a draw list alike, when they are too much work.
-pub(super) struct Ration {
+pub(super) struct LineBudget {
     share: f64,
     /// Work that is owed but too little for a line, which goes to the next object.
     carried: f64,
 }
 
-impl Ration {
+impl LineBudget {
     pub fn new(wanted_work: u64) -> Self {
         Self { share: MOST_WORK as f64 / wanted_work as f64, carried: 0.0 }
     }
@@ -51,6 +51,8 @@ impl Ration {
 pub(super) struct Subject<'a> {
     pub shape: &'a Shape,
     pub stack: &'a [Deformer],
+    pub material: &'a MeshMaterial,
+    pub shared: Option<&'a Shared>,
     pub surface: &'a Surface,
     pub placed: Affine3A,
     /// Those that the person, the scene and the object ask for.
@@ -89,15 +91,15 @@ impl Subject<'_> {
     }
 
     /// Adds the views that it shows. Its own items are those of the list from `first` on.
-    pub fn annotate(&self, first: usize, ration: &mut Ration, list: &mut DrawList) {
+    pub fn annotate(&self, first: usize, budget: &mut LineBudget, list: &mut DrawList) {
         let shows = |view| self.shows(view);
         let size = self.surface.rest_bounds().transformed(&self.placed).size().length();
         for index in first..list.items.len() {
             let item = Item { casts_shadow: false, ..list.items[index].clone() };
             let (vertices, wanted) = self.normals(&item.form, item.mesh.as_deref());
-            normals(&item, vertices.spread(ration.take(wanted, &item.form)), 0.04 * size, list);
+            normals(&item, vertices.spread(budget.take(wanted, &item.form)), 0.04 * size, list);
             if index == first {
-                frames(&item, ration.take(self.frames(&item.form), &item.form), 0.12 * size, list);
+                frames(&item, budget.take(self.frames(&item.form), &item.form), 0.12 * size, list);
             }
             if let Some(form) = shows(View::Rest).then(|| self.rest()).flatten() {
                 let tint = Vec4::new(0.75, 0.85, 1.0, 0.3);
@@ -146,7 +148,7 @@ impl Vertices<'_> {
     }
 }
 
-fn whisker(item: &Item, from: Vec3, direction: Vec3, length: f32, color: Vec4) -> Line {
+fn segment(item: &Item, from: Vec3, direction: Vec3, length: f32, color: Vec4) -> Line {
     let from = item.world_from_object.transform_point3(from);
     Line { ends: [from, from + length * direction.normalize_or_zero()], color, revealed: false }
 }
@@ -157,8 +159,8 @@ fn normals(item: &Item, at: impl Iterator<Item = Vertex>, length: f32, list: &mu
     for rest in at {
         let vertex = item.form.apply(&rest);
         let tangent = linear * vertex.tangent().truncate();
-        list.lines.push(whisker(item, vertex.position, for_normals * vertex.normal, length, BLUE));
-        list.lines.push(whisker(item, vertex.position, tangent, 0.6 * length, RED));
+        list.lines.push(segment(item, vertex.position, for_normals * vertex.normal, length, BLUE));
+        list.lines.push(segment(item, vertex.position, tangent, 0.6 * length, RED));
     }
 }
 
@@ -168,7 +170,7 @@ fn frames(item: &Item, count: usize, length: f32, list: &mut DrawList) {
             [(normal, 1.0, RED), (tangent, 0.4, GREEN), (binormal, 1.0, BLUE)]
         {
             let axis = item.world_from_object.transform_vector3(axis);
-            let line = whisker(item, position, axis, scale * length, color);
+            let line = segment(item, position, axis, scale * length, color);
             list.lines.push(Line { revealed: true, ..line });
         }
     }

@@ -83,7 +83,7 @@ fn only_the_pipelines_in_use_are_built() {
 }
 
 #[test]
-fn a_shape_is_cut_by_its_error_on_screen() {
+fn a_shape_is_tessellated_by_its_error_on_screen() {
     let mut stage = Stage::new();
     stage.size = UVec2::splat(512);
     let triangles = [2.0, 8.0, 64.0].map(|distance: f32| {
@@ -117,7 +117,12 @@ fn a_steady_frame_allocates_nothing() {
 #[track_caller]
 pub fn assert_steady_frames_allocate_nothing(stage: &mut Stage) {
     let (target, eyes) = (stage.renderer.offscreen(stage.size, 1).unwrap(), [stage.eye()]);
-    let mut frames = || (0..4).for_each(|_| drop(stage.renderer.draw(&stage.list, &eyes, &target)));
+    let mut frames = || {
+        for _ in 0..4 {
+            let drawn = stage.renderer.draw(&stage.list, &eyes, &target).unwrap();
+            assert!(drawn.triangles > 0, "an empty frame would show nothing");
+        }
+    };
     frames();
     let before = ALLOCATIONS.get();
     frames();

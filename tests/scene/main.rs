@@ -2,6 +2,7 @@
 
 mod at_a_desk;
 mod edits;
+mod entities;
 mod in_a_headset;
 mod lessons;
 mod merging;

@@ -1,8 +1,7 @@
 //! Keeps the layout of each text, and has new ones made off the frame thread.
 
 use super::layout::{Fonts, Layout};
-use crate::render::Error;
-use crate::render::workers::{Later, Workers};
+use crate::jobs::{Jobs, Queue, Task};
 use crate::scene::Text;
 use glam::Vec3A;
 use std::collections::HashMap;
@@ -19,7 +18,7 @@ const SAME_PLACE: f32 = 5.0;
 struct Place {
     position: Vec3A,
     shown: Option<Arc<Layout>>,
-    coming: Option<Later<Arc<Layout>>>,
+    coming: Option<Key>,
 }
 
 /// The words, and the bits of their width in ems.
@@ -28,7 +27,7 @@ type Key = (Arc<str>, Option<u32>);
 pub(super) struct LayoutCache {
     fonts: Arc<Fonts>,
     /// With the number of frames for which each has gone unused.
-    all: HashMap<Key, (Later<Arc<Layout>>, u32)>,
+    all: HashMap<Key, (Task<Arc<Layout>>, u32)>,
     places: Vec<Place>,
 }
 
@@ -38,12 +37,7 @@ impl LayoutCache {
     }
 
     /// Brings the layouts up to date. Gives the number that are not yet.
-    pub fn update(
-        &mut self,
-        texts: &[Text],
-        workers: &Workers,
-        wait: bool,
-    ) -> Result<usize, Error> {
+    pub fn update(&mut self, texts: &[Text], jobs: &Jobs, wait: bool) -> usize {
         self.all.retain(|_, (_, idle)| {
             *idle += 1;
             *idle < LIFE
@@ -56,10 +50,13 @@ impl LayoutCache {
                 *place = Place::default();
             }
             place.position = position;
-            if let Some(ready) =
-                place.coming.as_ref().map(|it| it.get(false)).transpose()?.flatten()
+            if let Some(key) = place.coming.take()
+                && let Some((layout, _)) = self.all.get_mut(&key)
             {
-                (place.shown, place.coming) = (Some(ready.clone()), None);
+                match layout.get(false) {
+                    Some(ready) => place.shown = ready.clone().ok(),
+                    None => place.coming = Some(key),
+                }
             }
 
             let width = text.width.map(|width| width / text.size).filter(|ems| ems.is_finite());
@@ -68,17 +65,17 @@ impl LayoutCache {
                 waiting += 1;
                 continue;
             }
-            let (layout, idle) = self.all.entry(key).or_insert_with(|| {
+            let (layout, idle) = self.all.entry(key.clone()).or_insert_with(|| {
                 let (fonts, words) = (self.fonts.clone(), text.text.clone());
-                (workers.run(move || Ok(Arc::new(fonts.lay_out(&words, width)))), 0)
+                (jobs.spawn(Queue::Drawing, move || Arc::new(fonts.lay_out(&words, width))), 0)
             });
             *idle = 0;
-            let ready = layout.get(wait)?.cloned();
-            place.coming = ready.is_none().then(|| layout.clone());
-            waiting += usize::from(ready.is_none());
-            place.shown = ready.or(place.shown.take());
+            match layout.get(wait) {
+                Some(ready) => (place.shown, place.coming) = (ready.clone().ok(), None),
+                None => (place.coming, waiting) = (Some(key), waiting + 1),
+            }
         }
-        Ok(waiting)
+        waiting
     }
 
     /// For each of the texts, what it shows.

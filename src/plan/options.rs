@@ -1,6 +1,5 @@
 //! What a renderer is told, and what it tells.
 
-use crate::gpu::Image;
 use glam::UVec2;
 use std::time::Duration;
 
@@ -37,9 +36,13 @@ impl Options {
     pub fn pictures() -> Self {
         Self { complete: true, ..Self::default() }
     }
+
+    pub(crate) fn multisamples(&self) -> bool {
+        self.multisample && self.quality.smooth_edges
+    }
 }
 
-/// What can be given up for speed. A [`Governor`](super::Governor) chooses it from frame times.
+/// What can be given up for speed. An app chooses it from frame times.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Quality {
@@ -57,26 +60,6 @@ pub struct Quality {
 impl Default for Quality {
     fn default() -> Self {
         Self { tolerance: 0.3, fine_shadows: true, resolution: 1.0, smooth_edges: true }
-    }
-}
-
-/// Where a frame is drawn.
-#[derive(Clone, Copy)]
-#[non_exhaustive]
-pub struct Target<'a> {
-    /// An sRGB colour attachment with a layer for each eye. Its contents are replaced, and it is
-    /// left in [`Use::Color`](crate::gpu::Use::Color).
-    pub color: &'a Image,
-    /// A depth attachment of the same shape, which is left in [`Use::Depth`](crate::gpu::Use::Depth)
-    /// holding near ÷ distance. With multisampling, it needs [`crate::gpu::Gpu::resolves_depth`].
-    pub depth: Option<&'a Image>,
-    /// Whether this is a free camera, which shows what a person cannot see of themselves.
-    pub onlooker: bool,
-}
-
-impl<'a> From<&'a Image> for Target<'a> {
-    fn from(color: &'a Image) -> Self {
-        Self { color, depth: None, onlooker: false }
     }
 }
 
@@ -106,4 +89,22 @@ pub struct Statistics {
     pub gpu_shadows: Duration,
     /// The GPU's time on the eyes, in that frame.
     pub gpu_eyes: Duration,
+}
+
+/// What a plan must know of the back end that executes it.
+#[derive(Clone, Copy, Debug)]
+pub struct Capabilities {
+    /// The most parameter rows that one draw can read.
+    pub page_rows: usize,
+    /// Whether samples lie at the standard places, with eight bits of precision within a pixel.
+    pub standard_samples: bool,
+    /// Whether the "GPU" is a program on the CPU.
+    pub software: bool,
+}
+
+impl Default for Capabilities {
+    /// The least that a GPU offers.
+    fn default() -> Self {
+        Self { page_rows: 1 << 16, standard_samples: false, software: false }
+    }
 }

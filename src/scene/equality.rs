@@ -1,25 +1,27 @@
 //! Whether two draw lists give the same picture, so that a still scene costs a laptop nothing.
 
 use crate::document::Appearance;
-use crate::scene::swarm::Swarm;
+use crate::scene::chunk::InstanceChunk;
 use crate::scene::{DrawList, Item, Text};
 use std::sync::Arc;
 
-/// It may take equal lists for different ones, but never the reverse.
-pub(super) fn same_picture(a: &DrawList, b: &DrawList) -> bool {
-    let DrawList { time: _, settings, items, texts, lines, swarms, warnings: _ } = a;
-    (items.len(), texts.len()) == (b.items.len(), b.texts.len())
-        && *settings == b.settings
-        && *lines == b.lines
-        && swarms.len() == b.swarms.len()
-        && swarms.iter().zip(&b.swarms).all(|(a, b)| same_swarm(a, b))
-        && items.iter().zip(&b.items).all(|(a, b)| same_item(a, b))
-        && texts.iter().zip(&b.texts).all(|(a, b)| same_text(a, b))
+impl DrawList {
+    /// It may take equal lists for different ones, but never the reverse.
+    #[doc(hidden)]
+    pub fn shows_the_same_as(&self, other: &Self) -> bool {
+        let DrawList { time: _, settings, items, texts, lines, chunks, warnings: _ } = self;
+        (items.len(), texts.len()) == (other.items.len(), other.texts.len())
+            && *settings == other.settings
+            && *lines == other.lines
+            && chunks.len() == other.chunks.len()
+            && chunks.iter().zip(&other.chunks).all(|(a, b)| same_chunk(a, b))
+            && items.iter().zip(&other.items).all(|(a, b)| same_item(a, b))
+            && texts.iter().zip(&other.texts).all(|(a, b)| same_text(a, b))
+    }
 }
 
-fn same_swarm(a: &Swarm, b: &Swarm) -> bool {
-    (&a.members, &a.rows, a.kinds.len()) == (&b.members, &b.rows, b.kinds.len())
-        && a.kinds.iter().zip(&b.kinds).all(|(a, b)| a.1 == b.1 && same_item(&a.0, &b.0))
+fn same_chunk(a: &InstanceChunk, b: &InstanceChunk) -> bool {
+    a.packed == b.packed && a.items.iter().zip(&b.items).all(|(a, b)| same_item(a, b))
 }
 
 fn same_item(a: &Item, b: &Item) -> bool {
@@ -71,7 +73,7 @@ mod tests {
             scene.draw(&[], &mut list);
             list
         });
-        same_picture(&before, &after)
+        before.shows_the_same_as(&after)
     }
 
     #[test]

@@ -4,7 +4,7 @@ use crate::geometry::Variant;
 
 /// Which shaders run, and what they make of a surface.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(super) enum Look {
+pub enum Technique {
     Physical,
     Simple,
     Unlit,
@@ -22,7 +22,7 @@ pub(super) enum Look {
 }
 
 /// The parts of the shaders that a pipeline keeps.
-pub(super) mod feature {
+pub(crate) mod feature {
     pub const SHADOWS: u32 = 1 << 0;
     pub const SOFT_SHADOWS: u32 = 1 << 1;
     pub const GLOW: u32 = 1 << 2;
@@ -51,14 +51,15 @@ pub(super) mod feature {
 
 /// Which sides of its triangles a surface shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(super) enum Faces {
+pub enum Faces {
     Back,
     Front,
     Both,
 }
 
 /// How much of the surface shaders was compiled in. Less is quicker to load and to draw with.
-pub(super) enum Kit {
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ShaderVariant {
     /// No deformers, and only a colour and a normal for each pixel.
     Bare,
     /// No images or patterns.
@@ -67,8 +68,8 @@ pub(super) enum Kit {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(super) struct Recipe {
-    pub look: Look,
+pub struct PipelineKey {
+    pub technique: Technique,
     pub variant: Variant,
     pub features: u32,
     pub faces: Faces,
@@ -77,11 +78,11 @@ pub(super) struct Recipe {
     pub program: u32,
 }
 
-impl Recipe {
+impl PipelineKey {
     /// For something other than a surface.
-    pub fn plain(look: Look, features: u32) -> Self {
+    pub fn plain(technique: Technique, features: u32) -> Self {
         Self {
-            look,
+            technique,
             variant: Variant::default(),
             features,
             faces: Faces::Both,
@@ -95,27 +96,30 @@ impl Recipe {
     }
 
     /// The smallest that can draw this surface.
-    pub fn kit(self) -> Kit {
+    pub fn shader_variant(self) -> ShaderVariant {
         use feature::*;
-        let bare_look = matches!(self.look, Look::Simple | Look::Unlit | Look::Wire | Look::Shadow);
-        if self.look == Look::Probe
+        let is_bare = matches!(
+            self.technique,
+            Technique::Simple | Technique::Unlit | Technique::Wire | Technique::Shadow
+        );
+        if self.technique == Technique::Probe
             || self.program != 0
             || self.has(MAPS | PAINT | BUMP | CHEQUER | CUTOUT)
         {
-            Kit::Full
-        } else if bare_look && self.variant.stack == 0 && !self.has(GLOW | VERTEX_COLORS) {
-            Kit::Bare
+            ShaderVariant::Full
+        } else if is_bare && self.variant.stack == 0 && !self.has(GLOW | VERTEX_COLORS) {
+            ShaderVariant::Bare
         } else {
-            Kit::Plain
+            ShaderVariant::Plain
         }
     }
 
-    /// How unlike `wanted` this would draw, if it can stand in while that is being compiled.
-    pub fn standing_in_for(self, wanted: Self) -> Option<u32> {
+    /// How differently it would draw, if it can be the fallback while `wanted` is compiled.
+    pub fn as_fallback_for(self, wanted: Self) -> Option<u32> {
         let extra = self.features & !wanted.features & !feature::HARMLESS;
-        let same_shape = (self.look, self.variant) == (wanted.look, wanted.variant);
-        let unlike = (self.features ^ wanted.features).count_ones()
+        let same_shape = (self.technique, self.variant) == (wanted.technique, wanted.variant);
+        let difference = (self.features ^ wanted.features).count_ones()
             + 32 * u32::from(self.program != wanted.program);
-        (same_shape && extra == 0 && self.mirrored == wanted.mirrored).then_some(unlike)
+        (same_shape && extra == 0 && self.mirrored == wanted.mirrored).then_some(difference)
     }
 }

@@ -1,18 +1,18 @@
-//! Culls once for both eyes, and chooses how finely each shape is cut.
+//! Culls once for both eyes, and chooses how finely each shape is tessellated.
 
-use super::eye::Sight;
-use super::material::Setting;
+use super::frustum::Frustum;
+use super::material::FrameFeatures;
 use crate::geometry::Corners;
 use crate::scene::{Audience, Item, Style};
 use glam::{Quat, Vec3};
 
-/// Nothing is cut more finely than it would be at this distance, in metres.
+/// Nothing is tessellated more finely than it would be at this distance, in metres.
 const NEAREST: f32 = 0.15;
 
 /// How one frame looks at a draw list.
-pub(super) struct Viewing<'a> {
-    pub sight: &'a Sight,
-    pub setting: Setting,
+pub(super) struct Viewer<'a> {
+    pub frustum: &'a Frustum,
+    pub features: FrameFeatures,
     /// In pixels.
     pub tolerance: f32,
     pub onlooker: bool,
@@ -24,7 +24,7 @@ pub(super) struct Viewing<'a> {
 
 /// How far away something is, and whether it is in view or casts a shadow.
 #[derive(Clone, Copy)]
-pub(super) struct Sighting {
+pub(super) struct Visibility {
     pub distance: f32,
     pub seen: bool,
     /// Whether it has a shadow, which the shadow map is fitted to even when it is out of view, so
@@ -34,33 +34,34 @@ pub(super) struct Sighting {
     pub casts: bool,
 }
 
-impl Sighting {
+impl Visibility {
     #[inline]
     pub fn is_drawn(self) -> bool {
         self.seen || self.casts
     }
 }
 
-impl Viewing<'_> {
+impl Viewer<'_> {
     /// In metres.
     #[inline]
     pub fn tolerance_at(&self, distance: f32) -> f32 {
-        self.tolerance * self.sight.pixel_angle * distance.max(NEAREST)
+        self.tolerance * self.frustum.pixel_angle * distance.max(NEAREST)
     }
 
     /// None if it is out of view and has no shadow.
     #[inline(always)]
-    pub fn sighting(&self, item: &Item, bounds: Corners) -> Option<Sighting> {
+    pub fn visibility(&self, item: &Item, bounds: Corners) -> Option<Visibility> {
         if !(bounds.min + bounds.max).is_finite() {
             return None;
         }
-        let distance = self.sight.distance(bounds);
+        let distance = self.frustum.distance(bounds);
         let seen = (self.onlooker || item.audience == Audience::Everyone)
-            && self.sight.sees(bounds)
-            && (item.style == Style::Wireframe || !self.sight.slips_through(bounds, distance));
+            && self.frustum.sees(bounds)
+            && (item.style == Style::Wireframe
+                || !self.frustum.misses_all_samples(bounds, distance));
         let solid = !matches!(item.style, Style::Wireframe | Style::Ghost);
-        let has_shadow = self.setting.shadows != 0 && item.casts_shadow && solid;
-        let casts = has_shadow && (seen || self.sight.sees_swept(bounds, -self.to_sun));
-        (seen || has_shadow).then_some(Sighting { distance, seen, has_shadow, casts })
+        let has_shadow = self.features.shadows != 0 && item.casts_shadow && solid;
+        let casts = has_shadow && (seen || self.frustum.sees_swept(bounds, -self.to_sun));
+        (seen || has_shadow).then_some(Visibility { distance, seen, has_shadow, casts })
     }
 }

@@ -5,15 +5,15 @@ mod cache;
 mod field;
 mod layout;
 
-use super::Error;
-use super::viewing::Viewing;
-use super::workers::Workers;
+pub use atlas::{ATLAS_SIZE, Glyph};
+
+use super::instance::Quad;
+use super::visibility::Viewer;
 use crate::document::Facing;
 use crate::geometry::Bounds;
-use crate::gpu::{BindingLayout, Bindings, Recorder};
+use crate::jobs::Jobs;
 use crate::scene::{Audience, Text};
 use atlas::Atlas;
-use bytemuck::{Pod, Zeroable};
 use cache::LayoutCache;
 use glam::{Quat, Vec2, Vec3, Vec4};
 use std::ops::Range;
@@ -23,25 +23,14 @@ const PADDING: Vec2 = Vec2::new(0.55, 0.22);
 /// A full atlas starts afresh with the glyphs in view, but not more often than this, in frames.
 const ATLAS_REST: u32 = 90;
 
-/// A glyph or a plate, as `shaders/text.vert` reads it.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub(super) struct Quad {
-    corner: Vec3,
-    right: Vec3,
-    down: Vec3,
-    area: [Vec2; 2],
-    color: [f32; 4],
-}
-
 /// Where a label stands in the world. Each axis is one em long.
-struct Sheet {
+struct Billboard {
     middle: Vec3,
     right: Vec3,
     down: Vec3,
 }
 
-impl Sheet {
+impl Billboard {
     /// `screen` is the orientation of a flat view, in which text is clearest when parallel to it.
     fn new(text: &Text, viewer: Vec3, screen: Option<Quat>) -> Self {
         let (axes, middle) =
@@ -77,10 +66,8 @@ impl Sheet {
 }
 
 pub(super) struct Labels {
-    maps_layout: BindingLayout,
     layouts: LayoutCache,
-    /// Made when the first label is seen.
-    atlas: Option<Atlas>,
+    atlas: Atlas,
     atlas_age: u32,
     quads: Vec<Quad>,
     /// The distance and the quads of each label in view.
@@ -88,11 +75,10 @@ pub(super) struct Labels {
 }
 
 impl Labels {
-    pub fn new(maps_layout: &BindingLayout) -> Self {
+    pub fn new() -> Self {
         Self {
-            maps_layout: maps_layout.clone(),
             layouts: LayoutCache::new(),
-            atlas: None,
+            atlas: Atlas::default(),
             atlas_age: 0,
             quads: Vec::new(),
             labels: Vec::new(),
@@ -100,62 +86,45 @@ impl Labels {
     }
 
     /// Makes the quads of the labels in view. Gives the number of labels that are not up to date.
-    pub fn gather(
-        &mut self,
-        texts: &[Text],
-        viewing: &Viewing,
-        recorder: &mut Recorder,
-        workers: &Workers,
-        wait: bool,
-    ) -> Result<usize, Error> {
-        let waiting = self.layouts.update(texts, workers, wait)?;
+    pub fn gather(&mut self, texts: &[Text], viewer: &Viewer, jobs: &Jobs, wait: bool) -> usize {
+        let waiting = self.layouts.update(texts, jobs, wait);
         self.atlas_age = self.atlas_age.saturating_add(1);
-        self.place(texts, viewing, recorder)?;
-        let may_clear = wait || self.atlas_age > ATLAS_REST;
-        if let Some(atlas) = self.atlas.as_mut().filter(|atlas| atlas.full && may_clear) {
-            atlas.clear();
-            self.atlas_age = 0;
-            self.place(texts, viewing, recorder)?;
+        self.atlas.new.clear();
+        self.place(texts, viewer);
+        if self.atlas.full && (wait || self.atlas_age > ATLAS_REST) {
+            (self.atlas, self.atlas_age) = (Atlas::default(), 0);
+            self.place(texts, viewer);
         }
         self.labels.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(a.1.start.cmp(&b.1.start)));
-        Ok(waiting)
+        waiting
     }
 
-    fn place(&mut self, texts: &[Text], viewing: &Viewing, to: &mut Recorder) -> Result<(), Error> {
+    fn place(&mut self, texts: &[Text], viewer: &Viewer) {
         self.quads.clear();
         self.labels.clear();
-        let sight = viewing.sight;
+        let frustum = viewer.frustum;
         for (text, layout) in texts.iter().zip(self.layouts.shown()) {
             let Some(layout) = layout.filter(|layout| !layout.glyphs.is_empty()) else { continue };
-            let sheet = Sheet::new(text, sight.position, viewing.screen);
+            let billboard = Billboard::new(text, frustum.position, viewer.screen);
             let half = layout.size / 2.0 + PADDING;
-            let allowed = viewing.onlooker || text.audience == Audience::Everyone;
-            if !allowed || !sight.sees(sheet.bounds(half).into()) {
+            let allowed = viewer.onlooker || text.audience == Audience::Everyone;
+            if !allowed || !frustum.sees(billboard.bounds(half).into()) {
                 continue;
             }
-            let atlas = match &mut self.atlas {
-                Some(atlas) => atlas,
-                none => none.insert(Atlas::new(&self.maps_layout, to)?),
-            };
             let first = self.quads.len();
             if text.plate.w > 0.0 {
-                self.quads.push(sheet.quad(-half, 2.0 * half, [-half, half], text.plate));
+                self.quads.push(billboard.quad(-half, 2.0 * half, [-half, half], text.plate));
             }
             for (corner, field) in &layout.glyphs {
-                if let Some(offset) = atlas.place(field, to)? {
+                if let Some(offset) = self.atlas.place(field) {
                     let area = [offset.as_vec2(), (offset + field.size).as_vec2()];
                     let size = field.size.as_vec2() / field::EM;
-                    self.quads.push(sheet.quad(*corner, size, area, text.color));
+                    self.quads.push(billboard.quad(*corner, size, area, text.color));
                 }
             }
-            self.labels.push((sheet.middle.distance(sight.position), first..self.quads.len()));
+            self.labels
+                .push((billboard.middle.distance(frustum.position), first..self.quads.len()));
         }
-        self.atlas.iter_mut().for_each(|atlas| atlas.finish(to));
-        Ok(())
-    }
-
-    pub fn quads(&self) -> &[Quad] {
-        &self.quads
     }
 
     /// Each label's distance and quads.
@@ -163,7 +132,7 @@ impl Labels {
         self.labels.iter().map(|(distance, quads)| (*distance, &self.quads[quads.clone()]))
     }
 
-    pub fn bindings(&self) -> Option<&Bindings> {
-        self.atlas.as_ref().map(|atlas| &atlas.bindings)
+    pub fn new_glyphs(&self) -> &[Glyph] {
+        &self.atlas.new
     }
 }

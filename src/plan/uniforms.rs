@@ -1,8 +1,8 @@
 //! The numbers that hold for a whole frame. Twin: `Frame` in `shaders/frame.glsl`.
 
 use super::Eye;
-use super::eye::Sight;
-use super::shadow::Fit;
+use super::frustum::Frustum;
+use super::shadow::ShadowFit;
 use crate::document::Settings;
 use bytemuck::{Pod, Zeroable};
 use glam::{Mat4, UVec2, Vec2, Vec3, Vec4};
@@ -15,7 +15,7 @@ const SKY_SATURATION: f32 = 0.45;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct Uniforms {
+pub struct Uniforms {
     clip_from_world: [Mat4; 2],
     ray_from_clip: [Mat4; 2],
     shadow_from_world: Mat4,
@@ -39,13 +39,13 @@ pub(super) struct Uniforms {
 }
 
 impl Uniforms {
-    pub fn new(
+    pub(super) fn new(
         settings: &Settings,
         eyes: [Eye; 2],
-        sight: &Sight,
+        frustum: &Frustum,
         size: UVec2,
         near: f32,
-        shadow: Option<Fit>,
+        shadow: Option<ShadowFit>,
     ) -> Self {
         let Settings { sun, sky, floor, .. } = settings;
         let (top, horizon, floor_color) =
@@ -82,7 +82,7 @@ impl Uniforms {
             sky_horizon: horizon,
             shadow_size: (shadow.width / shadow.texel.max(f32::MIN_POSITIVE)).round(),
             ground,
-            pixel_angle: sight.pixel_angle,
+            pixel_angle: frustum.pixel_angle,
             floor_color,
             floor_grid: f32::from(floor.grid),
             haze: sky.background.map_or(horizon, |color| color.linear()).extend(0.0),

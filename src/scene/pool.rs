@@ -7,9 +7,9 @@ const MOST: usize = 24;
 
 /// Earlier values, which a reader may still hold.
 #[derive(Default)]
-pub(crate) struct Spares<T>(Vec<Arc<T>>);
+pub(crate) struct Pool<T>(Vec<Arc<T>>);
 
-impl<T: Default> Spares<T> {
+impl<T: Default> Pool<T> {
     /// Gives `current` to overwrite. If a reader holds it, it is first swapped for one that none does.
     #[inline]
     pub fn writable<'a>(&mut self, current: &'a mut Arc<T>) -> &'a mut T {

@@ -1,12 +1,10 @@
 //! The buffers that one frame in flight has to itself.
 
 use super::Error;
-use super::records::Records;
-use super::shadow::ShadowMap;
-use super::uniforms::Uniforms;
+use super::shadow_map::ShadowMap;
 use crate::gpu::vk::BufferUsageFlags as Usage;
 use crate::gpu::{BindingLayout, Bindings, Bound, Buffer, Gpu, Image, Memory};
-use crate::scene::swarm::Swarm;
+use crate::plan::Uniforms;
 use glam::Vec4;
 
 /// Written only while the GPU is not reading them. They grow, and never shrink.
@@ -17,9 +15,9 @@ pub(super) struct FrameBuffers {
     pages: Vec<Page>,
 }
 
-/// One page of the records, and the shaders' first set for it.
+/// One page of the parameter rows, and the shaders' first set for it.
 struct Page {
-    records: Buffer,
+    rows: Buffer,
     /// With the shadow map that they bind.
     bindings: Option<(Bindings, Image)>,
 }
@@ -35,36 +33,36 @@ impl FrameBuffers {
         })
     }
 
-    /// Makes room for this many bytes of instances, and one more so that their end can be bound.
-    pub fn reserve_instances(&mut self, bytes: usize) -> Result<(), Error> {
+    pub fn write_instances<'a>(
+        &mut self,
+        parts: impl Iterator<Item = &'a [u8]> + Clone,
+    ) -> Result<(), Error> {
+        let bytes: usize = parts.clone().map(<[u8]>::len).sum();
+        // One byte is spare, so that their end can be bound.
         if bytes >= self.instances.size() {
             self.instances =
                 Buffer::new(&self.gpu, bytes * 3 / 2, Usage::VERTEX_BUFFER, Memory::Upload)?;
         }
+        write_parts(&mut self.instances, parts);
         Ok(())
     }
 
-    /// Writes what the shaders' first set holds. The rows of `swarms` follow the first page's.
-    pub fn fill(
+    /// Writes what the shaders' first set holds.
+    pub fn fill<'a>(
         &mut self,
         layout: &BindingLayout,
         uniforms: &Uniforms,
-        (records, swarms): (&Records, &[Swarm]),
+        pages: impl Iterator<Item = impl Iterator<Item = &'a [Vec4]> + Clone>,
         shadow: &ShadowMap,
     ) -> Result<(), Error> {
         self.uniforms.write(0, std::slice::from_ref(uniforms));
-        for (number, rows) in records.pages().enumerate() {
-            let after = swarms.iter().filter(|_| number == 0).map(|swarm| &swarm.rows[..]);
-            let parts = [rows].into_iter().chain(after);
+        for (number, parts) in pages.enumerate() {
             self.reserve_page(number, parts.clone().map(size_of_val::<[Vec4]>).sum())?;
-            let (page, mut offset) = (&mut self.pages[number], 0);
-            for part in parts {
-                page.records.write(offset, part);
-                offset += size_of_val(part);
-            }
+            let page = &mut self.pages[number];
+            write_parts(&mut page.rows, parts);
             if !page.bindings.as_ref().is_some_and(|(_, image)| image.is(&shadow.image)) {
                 let map = Bound::Texture(&shadow.image, &shadow.sampler);
-                let bound = [Bound::Buffer(&self.uniforms), Bound::Buffer(&page.records), map];
+                let bound = [Bound::Buffer(&self.uniforms), Bound::Buffer(&page.rows), map];
                 page.bindings = Some((Bindings::new(layout, &bound)?, shadow.image.clone()));
             }
         }
@@ -77,16 +75,24 @@ impl FrameBuffers {
     }
 
     fn reserve_page(&mut self, number: usize, bytes: usize) -> Result<(), Error> {
-        if self.pages.get(number).is_some_and(|page| bytes <= page.records.size()) {
+        if self.pages.get(number).is_some_and(|page| bytes <= page.rows.size()) {
             return Ok(());
         }
         let size = (bytes * 3 / 2).max(1 << 16);
-        let records = Buffer::new(&self.gpu, size, Usage::UNIFORM_TEXEL_BUFFER, Memory::Upload)?;
-        let page = Page { records, bindings: None };
+        let rows = Buffer::new(&self.gpu, size, Usage::UNIFORM_TEXEL_BUFFER, Memory::Upload)?;
+        let page = Page { rows, bindings: None };
         match self.pages.get_mut(number) {
             Some(old) => *old = page,
             None => self.pages.push(page),
         }
         Ok(())
+    }
+}
+
+fn write_parts<'a, T: bytemuck::Pod>(buffer: &mut Buffer, parts: impl Iterator<Item = &'a [T]>) {
+    let mut offset = 0;
+    for part in parts {
+        buffer.write(offset, part);
+        offset += size_of_val(part);
     }
 }

@@ -1,11 +1,7 @@
 //! Fits the sun's one shadow map around whatever casts shadows near the viewer.
 
-use super::Error;
 use crate::geometry::{Bounds, across};
-use crate::gpu::vk::{CompareOp, Format, ImageUsageFlags};
-use crate::gpu::{Framebuffer, Gpu, Image, ImageDesc, Pass, PassDesc, Recorder};
-use crate::gpu::{Sampler, SamplerDesc, Use};
-use glam::{Affine3A, Mat3A, Mat4, UVec2, Vec3, Vec3Swizzles};
+use glam::{Affine3A, Mat3A, Mat4, Vec3, Vec3Swizzles};
 
 /// Shadows reach at least this far from the viewer, in metres.
 const REACH: f32 = 8.0;
@@ -37,7 +33,7 @@ impl Casters {
 
     /// A square of `texels` each way. Its width comes in steps, and stays at `last_width` while that
     /// will do, and it moves by whole texels: so the edges of still shadows do not crawl.
-    pub fn fit(&self, texels: u32, last_width: f32) -> Option<Fit> {
+    pub fn fit(&self, texels: u32, last_width: f32) -> Option<ShadowFit> {
         let viewer = self.sun_from_world.transform_point3(self.viewer).xy();
         let reach = REACH + 2.0 * self.nearest;
         let low = self.bounds.min.xy().max(viewer - reach);
@@ -58,56 +54,18 @@ impl Casters {
         let scale = Mat4::from_scale(Vec3::new(2.0 / width, 2.0 / width, 1.0 / depth));
         let shadow_from_world =
             scale * Mat4::from_translation(-origin) * Mat4::from(self.sun_from_world);
-        Some(Fit { shadow_from_world, width, texel, bias: texel / depth + 2.0 / 65536.0 })
+        Some(ShadowFit { shadow_from_world, width, texel, bias: texel / depth + 2.0 / 65536.0 })
     }
 }
 
 #[derive(Clone, Copy, Default)]
-pub(super) struct Fit {
+pub(super) struct ShadowFit {
     pub shadow_from_world: Mat4,
     /// Of the whole map and of one texel, in metres.
     pub width: f32,
     pub texel: f32,
     /// How much nearer the sun a surface is taken to be, in the map's depth.
     pub bias: f32,
-}
-
-pub(super) struct ShadowMap {
-    pub pass: Pass,
-    pub image: Image,
-    pub sampler: Sampler,
-    pub framebuffer: Framebuffer,
-    /// Whether the image has been given the layout that shaders need.
-    readable: bool,
-}
-
-impl ShadowMap {
-    const FORMAT: Format = Format::D16_UNORM;
-
-    pub fn new(gpu: &Gpu, texels: u32) -> Result<Self, Error> {
-        let depth_only = PassDesc { color: None, ..PassDesc::color(Self::FORMAT) };
-        let desc = PassDesc { depth: Some(Self::FORMAT), keep_depth: true, ..depth_only };
-        let pass = Pass::new(gpu, desc)?;
-        let usage = ImageUsageFlags::DEPTH_STENCIL_ATTACHMENT | ImageUsageFlags::SAMPLED;
-        let image = Image::new(gpu, ImageDesc::new(UVec2::splat(texels), Self::FORMAT, usage))?;
-        let compare = Some(CompareOp::GREATER_OR_EQUAL);
-        let sampler = Sampler::new(gpu, SamplerDesc { compare, ..SamplerDesc::default() })?;
-        let framebuffer = Framebuffer::new(&pass, &[&image])?;
-        Ok(Self { pass, image, sampler, framebuffer, readable: false })
-    }
-
-    pub fn texels(&self) -> u32 {
-        self.image.size().x
-    }
-
-    /// Lets shaders read it, whether it has just been `drawn` or never will be.
-    pub fn make_readable(&mut self, recorder: &mut Recorder, drawn: bool) {
-        if drawn || !self.readable {
-            let from = if drawn { Use::Depth } else { Use::Nothing };
-            recorder.barrier(&self.image, from, Use::Sampled);
-        }
-        self.readable = true;
-    }
 }
 
 #[cfg(test)]

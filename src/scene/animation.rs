@@ -1,0 +1,127 @@
+//! The system that offsets animated numbers from their base values.
+
+use super::MeshMaterial;
+use super::components::{self, Animations, ModelOptions, Stack};
+use crate::document::{Animation, Material, Shape};
+use crate::geometry::Transform;
+use crate::parameter::{Entry, Invalid, Key, Limits, Parameters, Value};
+use hecs::World;
+use std::mem::{Discriminant, discriminant};
+
+/// One animated number.
+struct Channel {
+    base: Entry,
+    /// What the entity was left with. Any other value there is a system's, and the new base.
+    written: Value,
+    /// They add up.
+    animations: Vec<Animation>,
+}
+
+/// An entity's animations, bound to its numbers.
+#[derive(Default)]
+pub(super) struct Channels {
+    all: Vec<Channel>,
+    in_material: bool,
+    /// What they were bound for: the animations, the kind of shape and the depth of the stack.
+    animations: Vec<Animation>,
+    structure: Option<(Discriminant<Shape>, usize)>,
+}
+
+/// An entity's components under the names that its object's parameters have.
+struct Described<'a> {
+    shape: &'a mut Shape,
+    stack: &'a mut Stack,
+    transform: &'a mut Transform,
+    model: Option<&'a mut ModelOptions>,
+    /// A copy, if it is needed.
+    material: Option<Material>,
+}
+
+impl Parameters for Described<'_> {
+    fn parts<'a>(&'a self, visit: &mut dyn FnMut(Key<'a>, &'a dyn Parameters, Option<Limits>)) {
+        self.shape.parts(visit);
+        self.transform.parts(visit);
+        self.material.iter().for_each(|material| material.parts(visit));
+        visit(Key::Name("deform"), &self.stack.0, None);
+        if let Some(model) = &self.model {
+            visit(Key::Name("fit"), &model.fit, Some(Limits { min: 1e-4, max: 1e4 }));
+        }
+    }
+
+    fn part_mut(&mut self, key: &str) -> Option<&mut dyn Parameters> {
+        match key {
+            "deform" => Some(&mut self.stack.0),
+            "fit" => Some(&mut self.model.as_mut()?.fit),
+            _ => (self.shape.part_mut(key).or(self.transform.part_mut(key)))
+                .or_else(|| self.material.as_mut()?.part_mut(key)),
+        }
+    }
+
+    fn check(&self) -> Result<(), Invalid> {
+        self.transform.check()
+    }
+}
+
+pub(super) fn animate(world: &mut World, time: f64) {
+    components::add_default::<Channels, &Animations>(world);
+    type Numbers<'a> =
+        (&'a mut Shape, &'a mut Stack, &'a mut Transform, Option<&'a mut ModelOptions>);
+    type Animated<'a> =
+        (&'a mut Channels, Option<&'a Animations>, Numbers<'a>, &'a mut MeshMaterial);
+    for (channels, animations, numbers, material) in world.query_mut::<Animated>() {
+        let (shape, stack, transform, model) = numbers;
+        let animations = animations.map_or(&[][..], |animations| &animations.0);
+        let structure = Some((discriminant(shape), stack.0.len()));
+        let is_stale = channels.animations != animations || channels.structure != structure;
+        let copy = (is_stale || channels.in_material).then(|| material.get());
+        let mut described = Described { shape, stack, transform, model, material: copy };
+        if is_stale {
+            // With no animation, a channel goes back to its base.
+            for channel in &mut channels.all {
+                channel.animations.clear();
+                channel.apply(&mut described, time);
+            }
+            *channels = Channels { structure, ..Channels::bind(animations, &mut described) };
+        }
+        channels.all.iter_mut().for_each(|channel| channel.apply(&mut described, time));
+        described.material.into_iter().for_each(|changed| material.set(changed));
+    }
+}
+
+impl Channels {
+    fn bind(animations: &[Animation], described: &mut Described) -> Self {
+        let (mut all, mut in_material) = (Vec::<Channel>::new(), false);
+        for animation in animations {
+            let Ok(base) = described.find(&animation.parameter) else { continue };
+            let key = base.param.keys().next().unwrap_or_default();
+            in_material |= described.material.as_mut().is_some_and(|it| it.part_mut(key).is_some());
+            match all.iter_mut().find(|other| other.base.param == base.param) {
+                Some(channel) => channel.animations.push(animation.clone()),
+                None => all.push(Channel {
+                    written: base.value,
+                    base,
+                    animations: vec![animation.clone()],
+                }),
+            }
+        }
+        Self { all, in_material, animations: animations.to_vec(), structure: None }
+    }
+}
+
+impl Channel {
+    /// A value that would break a rule is not taken, so the number holds its last one.
+    fn apply(&mut self, described: &mut Described, time: f64) {
+        let Some(Entry { value: found, .. }) = described.get(&self.base.param) else { return };
+        if found != self.written {
+            self.base.value = found;
+        }
+        let offset: f32 = self.animations.iter().map(|animation| animation.offset(time)).sum();
+        let value = self.base.limits.clamp(match self.base.value {
+            Value::Number(number) => Value::Number(number + offset),
+            Value::Whole(whole) => Value::Whole(whole.saturating_add_signed(offset.round() as i32)),
+            other => other,
+        });
+        _ = described.set(&self.base.param, value);
+        self.written = described.get(&self.base.param).map_or(value, |entry| entry.value);
+    }
+}

@@ -1,0 +1,61 @@
+//! The system that decides which entities keep a [`Surface`].
+//!
+//! One is worth its memory if something about the entity lasts from frame to frame: a description
+//! to compare with, a model, a text, an offset or a shader. A plain generated shape that a program
+//! owns may change in any frame, so its form is made afresh wherever it is needed.
+
+use super::MeshMaterial;
+use super::assets::AssetCache;
+use super::chunk::CHUNK;
+use super::components::{Shared, Stack, Views};
+use super::material::RecentMaterials;
+use super::surfaces::Surface;
+use crate::document::{Shape, has_follower, shader_uses};
+use hecs::{Entity, Or, Satisfies, World};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+type AlwaysKept<'a> = Or<&'a Shared, &'a Views>;
+
+/// It also resolves the other entities' materials. `shaders` is whether any of the users' may run.
+pub(super) fn surfaces(
+    world: &mut World,
+    materials: &mut RecentMaterials,
+    assets: &mut AssetCache,
+    shaders: bool,
+) {
+    let needs_surface = |shape: &Shape, stack: &Stack, material: &MeshMaterial| {
+        shape.generated().is_none()
+            || has_follower(shape, &stack.0)
+            || shaders && shader_uses(&stack.0, material.rest()).next().is_some()
+    };
+
+    // There is seldom anything to do, and that is quicker to find out side by side.
+    let any = AtomicBool::new(false);
+    for table in world.archetypes().filter(|table| !table.is_empty() && !table.has::<Surface>()) {
+        let columns = (table.get::<&Shape>(), table.get::<&Stack>(), table.get::<&MeshMaterial>());
+        let (Some(shapes), Some(stacks), Some(materials)) = columns else { continue };
+        let runs = shapes.chunks(CHUNK).zip(stacks.chunks(CHUNK)).zip(materials.chunks(CHUNK));
+        any.fetch_or(table.satisfies::<AlwaysKept>(), Relaxed);
+        assets.jobs.for_each(runs, |((shapes, stacks), materials)| {
+            let mut run = shapes.iter().zip(stacks).zip(materials);
+            let found = run
+                .any(|((shape, stack), it)| !it.is_resolved() || needs_surface(shape, stack, it));
+            any.fetch_or(found, Relaxed);
+        });
+    }
+    if !any.into_inner() {
+        return;
+    }
+
+    let mut chosen = Vec::new();
+    let all =
+        world.query_mut::<(Entity, &Shape, &Stack, &mut MeshMaterial, Satisfies<AlwaysKept>)>();
+    for (entity, shape, stack, material, is_kept) in all.without::<&Surface>() {
+        if is_kept || needs_surface(shape, stack, material) {
+            chosen.push(entity);
+        } else if !material.is_resolved() {
+            materials.resolve(material, assets);
+        }
+    }
+    chosen.into_iter().for_each(|entity| _ = world.insert_one(entity, Surface::default()));
+}

@@ -1,0 +1,134 @@
+//! An entity's material, and the sharing of those that differ only in colour.
+
+use super::Item;
+use super::assets::AssetCache;
+use crate::document::{Appearance, Color, Material};
+use glam::{Affine3A, Vec3, Vec4};
+use std::sync::Arc;
+
+/// A material is shared with this many of the latest others.
+const REMEMBERED: usize = 16;
+
+/// An entity's [`Material`]. It is kept behind methods so that a change is noticed, and so that
+/// entities which differ only in colour share the rest and are drawn together.
+#[derive(Clone, Debug)]
+pub struct MeshMaterial {
+    color: Option<Color>,
+    /// The same in linear RGB, or white.
+    tint: Vec3,
+    /// Its colour is white, or absent.
+    rest: Arc<Material>,
+    /// An item with the appearance of `rest`.
+    item: Option<Arc<Item>>,
+    /// Whether that is there, with all its images.
+    is_resolved: bool,
+}
+
+impl Default for MeshMaterial {
+    fn default() -> Self {
+        Material::default().into()
+    }
+}
+
+impl From<Material> for MeshMaterial {
+    fn from(material: Material) -> Self {
+        let (color, rest) = split(material);
+        Self { color, tint: tint(color), rest: Arc::new(rest), item: None, is_resolved: false }
+    }
+}
+
+fn split(mut material: Material) -> (Option<Color>, Material) {
+    (material.color.as_mut().map(|color| std::mem::replace(color, Color::WHITE)), material)
+}
+
+fn tint(color: Option<Color>) -> Vec3 {
+    color.map_or(Vec3::ONE, Color::linear)
+}
+
+impl MeshMaterial {
+    /// A copy of the material.
+    pub fn get(&self) -> Material {
+        let mut material = Material::clone(&self.rest);
+        material.color = self.color;
+        material
+    }
+
+    /// Replaces the material.
+    pub fn set(&mut self, material: Material) {
+        let (color, rest) = split(material);
+        if *self.rest != rest {
+            (self.rest, self.is_resolved) = (Arc::new(rest), false);
+        }
+        if self.color != color {
+            (self.color, self.tint) = (color, tint(color));
+        }
+    }
+
+    /// Its colour, unless that comes from its model or is the default.
+    pub fn color(&self) -> Option<Color> {
+        self.color
+    }
+
+    /// Changes only the colour, which is cheap enough for every entity in every frame.
+    pub fn set_color(&mut self, color: Color) {
+        match self.color {
+            Some(_) => (self.color, self.tint) = (Some(color), color.linear()),
+            None => self.set(self.get().color(color)),
+        }
+    }
+
+    /// All of it but the colour.
+    pub(super) fn rest(&self) -> &Material {
+        &self.rest
+    }
+
+    /// Whether one is an unchanged clone of the other.
+    pub(super) fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.rest, &other.rest) && self.color == other.color
+    }
+
+    #[inline]
+    pub(super) fn is_resolved(&self) -> bool {
+        self.is_resolved
+    }
+
+    /// The item that it shares, and its own colour.
+    #[inline]
+    pub(super) fn instance(&self) -> Option<(&Arc<Item>, Vec4)> {
+        let item = self.item.as_ref()?;
+        Some((item, item.color() * self.tint.extend(1.0)))
+    }
+
+    /// How it looks on a generated shape.
+    pub(super) fn appearance(&self) -> Appearance {
+        let shared = self.item.as_ref().map(|item| Appearance::clone(&item.appearance));
+        let mut appearance = shared.unwrap_or_default();
+        appearance.color *= self.tint.extend(1.0);
+        appearance
+    }
+}
+
+/// The latest materials to have been resolved.
+#[derive(Default)]
+pub(super) struct RecentMaterials(Vec<MeshMaterial>);
+
+impl RecentMaterials {
+    pub fn resolve(&mut self, material: &mut MeshMaterial, assets: &mut AssetCache) {
+        let known = self.0.iter().position(|known| known.rest == material.rest);
+        let known = known.unwrap_or_else(|| {
+            let (appearance, is_resolved) =
+                assets.appearance(&material.rest, &Appearance::default(), None);
+            let item = Some(Arc::new(Item::new(Arc::default(), Affine3A::IDENTITY, appearance)));
+            self.0.truncate(REMEMBERED);
+            self.0.insert(0, MeshMaterial { item, is_resolved, ..material.clone() });
+            0
+        });
+        *material =
+            MeshMaterial { color: material.color, tint: material.tint, ..self.0[known].clone() };
+    }
+
+    /// Forgets those that no entity has, and those whose images must be looked for again.
+    pub fn sweep(&mut self) {
+        self.0.retain(|known| known.is_resolved && Arc::strong_count(&known.rest) > 1);
+    }
+}
