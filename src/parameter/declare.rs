@@ -106,9 +106,9 @@ macro_rules! parameters {
             }
 
             impl Table for $name {
-                fn declare(all: &mut Vec<&'static Declaration>) {
-                    $($(<$inline_type>::declare(all);)*)?
-                    all.extend(DECLARED);
+                fn declare(visit: &mut dyn FnMut(&'static [Declaration])) {
+                    $($(<$inline_type>::declare(visit);)*)?
+                    visit(DECLARED);
                 }
 
                 fn read_key<'de, A: serde::de::MapAccess<'de>>(
@@ -172,11 +172,19 @@ macro_rules! parameters {
 
         impl<'de> serde::Deserialize<'de> for $name {
             fn deserialize<D: serde::Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-                $crate::parameter::read_table(from)
+                $crate::parameter::read_erased(from)
             }
         }
 
-        $crate::parameter::written_by_serde!($name, Notation::table::<Self>());
+        impl $crate::parameter::Written for $name {
+            fn read<'de, D: serde::Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+                $crate::parameter::read_table(from)
+            }
+
+            fn notation() -> $crate::parameter::Notation {
+                $crate::parameter::Notation::table::<Self>()
+            }
+        }
     };
 }
 
@@ -233,8 +241,8 @@ macro_rules! variants {
             }
 
             impl Table for $name {
-                fn declare(all: &mut Vec<&'static Declaration>) {
-                    all.extend(DECLARED);
+                fn declare(visit: &mut dyn FnMut(&'static [Declaration])) {
+                    visit(DECLARED);
                 }
 
                 fn read_key<'de, A: serde::de::MapAccess<'de>>(

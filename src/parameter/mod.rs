@@ -7,6 +7,7 @@
 pub(crate) mod asset;
 mod declaration;
 mod declare;
+mod erased;
 mod given;
 mod leaves;
 mod name;
@@ -19,10 +20,13 @@ mod written;
 
 pub(crate) use declaration::Declaration;
 pub(crate) use declare::{choices, parameters, variants};
+pub(crate) use erased::read_erased;
 pub use given::Given;
 pub(crate) use given::given;
 pub use name::{Key, Param};
-pub(crate) use notation::{Field, Notation};
+#[cfg(feature = "files")]
+pub(crate) use notation::Field;
+pub(crate) use notation::Notation;
 pub(crate) use part::Part;
 pub use spelling::{did_you_mean, suggest};
 #[allow(unused_imports, reason = "only the panel asks, and it is a feature")]

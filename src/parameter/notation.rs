@@ -1,6 +1,7 @@
 //! What may be written for each key, for schemas and for hints.
 #![cfg_attr(not(feature = "files"), allow(dead_code, reason = "only scene files ask"))]
 
+use super::written::declarations;
 use super::{Declaration, Limits, Parameters, Table, Value, Written};
 use std::ops::RangeInclusive;
 
@@ -41,7 +42,7 @@ impl Notation {
     }
 
     pub fn table<T: Table + Parameters>() -> Self {
-        Self::of_table(&T::declarations(), &T::default())
+        Self::of_table(&declarations(T::declare), &T::default())
     }
 
     fn of_table(declared: &[&Declaration], default: &dyn Parameters) -> Self {

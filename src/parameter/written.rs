@@ -101,7 +101,7 @@ impl Written for u32 {
 /// Reads a list of exactly `N` numbers.
 pub(crate) struct Numbers<T, const N: usize>(pub PhantomData<T>);
 
-impl<'de, T: Written, const N: usize> Visitor<'de> for Numbers<T, N> {
+impl<'de, T: Written + Copy + Default, const N: usize> Visitor<'de> for Numbers<T, N> {
     type Value = [T; N];
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
@@ -109,17 +109,19 @@ impl<'de, T: Written, const N: usize> Visitor<'de> for Numbers<T, N> {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<[T; N], A::Error> {
-        let mut items = Vec::with_capacity(N);
+        let (mut items, mut found) = ([T::default(); N], 0);
         while let Some(Read(item)) = list.next_element()? {
-            items.push(item);
+            if found < N {
+                items[found] = item;
+            }
+            found += 1;
         }
-        let found = items.len();
-        let wrong = |_| de::Error::custom(format!("expected {N} numbers here, but found {found}"));
-        items.try_into().map_err(wrong)
+        let wrong = || de::Error::custom(format!("expected {N} numbers here, but found {found}"));
+        if found == N { Ok(items) } else { Err(wrong()) }
     }
 }
 
-impl<T: Written, const N: usize> Written for [T; N]
+impl<T: Written + Copy + Default, const N: usize> Written for [T; N]
 where
     Self: Serialize,
 {
@@ -182,14 +184,8 @@ impl<T: Written> Written for Option<T> {
 
 /// A set of keys, which may share a table with other sets.
 pub(crate) trait Table: Default {
-    /// Appends the declaration of each key.
-    fn declare(all: &mut Vec<&'static Declaration>);
-
-    fn declarations() -> Vec<&'static Declaration> {
-        let mut all = Vec::new();
-        Self::declare(&mut all);
-        all
-    }
+    /// Visits the declarations of its keys, a list at a time.
+    fn declare(visit: &mut dyn FnMut(&'static [Declaration]));
 
     /// Reads the next value if `key` is one of its own, and says whether it was.
     fn read_key<'de, A: MapAccess<'de>>(
@@ -206,6 +202,15 @@ pub(crate) trait Table: Default {
     fn write_keys<M: SerializeMap>(&self, to: &mut M) -> Result<(), M::Error>;
 }
 
+/// A table's [`Table::declare`].
+pub(super) type Declare = fn(&mut dyn FnMut(&'static [Declaration]));
+
+pub(super) fn declarations(declare: Declare) -> Vec<&'static Declaration> {
+    let mut all = Vec::new();
+    declare(&mut |list| all.extend(list));
+    all
+}
+
 pub(crate) fn read_table<'de, T: Table, D: Deserializer<'de>>(from: D) -> Result<T, D::Error> {
     from.deserialize_map(TableVisitor(PhantomData))
 }
@@ -216,13 +221,13 @@ impl<'de, T: Table> Visitor<'de> for TableVisitor<T> {
     type Value = T;
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let first = T::declarations().first().map_or("key", |declared| declared.key);
+        let first = declarations(T::declare).first().map_or("key", |declared| declared.key);
         write!(f, "a table such as {{ {first} = ... }}")
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut from: A) -> Result<T, A::Error> {
-        let (mut table, known, mut given) = (T::default(), T::declarations(), Vec::new());
-        while let Some(key) = from.next_key_seed(KnownKey(&known))? {
+        let (mut table, mut given) = (T::default(), Vec::with_capacity(16));
+        while let Some(key) = from.next_key_seed(KnownKey(T::declare))? {
             table.read_key(key, &mut from)?;
             given.push(key);
         }
@@ -232,16 +237,28 @@ impl<'de, T: Table> Visitor<'de> for TableVisitor<T> {
 }
 
 /// Fails while the key is being read, so that the error points at the key.
-struct KnownKey<'a>(&'a [&'static Declaration]);
+struct KnownKey(Declare);
 
-impl<'de> DeserializeSeed<'de> for KnownKey<'_> {
+impl<'de> DeserializeSeed<'de> for KnownKey {
     type Value = &'static str;
 
     fn deserialize<D: Deserializer<'de>>(self, from: D) -> Result<&'static str, D::Error> {
-        let typed = String::deserialize(from)?;
-        let keys = self.0.iter().map(|declared| declared.key);
-        keys.clone().find(|key| *key == typed).ok_or_else(|| {
-            let hint = suggest(&typed, keys);
+        from.deserialize_str(self)
+    }
+}
+
+impl Visitor<'_> for KnownKey {
+    type Value = &'static str;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a string")
+    }
+
+    fn visit_str<E: de::Error>(self, typed: &str) -> Result<&'static str, E> {
+        let mut found = None;
+        self.0(&mut |list| found = found.or_else(|| Declaration::find(list, typed)));
+        found.map(|declared| declared.key).ok_or_else(|| {
+            let hint = suggest(typed, declarations(self.0).iter().map(|declared| declared.key));
             de::Error::custom(format!("unknown key `{}`; {hint}", typed.escape_debug()))
         })
     }

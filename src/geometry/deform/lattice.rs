@@ -196,8 +196,8 @@ static DECLARED: &[Declaration] = &[
 ];
 
 impl Table for Cage {
-    fn declare(all: &mut Vec<&'static Declaration>) {
-        all.extend(DECLARED);
+    fn declare(visit: &mut dyn FnMut(&'static [Declaration])) {
+        visit(DECLARED);
     }
 
     fn read_key<'de, A: MapAccess<'de>>(

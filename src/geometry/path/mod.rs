@@ -238,8 +238,8 @@ impl Parameters for Path {
 }
 
 impl Table for Path {
-    fn declare(all: &mut Vec<&'static Declaration>) {
-        all.extend(DECLARED);
+    fn declare(visit: &mut dyn FnMut(&'static [Declaration])) {
+        visit(DECLARED);
     }
 
     fn read_key<'de, A: MapAccess<'de>>(

@@ -1,6 +1,6 @@
 //! A point of a path, which may follow another object.
 
-use crate::parameter::{Key, Limits, Numbers, Parameters, Value, given};
+use crate::parameter::{Key, Limits, Numbers, Parameters, Value, Written, given};
 use crate::parameter::{parameters, written_by_serde};
 use glam::Vec3;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
@@ -113,7 +113,7 @@ impl<'de> de::Visitor<'de> for AnyForm {
     }
 
     fn visit_map<A: de::MapAccess<'de>>(self, table: A) -> Result<Point, A::Error> {
-        match Attachment::deserialize(de::value::MapAccessDeserializer::new(table))? {
+        match Attachment::read(de::value::MapAccessDeserializer::new(table))? {
             Attachment { follow: Some(name), offset } => Ok(Point::following(&name, offset)),
             _ => Err(de::Error::custom("this point needs `follow`, or write it as [x, y, z]")),
         }

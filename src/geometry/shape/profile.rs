@@ -131,8 +131,8 @@ impl Parameters for Profile {
 }
 
 impl Table for Profile {
-    fn declare(all: &mut Vec<&'static Declaration>) {
-        all.extend(DECLARED);
+    fn declare(visit: &mut dyn FnMut(&'static [Declaration])) {
+        visit(DECLARED);
     }
 
     fn read_key<'de, A: MapAccess<'de>>(
