@@ -1,1 +1,0 @@
-#include "parameter_rows.glsl"
