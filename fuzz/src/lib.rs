@@ -7,7 +7,7 @@ extern crate self as lissom;
 
 pub use without_features::{avatar, document, glam, parameter, room};
 
-#[path = "../../src/net"]
+#[path = "../../src/session"]
 pub mod net {
     mod progress;
     pub mod wire;

@@ -18,54 +18,55 @@
 //! ```
 
 mod address;
+mod channel;
 mod client;
-mod code;
 mod congestion;
+mod connection;
 mod discovery;
-mod error;
-mod keeper;
-mod line;
+mod exchange;
+mod handshake;
 mod link;
-mod pipe;
-mod progress;
-mod proof;
+mod random;
 mod saver;
 mod server;
-mod session;
+mod setup;
 mod store;
 mod throttle;
 mod tls;
 mod traffic;
 mod udp;
 mod verifier;
-#[doc(hidden)]
-pub mod wire;
 
 pub use crate::room::{Event, Farewell, Hold, Lock, Order, Person, Rejection, Role, Rules};
-pub use address::{DEFAULT_PORT, Invitation};
-pub use code::{BadCode, Code};
+pub use crate::session::{BadCode, Code, DEFAULT_PORT, Error, Invitation};
+pub use crate::session::{Link, Progress, Status, Transport};
 pub use discovery::{Browser, Nearby};
-pub use error::Error;
-pub use keeper::Setup;
-pub use link::{Link, Status};
-pub use pipe::Transport;
-pub use progress::Progress;
 pub use server::{Door, Server};
+pub use setup::Setup;
 pub use store::Save;
 #[cfg(feature = "app")]
 pub(crate) use store::{Saved, Store};
 #[doc(hidden)]
 pub use {
-    address::{as_typed, reachable, resolve},
-    proof::PROTOCOL,
+    crate::session::{as_typed, wire},
+    address::{reachable, resolve},
+    handshake::PROTOCOL,
+    link::Stopping,
+    server::{Sockets, StoppedRoom},
     traffic::traffic,
 };
 
-/// Bits that nobody can guess.
-fn random() -> u128 {
-    let mut bytes = [0; 16];
-    getrandom::fill(&mut bytes).expect("the operating system gives random numbers");
-    u128::from_le_bytes(bytes)
+use random::random;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+/// The time since a link or a room opened, on any thread.
+type Clock = Arc<dyn Fn() -> Duration + Send + Sync>;
+
+/// A clock that reads `start` now.
+fn clock_from(start: Duration) -> Clock {
+    let origin = Instant::now();
+    Arc::new(move || start + origin.elapsed())
 }
 
 /// Runs network tasks on a thread of their own until `work` ends.

@@ -3,6 +3,7 @@
 use super::store::{Saved, Store};
 use crate::document::{Assets, Document};
 use crate::room::Backup;
+use crate::session::{Persistence, SaveReport};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::{collections::VecDeque, io, thread, time::Duration};
 
@@ -13,19 +14,20 @@ const RETRY: Duration = Duration::from_secs(1);
 const MOST_BACKUPS: usize = 64;
 
 pub(super) struct Saver {
-    shared: Arc<Shared>,
+    queue: Arc<SaveQueue>,
     is_continuous: bool,
+    is_the_scene: bool,
     thread: Option<thread::JoinHandle<Box<dyn Store>>>,
 }
 
 #[derive(Default)]
-struct Shared {
-    state: Mutex<State>,
+struct SaveQueue {
+    state: Mutex<SaveState>,
     wake: Condvar,
 }
 
 #[derive(Default)]
-struct State {
+struct SaveState {
     /// The scene is not saved while any of these waits, since it would replace what they hold.
     backups: VecDeque<Backup>,
     unsaved: Option<(Document, Assets)>,
@@ -37,56 +39,56 @@ struct State {
 
 impl Saver {
     pub fn start(mut store: Box<dyn Store>) -> io::Result<Self> {
-        let (shared, is_continuous) = (Arc::new(Shared::default()), store.is_continuous());
-        let theirs = shared.clone();
+        let (queue, is_continuous) = (Arc::new(SaveQueue::default()), store.is_continuous());
+        let (theirs, is_the_scene) = (queue.clone(), store.is_the_scene());
         let work = move || {
             theirs.run(&mut *store);
             store
         };
         let thread = thread::Builder::new().name("lissom-save".into()).spawn(work)?;
-        Ok(Self { shared, is_continuous, thread: Some(thread) })
-    }
-
-    /// Replaces whatever waits to be saved.
-    pub fn keep(&self, document: &Document, assets: &Assets) {
-        if self.is_continuous {
-            let latest = (document.clone(), assets.clone());
-            self.shared.lock().unsaved = Some(latest);
-            self.shared.wake.notify_one();
-        }
-    }
-
-    pub fn back_up(&self, backup: Backup) {
-        let backups = &mut self.shared.lock().backups;
-        backups.push_back(backup);
-        backups.truncate(MOST_BACKUPS);
-        self.shared.wake.notify_one();
-    }
-
-    /// Why the latest save failed, if it did.
-    pub fn failure(&self) -> Option<String> {
-        self.shared.lock().failure.clone()
-    }
-
-    /// The store's messages and the scenes that have been saved, since this was last asked.
-    pub fn news(&self) -> (Vec<String>, Vec<Document>) {
-        let mut state = self.shared.lock();
-        (std::mem::take(&mut state.messages), std::mem::take(&mut state.written))
-    }
-
-    /// Makes the last save, whether or not anything has changed: the file may have.
-    pub fn finish(&mut self, scene: &Document, assets: &Assets, work: bool) -> Result<(), String> {
-        let mut store = self.stop().ok_or("saving stopped unexpectedly")?;
-        let backed_up = self.shared.write_backups(&mut *store);
-        let saved = backed_up.and_then(|()| store.close(scene, assets, work));
-        self.shared.lock().messages.extend(store.messages());
-        saved
+        Ok(Self { queue, is_continuous, is_the_scene, thread: Some(thread) })
     }
 
     fn stop(&mut self) -> Option<Box<dyn Store>> {
-        self.shared.lock().closing = true;
-        self.shared.wake.notify_one();
+        self.queue.lock().closing = true;
+        self.queue.wake.notify_one();
         self.thread.take()?.join().ok()
+    }
+}
+
+impl Persistence for Saver {
+    fn overwrites_scene(&self) -> bool {
+        self.is_the_scene
+    }
+
+    fn save(&mut self, document: &Document, assets: &Assets) {
+        if self.is_continuous {
+            let latest = (document.clone(), assets.clone());
+            self.queue.lock().unsaved = Some(latest);
+            self.queue.wake.notify_one();
+        }
+    }
+
+    fn back_up(&mut self, backup: Backup) {
+        let backups = &mut self.queue.lock().backups;
+        backups.push_back(backup);
+        backups.truncate(MOST_BACKUPS);
+        self.queue.wake.notify_one();
+    }
+
+    fn poll(&mut self) -> SaveReport {
+        let SaveState { messages, written, failure, .. } = &mut *self.queue.lock();
+        let (messages, written) = (std::mem::take(messages), std::mem::take(written));
+        SaveReport { messages, written, failure: failure.clone() }
+    }
+
+    /// Makes the last save, whether or not anything has changed: the file may have.
+    fn finish(&mut self, scene: &Document, assets: &Assets, work: bool) -> Result<(), String> {
+        let mut store = self.stop().ok_or("saving stopped unexpectedly")?;
+        let backed_up = self.queue.write_backups(&mut *store);
+        let saved = backed_up.and_then(|()| store.close(scene, assets, work));
+        self.queue.lock().messages.extend(store.messages());
+        saved
     }
 }
 
@@ -96,9 +98,9 @@ impl Drop for Saver {
     }
 }
 
-impl Shared {
+impl SaveQueue {
     fn run(&self, store: &mut dyn Store) {
-        let is_idle = |state: &mut State| state.unsaved.is_none() && state.backups.is_empty();
+        let is_idle = |state: &mut SaveState| state.unsaved.is_none() && state.backups.is_empty();
         loop {
             let waiting = self.wake.wait_while(self.lock(), |it| is_idle(it) && !it.closing);
             let mut ready = waiting.unwrap_or_else(PoisonError::into_inner);
@@ -134,7 +136,7 @@ impl Shared {
         }
     }
 
-    fn lock(&self) -> MutexGuard<'_, State> {
+    fn lock(&self) -> MutexGuard<'_, SaveState> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -11,16 +11,16 @@ const WAITING_EACH: usize = 256;
 /// With a full room beside them, they stay within the usual 1,024 open files.
 const WAITING: usize = 640;
 
-/// Allows a burst, and after it a steady rate.
+/// A token bucket: it allows a burst, and after it a steady rate.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Allowance {
+pub(super) struct RateLimit {
     per_second: f64,
     burst: Duration,
     /// When everything spent so far would be paid for at the steady rate.
     paid: Option<Instant>,
 }
 
-impl Allowance {
+impl RateLimit {
     pub fn new(per_second: usize, burst: usize) -> Self {
         let per_second = per_second as f64;
         Self { per_second, burst: Duration::from_secs_f64(burst as f64 / per_second), paid: None }
@@ -58,13 +58,13 @@ impl Allowance {
 
 /// Paces the verdicts on attempts to join.
 ///
-/// Only wrong codes spend the allowance, so a class that types correctly never waits. A right code
+/// Only wrong codes count towards the limit, so a class that types correctly never waits. A right code
 /// does wait behind the wrong ones from its address, or a guesser could read a delay as "wrong".
-pub(super) struct Throttle(RefCell<State>);
+pub(super) struct Throttle(RefCell<ThrottleState>);
 
-struct State {
-    guesses: HashMap<IpAddr, Allowance>,
-    everyone: Allowance,
+struct ThrottleState {
+    guesses: HashMap<IpAddr, RateLimit>,
+    everyone: RateLimit,
     /// In order of arrival.
     waiting: BTreeMap<u64, Waiting>,
     arrivals: u64,
@@ -77,8 +77,8 @@ struct Waiting {
     _evict: oneshot::Sender<()>,
 }
 
-/// One connection's place among those that have yet to prove the code.
-pub(super) struct Place {
+/// One connection's slot among those that have yet to prove the code.
+pub(super) struct Slot {
     throttle: Rc<Throttle>,
     number: u64,
     from: IpAddr,
@@ -88,21 +88,21 @@ pub(super) struct Place {
 impl Default for Throttle {
     fn default() -> Self {
         let (guesses, waiting) = Default::default();
-        let everyone = Allowance::new(40, 400);
-        Self(RefCell::new(State { guesses, everyone, waiting, arrivals: 0 }))
+        let everyone = RateLimit::new(40, 400);
+        Self(RefCell::new(ThrottleState { guesses, everyone, waiting, arrivals: 0 }))
     }
 }
 
 impl Throttle {
-    /// When all places are taken, whoever has waited longest without trying a code loses theirs, so
+    /// When all slots are taken, whoever has waited longest without trying a code loses theirs, so
     /// that connections which say nothing keep nobody out.
-    pub fn enter(self: &Rc<Self>, from: IpAddr) -> Option<Place> {
+    pub fn enter(self: &Rc<Self>, from: IpAddr) -> Option<Slot> {
         // One machine can take any address in its IPv6 subnet.
         let from = match from.to_canonical() {
             IpAddr::V6(ip) => Ipv6Addr::from_bits(ip.to_bits() >> 64 << 64).into(),
             ip => ip,
         };
-        let State { waiting, arrivals, .. } = &mut *self.0.borrow_mut();
+        let ThrottleState { waiting, arrivals, .. } = &mut *self.0.borrow_mut();
         let over_share = waiting.values().filter(|w| w.from == from).count() >= WAITING_EACH;
         if over_share || waiting.len() >= WAITING {
             let yields = |w: &Waiting| !w.has_guessed && (w.from == from || !over_share);
@@ -112,7 +112,7 @@ impl Throttle {
         *arrivals += 1;
         let (_evict, evicted) = oneshot::channel();
         waiting.insert(*arrivals, Waiting { from, has_guessed: false, _evict });
-        Some(Place { throttle: self.clone(), number: *arrivals, from, evicted })
+        Some(Slot { throttle: self.clone(), number: *arrivals, from, evicted })
     }
 
     pub fn is_busy(&self) -> bool {
@@ -120,14 +120,14 @@ impl Throttle {
     }
 }
 
-impl Place {
+impl Slot {
     pub async fn unless_evicted<T>(
         &mut self,
         work: impl Future<Output = io::Result<T>>,
     ) -> io::Result<T> {
         tokio::select! {
             biased;
-            _ = &mut self.evicted => Err(io::Error::other("its place was needed")),
+            _ = &mut self.evicted => Err(io::Error::other("its slot was needed")),
             result = work => result,
         }
     }
@@ -136,11 +136,11 @@ impl Place {
     pub async fn turn(&self, right: bool) {
         let cost = usize::from(!right);
         let own = {
-            let State { guesses, waiting, .. } = &mut *self.throttle.0.borrow_mut();
+            let ThrottleState { guesses, waiting, .. } = &mut *self.throttle.0.borrow_mut();
             waiting.entry(self.number).and_modify(|waiting| waiting.has_guessed = true);
             let now = Instant::now();
-            guesses.retain(|_, allowance| allowance.paid > Some(now));
-            guesses.entry(self.from).or_insert(Allowance::new(4, 20)).wait_for(cost)
+            guesses.retain(|_, limit| limit.paid > Some(now));
+            guesses.entry(self.from).or_insert(RateLimit::new(4, 20)).wait_for(cost)
         };
         own.await;
         let shared = self.throttle.0.borrow_mut().everyone.wait_for(cost);
@@ -148,7 +148,7 @@ impl Place {
     }
 }
 
-impl Drop for Place {
+impl Drop for Slot {
     fn drop(&mut self) {
         self.throttle.0.borrow_mut().waiting.remove(&self.number);
     }

@@ -14,7 +14,7 @@ use std::time::Duration;
 
 /// How someone asks to come in.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Knock {
+pub struct JoinRequest {
     /// A random secret. Whoever shows it again is the same person.
     pub key: u128,
     /// What they would like to be called.
@@ -38,22 +38,22 @@ pub enum ToAuthority {
     /// A teacher's new scene.
     Switch(Document),
     /// Anything that holds no description.
-    Ask(Ask),
+    Request(Request),
     /// A teacher's new reading of the scene's file.
     Revise(Document),
 }
 
 /// A small reliable message from a replica.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Ask {
-    /// Answered by [`News::Held`] or [`News::Refused`], unless the sender holds it already.
-    Request(Lock),
+pub enum Request {
+    /// Answered by [`Notification::Held`] or [`Notification::Refused`], unless the sender holds it already.
+    Lock(Lock),
     /// Ends a grant.
     Release(Epoch),
     /// From a teacher.
     Order(Order),
     /// Answers [`ToReplica::Scene`]. Until then, the sender's ids are those of the scene before.
-    SawScene,
+    AckScene,
     /// Gives up the seat.
     Goodbye,
 }
@@ -73,7 +73,14 @@ pub enum ToReplica {
         edit: Edit,
     },
     /// Anything that holds no description.
-    News(News),
+    Notification(Notification),
+}
+
+impl ToReplica {
+    /// Whether it is the last message of its connection.
+    pub fn is_farewell(&self) -> bool {
+        matches!(self, Self::Notification(Notification::Farewell(_)))
+    }
 }
 
 /// All that a room is, apart from its scene.
@@ -114,7 +121,7 @@ pub struct Member {
 
 /// A small reliable message from an authority.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum News {
+pub enum Notification {
     /// To everyone. For the holder, it is the grant, with a lease of [`super::limits::LEASE`].
     Held(Grant),
     /// To everyone.
@@ -124,7 +131,7 @@ pub enum News {
     /// To the author of the edit with this serial.
     Rejected(u64, Rejection),
     /// To someone whose order was not followed. It also brings teachers the name of a backup.
-    Disobeyed(Rejection),
+    Notice(Rejection),
     /// To everyone, also when someone comes back.
     Joined(Member),
     /// To everyone.
@@ -137,7 +144,7 @@ pub enum News {
     Saving(Option<String>),
     /// The last message of a connection.
     Farewell(Farewell),
-    /// To the holder, before [`News::Freed`]: the lease has run out, and nobody took the lock away.
+    /// To the holder, before [`Notification::Freed`]: the lease has run out, and nobody took the lock away.
     Lapsed(Epoch),
 }
 

@@ -17,8 +17,8 @@ mod replica;
 mod track;
 mod weight;
 
-#[cfg(feature = "net")]
-pub(crate) use authority::{Backup, Plan};
+#[cfg(any(feature = "core", feature = "net"))]
+pub(crate) use authority::Plan;
 pub use event::{Event, Farewell, Rejection};
 pub use locks::Lock;
 pub use people::{Order, Person, Role, Rules};
@@ -27,8 +27,9 @@ pub use replica::Hold;
 // The state machines are open to the tests and fuzzers alone, and change with the protocol.
 #[doc(hidden)]
 pub use {
-    authority::{Authority, Output},
+    authority::{Authority, Backup, Output},
     locks::{Epoch, Grant},
+    message::{Downlink, JoinRequest, ToAuthority, ToReplica, Uplink},
     people::plain_text,
     replica::Replica,
 };

@@ -1,5 +1,35 @@
 //! One person's session in a room, with no socket, thread, file or clock.
+//!
+//! A [`Link`] holds the replica, the assets and the locks' callbacks. In a room of one it also runs
+//! the authority. Otherwise a shell gives it a [`Network`], and the link decides when to connect,
+//! what to fetch and when to give up. At the other end, a [`Router`] serves everyone's connections.
 
-pub use crate::net::{BadCode, Code, DEFAULT_PORT, Error, Invitation, Link, Nearby, Progress};
-pub use crate::net::{Status, Transport, as_typed, traffic};
+mod code;
+mod error;
+mod fetch;
+mod host;
+mod invitation;
+mod link;
+mod memory;
+mod network;
+mod progress;
+mod remote;
+mod router;
+pub mod wire;
+
 pub use crate::room::{Event, Farewell, Hold, Lock, Order, Person, Rejection, Role, Rules};
+pub use code::{BadCode, Code};
+pub use error::Error;
+pub use host::{AuthorityHost, Persistence, SaveReport};
+pub use invitation::{DEFAULT_PORT, Invitation, SCHEME, as_typed};
+pub use link::{Link, Status};
+pub use memory::MemoryRoom;
+pub use network::{Disconnect, Incoming, Network, Transport};
+pub use progress::Progress;
+pub use router::{ConnectionId, Router, Sink};
+
+/// A number for one purpose, which gives nothing away about the secret that it is made from.
+fn derive(purpose: &str, secret: u128) -> u64 {
+    let [a, b, c, d, e, f, g, h, ..] = blake3::derive_key(purpose, &secret.to_le_bytes());
+    u64::from_le_bytes([a, b, c, d, e, f, g, h])
+}

@@ -5,11 +5,11 @@ use crate::{parse, rig::*, room, scene_with_model};
 use lissom::document::{Assets, Document, Id, Object};
 use lissom::net::wire::{Message, STUDENT_FRAME};
 use lissom::net::{Event, Hold, Link, Lock, Order, PROTOCOL};
-use lissom::room::message::{Ask, News, ToAuthority, ToReplica};
+use lissom::room::message::{Notification, Request, ToAuthority, ToReplica};
 use std::{io::Read, net::TcpStream, thread, time::Instant};
 
-fn ask(ask: Ask) -> Message {
-    Message::ToAuthority(ToAuthority::Ask(ask))
+fn ask(ask: Request) -> Message {
+    Message::ToAuthority(ToAuthority::Request(ask))
 }
 
 fn assert_undisturbed(people: [&mut Link; 2]) {
@@ -101,8 +101,11 @@ fn oversize_and_malformed_messages_end_only_their_own_connection() {
 fn a_student_cannot_give_orders() {
     let (_server, address) = room(parse(HOSE), Assets::new());
     let mut student = Peer::join(&address, "Eve");
-    student.send(ask(Ask::Order(Order::CloseDoor(true))));
-    while !matches!(student.receive(), Message::ToReplica(ToReplica::News(News::Disobeyed(_)))) {}
+    student.send(ask(Request::Order(Order::CloseDoor(true))));
+    while !matches!(
+        student.receive(),
+        Message::ToReplica(ToReplica::Notification(Notification::Notice(_)))
+    ) {}
     assert!(!join(&address, "Ada").rules().door_closed);
 }
 
@@ -128,13 +131,15 @@ fn a_flood_piles_up_at_its_sender() {
     let (_server, address) = room(parse(HOSE), Assets::new());
     let (mut ada, mut ben) = (join(&address, "Ada"), join(&address, "Ben"));
     let (start, mut flooder) = (Instant::now(), Peer::join(&address, "Eve"));
-    let request = ask(Ask::Request(Lock::whole(Id::in_scene(99))));
+    let request = ask(Request::Lock(Lock::whole(Id::in_scene(99))));
     flooder.write_bytes(&bytes_of(request).repeat(4500));
     assert_undisturbed([&mut ada, &mut ben]);
 
     for _ in 0..4500 {
-        while !matches!(flooder.receive(), Message::ToReplica(ToReplica::News(News::Refused(..)))) {
-        }
+        while !matches!(
+            flooder.receive(),
+            Message::ToReplica(ToReplica::Notification(Notification::Refused(..)))
+        ) {}
         flooder.send(Message::Alive);
     }
     assert!(start.elapsed().as_secs_f64() > 4.9, "3,000 at once, and then 300 a second");

@@ -23,9 +23,9 @@ fn failure_with(host: impl FnOnce(&mut Peer) + Send) -> Error {
 
 fn welcome(peer: &mut Peer, scene: Document) {
     peer.let_in(CLASS);
-    let Message::Knock(knock) = peer.receive() else { panic!("a joiner knocks first") };
+    let Message::Join(request) = peer.receive() else { panic!("a join request comes first") };
     let mut authority = Authority::new(scene, Assets::new(), 1);
-    authority.join(Duration::ZERO, &knock, Role::Student).unwrap();
+    authority.join(Duration::ZERO, &request, Role::Student).unwrap();
     while let Some(output) = authority.poll() {
         if let Output::One(_, message) = output {
             peer.send(Message::ToReplica(message));

@@ -1,7 +1,7 @@
 //! Coming in, and coming back.
 
 use crate::{door, parse, peer::TcpOnly, rig::*, room, scene_with_model};
-use lissom::document::Assets;
+use lissom::document::{Assets, Edit};
 use lissom::net::{self, Code, Error, Event, Hold, Invitation, Link, Order, Progress};
 use lissom::net::{Role, Setup, Status, Transport};
 use std::net::{Shutdown, TcpStream};
@@ -57,6 +57,35 @@ fn a_room_of_one_opens_to_others_with_its_edits() {
     assert_eq!([host.role(), ada.role()], [Role::Teacher, Role::Student]);
     drag_and_watch(&mut ada, &mut host, 2.0);
     drag_and_watch(&mut host, &mut ada, 3.0);
+}
+
+#[test]
+fn a_room_opens_and_closes_in_the_background_while_its_host_works() {
+    let (saves, saved) = std::sync::mpsc::channel();
+    let mut setup = Setup::new(parse(HOSE), Assets::new());
+    setup.save = Some(Box::new(move |scene, _| saves.send(tip_of(scene)).map_err(|_| "".into())));
+    let (mut host, lock) = (Link::alone_with(setup, "Host").unwrap(), tip());
+    host.request(&lock);
+    let title = host.room_title().unwrap();
+    let binding = thread::spawn(move || net::Sockets::bind(door(), &title));
+    until([&mut host], |[host]| host.hold(&lock) == Hold::Mine && binding.is_finished());
+    host.host_on(binding.join().unwrap().unwrap()).unwrap();
+    assert_eq!((host.status(), host.hold(&lock)), (Status::Hosting, Hold::Mine));
+
+    let (mut ada, _) = join_late(&host.invitation().unwrap().address, [&mut host], || {});
+    assert_eq!(ada.hold(&lock), Hold::Theirs(host.me()));
+    host.release(&lock);
+    host.teach(Order::Freeze(true));
+    let stopping = host.stop_hosting().unwrap();
+    let stopped = thread::spawn(|| stopping.wait());
+    host.submit(Edit::Set { id: lock.id, param: lock.param.clone(), value: at(2.0) });
+    until([&mut host, &mut ada], |[_, ada]| ada.status() == Status::Reconnecting);
+    host.resume_alone(stopped.join().unwrap()).unwrap();
+    host.pump();
+    assert_eq!((host.status(), host.others().count()), (Status::Alone, 0));
+    assert!(!host.rules().frozen && !host.events().contains(&Event::ConnectionBack));
+    host.close().unwrap();
+    assert_eq!(saved.try_iter().last(), Some(at(2.0)));
 }
 
 #[test]

@@ -5,7 +5,7 @@
 use crate::verifier::AnyKeyThatSigns;
 use lissom::net::PROTOCOL;
 use lissom::net::wire::{Decoder, Message, decode, encode};
-use lissom::room::{Role, message::Knock};
+use lissom::room::{Role, message::JoinRequest};
 use rustls::pki_types::PrivatePkcs8KeyDer;
 use rustls::{ClientConnection, ServerConnection, StreamOwned};
 use serde::{Serialize, de::DeserializeOwned};
@@ -89,7 +89,11 @@ impl Peer {
         let mut peer = Self::connect(address);
         peer.guess(crate::rig::CLASS);
         assert!(peer.read::<Verdict>().is_some());
-        peer.send(Message::Knock(Knock { key: fastrand::u128(..), name: name.into(), seat: None }));
+        peer.send(Message::Join(JoinRequest {
+            key: fastrand::u128(..),
+            name: name.into(),
+            seat: None,
+        }));
         peer
     }
 

@@ -3,7 +3,9 @@
 use crate::scene::scene;
 use lissom::document::{Assets, Edit, PersonId};
 use lissom::parameter::Value;
-use lissom::room::message::{Ask, Downlink, Drag, Knock, News, ToAuthority, ToReplica, Uplink};
+use lissom::room::message::{
+    Downlink, Drag, JoinRequest, Notification, Request, ToAuthority, ToReplica, Uplink,
+};
 use lissom::room::{Authority, Epoch, Farewell, Lock, Output, Rejection, Role};
 use std::time::Duration;
 
@@ -20,13 +22,18 @@ impl Direct {
         Self { authority: Authority::new(scene(), Assets::new(), 0), now: Duration::ZERO, count: 0 }
     }
 
-    pub fn knock(&mut self, key: u128, name: &str, role: Role) -> Result<PersonId, Farewell> {
-        self.authority.join(self.now, &Knock { key, name: name.into(), seat: None }, role)
+    pub fn join_request(
+        &mut self,
+        key: u128,
+        name: &str,
+        role: Role,
+    ) -> Result<PersonId, Farewell> {
+        self.authority.join(self.now, &JoinRequest { key, name: name.into(), seat: None }, role)
     }
 
     pub fn join(&mut self, role: Role) -> PersonId {
         self.count += 1;
-        let person = self.knock(self.count.into(), &self.count.to_string(), role).unwrap();
+        let person = self.join_request(self.count.into(), &self.count.to_string(), role).unwrap();
         self.outputs();
         person
     }
@@ -36,26 +43,25 @@ impl Direct {
     }
 
     /// Whatever small messages follow from this one.
-    pub fn say(&mut self, from: PersonId, message: ToAuthority) -> Vec<News> {
+    pub fn say(&mut self, from: PersonId, message: ToAuthority) -> Vec<Notification> {
         self.authority.handle(self.now, from, message);
-        let news = |output| match output {
-            Output::One(_, ToReplica::News(news)) | Output::All(ToReplica::News(news)) => {
-                Some(news)
-            }
+        let notification = |output| match output {
+            Output::One(_, ToReplica::Notification(notification))
+            | Output::All(ToReplica::Notification(notification)) => Some(notification),
             _ => None,
         };
-        self.outputs().into_iter().filter_map(news).collect()
+        self.outputs().into_iter().filter_map(notification).collect()
     }
 
-    pub fn ask(&mut self, from: PersonId, ask: Ask) -> Vec<News> {
-        self.say(from, ToAuthority::Ask(ask))
+    pub fn ask(&mut self, from: PersonId, request: Request) -> Vec<Notification> {
+        self.say(from, ToAuthority::Request(request))
     }
 
     #[track_caller]
     pub fn request(&mut self, from: PersonId, lock: &Lock) -> Result<Epoch, Rejection> {
-        match &self.ask(from, Ask::Request(lock.clone()))[..] {
-            [News::Held(grant)] => Ok(grant.epoch),
-            [News::Refused(_, reason)] => Err(reason.clone()),
+        match &self.ask(from, Request::Lock(lock.clone()))[..] {
+            [Notification::Held(grant)] => Ok(grant.epoch),
+            [Notification::Refused(_, reason)] => Err(reason.clone()),
             other => panic!("the answer was {other:?}"),
         }
     }
@@ -69,9 +75,10 @@ impl Direct {
     ) -> Result<(), Rejection> {
         self.count += 1;
         let revision = self.authority.revision();
-        let news = self.say(from, ToAuthority::Edit { serial: self.count.into(), under, edit });
-        let result = match news.into_iter().next() {
-            Some(News::Rejected(_, reason)) => Err(reason),
+        let notification =
+            self.say(from, ToAuthority::Edit { serial: self.count.into(), under, edit });
+        let result = match notification.into_iter().next() {
+            Some(Notification::Rejected(_, reason)) => Err(reason),
             _ => Ok(()),
         };
         assert_eq!(self.authority.revision() > revision, result.is_ok());

@@ -5,7 +5,7 @@ use crate::scene::{at, body, drag, handle, hose, scene, set, stroke, x_of};
 use crate::sim::{Room, Weather};
 use lissom::document::{Document, Edit, Object, Settings};
 use lissom::glam::Vec3;
-use lissom::room::message::Ask;
+use lissom::room::message::Request;
 use lissom::room::{Event, Hold, Rejection, Role, limits::LEASE};
 
 #[test]
@@ -69,7 +69,7 @@ fn the_old_holders_drag_is_dropped_after_the_next_grant() {
     assert!(room.drag(new, second, at(1.0)));
     assert_eq!(room.edit(old, Some(first), set(&knob, 9.0)), Err(Rejection::LockLost));
     room.edit(new, Some(second), set(&knob, 1.0)).unwrap();
-    room.ask(new, Ask::Release(second));
+    room.ask(new, Request::Release(second));
 
     // Nor does winning the lock again revive it.
     room.request(old, &knob).unwrap();

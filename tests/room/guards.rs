@@ -7,7 +7,7 @@ use lissom::document::{Asset, AssetHash, Document, Edit, Id, Object, PersonId, S
 use lissom::geometry::{Path, Tube};
 use lissom::glam::Vec3;
 use lissom::parameter::Value;
-use lissom::room::message::{Ask, News, Packed, ToAuthority, ToReplica, Uplink};
+use lissom::room::message::{Notification, Packed, Request, ToAuthority, ToReplica, Uplink};
 use lissom::room::{Event, Farewell, Lock, Output, Rejection, Role, limits};
 
 #[track_caller]
@@ -62,8 +62,8 @@ fn nobody_changes_what_another_holds_or_uses_their_grant() {
         complains(room.edit(other, None, set(&Lock::new(hose(), alias), 1.0)), "does not exist");
     }
     assert!(!room.drag(other, epoch, at(1.0)));
-    assert_eq!(room.ask(other, Ask::Release(epoch)), []);
-    assert_eq!(room.ask(holder, Ask::Request(knob)), []);
+    assert_eq!(room.ask(other, Request::Release(epoch)), []);
+    assert_eq!(room.ask(holder, Request::Lock(knob)), []);
     assert_eq!(room.authority.grants().count(), 2);
 }
 
@@ -83,7 +83,7 @@ fn someone_who_is_not_in_the_room_is_not_heard() {
     room.authority.disconnect(room.now, gone);
     room.outputs();
     for person in [gone, PersonId(999)] {
-        assert_eq!(room.ask(person, Ask::Request(handle(1))), []);
+        assert_eq!(room.ask(person, Request::Lock(handle(1))), []);
         room.say(person, ToAuthority::Edit { serial: 1, under: None, edit: set(&handle(1), 1.0) });
         let ping = Uplink { ping: Some(room.now), ..Uplink::default() };
         room.authority.handle_datagram(room.now, person, ping);
@@ -112,7 +112,7 @@ fn objects_name_files_only_by_a_hash_that_the_room_has() {
     complains(room.edit(teacher, None, add(id, model("../pipe.glb".into()))), "never by path");
     complains(room.edit(teacher, None, add(id, model(Asset::Hash(hash)))), "lacks that model");
     let next = Document::new(Settings::default(), [model(Asset::Hash(hash))]).unwrap();
-    assert!(matches!(room.say(teacher, ToAuthority::Switch(next))[..], [News::Disobeyed(_)]));
+    assert!(matches!(room.say(teacher, ToAuthority::Switch(next))[..], [Notification::Notice(_)]));
     room.authority.add_asset(hash, [1].into());
     room.edit(teacher, None, add(id, model(Asset::Hash(hash)))).unwrap();
 }
@@ -130,8 +130,10 @@ fn names_are_one_short_line_and_unique() {
         (&long, "é".repeat(limits::NAME - 5) + " 2"),
     ];
     for (key, (typed, expected)) in (1..).zip(cases) {
-        room.knock(key, typed, Role::Student).unwrap();
-        let Output::All(ToReplica::News(News::Joined(member))) = room.outputs().remove(0) else {
+        room.join_request(key, typed, Role::Student).unwrap();
+        let Output::All(ToReplica::Notification(Notification::Joined(member))) =
+            room.outputs().remove(0)
+        else {
             panic!("nobody was told of {typed:?}");
         };
         assert_eq!(member.name, expected);
@@ -150,25 +152,25 @@ fn a_complaint_that_quotes_a_long_name_is_short() {
 fn a_full_room_turns_newcomers_away_until_someone_goes() {
     let mut room = Direct::new();
     let people: Vec<_> = (0..limits::PEOPLE).map(|_| room.join(Role::Student)).collect();
-    assert_eq!(room.knock(9999, "late", Role::Student), Err(Farewell::Full));
-    assert_eq!(room.knock(1, "back", Role::Student), Ok(people[0]));
+    assert_eq!(room.join_request(9999, "late", Role::Student), Err(Farewell::Full));
+    assert_eq!(room.join_request(1, "back", Role::Student), Ok(people[0]));
     room.authority.disconnect(room.now, people[7]);
-    room.knock(9999, "late", Role::Student).unwrap();
+    room.join_request(9999, "late", Role::Student).unwrap();
 }
 
 #[test]
 fn a_seat_is_kept_for_a_while_after_a_drop_and_not_after_a_goodbye() {
     let seat_of_next = |room: &mut Direct| {
         room.outputs();
-        room.knock(99, "next", Role::Student).unwrap();
+        room.join_request(99, "next", Role::Student).unwrap();
         match room.outputs().remove(0) {
-            Output::All(ToReplica::News(News::Joined(member))) => member.seat,
+            Output::All(ToReplica::Notification(Notification::Joined(member))) => member.seat,
             other => panic!("{other:?}"),
         }
     };
     let (mut dropped, first, _) = two_students();
     let mut left = dropped.clone();
-    left.ask(first, Ask::Goodbye);
+    left.ask(first, Request::Goodbye);
     assert_eq!(seat_of_next(&mut left), 0);
     dropped.authority.disconnect(dropped.now, first);
     assert_eq!(seat_of_next(&mut dropped.clone()), 2);
@@ -180,7 +182,7 @@ fn a_seat_is_kept_for_a_while_after_a_drop_and_not_after_a_goodbye() {
 fn locks_are_limited_in_number_and_in_the_length_of_their_names() {
     let (mut room, student, _) = two_students();
     let named = |length| Lock::named(&"x".repeat(length));
-    assert_eq!(room.ask(student, Ask::Request(named(limits::PARAM + 1))), []);
+    assert_eq!(room.ask(student, Request::Lock(named(limits::PARAM + 1))), []);
     for shorter in 0..limits::LOCKS_EACH {
         room.request(student, &named(limits::PARAM - shorter)).unwrap();
     }

@@ -11,6 +11,7 @@ mod model;
 mod motion;
 mod rejoin;
 mod scene;
+mod sessions;
 mod sim;
 mod storm;
 mod teacher;

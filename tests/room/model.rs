@@ -10,7 +10,9 @@ use crate::direct::Direct;
 use crate::scene::{at, handle, hose};
 use lissom::document::{Edit, PersonId};
 use lissom::parameter::Value;
-use lissom::room::message::{Ask, Downlink, Drag, News, ToAuthority, ToReplica, Uplink};
+use lissom::room::message::{
+    Downlink, Drag, Notification, Request, ToAuthority, ToReplica, Uplink,
+};
 use lissom::room::{Epoch, Grant, Lock, Order, Output, Role, limits::LEASE};
 use stateright::{Checker, HasDiscoveries, Model, Property};
 use std::collections::{BTreeMap, BTreeSet};
@@ -101,11 +103,12 @@ impl Locking {
         };
         room.count += 1;
         let (now, count) = (room.now, room.count);
-        let mut ask = |from, ask| room.authority.handle(now, from, ToAuthority::Ask(ask));
+        let mut request =
+            |from, request| room.authority.handle(now, from, ToAuthority::Request(request));
         match *action {
-            Action::Request(from, ref lock) => ask(from, Ask::Request(lock.clone())),
-            Action::Release(from, epoch) => ask(from, Ask::Release(on_wire(from, epoch))),
-            Action::TakeBack => ask(TEACHER, Ask::Order(Order::TakeBack(handle(1)))),
+            Action::Request(from, ref lock) => request(from, Request::Lock(lock.clone())),
+            Action::Release(from, epoch) => request(from, Request::Release(on_wire(from, epoch))),
+            Action::TakeBack => request(TEACHER, Request::Order(Order::TakeBack(handle(1)))),
             Action::Drag(from, epoch) | Action::Echo(from, epoch) => {
                 let whole = seen.grants.get(&epoch).is_some_and(|s| s.grant.lock.param.is_whole());
                 let inner = if whole { handle(1).param } else { "".into() };
@@ -133,7 +136,7 @@ impl Locking {
 
 fn join(room: &mut Direct, person: PersonId) {
     let role = if person == TEACHER { Role::Teacher } else { Role::Student };
-    assert_eq!(room.knock(person.0.into(), &person.0.to_string(), role), Ok(person));
+    assert_eq!(room.join_request(person.0.into(), &person.0.to_string(), role), Ok(person));
 }
 
 impl Seen {
@@ -160,12 +163,14 @@ impl Seen {
 
     fn note_output(&mut self, action: &Action, output: Output) {
         match output {
-            Output::All(ToReplica::News(News::Held(grant))) => {
+            Output::All(ToReplica::Notification(Notification::Held(grant))) => {
                 self.latest = grant.epoch;
                 let standing = Standing { grant, silence: 0, dragged: false, finished: false };
                 self.grants.insert(self.latest, standing);
             }
-            Output::All(ToReplica::News(News::Freed(epoch))) => _ = self.grants.remove(&epoch),
+            Output::All(ToReplica::Notification(Notification::Freed(epoch))) => {
+                _ = self.grants.remove(&epoch)
+            }
             Output::All(ToReplica::Edited { by, edit: Edit::Set { id, param, value } }) => {
                 let (under, changed) = (self.signer(value), Lock::new(id, param));
                 let author = by.map(|(author, _)| author).or(under.map(|s| s.grant.holder));

@@ -6,7 +6,7 @@ use crate::sim::{Room, Weather};
 use lissom::avatar::Pose;
 use lissom::document::{Document, Edit, Id, Settings};
 use lissom::glam::{Quat, Vec3};
-use lissom::room::message::{Ask, News, ToAuthority};
+use lissom::room::message::{Notification, Request, ToAuthority};
 use lissom::room::{Event, Farewell, Hold, Lock, Order, Rejection, Role};
 
 const TEACHER: usize = 2;
@@ -39,9 +39,9 @@ fn the_authority_refuses_every_order_from_a_student() {
         Order::Remove(other),
         Order::CloseDoor(true),
     ];
-    let orders = orders.map(|order| ToAuthority::Ask(Ask::Order(order)));
+    let orders = orders.map(|order| ToAuthority::Request(Request::Order(order)));
     for message in orders.into_iter().chain([ToAuthority::Switch(Document::default())]) {
-        assert_eq!(room.say(student, message), [News::Disobeyed(Rejection::NotTeacher)]);
+        assert_eq!(room.say(student, message), [Notification::Notice(Rejection::NotTeacher)]);
     }
     assert_eq!(format!("{:?}", room.authority), before);
 }
@@ -58,7 +58,7 @@ fn a_freeze_stops_each_kind_of_edit_by_students_only() {
         Edit::Remove { id: Id::in_scene(2) },
         Edit::Settings(Settings::default().into()),
     ];
-    room.ask(teacher, Ask::Order(Order::Freeze(true)));
+    room.ask(teacher, Request::Order(Order::Freeze(true)));
     for edit in edits.clone() {
         assert_eq!(room.edit(student, None, edit), Err(Rejection::Frozen));
     }
@@ -66,8 +66,8 @@ fn a_freeze_stops_each_kind_of_edit_by_students_only() {
     room.request(teacher, &handle(2)).unwrap();
     room.edit(teacher, None, set(&handle(3), 1.0)).unwrap();
 
-    room.ask(teacher, Ask::Order(Order::TakeBack(handle(2))));
-    room.ask(teacher, Ask::Order(Order::Freeze(false)));
+    room.ask(teacher, Request::Order(Order::TakeBack(handle(2))));
+    room.ask(teacher, Request::Order(Order::Freeze(false)));
     edits.into_iter().for_each(|edit| room.edit(student, None, edit).unwrap());
 }
 

@@ -79,7 +79,7 @@ impl Baseline {
     }
 
     /// Notes that the room has written itself to the file, where an author's editor may pick it up.
-    #[cfg(feature = "net")]
+    #[cfg(any(feature = "core", feature = "net"))]
     pub fn note_save(&mut self, saved: Document) {
         /// The most saves that are remembered, and the most objects in them all.
         const MOST_SAVES: usize = 256;

@@ -1,22 +1,22 @@
 //! Hosting: an authority on the network thread, with a UDP and a TCP socket on one port.
 
-mod guest;
-mod hub;
+mod acceptor;
+mod room;
 mod sockets;
 
-use super::discovery::Announcement;
-use super::line::Feed;
-use super::session::LINGER;
-use super::{Code, DEFAULT_PORT, Error, Invitation, Setup, address, keeper::Keeper};
+use super::{Clock, Code, DEFAULT_PORT, Error, Invitation, Setup};
+use super::{discovery::Announcement, exchange::LINGER};
 use crate::document::{Assets, Document};
-use crate::room::{limits::TICK, message::Knock};
-use guest::Gate;
-use hub::Hub;
+use crate::room::limits::TICK;
+use crate::session::{AuthorityHost, Router};
+use acceptor::Acceptor;
+use room::Room;
 use std::net::{Ipv4Addr, SocketAddr};
-use std::{cell::RefCell, io, rc::Rc, sync::mpsc, thread::JoinHandle};
+use std::{io, rc::Rc, sync::mpsc, thread::JoinHandle, time::Duration};
 use tokio::{task, time};
 
-pub(super) use sockets::Sockets;
+pub(super) use room::LocalPerson;
+pub use sockets::Sockets;
 
 /// Where a room listens, and the codes that open it.
 #[derive(Clone, Debug, PartialEq)]
@@ -62,75 +62,85 @@ pub struct Server {
     running: Option<Running>,
 }
 
-/// A new reading of the scene, and where to say how it went.
-type Revision = (Document, Assets, mpsc::Sender<Result<(), Error>>);
+/// What the server's thread is asked to do.
+enum Command {
+    /// With where to say how it went.
+    Revise(Document, Assets, mpsc::Sender<Result<(), Error>>),
+    /// Stop, and give the room back instead of making its last save.
+    HandBack,
+}
 
 struct Running {
     /// Dropping it stops the room.
-    revisions: tokio::sync::mpsc::Sender<Revision>,
-    thread: JoinHandle<Result<(), Error>>,
+    commands: tokio::sync::mpsc::Sender<Command>,
+    thread: JoinHandle<Result<Option<StoppedRoom>, Error>>,
     announcement: Option<Announcement>,
+}
+
+/// A room that no longer has sockets. Dropping it makes its last save.
+#[doc(hidden)]
+pub struct StoppedRoom(Option<Box<AuthorityHost>>);
+
+impl StoppedRoom {
+    pub(super) fn into_host(mut self) -> AuthorityHost {
+        *self.0.take().expect("it is taken only here")
+    }
+}
+
+impl Drop for StoppedRoom {
+    fn drop(&mut self) {
+        if let Some(Err(error)) = self.0.as_mut().map(|host| host.finish()) {
+            log::warn!("{error}");
+        }
+    }
 }
 
 impl Server {
     /// Opens a room, and announces it on the local network unless it listens on loopback.
     pub fn start(setup: Setup, door: Door) -> Result<Self, Error> {
-        let keeper = Keeper::new(setup)?;
-        keeper.check_shareable()?;
-        Self::launch(keeper, Sockets::bind(door)?, None)
+        let host = setup.start()?;
+        host.check_shareable()?;
+        let sockets = Sockets::bind(door, &title(&host, None))?;
+        Self::launch(host, sockets, super::clock_from(Duration::ZERO), None)
     }
 
-    /// `host` is the person at this machine, if there is one.
     pub(super) fn launch(
-        keeper: Keeper,
+        host: AuthorityHost,
         sockets: Sockets,
-        host: Option<(Knock, Feed)>,
+        clock: Clock,
+        person: Option<LocalPerson>,
     ) -> Result<Self, Error> {
-        let door = sockets.door.clone();
-        let title = keeper.authority.document().settings().title.clone();
-        let title = match (title, &host) {
-            (Some(title), _) => title,
-            (None, Some((knock, _))) if !knock.name.is_empty() => format!("{}'s room", knock.name),
-            (None, _) => "Lissom room".into(),
-        };
-        let (revisions, mut revised) = tokio::sync::mpsc::channel::<Revision>(1);
-        let (tell, notices) = mpsc::sync_channel(256);
-        let Sockets { runtime, quic, tcp, tls, .. } = sockets;
-        let codes = [door.code.clone(), door.teacher_code.clone()];
-        let address = door.listen;
+        let Sockets { door, addresses, announcement, quic, tcp, tls, runtime } = sockets;
+        let (commands, commanded) = tokio::sync::mpsc::channel(1);
+        let (log, notices) = mpsc::sync_channel(256);
+        let (codes, address) = ([door.code.clone(), door.teacher_code.clone()], door.listen);
         let work = async move || {
-            let hub = Rc::new(RefCell::new(Hub::new(keeper, tell)));
-            let gate = Rc::new(Gate::new(hub.clone(), codes, tls));
-            let host =
-                host.map(|(knock, feed)| task::spawn_local(guest::host(hub.clone(), knock, feed)));
-            let revise = async {
-                while let Some((written, assets, answer)) = revised.recv().await {
-                    _ = answer.send(reload(&hub, written, assets).await);
-                }
+            let router = Router::new(host, move |line| _ = log.try_send(line));
+            let room = Rc::new(Room::new(router, clock));
+            let acceptor = Rc::new(Acceptor::new(room.clone(), codes, tls));
+            let person = person.map(|person| task::spawn_local(person.serve(room.clone())));
+            let hands_back = tokio::select! {
+                hands_back = obey(&room, commanded) => Ok(hands_back),
+                () = keep_time(&room) => Ok(false),
+                () = acceptor.clone().accept_quic(&quic) => Err(Error::Stopped(address)),
+                () = acceptor.clone().accept_tcp(tcp) => Err(Error::Stopped(address)),
             };
-            let listened = tokio::select! {
-                () = revise => Ok(()),
-                () = keep_time(&hub) => Ok(()),
-                () = gate.clone().accept_quic(&quic) => Err(Error::Stopped(address)),
-                () = gate.clone().accept_tcp(tcp) => Err(Error::Stopped(address)),
-            };
-            if let Some(host) = host {
-                _ = time::timeout(LINGER, host).await;
+            if let Some(person) = person {
+                _ = time::timeout(LINGER, person).await;
             }
-            let saved = hub.borrow_mut().close();
-            _ = time::timeout(LINGER / 2, gate.emptied()).await;
+            let mut host = room.with(|router, now| router.close(now));
+            let outcome = match hands_back {
+                Ok(true) => Ok(Some(StoppedRoom(Some(Box::new(host))))),
+                other => host.finish().and(other).map(|_| None),
+            };
+            _ = time::timeout(LINGER / 2, acceptor.emptied()).await;
             quic.close(0u8.into(), &[]);
             _ = time::timeout(LINGER / 8, quic.wait_idle()).await;
-            saved.and(listened)
+            outcome
         };
         let thread = super::spawn(runtime, work).map_err(Error::System)?;
-        let announcement = Announcement::start(door.listen, &title).unwrap_or_else(|error| {
-            log::warn!("the room is not listed on this network ({error}); its address still works");
-            None
-        });
-        let (addresses, running) =
-            (address::reachable(door.listen), Running { revisions, thread, announcement });
-        Ok(Self { door, addresses, notices, running: Some(running) })
+        let running = Some(Running { commands, thread, announcement });
+        Ok(Self { door, addresses, notices, running })
     }
 
     /// As it was given, but with the port that it got.
@@ -163,8 +173,7 @@ impl Server {
     /// refused once a teacher has switched the room to a scene of their own.
     pub fn revise(&self, scene: Document, assets: Assets) -> Result<(), Error> {
         let (answer, answered) = mpsc::channel();
-        let revision = (scene, assets, answer);
-        drop(self.running.as_ref().map(move |it| it.revisions.blocking_send(revision)));
+        self.command(Command::Revise(scene, assets, answer));
         answered.recv().unwrap_or_else(|_| Err(Error::Unshareable("the room has closed".into())))
     }
 
@@ -175,10 +184,24 @@ impl Server {
 
     /// Says goodbye to everyone and waits for the last save.
     pub fn close(&mut self) -> Result<(), Error> {
-        let Some(Running { revisions, thread, announcement }) = self.running.take() else {
-            return Ok(());
+        self.join_thread().map(drop)
+    }
+
+    /// Says goodbye to everyone, and gives the room back.
+    pub(super) fn stop(mut self) -> Result<StoppedRoom, Error> {
+        self.command(Command::HandBack);
+        self.join_thread()?.ok_or(Error::Stopped(self.door.listen))
+    }
+
+    fn command(&self, command: Command) {
+        drop(self.running.as_ref().map(move |it| it.commands.blocking_send(command)));
+    }
+
+    fn join_thread(&mut self) -> Result<Option<StoppedRoom>, Error> {
+        let Some(Running { commands, thread, announcement }) = self.running.take() else {
+            return Ok(None);
         };
-        drop((revisions, announcement));
+        drop((commands, announcement));
         thread.join().map_err(|_| Error::System(io::Error::other("the room's thread failed")))?
     }
 }
@@ -189,21 +212,36 @@ impl Drop for Server {
     }
 }
 
-async fn reload(hub: &RefCell<Hub>, written: Document, assets: Assets) -> Result<(), Error> {
-    hub.borrow_mut().revise(written, assets)?;
+/// What a room is listed as. `person` is the name of whoever hosts it.
+pub(super) fn title(host: &AuthorityHost, person: Option<&str>) -> String {
+    let own = host.authority.document().settings().title.clone();
+    own.or(person.map(|name| format!("{name}'s room"))).unwrap_or_else(|| "Lissom room".into())
+}
+
+/// Returns when the room is to stop, with whether it is to be given back.
+async fn obey(room: &Room, mut commands: tokio::sync::mpsc::Receiver<Command>) -> bool {
+    while let Some(command) = commands.recv().await {
+        let Command::Revise(written, assets, answer) = command else { return true };
+        _ = answer.send(reload(room, written, assets).await);
+    }
+    false
+}
+
+async fn reload(room: &Room, written: Document, assets: Assets) -> Result<(), Error> {
+    room.with(|router, _| router.revise(written, assets))?;
     loop {
         time::sleep(TICK / 4).await;
-        if let Some(outcome) = hub.borrow_mut().reloaded() {
+        if let Some(outcome) = room.with(|router, _| router.poll_reload()) {
             return outcome;
         }
     }
 }
 
-async fn keep_time(hub: &RefCell<Hub>) {
+async fn keep_time(room: &Room) {
     let mut ticks = time::interval(TICK);
     ticks.set_missed_tick_behavior(time::MissedTickBehavior::Skip);
     loop {
         ticks.tick().await;
-        hub.borrow_mut().tick();
+        room.with(|router, now| router.tick(now));
     }
 }

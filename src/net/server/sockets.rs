@@ -1,7 +1,7 @@
 //! Taking one port for both UDP and TCP.
 
 use super::Door;
-use crate::net::{Error, tls, udp};
+use crate::net::{Error, address, discovery::Announcement, tls, udp};
 use socket2::{Domain, Socket, Type};
 use std::{io, net::SocketAddr, sync::Arc};
 
@@ -10,8 +10,12 @@ const TRIES: usize = 20;
 /// A tick's datagrams for a full room leave in one burst.
 const UDP_BUFFER: usize = 2 << 20;
 
-pub(in crate::net) struct Sockets {
+/// The slow part of opening a room, which any thread may make.
+#[doc(hidden)]
+pub struct Sockets {
     pub(super) door: Door,
+    pub(super) addresses: Vec<SocketAddr>,
+    pub(super) announcement: Option<Announcement>,
     pub(super) quic: quinn::Endpoint,
     pub(super) tcp: tokio::net::TcpListener,
     pub(super) tls: Arc<rustls::ServerConfig>,
@@ -19,7 +23,8 @@ pub(in crate::net) struct Sockets {
 }
 
 impl Sockets {
-    pub fn bind(mut door: Door) -> Result<Self, Error> {
+    /// Takes the port, and announces it under `title` unless it is on loopback.
+    pub fn bind(mut door: Door, title: &str) -> Result<Self, Error> {
         if door.code == door.teacher_code {
             return Err(Error::SameCodes);
         }
@@ -39,9 +44,21 @@ impl Sockets {
             let quic = udp::endpoint(udp, Some(config))?;
             let tcp = tokio::net::TcpListener::from_std(tcp)?;
             drop(inside);
-            Ok(Self { door, quic, tcp, tls, runtime })
+            let announcement = Announcement::start(door.listen, title).unwrap_or_else(|error| {
+                log::warn!(
+                    "the room is not listed on this network ({error}); its address still works"
+                );
+                None
+            });
+            let addresses = address::reachable(door.listen);
+            Ok(Self { door, addresses, announcement, quic, tcp, tls, runtime })
         };
         start().map_err(Error::System)
+    }
+
+    /// As it was given, but with the port that it got.
+    pub fn door(&self) -> &Door {
+        &self.door
     }
 }
 

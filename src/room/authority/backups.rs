@@ -8,9 +8,10 @@ const MOST_WAITING: usize = 16;
 
 /// The room as it was just before some of its work was discarded.
 #[derive(Clone, Debug)]
-#[cfg_attr(not(feature = "net"), expect(dead_code, reason = "only `net` writes it"))]
-pub(crate) struct Backup {
+pub struct Backup {
+    /// With all of that work.
     pub scene: Document,
+    /// The room's models and images.
     pub assets: Assets,
     /// What happened to it, in a line.
     pub account: String,
@@ -23,13 +24,13 @@ impl Authority {
     }
 
     /// The backups that must be on the disk before the scene is next saved, the oldest first.
-    #[cfg(feature = "net")]
+    #[cfg(any(feature = "core", feature = "net"))]
     pub(crate) fn take_backups(&mut self) -> Vec<Backup> {
         std::mem::take(&mut self.backups)
     }
 
     /// Says that the scene's file is the room's own save, so that it is no copy of anything.
-    #[cfg(feature = "net")]
+    #[cfg(any(feature = "core", feature = "net"))]
     pub(crate) fn saves_over_scene(&mut self) {
         self.scene_is_save = true;
     }

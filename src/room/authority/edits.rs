@@ -2,7 +2,7 @@
 
 use super::{Authority, Output};
 use crate::document::{Asset, Edit, Id, PersonId};
-use crate::room::message::{Drag, News, ROOM_FOR_BODY, ToReplica};
+use crate::room::message::{Drag, Notification, ROOM_FOR_BODY, ToReplica};
 use crate::room::{Epoch, Grant, Lock, Rejection, Role, limits};
 use crate::room::{locks::Answer, weight::checked_weight};
 use std::time::Duration;
@@ -22,7 +22,7 @@ impl Authority {
             false if self.document.get(lock.id).is_none() => Rejection::Gone,
             false if self.rules.frozen && role == Role::Student => Rejection::Frozen,
             _ => match self.locks.request(now, from, &lock) {
-                Answer::Granted(grant) => return self.announce(News::Held(grant)),
+                Answer::Granted(grant) => return self.announce(Notification::Held(grant)),
                 Answer::AlreadyHeld => return,
                 Answer::HeldBy(holder) => Rejection::Held(holder),
                 Answer::TooMany => Rejection::Invalid(format!(
@@ -31,14 +31,14 @@ impl Authority {
                 )),
             },
         };
-        self.tell(from, News::Refused(lock, reason));
+        self.tell(from, Notification::Refused(lock, reason));
     }
 
     /// The holder has sent its final values, so anything still marked as dragged is stale.
     pub(super) fn release(&mut self, from: PersonId, epoch: Epoch) {
         if self.locks.release(from, epoch).is_some() {
             self.dragged.remove(&epoch);
-            self.announce(News::Freed(epoch));
+            self.announce(Notification::Freed(epoch));
         }
     }
 
@@ -86,7 +86,7 @@ impl Authority {
         });
         match made {
             Ok(()) => self.publish(Some((from, serial)), edit),
-            Err(reason) => self.tell(from, News::Rejected(serial, reason)),
+            Err(reason) => self.tell(from, Notification::Rejected(serial, reason)),
         }
     }
 
@@ -169,7 +169,7 @@ impl Authority {
             for (param, value) in self.dragged.remove(&epoch).flatten().unwrap_or_default() {
                 self.impose(Edit::Set { id: lock.id, param, value });
             }
-            self.announce(News::Freed(epoch));
+            self.announce(Notification::Freed(epoch));
         }
     }
 }

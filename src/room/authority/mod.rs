@@ -7,11 +7,13 @@ mod relay;
 mod reloading;
 mod roster;
 
-pub(crate) use backups::Backup;
-#[cfg(feature = "net")]
+pub use backups::Backup;
+#[cfg(any(feature = "core", feature = "net"))]
 pub(crate) use reloading::Plan;
 
-use super::message::{Ask, Downlink, Knock, News, ToAuthority, ToReplica, Uplink, Welcome};
+use super::message::{
+    Downlink, JoinRequest, Notification, Request, ToAuthority, ToReplica, Uplink, Welcome,
+};
 use super::{Epoch, Farewell, Grant, Role, Rules, locks::Locks, weight::Ledger};
 use crate::document::{AssetHash, Assets, Baseline, Document, PersonId};
 use crate::parameter::{Param, Value};
@@ -24,7 +26,7 @@ use std::{sync::Arc, time::Duration};
 /// Something for an authority's driver to send.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Output {
-    /// Reliably, to one person. After [`News::Farewell`], close their connection.
+    /// Reliably, to one person. After [`Notification::Farewell`], close their connection.
     One(PersonId, ToReplica),
     /// Reliably, to everyone who is connected.
     All(ToReplica),
@@ -117,12 +119,17 @@ impl Authority {
 
     /// Lets in someone who has proved a code. If they are here already, this connection replaces
     /// the old one, from which nothing more may be passed on.
-    pub fn join(&mut self, now: Duration, knock: &Knock, role: Role) -> Result<PersonId, Farewell> {
-        let member = self.roster.admit(now, knock, role, self.rules.door_closed)?;
+    pub fn join(
+        &mut self,
+        now: Duration,
+        request: &JoinRequest,
+        role: Role,
+    ) -> Result<PersonId, Farewell> {
+        let member = self.roster.admit(now, request, role, self.rules.door_closed)?;
         let me = member.id;
         self.take_locks(|grant| grant.holder == me);
         self.relay.seat(me, member.seat, role);
-        self.announce(News::Joined(member));
+        self.announce(Notification::Joined(member));
         let welcome = Welcome {
             me,
             run: self.run,
@@ -137,7 +144,7 @@ impl Authority {
         let welcome = ToReplica::Welcome(Box::new(welcome), self.document.clone());
         self.outputs.push_back(Output::One(me, welcome));
         if role == Role::Teacher && self.save_failure.is_some() {
-            self.tell(me, News::Saving(self.save_failure.clone()));
+            self.tell(me, Notification::Saving(self.save_failure.clone()));
         }
         Ok(me)
     }
@@ -147,7 +154,7 @@ impl Authority {
         if self.roster.step_out(now, person) {
             self.take_locks(|grant| grant.holder == person);
             self.relay.unseat(person);
-            self.announce(News::Left(person));
+            self.announce(Notification::Left(person));
         }
     }
 
@@ -156,15 +163,15 @@ impl Authority {
         let Some(record) = self.roster.present(from) else { return };
         let (role, stale) = (record.member.role, record.scenes_unseen > 0);
         match message {
-            ToAuthority::Ask(Ask::SawScene) => {
+            ToAuthority::Request(Request::AckScene) => {
                 record.scenes_unseen = record.scenes_unseen.saturating_sub(1);
             }
-            ToAuthority::Ask(Ask::Goodbye) => {
+            ToAuthority::Request(Request::Goodbye) => {
                 self.disconnect(now, from);
                 self.roster.forget(from);
             }
             // Their ids are those of a scene that has gone, as the sender is about to learn.
-            ToAuthority::Edit { .. } | ToAuthority::Ask(Ask::Request(_)) if stale => {}
+            ToAuthority::Edit { .. } | ToAuthority::Request(Request::Lock(_)) if stale => {}
             ToAuthority::Edit { serial, under, edit } => {
                 if serial > record.answered {
                     // One that comes after its lock has ended is not counted. If the refusal is
@@ -175,16 +182,18 @@ impl Authority {
                     self.decide_edit(now, (from, role), serial, under, edit);
                 }
             }
-            ToAuthority::Ask(Ask::Request(lock)) => self.decide_request(now, (from, role), lock),
-            ToAuthority::Ask(Ask::Release(epoch)) => self.release(from, epoch),
-            ToAuthority::Ask(Ask::Order(order)) => {
+            ToAuthority::Request(Request::Lock(lock)) => {
+                self.decide_request(now, (from, role), lock)
+            }
+            ToAuthority::Request(Request::Release(epoch)) => self.release(from, epoch),
+            ToAuthority::Request(Request::Order(order)) => {
                 self.as_teacher((from, role), |room| room.obey(now, from, order))
             }
             ToAuthority::Switch(scene) => {
                 self.as_teacher((from, role), |room| room.switch(from, scene))
             }
             ToAuthority::Revise(written) => {
-                self.as_teacher((from, role), |room| room.offer_reading(Some(from), written))
+                self.as_teacher((from, role), |room| room.queue_reload(Some(from), written))
             }
         }
     }
@@ -204,7 +213,7 @@ impl Authority {
     /// Ends leases that have run out, goes on with a reload, and passes everyone's motion on.
     pub fn tick(&mut self, now: Duration) {
         let expired = self.locks.expire(now);
-        expired.iter().for_each(|grant| self.tell(grant.holder, News::Lapsed(grant.epoch)));
+        expired.iter().for_each(|grant| self.tell(grant.holder, Notification::Lapsed(grant.epoch)));
         self.settle(expired);
         self.continue_reload();
         self.relay.tick(|to, downlink| self.outputs.push_back(Output::Datagram(to, downlink)));
@@ -213,34 +222,46 @@ impl Authority {
     /// Tells the teachers why saving fails, or that it works again, when that changes.
     pub fn report_saving(&mut self, failure: Option<String>) {
         if failure.is_some() != self.save_failure.is_some() {
-            self.tell_teachers(News::Saving(failure.clone()));
+            self.tell_teachers(Notification::Saving(failure.clone()));
         }
         self.save_failure = failure;
     }
 
-    /// Gives the teachers a line to read.
+    /// Why saving fails, as it was last reported.
+    #[cfg(any(feature = "core", feature = "net"))]
+    pub(crate) fn save_failure(&self) -> Option<&str> {
+        self.save_failure.as_deref()
+    }
+
+    /// Lifts the teacher's rules from a room that has closed, for one person to carry on in it.
     #[cfg(feature = "net")]
+    pub(crate) fn reopen(&mut self) {
+        self.rules = Rules::default();
+    }
+
+    /// Gives the teachers a line to read.
+    #[cfg(any(feature = "core", feature = "net"))]
     pub(crate) fn notify_teachers(&mut self, line: String) {
-        self.tell_teachers(News::Disobeyed(super::Rejection::Invalid(line)));
+        self.tell_teachers(Notification::Notice(super::Rejection::Invalid(line)));
     }
 
     /// Keeps what is being dragged, and says goodbye to everyone.
     pub fn close(&mut self) {
         self.take_locks(|_| true);
-        self.announce(News::Farewell(Farewell::HostLeft));
+        self.announce(Notification::Farewell(Farewell::HostLeft));
     }
 
-    fn tell(&mut self, person: PersonId, news: News) {
-        self.outputs.push_back(Output::One(person, ToReplica::News(news)));
+    fn tell(&mut self, person: PersonId, notification: Notification) {
+        self.outputs.push_back(Output::One(person, ToReplica::Notification(notification)));
     }
 
-    fn tell_teachers(&mut self, news: News) {
+    fn tell_teachers(&mut self, notification: Notification) {
         let teachers = self.roster.members().filter(|member| member.role == Role::Teacher);
-        let news = ToReplica::News(news);
-        self.outputs.extend(teachers.map(|teacher| Output::One(teacher.id, news.clone())));
+        let notification = ToReplica::Notification(notification);
+        self.outputs.extend(teachers.map(|teacher| Output::One(teacher.id, notification.clone())));
     }
 
-    fn announce(&mut self, news: News) {
-        self.outputs.push_back(Output::All(ToReplica::News(news)));
+    fn announce(&mut self, notification: Notification) {
+        self.outputs.push_back(Output::All(ToReplica::Notification(notification)));
     }
 }

@@ -3,7 +3,7 @@
 use super::{Authority, Output};
 use crate::avatar::Pose;
 use crate::document::{Asset, Document, Edit, PersonId};
-use crate::room::message::{News, ToReplica};
+use crate::room::message::{Notification, ToReplica};
 use crate::room::{Farewell, Lock, Order, Rejection, Role, limits, plain_text, weight::Ledger};
 use std::{collections::HashSet, time::Duration};
 
@@ -15,7 +15,7 @@ impl Authority {
     ) {
         let done = if role == Role::Teacher { act(self) } else { Err(Rejection::NotTeacher) };
         if let Err(reason) = done {
-            self.tell(from, News::Disobeyed(reason));
+            self.tell(from, Notification::Notice(reason));
         }
     }
 
@@ -29,21 +29,23 @@ impl Authority {
         match order {
             Order::Freeze(frozen) => {
                 self.rules.frozen = frozen;
-                self.announce(News::Rules(self.rules));
+                self.announce(Notification::Rules(self.rules));
                 let students = self.students();
                 self.take_locks(|g| frozen && !g.lock.is_named() && students.contains(&g.holder));
             }
             Order::CloseDoor(closed) => {
                 self.rules.door_closed = closed;
-                self.announce(News::Rules(self.rules));
+                self.announce(Notification::Rules(self.rules));
             }
             Order::TakeBack(lock) => self.take_locks(|grant| grant.lock.overlaps(&lock)),
             Order::Gather { position, orientation } => {
                 let view = Pose::checked(position, orientation)
                     .ok_or_else(|| invalid("that viewpoint is not a finite pose"))?;
-                let news = ToReplica::News(News::Gather(view.position, view.orientation));
+                let notification =
+                    ToReplica::Notification(Notification::Gather(view.position, view.orientation));
                 let others = self.roster.members().filter(|member| member.id != from);
-                self.outputs.extend(others.map(|member| Output::One(member.id, news.clone())));
+                self.outputs
+                    .extend(others.map(|member| Output::One(member.id, notification.clone())));
             }
             Order::Reset => {
                 self.wind_up_scene();
@@ -68,7 +70,7 @@ impl Authority {
                 if !self.students().contains(&person) {
                     return Err(invalid("only a student who is in the room can be removed"));
                 }
-                self.tell(person, News::Farewell(Farewell::Removed));
+                self.tell(person, Notification::Farewell(Farewell::Removed));
                 self.disconnect(now, person);
                 self.roster.ban(person);
             }

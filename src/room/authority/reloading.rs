@@ -55,14 +55,14 @@ impl Authority {
     /// lock: a drag goes on over the new description.
     pub fn revise(&mut self, written: Document) -> Result<(), Rejection> {
         self.finish_reload();
-        self.offer_reading(None, written)?;
+        self.queue_reload(None, written)?;
         self.planner().map_or(Ok(()), |planner| self.begin_reload(planner()))?;
         self.finish_reload();
         Ok(())
     }
 
     /// Takes a reading for [`Self::planner`], from a teacher or from whoever opened the room.
-    pub(crate) fn offer_reading(
+    pub(crate) fn queue_reload(
         &mut self,
         from: Option<PersonId>,
         written: Document,
@@ -104,7 +104,7 @@ impl Authority {
     }
 
     /// Whether a reading is waiting, or is partly in the room.
-    #[cfg(feature = "net")]
+    #[cfg(any(feature = "core", feature = "net"))]
     pub(crate) fn is_reloading(&self) -> bool {
         self.reloading.waiting.is_some() || self.is_mid_reload()
     }
@@ -115,7 +115,7 @@ impl Authority {
     }
 
     /// Notes that the room has been saved over the scene's own file.
-    #[cfg(feature = "net")]
+    #[cfg(any(feature = "core", feature = "net"))]
     pub(crate) fn note_save(&mut self, saved: Document) {
         self.reloading.baseline.note_save(saved);
     }
@@ -206,13 +206,14 @@ mod tests {
         };
         let mut room = Authority::new(balls(0.1), Assets::new(), 0);
         let mut people = [1, 2].map(|key| Replica::new(key, "Ada"));
-        let ids = people.each_ref().map(|it| room.join(TICK, it.knock(), Role::Student).unwrap());
+        let ids =
+            people.each_ref().map(|it| room.join(TICK, it.join_request(), Role::Student).unwrap());
         while let Some(output) = room.poll() {
             if let Output::One(to, message) = output {
                 people[usize::from(to == ids[1])].handle(TICK, message);
             }
         }
-        room.offer_reading(None, balls(0.2)).unwrap();
+        room.queue_reload(None, balls(0.2)).unwrap();
         room.begin_reload(room.planner().unwrap()()).unwrap();
 
         let (mut ticks, presence) = (0, Presence::new(Pose::default(), [None, None]));

@@ -1,7 +1,7 @@
 //! Who is here, who has stepped out, and their names and seats.
 
 use crate::document::{Id, PersonId};
-use crate::room::message::{Knock, Member};
+use crate::room::message::{JoinRequest, Member};
 use crate::room::{Farewell, Role, limits, plain_text};
 use std::{collections::BTreeMap, time::Duration};
 
@@ -29,27 +29,27 @@ impl Roster {
     pub fn admit(
         &mut self,
         now: Duration,
-        knock: &Knock,
+        request: &JoinRequest,
         role: Role,
         door_closed: bool,
     ) -> Result<Member, Farewell> {
-        let known = self.0.values().find(|record| record.key == knock.key);
+        let known = self.0.values().find(|record| record.key == request.key);
         match known {
             Some(record) if record.banned => return Err(Farewell::Removed),
             None if door_closed && role == Role::Student => return Err(Farewell::DoorClosed),
             _ => {}
         }
-        let id = known.map_or_else(|| self.free_id(knock.key), |record| record.member.id);
-        let wanted = known.map(|record| record.member.seat).or(knock.seat);
+        let id = known.map_or_else(|| self.free_id(request.key), |record| record.member.id);
+        let wanted = known.map(|record| record.member.seat).or(request.seat);
         let seat = self.free_seat(now, id, wanted).ok_or(Farewell::Full)?;
-        let name = self.free_name(now, id, &knock.name, seat);
+        let name = self.free_name(now, id, &request.name, seat);
         let (answered, newest) = known.map_or((0, None), |record| (record.answered, record.newest));
         let member = Member { id, name, seat, role };
         let record = Record {
             member: member.clone(),
             answered,
             scenes_unseen: 0,
-            key: knock.key,
+            key: request.key,
             newest,
             away_since: None,
             banned: false,

@@ -3,7 +3,7 @@
 use super::{Ending, Pending, Replica};
 use crate::document::{Edit, Object, PersonId};
 use crate::parameter::{Param, Parameters, Value};
-use crate::room::message::{Ask, ToAuthority};
+use crate::room::message::{Request, ToAuthority};
 use crate::room::{Epoch, Event, Grant, Lock, Rejection, limits, track::Track};
 use std::time::Duration;
 
@@ -56,7 +56,7 @@ impl Replica {
             asked: self.now,
             values: Vec::new(),
         });
-        self.send(ToAuthority::Ask(Ask::Request(lock.clone())));
+        self.send(ToAuthority::Request(Request::Lock(lock.clone())));
     }
 
     /// Who has this lock, or one that overlaps it.
@@ -120,7 +120,7 @@ impl Replica {
         }
         // A grant that is still on its way is given back when it comes.
         if let Some(epoch) = epoch {
-            self.send(ToAuthority::Ask(Ask::Release(epoch)));
+            self.send(ToAuthority::Request(Request::Release(epoch)));
         }
     }
 
@@ -139,7 +139,7 @@ impl Replica {
                 self.report(Event::Granted(grant.lock));
                 self.renew_if_read_late(arrived);
             }
-            None => self.send(ToAuthority::Ask(Ask::Release(grant.epoch))),
+            None => self.send(ToAuthority::Request(Request::Release(grant.epoch))),
         }
     }
 
@@ -157,8 +157,8 @@ impl Replica {
         let lapsed = self.claims.iter_mut().find(|claim| claim.epoch == Some(epoch));
         if let Some(claim) = lapsed.filter(|claim| !claim.lock.is_named()) {
             (claim.epoch, claim.asked) = (None, self.now);
-            let request = Ask::Request(claim.lock.clone());
-            self.send(ToAuthority::Ask(request));
+            let request = Request::Lock(claim.lock.clone());
+            self.send(ToAuthority::Request(request));
         }
     }
 

@@ -8,7 +8,7 @@ mod resume;
 mod shown;
 
 use super::clock::Clock;
-use super::message::{Ask, Knock, Member, ToAuthority, Uplink};
+use super::message::{JoinRequest, Member, Request, ToAuthority, Uplink};
 use super::{
     Epoch, Event, Lock, Order, Person, Rejection, Role, Rules, limits, weight::checked_weight,
 };
@@ -30,7 +30,7 @@ const MOST_EVENTS: usize = 1024;
 /// call [`Self::advance`], act, and send what [`Self::poll`] and [`Self::poll_datagram`] give.
 #[derive(Debug)]
 pub struct Replica {
-    knock: Knock,
+    join_request: JoinRequest,
     me: Member,
     connected: bool,
     /// The authority's run, and how many times that has replaced its scene.
@@ -86,7 +86,7 @@ impl Replica {
         let name = super::plain_text(name, limits::NAME);
         Self {
             me: Member { id: PersonId::SCENE, name: name.clone(), seat: 0, role: Role::Student },
-            knock: Knock { key, name, seat: None },
+            join_request: JoinRequest { key, name, seat: None },
             connected: false,
             era: None,
             now: Duration::ZERO,
@@ -111,8 +111,8 @@ impl Replica {
     }
 
     /// What to open a connection with.
-    pub fn knock(&self) -> &Knock {
-        &self.knock
+    pub fn join_request(&self) -> &JoinRequest {
+        &self.join_request
     }
 
     /// Whether it has been welcomed on a connection that still stands.
@@ -244,7 +244,7 @@ impl Replica {
 
     /// Gives an order, which needs the teacher's role.
     pub fn teach(&mut self, order: Order) {
-        self.send_order(ToAuthority::Ask(Ask::Order(order)));
+        self.send_order(ToAuthority::Request(Request::Order(order)));
     }
 
     /// Replaces the scene, which needs the teacher's role. The authority must have its assets.
@@ -272,7 +272,7 @@ impl Replica {
         while let Some(claim) = self.claims.first() {
             self.release(&claim.lock.clone());
         }
-        self.send(ToAuthority::Ask(Ask::Goodbye));
+        self.send(ToAuthority::Request(Request::Goodbye));
     }
 
     /// What matters of a message that cannot be sent now is sent after the next welcome.

@@ -3,7 +3,7 @@
 use super::{Pending, Replica, claims::changed_by, motion::Peer};
 use crate::avatar::Pose;
 use crate::document::{Document, Edit};
-use crate::room::message::{Ask, Member, News, ToAuthority, ToReplica};
+use crate::room::message::{Member, Notification, Request, ToAuthority, ToReplica};
 use crate::room::{Event, Rules, plain_text};
 use std::time::Duration;
 
@@ -19,7 +19,7 @@ impl Replica {
             ToReplica::Scene(document) => {
                 self.era.iter_mut().for_each(|(_, scene)| *scene = scene.wrapping_add(1));
                 self.start_over(document);
-                self.send(ToAuthority::Ask(Ask::SawScene));
+                self.send(ToAuthority::Request(Request::AckScene));
             }
             ToReplica::Edited { by, edit } => {
                 match by {
@@ -35,17 +35,17 @@ impl Replica {
                     self.disconnect();
                 }
             }
-            ToReplica::News(news) => self.read(arrived, news),
+            ToReplica::Notification(notification) => self.read(arrived, notification),
         }
     }
 
-    fn read(&mut self, arrived: Duration, news: News) {
-        match news {
-            News::Held(grant) => self.note_grant(arrived, grant),
-            News::Freed(epoch) => self.note_freed(epoch),
-            News::Lapsed(epoch) => self.note_lapse(epoch),
-            News::Refused(lock, reason) => self.note_refusal(lock, reason),
-            News::Rejected(serial, reason) => {
+    fn read(&mut self, arrived: Duration, notification: Notification) {
+        match notification {
+            Notification::Held(grant) => self.note_grant(arrived, grant),
+            Notification::Freed(epoch) => self.note_freed(epoch),
+            Notification::Lapsed(epoch) => self.note_lapse(epoch),
+            Notification::Refused(lock, reason) => self.note_refusal(lock, reason),
+            Notification::Rejected(serial, reason) => {
                 let Some(refused) = self.answered(serial) else { return };
                 if self.resend_if_late(&refused, &reason) {
                     return;
@@ -57,18 +57,20 @@ impl Replica {
                 self.forget_prediction();
                 self.report(Event::Rejected { edit, reason });
             }
-            News::Disobeyed(reason) => self.report(Event::Notice(reason.to_string())),
-            News::Joined(member) => self.note_member(member),
-            News::Left(person) => self.peers.retain(|_, peer| peer.member.id != person),
-            News::Rules(rules) => self.note_rules(rules),
-            News::Gather(position, orientation) => {
+            Notification::Notice(reason) => self.report(Event::Notice(reason.to_string())),
+            Notification::Joined(member) => self.note_member(member),
+            Notification::Left(person) => self.peers.retain(|_, peer| peer.member.id != person),
+            Notification::Rules(rules) => self.note_rules(rules),
+            Notification::Gather(position, orientation) => {
                 if let Some(view) = Pose::checked(position, orientation) {
                     self.report(Event::Gather(view));
                 }
             }
-            News::Saving(Some(cause)) => self.report(Event::SaveFailed(plain_text(&cause, 400))),
-            News::Saving(None) => self.report(Event::SavedAgain),
-            News::Farewell(reason) => {
+            Notification::Saving(Some(cause)) => {
+                self.report(Event::SaveFailed(plain_text(&cause, 400)))
+            }
+            Notification::Saving(None) => self.report(Event::SavedAgain),
+            Notification::Farewell(reason) => {
                 self.report(Event::Notice(reason.to_string()));
                 self.disconnect();
             }
@@ -84,7 +86,7 @@ impl Replica {
     pub(super) fn note_member(&mut self, member: Member) {
         let peer = Peer::new(member);
         if peer.member.id == self.me.id {
-            self.knock.seat = Some(peer.member.seat);
+            self.join_request.seat = Some(peer.member.seat);
             self.me = peer.member;
         } else if self.peers.get(&peer.member.seat).is_none_or(|known| known.member != peer.member)
         {

@@ -2,7 +2,7 @@
 
 use super::{Pending, Replica};
 use crate::document::Document;
-use crate::room::message::{Ask, ToAuthority, Welcome};
+use crate::room::message::{Request, ToAuthority, Welcome};
 use crate::room::{Event, Order, Role};
 use std::time::Duration;
 
@@ -54,8 +54,8 @@ impl Replica {
         for Pending { serial, guard, edit, .. } in self.pending.clone() {
             self.send(ToAuthority::Edit { serial, under: guard, edit });
         }
-        let requests = self.claims.iter().map(|claim| Ask::Request(claim.lock.clone()));
-        self.outbox.extend(requests.map(ToAuthority::Ask));
+        let requests = self.claims.iter().map(|claim| Request::Lock(claim.lock.clone()));
+        self.outbox.extend(requests.map(ToAuthority::Request));
         if before.is_some() {
             self.report(Event::ConnectionBack);
         }

@@ -7,7 +7,7 @@ use lissom::document::{Assets, Document, Edit, Id, Object, PersonId};
 use lissom::glam::{Quat, Vec3};
 use lissom::net::wire::{Decoder, Message, decode, encode};
 use lissom::parameter::{Param, Parameters, Value};
-use lissom::room::message::{Ask, Drag, Knock, Stamp, ToAuthority, ToReplica, Uplink};
+use lissom::room::message::{Drag, JoinRequest, Request, Stamp, ToAuthority, ToReplica, Uplink};
 use lissom::room::{Authority, Epoch, Grant, Lock, Order, Output, Replica, Role, limits};
 use std::{sync::Arc, sync::LazyLock, time::Duration};
 
@@ -71,14 +71,14 @@ struct Room<'a> {
 
 impl Room<'_> {
     fn join(&mut self, person: PersonId, name: String) {
-        let knock = Knock { key: person.0.into(), name, seat: Some(self.count as u8) };
-        _ = self.authority.join(self.now, &knock, role(person));
+        let request = JoinRequest { key: person.0.into(), name, seat: Some(self.count as u8) };
+        _ = self.authority.join(self.now, &request, role(person));
     }
 
     /// Whatever has been done to the scene, someone can still join it.
     fn watch_afresh(&mut self) {
         self.watcher = watcher();
-        self.authority.join(self.now, self.watcher.knock(), Role::Teacher).unwrap();
+        self.authority.join(self.now, self.watcher.join_request(), Role::Teacher).unwrap();
         self.pass_on();
         self.check_agreement();
     }
@@ -122,7 +122,7 @@ impl Room<'_> {
 
     fn act(&mut self, from: PersonId) {
         self.count += 1;
-        let ask = |ask| Message::ToAuthority(ToAuthority::Ask(ask));
+        let request = |request| Message::ToAuthority(ToAuthority::Request(request));
         let message = match self.input.below(18) {
             0 => {
                 let name = self.input.text();
@@ -137,10 +137,12 @@ impl Room<'_> {
                 Ok(Some(message)) => message,
                 _ => return,
             },
-            4 => ask(if self.input.below(4) == 0 { Ask::Goodbye } else { Ask::SawScene }),
-            5 => ask(Ask::Order(self.order())),
-            6 => ask(Ask::Release(self.epoch())),
-            7 | 8 => ask(Ask::Request(self.target().0)),
+            4 => {
+                request(if self.input.below(4) == 0 { Request::Goodbye } else { Request::AckScene })
+            }
+            5 => request(Request::Order(self.order())),
+            6 => request(Request::Release(self.epoch())),
+            7 | 8 => request(Request::Lock(self.target().0)),
             9 | 10 => Message::Uplink(self.uplink()),
             11 => Message::ToAuthority(ToAuthority::Switch(self.scene())),
             12 => {

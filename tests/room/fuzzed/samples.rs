@@ -5,7 +5,9 @@ use lissom::document::{AssetHash, Document, Edit, Id, Object, PersonId, Settings
 use lissom::glam::{Quat, Vec3};
 use lissom::net::wire::Message;
 use lissom::parameter::Value;
-use lissom::room::message::{Ask, Downlink, Drag, Knock, Member, Motion, News, Packed, Stamp};
+use lissom::room::message::{
+    Downlink, Drag, JoinRequest, Member, Motion, Notification, Packed, Request, Stamp,
+};
 use lissom::room::message::{ToAuthority, ToReplica, Uplink};
 use lissom::room::{Epoch, Farewell, Grant, Lock, Order, Rejection, Role, Rules};
 use std::time::Duration;
@@ -47,10 +49,10 @@ pub fn messages() -> Vec<(Message, &'static str)> {
     let (person, epoch, one) = (PersonId(7), Epoch(300), Value::Number(1.0));
     let (id, param) = (Id { creator: person, serial: 2 }, "a.b");
     let lock = || Lock::new(id, param);
-    let ask = |ask| Message::ToAuthority(ToAuthority::Ask(ask));
-    let order = |order| ask(Ask::Order(order));
-    let news = |news| Message::ToReplica(ToReplica::News(news));
-    let refused = |reason| news(News::Rejected(1, reason));
+    let request = |request| Message::ToAuthority(ToAuthority::Request(request));
+    let order = |order| request(Request::Order(order));
+    let notification = |notification| Message::ToReplica(ToReplica::Notification(notification));
+    let refused = |reason| notification(Notification::Rejected(1, reason));
     let edit = |under, edit| Message::ToAuthority(ToAuthority::Edit { serial: 9, under, edit });
     let edited = |by, edit| Message::ToReplica(ToReplica::Edited { by, edit });
     let set = |value| Edit::Set { id, param: param.into(), value };
@@ -73,12 +75,12 @@ pub fn messages() -> Vec<(Message, &'static str)> {
     vec![
         (Message::Alive, "00"),
         (
-            Message::Knock(Knock { key: 128, name: "A".into(), seat: Some(4) }),
+            Message::Join(JoinRequest { key: 128, name: "A".into(), seat: Some(4) }),
             "01 80 01 01 'A 01 04",
         ),
-        (ask(Ask::Request(lock())), "02 00 07 02 03 'a.b"),
-        (ask(Ask::Request(Lock::named("turn"))), "02 00 00 ff ff ff ff 0f 04 'turn"),
-        (ask(Ask::Release(epoch)), "02 01 ac 02"),
+        (request(Request::Lock(lock())), "02 00 07 02 03 'a.b"),
+        (request(Request::Lock(Lock::named("turn"))), "02 00 00 ff ff ff ff 0f 04 'turn"),
+        (request(Request::Release(epoch)), "02 01 ac 02"),
         (order(Order::Freeze(true)), "02 02 00 01"),
         (order(Order::TakeBack(lock())), "02 02 01 07 02 03 'a.b"),
         (
@@ -90,8 +92,8 @@ pub fn messages() -> Vec<(Message, &'static str)> {
         (order(Order::ClearStrokes("A".into())), "02 02 04 01 'A"),
         (order(Order::Remove(person)), "02 02 05 07"),
         (order(Order::CloseDoor(true)), "02 02 06 01"),
-        (ask(Ask::SawScene), "02 03"),
-        (ask(Ask::Goodbye), "02 04"),
+        (request(Request::AckScene), "02 03"),
+        (request(Request::Goodbye), "02 04"),
         (edit(None, Edit::Remove { id }), "03 09 00 02 07 02"),
         (edit(Some(epoch), set(one)), "03 09 01 ac 02 03 07 02 03 'a.b 00 00 00 80 3f"),
         (
@@ -99,30 +101,33 @@ pub fn messages() -> Vec<(Message, &'static str)> {
             "03 09 00 04 07 02 01  00 00 00 00 00 00 80 3f 00 00 00 00",
         ),
         (
-            news(News::Held(Grant { epoch, lock: lock(), holder: person })),
+            notification(Notification::Held(Grant { epoch, lock: lock(), holder: person })),
             "04 00 ac 02 07 02 03 'a.b 07",
         ),
-        (news(News::Freed(epoch)), "04 01 ac 02"),
-        (news(News::Refused(lock(), Rejection::Held(person))), "04 02 07 02 03 'a.b 00 07"),
+        (notification(Notification::Freed(epoch)), "04 01 ac 02"),
+        (
+            notification(Notification::Refused(lock(), Rejection::Held(person))),
+            "04 02 07 02 03 'a.b 00 07",
+        ),
         (refused(Rejection::Frozen), "04 03 01 01"),
         (refused(Rejection::Gone), "04 03 01 02"),
         (refused(Rejection::LockLost), "04 03 01 03"),
         (refused(Rejection::Invalid("no".into())), "04 03 01 05 02 'no"),
-        (news(News::Disobeyed(Rejection::NotTeacher)), "04 04 04"),
-        (news(News::Joined(member)), "04 05 07 04 'Zoë 04 01"),
-        (news(News::Left(person)), "04 06 07"),
-        (news(News::Rules(frozen)), "04 07 01 00"),
+        (notification(Notification::Notice(Rejection::NotTeacher)), "04 04 04"),
+        (notification(Notification::Joined(member)), "04 05 07 04 'Zoë 04 01"),
+        (notification(Notification::Left(person)), "04 06 07"),
+        (notification(Notification::Rules(frozen)), "04 07 01 00"),
         (
-            news(News::Gather(position, orientation)),
+            notification(Notification::Gather(position, orientation)),
             "04 08  00 00 80 3f 00 00 00 00 00 00 00 00
                     00 00 00 00 00 00 00 00 00 00 00 00 00 00 80 3f",
         ),
-        (news(News::Saving(Some("no".into()))), "04 09 01 02 'no"),
-        (news(News::Farewell(Farewell::Removed)), "04 0a 00"),
-        (news(News::Farewell(Farewell::DoorClosed)), "04 0a 01"),
-        (news(News::Farewell(Farewell::Full)), "04 0a 02"),
-        (news(News::Farewell(Farewell::HostLeft)), "04 0a 03"),
-        (news(News::Lapsed(epoch)), "04 0b ac 02"),
+        (notification(Notification::Saving(Some("no".into()))), "04 09 01 02 'no"),
+        (notification(Notification::Farewell(Farewell::Removed)), "04 0a 00"),
+        (notification(Notification::Farewell(Farewell::DoorClosed)), "04 0a 01"),
+        (notification(Notification::Farewell(Farewell::Full)), "04 0a 02"),
+        (notification(Notification::Farewell(Farewell::HostLeft)), "04 0a 03"),
+        (notification(Notification::Lapsed(epoch)), "04 0b ac 02"),
         (edited(Some((person, 9)), set(Value::Whole(3))), "05 01 07 09 03 07 02 03 'a.b 01 03"),
         (
             edited(None, set(Value::Vector(Vec3::Z))),

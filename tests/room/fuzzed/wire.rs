@@ -4,7 +4,7 @@ use super::samples::{self, OBJECTS};
 use lissom::document::{Assets, Id};
 use lissom::net::wire::{Decoder, Message, decode, encode};
 use lissom::parameter::{Parameters, Value};
-use lissom::room::message::{Downlink, Knock, Uplink};
+use lissom::room::message::{Downlink, JoinRequest, Uplink};
 use lissom::room::{Authority, Lock, Output, Replica, Role, limits::TICK};
 use std::time::Duration;
 
@@ -65,12 +65,12 @@ fn newcomer() -> Replica {
 
 /// What a real authority sends as someone joins, and another then drags.
 fn greeting(replica: &Replica) -> Vec<Message> {
-    use lissom::room::message::{Ask, Drag, ToAuthority};
+    use lissom::room::message::{Drag, Request, ToAuthority};
     let (mut authority, now) = (Authority::new(samples::scene(), Assets::new(), 0), Duration::ZERO);
-    let other = Knock { key: 8, name: "B".into(), seat: None };
-    let me = authority.join(now, replica.knock(), Role::Student).unwrap();
+    let other = JoinRequest { key: 8, name: "B".into(), seat: None };
+    let me = authority.join(now, replica.join_request(), Role::Student).unwrap();
     let other = authority.join(now, &other, Role::Student).unwrap();
-    authority.handle(now, other, ToAuthority::Ask(Ask::Request(Lock::whole(Id::in_scene(2)))));
+    authority.handle(now, other, ToAuthority::Request(Request::Lock(Lock::whole(Id::in_scene(2)))));
     let values = vec![("rotation".into(), Value::Vector([0.0, 170.0, 0.0].into()))];
     let drags = vec![Drag { epoch: lissom::room::Epoch(1), values }];
     authority.handle_datagram(now, other, Uplink { drags, ..Uplink::default() });

@@ -8,7 +8,7 @@ use fastrand::Rng;
 use lissom::avatar::Presence;
 use lissom::document::{Assets, Document, Object, PersonId, Settings};
 use lissom::net::wire::Message;
-use lissom::room::message::{News, ToReplica};
+use lissom::room::message::{Notification, ToReplica};
 use lissom::room::{Authority, Event, Farewell, Output, Replica, Role, limits::TICK};
 use path::Path;
 use std::ops::{Index, IndexMut};
@@ -195,7 +195,7 @@ impl Room {
         }
         let Some(own) = connections.iter_mut().find(|c| c.guest == index && c.open_at_guest) else {
             let (mut up, down) = (Path::new(*now, guest.role), Path::new(*now, Role::Teacher));
-            up.send(*now, *weather, rng, Message::Knock(guest.replica.knock().clone()));
+            up.send(*now, *weather, rng, Message::Join(guest.replica.join_request().clone()));
             let (open_at_guest, open_at_host) = (true, true);
             let new =
                 Connection { guest: index, up, down, open_at_guest, open_at_host, person: None };
@@ -247,8 +247,8 @@ impl Room {
         };
         let time = at - self.opened;
         match (message, person) {
-            (Message::Knock(knock), _) => {
-                match self.authority.join(time, &knock, self.guests[guest].role) {
+            (Message::Join(request), _) => {
+                match self.authority.join(time, &request, self.guests[guest].role) {
                     Ok(person) => {
                         let older =
                             self.connections.iter_mut().filter(|c| c.person == Some(person));
@@ -273,7 +273,10 @@ impl Room {
                 Output::All(message) => (None, Message::ToReplica(message)),
                 Output::Datagram(to, downlink) => (Some(to), Message::Downlink(downlink)),
             };
-            let last = matches!(message, Message::ToReplica(ToReplica::News(News::Farewell(_))));
+            let last = matches!(
+                message,
+                Message::ToReplica(ToReplica::Notification(Notification::Farewell(_)))
+            );
             for connection in self.connections.iter_mut().filter(|c| c.open_at_host) {
                 if connection.person.is_some_and(|person| to.is_none_or(|to| to == person)) {
                     connection.down.send(at, self.weather, &mut self.rng, message.clone());
@@ -294,7 +297,10 @@ impl Room {
             if guest.cut_off {
                 own.down.block(now);
             } else {
-                own.down.receive(now).into_iter().for_each(|(at, news)| guest.take_in(at, news));
+                own.down
+                    .receive(now)
+                    .into_iter()
+                    .for_each(|(at, notification)| guest.take_in(at, notification));
             }
             if guest.sent_away.is_some() || now > own.down.heard + GUEST_PATIENCE {
                 own.open_at_guest = false;
@@ -312,7 +318,9 @@ impl Guest {
 
     fn take_in(&mut self, at: Duration, message: Message) {
         match message {
-            Message::ToReplica(ToReplica::News(News::Farewell(why))) => self.sent_away = Some(why),
+            Message::ToReplica(ToReplica::Notification(Notification::Farewell(why))) => {
+                self.sent_away = Some(why)
+            }
             Message::ToReplica(message) => {
                 let was_in = self.replica.is_connected();
                 self.replica.handle(self.clock(at), message);

@@ -4,9 +4,11 @@
 //! up for long, and a joiner can show its progress.
 
 use super::Progress;
-use crate::document::{AssetHash, Document, Edit, Id, Object, PersonId, Settings};
+use crate::document::{AssetHash, Assets, Document, Edit, Id, Object, PersonId, Settings};
 use crate::parameter::{Param, Value};
-use crate::room::message::{Ask, Downlink, Knock, News, ToAuthority, ToReplica, Uplink, Welcome};
+use crate::room::message::{
+    Downlink, JoinRequest, Notification, Request, ToAuthority, ToReplica, Uplink, Welcome,
+};
 use crate::room::{Epoch, Role};
 use glam::Vec3;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
@@ -24,13 +26,26 @@ pub const ASSET_BYTES: u64 = 1 << 30;
 pub const ASSETS: usize = 4096;
 const CHUNK: usize = 16 << 10;
 
+/// Models and images, in the order in which they travel.
+pub type AssetList = Vec<(AssetHash, Arc<[u8]>)>;
+
+/// The bytes in some models and images.
+pub fn size(assets: &Assets) -> u64 {
+    assets.values().map(|bytes| bytes.len() as u64).sum()
+}
+
+/// Whether one room may hold all of these.
+pub fn within_limits(assets: &Assets) -> bool {
+    assets.len() <= ASSETS && size(assets) <= ASSET_BYTES
+}
+
 /// What one or more frames say.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Message {
     /// Keeps a quiet TCP connection open.
     Alive,
     /// The first message of someone who has proved a code.
-    Knock(Knock),
+    Join(JoinRequest),
     /// See [`ToAuthority`].
     ToAuthority(ToAuthority),
     /// See [`ToReplica`].
@@ -42,7 +57,7 @@ pub enum Message {
     /// Asks for models and images.
     Want(Vec<AssetHash>),
     /// Models and images. A decoder has checked each against its hash.
-    Assets(Vec<(AssetHash, Arc<[u8]>)>),
+    Assets(AssetList),
 }
 
 /// Bytes that are not a message. The connection that sent them is closed.
@@ -57,12 +72,12 @@ impl From<Malformed> for io::Error {
 }
 
 #[derive(Serialize, Deserialize)]
-enum Frame<'a> {
+enum WireFrame<'a> {
     Alive,
-    Knock(Knock),
-    Ask(Ask),
+    Join(JoinRequest),
+    Request(Request),
     Edit { serial: u64, under: Option<Epoch>, edit: WireEdit },
-    News(News),
+    Notification(Notification),
     Edited { by: Option<(PersonId, u64)>, edit: WireEdit },
     Uplink(Uplink),
     Downlink(Downlink),
@@ -164,19 +179,21 @@ impl Message {
     /// Its frames, in order.
     pub fn frames(self) -> Frames {
         let frame = match self {
-            Message::Alive => Frame::Alive,
-            Message::Knock(knock) => Frame::Knock(knock),
-            Message::ToAuthority(ToAuthority::Ask(ask)) => Frame::Ask(ask),
+            Message::Alive => WireFrame::Alive,
+            Message::Join(request) => WireFrame::Join(request),
+            Message::ToAuthority(ToAuthority::Request(request)) => WireFrame::Request(request),
             Message::ToAuthority(ToAuthority::Edit { serial, under, edit }) => {
-                Frame::Edit { serial, under, edit: edit.into() }
+                WireFrame::Edit { serial, under, edit: edit.into() }
             }
-            Message::ToReplica(ToReplica::News(news)) => Frame::News(news),
+            Message::ToReplica(ToReplica::Notification(notification)) => {
+                WireFrame::Notification(notification)
+            }
             Message::ToReplica(ToReplica::Edited { by, edit }) => {
-                Frame::Edited { by, edit: edit.into() }
+                WireFrame::Edited { by, edit: edit.into() }
             }
-            Message::Uplink(uplink) => Frame::Uplink(uplink),
-            Message::Downlink(downlink) => Frame::Downlink(downlink),
-            Message::Want(hashes) => Frame::Want(hashes),
+            Message::Uplink(uplink) => WireFrame::Uplink(uplink),
+            Message::Downlink(downlink) => WireFrame::Downlink(downlink),
+            Message::Want(hashes) => WireFrame::Want(hashes),
             Message::ToAuthority(ToAuthority::Switch(scene)) => {
                 return pieces(Purpose::Switch, &scene);
             }
@@ -195,18 +212,19 @@ impl Message {
 
 fn pieces(purpose: Purpose, scene: &Document) -> Frames {
     let (settings, objects) = (Json(scene.settings().clone()), scene.len() as u32);
-    let head = encode(&Frame::Scene { purpose, settings, objects });
+    let head = encode(&WireFrame::Scene { purpose, settings, objects });
     let objects: Vec<_> = scene.objects().map(|(id, object)| (id, Json(object.clone()))).collect();
-    let rest = objects.into_iter().map(|(id, object)| encode(&Frame::Object(id, object)));
+    let rest = objects.into_iter().map(|(id, object)| encode(&WireFrame::Object(id, object)));
     Box::new(std::iter::once(head).chain(rest))
 }
 
-fn chunks(assets: Vec<(AssetHash, Arc<[u8]>)>) -> Frames {
-    let head =
-        encode(&Frame::Offer(assets.iter().map(|(h, bytes)| (*h, bytes.len() as u64)).collect()));
+fn chunks(assets: AssetList) -> Frames {
+    let head = encode(&WireFrame::Offer(
+        assets.iter().map(|(h, bytes)| (*h, bytes.len() as u64)).collect(),
+    ));
     let rest = assets.into_iter().flat_map(|(_, bytes)| {
         let chunk = move |at: usize, bytes: &[u8]| {
-            encode(&Frame::Chunk(&bytes[at..bytes.len().min(at + CHUNK)]))
+            encode(&WireFrame::Chunk(&bytes[at..bytes.len().min(at + CHUNK)]))
         };
         (0..bytes.len().max(1)).step_by(CHUNK).map(move |at| chunk(at, &bytes))
     });
@@ -234,7 +252,7 @@ struct PartScene {
 struct PartAssets {
     expected: VecDeque<(AssetHash, u64)>,
     current: Vec<u8>,
-    finished: Vec<(AssetHash, Arc<[u8]>)>,
+    finished: AssetList,
     done: u64,
     total: u64,
 }
@@ -260,24 +278,26 @@ impl Decoder {
     /// Reads a frame, and returns the message that it completes.
     pub fn push(&mut self, frame: &[u8]) -> Result<Option<Message>, Malformed> {
         Ok(Some(match decode(frame)? {
-            Frame::Alive => Message::Alive,
-            Frame::Knock(knock) => Message::Knock(knock),
-            Frame::Ask(ask) => Message::ToAuthority(ToAuthority::Ask(ask)),
-            Frame::Edit { serial, under, edit } => {
+            WireFrame::Alive => Message::Alive,
+            WireFrame::Join(request) => Message::Join(request),
+            WireFrame::Request(request) => Message::ToAuthority(ToAuthority::Request(request)),
+            WireFrame::Edit { serial, under, edit } => {
                 Message::ToAuthority(ToAuthority::Edit { serial, under, edit: edit.try_into()? })
             }
-            Frame::News(news) => Message::ToReplica(ToReplica::News(news)),
-            Frame::Edited { by, edit } => {
+            WireFrame::Notification(notification) => {
+                Message::ToReplica(ToReplica::Notification(notification))
+            }
+            WireFrame::Edited { by, edit } => {
                 Message::ToReplica(ToReplica::Edited { by, edit: edit.try_into()? })
             }
-            Frame::Uplink(uplink) => Message::Uplink(uplink),
-            Frame::Downlink(downlink) => Message::Downlink(downlink),
-            Frame::Want(hashes) if hashes.len() <= ASSETS => Message::Want(hashes),
-            Frame::Want(_) => return Err(Malformed("too many assets were asked for")),
+            WireFrame::Uplink(uplink) => Message::Uplink(uplink),
+            WireFrame::Downlink(downlink) => Message::Downlink(downlink),
+            WireFrame::Want(hashes) if hashes.len() <= ASSETS => Message::Want(hashes),
+            WireFrame::Want(_) => return Err(Malformed("too many assets were asked for")),
             _ if !self.may_send_bulk => {
                 return Err(Malformed("a student sent a scene or an asset"));
             }
-            Frame::Scene { purpose, settings: Json(settings), objects } => {
+            WireFrame::Scene { purpose, settings: Json(settings), objects } => {
                 let expected = objects as usize;
                 if self.scene.is_some() || expected > Document::MOST_OBJECTS {
                     return Err(Malformed("a scene has too many objects, or interrupts another"));
@@ -286,7 +306,7 @@ impl Decoder {
                     Some(PartScene { purpose, settings, objects: Vec::new(), expected, bytes: 0 });
                 return self.finished_scene();
             }
-            Frame::Object(id, object) => {
+            WireFrame::Object(id, object) => {
                 let scene =
                     self.scene.as_mut().ok_or(Malformed("an object came without a scene"))?;
                 scene.bytes += frame.len();
@@ -296,7 +316,7 @@ impl Decoder {
                 scene.objects.push((id, object.without_paths()?));
                 return self.finished_scene();
             }
-            Frame::Offer(expected) => {
+            WireFrame::Offer(expected) => {
                 let total =
                     expected.iter().fold(0, |sum: u64, (_, size)| sum.saturating_add(*size));
                 if self.assets.is_some() || expected.len() > ASSETS || total > ASSET_BYTES {
@@ -306,7 +326,7 @@ impl Decoder {
                     Some(PartAssets { expected: expected.into(), total, ..Default::default() });
                 return Ok(self.finished_assets());
             }
-            Frame::Chunk(bytes) => {
+            WireFrame::Chunk(bytes) => {
                 self.assets
                     .as_mut()
                     .ok_or(Malformed("bytes came that were not offered"))?

@@ -1,7 +1,8 @@
 //! Why a room could not be opened, joined or closed.
 
 use crate::room::Farewell;
-use std::{io, net::SocketAddr};
+use core::net::SocketAddr;
+use std::io;
 
 /// Each has a one-line message with the cause and a remedy.
 #[derive(Debug, thiserror::Error)]

@@ -1,6 +1,6 @@
 //! One encrypted connection, over QUIC or over TCP: a stream of frames, and datagrams if it can.
 
-use super::{tls, traffic, udp};
+use super::{Transport, tls, traffic, udp};
 use socket2::{Domain, Socket, Type};
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::{io, sync::Arc, time::Duration};
@@ -18,33 +18,21 @@ const ANSWER_WITHIN: Duration = Duration::from_secs(8);
 const ADDRESSES_TRIED: usize = 4;
 const BINDING_LABEL: &[u8] = b"EXPORTER-lissom-room-code";
 
-/// What carries a connection.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Transport {
-    /// Nothing: the authority is in this process.
-    InProcess,
-    /// QUIC over UDP.
-    Quic,
-    /// TLS over TCP, on which a lost packet holds up the motion behind it.
-    Tcp,
-}
-
-pub(super) struct Pipe {
-    pub reader: Reader,
-    pub writer: Writer,
+pub(super) struct Connection {
+    pub reader: FrameReader,
+    pub writer: FrameWriter,
     pub quic: Option<quinn::Connection>,
     /// A secret that only the two ends of this one TLS session share.
     pub binding: [u8; 32],
 }
 
 /// A QUIC connection comes with its endpoint, which has to outlive it to say that it has closed.
-type Dialled = io::Result<(Pipe, Option<quinn::Endpoint>)>;
+type Dialled = io::Result<(Connection, Option<quinn::Endpoint>)>;
 
-pub(super) struct Reader(Box<dyn AsyncRead + Send + Unpin>);
-pub(super) struct Writer(Box<dyn AsyncWrite + Send + Unpin>);
+pub(super) struct FrameReader(Box<dyn AsyncRead + Send + Unpin>);
+pub(super) struct FrameWriter(Box<dyn AsyncWrite + Send + Unpin>);
 
-impl Pipe {
+impl Connection {
     /// Connects to whichever address and transport answers first.
     pub async fn dial(addresses: &[SocketAddr]) -> Dialled {
         let (quic, tcp) = tls::client()?;
@@ -56,7 +44,7 @@ impl Pipe {
             let mut failure = io::ErrorKind::NotFound.into();
             while let Some(result) = race.join_next().await {
                 match result? {
-                    Ok(pipe) => return Ok(pipe),
+                    Ok(dialled) => return Ok(dialled),
                     Err(error) => failure = error,
                 }
             }
@@ -134,13 +122,13 @@ impl Pipe {
         connection
             .export_keying_material(&mut binding, BINDING_LABEL, &[])
             .map_err(|_| io::Error::other("the TLS session exports no key"))?;
-        let (reader, writer) = (Reader(Box::new(receive)), Writer(Box::new(send)));
+        let (reader, writer) = (FrameReader(Box::new(receive)), FrameWriter(Box::new(send)));
         Ok(Self { reader, writer, quic: Some(connection), binding })
     }
 
     fn over_tcp(stream: impl AsyncRead + AsyncWrite + Send + 'static, binding: [u8; 32]) -> Self {
         let (reader, writer) = tokio::io::split(stream);
-        let (reader, writer) = (Reader(Box::new(reader)), Writer(Box::new(writer)));
+        let (reader, writer) = (FrameReader(Box::new(reader)), FrameWriter(Box::new(writer)));
         Self { reader, writer, quic: None, binding }
     }
 
@@ -165,7 +153,7 @@ fn tuned(socket: TcpStream) -> io::Result<TcpStream> {
     Ok(socket)
 }
 
-impl Reader {
+impl FrameReader {
     /// The next frame, if it has at most `limit` bytes. Cancelling it loses the place in the stream.
     pub async fn frame(&mut self, limit: usize) -> io::Result<Vec<u8>> {
         let length = self.0.read_u32_le().await? as usize;
@@ -182,7 +170,7 @@ impl Reader {
     }
 }
 
-impl Writer {
+impl FrameWriter {
     /// Sends frames that [`append_frame`] put together.
     pub async fn send(&mut self, frames: &[u8]) -> io::Result<()> {
         self.0.write_all(frames).await?;

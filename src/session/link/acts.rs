@@ -3,9 +3,9 @@
 use super::{Backend, Link};
 use crate::avatar::Presence;
 use crate::document::{Assets, Document, Edit, Id, PersonId};
-use crate::net::{Code, line::Outbound};
 use crate::parameter::{Param, Value};
 use crate::room::{Event, Hold, Lock, Order, Rejection, Role};
+use crate::session::{Code, wire::Message};
 
 impl Link {
     /// Asks for a lock. [`Event::Granted`] or [`Event::Refused`] follows; nobody is queued.
@@ -114,11 +114,10 @@ impl Link {
             return;
         }
         self.flush();
-        if let Backend::Shared(shared) = &mut self.backend
-            && let Some((sender, _)) = shared.connection.take_if(|_| self.replica.is_connected())
+        if let Backend::Remote(remote) = &mut self.backend
+            && self.replica.is_connected()
         {
-            _ = sender.try_send(Outbound::Code(code));
-            self.replica.hang_up();
+            remote.present(self.now, code, &mut self.replica);
         } else {
             self.replica.report(Event::Notice("that must wait until the room is back".into()));
         }
@@ -143,11 +142,9 @@ impl Link {
         self.flush();
     }
 
-    /// Changes the room as the scene's file has changed, as a teacher. See [`Server::revise`].
-    ///
-    /// [`Server::revise`]: crate::net::Server::revise
-    #[cfg(feature = "app")]
-    pub(crate) fn revise(&mut self, written: Document, assets: &Assets) {
+    /// Changes the room as the scene's file has changed, as a teacher.
+    #[doc(hidden)]
+    pub fn revise(&mut self, written: Document, assets: &Assets) {
         self.share(assets);
         self.replica.revise(written);
         self.flush();
@@ -161,14 +158,12 @@ impl Link {
         self.flush();
         self.assets.extend(assets.clone());
         match &mut self.backend {
-            Backend::Alone(keeper) => keeper.share(assets.clone()),
-            Backend::Shared(shared) => {
-                let share = |(sender, _): &(tokio::sync::mpsc::Sender<_>, _)| {
-                    _ = sender.try_send(Outbound::Share(assets.clone()));
-                };
-                shared.connection.iter().filter(|_| !assets.is_empty()).for_each(share);
+            Backend::Alone(host) => host.share(assets.clone()),
+            Backend::Remote(remote) if !assets.is_empty() => {
+                let message = Message::Assets(assets.clone().into_iter().collect());
+                remote.send(self.now, message, &mut self.replica);
             }
-            Backend::Ended(_) => {}
+            _ => {}
         }
     }
 }

@@ -3,9 +3,6 @@
 use serde::{Deserialize, Serialize};
 use std::{fmt, str::FromStr};
 
-/// Leaves out 0, 1, i, l and o, which look alike on a projector.
-const ALPHABET: &[u8] = b"23456789abcdefghjkmnpqrstuvwxyz";
-
 /// What a person types to get into a room: 4 to 64 characters.
 ///
 /// Capitals and surrounding spaces make no difference.
@@ -26,22 +23,8 @@ pub enum BadCode {
 }
 
 impl Code {
-    /// A code for a class: 6 characters, or about 30 bits.
-    pub fn random() -> Self {
-        Self::of_length(6)
-    }
-
-    /// A code for a teacher, who need not read it off a wall: 10 characters.
-    pub fn random_long() -> Self {
-        Self::of_length(10)
-    }
-
-    fn of_length(length: usize) -> Self {
-        let pick = |_| ALPHABET[(super::random() % ALPHABET.len() as u128) as usize] as char;
-        Self((0..length).map(pick).collect())
-    }
-
-    pub(super) fn password(&self) -> String {
+    /// What both ends of a handshake prove that they know.
+    pub(crate) fn password(&self) -> String {
         self.0.to_lowercase()
     }
 }

@@ -1,9 +1,9 @@
-//! A connection after the code has been proved, as either end sees it.
+//! Sending and receiving on a connection whose handshake is over, at either end.
 
-use super::pipe::{Pipe, Reader, Writer, append_frame};
-use super::wire::{Frames, Message, encode};
+use super::connection::{Connection, FrameReader, FrameWriter, append_frame};
 use super::{Transport, tls, traffic};
 use crate::room::message::{ToAuthority, ToReplica};
+use crate::session::wire::{Frames, Message, encode};
 use bytes::Bytes;
 use serde::Serialize;
 use std::cell::{Cell, RefCell};
@@ -24,49 +24,49 @@ pub(super) const LINGER: Duration = Duration::from_secs(2);
 
 /// A message that is ready to be queued for any number of peers.
 #[derive(Clone)]
-pub(super) enum Parcel {
+pub(super) enum Queued {
     Encoded(Bytes),
     Lazy(Box<Message>),
 }
 
-impl From<Message> for Parcel {
+impl From<Message> for Queued {
     fn from(message: Message) -> Self {
         match message {
             Message::Assets(_)
             | Message::ToAuthority(ToAuthority::Switch(_) | ToAuthority::Revise(_))
             | Message::ToReplica(ToReplica::Scene(_) | ToReplica::Welcome(..)) => {
-                Parcel::Lazy(Box::new(message))
+                Queued::Lazy(Box::new(message))
             }
             _ => {
                 let mut bytes = Vec::new();
                 message.frames().for_each(|frame| append_frame(&mut bytes, &frame));
-                Parcel::Encoded(bytes.into())
+                Queued::Encoded(bytes.into())
             }
         }
     }
 }
 
-impl Parcel {
+impl Queued {
     fn size(&self) -> usize {
         match self {
-            Parcel::Encoded(bytes) => bytes.len().max(LEAST_SIZE),
-            Parcel::Lazy(_) => LAZY_SIZE,
+            Queued::Encoded(bytes) => bytes.len().max(LEAST_SIZE),
+            Queued::Lazy(_) => LAZY_SIZE,
         }
     }
 }
 
 /// Messages that keep their order.
 #[derive(Default)]
-struct Lane {
+struct OrderedQueue {
     started: Option<Frames>,
-    waiting: VecDeque<Parcel>,
+    waiting: VecDeque<Queued>,
     size: usize,
 }
 
-impl Lane {
-    fn push(&mut self, parcel: Parcel) -> bool {
-        self.size += parcel.size();
-        self.waiting.push_back(parcel);
+impl OrderedQueue {
+    fn push(&mut self, queued: Queued) -> bool {
+        self.size += queued.size();
+        self.waiting.push_back(queued);
         self.size <= BACKLOG
     }
 
@@ -77,32 +77,32 @@ impl Lane {
                 continue;
             }
             self.started = None;
-            let Some(parcel) = self.waiting.pop_front() else { return };
-            self.size -= parcel.size();
-            match parcel {
-                Parcel::Encoded(bytes) => batch.extend_from_slice(&bytes),
-                Parcel::Lazy(message) => self.started = Some(message.frames()),
+            let Some(queued) = self.waiting.pop_front() else { return };
+            self.size -= queued.size();
+            match queued {
+                Queued::Encoded(bytes) => batch.extend_from_slice(&bytes),
+                Queued::Lazy(message) => self.started = Some(message.frames()),
             }
         }
     }
 }
 
 /// What waits to be sent to one peer.
-pub(super) struct Outbox {
+pub(super) struct SendQueue {
     quic: Option<quinn::Connection>,
-    datagrams: RefCell<Lane>,
-    ordered: RefCell<Lane>,
+    datagrams: RefCell<OrderedQueue>,
+    ordered: RefCell<OrderedQueue>,
     /// Downloads, which go only when nothing else waits.
-    bulk: RefCell<Lane>,
+    bulk: RefCell<OrderedQueue>,
     wake: Notify,
     closing: Cell<bool>,
     closed: Notify,
 }
 
-impl Outbox {
-    pub fn new(pipe: &Pipe) -> Self {
+impl SendQueue {
+    pub fn new(connection: &Connection) -> Self {
         Self {
-            quic: pipe.quic.clone(),
+            quic: connection.quic.clone(),
             datagrams: RefCell::default(),
             ordered: RefCell::default(),
             bulk: RefCell::default(),
@@ -114,8 +114,8 @@ impl Outbox {
 
     /// Queues a message until [`Self::flush`]. False if the peer is too far behind.
     #[must_use]
-    pub fn push(&self, parcel: impl Into<Parcel>) -> bool {
-        self.ordered.borrow_mut().push(parcel.into())
+    pub fn push(&self, queued: impl Into<Queued>) -> bool {
+        self.ordered.borrow_mut().push(queued.into())
     }
 
     #[must_use]
@@ -137,11 +137,11 @@ impl Outbox {
             _ = quic.send_datagram(bytes.into());
             return;
         }
-        let mut lane = self.datagrams.borrow_mut();
-        if lane.waiting.len() == DATAGRAMS_QUEUED {
-            lane.size -= lane.waiting.pop_front().map_or(0, |stale| stale.size());
+        let mut queue = self.datagrams.borrow_mut();
+        if queue.waiting.len() == DATAGRAMS_QUEUED {
+            queue.size -= queue.waiting.pop_front().map_or(0, |stale| stale.size());
         }
-        lane.push(framed(datagram).into());
+        queue.push(framed(datagram).into());
         self.wake.notify_one();
     }
 
@@ -153,11 +153,11 @@ impl Outbox {
         self.closed.notify_one();
     }
 
-    async fn write(&self, writer: &mut Writer) -> io::Result<()> {
+    async fn write(&self, writer: &mut FrameWriter) -> io::Result<()> {
         loop {
             let mut batch = Vec::new();
-            for lane in [&self.datagrams, &self.ordered, &self.bulk] {
-                lane.borrow_mut().fill(&mut batch);
+            for queue in [&self.datagrams, &self.ordered, &self.bulk] {
+                queue.borrow_mut().fill(&mut batch);
             }
             if !batch.is_empty() {
                 writer.send(&batch).await?;
@@ -180,20 +180,20 @@ impl Outbox {
 ///
 /// Each loop runs for the whole connection, so nothing is cancelled halfway and then resumed.
 pub(super) async fn exchange(
-    mut pipe: Pipe,
-    outbox: &Outbox,
+    mut connection: Connection,
+    queue: &SendQueue,
     frame_limit: usize,
     mut on_frame: impl AsyncFnMut(Vec<u8>) -> io::Result<()>,
     mut on_datagram: impl FnMut(&[u8]) -> io::Result<()>,
 ) -> io::Result<()> {
-    let transport = pipe.transport();
+    let transport = connection.transport();
     let frames = async {
         loop {
-            on_frame(next_frame(&mut pipe.reader, frame_limit, transport).await?).await?;
+            on_frame(next_frame(&mut connection.reader, frame_limit, transport).await?).await?;
         }
     };
     let datagrams = async {
-        let Some(quic) = &pipe.quic else { return std::future::pending().await };
+        let Some(quic) = &connection.quic else { return std::future::pending().await };
         loop {
             let bytes = quic.read_datagram().await?;
             traffic::RECEIVED.add(bytes.len());
@@ -202,27 +202,27 @@ pub(super) async fn exchange(
         }
     };
     let overdue = async {
-        outbox.closed.notified().await;
+        queue.closed.notified().await;
         time::sleep(LINGER).await;
         Err(io::ErrorKind::TimedOut.into())
     };
     let result: io::Result<()> = tokio::select! {
         biased;
-        result = outbox.write(&mut pipe.writer) => result,
+        result = queue.write(&mut connection.writer) => result,
         result = frames => result,
         result = datagrams => result,
         result = overdue => result,
     };
-    let quic = pipe.quic.clone();
+    let quic = connection.quic.clone();
     if result.is_ok() {
-        _ = pipe.linger(LINGER).await;
+        _ = connection.linger(LINGER).await;
     }
     quic.inspect(|quic| quic.close(0u8.into(), &[]));
     result
 }
 
 /// QUIC notices a silent peer by itself.
-async fn next_frame(reader: &mut Reader, limit: usize, by: Transport) -> io::Result<Vec<u8>> {
+async fn next_frame(reader: &mut FrameReader, limit: usize, by: Transport) -> io::Result<Vec<u8>> {
     tokio::task::coop::consume_budget().await;
     match by {
         Transport::Tcp => time::timeout(tls::IDLE, reader.frame(limit)).await?,

@@ -1,0 +1,70 @@
+//! The boundary between a link and the shell that has the sockets.
+
+use super::{Code, Error, Invitation, Progress, Role, wire::Message};
+use crate::room::JoinRequest;
+use std::{any::Any, io, time::Duration};
+
+/// What carries a connection.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Transport {
+    /// Nothing: the authority is in this process.
+    InProcess,
+    /// QUIC over UDP.
+    Quic,
+    /// TLS over TCP, on which a lost packet holds up the motion behind it.
+    Tcp,
+}
+
+/// Makes connections to one room, one at a time. Only [`Self::close`] may wait.
+///
+/// Messages cross it whole, so that a shell can run [`Message::frames`] and
+/// [`Decoder`](super::wire::Decoder) off the frame thread.
+pub trait Network: Any + Send {
+    /// Makes one attempt to reach the room, prove the code and send the request. It begins when the
+    /// link's time is `at`, whether or not frames are running then.
+    fn connect(&mut self, at: Duration, code: &Code, request: &JoinRequest);
+
+    /// Queues a message for the present connection. False if too many are waiting already.
+    fn send(&mut self, message: Message) -> bool;
+
+    /// What has come of the present connection, each with the link's time at its arrival.
+    fn receive(&mut self) -> Vec<(Duration, Incoming)>;
+
+    /// Ends the present connection once its queue has been sent. Nothing more of it is received.
+    fn disconnect(&mut self);
+
+    /// Sends what is queued, and stops for good. It fails only if a room that it hosts has failed.
+    fn close(&mut self) -> Result<(), Error>;
+
+    /// The address and code to show, if the room is hosted here.
+    fn invitation(&self) -> Option<Invitation> {
+        None
+    }
+}
+
+/// What a [`Network`] reports.
+#[derive(Debug)]
+pub enum Incoming {
+    /// The code has been proved, and earns this role.
+    Connected(Role, Transport),
+    /// From the authority.
+    Message(Message),
+    /// Part of a large message has come.
+    Progress(Progress),
+    /// The attempt or the connection is over.
+    Disconnected(Disconnect),
+    /// The room that is hosted here has stopped by itself. [`Network::close`] says why.
+    Stopped,
+}
+
+/// Why an attempt or a connection is over.
+#[derive(Debug)]
+pub enum Disconnect {
+    /// Nothing answered.
+    Unreachable,
+    /// The handshake showed a wrong code, another version or a false host.
+    Refused(Error),
+    /// It ended some other way. [`io::ErrorKind::InvalidData`] means that the peer made no sense.
+    Broken(io::Error),
+}
