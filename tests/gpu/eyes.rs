@@ -2,11 +2,11 @@
 
 use crate::stage::*;
 use lissom::avatar::Pose;
-use lissom::glam::{Affine3A, Quat, UVec2, Vec2, Vec3};
+use lissom::glam::{Affine3A, Quat, UVec2, Vec2, Vec3, Vec4};
 use lissom::gpu::vk::{BufferUsageFlags, Format, ImageUsageFlags};
 use lissom::gpu::{Buffer, Commands, Error, Image, Memory, Use};
 use lissom::render::{Eye, Fov, Target};
-use lissom::scene::Audience;
+use lissom::scene::{Audience, Line, Text};
 
 const FOV: Fov = Fov { left: -0.948912, right: 0.894034, up: 0.970919, down: -0.975546 };
 
@@ -48,10 +48,20 @@ fn straight_ahead_is_off_centre_and_edge_rays_land_on_the_edges_of_canted_eyes()
     }
 }
 
+/// An old software driver draws each eye in turn, so `scripts/test` runs this on a newer one too.
 #[test]
 fn each_eye_of_a_stereo_pass_matches_a_pass_of_its_own() {
     let mut stage = Stage::outdoors(Vec3::new(0.0, 1.0, 1.0), Vec3::Y * 0.6);
+    if std::env::var_os("LISSOM_EXPECT_MULTIVIEW").is_some() {
+        assert!(stage.renderer.gpu().draws_two_views(), "{}", stage.renderer.gpu().name());
+    }
     stage.add(square(0.5, Vec3::Y * 0.6, Default::default()));
+    // It is clipped by the edge of each view, which is where drivers have mixed the views up.
+    stage.add(square(1.5, Vec3::new(-1.2, 0.8, 0.2), unlit(Vec3::Y * 0.3)));
+    let mut text = Text::new("both".into(), Vec3::new(0.0, 1.0, 0.2), 0.1);
+    text.facing = lissom::document::Facing::Fixed;
+    stage.list.texts.push(text);
+    stage.list.lines.push(Line::new([Vec3::ZERO, Vec3::new(0.5, 1.0, 0.5)], Vec4::ONE));
     let eyes = stage.eye().pair();
     let both = stage.shoot_from(&eyes, "stereo");
     let alone = eyes.map(|eye| stage.shoot_from(&[eye], "one-eye"));
