@@ -1,17 +1,17 @@
 //! Opens a scene as a room: alone or hosted, from its file or from where a save left off.
 
 mod backups;
-mod kept;
+mod door_file;
 mod recovery;
 mod save_file;
 mod served;
 mod start;
 mod storage;
 
-use super::{live::Live, open_scene};
+use super::{open_scene, watcher::Watcher};
 use crate::files::{self, Opened};
-use crate::net::{self, Code, Door, Link, Server};
-use kept::Kept;
+use crate::net::{self, Code, Door, Link, Server, Sockets};
+use door_file::DoorFile;
 use std::net::{Ipv4Addr, SocketAddr};
 use std::path::{Path, PathBuf};
 
@@ -20,7 +20,11 @@ pub(super) use {backups::keep_present as back_up, recovery::Recovery, storage::S
 pub use {served::Served, start::Start};
 
 /// Where a room listens and is saved: the flags that `run` and `serve` share.
+///
+/// Start from the default and set its fields. Its `clap` traits are deprecated, since they tie a
+/// program to Lissom's version of `clap`: see [`Launch::parse`](super::Launch::parse).
 #[derive(Clone, Debug, Default, clap::Args)]
+#[command(long_about = None)]
 #[non_exhaustive]
 pub struct Flags {
     /// Where to listen, by UDP and TCP [default: 0.0.0.0:7457]. Port 0 picks a free one.
@@ -98,24 +102,29 @@ impl Flags {
     #[doc(hidden)]
     pub fn serve(&self, scene: Option<&Path>) -> Result<Served, Error> {
         let mut start = Start::new(self, scene, || open_scene(scene))?;
-        let live = Live::watch(start.written(), Some(start.storage.clone()));
+        let watcher = Watcher::watch(start.written(), Some(start.storage.clone()));
         let server = self.listen(|door| Server::start(start.setup(), door))?;
         self.begin_saving(&mut start, Some(&server))?;
-        Ok(Served::new(server, live, start.storage))
+        Ok(Served::new(server, watcher, start.storage))
     }
 
-    /// Opens a room of one to others. With no address to listen on, any free port will do if the
-    /// usual one is taken, since the window shows which.
+    /// Opens a room of one to others, and waits until it is open.
     #[doc(hidden)]
     pub fn start_hosting(&self, link: &mut Link) -> Result<(), Error> {
-        self.listen(|mut door| match link.start_hosting(door.clone()) {
+        link.host_on(self.bind(&link.room_title()?)?)?;
+        self.keep_door_of(link.server())
+    }
+
+    /// Opens the sockets of a room that has this title. With no address to listen on, any free port
+    /// will do if the usual one is taken, since the window shows which.
+    pub(super) fn bind(&self, title: &str) -> Result<Sockets, Error> {
+        self.listen(|mut door| match Sockets::bind(door.clone(), title) {
             Err(net::Error::PortInUse(_)) if self.listen.is_none() => {
                 door.listen.set_port(0);
-                link.start_hosting(door)
+                Sockets::bind(door, title)
             }
             result => result,
-        })?;
-        self.keep_door(link.server())
+        })
     }
 
     fn link_to(&self, mut start: Start, host: bool, name: &str) -> Result<(Link, Start), Error> {
@@ -133,13 +142,16 @@ impl Flags {
     fn begin_saving(&self, start: &mut Start, server: Option<&Server>) -> Result<(), Error> {
         start.storage.open(Some(&start.opened).filter(|_| !start.has_resumed))?;
         start.offer = start.recovery.take_offer();
-        self.keep_door(server)
+        self.keep_door_of(server)
     }
 
-    fn keep_door(&self, server: Option<&Server>) -> Result<(), Error> {
-        let keep =
-            |(save, server): (&PathBuf, &Server)| Kept::from(server.door().clone()).write(save);
-        self.save.as_ref().zip(server).map_or(Ok(()), keep)
+    /// Writes the port and codes beside the save, if there is one.
+    pub(super) fn keep_door(&self, door: &Door) -> Result<(), Error> {
+        self.save.as_ref().map_or(Ok(()), |save| DoorFile::from(door.clone()).write(save))
+    }
+
+    fn keep_door_of(&self, server: Option<&Server>) -> Result<(), Error> {
+        server.map_or(Ok(()), |server| self.keep_door(server.door()))
     }
 
     fn resumes_from(&self) -> Option<&Path> {
@@ -148,7 +160,7 @@ impl Flags {
 
     /// Tries the port that the room had before, so that its class finds it again.
     fn listen<T>(&self, mut open: impl FnMut(Door) -> Result<T, net::Error>) -> Result<T, Error> {
-        let kept = self.resumes_from().map(Kept::read).transpose()?.flatten();
+        let kept = self.resumes_from().map(DoorFile::read).transpose()?.flatten();
         let kept = kept.map(Door::from);
         let former = kept.as_ref().map(|door| door.listen.port());
         let mut door = kept.unwrap_or_default();

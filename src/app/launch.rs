@@ -2,15 +2,20 @@
 
 use super::devices::Seat;
 use super::hosting::{self, Start};
-use super::{Participant, Result, interrupt};
+use super::{Error, Participant, Result, interrupt};
 use crate::files::Opened;
 use crate::net::Link;
+use std::ffi::OsString;
 use std::io::Write;
 use std::path::Path;
 
 /// How to run a scene: the flags of `lissom run`. The default is alone, in a headset if there is
 /// one and otherwise in a window.
+///
+/// Start from the default and set its fields, or use [`Launch::parse`]. Its `clap` traits are
+/// deprecated, since they tie a program to Lissom's version of `clap`.
 #[derive(Clone, Debug, Default, clap::Args)]
+#[command(long_about = None)]
 #[non_exhaustive]
 pub struct Launch {
     /// Lets others join, and prints the address and the code that they type.
@@ -25,6 +30,25 @@ pub struct Launch {
 }
 
 impl Launch {
+    /// Reads the flags of `lissom run`, given without the program's name. The error for a bad one,
+    /// or for `--help`, has the text to show.
+    ///
+    /// ```
+    /// # use lissom::app::Launch;
+    /// let launch = Launch::parse(["--host", "--listen", "7458", "--name", "Ada"])?;
+    /// assert!(launch.host && launch.seat.name() == "Ada");
+    /// assert_eq!(launch.room.listen, "0.0.0.0:7458".parse().ok());
+    /// assert!(Launch::parse(["--fresh"]).unwrap_err().to_string().contains("--save"));
+    /// # lissom::Result::Ok(())
+    /// ```
+    pub fn parse(flags: impl IntoIterator<Item = impl Into<OsString>>) -> Result<Self> {
+        use clap::{Args, FromArgMatches};
+        let command = Self::augment_args(clap::Command::new("lissom").no_binary_name(true));
+        let matches = command.try_get_matches_from(flags.into_iter().map(Into::<OsString>::into));
+        let launch = matches.and_then(|matches| Self::from_arg_matches(&matches));
+        launch.map_err(|error| Error::Arguments(error.to_string()))
+    }
+
     /// Opens a room with this scene and this person in it, ready for [`Seat::take`].
     #[doc(hidden)]
     pub fn enter(&self, scene: Opened) -> Result<Participant> {

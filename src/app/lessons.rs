@@ -1,9 +1,10 @@
 //! The built-in scenes, and what a SCENE argument means.
 
 use crate::files::{self, Opened, Progress};
+use crate::jobs::{Jobs, Queue};
 use crate::parameter::suggest;
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::{path::Path, thread, time::Duration};
+use std::{path::Path, time::Duration};
 
 /// A scene that is built into the program.
 #[derive(Clone, Copy, Debug)]
@@ -43,7 +44,7 @@ pub fn open_scene(scene: Option<&Path>) -> files::Result<Opened> {
     let (progress, (busy, finished)) = (Progress::default(), mpsc::channel::<()>());
     let watched = progress.clone();
     // There is no window yet to show it in. A quick load says nothing.
-    thread::spawn(move || {
+    let _logger = Jobs::default().spawn(Queue::Blocking, move || {
         while finished.recv_timeout(Duration::from_secs(1)) == Err(RecvTimeoutError::Timeout) {
             log::info!("opening: {:.0}%", 100.0 * watched.fraction());
         }

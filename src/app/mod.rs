@@ -1,7 +1,8 @@
-//! The frame loop that wires the rest. Most programs need only [`App`].
+//! The native shell: devices, files and rooms around a [`Client`](crate::client::Client).
+//!
+//! Most programs need only [`App`].
 
 mod devices;
-mod errands;
 mod error;
 pub mod hosting;
 #[doc(hidden)]
@@ -9,17 +10,17 @@ pub mod interrupt;
 mod join;
 mod launch;
 mod lessons;
-mod live;
-mod notices;
 mod outputs;
 mod participant;
 mod program;
-mod report;
+mod report_file;
 mod still;
-mod tick;
+mod tasks;
 #[doc(hidden)]
 pub mod values;
+mod watcher;
 
+pub use crate::client::{Frame, Tick};
 pub use devices::Seat;
 pub use error::{Error, Result};
 #[doc(hidden)]
@@ -28,10 +29,8 @@ pub use launch::Launch;
 pub use lessons::{LESSONS, Lesson, open_scene};
 #[doc(hidden)]
 pub use outputs::{Export, Render};
-#[doc(hidden)]
-pub use participant::{Frame, Participant};
+pub use participant::Participant;
 pub use program::App;
 #[doc(hidden)]
 pub use program::log_to_stderr;
 pub use still::Still;
-pub use tick::Tick;

@@ -1,8 +1,8 @@
 //! A user's own program: a scene, systems and a command line.
 
 use super::participant::Additions;
-use super::tick::{System, Tick};
 use super::{Export, Join, Launch, Participant, Render, Result, Seat, open_scene};
+use crate::client::{System, Tick};
 use crate::document::{Asset, AssetHash, Assets, Document, Object, Settings, Shape};
 use crate::files::{self, Opened, Solid};
 use crate::geometry::Mesh;

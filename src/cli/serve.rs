@@ -38,11 +38,11 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         tell("nothing is being saved; add --save FILE to keep the class's work");
     }
     while room.server.is_running() && !interrupt::requested() {
-        room.news().iter().for_each(|line| tell(line));
+        room.poll().iter().for_each(|line| tell(line));
         std::thread::sleep(Duration::from_millis(100));
     }
     let closed = room.server.close();
-    room.news().iter().for_each(|line| tell(line));
+    room.poll().iter().for_each(|line| tell(line));
     closed?;
     args.room.save.inspect(|save| tell(&format!("saved `{}`", save.display())));
     Ok(())

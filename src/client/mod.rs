@@ -1,1 +1,273 @@
-//! One person's frame: input and the time go in, and a draw list comes out.
+//! One person's frame, from [`Input`] to a draw list, with no device, clock, file or thread.
+//!
+//! A shell owns a [`Client`], gives it the time and the input of each frame, and draws the
+//! [`Frame`] that it returns. `app::Participant` is the native shell.
+//!
+//! ```
+//! use lissom::document::{Assets, Document, Object, Settings};
+//! use lissom::{client::Client, geometry::Sphere, interact::Input, net::Link};
+//! use std::time::Duration;
+//!
+//! let ball = Object::from(Sphere::default()).name("ball");
+//! let scene = Document::new(Settings::default(), [ball]).unwrap();
+//! let mut client = Client::new(Link::alone(scene, Assets::new(), "Ada"));
+//! client.add_system(|tick| _ = tick.set("ball", "position.y", tick.time as f32));
+//! for frame in 1..=90 {
+//!     let frame = client.step(Duration::from_secs(frame) / 90, &Input::default());
+//!     assert!(frame.haptics.iter().all(Option::is_none));
+//! }
+//! ```
+
+mod frame;
+mod notices;
+mod report;
+mod save_point;
+mod shell;
+mod stopwatch;
+mod tick;
+
+pub use frame::Frame;
+pub use tick::Tick;
+#[doc(hidden)]
+pub use {notices::Cause, tick::System};
+
+use crate::interact::command::{Command, RoomCommand};
+use crate::interact::{Activity, Controls, Input, Overview, Stages};
+use crate::profile::zone;
+use crate::scene::{DrawList, Guest, Scene, color_of_seat, pool::Pool};
+use crate::session::{Event, Link, Rejection, Role, Status};
+use notices::Notices;
+use report::Counts;
+use save_point::SavePoint;
+use std::{sync::Arc, time::Duration};
+use stopwatch::Stopwatch;
+
+/// Seconds. A longer frame counts as this long, so that a stall does not fling a walker away.
+const LONGEST_FRAME: f32 = 0.5;
+/// Metres. Someone's head that is nearer than this to the eyes would fill the view.
+const PERSONAL_SPACE: f32 = 0.35;
+
+/// A link to a room, the scene that mirrors it, and one person's controls.
+pub struct Client {
+    link: Link,
+    scene: Scene,
+    controls: Controls,
+    systems: Vec<System>,
+    notices: Notices,
+    draw_list: Arc<DrawList>,
+    list_pool: Pool<DrawList>,
+    /// On the link's clock.
+    last_step: Option<Duration>,
+    save_point: SavePoint,
+    /// Whether this person has opened a scene that is not yet the room's.
+    switching: bool,
+    /// What the shell is doing in the background.
+    shell_activity: Option<Activity>,
+    counts: Counts,
+    stopwatch: Stopwatch,
+    stages: Stages,
+}
+
+impl Client {
+    /// Someone who has just come in through this link.
+    pub fn new(link: Link) -> Self {
+        Self::with_scene(link, Scene::new())
+    }
+
+    /// Like [`Self::new`], with the scene that is to mirror the room.
+    pub fn with_scene(link: Link, scene: Scene) -> Self {
+        Self {
+            controls: Controls::new(&link),
+            save_point: SavePoint::now(&link),
+            link,
+            scene,
+            systems: Vec::new(),
+            notices: Notices::default(),
+            draw_list: Arc::default(),
+            list_pool: Pool::default(),
+            last_step: None,
+            switching: false,
+            shell_activity: None,
+            counts: Counts::default(),
+            stopwatch: Stopwatch::default(),
+            stages: Stages::default(),
+        }
+    }
+
+    /// Calls a function in every frame, after any that were added before.
+    pub fn add_system(&mut self, system: impl FnMut(&mut Tick<'_>) + Send + 'static) {
+        self.systems.push(Box::new(system));
+    }
+
+    /// The room.
+    pub fn link(&self) -> &Link {
+        &self.link
+    }
+
+    /// The room, to edit between frames. Its events are the client's to take.
+    pub fn link_mut(&mut self) -> &mut Link {
+        &mut self.link
+    }
+
+    /// The world, as of the last frame.
+    pub fn scene(&self) -> &Scene {
+        &self.scene
+    }
+
+    /// The world, to change between frames.
+    pub fn scene_mut(&mut self) -> &mut Scene {
+        &mut self.scene
+    }
+
+    /// Runs one frame: room, edits, systems, draw list. A steady frame allocates nothing.
+    ///
+    /// `now` is the time since the link opened, as [`Link::pump_at`] takes it.
+    pub fn step(&mut self, now: Duration, input: &Input) -> Frame {
+        self.step_ahead(now, Duration::ZERO, input)
+    }
+
+    /// Like [`Self::step`], for a frame that will be seen `lead` after `now`, as a headset's is.
+    /// Animations are drawn as they will be by then.
+    pub fn step_ahead(&mut self, now: Duration, lead: Duration, input: &Input) -> Frame {
+        zone!("frame");
+        let since = now.saturating_sub(self.last_step.replace(now).unwrap_or(now));
+        let elapsed = since.as_secs_f32().min(LONGEST_FRAME);
+        self.notices.advance(since);
+        self.counts.frames += 1;
+        self.stopwatch.lap();
+
+        self.receive(now);
+        self.stages.room = self.stopwatch.lap();
+
+        self.controls.update(input, elapsed, &mut self.link, &self.scene);
+        if let Some(refusal) = self.controls.take_refusal() {
+            self.notices.say(refusal.into());
+        }
+        self.stages.edits = self.stopwatch.lap();
+
+        self.update_scene(input, elapsed, lead);
+        self.stages.scene = self.stopwatch.lap();
+
+        self.draw(input);
+        self.stages.draw_list = self.stopwatch.lap();
+        Frame {
+            draw_list: self.draw_list.clone(),
+            world_from_tracking: self.controls.world_from_tracking(),
+            desk_eye: self.controls.desk_eye(),
+            haptics: self.controls.take_pulses(),
+        }
+    }
+
+    /// Carries out what a key or a button asks for, or hands back a command that needs the
+    /// shell's files or sockets.
+    pub fn command(&mut self, command: Command) -> Option<RoomCommand> {
+        let command = self.controls.command(command, &mut self.link)?;
+        if matches!(command, RoomCommand::Dismiss) {
+            return (!self.notices.dismiss()).then_some(command);
+        }
+        self.notices.set_problem(Cause::Command, None);
+        match command {
+            RoomCommand::Open(_) if self.link.role() != Role::Teacher && !self.is_cut_off() => {
+                self.notices.say(Rejection::NotTeacher.to_string());
+            }
+            RoomCommand::TeacherCode(code) => match code.parse() {
+                Ok(code) => self.link.present_code(code),
+                Err(mistake) => {
+                    self.notices.set_problem(Cause::Command, Some(&mistake.to_string()))
+                }
+            },
+            for_the_shell => return Some(for_the_shell),
+        }
+        None
+    }
+
+    /// A snapshot for a user interface. What only the shell knows is left empty.
+    pub fn overview(&self) -> Overview {
+        let overview = self.controls.overview(&self.link);
+        Overview {
+            selected_bounds: overview.selected.and_then(|id| self.scene.rest_bounds(id)),
+            changed: !self.save_point.holds(&self.link),
+            progress: self.activity(),
+            notices: self.notices.recent().map(|notice| notice.to_string()).collect(),
+            problem: self.notices.problem().map(Into::into),
+            stages: self.stages,
+            ..overview
+        }
+    }
+
+    /// What this person sees, as the JSON that `--report` writes. `input` is the last frame's.
+    pub fn report(&self, input: &Input) -> String {
+        report::build(&self.counts, input, &self.link, &self.scene, &self.controls).to_string()
+    }
+
+    /// Whether the room is out of reach, for now or for good.
+    pub fn is_cut_off(&self) -> bool {
+        matches!(self.link.status(), Status::Reconnecting | Status::Ended(_))
+    }
+
+    fn receive(&mut self, now: Duration) {
+        zone!("room");
+        self.link.pump_at(now);
+        for event in self.link.events() {
+            self.controls.handle_event(&event, &mut self.link);
+            self.counts.add(&event);
+            self.notices.handle_event(&event);
+            if event == Event::SceneReplaced {
+                self.save_point = SavePoint::now(&self.link);
+                if std::mem::take(&mut self.switching) {
+                    self.controls.command(Command::ResetView, &mut self.link);
+                }
+            }
+        }
+    }
+
+    fn update_scene(&mut self, input: &Input, elapsed: f32, lead: Duration) {
+        self.scene.sync(self.link.document(), self.link.assets());
+        if let Some(notice) = self.scene.take_notice() {
+            self.notices.say(notice.into());
+        }
+        self.scene.take_warning().into_iter().for_each(|warning| self.notices.show(warning));
+        let (time, scene, room) = (self.link.time(), &mut self.scene, &mut self.link);
+        let mut tick = Tick { time, elapsed, input, me: self.controls.presence(), scene, room };
+        self.systems.iter_mut().for_each(|system| system(&mut tick));
+        self.link.publish(self.controls.presence());
+        self.pose_avatars(input.headset.is_some(), elapsed);
+        // Once the list lets go of the shapes, they are rebuilt where they lie.
+        self.list_pool.writable(&mut self.draw_list).clear();
+        self.scene.update(self.link.time() + lead.as_secs_f64());
+    }
+
+    /// At a desk, the person's own arm would only be in the way of their pointer.
+    fn pose_avatars(&mut self, in_headset: bool, elapsed: f32) {
+        let (me, eye) = (self.link.me(), self.controls.eye().position);
+        let guests = self.link.people().filter_map(|person| {
+            let (presence, is_me) = (person.presence?, person.id == me);
+            let shown = if is_me {
+                in_headset
+            } else {
+                presence.head.position.distance(eye) > PERSONAL_SPACE
+            };
+            let color = color_of_seat(person.seat as u32);
+            shown.then_some(Guest { id: person.id, name: person.name, color, presence, is_me })
+        });
+        self.scene.seat(guests, elapsed);
+    }
+
+    fn draw(&mut self, input: &Input) {
+        let activity = self.activity();
+        let list = self.list_pool.writable(&mut self.draw_list);
+        self.scene.draw(self.controls.views(), list);
+        self.controls.draw(&self.link, &self.scene, list);
+        self.notices.draw_invitation(&self.link, list);
+        if input.headset.is_some() {
+            self.notices.draw_hud(self.controls.eye(), activity, list);
+        }
+    }
+
+    fn activity(&self) -> Option<Activity> {
+        let fetching = || self.link.progress().map(crate::interact::fetching);
+        let loading =
+            || self.scene.loading().map(|done| ("loading models and images".into(), Some(done)));
+        self.shell_activity.clone().or_else(fetching).or_else(loading)
+    }
+}

@@ -1,4 +1,4 @@
-//! What keys, the panel and the wrist menu ask for.
+//! What keys, the panel and the wrist menu ask for, and what a program can ask in their place.
 
 use crate::document::{Color, Edit, Id, Object, View};
 use crate::parameter::{Param, Value};

@@ -6,7 +6,7 @@ use super::desk::DeskRig;
 use super::drag::Drag;
 use super::headset::HeadsetRig;
 use super::history::{Direction, History};
-use super::interactor::{Activity, Interactor};
+use super::interactor::{Interactor, State};
 use super::overview::{Overview, PersonOverview, Stages, Touch};
 use super::{camera::look_at, editor, input::Input, locomotion::floor_pose, pulse::Pulse};
 use super::{seats::seat_pose, tool_state::ToolState};
@@ -225,8 +225,8 @@ impl Controls {
         let eye = self.eye().position;
         scene.draw_grips(eye, |grip| self.state_of(grip, link), list);
         for interactor in &self.interactors {
-            let mark = match (&interactor.activity, &interactor.hovered) {
-                (Activity::Carrying { attachment, .. }, _) => (attachment.point(), KnobState::Mine),
+            let mark = match (&interactor.state, &interactor.hovered) {
+                (State::Carrying { attachment, .. }, _) => (attachment.point(), KnobState::Mine),
                 (_, Some(target)) if matches!(target.what, Grabbable::Object(_)) => {
                     (target.point, KnobState::Hovered)
                 }
@@ -245,7 +245,7 @@ impl Controls {
         }
     }
 
-    /// The room and these controls. What only the program knows is left empty.
+    /// The room and these controls. What only the client or its shell knows is left empty.
     pub fn overview(&self, link: &Link) -> Overview {
         let people = link.people().map(|person| PersonOverview {
             id: person.id,
@@ -258,7 +258,6 @@ impl Controls {
                 .map(|(lock, _)| lock.clone())
                 .collect(),
         });
-        let addresses = link.server().into_iter().flat_map(|server| server.addresses());
         Overview {
             document: link.document().clone(),
             people: people.collect(),
@@ -273,8 +272,8 @@ impl Controls {
             can_redo: self.tools.history.can(Direction::Redo),
             status: link.status(),
             invitation: link.invitation().map(|to| (to.address, to.code.to_string())),
-            addresses: addresses.map(ToString::to_string).collect(),
-            teacher_code: link.server().map(|server| server.door().teacher_code.clone()),
+            addresses: Vec::new(),
+            teacher_code: None,
             changed: false,
             autosaved: false,
             touch: self.touch(),

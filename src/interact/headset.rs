@@ -3,7 +3,7 @@
 use super::command::{Command, Tool};
 use super::cursor::Cursor;
 use super::input::{HandInput, HeadsetInput};
-use super::interactor::{Activity, Interactor};
+use super::interactor::{Interactor, State};
 use super::locomotion::{Move, Stick, TeleportArc, floor_pose};
 use super::menu::WristMenu;
 use super::{pulse::Pulse, tool_state::ToolState};
@@ -74,7 +74,7 @@ impl HeadsetRig {
         if std::mem::replace(&mut self.last_place, self.world_from_tracking) != self.last_place {
             // A carried object comes along, but a handle or a stroke would be torn across the room.
             let carries =
-                |interactor: &Interactor| matches!(interactor.activity, Activity::Carrying { .. });
+                |interactor: &Interactor| matches!(interactor.state, State::Carrying { .. });
             for interactor in interactors.iter_mut().filter(|interactor| !carries(interactor)) {
                 interactor.finish(tools, link);
             }
@@ -163,8 +163,8 @@ impl HeadsetRig {
         self.menu.draw(tools.tool, list);
         for (side, (interactor, buttons)) in interactors.iter().zip(&self.buttons).enumerate() {
             let Some(Cursor { grip: Some(grip), ray, .. }) = interactor.cursor else { continue };
-            if let (Stick::Aiming(arc), _) | (_, &Activity::Teleporting(arc)) =
-                (buttons.stick, &interactor.activity)
+            if let (Stick::Aiming(arc), _) | (_, &State::Teleporting(arc)) =
+                (buttons.stick, &interactor.state)
             {
                 draw_arc(arc, PALE, scene, list);
             }

@@ -24,7 +24,8 @@ pub struct HeadsetInput {
     pub hands: [Option<HandInput>; 2],
     /// Whether tracking space jumped since the last frame.
     pub recentred: bool,
-    /// When this frame will be seen, which is the time that the poses are predicted for.
+    /// When this frame will be seen, which is the time that the poses are predicted for. A shell
+    /// turns it into the lead of [`Client::step_ahead`](crate::client::Client::step_ahead).
     pub shown_at: Option<Instant>,
 }
 

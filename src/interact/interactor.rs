@@ -13,7 +13,7 @@ use crate::session::Link;
 use glam::Vec3;
 
 #[derive(Debug, Default)]
-pub(super) enum Activity {
+pub(super) enum State {
     #[default]
     Idle,
     Dragging {
@@ -33,7 +33,7 @@ pub(super) enum Activity {
 
 #[derive(Debug, Default)]
 pub(super) struct Interactor {
-    pub activity: Activity,
+    pub state: State,
     pub hovered: Option<Target>,
     /// As of the last update, unless it is lost.
     pub cursor: Option<Cursor>,
@@ -44,19 +44,19 @@ pub(super) struct Interactor {
 
 impl Interactor {
     pub fn is_idle(&self) -> bool {
-        matches!(self.activity, Activity::Idle)
+        matches!(self.state, State::Idle)
     }
 
     /// The point that it is working on.
     pub fn focus(&self) -> Option<Vec3> {
-        match &self.activity {
-            Activity::Dragging { attachment, .. } | Activity::Carrying { attachment, .. } => {
+        match &self.state {
+            State::Dragging { attachment, .. } | State::Carrying { attachment, .. } => {
                 Some(attachment.point())
             }
-            Activity::Drawing(stroke) => Some(stroke.tip()),
-            Activity::Erasing(point) => *point,
-            Activity::Pointing(point) => Some(*point),
-            Activity::Idle | Activity::Teleporting(_) => None,
+            State::Drawing(stroke) => Some(stroke.tip()),
+            State::Erasing(point) => *point,
+            State::Pointing(point) => Some(*point),
+            State::Idle | State::Teleporting(_) => None,
         }
     }
 
@@ -81,8 +81,8 @@ impl Interactor {
 
     /// Keeps what it holds in place although tracking space has jumped.
     pub fn reanchor(&mut self, cursor: &Cursor, tools: &mut ToolState, link: &mut Link) {
-        match &mut self.activity {
-            Activity::Dragging { attachment, .. } | Activity::Carrying { attachment, .. } => {
+        match &mut self.state {
+            State::Dragging { attachment, .. } | State::Carrying { attachment, .. } => {
                 attachment.reanchor(cursor)
             }
             _ => self.finish(tools, link),
@@ -115,7 +115,7 @@ impl Interactor {
             }
         }
         if !self.advance(cursor, tools, link, scene) {
-            if let Activity::Teleporting(arc) = self.activity {
+            if let State::Teleporting(arc) = self.state {
                 tools.destination = Some(arc.landing());
             }
             self.finish(tools, link);
@@ -130,37 +130,37 @@ impl Interactor {
         link: &mut Link,
     ) {
         self.pulse = Some(Pulse::GRAB);
-        self.activity = match target.what {
+        self.state = match target.what {
             Grabbable::Grip(grip) => {
                 tools.selected = Some(grip.id);
                 let drag = Drag::begin(link, grip.id, grip.handle.param.clone());
-                Activity::Dragging { drag, grip, attachment }
+                State::Dragging { drag, grip, attachment }
             }
             Grabbable::Object(id) => {
                 tools.selected = Some(id);
                 if !tools.carries.iter().any(|carry| carry.id() == id) {
                     tools.carries.push(Carry::begin(link, id));
                 }
-                Activity::Carrying { id, attachment }
+                State::Carrying { id, attachment }
             }
         };
     }
 
     fn use_tool(&mut self, cursor: &Cursor, tools: &mut ToolState, scene: &Scene) {
         self.hovered = None;
-        self.activity = match tools.tool {
-            Tool::Grab if cursor.grip.is_some() => Activity::Pointing(cursor.ray.origin),
+        self.state = match tools.tool {
+            Tool::Grab if cursor.grip.is_some() => State::Pointing(cursor.ray.origin),
             Tool::Grab => {
                 tools.selected = scene.pick(cursor.ray, |_| true).map(|hit| hit.id);
-                Activity::Idle
+                State::Idle
             }
-            Tool::Ribbon | Tool::Tube => Activity::Drawing(Stroke::begin(tools.brush(), cursor)),
-            Tool::Erase => Activity::Erasing(None),
-            Tool::Teleport => Activity::Teleporting(TeleportArc::along(cursor.ray)),
+            Tool::Ribbon | Tool::Tube => State::Drawing(Stroke::begin(tools.brush(), cursor)),
+            Tool::Erase => State::Erasing(None),
+            Tool::Teleport => State::Teleporting(TeleportArc::along(cursor.ray)),
         };
     }
 
-    /// Returns false once the activity is over.
+    /// Returns false once it is time to go back to idle.
     fn advance(
         &mut self,
         cursor: &Cursor,
@@ -168,20 +168,20 @@ impl Interactor {
         link: &mut Link,
         scene: &Scene,
     ) -> bool {
-        match &mut self.activity {
-            Activity::Idle => {}
-            Activity::Dragging { drag, .. } if !drag.is_alive(link) => {
+        match &mut self.state {
+            State::Idle => {}
+            State::Dragging { drag, .. } if !drag.is_alive(link) => {
                 self.pulse = Some(Pulse::REFUSAL);
                 return false;
             }
-            Activity::Dragging { drag, grip, attachment } => {
+            State::Dragging { drag, grip, attachment } => {
                 let point = attachment.follow(cursor).position;
                 if let Some(value) = current_track(grip, scene).value_at(point) {
                     drag.set(link, &grip.handle.param, grip.limits.clamp(value));
                 }
                 return attachment.is_held(cursor);
             }
-            Activity::Carrying { id, attachment } => {
+            State::Carrying { id, attachment } => {
                 let pose = attachment.follow(cursor);
                 let Some(carry) = tools.carries.iter_mut().find(|carry| carry.id() == *id) else {
                     return false;
@@ -193,8 +193,8 @@ impl Interactor {
                 carry.follow(cursor, pose, link, scene);
                 return attachment.is_held(cursor);
             }
-            Activity::Drawing(stroke) => stroke.follow(cursor, link),
-            Activity::Erasing(point) => {
+            State::Drawing(stroke) => stroke.follow(cursor, link),
+            State::Erasing(point) => {
                 let found = under_eraser(cursor, link.document(), scene);
                 *point = found.map(|(_, point)| point);
                 if let Some((id, _)) = found {
@@ -202,16 +202,16 @@ impl Interactor {
                     self.pulse = Some(Pulse::GRAB);
                 }
             }
-            Activity::Pointing(point) => *point = cursor.spot(scene),
-            Activity::Teleporting(arc) => *arc = TeleportArc::along(cursor.ray),
+            State::Pointing(point) => *point = cursor.spot(scene),
+            State::Teleporting(arc) => *arc = TeleportArc::along(cursor.ray),
         }
         cursor.trigger
     }
 
     pub fn finish(&mut self, tools: &mut ToolState, link: &mut Link) {
-        match std::mem::take(&mut self.activity) {
-            Activity::Dragging { drag, .. } => drag.end(link, &mut tools.history),
-            Activity::Carrying { id, .. } => {
+        match std::mem::take(&mut self.state) {
+            State::Dragging { drag, .. } => drag.end(link, &mut tools.history),
+            State::Carrying { id, .. } => {
                 let side = self.cursor.map(|cursor| cursor.side);
                 let put_down = |carry: &mut Carry| {
                     carry.id() == id && side.is_none_or(|side| carry.let_go(side, link))
@@ -221,7 +221,7 @@ impl Interactor {
                     carry.end(link, &mut tools.history);
                 }
             }
-            Activity::Drawing(stroke) => stroke.end(link, &mut tools.history),
+            State::Drawing(stroke) => stroke.end(link, &mut tools.history),
             _ => {}
         }
     }

@@ -35,6 +35,6 @@ pub use pulse::Pulse;
 pub use {
     camera::{DESK_FOV_DEGREES, desk_projection, look_at},
     command::{Change, Command, RoomCommand, Tool},
-    overview::{Stages, Touch},
+    overview::{Activity, Stages, Touch, fetching},
     seats::seat_pose,
 };

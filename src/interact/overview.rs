@@ -1,14 +1,14 @@
-//! A snapshot of the room and the controls, for a panel on another thread.
+//! All that the panel shows.
 
 use super::command::Tool;
 use crate::avatar::Pose;
 use crate::document::{Color, Document, Id, PersonId, View};
 use crate::geometry::Bounds;
 use crate::room::{Lock, Role, Rules};
-use crate::session::{Code, Status};
+use crate::session::{Code, Progress, Status};
 use std::time::Duration;
 
-/// All that the panel shows.
+/// A snapshot of the room and of one person's controls, for a user interface on any thread.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Overview {
@@ -20,9 +20,10 @@ pub struct Overview {
     pub status: Status,
     /// What the teacher has switched on.
     pub rules: Rules,
-    /// The object whose parameters the panel shows.
+    /// The object that this person has selected.
     pub selected: Option<Id>,
     /// The box around its undeformed shape, in its own space, once that is known.
+    #[doc(hidden)]
     pub selected_bounds: Option<Bounds>,
     /// Where the window looks from.
     pub eye: Pose,
@@ -39,16 +40,21 @@ pub struct Overview {
     /// The address and code that others type to join, if this person hosts.
     pub invitation: Option<(String, String)>,
     /// The hosted room's address on each of this machine's networks.
+    #[doc(hidden)]
     pub addresses: Vec<String>,
     /// The hosted room's code for teachers.
+    #[doc(hidden)]
     pub teacher_code: Option<Code>,
     /// Whether the scene may hold work that has not been saved as a copy.
     pub changed: bool,
     /// Whether each edit is saved as it is made.
+    #[doc(hidden)]
     pub autosaved: bool,
     /// What the pointer is at, or is doing.
+    #[doc(hidden)]
     pub touch: Touch,
     /// How long the latest frame took.
+    #[doc(hidden)]
     pub stages: Stages,
     /// What is under way in the background, and how far it has come from 0 to 1 if that is known.
     pub progress: Option<(String, Option<f32>)>,
@@ -57,8 +63,10 @@ pub struct Overview {
     /// What has gone wrong with a file, a room or a save. It stays until it is mended or dismissed.
     pub problem: Option<String>,
     /// The file with the work that the last run left unsaved, while it is on offer.
-    pub(crate) recovered: Option<std::path::PathBuf>,
+    #[doc(hidden)]
+    pub recovered: Option<std::path::PathBuf>,
     /// The name and the title of each built-in lesson.
+    #[doc(hidden)]
     pub lessons: Vec<(&'static str, &'static str)>,
 }
 
@@ -83,6 +91,19 @@ impl Overview {
     pub(crate) fn holder(&self, lock: &Lock) -> Option<&PersonOverview> {
         self.people[1..].iter().find(|other| other.holding.iter().any(|held| held.overlaps(lock)))
     }
+}
+
+/// What is under way, in words, and how far it has come from 0 to 1 if that is known.
+pub type Activity = (String, Option<f32>);
+
+/// The activity of a link that is fetching its room.
+pub fn fetching(progress: Progress) -> Activity {
+    let done = match progress {
+        Progress::Scene { done, total } => Some(done as f32 / total.max(1) as f32),
+        Progress::Assets { done, total } => Some(done as f32 / total.max(1) as f32),
+        _ => None,
+    };
+    (progress.to_string(), done)
 }
 
 /// What a pointer is at, or is doing.

@@ -1,4 +1,4 @@
-//! Reading controllers and tracked hands, and making them buzz.
+//! Reading controllers and tracked hands, and making them vibrate.
 
 use super::hand::{self, Controller, Emulation, Pinch};
 use super::profiles::{PROFILES, Role, hand_path};
@@ -26,7 +26,7 @@ struct Actions {
     pad_click: Action<bool>,
     undo: Action<bool>,
     redo: Action<bool>,
-    buzz: Action<Haptic>,
+    vibrate: Action<Haptic>,
 }
 
 impl Actions {
@@ -42,7 +42,7 @@ impl Actions {
             pad_click: set.create_action("pad_click", "Press the pad", hands)?,
             undo: set.create_action("undo", "Undo", hands)?,
             redo: set.create_action("redo", "Redo", hands)?,
-            buzz: set.create_action("buzz", "Buzz", hands)?,
+            vibrate: set.create_action("vibrate", "Buzz", hands)?,
             set,
         })
     }
@@ -72,12 +72,12 @@ impl Actions {
             Role::PadClick => Binding::new(&self.pad_click, path),
             Role::Undo => Binding::new(&self.undo, path),
             Role::Redo => Binding::new(&self.redo, path),
-            Role::Buzz => Binding::new(&self.buzz, path),
+            Role::Buzz => Binding::new(&self.vibrate, path),
         }
     }
 }
 
-struct Source {
+struct HandBinding {
     path: Path,
     grip: Space,
     aim: Space,
@@ -88,7 +88,7 @@ struct Source {
 
 /// Both hands of a session.
 pub(super) struct Hands {
-    sources: [Source; 2],
+    sources: [HandBinding; 2],
     actions: Actions,
     session: Session<Vulkan>,
 }
@@ -101,8 +101,8 @@ impl Hands {
         let actions = Actions::new(instance, &paths)?;
         actions.suggest(instance)?;
         session.attach_action_sets(&[&actions.set])?;
-        let source = |path, hand| -> Result<Source, Error> {
-            Ok(Source {
+        let source = |path, hand| -> Result<HandBinding, Error> {
+            Ok(HandBinding {
                 path,
                 grip: actions.grip.create_space(session, path, Posef::IDENTITY)?,
                 aim: actions.aim.create_space(session, path, Posef::IDENTITY)?,
@@ -143,7 +143,7 @@ impl Hands {
     /// None once its actions are inactive, since those report no release.
     fn controller(
         &self,
-        source: &Source,
+        source: &HandBinding,
         tracking: &Tracking,
         time: Time,
     ) -> Result<Option<Controller>, Error> {
@@ -169,12 +169,12 @@ impl Hands {
         }))
     }
 
-    pub fn buzz(&self, side: Side, strength: f32, seconds: f32) -> Result<(), Error> {
+    pub fn vibrate(&self, side: Side, strength: f32, seconds: f32) -> Result<(), Error> {
         let vibration = openxr::HapticVibration::new()
             .amplitude(strength.clamp(0.0, 1.0))
             .frequency(openxr::FREQUENCY_UNSPECIFIED)
             .duration(openxr::Duration::from_nanos((seconds * 1e9) as i64));
         let hand = self.sources[side as usize].path;
-        Ok(self.actions.buzz.apply_feedback(&self.session, hand, &vibration)?)
+        Ok(self.actions.vibrate.apply_feedback(&self.session, hand, &vibration)?)
     }
 }

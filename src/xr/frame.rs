@@ -12,7 +12,7 @@ use openxr::{CompositionLayerProjection, CompositionLayerProjectionView, ViewSta
 use std::time::{Duration, Instant};
 
 /// A frame that has begun. If it is dropped without [`end`](Self::end), it ends showing nothing.
-pub struct Frame<'a> {
+pub struct XrFrame<'a> {
     headset: &'a mut Headset,
     state: openxr::FrameState,
     shown_at: Instant,
@@ -21,7 +21,7 @@ pub struct Frame<'a> {
     ended: bool,
 }
 
-impl<'a> Frame<'a> {
+impl<'a> XrFrame<'a> {
     pub(super) fn begin(headset: &'a mut Headset) -> Result<Self, Error> {
         let graphics = &mut headset.graphics;
         let state = graphics.waiter.wait()?;
@@ -61,8 +61,8 @@ impl<'a> Frame<'a> {
     }
 
     /// Buzzes a controller, at a strength from 0 to 1.
-    pub fn buzz(&self, side: Side, strength: f32, seconds: f32) -> Result<(), Error> {
-        self.headset.hands.buzz(side, strength, seconds)
+    pub fn vibrate(&self, side: Side, strength: f32, seconds: f32) -> Result<(), Error> {
+        self.headset.hands.vibrate(side, strength, seconds)
     }
 
     /// Draws both eyes, and lends the image to `mirror`, which must leave it in
@@ -144,7 +144,7 @@ impl<'a> Frame<'a> {
     }
 }
 
-impl Drop for Frame<'_> {
+impl Drop for XrFrame<'_> {
     fn drop(&mut self) {
         if !self.ended {
             self.drawn = None;

@@ -20,7 +20,7 @@ impl Graphics {
         let oldest =
             system.instance.graphics_requirements::<Vulkan>(system.id)?.min_api_version_supported;
         let oldest = vk::make_api_version(0, oldest.major().into(), oldest.minor().into(), 0);
-        let gpu = Gpu::through(&Maker { system, oldest }, &Request::default())?;
+        let gpu = Gpu::through(&Factory { system, oldest }, &Request::default())?;
         let binding = openxr::vulkan::SessionCreateInfo {
             instance: gpu.raw_instance().handle().as_raw() as _,
             physical_device: gpu.raw_physical().as_raw() as _,
@@ -36,14 +36,14 @@ impl Graphics {
     }
 }
 
-struct Maker<'a> {
+struct Factory<'a> {
     system: &'a System,
     /// The oldest Vulkan that the runtime works with.
     oldest: u32,
 }
 
 // SAFETY: the runtime makes each handle from the description given, and leaves it to us.
-unsafe impl Creator for Maker<'_> {
+unsafe impl Creator for Factory<'_> {
     fn instance(
         &self,
         entry: &ash::Entry,

@@ -6,7 +6,7 @@ use super::graphics::Graphics;
 use super::lifecycle::{Call, Lifecycle, Pace};
 use super::space::Tracking;
 use super::swapchain::Swapchain;
-use super::{Error, Frame, System};
+use super::{Error, System, frame::XrFrame};
 use crate::gpu::Gpu;
 use crate::render::{self, Governor, Renderer};
 use glam::UVec2;
@@ -36,7 +36,7 @@ pub struct Headset {
 
 impl Headset {
     /// How long a runtime is given to end a session in good order.
-    const PATIENCE: Duration = Duration::from_secs(5);
+    const SHUTDOWN_TIMEOUT: Duration = Duration::from_secs(5);
     /// The longest that a runtime which has announced its loss is left alone.
     const LONGEST_LOSS: Duration = Duration::from_secs(30);
 
@@ -122,13 +122,13 @@ impl Headset {
     }
 
     /// Waits until the runtime wants a frame, and begins it. Call it after [`Pace::Frame`].
-    pub fn begin_frame(&mut self) -> Result<Frame<'_>, Error> {
-        Frame::begin(self)
+    pub fn begin_frame(&mut self) -> Result<XrFrame<'_>, Error> {
+        XrFrame::begin(self)
     }
 
     /// Ends the session in good order if the runtime is still there, and frees the GPU.
     pub fn close(mut self) {
-        if let Err(error) = self.run_out() {
+        if let Err(error) = self.run_until_exit() {
             log::debug!("the headset's session ended abruptly: {error}");
         }
         let gpu = self.gpu().clone();
@@ -136,12 +136,12 @@ impl Headset {
         gpu.shut_down();
     }
 
-    fn run_out(&mut self) -> Result<(), Error> {
+    fn run_until_exit(&mut self) -> Result<(), Error> {
         self.poll()?;
         let call = self.lifecycle.leave();
         self.make(call)?;
         let asked = Instant::now();
-        while asked.elapsed() < Self::PATIENCE {
+        while asked.elapsed() < Self::SHUTDOWN_TIMEOUT {
             match self.poll()? {
                 Pace::Frame => self.begin_frame()?.end()?,
                 Pace::Sleep(time) => std::thread::sleep(time),

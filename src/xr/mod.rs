@@ -12,18 +12,17 @@ mod frame;
 mod graphics;
 mod hand;
 mod headset;
-mod hush;
 mod joints;
 mod lifecycle;
 mod loader;
 mod profiles;
 mod runtime;
 mod space;
+mod stderr_capture;
 mod swapchain;
 mod tracker;
 
 pub use error::Error;
-use frame::Frame;
 pub(crate) use headset::Headset;
 pub(crate) use lifecycle::Pace;
 #[doc(hidden)]

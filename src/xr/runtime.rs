@@ -1,6 +1,6 @@
 //! Finding the runtime and the headset.
 
-use super::{Error, hush::hushed, loader};
+use super::{Error, loader, stderr_capture::without_c_stderr};
 use openxr::sys::Result as Code;
 use openxr::{ApplicationInfo, ExtensionSet, FormFactor, Instance, SystemId};
 
@@ -18,7 +18,7 @@ pub struct System {
 impl Runtime {
     /// Connects to the runtime. This may take seconds, if it makes the runtime start.
     pub fn connect() -> Result<Self, Error> {
-        hushed(|| {
+        without_c_stderr(|| {
             let entry = loader::entry()?;
             // The runtime's library answers this without its service.
             let offered = entry.enumerate_extensions().map_err(|_| Error::NoRuntime)?;
@@ -49,7 +49,7 @@ impl Runtime {
 
     /// The headset. After [`Error::NoHeadset`] it is worth asking the same runtime again.
     pub fn system(&self) -> Result<System, Error> {
-        let id = hushed(|| self.instance.system(FormFactor::HEAD_MOUNTED_DISPLAY))?;
+        let id = without_c_stderr(|| self.instance.system(FormFactor::HEAD_MOUNTED_DISPLAY))?;
         Ok(System { instance: self.instance.clone(), id })
     }
 }

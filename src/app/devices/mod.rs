@@ -1,16 +1,20 @@
 //! Drives a [`Participant`] from a headset, a window, or both, as they come and go.
 
-mod frames;
-mod scout;
+mod discovery;
+mod frame_loop;
 
 use super::{Error, Participant, interrupt};
 use crate::desktop::Window;
-use frames::Frames;
-use scout::{Scout, Search};
+use discovery::{Discovery, Search};
+use frame_loop::FrameLoop;
 use std::path::PathBuf;
 
 /// Who takes part, and with which devices: the flags that `run` and `join` share.
+///
+/// Start from the default and set its fields. Its `clap` traits are deprecated, since they tie a
+/// program to Lissom's version of `clap`: see [`Launch::parse`](super::Launch::parse).
 #[derive(Clone, Debug, Default, clap::Args)]
+#[command(long_about = None)]
 #[non_exhaustive]
 pub struct Seat {
     /// Fails unless a headset is ready. By default a window stands in for one that is not.
@@ -52,14 +56,14 @@ impl Seat {
             crate::files::check_unlocked(&crate::files::follow_links(path))?;
             participant.report_to(path.clone());
         }
-        let (scout, window) = match self.find_devices() {
+        let (discovery, window) = match self.find_devices() {
             Ok(found) => found,
             Err(error) => {
                 participant.leave()?;
                 return Err(error);
             }
         };
-        let frames = Frames::new(participant, scout, window.as_ref().map(Window::desk));
+        let frames = FrameLoop::new(participant, discovery, window.as_ref().map(Window::desk));
         let Some(window) = window else { return frames.run() };
         std::thread::scope(|scope| {
             let frames = scope.spawn(|| frames.run());
@@ -68,24 +72,24 @@ impl Seat {
         })
     }
 
-    fn find_devices(&self) -> Result<(Scout, Option<Window>), Error> {
+    fn find_devices(&self) -> Result<(Discovery, Option<Window>), Error> {
         if self.desktop {
-            return Ok((Scout::default(), Some(Window::new()?)));
+            return Ok((Discovery::default(), Some(Window::new()?)));
         }
         let mut search = Search::default();
-        match search.look() {
+        match search.attempt() {
             Ok(headset) => {
                 let window = Window::new().ok();
                 if window.is_none() {
                     log::info!("no display is available, so the headset has no mirror");
                 }
-                Ok((Scout::found(headset), window))
+                Ok((Discovery::found(headset), window))
             }
             Err(reason) if self.headset => Err(reason.into()),
             Err(reason) => {
                 let window = Window::new()?;
                 log::info!("using the window: {reason}");
-                Ok((Scout::resume(search, &reason), Some(window)))
+                Ok((Discovery::resume(search, &reason), Some(window)))
             }
         }
     }

@@ -1,7 +1,7 @@
 //! A room with nobody at it, which follows its scene's files as they are saved.
 
 use super::Storage;
-use crate::app::live::Live;
+use crate::app::watcher::Watcher;
 use crate::files::Opened;
 use crate::net::Server;
 
@@ -9,25 +9,25 @@ use crate::net::Server;
 pub struct Served {
     /// The room.
     pub server: Server,
-    live: Option<Live>,
+    watcher: Option<Watcher>,
     storage: Storage,
     /// What was last said to be wrong with the files.
     problem: Option<String>,
 }
 
 impl Served {
-    pub(super) fn new(server: Server, live: Option<Live>, storage: Storage) -> Self {
-        Self { server, live, storage, problem: None }
+    pub(super) fn new(server: Server, watcher: Option<Watcher>, storage: Storage) -> Self {
+        Self { server, watcher, storage, problem: None }
     }
 
     /// Carries saved files into the room, and returns lines for a log. Call it every 0.1 s, and
     /// once more after closing.
-    pub fn news(&mut self) -> Vec<String> {
+    pub fn poll(&mut self) -> Vec<String> {
         let mut lines: Vec<_> = self.server.notices().collect();
-        let Some(live) = self.live.as_mut().filter(|_| self.server.is_running()) else {
+        let Some(watcher) = self.watcher.as_mut().filter(|_| self.server.is_running()) else {
             return lines;
         };
-        let (reading, problem) = (live.take_reading(), live.problem().map(String::from));
+        let (reading, problem) = (watcher.take_reading(), watcher.problem().map(String::from));
         if let Some(Opened { document, assets, source, warnings, files, .. }) = reading {
             // The save takes its comments and the paths of its models from the new reading.
             self.storage.note_reading(source);

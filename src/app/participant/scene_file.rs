@@ -1,17 +1,16 @@
-//! The file that a person's scene came from: reloading it, and whether the room still matches it.
+//! The file that a person's scene came from, and reloading it.
 
 use super::Participant;
-use crate::app::{hosting::Storage, live::Live};
+use crate::app::{hosting::Storage, watcher::Watcher};
+use crate::client::Cause;
 use crate::document::{Document, Object, Settings};
 use crate::files::Opened;
-use crate::net::Link;
 use crate::parameter::Invalid;
-use std::sync::Arc;
 
 pub(super) struct SceneFile {
     /// Its latest reading, with the additions.
     pub written: Opened,
-    pub live: Option<Live>,
+    watcher: Option<Watcher>,
     additions: Option<Additions>,
 }
 
@@ -23,22 +22,22 @@ pub(in crate::app) struct Additions {
 
 impl SceneFile {
     pub fn new(opened: &Opened, storage: Option<Storage>) -> Self {
-        let mut file = Self { written: without_decoded(opened), live: None, additions: None };
+        let mut file = Self { written: without_decoded(opened), watcher: None, additions: None };
         file.watch(storage);
         file
     }
 
     /// Watches it for a room that is kept in `storage`.
     pub fn watch(&mut self, storage: Option<Storage>) {
-        self.live = Live::watch(&self.written, storage);
+        self.watcher = Watcher::watch(&self.written, storage);
     }
 
     fn take_reading(&mut self) -> Option<Opened> {
-        let live = self.live.as_mut()?;
-        let mut reading = live.take_reading()?;
+        let watcher = self.watcher.as_mut()?;
+        let mut reading = watcher.take_reading()?;
         if let Some(additions) = &self.additions {
             let whole = additions.added_to(&reading.document);
-            let refuse = |invalid| live.refuse(format!("with what the program adds, {invalid}"));
+            let refuse = |invalid| watcher.refuse(format!("with what the program adds, {invalid}"));
             reading.document = whole.map_err(refuse).ok()?;
             let used = additions.objects.iter().flat_map(Object::assets);
             let blobs = used.filter_map(|asset| self.written.assets.get_key_value(&asset.hash()?));
@@ -73,52 +72,15 @@ impl Participant {
 
     pub(super) fn reload(&mut self) {
         // A reading waits for a room that is out of reach.
-        let is_cut_off = self.is_cut_off();
-        let file = self.file.as_mut().filter(|_| !is_cut_off);
-        let Some(mut reading) = file.and_then(SceneFile::take_reading) else { return };
-        if self.unchanged.holds(&self.link) {
-            let edits = Some(self.link.edits_by_people());
-            self.unchanged = Unchanged { scene: reading.document.clone(), edits };
-        }
-        self.link.revise(reading.document.clone(), &reading.assets);
+        let file = self.file.as_mut().filter(|_| !self.client.is_cut_off());
+        let reading = file.and_then(SceneFile::take_reading);
+        let watcher = self.file.as_ref().and_then(|file| file.watcher.as_ref());
+        self.client.set_problem(Cause::Scene, watcher.and_then(Watcher::problem));
+        let Some(mut reading) = reading else { return };
+        self.client.reload(reading.document.clone(), &reading.assets);
         self.storage.iter().for_each(|storage| storage.note_reading(reading.source.clone()));
         reading.source.include_paths(&self.source);
         reading.source = reading.source.reread(true);
         self.adopt(reading);
-    }
-}
-
-/// The scene as it was opened, reloaded or last saved as a copy.
-pub(super) struct Unchanged {
-    scene: Document,
-    /// [`Link::edits_by_people`] at a reload, which leaves the room in another order than the file.
-    edits: Option<u64>,
-}
-
-impl Unchanged {
-    pub fn now(link: &Link) -> Self {
-        Self::at(link.finished().clone())
-    }
-
-    pub fn at(scene: Document) -> Self {
-        Self { scene, edits: None }
-    }
-
-    pub fn holds(&self, link: &Link) -> bool {
-        self.edits == Some(link.edits_by_people()) || self.is_copy_of(link.finished())
-    }
-
-    /// Most objects are shared between the two, which saves comparing them.
-    pub fn is_copy_of(&self, other: &Document) -> bool {
-        let mut pairs = self.scene.objects().zip(other.objects());
-        (self.scene.len(), self.scene.settings()) == (other.len(), other.settings())
-            && pairs.all(|((_, a), (_, b))| Arc::ptr_eq(a, b) || a == b)
-    }
-
-    /// Goes on without this link, whose count of edits means nothing to the next.
-    pub fn move_from(&mut self, link: &Link) {
-        if self.edits.take() == Some(link.edits_by_people()) {
-            self.scene = link.finished().clone();
-        }
     }
 }

@@ -8,14 +8,14 @@
 /// Rust writes to descriptor 2 directly, and that is neither locked nor redirected. So whatever
 /// other threads log, print or panic with appears at once, however long a runtime takes to start.
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
-pub(super) fn hushed<T>(work: impl FnOnce() -> T) -> T {
-    let _hush = (!log::log_enabled!(log::Level::Debug)).then(glibc::Hush::begin);
+pub(super) fn without_c_stderr<T>(work: impl FnOnce() -> T) -> T {
+    let _capture = (!log::log_enabled!(log::Level::Debug)).then(glibc::Capture::begin);
     work()
 }
 
 /// Runs `work`. Other C libraries have no one stream that can be told from Rust's.
 #[cfg(not(all(target_os = "linux", target_env = "gnu")))]
-pub(super) fn hushed<T>(work: impl FnOnce() -> T) -> T {
+pub(super) fn without_c_stderr<T>(work: impl FnOnce() -> T) -> T {
     work()
 }
 
@@ -42,9 +42,9 @@ mod glibc {
 
     /// While it lasts, C's `stderr` writes to the file that it holds. `freopen` would not do, as it
     /// puts the new file on descriptor 2.
-    pub struct Hush(File);
+    pub struct Capture(File);
 
-    impl Hush {
+    impl Capture {
         /// None if the stream has been sent elsewhere already.
         pub fn begin() -> Option<Self> {
             let nowhere = File::options().write(true).open("/dev/null").ok()?;
@@ -52,7 +52,7 @@ mod glibc {
         }
     }
 
-    impl Drop for Hush {
+    impl Drop for Capture {
         fn drop(&mut self) {
             redirect(self.0.as_raw_fd(), STDERR_FILENO);
         }
@@ -78,7 +78,7 @@ mod glibc {
         use std::io::Write;
         use std::{process::Command, sync::mpsc, thread, time::Duration};
 
-        const CHILD: &str = "LISSOM_TEST_HUSH";
+        const CHILD: &str = "LISSOM_TEST_STDERR_CAPTURE";
 
         fn print_in_c(text: &std::ffi::CStr) {
             // SAFETY: the text ends in a zero, and the stream is open.
@@ -88,7 +88,7 @@ mod glibc {
         #[test]
         fn a_library_is_silenced_while_other_threads_neither_wait_nor_lose_lines() {
             if std::env::var_os(CHILD).is_some() {
-                crate::xr::hush::hushed(|| {
+                crate::xr::stderr_capture::without_c_stderr(|| {
                     print_in_c(c"a runtime starts\n");
                     let (done, finished) = mpsc::channel();
                     thread::spawn(move || done.send(writeln!(std::io::stderr(), "a frame logs")));

@@ -3,11 +3,12 @@
 use crate::avatar::Presence;
 use crate::document::{Edit, Object};
 use crate::interact::Input;
-use crate::net::{Link, Status};
 use crate::parameter::{Parameters, Value};
 use crate::scene::Scene;
+use crate::session::{Link, Status};
 
-pub(super) type System = Box<dyn FnMut(&mut Tick<'_>) + Send>;
+/// A function that is called in every frame.
+pub type System = Box<dyn FnMut(&mut Tick<'_>) + Send>;
 
 /// One frame, after input has become edits and before the scene's own systems run.
 #[non_exhaustive]

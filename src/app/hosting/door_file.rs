@@ -8,25 +8,25 @@ use std::path::{Path, PathBuf};
 use std::{io, net::SocketAddr};
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct Kept {
+pub(super) struct DoorFile {
     listen: SocketAddr,
     code: Code,
     teacher_code: Code,
 }
 
-impl From<Door> for Kept {
+impl From<Door> for DoorFile {
     fn from(Door { listen, code, teacher_code }: Door) -> Self {
         Self { listen, code, teacher_code }
     }
 }
 
-impl From<Kept> for Door {
-    fn from(Kept { listen, code, teacher_code }: Kept) -> Self {
+impl From<DoorFile> for Door {
+    fn from(DoorFile { listen, code, teacher_code }: DoorFile) -> Self {
         Self { listen, code, teacher_code }
     }
 }
 
-impl Kept {
+impl DoorFile {
     pub fn read(save: &Path) -> Result<Option<Self>, Error> {
         let path = beside(save);
         let read = match std::fs::read_to_string(&path) {

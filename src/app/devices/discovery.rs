@@ -1,29 +1,29 @@
-//! Looks for a headset, and opens and closes it, away from the frame thread.
+//! Headset discovery: polls for a headset, and opens and closes it, away from the frame thread.
 
 use crate::xr::{Error, Headset, Runtime};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
-/// The shortest and the longest time between two looks.
+/// The shortest and the longest time between two attempts.
 const SOONEST: Duration = Duration::from_secs(2);
 const LATEST: Duration = Duration::from_secs(30);
-/// How long a look that is under way may delay the end of the program.
-const PATIENCE: Duration = Duration::from_secs(10);
+/// How long an attempt that is under way may delay the end of the program.
+const SHUTDOWN_TIMEOUT: Duration = Duration::from_secs(10);
 
-/// What is kept from one look to the next.
+/// What is kept from one attempt to the next.
 #[derive(Default)]
 pub(super) struct Search {
     /// A runtime that has no headset yet.
     runtime: Option<Runtime>,
     last_reason: String,
-    last_took: Duration,
+    last_duration: Duration,
 }
 
 impl Search {
-    pub fn look(&mut self) -> Result<Headset, Error> {
+    pub fn attempt(&mut self) -> Result<Headset, Error> {
         let began = Instant::now();
         let found = self.open();
-        self.last_took = began.elapsed();
+        self.last_duration = began.elapsed();
         found
     }
 
@@ -48,14 +48,14 @@ impl Search {
         }
     }
 
-    fn keep_looking(mut self, mut pause: Duration, stop: &Receiver<()>) -> Option<Headset> {
+    fn retry(mut self, mut pause: Duration, stop: &Receiver<()>) -> Option<Headset> {
         loop {
             // A slow failure is a runtime that starts up only to give up, so it is asked less often.
-            pause = pause.max((10 * self.last_took).clamp(SOONEST, LATEST));
+            pause = pause.max((10 * self.last_duration).clamp(SOONEST, LATEST));
             if stop.recv_timeout(std::mem::take(&mut pause)) != Err(RecvTimeoutError::Timeout) {
                 return None;
             }
-            match self.look().map_err(|reason| reason.to_string()) {
+            match self.attempt().map_err(|reason| reason.to_string()) {
                 Ok(headset) => return Some(headset),
                 Err(reason) if reason == self.last_reason => {}
                 Err(reason) => {
@@ -69,29 +69,29 @@ impl Search {
 
 /// Delivers at most one headset. The default delivers none.
 #[derive(Default)]
-pub(super) struct Scout {
+pub(super) struct Discovery {
     /// Dropping the sender stops the search.
     channels: Option<(Sender<()>, Receiver<Headset>)>,
 }
 
-impl Scout {
+impl Discovery {
     pub fn found(headset: Headset) -> Self {
         let (found, delivery) = mpsc::channel();
         let _ = found.send(headset);
         Self { channels: Some((mpsc::channel().0, delivery)) }
     }
 
-    /// Goes on with a search whose last look failed for a reason that has been told already.
+    /// Goes on with a search whose last attempt failed for a reason that has been told already.
     pub fn resume(mut search: Search, reason: &Error) -> Self {
         search.last_reason = reason.to_string();
-        Self::spawn(|stop| search.keep_looking(Duration::ZERO, stop))
+        Self::spawn(|stop| search.retry(Duration::ZERO, stop))
     }
 
     /// Closes a headset, and then looks for another, if it is told how long to wait first.
     pub fn replace(old: Headset, after: Option<Duration>) -> Self {
         Self::spawn(move |stop| {
             old.close();
-            Search::default().keep_looking(after?, stop)
+            Search::default().retry(after?, stop)
         })
     }
 
@@ -106,12 +106,12 @@ impl Scout {
     }
 }
 
-impl Drop for Scout {
+impl Drop for Discovery {
     fn drop(&mut self) {
         // Drivers crash if the process ends while another thread is inside them.
         let Some((searching, delivery)) = self.channels.take() else { return };
         drop(searching);
-        if let Ok(headset) = delivery.recv_timeout(PATIENCE) {
+        if let Ok(headset) = delivery.recv_timeout(SHUTDOWN_TIMEOUT) {
             headset.close();
         }
     }

@@ -1,6 +1,6 @@
 //! The frame loop. A headset paces it if one is worn, and otherwise the window or a timer does.
 
-use super::scout::Scout;
+use super::discovery::Discovery;
 use crate::app::{Error, Participant, interrupt};
 use crate::avatar::Side;
 use crate::desktop::Desk;
@@ -12,24 +12,24 @@ use std::time::Duration;
 /// The longest time between frames, which renew the person's locks, when no device paces them.
 const IDLE_PERIOD: Duration = Duration::from_millis(50);
 
-pub(super) struct Frames {
+pub(super) struct FrameLoop {
     participant: Participant,
-    worn: Option<Worn>,
-    scout: Scout,
+    session: Option<Session>,
+    discovery: Discovery,
     desk: Option<Desk>,
     /// Whether there has been a headset, which makes it worth staying with no window.
     had_headset: bool,
 }
 
-struct Worn {
+struct Session {
     /// Made when the mirror first needs it.
     capturer: Option<Capturer>,
     headset: Headset,
 }
 
-impl Frames {
-    pub fn new(participant: Participant, scout: Scout, desk: Option<Desk>) -> Self {
-        Self { participant, worn: None, scout, desk, had_headset: false }
+impl FrameLoop {
+    pub fn new(participant: Participant, discovery: Discovery, desk: Option<Desk>) -> Self {
+        Self { participant, session: None, discovery, desk, had_headset: false }
     }
 
     /// Runs frames until it is time to stop, and then leaves the room.
@@ -40,7 +40,7 @@ impl Frames {
         }
         // The room comes first, in case a device will not let go.
         let left = self.participant.leave();
-        if let Some(Worn { capturer, headset }) = self.worn.take() {
+        if let Some(Session { capturer, headset }) = self.session.take() {
             drop(capturer);
             headset.close();
         }
@@ -50,8 +50,8 @@ impl Frames {
 
     /// Runs one frame, and says whether to go on.
     fn step(&mut self) -> Result<bool, Error> {
-        if let Some(headset) = self.scout.take() {
-            (self.worn, self.had_headset) = (Some(Worn { capturer: None, headset }), true);
+        if let Some(headset) = self.discovery.take() {
+            (self.session, self.had_headset) = (Some(Session { capturer: None, headset }), true);
         }
         match self.desk.as_ref().and_then(Desk::ended) {
             Some(Err(failure)) if self.had_headset => {
@@ -61,15 +61,17 @@ impl Frames {
             Some(ended) => return ended.map(|()| false).map_err(Into::into),
             None => {}
         }
-        let pace =
-            self.worn.as_mut().map_or(Ok(Pace::Sleep(IDLE_PERIOD)), |worn| worn.headset.poll());
+        let pace = self
+            .session
+            .as_mut()
+            .map_or(Ok(Pace::Sleep(IDLE_PERIOD)), |session| session.headset.poll());
         match pace {
             Ok(Pace::Frame) => {
-                if let Err(error) = self.worn_frame() {
+                if let Err(error) = self.headset_frame() {
                     self.lose_headset(&error, Duration::ZERO);
                 }
             }
-            Ok(Pace::Sleep(most)) => self.unworn_frame(most),
+            Ok(Pace::Sleep(most)) => self.paced_desk_frame(most),
             Ok(Pace::Lost(wait)) => self.lose_headset(&xr::Error::Lost, wait),
             Err(error) => self.lose_headset(&error, Duration::ZERO),
             Ok(Pace::Exited) => {
@@ -80,8 +82,9 @@ impl Frames {
         Ok(true)
     }
 
-    fn worn_frame(&mut self) -> Result<(), xr::Error> {
-        let Self { participant, worn: Some(Worn { capturer, headset }), desk, .. } = self else {
+    fn headset_frame(&mut self) -> Result<(), xr::Error> {
+        let Self { participant, session: Some(Session { capturer, headset }), desk, .. } = self
+        else {
             return Ok(());
         };
         if capturer.is_none() && desk.is_some() {
@@ -102,7 +105,7 @@ impl Frames {
             }
         })?;
         for (side, pulse) in Side::BOTH.into_iter().zip(shown.haptics) {
-            pulse.map(|pulse| frame.buzz(side, pulse.strength, pulse.seconds)).transpose()?;
+            pulse.map(|pulse| frame.vibrate(side, pulse.strength, pulse.seconds)).transpose()?;
         }
         frame.end()?;
         if let Some(desk) = desk {
@@ -116,7 +119,7 @@ impl Frames {
         Ok(())
     }
 
-    fn unworn_frame(&mut self, longest_wait: Duration) {
+    fn paced_desk_frame(&mut self, longest_wait: Duration) {
         match &mut self.desk {
             Some(desk) => desk.pace(longest_wait),
             None => std::thread::sleep(longest_wait),
@@ -145,9 +148,9 @@ impl Frames {
         if let Some(desk) = &self.desk {
             desk.notify(reason.into());
         }
-        if let Some(Worn { capturer, headset }) = self.worn.take() {
+        if let Some(Session { capturer, headset }) = self.session.take() {
             drop(capturer);
-            self.scout = Scout::replace(headset, look_again_after);
+            self.discovery = Discovery::replace(headset, look_again_after);
         }
     }
 }

@@ -13,7 +13,7 @@ const PERIOD: Duration = Duration::from_millis(150);
 const PERIODS_BETWEEN_RETRIES: u32 = 5;
 
 /// Watches the files of a scene until it is dropped.
-pub(super) struct Live {
+pub(super) struct Watcher {
     readings: Receiver<Reading>,
     _stop: Sender<()>,
     /// Tells the room's own saves from its author's.
@@ -27,7 +27,7 @@ struct Reading {
     new_assets: bool,
 }
 
-impl Live {
+impl Watcher {
     /// None if the scene did not come from a file.
     pub fn watch(opened: &Opened, storage: Option<Storage>) -> Option<Self> {
         let (files, scene) = (opened.files.clone(), opened.files.first()?.clone());

@@ -1,0 +1,221 @@
+//! Opening, hosting, joining, saving, exporting and leaving, done off the frame thread.
+
+use super::hosting::{self, Flags, Recovery};
+use super::lessons::open_watched;
+use crate::document::Document;
+use crate::files::{self, Check, Opened, Source};
+use crate::interact::{Activity, fetching};
+use crate::jobs::{Jobs, Queue, Task};
+use crate::net::{self, Code, Link, Sockets, StoppedRoom, Stopping};
+use crate::scene::Scene;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+
+pub(super) enum Outcome {
+    Opened(Box<Opened>),
+    Joined(Box<Link>),
+    /// With the reason, if their port and codes could not be kept for the next start.
+    Bound(Box<Sockets>, Option<String>),
+    Stopped(Box<Result<StoppedRoom, net::Error>>),
+    Exported(PathBuf),
+    Saved {
+        path: PathBuf,
+        document: Document,
+        /// Of what the file held.
+        backup: Option<PathBuf>,
+    },
+    /// With where any unsent work has gone.
+    Left(Option<String>),
+    Failed(String),
+}
+
+/// A scene with edits that never reached their room.
+pub(super) struct UnsentWork {
+    pub recovery: Recovery,
+    pub scene: Opened,
+}
+
+impl UnsentWork {
+    /// Writes it to a recovery file, and says where or why not.
+    pub fn keep(&self) -> String {
+        let Opened { source, document, assets, .. } = &self.scene;
+        let kept = self.recovery.keep_unsaved(&mut source.clone(), document, assets);
+        kept.unwrap_or_else(|error| {
+            format!("the edits that never reached the room are lost: {error}")
+        })
+    }
+}
+
+enum Kind {
+    Opening(files::Progress),
+    Joining(Arc<Mutex<net::Progress>>),
+    Binding,
+    Stopping,
+    Saving,
+    Leaving,
+}
+
+impl Kind {
+    /// Whether it leads to another scene, and so is cancelled by a later one that does.
+    fn changes_scene(&self) -> bool {
+        matches!(self, Kind::Opening(_) | Kind::Joining(_))
+    }
+}
+
+/// The tasks that have been started, and whose outcomes have not been taken.
+#[derive(Default)]
+pub(super) struct Tasks {
+    jobs: Jobs,
+    running: Vec<(Kind, Task<Outcome>)>,
+    /// Each drops a cancelled task, whose outcome may be a link or a socket that is slow to close.
+    cleanups: Vec<Task<()>>,
+}
+
+impl Tasks {
+    pub fn open(&mut self, path: PathBuf) {
+        let progress = files::Progress::default();
+        self.cancel(Kind::changes_scene);
+        self.start(Kind::Opening(progress.clone()), move || {
+            open_watched(Some(&path), &progress)
+                .map_or_else(failed, |it| Outcome::Opened(it.into()))
+        });
+    }
+
+    pub fn join(&mut self, address: String, code: Code, name: String) {
+        let progress = Arc::new(Mutex::new(net::Progress::Connecting));
+        self.cancel(Kind::changes_scene);
+        self.start(Kind::Joining(progress.clone()), move || {
+            let note = |now| *progress.lock().unwrap_or_else(PoisonError::into_inner) = now;
+            Link::join(&address, &code, &name, note)
+                .map_or_else(failed, |it| Outcome::Joined(it.into()))
+        });
+    }
+
+    /// Opens the sockets of a room that has this title, unless that is under way.
+    pub fn bind(&mut self, flags: Flags, title: String) {
+        self.cancel(Kind::changes_scene);
+        if self.running.iter().any(|(kind, _)| matches!(kind, Kind::Binding)) {
+            return;
+        }
+        self.start(Kind::Binding, move || {
+            flags.bind(&title).map_or_else(failed, |sockets| {
+                let problem = flags.keep_door(sockets.door()).err();
+                Outcome::Bound(sockets.into(), problem.map(|error| error.to_string()))
+            })
+        });
+    }
+
+    pub fn cancel_binding(&mut self) {
+        self.cancel(|kind| matches!(kind, Kind::Binding));
+    }
+
+    /// Waits for a hosted room to say goodbye to its guests.
+    pub fn stop(&mut self, stopping: Stopping) {
+        self.start(Kind::Stopping, move || Outcome::Stopped(stopping.wait().into()));
+    }
+
+    pub fn is_stopping(&self) -> bool {
+        self.stopping().is_some()
+    }
+
+    /// Writes the objects as they are deformed at a time.
+    pub fn export(&mut self, scene: Opened, time: f64, path: PathBuf) {
+        self.start(Kind::Saving, move || {
+            if let Err(error) = scene.check_not_read(&path) {
+                return failed(error);
+            }
+            let exported = Scene::at(&scene, time).export(&path);
+            exported.map_or_else(failed, |()| Outcome::Exported(absolute(path)))
+        });
+    }
+
+    pub fn save_copy(&mut self, mut scene: Opened, path: PathBuf) {
+        self.start(Kind::Saving, move || match write_copy(&mut scene, &path) {
+            Ok(backup) => Outcome::Saved { path: absolute(path), document: scene.document, backup },
+            Err(error) => failed(error),
+        });
+    }
+
+    pub fn close(&mut self, mut link: Link, unsent: Option<UnsentWork>) {
+        self.start(Kind::Leaving, move || {
+            let kept = unsent.as_ref().map(UnsentWork::keep);
+            link.close().map_or_else(failed, |()| Outcome::Left(kept))
+        });
+    }
+
+    /// The outcome of a task that has finished. A room that is stopping comes back first, since
+    /// the others may act on it.
+    pub fn poll(&mut self) -> Option<Outcome> {
+        self.cleanups.retain(|task| !task.is_finished());
+        let is_finished = |index: &usize| self.running[*index].1.is_finished();
+        let index = match self.stopping() {
+            Some(index) => Some(index).filter(is_finished),
+            None => (0..self.running.len()).find(is_finished),
+        };
+        index.map(|index| self.take(index))
+    }
+
+    /// Waits for one of those that may have something to write, if any is left.
+    pub fn wait(&mut self) -> Option<Outcome> {
+        self.cancel(|kind| kind.changes_scene() || matches!(kind, Kind::Binding));
+        let index = self.stopping().or(self.running.len().checked_sub(1))?;
+        Some(self.take(index))
+    }
+
+    pub fn activity(&self) -> Option<Activity> {
+        self.running.iter().find_map(|(kind, _)| match kind {
+            Kind::Opening(progress) => Some(("opening".into(), Some(progress.fraction()))),
+            Kind::Joining(progress) => Some(fetching(*progress.lock().ok()?)),
+            Kind::Binding => Some(("opening the room".into(), None)),
+            Kind::Stopping => Some(("closing the room".into(), None)),
+            Kind::Saving => Some(("saving".into(), None)),
+            Kind::Leaving => None,
+        })
+    }
+
+    fn start(&mut self, kind: Kind, work: impl FnOnce() -> Outcome + Send + 'static) {
+        self.running.push((kind, self.jobs.spawn(Queue::Blocking, work)));
+    }
+
+    fn stopping(&self) -> Option<usize> {
+        self.running.iter().position(|(kind, _)| matches!(kind, Kind::Stopping))
+    }
+
+    fn take(&mut self, index: usize) -> Outcome {
+        self.running.remove(index).1.join().unwrap_or_else(failed)
+    }
+
+    fn cancel(&mut self, unwanted: impl Fn(&Kind) -> bool) {
+        for (_, task) in self.running.extract_if(.., |(kind, _)| unwanted(kind)) {
+            self.cleanups.push(self.jobs.spawn(Queue::Blocking, move || drop(task)));
+        }
+    }
+}
+
+impl Drop for Tasks {
+    /// A task that was dropped before it began would be skipped, and a save must not be.
+    fn drop(&mut self) {
+        while self.wait().is_some() {}
+    }
+}
+
+/// Saves a scene, and returns the backup of any file that it replaces.
+fn write_copy(scene: &mut Opened, path: &Path) -> files::Result<Option<PathBuf>> {
+    let target = files::follow_links(path);
+    Source::check_path(&target).and(files::check_unlocked(&target))?;
+    // The scene's own file comes first, and may be saved over.
+    if scene.files.iter().skip(1).any(|asset| files::is_same_file(asset, path)) {
+        scene.check_not_read(path)?;
+    }
+    let text = scene.source.text_for(&scene.document, &scene.assets, path, Check::Contents)?;
+    let backup = hosting::back_up(&target)?;
+    files::write_whole(path, |file| file.write_all(text.as_bytes())).map(|()| backup)
+}
+
+fn absolute(path: PathBuf) -> PathBuf {
+    std::path::absolute(&path).unwrap_or(path)
+}
+
+fn failed(problem: impl ToString) -> Outcome {
+    Outcome::Failed(problem.to_string())
+}
