@@ -60,7 +60,7 @@ impl<'a> XrFrame<'a> {
         Ok(Some(input))
     }
 
-    /// Buzzes a controller, at a strength from 0 to 1.
+    /// Vibrates a controller, at a strength from 0 to 1.
     pub fn vibrate(&self, side: Side, strength: f32, seconds: f32) -> Result<(), Error> {
         self.headset.hands.vibrate(side, strength, seconds)
     }

@@ -1,4 +1,4 @@
-//! The life of a session, as a state machine that calls nothing.
+//! The life cycle of a session, as a state machine that calls nothing.
 
 use openxr::SessionState;
 use std::time::Duration;
@@ -16,7 +16,7 @@ pub enum Pace {
     Lost(Duration),
 }
 
-/// A call that the runtime is owed.
+/// An OpenXR call that a change of state requires.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Call {
     Begin,

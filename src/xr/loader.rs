@@ -24,7 +24,8 @@ pub(super) fn entry() -> Result<&'static Entry, Error> {
     Ok(LOADED.get_or_init(|| entry))
 }
 
-/// It prints five errors at each attempt that finds no runtime, which `stderr_capture` cannot stop on Windows.
+/// It prints five errors at each attempt that finds no runtime, which `stderr_capture` cannot stop
+/// on Windows.
 #[cfg(windows)]
 fn switch_log_off() {
     const SETTING: &str = "XR_LOADER_DEBUG";

@@ -7,7 +7,7 @@ use lissom::files::{self, Opened};
 use lissom::geometry::{Form, Source};
 use lissom::scene::DrawList;
 use std::sync::Arc;
-use studio::{golden, likeness, photograph};
+use studio::{golden, similarity, photograph};
 
 const ALIKE: f64 = 0.9;
 
@@ -28,7 +28,7 @@ fn each_lesson_looks_as_it_did() {
         if std::env::var_os("LISSOM_BLESS").is_some() {
             picture.save(golden(name)).unwrap();
         }
-        likeness(&picture, name) < ALIKE
+        similarity(&picture, name) < ALIKE
     });
     assert_eq!(unlike.collect::<Vec<_>>(), [""; 0], "see {}", env!("CARGO_TARGET_TMPDIR"));
 }
@@ -43,7 +43,7 @@ fn a_flipped_normal_is_noticed() {
             item.form = Arc::new(Form::new(Source::mesh(&mesh), &[], 0.0));
             item.mesh = Some(Arc::new(mesh));
         };
-        likeness(&photograph(&lesson("bezier").open().unwrap(), bake_first), "bezier")
+        similarity(&photograph(&lesson("bezier").open().unwrap(), bake_first), "bezier")
     };
     assert!(with_normals_times(1.0) >= ALIKE, "baking alone must not show");
     assert!(with_normals_times(-1.0) < ALIKE);
@@ -52,11 +52,11 @@ fn a_flipped_normal_is_noticed() {
 #[test]
 fn bumps_turned_into_dents_are_noticed() {
     let dented = reworded("bump", "bump = { amount = ", "bump = { amount = -");
-    assert!(likeness(&photograph(&dented, |_| {}), "bump") < ALIKE);
+    assert!(similarity(&photograph(&dented, |_| {}), "bump") < ALIKE);
 }
 
 #[test]
 fn curl_turned_off_is_noticed() {
     let straight = reworded("curl", "strength = 0.22", "strength = 0");
-    assert!(likeness(&photograph(&straight, |_| {}), "curl") < ALIKE);
+    assert!(similarity(&photograph(&straight, |_| {}), "curl") < ALIKE);
 }

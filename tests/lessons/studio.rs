@@ -35,7 +35,7 @@ pub fn golden(name: &str) -> PathBuf {
 }
 
 /// From 0 to 1: structural similarity of brightness and distance of colour, in the worst tile.
-pub fn likeness(picture: &RgbImage, name: &str) -> f64 {
+pub fn similarity(picture: &RgbImage, name: &str) -> f64 {
     let golden = image::open(golden(name)).expect("every lesson has a golden image").into_rgb8();
     let corners = (0..SIZE.y / TILE).flat_map(|y| (0..SIZE.x / TILE).map(move |x| (x, y)));
     let scores = corners.map(|(x, y)| {

@@ -1,4 +1,4 @@
-//! One bot: it looks about, waves, and now and then stirs a handle.
+//! One bot: it looks about, waves, and now and then drags a handle.
 
 use super::poses::Poses;
 use lissom::avatar::{Hand, Pose, Presence, Side};
@@ -10,7 +10,7 @@ use lissom::net::{Event, Hold, Link, Lock, Status};
 use std::{collections::HashSet, f32::consts::TAU, time::Duration};
 
 /// How far a bot moves a handle, in metres.
-const STIR: f32 = 0.05;
+const DRAG_AMPLITUDE: f32 = 0.05;
 const ARM: f32 = 0.55;
 
 #[derive(Default)]
@@ -23,7 +23,7 @@ pub struct Counts {
 pub struct Bot {
     pub link: Link,
     random: fastrand::Rng,
-    /// The bots share this many handles, which is fewer than would go round.
+    /// The bots share this many handles, which is too few for one each, so they contend.
     choices: usize,
     eye_height: f32,
     phase: f32,
@@ -77,16 +77,16 @@ impl Bot {
                 let turn = 3.0 * (time - grab.began);
                 let swing = Vec3::new(turn.sin(), turn.cos() - 1.0, 0.3 * turn.sin());
                 self.target =
-                    grab.handle.position + Quat::from_rotation_z(self.phase) * swing * STIR;
+                    grab.handle.position + Quat::from_rotation_z(self.phase) * swing * DRAG_AMPLITUDE;
                 if let Some(value) = grab.handle.track.value_at(self.target) {
                     self.link.drag(&grab.lock, &grab.lock.param, value);
                 }
             }
             Some(_) => {
-                self.let_go();
+                self.release();
                 self.next_act = time + 0.5 + 2.0 * self.random.f32();
             }
-            None if time >= self.next_act => self.take_hold(time),
+            None if time >= self.next_act => self.grab(time),
             None => {}
         }
         self.reach += (f32::from(self.grab.is_some()) - self.reach) * 0.25;
@@ -98,7 +98,7 @@ impl Bot {
     }
 
     /// Everyone starts with the same handle, so that even two bots contend.
-    fn take_hold(&mut self, time: f32) {
+    fn grab(&mut self, time: f32) {
         let choice = if self.next_act == 0.0 { 0 } else { self.random.usize(..self.choices) };
         self.next_act = time + 1.0 + self.random.f32();
         let mut handles: Vec<_> = handles(self.link.finished()).take(choice + 1).collect();
@@ -114,7 +114,7 @@ impl Bot {
         }
     }
 
-    pub fn let_go(&mut self) {
+    pub fn release(&mut self) {
         if let Some(grab) = self.grab.take() {
             self.link.release(&grab.lock);
         }
