@@ -11,6 +11,7 @@ mod parameters;
 mod person;
 mod programs;
 mod teaching;
+mod virtual_time;
 
 use lissom::document::Document;
 use lissom::files::{self, Opened};
