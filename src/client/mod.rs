@@ -13,9 +13,10 @@
 //! let mut client = Client::new(Link::alone(scene, Assets::new(), "Ada"));
 //! client.add_system(|tick| _ = tick.set("ball", "position.y", tick.time as f32));
 //! for frame in 1..=90 {
-//!     let frame = client.step(Duration::from_secs(frame) / 90, &Input::default());
-//!     assert!(frame.haptics.iter().all(Option::is_none));
+//!     client.step(Duration::from_secs(frame) / 90, &Input::default());
 //! }
+//! let (_, ball) = client.link().document().objects().next().unwrap();
+//! assert!((ball.transform.position.y - 1.0).abs() < 0.05);
 //! ```
 
 mod frame;

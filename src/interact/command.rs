@@ -23,8 +23,8 @@ pub enum Tool {
 }
 
 impl Tool {
-    /// Every tool.
-    pub const ALL: [Tool; 5] = [Tool::Grab, Tool::Ribbon, Tool::Tube, Tool::Erase, Tool::Teleport];
+    /// Every tool, in the order of its button and its number key.
+    pub const ALL: &[Tool] = &[Tool::Grab, Tool::Ribbon, Tool::Tube, Tool::Erase, Tool::Teleport];
 
     /// Its name on a button.
     pub fn caption(self) -> &'static str {
@@ -53,6 +53,7 @@ pub enum Command {
     /// Selects an object for the panel, or none.
     Select(Option<Id>),
     /// Marks whatever is selected with a box that only this person sees, or stops.
+    #[doc(hidden)]
     MarkSelection(bool),
     /// Adds an object and selects it. A name that is taken gets a number.
     Add(Box<Object>),

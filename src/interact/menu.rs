@@ -22,10 +22,10 @@ pub(super) struct WristMenu {
 
 impl Default for WristMenu {
     fn default() -> Self {
-        let tools = Tool::ALL.map(|tool| (tool.caption(), Command::Tool(tool)));
+        let tools = Tool::ALL.iter().map(|&tool| (tool.caption(), Command::Tool(tool)));
         let others =
             [("Undo", Command::Undo), ("Redo", Command::Redo), ("Seat", Command::ResetView)];
-        let buttons = tools.into_iter().chain(others).map(|(caption, act)| (caption.into(), act));
+        let buttons = tools.chain(others).map(|(caption, act)| (caption.into(), act));
         Self { buttons: buttons.collect(), place: None, hovered: None }
     }
 }

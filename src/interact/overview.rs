@@ -38,6 +38,7 @@ pub struct Overview {
     /// Whether there is something to redo.
     pub can_redo: bool,
     /// The address and code that others type to join, if this person hosts.
+    #[doc(hidden)]
     pub invitation: Option<(String, String)>,
     /// The hosted room's address on each of this machine's networks.
     #[doc(hidden)]

@@ -49,7 +49,7 @@ pub(super) fn tools(
 ) -> (Rect, bool) {
     let row = |ui: &mut Ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
-        for (number, tool) in (1..).zip(Tool::ALL) {
+        for (number, &tool) in (1..).zip(Tool::ALL) {
             let button = ui.selectable_label(overview.tool == tool, tool.caption());
             if button.on_hover_text(format!("Key {number}")).clicked() {
                 requests.send(Command::Tool(tool));

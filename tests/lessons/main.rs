@@ -7,7 +7,7 @@ use lissom::files::{self, Opened};
 use lissom::geometry::{Form, Source};
 use lissom::scene::DrawList;
 use std::sync::Arc;
-use studio::{golden, similarity, photograph};
+use studio::{golden, photograph, similarity};
 
 const ALIKE: f64 = 0.9;
 

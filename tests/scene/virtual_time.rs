@@ -80,7 +80,8 @@ impl Class {
             self.room.advance(FRAME);
             for seat in &mut self.seats {
                 seat.frame = seat.client.step(self.room.now(), &seat.input);
-                seat.refusal_pulses += usize::from(seat.frame.haptics[RIGHT] == Some(Pulse::REFUSAL));
+                seat.refusal_pulses +=
+                    usize::from(seat.frame.haptics[RIGHT] == Some(Pulse::REFUSAL));
             }
         }
     }

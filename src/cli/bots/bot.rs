@@ -76,8 +76,8 @@ impl Bot {
             Some(grab) if time < self.next_act && wants(grab) => {
                 let turn = 3.0 * (time - grab.began);
                 let swing = Vec3::new(turn.sin(), turn.cos() - 1.0, 0.3 * turn.sin());
-                self.target =
-                    grab.handle.position + Quat::from_rotation_z(self.phase) * swing * DRAG_AMPLITUDE;
+                self.target = grab.handle.position
+                    + Quat::from_rotation_z(self.phase) * swing * DRAG_AMPLITUDE;
                 if let Some(value) = grab.handle.track.value_at(self.target) {
                     self.link.drag(&grab.lock, &grab.lock.param, value);
                 }
