@@ -189,6 +189,7 @@ fn scene_at(opened: &Opened, time: f64, systems: &mut [System]) -> Scene {
     room.pump();
     scene.sync(room.document(), room.assets());
     scene.update(time);
+    scene.finish_loading();
     scene
 }
 

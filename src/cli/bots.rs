@@ -164,7 +164,7 @@ fn play(bots: &mut [Bot], length: Duration, report: &mut Report) {
 
 /// A witness who joins only now has the authority's own scene, and none of the bots' history.
 fn converge(bots: &mut [Bot], args: &Args) -> bool {
-    bots.iter_mut().for_each(Bot::let_go);
+    bots.iter_mut().for_each(Bot::release);
     let deadline = Instant::now() + SETTLE_WITHIN;
     let mut wait_until = |done: &mut dyn FnMut(&[Bot]) -> bool| loop {
         bots.iter_mut().for_each(|bot| bot.link.pump());

@@ -10,13 +10,13 @@
 //!
 //! let ball = Object::from(Sphere::default()).name("ball");
 //! let scene = Document::new(Settings::default(), [ball]).unwrap();
-//! let mut client = Client::new(Link::alone(scene, Assets::new(), "Ada"));
+//! let mut client = Client::new(Link::alone_seeded(scene, Assets::new(), "Ada", 1));
 //! client.add_system(|tick| _ = tick.set("ball", "position.y", tick.time as f32));
 //! for frame in 1..=90 {
 //!     client.step(Duration::from_secs(frame) / 90, &Input::default());
 //! }
 //! let (_, ball) = client.link().document().objects().next().unwrap();
-//! assert!((ball.transform.position.y - 1.0).abs() < 0.05);
+//! assert!((ball.transform.position.y - 1.0).abs() < 1e-3);
 //! ```
 
 mod frame;

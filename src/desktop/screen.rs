@@ -6,7 +6,8 @@ use crate::document::Image as Pixels;
 use crate::gpu::present::{Capturer, Cut, Presenter};
 use crate::gpu::{Commands, Error, ImageDesc, Use, vk};
 use crate::panel::Overlay;
-use crate::render::{self, Eye, Fov, Governor, Quality, Renderer, Statistics, Target};
+use crate::plan::{AdaptiveQuality, Eye, Fov, Quality, Statistics};
+use crate::render::{self, Renderer, Target};
 use crate::{files, interact};
 use glam::UVec2;
 use std::time::{Duration, Instant};
@@ -36,7 +37,7 @@ pub(super) struct Screen {
     painted: Instant,
     painter: Painter,
     overlay: Overlay,
-    governor: Governor,
+    adaptive_quality: AdaptiveQuality,
     quality: Quality,
     presenter: Presenter,
 }
@@ -59,7 +60,7 @@ impl Screen {
             painted: Instant::now(),
             painter: Painter::new(presenter.gpu(), presenter.pass())?,
             overlay: Overlay::default(),
-            governor: Governor::default(),
+            adaptive_quality: AdaptiveQuality::default(),
             quality: Quality::default(),
             presenter,
         })
@@ -144,7 +145,7 @@ impl Screen {
         let work = renderer.draw(&view.list, &[eye], target)?;
         renderer.wait()?;
         if !finest {
-            self.quality = self.governor.observe(began.elapsed(), BUDGET);
+            self.quality = self.adaptive_quality.observe(began.elapsed(), BUDGET);
         }
         self.picture.iter_mut().for_each(|picture| picture.filled = work.size);
         self.drawn =

@@ -1,6 +1,6 @@
 //! What the panel is told of the window that it is in, and what it asks of it.
 
-use crate::render::Statistics;
+use crate::plan::Statistics;
 
 /// A shell fills it in before each pass, and reads it afterwards.
 #[derive(Default)]

@@ -76,7 +76,7 @@ impl<'a> XrFrame<'a> {
     ) -> Result<bool, Error> {
         let Some(eyes) = self.eyes()? else { return Ok(false) };
         let in_world = eyes.map(|eye| Eye { pose: world_from_tracking * eye.pose, ..eye });
-        let Headset { renderer, governor, color, depth, .. } = &mut *self.headset;
+        let Headset { renderer, adaptive_quality, color, depth, .. } = &mut *self.headset;
         let color_image = color.acquire()?;
         let depth_image = depth.as_ref().map(|depth| depth.acquire()).transpose()?;
         let target = Target { depth: depth_image.as_ref(), ..Target::from(&color_image) };
@@ -85,7 +85,7 @@ impl<'a> XrFrame<'a> {
         let budget =
             Duration::from_nanos(self.state.predicted_display_period.as_nanos().unsigned_abs())
                 .mul_f32(0.85);
-        let quality = governor.observe(work.gpu_shadows + work.gpu_eyes, budget);
+        let quality = adaptive_quality.observe(work.gpu_shadows + work.gpu_eyes, budget);
         renderer.options.quality = Quality { resolution: 1.0, smooth_edges: true, ..quality };
         mirror(&color_image, &in_world)?;
         color.release()?;

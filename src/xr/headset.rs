@@ -8,7 +8,8 @@ use super::space::Tracking;
 use super::swapchain::Swapchain;
 use super::{Error, System, frame::XrFrame};
 use crate::gpu::Gpu;
-use crate::render::{self, Governor, Renderer};
+use crate::plan::AdaptiveQuality;
+use crate::render::{self, Renderer};
 use glam::UVec2;
 use openxr::{EnvironmentBlendMode, Event, EventDataBuffer, SessionState, ViewConfigurationType};
 use std::time::{Duration, Instant};
@@ -19,7 +20,7 @@ pub(super) const STEREO: ViewConfigurationType = ViewConfigurationType::PRIMARY_
 // Fields drop in order: GPU work is waited for before the swapchains go, and the session goes last.
 pub struct Headset {
     pub(super) renderer: Renderer,
-    pub(super) governor: Governor,
+    pub(super) adaptive_quality: AdaptiveQuality,
     /// What went into the latest frame that was drawn.
     pub(crate) work: render::Statistics,
     pub(super) color: Swapchain,
@@ -59,7 +60,7 @@ impl Headset {
             color: Swapchain::color(gpu, session, size)?,
             depth: Swapchain::depth(gpu, session, size),
             renderer,
-            governor: Governor::default(),
+            adaptive_quality: AdaptiveQuality::default(),
             work: Default::default(),
             hands: Hands::attach(system, session)?,
             tracking: Tracking::new(session)?,

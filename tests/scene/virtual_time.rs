@@ -1,12 +1,16 @@
-//! Two clients and an authority in virtual time, from scripted input to what each would draw.
+//! Two clients and an authority in virtual time, from scripted input to frame plans.
 
 use crate::person::{BENCH, HOSE_END, RIGHT};
 use crate::{assert_near, document};
 use lissom::avatar::Pose;
 use lissom::client::{Client, Frame};
-use lissom::glam::{Quat, Vec3};
+use lissom::document::Camera;
+use lissom::glam::{Quat, UVec2, Vec3, Vec4};
 use lissom::interact::{DeskInput, HeadsetInput, Input, Pointer, Pulse, desk_projection};
+use lissom::jobs::Jobs;
+use lissom::plan::{Capabilities, Draw, Eye, Options, Planner, Viewport};
 use lissom::room::Role;
+use lissom::scene::{DrawList, Scene};
 use lissom::session::MemoryRoom;
 use std::time::Duration;
 
@@ -15,6 +19,35 @@ const LATENCY: Duration = Duration::from_millis(40);
 const ASPECT: f32 = 1.5;
 const ABOVE: Vec3 = Vec3::new(0.2, 1.8, -1.0);
 const BELOW: Vec3 = Vec3::new(0.7, 1.1, -1.0);
+
+/// All that a back end is given to draw the eyes' pass.
+#[derive(PartialEq)]
+struct Plan {
+    visible: usize,
+    draws: Vec<Draw>,
+    instances: Vec<u8>,
+    rows: Vec<Vec4>,
+}
+
+impl Plan {
+    /// From where the first person sits, in stereo.
+    fn of(list: &DrawList) -> Self {
+        let size = UVec2::splat(512);
+        let eyes = Eye::of(&Camera::default(), size).pair();
+        let mut planner = Planner::new(Capabilities::default(), Jobs::inline());
+        let plan = planner.plan(
+            list,
+            Viewport { eyes: &eyes, size, onlooker: false },
+            &Options::pictures(),
+        );
+        Self {
+            visible: plan.visible,
+            draws: plan.eye_pass().to_vec(),
+            instances: plan.instance_bytes().flatten().copied().collect(),
+            rows: plan.pages().flatten().flatten().copied().collect(),
+        }
+    }
+}
 
 struct Seat {
     client: Client,
@@ -25,7 +58,8 @@ struct Seat {
 
 impl Seat {
     fn join(room: &MemoryRoom, name: &str, input: Input) -> Self {
-        let mut client = Client::new(room.join(name, Role::Student));
+        let scene = Scene::with_jobs(Jobs::inline());
+        let mut client = Client::with_scene(room.join(name, Role::Student), scene);
         let frame = client.step(room.now(), &input);
         Self { client, input, frame, refusal_pulses: 0 }
     }
@@ -46,6 +80,15 @@ impl Seat {
     fn hose_end(&self) -> Vec3 {
         let grips = self.client.scene().grips().iter();
         grips.map(|it| &it.handle).find(|it| it.param.as_str() == "tube.bezier.3").unwrap().position
+    }
+
+    /// The last frame without its handles, avatars and labels, which each sees in their own way.
+    fn objects(&self) -> Plan {
+        let mut list = DrawList::clone(&self.frame.draw_list);
+        // The objects are listed first.
+        list.items.truncate(self.client.link().document().len());
+        list.texts.clear();
+        Plan::of(&list)
     }
 
     fn report(&self) -> serde_json::Value {
@@ -100,7 +143,7 @@ impl Class {
 fn one_drags_a_handle_while_the_other_is_refused_and_both_end_with_the_same_picture() {
     for (holder, other, name) in [(0, 1, "Ada"), (1, 0, "Ben")] {
         let mut class = Class::new();
-        let before = picture(&class.seats[other]);
+        let before = class.seats[other].objects();
         class.drag(holder, HOSE_END, ABOVE);
         assert_near(class.seats[other].hose_end(), ABOVE, 1e-3);
 
@@ -108,7 +151,10 @@ fn one_drags_a_handle_while_the_other_is_refused_and_both_end_with_the_same_pict
         let refused = &class.seats[other];
         assert_near(refused.hose_end(), ABOVE, 1e-3);
         assert_eq!((refused.refusal_pulses, &refused.report()["refusals"]), (1, &1.into()));
-        assert!(refused.client.overview().notices.iter().any(|notice| notice.contains(name)));
+        assert_eq!(refused.client.overview().notices, ["someone else is holding that"]);
+        assert!(
+            refused.report()["handles"].as_array().unwrap().iter().any(|it| it["holder"] == name)
+        );
 
         class.seats[other].reach(BELOW, false);
         class.seats[holder].reach(ABOVE, false);
@@ -117,8 +163,10 @@ fn one_drags_a_handle_while_the_other_is_refused_and_both_end_with_the_same_pict
             assert_near(seat.hose_end(), ABOVE, 1e-5);
             assert_eq!(*seat.client.link().document(), class.room.document());
             assert_eq!(seat.client.link().holders().count(), 0);
+            assert!(Plan::of(&seat.frame.draw_list).visible >= 2 + 5, "with their handles");
         }
-        let [adas, bens] = class.seats.each_ref().map(picture);
+        let [adas, bens] = class.seats.each_ref().map(Seat::objects);
+        assert_eq!(adas.visible, 2, "the hose and the brick");
         assert!(adas == bens && adas != before);
     }
 }
@@ -144,9 +192,4 @@ fn a_frame_is_animated_for_the_time_at_which_it_will_be_seen() {
     let (now, [_, ben]) = (class.room.now(), &mut class.seats);
     let frame = ben.client.step_ahead(now, Duration::from_millis(25), &ben.input);
     assert!((frame.draw_list.time - ben.client.link().time() - 0.025).abs() < 1e-9);
-}
-
-fn picture(seat: &Seat) -> Vec<Vec3> {
-    let solids = seat.client.scene().solids();
-    solids.iter().flat_map(|solid| solid.mesh.vertices.iter().map(|it| it.position)).collect()
 }

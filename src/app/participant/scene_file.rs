@@ -72,7 +72,8 @@ impl Participant {
 
     pub(super) fn reload(&mut self) {
         // A reading waits for a room that is out of reach.
-        let file = self.file.as_mut().filter(|_| !self.client.is_cut_off());
+        let is_away = self.client.is_cut_off() || self.tasks.is_stopping();
+        let file = self.file.as_mut().filter(|_| !is_away);
         let reading = file.and_then(SceneFile::take_reading);
         let watcher = self.file.as_ref().and_then(|file| file.watcher.as_ref());
         self.client.set_problem(Cause::Scene, watcher.and_then(Watcher::problem));

@@ -55,6 +55,7 @@ fn hosting_keeps_the_scene_and_what_can_be_undone() {
     assert_eq!(ada.overview().status, Status::Alone);
     ada.click("Host this scene");
     until([&mut ada], |[ada]| ada.overview().status == Status::Hosting);
+    assert_eq!(ada.click("Undo").number("hose", "tube.radius"), 0.03);
 }
 
 #[test]
