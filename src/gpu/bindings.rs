@@ -42,7 +42,7 @@ impl Sampler {
             .compare_op(desc.compare.unwrap_or_default())
             .max_lod(vk::LOD_CLAMP_NONE);
         // SAFETY: the description is within the device's limits and features.
-        let raw = unsafe { gpu.raw().create_sampler(&info, None) }?;
+        let raw = unsafe { gpu.device().create_sampler(&info, None) }?;
         Ok(Self { owned: Arc::new(Owned::new(gpu, Handle::Sampler(raw))), raw })
     }
 }
@@ -93,7 +93,7 @@ impl BindingLayout {
         let bindings: Vec<_> = (0..).zip(slots).map(binding).collect();
         let info = vk::DescriptorSetLayoutCreateInfo::default().bindings(&bindings);
         // SAFETY: the binding numbers are distinct.
-        let raw = unsafe { gpu.raw().create_descriptor_set_layout(&info, None) }?;
+        let raw = unsafe { gpu.device().create_descriptor_set_layout(&info, None) }?;
         let owned = Arc::new(Owned::new(gpu, Handle::SetLayout(raw)));
         Ok(Self { owned, raw, slots: slots.into() })
     }
@@ -135,13 +135,13 @@ impl Bindings {
         let sizes: Vec<_> = layout.slots.iter().map(size).collect();
         let info = vk::DescriptorPoolCreateInfo::default().max_sets(1).pool_sizes(&sizes);
         // SAFETY: the description is complete.
-        let pool = unsafe { gpu.raw().create_descriptor_pool(&info, None) }?;
+        let pool = unsafe { gpu.device().create_descriptor_pool(&info, None) }?;
         let mut owned = Owned::new(gpu, Handle::DescriptorPool(pool));
         let layouts = [layout.raw];
         let info =
             vk::DescriptorSetAllocateInfo::default().descriptor_pool(pool).set_layouts(&layouts);
         // SAFETY: the pool is new, and sized for this one set.
-        let raw = unsafe { gpu.raw().allocate_descriptor_sets(&info) }?[0];
+        let raw = unsafe { gpu.device().allocate_descriptor_sets(&info) }?[0];
 
         for ((number, slot), bound) in (0..).zip(layout.slots.iter()).zip(bound) {
             let write = vk::WriteDescriptorSet::default()
@@ -172,7 +172,7 @@ impl Bindings {
                 }
             };
             // SAFETY: nothing uses the set yet, and it keeps what is written into it.
-            unsafe { gpu.raw().update_descriptor_sets(&[write], &[]) };
+            unsafe { gpu.device().update_descriptor_sets(&[write], &[]) };
         }
         Ok(Self { owned: Arc::new(owned.keeping([layout.owned.clone() as Kept])), raw })
     }
@@ -187,6 +187,6 @@ fn view_as_texels(buffer: &Buffer) -> Result<(Owned, vk::BufferView), Error> {
         .format(vk::Format::R32G32B32A32_UINT)
         .range(16 * (buffer.size() as u64 / 16).min(most.into()));
     // SAFETY: every GPU has this format, and the range is within the buffer, which is kept.
-    let raw = unsafe { gpu.raw().create_buffer_view(&info, None) }?;
+    let raw = unsafe { gpu.device().create_buffer_view(&info, None) }?;
     Ok((Owned::new(gpu, Handle::BufferView(raw)).keeping([buffer.owned.clone() as Kept]), raw))
 }

@@ -41,7 +41,7 @@ impl Buffer {
             Memory::Upload => MemoryLocation::CpuToGpu,
             Memory::Readback => MemoryLocation::GpuToCpu,
         };
-        let device = gpu.raw();
+        let device = gpu.device();
         // SAFETY: the buffer is new, and is bound once to memory that meets its requirements.
         unsafe {
             let raw = device.create_buffer(&info, None)?;

@@ -15,7 +15,7 @@ impl Semaphore {
     /// An unsignalled one.
     pub fn new(gpu: &Gpu) -> Result<Self, Error> {
         // SAFETY: the default description is complete.
-        let raw = unsafe { gpu.raw().create_semaphore(&Default::default(), None) }?;
+        let raw = unsafe { gpu.device().create_semaphore(&Default::default(), None) }?;
         Ok(Self { owned: Arc::new(Owned::new(gpu, Handle::Semaphore(raw))), raw })
     }
 
@@ -39,10 +39,10 @@ pub struct Commands {
 impl Commands {
     /// An idle one.
     pub fn new(gpu: &Gpu) -> Result<Self, Error> {
-        let device = gpu.raw();
+        let device = gpu.device();
         let info = vk::CommandPoolCreateInfo::default()
             .flags(vk::CommandPoolCreateFlags::TRANSIENT)
-            .queue_family_index(gpu.queue_family());
+            .queue_family_index(gpu.family_index());
         // SAFETY: the descriptions are complete, and no one else has the pool.
         unsafe {
             let pool = device.create_command_pool(&info, None)?;
@@ -58,7 +58,7 @@ impl Commands {
     /// Whether the last submission has finished, so that [`record`](Self::record) will not wait.
     pub fn is_done(&mut self) -> Result<bool, Error> {
         // SAFETY: the fence is ours.
-        let done = !self.running || unsafe { self.gpu().raw().get_fence_status(self.fence) }?;
+        let done = !self.running || unsafe { self.gpu().device().get_fence_status(self.fence) }?;
         if done {
             self.wait()?;
         }
@@ -70,8 +70,8 @@ impl Commands {
         if self.running {
             // SAFETY: the fence is ours and was submitted; it is reset only once it has signalled.
             unsafe {
-                self.gpu().raw().wait_for_fences(&[self.fence], true, u64::MAX)?;
-                self.gpu().raw().reset_fences(&[self.fence])?;
+                self.gpu().device().wait_for_fences(&[self.fence], true, u64::MAX)?;
+                self.gpu().device().reset_fences(&[self.fence])?;
             }
             self.running = false;
         }
@@ -86,8 +86,8 @@ impl Commands {
         let info = vk::CommandBufferBeginInfo::default().flags(once);
         // SAFETY: the pool's only buffer is not running.
         unsafe {
-            self.gpu().raw().reset_command_pool(self.pool, Default::default())?;
-            self.gpu().raw().begin_command_buffer(self.buffer, &info)?;
+            self.gpu().device().reset_command_pool(self.pool, Default::default())?;
+            self.gpu().device().begin_command_buffer(self.buffer, &info)?;
         }
         Ok(Recorder { raw: self.buffer, commands: self })
     }
@@ -141,9 +141,9 @@ impl Recorder<'_> {
         // SAFETY: the buffer is recording outside any pass, all it uses is kept, the fence is
         // reset, and the queue is locked for the call.
         unsafe {
-            gpu.raw().end_command_buffer(self.raw)?;
-            let queue = gpu.queue();
-            gpu.raw().queue_submit(*queue, &[info], self.commands.fence)?;
+            gpu.device().end_command_buffer(self.raw)?;
+            let queue = gpu.lock_queue();
+            gpu.device().queue_submit(*queue, &[info], self.commands.fence)?;
         }
         self.commands.running = true;
         Ok(())

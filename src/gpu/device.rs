@@ -10,10 +10,10 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 /// A Vulkan device. Clones share it, and it lasts until they and all made from it are dropped.
 #[derive(Clone)]
-pub struct Gpu(Arc<Shared>);
+pub struct Gpu(Arc<Context>);
 
 // Fields drop in order: memory, then the device, then the instance.
-struct Shared {
+struct Context {
     allocator: Mutex<Allocator>,
     queues: Vec<Mutex<vk::Queue>>,
     passes: khr::create_renderpass2::Device,
@@ -88,7 +88,7 @@ impl Gpu {
             buffer_device_address: false,
             allocation_sizes: AllocationSizes::new(64 << 20, 16 << 20),
         });
-        Ok(Self(Arc::new(Shared {
+        Ok(Self(Arc::new(Context {
             allocator: Mutex::new(allocator.map_err(|_| Error::OutOfMemory)?),
             queues: (0..queue_count).map(queue).map(Mutex::new).collect(),
             passes: khr::create_renderpass2::Device::new(&instance.raw, &device.0),
@@ -126,7 +126,7 @@ impl Gpu {
     pub fn supports(&self, format: vk::Format, features: vk::FormatFeatureFlags) -> bool {
         // SAFETY: a query of our own GPU.
         let offered = unsafe {
-            self.raw_instance().get_physical_device_format_properties(self.raw_physical(), format)
+            self.instance().get_physical_device_format_properties(self.physical_device(), format)
         };
         offered.optimal_tiling_features.contains(features)
     }
@@ -136,9 +136,9 @@ impl Gpu {
         self.0.physical.extensions.contains(&khr::depth_stencil_resolve::NAME)
     }
 
-    /// Locks the graphics queue, which is queue 0 of [`queue_family`](Self::queue_family).
+    /// Locks the graphics queue, which is queue 0 of its family.
     /// Hold it around any outside call that may use the queue.
-    pub fn queue(&self) -> MutexGuard<'_, vk::Queue> {
+    pub(crate) fn lock_queue(&self) -> MutexGuard<'_, vk::Queue> {
         lock(&self.0.queues[0])
     }
 
@@ -149,7 +149,7 @@ impl Gpu {
     }
 
     /// The index of the queues' family.
-    pub fn queue_family(&self) -> u32 {
+    pub(crate) fn family_index(&self) -> u32 {
         self.0.physical.family_index
     }
 
@@ -158,7 +158,7 @@ impl Gpu {
         for queue in &self.0.queues {
             let queue = lock(queue);
             // SAFETY: the queue is locked.
-            unsafe { self.raw().queue_wait_idle(*queue) }?;
+            unsafe { self.device().queue_wait_idle(*queue) }?;
         }
         Ok(())
     }
@@ -177,22 +177,22 @@ impl Gpu {
     }
 
     /// The loader.
-    pub fn raw_entry(&self) -> &ash::Entry {
+    pub(crate) fn entry(&self) -> &ash::Entry {
         &self.0.instance.entry
     }
 
     /// The instance.
-    pub fn raw_instance(&self) -> &ash::Instance {
+    pub(crate) fn instance(&self) -> &ash::Instance {
         &self.0.instance.raw
     }
 
     /// The physical device.
-    pub fn raw_physical(&self) -> vk::PhysicalDevice {
+    pub(crate) fn physical_device(&self) -> vk::PhysicalDevice {
         self.0.physical.raw
     }
 
     /// The logical device.
-    pub fn raw(&self) -> &ash::Device {
+    pub(crate) fn device(&self) -> &ash::Device {
         &self.0.device.0
     }
 
@@ -209,7 +209,7 @@ impl Gpu {
     }
 }
 
-impl Shared {
+impl Context {
     fn report_leaks(&self) {
         let left = lock(&self.allocator).generate_report().allocations;
         if self.validating && !left.is_empty() {
@@ -218,7 +218,7 @@ impl Shared {
     }
 }
 
-impl Drop for Shared {
+impl Drop for Context {
     fn drop(&mut self) {
         self.report_leaks();
     }

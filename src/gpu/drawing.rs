@@ -44,8 +44,8 @@ impl<'b> Recorder<'b> {
         self.keep(target.owned.clone());
         // SAFETY: recording outside a pass, with the framebuffer and so its images kept.
         unsafe {
-            self.gpu().raw().cmd_begin_render_pass(self.raw, &info, vk::SubpassContents::INLINE);
-            self.gpu().raw().cmd_set_viewport(self.raw, 0, &[viewport]);
+            self.gpu().device().cmd_begin_render_pass(self.raw, &info, vk::SubpassContents::INLINE);
+            self.gpu().device().cmd_set_viewport(self.raw, 0, &[viewport]);
         }
         let mut drawing = Drawing { recorder: self, size, layout: None, index_count: 0 };
         drawing.scissor(UVec2::ZERO, size);
@@ -153,7 +153,7 @@ impl Drawing<'_, '_> {
     }
 
     fn device(&self) -> &ash::Device {
-        self.recorder.gpu().raw()
+        self.recorder.gpu().device()
     }
 }
 

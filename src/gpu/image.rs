@@ -112,7 +112,7 @@ impl Image {
             .array_layers(desc.layers)
             .samples(vk::SampleCountFlags::from_raw(desc.samples))
             .usage(desc.usage);
-        let device = gpu.raw();
+        let device = gpu.device();
         // SAFETY: the image is new, is bound once to fitting memory, and is kept by its view.
         unsafe {
             let raw = device.create_image(&info, None)?;
@@ -120,7 +120,7 @@ impl Image {
             let requirements = device.get_image_memory_requirements(raw);
             let memory = owned.allocate(requirements, MemoryLocation::GpuOnly)?;
             device.bind_image_memory(raw, memory.memory(), memory.offset())?;
-            Self::foreign(gpu, raw, desc, Arc::new(owned))
+            Self::wrap(gpu, raw, desc, Arc::new(owned))
         }
     }
 
@@ -129,7 +129,7 @@ impl Image {
     ///
     /// # Safety
     /// `raw` must be an image of `gpu` that matches `desc`, and must outlast every use of this value.
-    pub unsafe fn foreign(
+    pub(crate) unsafe fn wrap(
         gpu: &Gpu,
         raw: vk::Image,
         desc: ImageDesc,
@@ -153,7 +153,7 @@ impl Image {
             .subresource_range(desc.everything())
             .push_next(&mut usage);
         // SAFETY: the caller vouches for the image.
-        let view = unsafe { gpu.raw().create_image_view(&info, None) }?;
+        let view = unsafe { gpu.device().create_image_view(&info, None) }?;
         let owned = Arc::new(Owned::new(gpu, Handle::View(view)).keeping([owner]));
         Ok(Self { owned, raw, view, desc, clones })
     }

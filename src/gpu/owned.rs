@@ -74,7 +74,7 @@ impl Owned {
 
 impl Drop for Owned {
     fn drop(&mut self) {
-        let device = self.gpu.raw();
+        let device = self.gpu.device();
         // SAFETY: the handle is ours, and whatever used it held a share of this value till done.
         unsafe {
             match self.handle {

@@ -149,7 +149,7 @@ impl Framebuffer {
             .layers(1);
         let gpu = &pass.owned.gpu;
         // SAFETY: the pass and the views are alive, and are kept.
-        let raw = unsafe { gpu.raw().create_framebuffer(&info, None) }?;
+        let raw = unsafe { gpu.device().create_framebuffer(&info, None) }?;
         let parts = images.iter().map(|it| it.owned.clone()).chain([pass.owned.clone() as Kept]);
         let owned = Arc::new(Owned::new(gpu, Handle::Framebuffer(raw)).keeping(parts));
         Ok(Self { owned, raw, pass: pass.clone(), size })

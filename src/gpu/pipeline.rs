@@ -150,7 +150,7 @@ impl Pipeline {
             .render_pass(pass.raw);
         // SAFETY: all that `info` refers to is still in scope.
         let made = unsafe {
-            gpu.raw().create_graphics_pipelines(vk::PipelineCache::null(), &[info], None)
+            gpu.device().create_graphics_pipelines(vk::PipelineCache::null(), &[info], None)
         };
         let raw = made.map_err(|(_, error)| error)?[0];
         let parts = [Arc::new(layout_owner) as Kept, pass.owned.clone()];
@@ -205,7 +205,7 @@ fn create_layout(gpu: &Gpu, desc: &PipelineDesc) -> Result<(Owned, vk::PipelineL
         .set_layouts(&sets)
         .push_constant_ranges(&ranges[..usize::from(desc.push_bytes > 0)]);
     // SAFETY: the set layouts are alive, and are kept.
-    let raw = unsafe { gpu.raw().create_pipeline_layout(&info, None) }?;
+    let raw = unsafe { gpu.device().create_pipeline_layout(&info, None) }?;
     let parts = desc.layouts.iter().map(|layout| layout.owned.clone() as Kept);
     Ok((Owned::new(gpu, Handle::PipelineLayout(raw)).keeping(parts), raw))
 }
@@ -215,6 +215,6 @@ fn create_module(gpu: &Gpu, code: &[u8]) -> Result<(Owned, vk::ShaderModule), Er
         .map_err(|_| vk::Result::ERROR_INVALID_SHADER_NV)?;
     let info = vk::ShaderModuleCreateInfo::default().code(&words);
     // SAFETY: the words are aligned, and begin as SPIR-V does.
-    let raw = unsafe { gpu.raw().create_shader_module(&info, None) }?;
+    let raw = unsafe { gpu.device().create_shader_module(&info, None) }?;
     Ok((Owned::new(gpu, Handle::Shader(raw)), raw))
 }

@@ -25,7 +25,7 @@ impl<const N: usize> Timer<N> {
         let info = vk::QueryPoolCreateInfo::default().query_type(vk::QueryType::TIMESTAMP);
         // SAFETY: the description is complete.
         let raw =
-            unsafe { gpu.raw().create_query_pool(&info.query_count(N as u32 * STRIDE), None) }?;
+            unsafe { gpu.device().create_query_pool(&info.query_count(N as u32 * STRIDE), None) }?;
         Ok(Some(Self { owned: Arc::new(Owned::new(gpu, Handle::QueryPool(raw))), raw, marked: 0 }))
     }
 
@@ -34,7 +34,7 @@ impl<const N: usize> Timer<N> {
         let (index, end) = (self.marked % N, vk::PipelineStageFlags::BOTTOM_OF_PIPE);
         self.marked = index + 1;
         recorder.keep(self.owned.clone());
-        let device = recorder.gpu().raw();
+        let device = recorder.gpu().device();
         // SAFETY: recording outside a pass, with the pool kept and reset before its first query.
         unsafe {
             if index == 0 {
@@ -53,7 +53,7 @@ impl<const N: usize> Timer<N> {
         let wide = vk::QueryResultFlags::TYPE_64;
         for (mark, tick) in (0..).zip(ticks.chunks_mut(1)) {
             // SAFETY: the query is in the pool, and there is room for its result.
-            unsafe { gpu.raw().get_query_pool_results(self.raw, mark * STRIDE, tick, wide) }
+            unsafe { gpu.device().get_query_pool_results(self.raw, mark * STRIDE, tick, wide) }
                 .ok()?;
         }
         let mask = u64::MAX >> (64 - gpu.physical().family.timestamp_valid_bits);

@@ -54,7 +54,7 @@ impl Recorder<'_> {
             .src_queue_family_index(vk::QUEUE_FAMILY_IGNORED)
             .dst_queue_family_index(vk::QUEUE_FAMILY_IGNORED);
         self.keep(image.owned.clone());
-        let (device, flags) = (self.gpu().raw(), vk::DependencyFlags::empty());
+        let (device, flags) = (self.gpu().device(), vk::DependencyFlags::empty());
         // SAFETY: recording outside a pass, with the image kept.
         unsafe {
             device.cmd_pipeline_barrier(self.raw, after, before, flags, &[], &[], &[barrier])
@@ -69,7 +69,7 @@ impl Recorder<'_> {
             .dst_access_mask(reads | Access::HOST_READ)];
         let readers =
             Stage::VERTEX_INPUT | Stage::VERTEX_SHADER | Stage::FRAGMENT_SHADER | Stage::HOST;
-        let (device, flags) = (self.gpu().raw(), vk::DependencyFlags::empty());
+        let (device, flags) = (self.gpu().device(), vk::DependencyFlags::empty());
         // SAFETY: recording outside a pass.
         unsafe {
             device.cmd_pipeline_barrier(
@@ -93,7 +93,7 @@ impl Recorder<'_> {
             self.keep(to.owned.clone());
             let range = vk::BufferCopy::default().dst_offset(offset as u64).size(bytes as u64);
             // SAFETY: recording outside a pass, with both ranges checked and both buffers kept.
-            unsafe { self.gpu().raw().cmd_copy_buffer(self.raw, from.raw, to.raw, &[range]) };
+            unsafe { self.gpu().device().cmd_copy_buffer(self.raw, from.raw, to.raw, &[range]) };
         }
     }
 
@@ -101,7 +101,7 @@ impl Recorder<'_> {
     pub fn upload(&mut self, pixels: &[u8], to: &Image, region: Region) -> Result<(), Error> {
         let staged = Buffer::holding(self.gpu(), pixels, vk::BufferUsageFlags::empty())?;
         let (range, layout) = (self.pair(&staged, to, region), Layout::TRANSFER_DST_OPTIMAL);
-        let device = self.gpu().raw();
+        let device = self.gpu().device();
         // SAFETY: recording outside a pass, with both ranges checked and both objects kept.
         unsafe { device.cmd_copy_buffer_to_image(self.raw, staged.raw, to.raw, layout, &[range]) };
         Ok(())
@@ -110,7 +110,7 @@ impl Recorder<'_> {
     /// Packs a part of an image in [`Use::Source`] into a buffer, for the CPU to read when done.
     pub fn download(&mut self, from: &Image, region: Region, to: &Buffer) {
         let (range, layout) = (self.pair(to, from, region), Layout::TRANSFER_SRC_OPTIMAL);
-        let device = self.gpu().raw();
+        let device = self.gpu().device();
         // SAFETY: recording outside a pass, with both ranges checked and both objects kept.
         unsafe { device.cmd_copy_image_to_buffer(self.raw, from.raw, layout, to.raw, &[range]) };
         self.finish_copies();
@@ -142,7 +142,7 @@ impl Recorder<'_> {
         let (reading, writing) = (Layout::TRANSFER_SRC_OPTIMAL, Layout::TRANSFER_DST_OPTIMAL);
         let same_size = source.size == destination.size;
         let filter = if same_size { vk::Filter::NEAREST } else { vk::Filter::LINEAR };
-        let device = self.gpu().raw();
+        let device = self.gpu().device();
         // SAFETY: recording outside a pass, with both ranges checked and both images kept.
         unsafe {
             device.cmd_blit_image(self.raw, from.raw, reading, to.raw, writing, &blit, filter)
@@ -153,7 +153,7 @@ impl Recorder<'_> {
     pub fn clear(&mut self, image: &Image, color: [f32; 4]) {
         self.keep(image.owned.clone());
         let (color, all) = (vk::ClearColorValue { float32: color }, [image.desc().everything()]);
-        let (device, layout) = (self.gpu().raw(), Layout::TRANSFER_DST_OPTIMAL);
+        let (device, layout) = (self.gpu().device(), Layout::TRANSFER_DST_OPTIMAL);
         // SAFETY: recording outside a pass, with the image kept.
         unsafe { device.cmd_clear_color_image(self.raw, image.raw, layout, &color, &all) };
     }

@@ -61,7 +61,7 @@ pub struct Item {
     pub audience: Audience,
     /// Whether it casts a shadow.
     pub casts_shadow: bool,
-    /// What stands in for the stock shaders, if it uses any of the user's own.
+    /// What replaces the built-in shaders, if it uses any of the user's own.
     pub(crate) program: Option<Arc<Program>>,
     /// Which of the document's objects it shows, for warnings.
     pub(crate) object: Option<Shared>,

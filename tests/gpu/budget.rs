@@ -120,7 +120,7 @@ fn shadows_and_teaching_views_count_and_a_wireframe_stays_on_its_surface() {
     assert!(is_whole(1, false, &[]) && is_whole(2, true, &[]) && !is_whole(1, true, &[]));
     assert!(!is_whole(2, true, &[View::Wireframe]) && !is_whole(1, false, &[View::Rest]));
 
-    // Edges that were cut more finely or more coarsely would not end where the surface does.
+    // Edges that were tessellated more finely or more coarsely would not end where the surface does.
     let mut stage = Stage::new();
     stage.renderer.options.budget = Some(150);
     let ball = shape(&Sphere::default().radius(0.8), &[], Vec3::ZERO, unlit(Vec3::X));
@@ -223,7 +223,7 @@ fn the_benchmarks_100_000_tubes_at_2048_pixels_are_within_the_budget() {
         scene.spawn(Tube::along(path).radius(0.04 * height).caps(false));
     }
     scene.update(0.0);
-    // A small picture is cut as the large one is, and none of its tubes falls between samples.
+    // A small picture is tessellated as the large one is, and none of its tubes falls between samples.
     let mut stage = Stage::limited(|it| it.standard_sample_locations = 0);
     stage.renderer.options.quality.tolerance *= stage.size.y as f32 / 2048.0;
     stage.camera = Camera::default().fov(90.0);

@@ -2,6 +2,7 @@
 
 mod layers;
 mod pages;
+mod portable;
 
 use std::fs;
 use std::path::{Path, PathBuf};

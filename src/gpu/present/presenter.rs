@@ -94,7 +94,7 @@ impl Presenter {
             .wait_semaphores(&waits)
             .swapchains(&chains)
             .image_indices(&indices);
-        let queue = self.surface.gpu.queue();
+        let queue = self.surface.gpu.lock_queue();
         // SAFETY: the image is acquired and will be in the layout for this; the queue is locked.
         chain.note(unsafe { swapchains.queue_present(*queue, &info) })
     }

@@ -35,10 +35,10 @@ impl Surface {
         let (gpu, raw) = Gpu::with_surface(&request, |entry, instance| unsafe {
             create_surface(entry, instance, display, handle)
         })?;
-        let (entry, instance) = (gpu.raw_entry(), gpu.raw_instance());
+        let (entry, instance) = (gpu.entry(), gpu.instance());
         let mut surface = Self {
             surfaces: khr::surface::Instance::new(entry, instance),
-            swapchains: khr::swapchain::Device::new(instance, gpu.raw()),
+            swapchains: khr::swapchain::Device::new(instance, gpu.device()),
             format: vk::SurfaceFormatKHR::default(),
             gpu,
             raw,
@@ -53,7 +53,7 @@ impl Surface {
         use vk::Format as F;
         let lacks =
             |what: &str| Error::Unsuitable { driver: self.gpu.name().into(), missing: what.into() };
-        let physical = self.gpu.raw_physical();
+        let physical = self.gpu.physical_device();
         // SAFETY: a query about our own GPU and surface, which it was chosen to support.
         let offered =
             unsafe { self.surfaces.get_physical_device_surface_formats(physical, self.raw) }?;
@@ -110,7 +110,7 @@ impl Swapchain {
         wanted: UVec2,
         old: Option<&Swapchain>,
     ) -> Result<Option<Self>, Error> {
-        let physical = surface.gpu.raw_physical();
+        let physical = surface.gpu.physical_device();
         // SAFETY: a query about our own GPU and surface.
         let limits = unsafe {
             surface.surfaces.get_physical_device_surface_capabilities(physical, surface.raw)
@@ -154,7 +154,7 @@ impl Swapchain {
         // SAFETY: the swapchain is ours and was made to this description, and each image holds it.
         unsafe {
             let images = swapchains.get_swapchain_images(self.raw)?;
-            images.into_iter().map(|raw| Image::foreign(gpu, raw, desc, self.clone())).collect()
+            images.into_iter().map(|raw| Image::wrap(gpu, raw, desc, self.clone())).collect()
         }
     }
 }

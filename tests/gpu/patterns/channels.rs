@@ -1,4 +1,4 @@
-//! The stock shaders use only the height's gradient, so the other channels' are read by a shader
+//! The built-in shaders use only the height's gradient, so the other channels' are read by a shader
 //! that includes the same GLSL.
 
 #[allow(dead_code, reason = "only its compiler is needed here")]
