@@ -26,7 +26,7 @@ vec3 floor_color() {
     vec3 color = mix(v_shady, v_sunny, sun_reaching(vec3(at.x, 0, at.y), vec3(0, 1, 0)));
     color += (0.45 * color + 0.01) * (frame.floor_grid * lines);
     float reach = 16.0 + 6.0 * eye.y;
-    return mix(frame.haze, color, reach * reach / (reach * reach + dot(offset, offset)));
+    return mix(frame.haze.rgb, color, reach * reach / (reach * reach + dot(offset, offset)));
 }
 
 vec3 sky() {
@@ -35,4 +35,4 @@ vec3 sky() {
     return sky_color(direction) + aureole(direction) + 2.0 * disc * frame.sunlight;
 }
 
-void main() { pixel = vec4(dither(LOOK == FLOOR ? floor_color() : sky(), gl_FragCoord.xy), 1); }
+void main() { pixel = vec4(dither(TECHNIQUE == TECHNIQUE_FLOOR ? floor_color() : sky(), gl_FragCoord.xy), 1); }

@@ -14,7 +14,7 @@ void main() {
     vec2 corner = vec2(gl_VertexIndex & 1, gl_VertexIndex >> 1) * 4.0 - 1.0;
     v_ray = THIS_EYE(ray_from_clip, * vec4(corner, 1, 0)).xyz;
     float depth = 0.0;
-    if (LOOK == FLOOR) {
+    if (TECHNIQUE == TECHNIQUE_FLOOR) {
         // A plane's reversed depth is linear on screen, and clipping at 0 cuts it at the horizon.
         float height = eye_position().y + FLOOR_DEPTH;
         depth = height > FLOOR_DEPTH ? -frame.near * v_ray.y / height : -1.0;

@@ -1,5 +1,5 @@
 #version 450
 // The fragment shader of an undeformed surface of one colour, with simple shading or none.
 
-#define KIT_BARE
+#define VARIANT_BARE
 #include "surface/fragment.glsl"

@@ -1,11 +1,11 @@
 #version 450
 // The shadow of a surface with holes in it, or of one that light passes through.
 
-#define KIT_FULL
+#define VARIANT_FULL
 #define PASSED in
 #include "surface/varyings.glsl"
 
-layout(set = 1, binding = 0) uniform sampler2D color_map;
+layout(set = MAPS_SET, binding = MAP_COLOR) uniform sampler2D color_map;
 
 void main() {
     float alpha = v_color.a;

@@ -4,7 +4,7 @@
 
 #include "frame.glsl"
 
-// What the sky looks like in a unit direction. Twin: `sky` in src/render/uniforms.rs.
+// What the sky looks like in a unit direction. src/plan/uniforms.rs integrates the same curve.
 vec3 sky_color(vec3 direction) {
     float up = max(direction.y, 0.0), low = (1.0 - up) * (1.0 - up);
     return mix(frame.sky_top, frame.sky_horizon, low * low);
@@ -17,7 +17,9 @@ vec3 aureole(vec3 direction) {
 }
 
 // The light of the sky and the floor on a white, matt surface whose normal has this y.
-vec3 ambient_light(float up) { return frame.ambient[0] + up * (frame.ambient[1] + up * frame.ambient[2]); }
+vec3 ambient_light(float up) {
+    return frame.ambient[0].rgb + up * (frame.ambient[1].rgb + up * frame.ambient[2].rgb);
+}
 
 // The sky and the floor as a surface of this roughness mirrors them.
 vec3 mirrored_light(vec3 direction, float roughness) {

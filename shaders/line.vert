@@ -2,10 +2,7 @@
 // A segment, widened on screen into a strip of four vertices.
 
 #include "frame.glsl"
-
-layout(location = 0) in vec3 start;
-layout(location = 1) in vec3 end;
-layout(location = 2) in vec4 color;
+#include "generated/line_inputs.glsl"
 
 layout(location = 0) flat out vec4 v_color;
 layout(location = 1) out float v_across; // In pixels from the middle.
@@ -17,8 +14,8 @@ vec4 in_front(vec4 point, vec4 other) {
 }
 
 void main() {
-    vec4 a = to_clip(start), b = to_clip(end);
-    v_color = vec4(color.rgb, 1) * color.a * (LOOK == FAINT_LINE ? 0.3 : 1.0);
+    vec4 a = to_clip(ends[0]), b = to_clip(ends[1]);
+    v_color = vec4(color.rgb, 1) * color.a * (TECHNIQUE == TECHNIQUE_FAINT_LINE ? 0.3 : 1.0);
     v_across = ((gl_VertexIndex & 1) == 0 ? -1.0 : 1.0) * (0.5 * frame.line_width + 0.5);
     if (max(a.w, b.w) <= 1.03 * frame.near) {
         gl_Position = vec4(0, 0, -1, 1);

@@ -1,10 +1,7 @@
 #version 450
 // Works in sRGB's own values, as panels are designed to be blended.
 
-layout(push_constant) uniform Overlay {
-    layout(offset = 8) uint texture_is_srgb; // So sampling it has given linear light.
-    uint target_is_srgb;                     // So writing to it will encode.
-} overlay;
+#include "generated/overlay.glsl"
 
 layout(set = 0, binding = 0) uniform sampler2D picture;
 

@@ -1,13 +1,8 @@
 #version 450
 // Flat triangles in a window: the picture of the scene, and then the panel.
 
-layout(push_constant) uniform Overlay {
-    vec2 size; // The window, in the units of `position`.
-} overlay;
-
-layout(location = 0) in vec2 position;
-layout(location = 1) in vec2 uv;
-layout(location = 2) in vec4 color;
+#include "generated/overlay.glsl"
+#include "generated/overlay_inputs.glsl"
 
 layout(location = 0) out vec2 out_uv;
 layout(location = 1) out vec4 out_color;

@@ -2,9 +2,11 @@
 #ifndef PARAMETER_ROWS_GLSL
 #define PARAMETER_ROWS_GLSL
 
+#include "generated/bindings.glsl"
+
 // Integers, because a driver may flush or quieten a float that holds other bits. A texel buffer,
 // because the software driver reads a storage buffer one word of one lane at a time.
-layout(set = 0, binding = 1) uniform usamplerBuffer parameter_rows;
+layout(set = FRAME_SET, binding = BINDING_PARAMETER_ROWS) uniform usamplerBuffer parameter_rows;
 
 uvec4 words(uint row) { return texelFetch(parameter_rows, int(row)); }
 vec4 numbers(uint row) { return uintBitsToFloat(words(row)); }

@@ -1,5 +1,5 @@
 #version 450
 // The fragment shader of a surface with no image or pattern.
 
-#define KIT_PLAIN
+#define VARIANT_PLAIN
 #include "surface/fragment.glsl"

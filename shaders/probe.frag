@@ -1,7 +1,7 @@
 #version 450
 // Writes out what surface.vert passed on, one field to a pixel. Twin: src/render/probe.rs.
 
-#define KIT_FULL
+#define VARIANT_FULL
 #define PASSED in
 #include "surface/varyings.glsl"
 
@@ -12,5 +12,5 @@ void main() {
         vec4(v_world, v_uv.x), vec4(v_normal, v_uv.y), vec4(v_du, 0), vec4(v_dv, 0),
         vec4(v_rest, 0), v_color, vec4(VERTEX_BUMP ? v_slope : vec3(0), 0),
     };
-    pixel = fields[int(gl_FragCoord.y) % PROBE_FIELDS];
+    pixel = fields[int(gl_FragCoord.y) % int(PROBE_FIELDS)];
 }

@@ -4,7 +4,7 @@
 
 #include "frame.glsl"
 
-layout(set = 0, binding = 2) uniform sampler2DShadow shadow_map;
+layout(set = FRAME_SET, binding = BINDING_SHADOW_MAP) uniform sampler2DShadow shadow_map;
 
 float shadow_tap(vec2 texel, float depth) {
     return textureLod(shadow_map, vec3(texel / frame.shadow_size, depth), 0.0);

@@ -1,5 +1,5 @@
 #version 450
 // The fragment shader of any surface.
 
-#define KIT_FULL
+#define VARIANT_FULL
 #include "surface/fragment.glsl"

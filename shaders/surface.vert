@@ -1,5 +1,5 @@
 #version 450
 // The vertex shader of any surface.
 
-#define KIT_FULL
+#define VARIANT_FULL
 #include "surface/vertex.glsl"

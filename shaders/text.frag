@@ -1,7 +1,10 @@
 #version 450
-// Glyphs from their distance fields, and rounded plates. Twin: src/render/text/field.rs.
+// Glyphs from their distance fields, and rounded plates. src/plan/text/field.rs makes the fields.
 
-layout(set = 1, binding = 0) uniform sampler2D atlas;
+#include "generated/atlas.glsl"
+#include "generated/bindings.glsl"
+
+layout(set = MAPS_SET, binding = MAP_COLOR) uniform sampler2D atlas;
 
 layout(location = 0) in vec2 v_at;
 layout(location = 1) flat in vec4 v_area;
@@ -9,12 +12,10 @@ layout(location = 2) flat in vec4 v_color;
 
 layout(location = 0) out vec4 pixel;
 
-const float SPREAD = 8.0, ATLAS_SIZE = 2048.0;
-
 // Texels from the outline, positive inside.
 float inside(vec2 at) {
     at = clamp(at, v_area.xy + 0.5, v_area.zw - 0.5);
-    return (textureLod(atlas, at / ATLAS_SIZE, 0.0).r - 0.5) * 2.0 * SPREAD;
+    return (textureLod(atlas, at / float(ATLAS_SIZE), 0.0).r - 0.5) * 2.0 * SPREAD;
 }
 
 float glyph(vec2 across, vec2 down) {

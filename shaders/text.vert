@@ -1,13 +1,8 @@
 #version 450
-// A glyph or the plate behind a label, as a strip of four vertices. Twin: src/render/text/mod.rs.
+// A glyph or the plate behind a label, as a strip of four vertices.
 
 #include "frame.glsl"
-
-layout(location = 0) in vec3 corner;
-layout(location = 1) in vec3 right;
-layout(location = 2) in vec3 down;
-layout(location = 3) in vec4 area; // A glyph's corners in the atlas, or a plate's in ems from its middle.
-layout(location = 4) in vec4 color;
+#include "generated/text_inputs.glsl"
 
 layout(location = 0) out vec2 v_at;
 layout(location = 1) flat out vec4 v_area;

@@ -79,7 +79,7 @@ vec3 cubic_transport(Cubic cubic, vec3 z, Stop from, vec3 middle, Stop to) {
         vec3 chord = from.velocity + middle * 4.0 + to.velocity;
         carried = mirror(mirror(z, chord), to.tangent - mirror(from.tangent, chord));
     }
-    return across(to.tangent, carried);
+    return perpendicular(to.tangent, carried);
 }
 
 // The section at a stop, with derivatives by t. A fixed frame ignores the carried z axis.

@@ -2,10 +2,7 @@
 #ifndef GEOMETRY_FORM_GLSL
 #define GEOMETRY_FORM_GLSL
 
-// The two parts of a Variant. The driver drops the code that they rule out.
-layout(constant_id = 0) const uint FORM_SHAPE = 0u;
-layout(constant_id = 1) const uint FORM_STACK = 0u;
-
+#include "../generated/pipeline.glsl"
 #include "deform/stack.glsl"
 #include "revolve.glsl"
 #include "ribbon.glsl"

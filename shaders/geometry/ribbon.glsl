@@ -14,7 +14,7 @@ Vertex ribbon_vertex(uint row, GridVertex grid) {
     Section at = rail_section(rail, t);
     vec3 position = at.position + at.x * ((grid.u - 0.5) * head.x);
     vec3 du = at.x * max(head.x, POLE), dv = at.tangent * max(rail.metres, POLE);
-    return Vertex(position, across(at.tangent, at.z), vec2(grid.u, at.travelled), du, dv);
+    return Vertex(position, perpendicular(at.tangent, at.z), vec2(grid.u, at.travelled), du, dv);
 }
 
 #endif

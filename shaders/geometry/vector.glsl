@@ -24,7 +24,7 @@ vec3 unit_or(vec3 v, vec3 fallback) {
 }
 
 // The unit vector perpendicular to a unit direction that lies nearest to the hint.
-vec3 across(vec3 direction, vec3 hint) {
+vec3 perpendicular(vec3 direction, vec3 hint) {
     vec3 rest = hint - direction * dot(hint, direction), size = abs(direction);
     vec3 axis = size.x <= min(size.y, size.z) ? AXIS_X : size.y <= size.z ? AXIS_Y : AXIS_Z;
     bool usable = dot(rest, rest) > 1e-8 * dot(hint, hint);

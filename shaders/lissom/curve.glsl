@@ -19,7 +19,7 @@ vec3 bezier_bend(vec3 point, vec3 a, vec3 b, vec3 c, vec3 d) {
     const int STEPS = 16;
     Cubic cubic = cubic_of(a, b, c, d);
     Stop first = cubic_stop(cubic, 0.0), last = first;
-    vec3 first_z = across(first.tangent, mirror(AXIS_Z, AXIS_Y + first.tangent)), z = first_z;
+    vec3 first_z = perpendicular(first.tangent, mirror(AXIS_Z, AXIS_Y + first.tangent)), z = first_z;
     // What is below the start needs the whole length too.
     float t = clamp(point.y, 0.0, 1.0), end = point.y < 0.0 ? 1.0 : t, metres = 0.0;
     for (int index = 1; index <= STEPS; index++) {
@@ -32,6 +32,12 @@ vec3 bezier_bend(vec3 point, vec3 a, vec3 b, vec3 c, vec3 d) {
     vec3 tangent = point.y < 0.0 ? first.tangent : last.tangent;
     z = point.y < 0.0 ? first_z : z;
     return cubic_position(cubic, t) + cross(tangent, z) * point.x + z * point.z + tangent * ((point.y - t) * metres);
+}
+
+// The names that shaders copied from an older `bezier_bend` use.
+vec3 across(vec3 direction, vec3 hint) { return perpendicular(direction, hint); }
+vec3 cubic_carry(Cubic cubic, vec3 z, Stop from, vec3 middle, Stop to) {
+    return cubic_transport(cubic, z, from, middle, to);
 }
 
 #endif

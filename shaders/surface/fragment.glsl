@@ -1,4 +1,4 @@
-// The colour of a surface, in each of its looks.
+// The colour of a surface, by each technique.
 
 #define PASSED in
 #include "varyings.glsl"
@@ -6,11 +6,11 @@
 #include "../shadow.glsl"
 #include "bump.glsl"
 
-layout(set = 1, binding = 0) uniform sampler2D color_map;
-layout(set = 1, binding = 1) uniform sampler2D normal_map;
-layout(set = 1, binding = 2) uniform sampler2D finish_map;
-layout(set = 1, binding = 3) uniform sampler2D occlusion_map;
-layout(set = 1, binding = 4) uniform sampler2D emission_map;
+layout(set = MAPS_SET, binding = MAP_COLOR) uniform sampler2D color_map;
+layout(set = MAPS_SET, binding = MAP_NORMAL) uniform sampler2D normal_map;
+layout(set = MAPS_SET, binding = MAP_METALLIC_ROUGHNESS) uniform sampler2D finish_map;
+layout(set = MAPS_SET, binding = MAP_OCCLUSION) uniform sampler2D occlusion_map;
+layout(set = MAPS_SET, binding = MAP_EMISSION) uniform sampler2D emission_map;
 
 layout(location = 0) out vec4 pixel;
 
@@ -90,10 +90,10 @@ void main() {
     }
 
     if (LIT) color.rgb = physical(color.rgb, normal, plain_normal);
-    if (LOOK == SIMPLE) color.rgb *= 0.2 + 0.8 * max(dot(normal, frame.to_sun), 0.0);
+    if (TECHNIQUE == TECHNIQUE_SIMPLE) color.rgb *= 0.2 + 0.8 * max(dot(normal, frame.to_sun), 0.0);
     if (VEILED) {
         float rim = 1.0 - abs(dot(normal, unit(eye_position() - v_world)));
-        color.a *= LOOK == GHOST ? 0.45 + 1.1 * rim * rim : 0.3 + 0.3 * rim;
+        color.a *= TECHNIQUE == TECHNIQUE_GHOST ? 0.45 + 1.1 * rim * rim : 0.3 + 0.3 * rim;
     }
     if (GLOW) color.rgb += v_glow.rgb;
 

@@ -1,14 +1,14 @@
 // What a surface's vertex shader hands to its fragment shader, which defines PASSED as `in`.
 //
 // A pipeline writes and reads only what its constants call for, but some drivers carry every
-// varying that is declared. So the shaders are compiled as three kits, and a smaller kit turns the
-// varyings that it lacks into unused globals. Twin: `Kit` in src/render/recipe.rs.
+// varying that is declared. So the shaders are compiled as three variants, and a smaller one turns
+// the varyings that it lacks into unused globals. `ShaderVariant` in src/plan/pipeline.rs chooses.
 #ifndef SURFACE_VARYINGS_GLSL
 #define SURFACE_VARYINGS_GLSL
 
 #include "../frame.glsl"
 
-#ifdef KIT_BARE
+#ifdef VARIANT_BARE
 #define IN_PLAIN(condition) false
 #define PLAIN(place)
 layout(location = 0) flat PASSED vec4 v_color;
@@ -18,7 +18,7 @@ layout(location = 0) flat PASSED vec4 v_color;
 layout(location = 0) PASSED vec4 v_color;
 #endif
 
-#ifdef KIT_FULL
+#ifdef VARIANT_FULL
 #define IN_FULL(condition) (condition)
 #define FULL(place) place PASSED
 #else
@@ -38,36 +38,32 @@ FULL(layout(location = 9)) vec3 v_rest;
 FULL(layout(location = 10)) vec3 v_slope; // Of the bump, along its pattern's axes.
 FULL(layout(location = 11) flat) uvec4 v_patterns; // Paint row, bump row, bump is solid, scale.
 
-#define FEATURE(bit) ((FEATURES & 1u << bit) != 0u)
-const bool GLOW = IN_PLAIN(FEATURE(2));
-const bool VERTEX_COLORS = IN_PLAIN(FEATURE(3));
-const bool COLOR_MAP = IN_FULL(FEATURE(4));
-const bool NORMAL_MAP = IN_FULL(FEATURE(5));
-const bool OTHER_MAPS = IN_FULL(FEATURE(6));
-const bool PIXEL_PAINT = IN_FULL(FEATURE(7));
-const bool VERTEX_PAINT = IN_FULL(FEATURE(8));
-const bool PIXEL_BUMP = IN_FULL(FEATURE(9));
-const bool VERTEX_BUMP = IN_FULL(FEATURE(10));
-const bool CHEQUER = IN_FULL(FEATURE(11));
-const bool CUTOUT = IN_FULL(FEATURE(12));
-const bool COVERAGE = IN_FULL(FEATURE(13));
-const bool BLEND = FEATURE(14);
-const bool TWO_SIDED = FEATURE(15);
+const bool GLOW = IN_PLAIN(HAS(FEATURE_GLOW));
+const bool VERTEX_COLORS = IN_PLAIN(HAS(FEATURE_VERTEX_COLORS));
+const bool COLOR_MAP = IN_FULL(HAS(FEATURE_COLOR_MAP));
+const bool NORMAL_MAP = IN_FULL(HAS(FEATURE_NORMAL_MAP));
+const bool OTHER_MAPS = IN_FULL(HAS(FEATURE_OTHER_MAPS));
+const bool PIXEL_PAINT = IN_FULL(HAS(FEATURE_PIXEL_PAINT));
+const bool VERTEX_PAINT = IN_FULL(HAS(FEATURE_VERTEX_PAINT));
+const bool PIXEL_BUMP = IN_FULL(HAS(FEATURE_PIXEL_BUMP));
+const bool VERTEX_BUMP = IN_FULL(HAS(FEATURE_VERTEX_BUMP));
+const bool CHEQUER = IN_FULL(HAS(FEATURE_CHEQUER));
+const bool CUTOUT = IN_FULL(HAS(FEATURE_CUTOUT));
+const bool COVERAGE = IN_FULL(HAS(FEATURE_COVERAGE));
+const bool BLEND = HAS(FEATURE_BLEND);
+const bool TWO_SIDED = HAS(FEATURE_TWO_SIDED);
 
-const bool PROBING = IN_FULL(LOOK == PROBE);
-const bool LIT = IN_PLAIN(LOOK == PHYSICAL);
-const bool VEILED = IN_PLAIN(LOOK == GHOST || LOOK == FAINT);
+const bool PROBING = IN_FULL(TECHNIQUE == TECHNIQUE_PROBE);
+const bool LIT = IN_PLAIN(TECHNIQUE == TECHNIQUE_PHYSICAL);
+const bool VEILED = IN_PLAIN(TECHNIQUE == TECHNIQUE_GHOST || TECHNIQUE == TECHNIQUE_FAINT);
 const bool ANY_MAP = COLOR_MAP || NORMAL_MAP || OTHER_MAPS;
 const bool ANY_BUMP = PIXEL_BUMP || VERTEX_BUMP;
 const bool ANY_PATTERN = PIXEL_PAINT || VERTEX_PAINT || ANY_BUMP;
 const bool USES_WORLD = LIT || VEILED || ANY_BUMP || PROBING;
-const bool USES_NORMAL = USES_WORLD || LOOK == SIMPLE;
+const bool USES_NORMAL = USES_WORLD || TECHNIQUE == TECHNIQUE_SIMPLE;
 const bool USES_UV = ANY_MAP || PIXEL_PAINT || ANY_BUMP || CHEQUER || PROBING;
 const bool USES_TANGENTS = NORMAL_MAP || ANY_BUMP || PROBING;
 const bool USES_REST = PIXEL_PAINT || ANY_BUMP || PROBING;
 const bool USES_MATERIAL = GLOW || ANY_MAP || CUTOUT;
-
-// The probe gives each vertex this many pixels, one under another, in rows of this many vertices.
-const int PROBE_FIELDS = 7, PROBE_WIDTH = 1024;
 
 #endif

@@ -1,37 +1,40 @@
 //! Triangle meshes, laid out as the vertex shader reads them.
 
-use super::{Bounds, across};
+use super::Bounds;
+use super::interface::shared;
+use super::vector::perpendicular;
 use bytemuck::{Pod, Zeroable};
 use glam::{Affine3A, Mat3, Vec2, Vec3, Vec4};
 
-/// A point of a surface, with the surface's two derivatives there.
-#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
-#[repr(C)]
-pub struct Vertex {
-    /// In metres.
-    pub position: Vec3,
-    /// Unit length, pointing out of the surface.
-    pub normal: Vec3,
-    /// Texture coordinates, as the model's file gives them.
-    pub uv: Vec2,
-    /// The derivative of the position by u.
-    pub du: Vec3,
-    /// The derivative of the position by v.
-    pub dv: Vec3,
-    /// Linear RGBA, where `u16::MAX` is 1.
-    pub color: [u16; 4],
+shared! {
+    /// A point of a surface, with the surface's two derivatives there.
+    #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+    pub struct Vertex {
+        /// In metres.
+        pub position: Vec3,
+        /// Unit length, pointing out of the surface.
+        pub normal: Vec3,
+        /// Texture coordinates, as the model's file gives them.
+        pub uv: Vec2,
+        /// The derivative of the position by u.
+        pub du: Vec3,
+        /// The derivative of the position by v.
+        pub dv: Vec3,
+        /// Linear RGBA, where `u16::MAX` is 1.
+        pub color: [u16; 4],
+    }
 }
 
 impl Vertex {
     /// A white vertex whose derivatives are any two unit vectors across the normal.
     pub fn new(position: Vec3, normal: Vec3) -> Self {
-        let du = across(normal, Vec3::X);
+        let du = perpendicular(normal, Vec3::X);
         Self { position, normal, uv: Vec2::ZERO, du, dv: normal.cross(du), color: [u16::MAX; 4] }
     }
 
     /// The unit tangent, with w = ±1 such that w · normal × tangent points along increasing v.
     pub fn tangent(&self) -> Vec4 {
-        let tangent = across(self.normal, self.du);
+        let tangent = perpendicular(self.normal, self.du);
         tangent.extend(if self.normal.cross(tangent).dot(self.dv) < 0.0 { -1.0 } else { 1.0 })
     }
 }

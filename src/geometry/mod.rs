@@ -20,7 +20,7 @@ mod shape;
 pub mod subdivide;
 mod tessellation;
 mod transform;
-mod vector;
+pub(crate) mod vector;
 
 pub use axis::Axis;
 pub use bounds::Bounds;
@@ -36,6 +36,19 @@ pub use shape::{
 };
 pub use tessellation::Grid;
 pub use transform::{PerAxis, Transform};
-pub use vector::{across, swing};
 #[cfg(feature = "scene")]
 pub(crate) use {bounds::Corners, form::Traits, tessellation::Detail};
+
+use glam::{Quat, Vec3};
+
+/// The unit vector perpendicular to the unit `direction` that lies nearest to `hint`.
+///
+/// A hint that is zero or along the direction gives way to the world axis furthest from it.
+pub fn across(direction: Vec3, hint: Vec3) -> Vec3 {
+    vector::perpendicular(direction, hint)
+}
+
+/// The shortest rotation between two unit vectors, or a half turn about `flip` if they are opposite.
+pub fn swing(from: Vec3, to: Vec3, flip: Vec3) -> Quat {
+    vector::shortest_arc(from, to, flip)
+}

@@ -6,7 +6,7 @@ use std::f32::consts::TAU;
 /// The unit vector perpendicular to the unit `direction` that lies nearest to `hint`.
 ///
 /// A hint that is zero or along the direction gives way to the world axis furthest from it.
-pub fn across(direction: Vec3, hint: Vec3) -> Vec3 {
+pub(crate) fn perpendicular(direction: Vec3, hint: Vec3) -> Vec3 {
     let rest = hint.reject_from_normalized(direction);
     if rest.length() > 1e-4 * hint.length() {
         return rest.normalize();
@@ -15,7 +15,7 @@ pub fn across(direction: Vec3, hint: Vec3) -> Vec3 {
 }
 
 /// The shortest rotation between two unit vectors, or a half turn about `flip` if they are opposite.
-pub fn swing(from: Vec3, to: Vec3, flip: Vec3) -> Quat {
+pub(crate) fn shortest_arc(from: Vec3, to: Vec3, flip: Vec3) -> Quat {
     let (axis, cosine) = (from.cross(to), from.dot(to));
     if cosine < 0.0 && axis.length() < 1e-4 {
         return Quat::from_vec4(flip.extend(0.0));

@@ -208,7 +208,9 @@ enum Next {
 }
 
 /// The rest of a list or of a table. It gives `None` at the end.
-struct Items<'a>(&'a mut dyn FnMut(Next, AnySeed) -> Result<Option<()>, Error>);
+struct Items<'a>(&'a mut ReadNext<'a>);
+
+type ReadNext<'a> = dyn FnMut(Next, AnySeed) -> Result<Option<()>, Error> + 'a;
 
 impl Items<'_> {
     fn next<'de, S: DeserializeSeed<'de>>(

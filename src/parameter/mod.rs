@@ -29,7 +29,7 @@ pub(crate) use notation::Field;
 pub(crate) use notation::Notation;
 pub(crate) use part::Part;
 pub use spelling::{did_you_mean, suggest};
-#[allow(unused_imports, reason = "only the panel asks, and it is a feature")]
+#[cfg_attr(not(feature = "core"), allow(unused_imports, reason = "only the panel asks"))]
 pub(crate) use start::{Extent, start, start_required, to_millimetre};
 pub(crate) use tree::visit_declared;
 pub use tree::{Entry, Invalid, Kind, Limits, Parameters, Value};

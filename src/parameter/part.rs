@@ -50,7 +50,7 @@ impl<'a> Part<'a> {
     }
 }
 
-#[allow(dead_code, reason = "only the panel asks, and it is a feature")]
+#[cfg_attr(not(feature = "core"), allow(dead_code, reason = "only the panel asks"))]
 impl Part<'_> {
     /// Its parts, with each value under one name only, so that a control and a handle share a lock.
     pub fn children(&self) -> Vec<Self> {

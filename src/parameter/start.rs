@@ -2,7 +2,7 @@
 //!
 //! A default is what a file means by saying nothing. A start value is chosen to be seen at once, so
 //! it often depends on the size of the shape.
-#![allow(dead_code, reason = "only the panel asks, and it is a feature")]
+#![cfg_attr(not(feature = "core"), allow(dead_code, reason = "only the panel asks"))]
 
 use super::{Param, Parameters, Part, tree::descend};
 use glam::Vec3;

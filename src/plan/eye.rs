@@ -2,7 +2,7 @@
 
 use crate::avatar::Pose;
 use crate::document::Camera;
-use crate::geometry::across;
+use crate::geometry::vector::perpendicular;
 use glam::{Mat3, Mat4, Quat, UVec2, Vec2, Vec3, Vec4};
 
 /// The angles from straight ahead to each edge of a view, in radians, as OpenXR gives them: `left`
@@ -48,7 +48,7 @@ impl Eye {
     /// The upright view of a scene's camera, for an image of this size.
     pub fn of(camera: &Camera, size: UVec2) -> Self {
         let back = camera.look_at.map_or(Vec3::Z, |at| (camera.eye - at).normalize_or(Vec3::Z));
-        let right = across(back, Vec3::Y.cross(back).normalize_or(Vec3::X));
+        let right = perpendicular(back, Vec3::Y.cross(back).normalize_or(Vec3::X));
         let orientation = Quat::from_mat3(&Mat3::from_cols(right, back.cross(right), back));
         Self { pose: Pose::new(camera.eye, orientation), fov: Fov::vertical(camera.fov, size) }
     }

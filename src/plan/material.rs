@@ -4,7 +4,9 @@ use super::pipeline::{Faces, PipelineKey, Technique, feature::*};
 use super::visibility::Visibility;
 use crate::document::{Alpha, Appearance, Shading};
 use crate::geometry::Traits;
+use crate::geometry::interface::shared;
 use crate::scene::{Item, Style};
+use bytemuck::{Pod, Zeroable};
 use glam::{Vec3, Vec4};
 
 /// The work that each vertex of a surface makes.
@@ -124,6 +126,21 @@ fn when(condition: bool, features: u32) -> u32 {
     if condition { features } else { 0 }
 }
 
+shared! {
+    /// The first parameter rows of a material. Those of its patterns follow.
+    #[derive(Clone, Copy, Pod, Zeroable)]
+    pub(super) struct MaterialRows {
+        /// Metallic, roughness, occlusion strength and the alpha of a cut-out.
+        finish: Vec4,
+        /// And the normal map's strength.
+        emission: Vec4,
+        /// And 1 where v runs up the images, or else −1.
+        glow: Vec4,
+        /// Where the paint's rows and the bump's start, as integers.
+        patterns: Vec4,
+    }
+}
+
 /// Appends the rows of an item's material. The first will be at `address` in its page.
 pub(super) fn pack(item: &Item, time: f64, address: usize, rows: &mut Vec<Vec4>) {
     let (appearance, start) = (&*item.appearance, rows.len());
@@ -132,15 +149,17 @@ pub(super) fn pack(item: &Item, time: f64, address: usize, rows: &mut Vec<Vec4>)
         Style::Uv => (0.0, 0.7, Vec3::ZERO),
         _ => (appearance.metallic, appearance.roughness, appearance.emission),
     };
-    rows.extend([
-        Vec4::new(metallic, roughness, appearance.occlusion_strength, cutoff),
-        emission.extend(appearance.normal_strength),
-        item.glow.extend(if appearance.v_runs_down { -1.0 } else { 1.0 }),
-        Vec4::ZERO,
-    ]);
+    let patterns = start + size_of::<MaterialRows>() / size_of::<Vec4>();
+    rows.resize(patterns, Vec4::ZERO);
     let paint_row = (address + rows.len() - start) as u32;
     appearance.paint.iter().for_each(|paint| paint.pack(time, rows));
     let bump_row = (address + rows.len() - start) as u32;
     appearance.bump.iter().for_each(|bump| bump.pack(time, rows));
-    rows[start + 3] = bytemuck::cast([paint_row, bump_row, 0, 0]);
+    let own = MaterialRows {
+        finish: Vec4::new(metallic, roughness, appearance.occlusion_strength, cutoff),
+        emission: emission.extend(appearance.normal_strength),
+        glow: item.glow.extend(if appearance.v_runs_down { -1.0 } else { 1.0 }),
+        patterns: bytemuck::cast([paint_row, bump_row, 0, 0]),
+    };
+    rows[start..patterns].copy_from_slice(bytemuck::cast_slice(&[own]));
 }

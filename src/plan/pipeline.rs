@@ -1,44 +1,57 @@
-//! What tells one pipeline from another. Twins: `frame.glsl` and `surface/varyings.glsl`.
+//! What tells one pipeline from another, and what they all share.
+
+mod includes;
+
+pub use crate::geometry::interface::{BufferLayout, Format};
+pub use includes::glsl_includes;
 
 use crate::geometry::Variant;
+use crate::geometry::interface::shared;
+use bytemuck::{Pod, Zeroable};
+use glam::Vec2;
 
-/// Which shaders run, and what they make of a surface.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Technique {
-    Physical,
-    Simple,
-    Unlit,
-    Ghost,
-    /// The trace of something hidden.
-    Faint,
-    Wire,
-    Shadow,
-    Probe,
-    Sky,
-    Floor,
-    Line,
-    FaintLine,
-    Text,
+shared! {
+    /// Which shaders run, and what they make of a surface.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+    pub enum Technique as TECHNIQUE {
+        Physical,
+        Simple,
+        Unlit,
+        Ghost,
+        /// The trace of something hidden.
+        Faint,
+        Wire,
+        Shadow,
+        Probe,
+        Sky,
+        Floor,
+        Line,
+        FaintLine,
+        Text,
+    }
 }
 
 /// The parts of the shaders that a pipeline keeps.
 pub(crate) mod feature {
-    pub const SHADOWS: u32 = 1 << 0;
-    pub const SOFT_SHADOWS: u32 = 1 << 1;
-    pub const GLOW: u32 = 1 << 2;
-    pub const VERTEX_COLORS: u32 = 1 << 3;
-    pub const COLOR_MAP: u32 = 1 << 4;
-    pub const NORMAL_MAP: u32 = 1 << 5;
-    pub const OTHER_MAPS: u32 = 1 << 6;
-    pub const PIXEL_PAINT: u32 = 1 << 7;
-    pub const VERTEX_PAINT: u32 = 1 << 8;
-    pub const PIXEL_BUMP: u32 = 1 << 9;
-    pub const VERTEX_BUMP: u32 = 1 << 10;
-    pub const CHEQUER: u32 = 1 << 11;
-    pub const CUTOUT: u32 = 1 << 12;
-    pub const COVERAGE: u32 = 1 << 13;
-    pub const BLEND: u32 = 1 << 14;
-    pub const TWO_SIDED: u32 = 1 << 15;
+    super::shared! {
+        pub fn declare as FEATURE;
+        pub const SHADOWS: u32 = 1 << 0;
+        pub const SOFT_SHADOWS: u32 = 1 << 1;
+        pub const GLOW: u32 = 1 << 2;
+        pub const VERTEX_COLORS: u32 = 1 << 3;
+        pub const COLOR_MAP: u32 = 1 << 4;
+        pub const NORMAL_MAP: u32 = 1 << 5;
+        pub const OTHER_MAPS: u32 = 1 << 6;
+        pub const PIXEL_PAINT: u32 = 1 << 7;
+        pub const VERTEX_PAINT: u32 = 1 << 8;
+        pub const PIXEL_BUMP: u32 = 1 << 9;
+        pub const VERTEX_BUMP: u32 = 1 << 10;
+        pub const CHEQUER: u32 = 1 << 11;
+        pub const CUTOUT: u32 = 1 << 12;
+        pub const COVERAGE: u32 = 1 << 13;
+        pub const BLEND: u32 = 1 << 14;
+        pub const TWO_SIDED: u32 = 1 << 15;
+    }
 
     pub const MAPS: u32 = COLOR_MAP | NORMAL_MAP | OTHER_MAPS;
     pub const PAINT: u32 = PIXEL_PAINT | VERTEX_PAINT;
@@ -47,6 +60,61 @@ pub(crate) mod feature {
     pub const MATERIAL: u32 = GLOW | MAPS | PAINT | BUMP | CUTOUT;
     /// Those that do no harm to a surface that did not ask for them.
     pub const HARMLESS: u32 = SHADOWS | SOFT_SHADOWS | GLOW | MAPS;
+}
+
+shared! {
+    /// The shaders' specialisation constants. A driver drops the code that they rule out.
+    #[derive(Clone, Copy, Pod, Zeroable)]
+    struct Specialization {
+        form_shape: u32,
+        form_stack: u32,
+        technique: u32,
+        features: u32,
+    }
+}
+
+shared! {
+    /// The push constants of a pass.
+    #[derive(Clone, Copy, Pod, Zeroable)]
+    pub struct EyeConstants {
+        /// 1 when the right eye has a pass of its own.
+        pub first_eye: u32,
+    }
+}
+
+shared! {
+    /// The push constants of `shaders/overlay.*`. Each flag is 0 or 1.
+    #[derive(Clone, Copy, Pod, Zeroable)]
+    pub struct OverlayConstants {
+        /// The window, in the units of the vertices.
+        pub size: Vec2,
+        /// Whether sampling the texture gives linear light.
+        pub texture_is_srgb: u32,
+        /// Whether writing to the target encodes.
+        pub target_is_srgb: u32,
+    }
+}
+
+shared! {
+    fn declare_sets;
+    /// The descriptor set of each [`FrameBinding`].
+    pub const FRAME_SET: u32 = 0;
+    /// The descriptor set of a material's images, or of the glyph atlas.
+    pub const MAPS_SET: u32 = 1;
+}
+
+shared! {
+    /// What all the draws of a frame read.
+    #[derive(Clone, Copy, Debug)]
+    pub enum FrameBinding as BINDING { Uniforms, ParameterRows, ShadowMap }
+}
+
+shared! {
+    fn declare_probe;
+    /// [`Technique::Probe`] gives each vertex this many pixels, one under another.
+    pub const PROBE_FIELDS: usize = 7;
+    /// It draws this many vertices side by side.
+    pub const PROBE_WIDTH: usize = 1024;
 }
 
 /// Which sides of its triangles a surface shows.
@@ -89,6 +157,13 @@ impl PipelineKey {
             mirrored: false,
             program: 0,
         }
+    }
+
+    /// The values of the specialisation constants, by id.
+    pub fn constants(self) -> [u32; 4] {
+        let Self { variant, technique, features, .. } = self;
+        let (form_shape, form_stack, technique) = (variant.shape, variant.stack, technique as u32);
+        bytemuck::cast(Specialization { form_shape, form_stack, technique, features })
     }
 
     pub fn has(self, features: u32) -> bool {

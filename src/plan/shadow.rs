@@ -1,6 +1,7 @@
 //! Fits the sun's one shadow map around whatever casts shadows near the viewer.
 
-use crate::geometry::{Bounds, across};
+use crate::geometry::Bounds;
+use crate::geometry::vector::perpendicular;
 use glam::{Affine3A, Mat3A, Mat4, Vec3, Vec3Swizzles};
 
 /// Shadows reach at least this far from the viewer, in metres.
@@ -20,7 +21,7 @@ pub(super) struct Casters {
 impl Casters {
     pub fn new(to_sun: Vec3, viewer: Vec3) -> Self {
         let z = to_sun.normalize_or(Vec3::Y);
-        let x = across(z, Vec3::X);
+        let x = perpendicular(z, Vec3::X);
         let matrix3 = Mat3A::from_cols(x.into(), z.cross(x).into(), z.into()).transpose();
         let sun_from_world = Affine3A { matrix3, ..Affine3A::IDENTITY };
         Self { sun_from_world, viewer, bounds: Bounds::EMPTY, nearest: f32::INFINITY }

@@ -1,26 +1,37 @@
 //! Names the images of a material.
 
 use crate::document::{Appearance, Texture, Wrap};
+use crate::geometry::interface::shared;
 use std::sync::Arc;
 
-/// Which of a material's five images hold sRGB colours, in the order of `surface/fragment.glsl`.
-pub const SRGB: [bool; 5] = [true, false, false, false, true];
-pub const NORMAL_SLOT: usize = 1;
+shared! {
+    /// The images that a material may have, by their bindings.
+    #[derive(Clone, Copy, Debug)]
+    pub enum Map as MAP { Color, Normal, MetallicRoughness, Occlusion, Emission }
+}
+
+/// Which of a material's images hold sRGB colours.
+pub const SRGB: [bool; Map::ALL.len()] = {
+    let mut srgb = [false; _];
+    (srgb[Map::Color as usize], srgb[Map::Emission as usize]) = (true, true);
+    srgb
+};
+pub const NORMAL_SLOT: usize = Map::Normal as usize;
 
 /// The images that a material has.
-pub fn slots(appearance: &Appearance) -> [Option<&Texture>; 5] {
-    [
-        appearance.color_texture.as_ref(),
-        appearance.normal_texture.as_ref(),
-        appearance.metallic_roughness_texture.as_ref(),
-        appearance.occlusion_texture.as_ref(),
-        appearance.emission_texture.as_ref(),
-    ]
+pub fn slots(appearance: &Appearance) -> [Option<&Texture>; Map::ALL.len()] {
+    Map::ALL.map(|map| match map {
+        Map::Color => appearance.color_texture.as_ref(),
+        Map::Normal => appearance.normal_texture.as_ref(),
+        Map::MetallicRoughness => appearance.metallic_roughness_texture.as_ref(),
+        Map::Occlusion => appearance.occlusion_texture.as_ref(),
+        Map::Emission => appearance.emission_texture.as_ref(),
+    })
 }
 
 /// Names a material's images, by the addresses of their `Arc`s, and how they are sampled.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct TextureSetKey([Option<(usize, [Wrap; 2], bool)>; 5]);
+pub struct TextureSetKey([Option<(usize, [Wrap; 2], bool)>; Map::ALL.len()]);
 
 impl TextureSetKey {
     pub fn of(appearance: &Appearance) -> Self {

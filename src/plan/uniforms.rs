@@ -1,9 +1,10 @@
-//! The numbers that hold for a whole frame. Twin: `Frame` in `shaders/frame.glsl`.
+//! The numbers that hold for a whole frame.
 
 use super::Eye;
 use super::frustum::Frustum;
 use super::shadow::ShadowFit;
 use crate::document::Settings;
+use crate::geometry::interface::shared;
 use bytemuck::{Pod, Zeroable};
 use glam::{Mat4, UVec2, Vec2, Vec3, Vec4};
 
@@ -13,29 +14,34 @@ const SKY: f32 = 1.3;
 /// Eyes discount the colour of ambient light; undiluted, a clear sky would dye shadows deep blue.
 const SKY_SATURATION: f32 = 0.45;
 
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub struct Uniforms {
-    clip_from_world: [Mat4; 2],
-    ray_from_clip: [Mat4; 2],
-    shadow_from_world: Mat4,
-    pub viewport: Vec2,
-    near: f32,
-    line_width: f32,
-    to_sun: Vec3,
-    shadow_texel: f32,
-    sunlight: Vec3,
-    shadow_bias: f32,
-    sky_top: Vec3,
-    sky_strength: f32,
-    sky_horizon: Vec3,
-    shadow_size: f32,
-    ground: Vec3,
-    pixel_angle: f32,
-    floor_color: Vec3,
-    floor_grid: f32,
-    haze: Vec4,
-    ambient: [Vec4; 3],
+shared! {
+    /// `frame` in the shaders, laid out by the rules of std140.
+    #[derive(Clone, Copy, Pod, Zeroable)]
+    pub struct Uniforms {
+        clip_from_world: [Mat4; 2],
+        /// The last column is the eye.
+        ray_from_clip: [Mat4; 2],
+        shadow_from_world: Mat4,
+        pub viewport: Vec2,
+        near: f32,
+        line_width: f32,
+        to_sun: Vec3,
+        /// In metres, or 0 when there is no shadow map.
+        shadow_texel: f32,
+        sunlight: Vec3,
+        shadow_bias: f32,
+        sky_top: Vec3,
+        sky_strength: f32,
+        sky_horizon: Vec3,
+        shadow_size: f32,
+        /// The light that the floor sends back.
+        ground: Vec3,
+        pixel_angle: f32,
+        floor_color: Vec3,
+        floor_grid: f32,
+        haze: Vec4,
+        ambient: [Vec4; 3],
+    }
 }
 
 impl Uniforms {

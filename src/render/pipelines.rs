@@ -2,17 +2,16 @@
 
 use super::Error;
 use super::pending::Pending;
-use crate::geometry::Vertex;
 use crate::glsl::Program;
 use crate::gpu::vk::{CullModeFlags, Format, PrimitiveTopology};
 use crate::gpu::{self, BindingLayout, Gpu, Pass, PassDesc, Pipeline, PipelineDesc, Slot};
 use crate::jobs::Jobs;
-use crate::plan::instance::{Instance, Quad, Segment};
-use crate::plan::pipeline::{Faces, PipelineKey, ShaderVariant};
+use crate::plan::pipeline::{self, BufferLayout, EyeConstants};
+use crate::plan::pipeline::{FRAME_SET, Faces, FrameBinding, MAPS_SET, PipelineKey, ShaderVariant};
 use crate::plan::state::{Blend, Depth, Fragment, Shaders, Topology};
+use crate::plan::textures::Map;
 use crate::profile::zone;
 use rustc_hash::FxHashMap;
-use std::mem::offset_of;
 use std::sync::Arc;
 
 macro_rules! spirv {
@@ -20,10 +19,6 @@ macro_rules! spirv {
         include_bytes!(concat!("../../shaders/spirv/", $name, ".spv")).as_slice()
     };
 }
-
-const VEC2: Format = Format::R32G32_SFLOAT;
-const VEC3: Format = Format::R32G32B32_SFLOAT;
-const VEC4: Format = Format::R32G32B32A32_SFLOAT;
 
 /// The two descriptor sets that every pipeline has.
 #[derive(Clone)]
@@ -36,9 +31,14 @@ pub(super) struct Layouts {
 
 impl Layouts {
     pub fn new(gpu: &Gpu) -> Result<Self, Error> {
+        let frame = FrameBinding::ALL.map(|binding| match binding {
+            FrameBinding::Uniforms => Slot::Uniform,
+            FrameBinding::ParameterRows => Slot::Texels,
+            FrameBinding::ShadowMap => Slot::Texture,
+        });
         Ok(Self {
-            frame: BindingLayout::new(gpu, &[Slot::Uniform, Slot::Texels, Slot::Texture])?,
-            maps: BindingLayout::new(gpu, &[Slot::Texture; 5])?,
+            frame: BindingLayout::new(gpu, &frame)?,
+            maps: BindingLayout::new(gpu, &[Slot::Texture; Map::ALL.len()])?,
         })
     }
 }
@@ -90,10 +90,20 @@ pub(super) fn compile(
 ) -> Result<Pipeline, Error> {
     zone!("compile a pipeline");
     let state = key.state();
+    let [vertex, fragment] = stages(state.shaders, program);
+    let [vertices, instances] = state.shaders.inputs();
+    let mut sets = [&layouts.frame; 2];
+    (sets[FRAME_SET as usize], sets[MAPS_SET as usize]) = (&layouts.frame, &layouts.maps);
     let desc = PipelineDesc {
-        constants: &[key.variant.shape, key.variant.stack, key.technique as u32, key.features],
-        layouts: &[&layouts.frame, &layouts.maps],
-        push_bytes: 4,
+        vertex,
+        fragment,
+        constants: &key.constants(),
+        layouts: &sets,
+        push_bytes: size_of::<EyeConstants>() as u32,
+        stride: vertices.stride,
+        attributes: &vertices.in_vulkan(),
+        instance_stride: instances.stride,
+        instance_attributes: &instances.in_vulkan(),
         topology: Some(match state.topology {
             Topology::Points => PrimitiveTopology::POINT_LIST,
             Topology::Lines => PrimitiveTopology::LINE_LIST,
@@ -117,76 +127,53 @@ pub(super) fn compile(
             Depth::TestAndWrite => gpu::Depth::Write,
         },
         depth_bias: [0.0, state.slope_bias],
-        ..stages(state.shaders, program)
     };
     Pipeline::new(pass, &desc)
 }
 
-/// The SPIR-V, and what it reads for each vertex and instance.
-fn stages(shaders: Shaders, program: Option<&Program>) -> PipelineDesc<'_> {
-    match shaders {
-        Shaders::Surface(variant, fragment) => surface(variant, fragment, program),
-        Shaders::Backdrop => PipelineDesc {
-            vertex: spirv!("backdrop.vert"),
-            fragment: spirv!("backdrop.frag"),
-            ..PipelineDesc::default()
-        },
-        Shaders::Line => PipelineDesc {
-            vertex: spirv!("line.vert"),
-            fragment: spirv!("line.frag"),
-            instance_stride: size_of::<Segment>() as u32,
-            instance_attributes: &[(VEC3, 0), (VEC3, 12), (VEC4, 24)],
-            ..PipelineDesc::default()
-        },
-        Shaders::Text => PipelineDesc {
-            vertex: spirv!("text.vert"),
-            fragment: spirv!("text.frag"),
-            instance_stride: size_of::<Quad>() as u32,
-            instance_attributes: &[(VEC3, 0), (VEC3, 12), (VEC3, 24), (VEC4, 36), (VEC4, 52)],
-            ..PipelineDesc::default()
-        },
+impl BufferLayout {
+    /// The format and offset of each attribute.
+    pub(crate) fn in_vulkan(&self) -> Vec<(Format, u32)> {
+        let convert = |format| match format {
+            pipeline::Format::Float32 => Format::R32_SFLOAT,
+            pipeline::Format::Float32x2 => Format::R32G32_SFLOAT,
+            pipeline::Format::Float32x3 => Format::R32G32B32_SFLOAT,
+            pipeline::Format::Float32x4 => Format::R32G32B32A32_SFLOAT,
+            pipeline::Format::Uint32 => Format::R32_UINT,
+            pipeline::Format::Uint32x2 => Format::R32G32_UINT,
+            pipeline::Format::Unorm8x4 => Format::R8G8B8A8_UNORM,
+            pipeline::Format::Unorm16x4 => Format::R16G16B16A16_UNORM,
+        };
+        self.attributes.iter().map(|&(format, offset)| (convert(format), offset)).collect()
     }
 }
 
-fn surface(
-    variant: ShaderVariant,
-    fragment: Fragment,
-    program: Option<&Program>,
-) -> PipelineDesc<'_> {
-    const ATTRIBUTES: [(Format, u32); 6] = [
-        (VEC3, offset_of!(Vertex, position) as u32),
-        (VEC3, offset_of!(Vertex, normal) as u32),
-        (VEC2, offset_of!(Vertex, uv) as u32),
-        (VEC3, offset_of!(Vertex, du) as u32),
-        (VEC3, offset_of!(Vertex, dv) as u32),
-        (Format::R16G16B16A16_UNORM, offset_of!(Vertex, color) as u32),
-    ];
-    let (vertex, own) = match variant {
-        ShaderVariant::Bare => (spirv!("bare.vert"), spirv!("bare.frag")),
-        ShaderVariant::Plain => (spirv!("plain.vert"), spirv!("plain.frag")),
-        ShaderVariant::Full => (
+/// The SPIR-V of the vertex shader and of the fragment shader.
+fn stages(shaders: Shaders, program: Option<&Program>) -> [&[u8]; 2] {
+    match shaders {
+        Shaders::Surface(variant, fragment) => {
+            let [vertex, own] = surface(variant, program);
+            let fragment = match fragment {
+                Fragment::Own => own,
+                Fragment::None => &[],
+                Fragment::Cutout => spirv!("cutout.frag"),
+                Fragment::Probe => spirv!("probe.frag"),
+            };
+            [vertex, fragment]
+        }
+        Shaders::Backdrop => [spirv!("backdrop.vert"), spirv!("backdrop.frag")],
+        Shaders::Line => [spirv!("line.vert"), spirv!("line.frag")],
+        Shaders::Text => [spirv!("text.vert"), spirv!("text.frag")],
+    }
+}
+
+fn surface(variant: ShaderVariant, program: Option<&Program>) -> [&[u8]; 2] {
+    match variant {
+        ShaderVariant::Bare => [spirv!("bare.vert"), spirv!("bare.frag")],
+        ShaderVariant::Plain => [spirv!("plain.vert"), spirv!("plain.frag")],
+        ShaderVariant::Full => [
             program.and_then(Program::vertex).unwrap_or(spirv!("surface.vert")),
             program.and_then(Program::fragment).unwrap_or(spirv!("surface.frag")),
-        ),
-    };
-    PipelineDesc {
-        vertex,
-        fragment: match fragment {
-            Fragment::Own => own,
-            Fragment::None => &[],
-            Fragment::Cutout => spirv!("cutout.frag"),
-            Fragment::Probe => spirv!("probe.frag"),
-        },
-        stride: size_of::<Vertex>() as u32,
-        attributes: &ATTRIBUTES,
-        instance_stride: size_of::<Instance>() as u32,
-        instance_attributes: &[
-            (VEC4, 0),
-            (VEC4, 16),
-            (VEC4, 32),
-            (VEC4, 48),
-            (Format::R32G32_UINT, 64),
         ],
-        ..PipelineDesc::default()
     }
 }

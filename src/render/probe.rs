@@ -12,6 +12,7 @@ use crate::gpu::{Pass, PassDesc, Pipeline, Use};
 use crate::plan::Uniforms;
 use crate::plan::instance::Instance;
 use crate::plan::material::{self, FrameFeatures};
+use crate::plan::pipeline::{EyeConstants, FRAME_SET, PROBE_FIELDS, PROBE_WIDTH};
 use crate::plan::pipeline::{PipelineKey, Technique, feature};
 use crate::plan::rows::ParameterRows;
 use crate::scene::Item;
@@ -21,11 +22,8 @@ use glam::{Affine3A, UVec2, Vec2, Vec3, Vec4};
 use std::collections::HashMap;
 use std::sync::Arc;
 
-/// Each vertex gets this many pixels, one under another. Twin: `shaders/surface/varyings.glsl`.
-const FIELDS: usize = 7;
-const WIDTH: usize = 1024;
 /// Keeps the image within the 4,096 rows that every GPU allows.
-const MOST_AT_ONCE: usize = 512 * WIDTH;
+const MOST_AT_ONCE: usize = 512 * PROBE_WIDTH;
 const FORMAT: Format = Format::R32G32B32A32_SFLOAT;
 
 /// What the vertex shader made of one vertex.
@@ -79,8 +77,9 @@ impl Probe {
         for given in given.chunks(MOST_AT_ONCE) {
             let pixels = self.draw(item, given, time)?;
             all.extend(given.iter().enumerate().map(|(index, given)| {
-                let first = index / WIDTH * WIDTH * FIELDS + index % WIDTH;
-                let fields: [Vec4; FIELDS] = std::array::from_fn(|it| pixels[first + it * WIDTH]);
+                let first = index / PROBE_WIDTH * PROBE_WIDTH * PROBE_FIELDS + index % PROBE_WIDTH;
+                let fields: [Vec4; PROBE_FIELDS] =
+                    std::array::from_fn(|it| pixels[first + it * PROBE_WIDTH]);
                 let [position, normal, du, dv, rest_position, _, bump_slope] =
                     fields.map(Vec4::truncate);
                 let uv = Vec2::new(fields[0].w, fields[1].w);
@@ -111,7 +110,10 @@ impl Probe {
         }
         let mut recorder = self.commands.record()?;
         let gpu = recorder.gpu().clone();
-        let size = UVec2::new(WIDTH as u32, (vertices.len().div_ceil(WIDTH) * FIELDS) as u32);
+        let size = UVec2::new(
+            PROBE_WIDTH as u32,
+            (vertices.len().div_ceil(PROBE_WIDTH) * PROBE_FIELDS) as u32,
+        );
         let usage = ImageUsageFlags::COLOR_ATTACHMENT | ImageUsageFlags::TRANSFER_SRC;
         let image = Image::new(&gpu, ImageDesc::new(size, FORMAT, usage))?;
         let count = size.element_product() as usize;
@@ -121,22 +123,23 @@ impl Probe {
             (ParameterRows::new(capabilities(&gpu).page_rows), Uniforms::zeroed());
         rows.restart(time, &[]);
         uniforms.viewport = size.as_vec2();
-        let address = rows.add(item.form.records(), item, pipeline).ok_or(Error::OutOfMemory)?;
+        let address =
+            rows.add(item.form.parameter_rows(), item, pipeline).ok_or(Error::OutOfMemory)?;
         let (world_from_object, color) = (rows_of(&item.world_from_object), item.color().into());
         self.buffers
             .instances
-            .write(0, &[Instance { world_from_object, color, rows: address.rows }; FIELDS]);
+            .write(0, &[Instance { world_from_object, color, rows: address.rows }; PROBE_FIELDS]);
         self.buffers.fill(&self.layouts.frame, &uniforms, rows.pages(&[]), &self.shadow_map)?;
         self.shadow_map.make_readable(&mut recorder, false);
         // A vertex that is never drawn must not pass for one at the origin.
         let mut drawing =
             recorder.draw_into(&Framebuffer::new(&self.pass, &[&image])?, [f32::NAN; 4]);
         drawing.pipeline(&self.pipelines[&pipeline]);
-        drawing.bind(0, self.buffers.bindings(address.page));
-        drawing.push(&0u32);
+        drawing.bind(FRAME_SET, self.buffers.bindings(address.page));
+        drawing.push(&EyeConstants { first_eye: 0 });
         drawing.vertices(&Buffer::holding(&gpu, vertices, BufferUsageFlags::VERTEX_BUFFER)?, 0);
         drawing.instances(&self.buffers.instances, 0);
-        drawing.draw(0..vertices.len() as u32, 0..FIELDS as u32);
+        drawing.draw(0..vertices.len() as u32, 0..PROBE_FIELDS as u32);
         drop(drawing);
         recorder.barrier(&image, Use::Color, Use::Source);
         recorder.download(&image, image.layer(0), &pixels);

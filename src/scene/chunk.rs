@@ -125,7 +125,7 @@ impl InstanceChunk {
         };
         self.latest = Some((key, item));
         drawables.push(Drawable::new(form, placed, color, item, rows.len() as u32));
-        rows.extend_from_slice(form.records());
+        rows.extend_from_slice(form.parameter_rows());
     }
 }
 
@@ -182,7 +182,7 @@ impl<'a> Drawables<'a> {
     pub fn rows_of(self, index: u32) -> &'a [Vec4] {
         let ((item, drawable), Packed { drawables, rows, .. }) = (self.get(index), self.packed);
         if rows.is_empty() {
-            return item.form.records();
+            return item.form.parameter_rows();
         }
         let end = drawables.get(index as usize + 1).map_or(rows.len(), |next| next.row as usize);
         &rows[drawable.row as usize..end]

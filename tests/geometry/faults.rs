@@ -4,7 +4,7 @@ use crate::cases::degrees;
 use crate::cases::random::Random;
 use crate::measure::{assert_near, drawn, form, is_watertight, moved};
 use lissom::geometry::*;
-use lissom::glam::{Vec2, Vec3};
+use lissom::glam::{Quat, Vec2, Vec3};
 
 /// Nine points of a trefoil knot.
 fn knot() -> Vec<Vec3> {
@@ -37,7 +37,7 @@ fn a_closed_loop_has_no_seam_and_spreads_its_twist_evenly() {
     assert!(twist.abs() > 20.0, "this loop leaves only {twist}°");
     assert_eq!(frames[0], frames[800]);
     for &[(_, x, tangent, _), (_, next_x, next_tangent, _)] in frames.array_windows() {
-        let carried = swing(tangent, next_tangent, x) * x;
+        let carried = Quat::from_rotation_arc(tangent, next_tangent) * x;
         let roll = carried.cross(next_x).dot(next_tangent).asin().to_degrees();
         assert!((roll - twist / 800.0).abs() < 0.003, "{roll}° of {twist}°");
     }

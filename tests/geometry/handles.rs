@@ -58,7 +58,12 @@ fn every_handle_stays_in_the_hand_and_changes_the_form() {
             let mut drags = tries.filter_map(|by| Some((dragged(&object, &held, by)?, by)));
             let (after, by) = drags.next().unwrap_or_else(|| panic!("{} is stuck", held.param));
             assert_near(handle(&after, &held.param).position, held.position + by, 1e-5);
-            assert_ne!(form_of(&after).records(), form_of(&object).records(), "{}", held.param);
+            assert_ne!(
+                form_of(&after).parameter_rows(),
+                form_of(&object).parameter_rows(),
+                "{}",
+                held.param
+            );
         }
     }
 }

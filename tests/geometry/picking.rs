@@ -52,9 +52,10 @@ fn a_ray_meets_a_deformed_model_where_every_triangle_says() {
 #[test]
 fn every_drawn_face_of_a_generated_shape_is_near_what_is_picked() {
     let (mut rays, mut hits) = (0, 0);
+    let kinds = DeformerKind::built_in_keys();
     for (seed, key) in (0..104).zip(SHAPES.iter().cycle()) {
         let mut random = Random::ordinary(seed);
-        let (shape, kind) = (random.shape(key), DeformerKind::built_in_keys()[seed as usize % 13]);
+        let (shape, kind) = (random.shape(key), kinds[seed as usize % kinds.len()]);
         let form = form(shape.generated().unwrap(), &[plain(kind)]);
         let size = form.rest_bounds().size().length();
         let (mesh, slack) = (drawn(&form, size / 500.0), size / 100.0);

@@ -24,7 +24,9 @@ fn check_shapes(random: fn(u64) -> Random, depths: &[usize]) {
         let depth = random.choose(depths);
         let (shape, stack) = (random.shape(key), random.stack(depth));
         let form = Form::new(Source::Generated(shape.generated().unwrap()), &stack, 1e6);
-        assert!(form.records().iter().all(|row| row.is_finite()) || stack.iter().any(has_bits));
+        assert!(
+            form.parameter_rows().iter().all(|row| row.is_finite()) || stack.iter().any(has_bits)
+        );
         let template = form.grid(form.rest_bounds().size().length() / 40.0).unwrap().template();
         for given in template.vertices.iter().step_by(template.vertices.len().div_ceil(100)) {
             assert_sound(&form, given, &(seed, &shape, &stack));
@@ -126,7 +128,7 @@ fn rebuilding_a_form_gives_a_new_one_and_allocates_nothing() {
         let counted = allocation_counter::measure(|| reused.build(source, &stack, 1.0));
         assert_eq!(counted.count_total, 0, "{shape:?} {stack:?}");
         let new = Form::new(source, &stack, 1.0);
-        let bits = |form: &Form| bytemuck::cast_slice::<_, u32>(form.records()).to_vec();
+        let bits = |form: &Form| bytemuck::cast_slice::<_, u32>(form.parameter_rows()).to_vec();
         assert_eq!((bits(&reused), reused.bounds()), (bits(&new), new.bounds()));
     }
 }
@@ -134,5 +136,5 @@ fn rebuilding_a_form_gives_a_new_one_and_allocates_nothing() {
 #[test]
 fn a_tube_in_the_fixed_frame_is_five_rows() {
     let tube = Tube::default().frame(Frame::Fixed);
-    assert_eq!(form(&tube, &[]).records().len(), 5);
+    assert_eq!(form(&tube, &[]).parameter_rows().len(), 5);
 }

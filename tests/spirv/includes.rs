@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 pub fn generated() -> Vec<(PathBuf, String)> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("shaders/generated");
     let includes = lissom::geometry::glsl_includes().into_iter();
+    #[cfg(feature = "scene")]
+    let includes = includes.chain(lissom::plan::pipeline::glsl_includes());
     includes.map(|(name, text)| (folder.join(name), text)).collect()
 }
 

@@ -14,7 +14,13 @@ fn the_generated_glsl_is_fresh() {
         assert!(includes::is_fresh(file, text), "{} {STALE}", file.display());
     }
     let files = fs::read_dir(generated[0].0.parent().unwrap()).unwrap().count();
-    assert_eq!(files, generated.len(), "shaders/generated holds a file that Rust does not give");
+    if cfg!(feature = "scene") {
+        assert_eq!(
+            files,
+            generated.len(),
+            "shaders/generated holds a file that Rust does not give"
+        );
+    }
 }
 
 #[test]

@@ -217,7 +217,7 @@ impl Deformer {
     pub const MOST: usize = 32;
 
     /// A deformer, by its key, that stands at the foot of a shape and has its start values.
-    #[allow(dead_code, reason = "only the panel asks, and it is a feature")]
+    #[cfg_attr(not(feature = "core"), allow(dead_code, reason = "only the panel asks"))]
     pub(crate) fn fitted(key: &str, rest: Bounds) -> Option<Self> {
         let (mut kind, shape) = (DeformerKind::named(key)?, rest.extent());
         start_required(kind.part_mut(key)?, shape);

@@ -10,8 +10,8 @@ use super::deform::stack::{self, Summary};
 use super::rail::Cubic;
 use super::shape::{ShapeKind, Surface, pack_scaled};
 use super::tessellation::{Detail, Grid, Purpose};
-use super::vector::unit_or;
-use super::{Bounds, Deformer, Generated, Mesh, Vertex, across};
+use super::vector::{perpendicular, unit_or};
+use super::{Bounds, Deformer, Generated, Mesh, Vertex};
 use glam::{Vec3, Vec4};
 
 /// What a stack deforms.
@@ -44,7 +44,7 @@ impl<'a, T: Generated> From<&'a T> for Source<'a> {
     }
 }
 
-/// The values of the vertex shader's specialisation constants 0 and 1.
+/// The values of the vertex shader's specialisation constants `FORM_SHAPE` and `FORM_STACK`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 #[doc(hidden)]
 pub struct Variant {
@@ -166,8 +166,13 @@ impl Form {
     /// Its parameter rows. Offsets within them count from the first.
     #[inline]
     #[doc(hidden)]
-    pub fn records(&self) -> &[Vec4] {
+    pub fn parameter_rows(&self) -> &[Vec4] {
         &self.rows
+    }
+
+    #[doc(hidden)]
+    pub fn records(&self) -> &[Vec4] {
+        self.parameter_rows()
     }
 
     /// Which parts of the vertex shader it needs.
@@ -306,7 +311,7 @@ impl Form {
             let rest = Vertex { du, dv, ..Vertex::new(position, unit_or(du.cross(dv), Vec3::Z)) };
             let moved = stack::apply(self.steps(), &rest);
             let tangent = unit_or(moved.dv, unit_or(moved.normal.cross(moved.du), Vec3::Y));
-            let x = across(tangent, moved.du);
+            let x = perpendicular(tangent, moved.du);
             Some((moved.position, x, tangent, x.cross(tangent)))
         };
         (0..count).map_while(frame)

@@ -4,30 +4,40 @@
 //! `cargo run --example spirv --features glsl` saves those in `shaders/generated`, and a test fails
 //! while they are stale. Names are the same on both sides, so one search finds every use.
 
+mod layout;
+
+#[cfg(feature = "scene")]
+pub use layout::{BufferLayout, Format};
+pub(crate) use layout::{Layout, Member, Typed};
+
 use std::fmt::{Debug, Display, Write};
 
-/// Declares constants, or an enum, for Rust and GLSL alike.
+/// Declares constants, an enum or a struct, for Rust and GLSL alike.
 ///
 /// ```text
 /// shared! {
-///     pub fn declare;
+///     pub fn declare;                       // Writes the constants. `declare as RAIL` adds a prefix.
 ///     const CUBIC_ROWS: usize = 4;          // const uint CUBIC_ROWS = 4u;
 /// }
 /// shared! {
 ///     enum ShapeKind as SHAPE { PlainTube } // const uint SHAPE_PLAIN_TUBE = 0u;
 /// }
+/// shared! {
+///     struct Segment { color: [f32; 4] }    // layout(location = 0) in vec4 color;
+/// }
 /// ```
 ///
-/// The first is written by the function that it names, and the second by `ShapeKind::declare`.
+/// An enum gets `ALL` and `declare`. A struct is `repr(C)`, and gets a [`Layout`].
 macro_rules! shared {
     (
-        $declare_vis:vis fn $declare:ident;
+        $declare_vis:vis fn $declare:ident $(as $prefix:ident)?;
         $( $(#[$meta:meta])* $vis:vis const $name:ident: $type:ty = $value:expr; )*
     ) => {
         $( $(#[$meta])* $vis const $name: $type = $value; )*
 
         $declare_vis fn $declare(glsl: &mut $crate::geometry::interface::Include) {
-            $( glsl.constant(stringify!($name), $name); )*
+            let prefix = concat!($(stringify!($prefix), "_")?);
+            $( glsl.constant(&[prefix, stringify!($name)].concat(), $name); )*
         }
     };
 
@@ -41,11 +51,32 @@ macro_rules! shared {
         $vis enum $name { $( $(#[$variant_meta])* $variant $(= $number)?, )* }
 
         impl $name {
-            const ALL: &[Self] = &[$(Self::$variant),*];
+            pub(crate) const ALL: [Self; [$($name::$variant),*].len()] = [$(Self::$variant),*];
 
             pub(crate) fn declare(glsl: &mut $crate::geometry::interface::Include) {
-                glsl.variants(stringify!($prefix), Self::ALL, |variant| variant as u32);
+                glsl.variants(stringify!($prefix), &Self::ALL, |variant| variant as u32);
             }
+        }
+    };
+
+    (
+        $(#[$meta:meta])*
+        $vis:vis struct $name:ident {
+            $( $(#[$field_meta:meta])* $field_vis:vis $field:ident: $type:ty ),* $(,)?
+        }
+    ) => {
+        $(#[$meta])*
+        #[repr(C)]
+        $vis struct $name { $( $(#[$field_meta])* $field_vis $field: $type, )* }
+
+        impl $crate::geometry::interface::Layout for $name {
+            const MEMBERS: &[$crate::geometry::interface::Member] = &[$(
+                $crate::geometry::interface::Member {
+                    name: stringify!($field),
+                    glsl: <$type as $crate::geometry::interface::Typed>::TYPE,
+                    offset: std::mem::offset_of!(Self, $field),
+                }
+            ),*];
         }
     };
 }

@@ -1,7 +1,8 @@
 //! One cubic Bézier segment: the twin of `cubic.glsl`.
 
 use super::Section;
-use crate::geometry::{Bounds, across, vector::unit_or};
+use crate::geometry::Bounds;
+use crate::geometry::vector::{perpendicular, unit_or};
 use glam::{Vec3, Vec3A, Vec4};
 
 /// A cubic whose derivatives are in units of its size, so that no threshold depends on scale.
@@ -127,7 +128,7 @@ impl Cubic {
             let chord = from.velocity + middle * 4.0 + to.velocity;
             mirror(mirror(z, chord), to.tangent - mirror(from.tangent, chord))
         };
-        across(to.tangent, carried)
+        perpendicular(to.tangent, carried)
     }
 
     /// The section at a stop, with derivatives by t. Without a `carried` z axis, its frame is fixed.
@@ -138,7 +139,7 @@ impl Cubic {
         let (x, lean) = match carried {
             Some(z) => (tangent.cross(z), 0.0),
             None if sine >= 1e-4 => (tangent.cross(Vec3::Z) / sine, tangent.z / sine),
-            None => (across(tangent, Vec3::X), 0.0),
+            None => (perpendicular(tangent, Vec3::X), 0.0),
         };
         let z = x.cross(tangent);
         let turn = if regular { self.acceleration(stop.t) / speed } else { Vec3::ZERO };

@@ -23,7 +23,8 @@ pub(super) use cubic::{Cubic, Sweep};
 pub(super) use section::Section;
 
 use super::interface::shared;
-use super::{Frame, Path, PathKind, Spacing, across, swing, vector::unit_or};
+use super::vector::{perpendicular, shortest_arc, unit_or};
+use super::{Frame, Path, PathKind, Spacing};
 use glam::{Mat3, Vec2, Vec3, Vec4, Vec4Swizzles};
 
 shared! {
@@ -64,7 +65,10 @@ impl RailOptions {
     }
 
     fn first_x(&self, tangent: Vec3) -> Vec3 {
-        across(tangent, self.side.unwrap_or_else(|| swing(Vec3::Y, tangent, Vec3::Z) * Vec3::X))
+        perpendicular(
+            tangent,
+            self.side.unwrap_or_else(|| shortest_arc(Vec3::Y, tangent, Vec3::Z) * Vec3::X),
+        )
     }
 }
 

@@ -4,7 +4,8 @@
 //! of it. So a frame depends only on the points up to the next one, and a stroke can grow.
 
 use super::{JOINT_ROWS, RailBody, RailOptions, Sweep, leftover_twist};
-use crate::geometry::{Bounds, Frame, Path, across, swing};
+use crate::geometry::vector::{perpendicular, shortest_arc};
+use crate::geometry::{Bounds, Frame, Path};
 use glam::{Quat, Vec3, Vec4};
 
 /// How far a section may be stretched across a corner. A right angle needs √2.
@@ -76,20 +77,20 @@ fn transport(options: &RailOptions, joints: &mut [Joint], closed: bool) -> f32 {
     let bisects = closed && (last + heading).length() >= 1e-4;
     let first = if bisects { (last + heading).normalize() } else { heading };
     let first_x = options.first_x(first);
-    let mut x = swing(first, heading, first_x) * first_x;
+    let mut x = shortest_arc(first, heading, first_x) * first_x;
     let set = |joint: &mut Joint, x: Vec3, tangent: Vec3| {
         (joint[1], joint[2]) = (x.extend(0.0), tangent.extend(0.0));
     };
     set(&mut joints[0], first_x, first);
     for index in 1..segments {
         let next = direction(joints, index);
-        let whole = swing(heading, next, x);
+        let whole = shortest_arc(heading, next, x);
         let half = (whole + Quat::IDENTITY).normalize();
         set(&mut joints[index], half * x, half * heading);
-        (x, heading) = (across(next, whole * x), next);
+        (x, heading) = (perpendicular(next, whole * x), next);
     }
     set(&mut joints[segments], x, last);
-    if closed { leftover_twist(first, swing(last, first, x) * x, first_x) } else { 0.0 }
+    if closed { leftover_twist(first, shortest_arc(last, first, x) * x, first_x) } else { 0.0 }
 }
 
 /// Spreads the twist, and stretches each section so that a solid keeps its thickness at corners.
@@ -102,7 +103,7 @@ fn finish(options: &RailOptions, joints: &mut [Joint], twist: f32) {
         let x = match options.frame {
             Frame::Follow if twist == 0.0 => x,
             Frame::Follow => Quat::from_axis_angle(tangent, angle_per_metre * place.w) * x,
-            Frame::Fixed if tangent.truncate().length() < 1e-4 => across(tangent, Vec3::X),
+            Frame::Fixed if tangent.truncate().length() < 1e-4 => perpendicular(tangent, Vec3::X),
             Frame::Fixed => tangent.cross(Vec3::Z).normalize(),
         };
         let heading = direction(joints, index.min(segments - 1));

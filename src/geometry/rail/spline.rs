@@ -2,7 +2,8 @@
 
 use super::cubic::Stop;
 use super::{CUBIC_ROWS, Cubic, RailBody, RailOptions, Sweep, encode_octahedral, leftover_twist};
-use crate::geometry::{Bounds, Frame, Path, Spacing, across, swing, vector::unit_or};
+use crate::geometry::vector::{perpendicular, shortest_arc, unit_or};
+use crate::geometry::{Bounds, Frame, Path, Spacing};
 use glam::{Vec3, Vec4};
 
 pub(super) fn pack(options: &RailOptions, path: &Path, rows: &mut Vec<Vec4>) -> RailBody {
@@ -100,7 +101,7 @@ impl TableBuilder<'_> {
     }
 
     fn turn_corner(&mut self, from: Vec3, to: Vec3) {
-        self.z = across(to, swing(from, to, self.z) * self.z);
+        self.z = perpendicular(to, shortest_arc(from, to, self.z) * self.z);
     }
 
     /// Takes a step, in halves wherever the tangent turns too far.

@@ -3,7 +3,8 @@
 use super::{Generated, Packed, ShapeKind, Surface};
 use crate::geometry::rail::{Rail, RailOptions};
 use crate::geometry::tessellation::{GridVertex, Layout, LodRequirement, POLE, Tessellation};
-use crate::geometry::{Frame, Handle, Path, Spacing, Vertex, across};
+use crate::geometry::vector::perpendicular;
+use crate::geometry::{Frame, Handle, Path, Spacing, Vertex};
 use crate::parameter::parameters;
 use glam::{Mat3, Vec2, Vec3, Vec4};
 
@@ -74,7 +75,7 @@ pub(super) fn vertex(rows: &[Vec4], given: &Vertex) -> Vertex {
     let section = rail.section(t);
     Vertex {
         position: section.point((grid.u - 0.5) * width, 0.0),
-        normal: across(section.tangent, section.z),
+        normal: perpendicular(section.tangent, section.z),
         uv: Vec2::new(grid.u, section.distance),
         du: section.x * width.max(POLE),
         dv: section.tangent * rail.length.max(POLE),

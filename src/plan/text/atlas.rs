@@ -1,11 +1,12 @@
 //! Packs the fields of all glyphs in view into one square image, in rows.
 
-use super::field::Field;
+use super::field::{Field, SPREAD};
+use crate::geometry::interface::Include;
 use glam::UVec2;
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
-/// In texels of one byte. Twin: `ATLAS_SIZE` in `shaders/text.frag`.
+/// In texels of one byte.
 pub const ATLAS_SIZE: u32 = 2048;
 
 /// A distance field, and its place in the atlas.
@@ -17,6 +18,12 @@ pub struct Glyph {
 }
 
 impl Glyph {
+    /// What `shaders/text.frag` must know to read one.
+    pub(crate) fn declare(glsl: &mut Include) {
+        glsl.constant("ATLAS_SIZE", ATLAS_SIZE);
+        glsl.constant("SPREAD", SPREAD);
+    }
+
     pub fn size(&self) -> UVec2 {
         self.field.size
     }

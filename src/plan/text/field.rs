@@ -6,7 +6,7 @@ use glam::{UVec2, Vec2};
 /// Texels in an em.
 pub(super) const EM: f32 = 64.0;
 /// How many texels the field reaches to each side of the outline.
-const SPREAD: f32 = 8.0;
+pub(super) const SPREAD: f32 = 8.0;
 /// Outlines are cut into straight pieces no longer than this, in texels.
 const PIECE: f32 = 1.5;
 /// A field wider than this, which only a strange font has, is left out.

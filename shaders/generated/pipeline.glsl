@@ -1,0 +1,49 @@
+// Generated from Rust by `cargo run --example spirv --features glsl`. Do not edit.
+#ifndef GENERATED_PIPELINE_GLSL
+#define GENERATED_PIPELINE_GLSL
+
+layout(constant_id = 0) const uint FORM_SHAPE = 0;
+layout(constant_id = 1) const uint FORM_STACK = 0;
+layout(constant_id = 2) const uint TECHNIQUE = 0;
+layout(constant_id = 3) const uint FEATURES = 0;
+
+const uint TECHNIQUE_PHYSICAL = 0u;
+const uint TECHNIQUE_SIMPLE = 1u;
+const uint TECHNIQUE_UNLIT = 2u;
+const uint TECHNIQUE_GHOST = 3u;
+const uint TECHNIQUE_FAINT = 4u;
+const uint TECHNIQUE_WIRE = 5u;
+const uint TECHNIQUE_SHADOW = 6u;
+const uint TECHNIQUE_PROBE = 7u;
+const uint TECHNIQUE_SKY = 8u;
+const uint TECHNIQUE_FLOOR = 9u;
+const uint TECHNIQUE_LINE = 10u;
+const uint TECHNIQUE_FAINT_LINE = 11u;
+const uint TECHNIQUE_TEXT = 12u;
+
+const uint FEATURE_SHADOWS = 1u;
+const uint FEATURE_SOFT_SHADOWS = 2u;
+const uint FEATURE_GLOW = 4u;
+const uint FEATURE_VERTEX_COLORS = 8u;
+const uint FEATURE_COLOR_MAP = 16u;
+const uint FEATURE_NORMAL_MAP = 32u;
+const uint FEATURE_OTHER_MAPS = 64u;
+const uint FEATURE_PIXEL_PAINT = 128u;
+const uint FEATURE_VERTEX_PAINT = 256u;
+const uint FEATURE_PIXEL_BUMP = 512u;
+const uint FEATURE_VERTEX_BUMP = 1024u;
+const uint FEATURE_CHEQUER = 2048u;
+const uint FEATURE_CUTOUT = 4096u;
+const uint FEATURE_COVERAGE = 8192u;
+const uint FEATURE_BLEND = 16384u;
+const uint FEATURE_TWO_SIDED = 32768u;
+
+const uint MATERIAL_FINISH = 0u;
+const uint MATERIAL_EMISSION = 1u;
+const uint MATERIAL_GLOW = 2u;
+const uint MATERIAL_PATTERNS = 3u;
+
+const uint PROBE_FIELDS = 7u;
+const uint PROBE_WIDTH = 1024u;
+
+#endif

@@ -1,0 +1,15 @@
+// Generated from Rust by `cargo run --example spirv --features glsl`. Do not edit.
+#ifndef GENERATED_SURFACE_INPUTS_GLSL
+#define GENERATED_SURFACE_INPUTS_GLSL
+
+layout(location = 0) in vec3 position;
+layout(location = 1) in vec3 normal;
+layout(location = 2) in vec2 uv;
+layout(location = 3) in vec3 du;
+layout(location = 4) in vec3 dv;
+layout(location = 5) in vec4 color;
+layout(location = 6) in mat3x4 instance_world_from_object;
+layout(location = 9) in vec4 instance_color;
+layout(location = 10) in uvec2 instance_rows;
+
+#endif

@@ -1,0 +1,41 @@
+//! The generated GLSL that tells the shaders what a frame plan holds.
+
+use super::{EyeConstants, FrameBinding, OverlayConstants, Specialization, Technique, feature};
+use crate::geometry::Vertex;
+use crate::geometry::interface::{Include, Layout};
+use crate::plan::instance::{Instance, OverlayVertex, Quad, Segment};
+use crate::plan::material::MaterialRows;
+use crate::plan::textures::Map;
+use crate::plan::{Glyph, Uniforms};
+
+/// The name and text of each file that frame plans give to `shaders/generated`.
+pub fn glsl_includes() -> Vec<(String, String)> {
+    let pipeline: &[fn(&mut Include)] = &[
+        Include::specialization::<Specialization>,
+        Technique::declare,
+        feature::declare,
+        |glsl| glsl.rows::<MaterialRows>("MATERIAL"),
+        super::declare_probe,
+    ];
+    let surface = [("", Vertex::MEMBERS), ("instance_", Instance::MEMBERS)];
+    vec![
+        Include::file("pipeline", |glsl| glsl.groups(pipeline)),
+        Include::file("bindings", |glsl| {
+            glsl.groups(&[super::declare_sets, FrameBinding::declare, Map::declare]);
+        }),
+        Include::file("frame", |glsl| {
+            glsl.line("#include \"bindings.glsl\"\n");
+            let place = "set = FRAME_SET, binding = BINDING_UNIFORMS, std140";
+            glsl.block::<Uniforms>(place, "Frame", "frame");
+            glsl.block::<EyeConstants>("push_constant", "Pushed", "pushed");
+        }),
+        Include::file("atlas", Glyph::declare),
+        Include::file("overlay", |glsl| {
+            glsl.block::<OverlayConstants>("push_constant", "Overlay", "overlay");
+        }),
+        Include::file("surface_inputs", |glsl| glsl.inputs(&surface)),
+        Include::file("line_inputs", |glsl| glsl.inputs(&[("", Segment::MEMBERS)])),
+        Include::file("text_inputs", |glsl| glsl.inputs(&[("", Quad::MEMBERS)])),
+        Include::file("overlay_inputs", |glsl| glsl.inputs(&[("", OverlayVertex::MEMBERS)])),
+    ]
+}
