@@ -97,10 +97,31 @@ impl Edit {
 impl Document {
     /// Makes an edit, or changes nothing and says why.
     pub fn apply(&mut self, edit: &Edit) -> Result<(), EditError> {
+        self.apply_with(edit, Object::validate)
+    }
+
+    /// Like [`Self::apply`], for an edit whose object is known to be valid in itself.
+    pub(crate) fn apply_valid(&mut self, edit: &Edit) -> Result<(), EditError> {
+        self.apply_with(edit, |_| Ok(()))
+    }
+
+    fn apply_with(
+        &mut self,
+        edit: &Edit,
+        validate: fn(&Object) -> Result<(), Invalid>,
+    ) -> Result<(), EditError> {
         let place = |id: &Id| self.index.place(*id).ok_or(EditError::Gone);
         match edit {
-            Edit::Add { id, object } => self.add(*id, object.clone())?,
-            Edit::Replace { id, object } => self.replace(place(id)?, object.clone())?,
+            Edit::Add { id, object } => {
+                self.check_newcomer(*id)?;
+                validate(object)?;
+                self.add(*id, object.clone())?;
+            }
+            Edit::Replace { id, object } => {
+                let place = place(id)?;
+                validate(object)?;
+                self.replace(place, object.clone())?;
+            }
             Edit::Remove { id } => {
                 let place = place(id)?;
                 self.detach_from(*id);
@@ -136,7 +157,7 @@ impl Document {
     }
 
     fn add(&mut self, id: Id, object: Arc<Object>) -> Result<(), Invalid> {
-        self.check_newcomer(id, &object)?;
+        self.check_name(id, &object)?;
         // Nothing links to a newcomer yet, so links to objects that exist cannot make a cycle.
         let (place, is_sound) = (self.len(), object.links().all(|to| self.named(to).is_some()));
         self.push(id, object);
@@ -148,8 +169,14 @@ impl Document {
     }
 
     fn replace(&mut self, place: usize, object: Arc<Object>) -> Result<(), Invalid> {
+        let (_, slot) = &mut self.objects[place];
+        let is_relinked = slot.parent != object.parent || !slot.followed().eq(object.followed());
+        if !is_relinked && slot.name == object.name {
+            *slot = object;
+            return Ok(());
+        }
         let (id, before) = self.objects[place].clone();
-        self.check_object(id, &object)?;
+        self.check_name(id, &object)?;
         let former_name = before.name.as_deref().filter(|_| before.name != object.name);
         let dependants = former_name.into_iter().flat_map(|name| self.index.dependants(name));
         let undo: Vec<_> =
@@ -159,8 +186,6 @@ impl Document {
             (Some(_), None) => self.detach_from(id),
             (None, _) => {}
         }
-        let is_relinked =
-            before.parent != object.parent || !before.followed().eq(object.followed());
         self.swap(place, object);
         if is_relinked && let Err((_, invalid)) = self.check_links(place..=place) {
             undo.into_iter().for_each(|(at, object)| self.swap(at, object));

@@ -2,7 +2,7 @@
 
 use super::{Document, Id, Object, Shape};
 use crate::geometry::{Deformer, Path, Point, Transform};
-use crate::parameter::{Invalid, Param, Parameters, did_you_mean};
+use crate::parameter::{Invalid, Param, Parameters, suggest};
 use glam::Affine3A;
 use std::{collections::HashMap, sync::Arc};
 
@@ -68,16 +68,16 @@ pub(crate) fn each_follower(
 }
 
 #[derive(Clone, Copy)]
-enum Link {
+enum LinkKind {
     Parent,
     Follow,
 }
 
-impl Link {
+impl LinkKind {
     fn names(self, object: &Object) -> Vec<&str> {
         match self {
-            Link::Parent => object.parent.as_deref().into_iter().collect(),
-            Link::Follow => object.followed().collect(),
+            LinkKind::Parent => object.parent.as_deref().into_iter().collect(),
+            LinkKind::Follow => object.followed().collect(),
         }
     }
 
@@ -94,8 +94,8 @@ impl Link {
             Some(Param::from(format!("deform.{index}.{key}")).join(in_path(deformer.path()?)?))
         };
         match self {
-            Link::Parent => "parent".into(),
-            Link::Follow => in_shape()
+            LinkKind::Parent => "parent".into(),
+            LinkKind::Follow => in_shape()
                 .or_else(|| object.deform.iter().enumerate().find_map(in_stack))
                 .unwrap_or_else(|| object.shape.key().into()),
         }
@@ -122,7 +122,7 @@ impl Document {
         &self,
         places: impl Iterator<Item = usize> + Clone,
     ) -> Result<(), (usize, Invalid)> {
-        for link in [Link::Parent, Link::Follow] {
+        for link in [LinkKind::Parent, LinkKind::Follow] {
             let mut finished = HashMap::new();
             places.clone().try_for_each(|start| self.walk(link, start, &mut finished))?;
         }
@@ -132,7 +132,7 @@ impl Document {
     /// Depth first, with a list for a stack, because a chain may be as long as the scene.
     fn walk(
         &self,
-        link: Link,
+        link: LinkKind,
         start: usize,
         finished: &mut HashMap<usize, bool>,
     ) -> Result<(), (usize, Invalid)> {
@@ -151,7 +151,7 @@ impl Document {
             let shown = name.escape_debug();
             let Some(next) = self.named(name).and_then(|id| self.index.place(id)) else {
                 let known = self.objects().filter_map(|(_, other)| other.name.as_deref());
-                let hint = did_you_mean(name, known);
+                let hint = suggest(name, known);
                 return complain(format!("names `{shown}`, but no object has that name; {hint}"));
             };
             match finished.get(&next) {

@@ -30,7 +30,7 @@ pub use object::{Object, View};
 pub use objects::Document;
 #[cfg(feature = "files")]
 pub(crate) use reload::counterparts;
-pub(crate) use reload::{Baseline, Reload, Target};
+pub(crate) use reload::{Baseline, Reload, ReloadTarget};
 pub use settings::{Camera, Floor, Settings, Sky, Sun};
 #[cfg(feature = "scene")]
 pub(crate) use shaders::shader_uses;

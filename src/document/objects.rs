@@ -43,7 +43,8 @@ impl Document {
         let mut document = Self { settings: Arc::new(settings), ..Self::default() };
         let at = |place: usize| move |invalid: Invalid| invalid.inside(place).inside("object");
         for (place, (id, object)) in objects.into_iter().enumerate() {
-            document.check_newcomer(id, &object).map_err(at(place))?;
+            document.check_newcomer(id).map_err(at(place))?;
+            object.validate().and_then(|()| document.check_name(id, &object)).map_err(at(place))?;
             document.push(id, object);
         }
         document.check_links(0..document.len()).map_err(|(place, invalid)| at(place)(invalid))?;
@@ -77,6 +78,11 @@ impl Document {
         self.index.place(id).map(|place| &self.objects[place].1)
     }
 
+    /// Whatever is put there must be valid, and have the same name and links.
+    pub(crate) fn get_mut(&mut self, id: Id) -> Option<&mut Arc<Object>> {
+        self.index.place(id).map(|place| &mut self.objects[place].1)
+    }
+
     /// The id of the object with this name.
     pub fn named(&self, name: &str) -> Option<Id> {
         self.index.named(name)
@@ -87,7 +93,7 @@ impl Document {
         self.objects.iter().flat_map(|(_, object)| object.assets())
     }
 
-    pub(super) fn check_newcomer(&self, id: Id, object: &Object) -> Result<(), Invalid> {
+    pub(super) fn check_newcomer(&self, id: Id) -> Result<(), Invalid> {
         if self.len() >= Self::MOST_OBJECTS {
             let problem = format!("is one too many: a scene holds {} objects", Self::MOST_OBJECTS);
             return Err(Invalid::new("", problem));
@@ -95,11 +101,10 @@ impl Document {
         if self.get(id).is_some() {
             return Err(Invalid::new("", "has the id of another object"));
         }
-        self.check_object(id, object)
+        Ok(())
     }
 
-    pub(super) fn check_object(&self, id: Id, object: &Object) -> Result<(), Invalid> {
-        object.validate()?;
+    pub(super) fn check_name(&self, id: Id, object: &Object) -> Result<(), Invalid> {
         match object.name.as_deref() {
             Some(name) if self.named(name).is_some_and(|other| other != id) => {
                 let name = name.escape_debug();

@@ -37,7 +37,7 @@ impl ShaderUse<'_> {
     }
 
     /// Whether it changes the shape, and not only the look.
-    #[cfg(feature = "render")]
+    #[cfg(feature = "scene")]
     pub fn shapes(&self) -> bool {
         matches!(self.role, Role::Deformer | Role::Displace)
     }

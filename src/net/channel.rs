@@ -153,8 +153,8 @@ impl Network for Channel {
 
     fn send(&mut self, message: Message) -> bool {
         // A connection that has ended says so in its turn, after its last messages.
-        let sent = self.connection.as_ref().map(|it| it.outbound.try_send(message));
-        !matches!(sent, Some(Err(TrySendError::Full(_))))
+        let Some(connection) = &self.connection else { return true };
+        !matches!(connection.outbound.try_send(message), Err(TrySendError::Full(_)))
     }
 
     fn receive(&mut self) -> Vec<(Duration, Incoming)> {

@@ -1,45 +1,49 @@
 //! What an authority and its replicas say to each other.
-//!
-//! [`ToAuthority`] and [`ToReplica`] need a reliable, ordered stream. [`Uplink`] and [`Downlink`]
-//! may be lost, repeated and reordered.
 
 pub use super::{clock::Stamp, packed::Packed};
 
-use super::{Epoch, Farewell, Grant, Lock, Order, Rejection, Role, Rules};
-use crate::document::{Document, Edit, PersonId};
+use super::{CachedEdit, Epoch, Farewell, Grant, Lock, Order, Rejection, Role, Rules};
+use crate::document::{Document, PersonId};
 use crate::parameter::{Param, Value};
 use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 use std::time::Duration;
 
-/// How someone asks to come in.
+/// How someone asks to come in. It holds their secret, so only the authority may see it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct JoinRequest {
     /// A random secret. Whoever shows it again is the same person.
+    #[doc(hidden)]
     pub key: u128,
     /// What they would like to be called.
+    #[doc(hidden)]
     pub name: String,
     /// The seat that they had, for an authority that has restarted since.
+    #[doc(hidden)]
     pub seat: Option<u8>,
 }
 
-/// A reliable message from a replica.
+/// A message from a replica, for a reliable, ordered stream. It is opaque.
 #[derive(Clone, Debug, PartialEq)]
 pub enum ToAuthority {
     /// A change to the scene.
+    #[doc(hidden)]
     Edit {
         /// Rises with each of the sender's edits, so that one sent twice is made once.
         serial: u64,
         /// A grant that must still stand. If it covers the edit, its drags are over.
         under: Option<Epoch>,
         /// The change.
-        edit: Edit,
+        edit: CachedEdit,
     },
     /// A teacher's new scene.
+    #[doc(hidden)]
     Switch(Document),
     /// Anything that holds no description.
+    #[doc(hidden)]
     Request(Request),
-    /// A teacher's new reading of the scene's file.
+    /// A teacher's new version of the scene's file.
+    #[doc(hidden)]
     Revise(Document),
 }
 
@@ -58,21 +62,25 @@ pub enum Request {
     Goodbye,
 }
 
-/// A reliable message from an authority.
+/// A message from an authority, for a reliable, ordered stream. It is opaque.
 #[derive(Clone, Debug, PartialEq)]
 pub enum ToReplica {
     /// The whole room. It starts a connection, and anything before it is ignored.
+    #[doc(hidden)]
     Welcome(Box<Welcome>, Document),
     /// A scene in place of the old one. Nothing is held in it.
+    #[doc(hidden)]
     Scene(Document),
     /// An edit that was made.
+    #[doc(hidden)]
     Edited {
         /// Its author and its serial, unless it is the authority's own.
         by: Option<(PersonId, u64)>,
         /// The change.
-        edit: Edit,
+        edit: CachedEdit,
     },
     /// Anything that holds no description.
+    #[doc(hidden)]
     Notification(Notification),
 }
 
@@ -106,7 +114,7 @@ pub struct Welcome {
     pub motions: Vec<Motion>,
 }
 
-/// One line of a room's register.
+/// One person in a room's roster.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Member {
     /// Who.
@@ -130,7 +138,7 @@ pub enum Notification {
     Refused(Lock, Rejection),
     /// To the author of the edit with this serial.
     Rejected(u64, Rejection),
-    /// To someone whose order was not followed. It also brings teachers the name of a backup.
+    /// A line to read: why an order was not followed or, for teachers, the name of a backup.
     Notice(Rejection),
     /// To everyone, also when someone comes back.
     Joined(Member),
@@ -157,18 +165,23 @@ pub struct Drag {
     pub values: Vec<(Param, Value)>,
 }
 
-/// A datagram from a replica.
+/// A datagram from a replica, which may be lost, repeated or reordered. It is opaque.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Uplink {
     /// Rises with each one, so that a late one can be dropped.
+    #[doc(hidden)]
     pub sequence: u32,
     /// The sender's own clock, when it wants to know the room's.
+    #[doc(hidden)]
     pub ping: Option<Duration>,
     /// When this was so.
+    #[doc(hidden)]
     pub stamp: Stamp,
     /// The sender's body.
+    #[doc(hidden)]
     pub body: Packed,
     /// One for each of the sender's grants.
+    #[doc(hidden)]
     pub drags: Vec<Drag>,
 }
 
@@ -185,12 +198,14 @@ pub struct Motion {
     pub drags: Vec<Drag>,
 }
 
-/// A datagram from an authority.
+/// A datagram from an authority, which may be lost, repeated or reordered. It is opaque.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Downlink {
     /// Others' motion. An empty list shows that the authority is still there.
+    #[doc(hidden)]
     Motions(#[serde(with = "super::motions")] Vec<Motion>),
     /// The answer to [`Uplink::ping`].
+    #[doc(hidden)]
     Pong {
         /// As it was sent.
         ping: Duration,

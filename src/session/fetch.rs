@@ -24,7 +24,7 @@ impl Fetch {
                 self.want(scene.assets(), assets);
             }
             ToReplica::Edited { edit, .. } => {
-                if let Edit::Add { object, .. } | Edit::Replace { object, .. } = edit {
+                if let Edit::Add { object, .. } | Edit::Replace { object, .. } = &**edit {
                     self.want(object.assets(), assets);
                 }
             }

@@ -15,6 +15,7 @@ mod network;
 mod progress;
 mod remote;
 mod router;
+mod serialize;
 pub mod wire;
 
 pub use crate::room::{Event, Farewell, Hold, Lock, Order, Person, Rejection, Role, Rules};

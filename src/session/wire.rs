@@ -9,7 +9,7 @@ use crate::parameter::{Param, Value};
 use crate::room::message::{
     Downlink, JoinRequest, Notification, Request, ToAuthority, ToReplica, Uplink, Welcome,
 };
-use crate::room::{Epoch, Role};
+use crate::room::{CachedEdit, Epoch, Role};
 use glam::Vec3;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 use std::{collections::VecDeque, io, sync::Arc};
@@ -106,9 +106,9 @@ enum WireEdit {
     Settings(Json<Settings>),
 }
 
-impl From<Edit> for WireEdit {
-    fn from(edit: Edit) -> Self {
-        match edit {
+impl From<CachedEdit> for WireEdit {
+    fn from(edit: CachedEdit) -> Self {
+        match edit.into_edit() {
             Edit::Add { id, object } => Self::Add(id, Json(object)),
             Edit::Replace { id, object } => Self::Replace(id, Json(object)),
             Edit::Remove { id } => Self::Remove(id),
@@ -121,18 +121,18 @@ impl From<Edit> for WireEdit {
     }
 }
 
-impl TryFrom<WireEdit> for Edit {
+impl TryFrom<WireEdit> for CachedEdit {
     type Error = Malformed;
 
     fn try_from(edit: WireEdit) -> Result<Self, Malformed> {
-        Ok(match edit {
-            WireEdit::Add(id, object) => Self::Add { id, object: object.without_paths()? },
-            WireEdit::Replace(id, object) => Self::Replace { id, object: object.without_paths()? },
-            WireEdit::Remove(id) => Self::Remove { id },
-            WireEdit::Set(id, param, value) => Self::Set { id, param, value },
-            WireEdit::Extend(id, points) => Self::Extend { id, points },
-            WireEdit::Settings(Json(settings)) => Self::Settings(settings),
-        })
+        Ok(Self::from(match edit {
+            WireEdit::Add(id, object) => Edit::Add { id, object: object.without_paths()? },
+            WireEdit::Replace(id, object) => Edit::Replace { id, object: object.without_paths()? },
+            WireEdit::Remove(id) => Edit::Remove { id },
+            WireEdit::Set(id, param, value) => Edit::Set { id, param, value },
+            WireEdit::Extend(id, points) => Edit::Extend { id, points },
+            WireEdit::Settings(Json(settings)) => Edit::Settings(settings),
+        }))
     }
 }
 

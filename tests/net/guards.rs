@@ -162,7 +162,7 @@ fn small_changes_to_a_huge_object_cannot_keep_the_room_busy() {
     let change = |serial| {
         let edit =
             Edit::Set { id: Id::in_scene(0), param: "tube.polyline.0".into(), value: at(-1.0) };
-        bytes_of(Message::ToAuthority(ToAuthority::Edit { serial, under: None, edit }))
+        bytes_of(Message::ToAuthority(ToAuthority::Edit { serial, under: None, edit: edit.into() }))
     };
     let (start, before, mut made) = (Instant::now(), cpu_seconds(server.child.id()), 0);
     flooder.write_bytes(&(1..3000).flat_map(change).collect::<Vec<_>>());

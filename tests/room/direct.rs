@@ -75,8 +75,8 @@ impl Direct {
     ) -> Result<(), Rejection> {
         self.count += 1;
         let revision = self.authority.revision();
-        let notification =
-            self.say(from, ToAuthority::Edit { serial: self.count.into(), under, edit });
+        let notification = self
+            .say(from, ToAuthority::Edit { serial: self.count.into(), under, edit: edit.into() });
         let result = match notification.into_iter().next() {
             Some(Notification::Rejected(_, reason)) => Err(reason),
             _ => Ok(()),

@@ -27,7 +27,7 @@ fn descriptions_are_json_with_the_keys_of_a_scene_file() {
     let (id, object) = (Id { creator: PersonId(7), serial: 2 }, Sphere::default().radius(2.0));
     let (object, json) = (Object::from(object), r#"07 02 17 '{"sphere":{"radius":2}}"#);
     let edit = Edit::Add { id, object: object.clone().into() };
-    let added = ToAuthority::Edit { serial: 1, under: None, edit };
+    let added = ToAuthority::Edit { serial: 1, under: None, edit: edit.into() };
     let frame = format!("03 01 00 00 {json}");
     assert_eq!(read(Role::Student, &[&frame]), Ok(Some(Message::ToAuthority(added))));
 
@@ -72,5 +72,21 @@ fn what_is_cut_short_too_large_or_not_the_senders_to_send_is_refused() {
     ];
     for (sender, frame, words) in cases {
         assert!(read(sender, &[frame]).is_err_and(|cause| cause.contains(words)), "{frame}");
+    }
+}
+
+#[test]
+fn reliable_messages_pass_through_any_serde_format() {
+    fn again<T: serde::Serialize, U: serde::de::DeserializeOwned>(message: &T) -> Option<U> {
+        serde_json::from_value(serde_json::to_value(message).unwrap()).ok()
+    }
+    let (switch, scene) = (ToAuthority::Switch(crate::scene::scene()), crate::scene::scene());
+    let replace = lissom::room::ToReplica::Scene(scene);
+    assert_eq!((again(&switch), again(&replace)), (Some(switch.clone()), Some(replace.clone())));
+    assert_eq!(again::<_, ToAuthority>(&replace), None);
+
+    let frames: Vec<Vec<u8>> = again(&switch).unwrap();
+    for damaged in [&frames[..0], &frames[..2], &frames[1..], &[&frames[..], &frames].concat()] {
+        assert_eq!(again::<_, ToAuthority>(&damaged), None);
     }
 }

@@ -72,7 +72,7 @@ fn an_edit_that_comes_twice_is_made_once() {
     let (mut room, student, _) = two_students();
     let edit = Edit::Extend { id: hose(), points: vec![Vec3::X; 3] };
     for _ in 0..2 {
-        room.say(student, ToAuthority::Edit { serial: 1, under: None, edit: edit.clone() });
+        room.say(student, ToAuthority::Edit { serial: 1, under: None, edit: edit.clone().into() });
     }
     assert_eq!(room.authority.revision(), 1);
 }
@@ -84,7 +84,10 @@ fn someone_who_is_not_in_the_room_is_not_heard() {
     room.outputs();
     for person in [gone, PersonId(999)] {
         assert_eq!(room.ask(person, Request::Lock(handle(1))), []);
-        room.say(person, ToAuthority::Edit { serial: 1, under: None, edit: set(&handle(1), 1.0) });
+        room.say(
+            person,
+            ToAuthority::Edit { serial: 1, under: None, edit: set(&handle(1), 1.0).into() },
+        );
         let ping = Uplink { ping: Some(room.now), ..Uplink::default() };
         room.authority.handle_datagram(room.now, person, ping);
         assert_eq!(room.outputs(), []);

@@ -124,7 +124,11 @@ impl Locking {
                 let edit =
                     Edit::Set { id: lock.id, param: lock.param.clone(), value: signed(under) };
                 let (serial, under) = (count.into(), under.map(|epoch| on_wire(from, epoch)));
-                room.authority.handle(now, from, ToAuthority::Edit { serial, under, edit });
+                room.authority.handle(
+                    now,
+                    from,
+                    ToAuthority::Edit { serial, under, edit: edit.into() },
+                );
             }
             Action::Disconnect(person) => room.authority.disconnect(now, person),
             Action::Join(person) => join(room, person),
@@ -171,7 +175,8 @@ impl Seen {
             Output::All(ToReplica::Notification(Notification::Freed(epoch))) => {
                 _ = self.grants.remove(&epoch)
             }
-            Output::All(ToReplica::Edited { by, edit: Edit::Set { id, param, value } }) => {
+            Output::All(ToReplica::Edited { by, edit }) => {
+                let Edit::Set { id, param, value } = edit.into_edit() else { return };
                 let (under, changed) = (self.signer(value), Lock::new(id, param));
                 let author = by.map(|(author, _)| author).or(under.map(|s| s.grant.holder));
                 let mut rivals = self.grants.values().filter(|s| Some(s.grant.holder) != author);

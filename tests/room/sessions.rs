@@ -1,7 +1,7 @@
 //! Whole links in virtual time: fetching, backing off, coming back and giving up.
 
 use crate::scene::{add, ball, handle, scene, set, x_of};
-use lissom::document::{Asset, AssetHash, Assets, Document, Object, Settings, Shape};
+use lissom::document::{Asset, AssetHash, Assets, Document, Edit, Id, Object, Settings, Shape};
 use lissom::net::{Error, Event, Farewell, Hold, Link, Lock, Order, Progress, Role, Status};
 use lissom::session::MemoryRoom;
 use std::time::Duration;
@@ -197,4 +197,25 @@ fn a_room_of_one_keeps_the_time_that_it_is_given() {
         ada.pump_at(Duration::from_secs(seconds));
         assert_eq!((ada.time(), ada.hold(&turn)), (seconds as f64, Hold::Mine));
     }
+}
+
+#[test]
+fn thousands_of_edits_in_every_frame_are_all_made() {
+    const BALLS: u32 = 4000;
+    let radius = |frame: u32, number: u32| (frame * BALLS + number + 1) as f32 / 1024.0;
+    let balls = |frame| (0..BALLS).map(move |number| ball(radius(frame, number)));
+    let scene = |frame| Document::new(Settings::default(), balls(frame)).unwrap();
+    let room = MemoryRoom::new(scene(0), Assets::new());
+    let alone = Link::alone_seeded(scene(0), Assets::new(), "Ada", 1);
+    for mut link in [alone, room.join("Ada", Role::Teacher)] {
+        for frame in 1..=3 {
+            for (number, object) in (0..).zip(balls(frame)) {
+                link.submit(Edit::Replace { id: Id::in_scene(number), object: object.into() });
+            }
+            run(&room, [&mut link], 0.01);
+            assert_eq!((link.events(), link.is_settled()), (vec![], true));
+            assert!(*link.confirmed() == scene(frame) && link.document() == link.confirmed());
+        }
+    }
+    assert!(room.document() == scene(3));
 }

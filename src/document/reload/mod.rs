@@ -1,4 +1,4 @@
-//! Carries a new reading of a scene's file into a room that people have since edited.
+//! Carries a new version of a scene's file into a room that people have since edited.
 //!
 //! A [`Baseline`] plans a [`Reload`]. That is carried out a step at a time, each against the room as
 //! it then stands, so people can go on working. It ends by saying what work it has discarded.
@@ -19,7 +19,7 @@ use std::{collections::VecDeque, sync::Arc};
 use three_way::{Merged, merge};
 
 /// The scene that a reload changes.
-pub(crate) trait Target {
+pub(crate) trait ReloadTarget {
     fn document(&self) -> &Document;
 
     /// Makes an edit, if it is valid.
@@ -34,7 +34,7 @@ pub(crate) trait Target {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Reload {
-    /// The new reading. Each step fills in its entry.
+    /// The new version. Each step fills in its entry.
     next: Baseline,
     steps: VecDeque<Step>,
     /// The room before the first step.
@@ -50,7 +50,7 @@ enum Step {
     Settings {
         before: Arc<Settings>,
     },
-    /// Brings in the object at this place of the new reading.
+    /// Brings in the object at this place of the new version.
     Write {
         place: usize,
         from: Option<Entry>,
@@ -82,7 +82,7 @@ impl Reload {
         Self { next, steps, before, lost, guessed, lost_settings }
     }
 
-    /// The objects of the new reading that it brings into the room.
+    /// The objects of the new version that it brings into the room.
     pub fn changed(&self) -> impl Iterator<Item = &Arc<Object>> {
         self.steps.iter().filter_map(|step| match step {
             Step::Write { place, .. } => Some(&self.next.entries[*place].written),
@@ -91,7 +91,7 @@ impl Reload {
     }
 
     /// Takes the next step, or says that there is none.
-    pub fn step(&mut self, room: &mut impl Target) -> bool {
+    pub fn step(&mut self, room: &mut impl ReloadTarget) -> bool {
         let Some(step) = self.steps.pop_front() else { return false };
         self.before.get_or_insert_with(|| room.document().clone());
         match step {
@@ -134,7 +134,13 @@ impl Reload {
         (self.next, discarded)
     }
 
-    fn write(&mut self, room: &mut impl Target, place: usize, from: Option<Entry>, is_guess: bool) {
+    fn write(
+        &mut self,
+        room: &mut impl ReloadTarget,
+        place: usize,
+        from: Option<Entry>,
+        is_guess: bool,
+    ) {
         let written = self.next.entries[place].written.clone();
         let from = from.unwrap_or_else(|| Entry::new(&written, None));
         let is_returning = from.shelved.is_some();
@@ -177,7 +183,7 @@ impl Reload {
         }
     }
 
-    fn remove(&mut self, room: &mut impl Target, entry: Entry) {
+    fn remove(&mut self, room: &mut impl ReloadTarget, entry: Entry) {
         let Some(id) = entry.id else { return };
         room.catch_up(id);
         let Some(shown) = room.document().get(id).cloned() else { return };
@@ -227,20 +233,20 @@ impl Document {
         new_id: impl FnMut() -> Id,
     ) -> Vec<Edit> {
         let mut reload = Baseline::resumed(before.clone(), self).plan(after.clone(), self);
-        let mut trial = Trial { document: self.clone(), edits: Vec::new(), new_id };
+        let mut trial = DryRun { document: self.clone(), edits: Vec::new(), new_id };
         while reload.step(&mut trial) {}
         trial.edits
     }
 }
 
 /// A copy of a scene that records the edits made to it.
-struct Trial<F> {
+struct DryRun<F> {
     document: Document,
     edits: Vec<Edit>,
     new_id: F,
 }
 
-impl<F: FnMut() -> Id> Target for Trial<F> {
+impl<F: FnMut() -> Id> ReloadTarget for DryRun<F> {
     fn document(&self) -> &Document {
         &self.document
     }

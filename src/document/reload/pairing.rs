@@ -25,7 +25,7 @@ pub(super) struct Earlier<'a> {
 #[derive(Clone, Copy)]
 pub(super) struct Pair {
     pub earlier: usize,
-    /// Whether another reading of the two scenes is about as likely.
+    /// Whether another pairing is about as likely.
     pub is_guess: bool,
 }
 

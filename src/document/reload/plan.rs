@@ -8,7 +8,7 @@ use crate::document::Document;
 use std::collections::{HashSet, VecDeque};
 
 impl Baseline {
-    /// The reload that carries a new reading of the file into `room`.
+    /// The reload that carries a new version of the file into `room`.
     pub fn plan(mut self, written: Document, room: &Document) -> Reload {
         self.rebase(&written);
         let (current, shelved) = (self.entries.len(), self.removed.len());

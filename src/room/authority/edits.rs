@@ -3,8 +3,8 @@
 use super::{Authority, Output};
 use crate::document::{Asset, Edit, Id, PersonId};
 use crate::room::message::{Drag, Notification, ROOM_FOR_BODY, ToReplica};
+use crate::room::{CachedEdit, locks::Answer};
 use crate::room::{Epoch, Grant, Lock, Rejection, Role, limits};
-use crate::room::{locks::Answer, weight::checked_weight};
 use std::time::Duration;
 
 impl Authority {
@@ -68,19 +68,19 @@ impl Authority {
         (from, role): (PersonId, Role),
         serial: u64,
         under: Option<Epoch>,
-        edit: Edit,
+        mut edit: CachedEdit,
     ) {
         let payer = (role == Role::Student).then_some(from);
         let made = self.check_lock(now, from, under, &edit).and_then(|()| {
-            let weight = checked_weight(&edit)?;
+            let weight = edit.weight()?;
             if let Some(student) = payer {
                 self.check_student(student, &edit)?;
                 self.ledger.check(student, &edit, weight)?;
             }
-            if let Edit::Add { object, .. } | Edit::Replace { object, .. } = &edit {
+            if let Edit::Add { object, .. } | Edit::Replace { object, .. } = &*edit {
                 self.check_assets(object.assets())?;
             }
-            self.document.apply(&edit)?;
+            edit.apply_to(&mut self.document)?;
             self.ledger.record(payer, &edit, weight);
             Ok(())
         });
@@ -140,21 +140,24 @@ impl Authority {
     }
 
     /// Makes an edit of the authority's own, if it is still valid, and gives its weight.
-    pub(super) fn impose(&mut self, edit: Edit) -> Option<usize> {
-        let weight = checked_weight(&edit).ok()?;
-        self.document.apply(&edit).ok()?;
+    pub(super) fn apply_own(&mut self, edit: Edit) -> Option<usize> {
+        let mut edit = CachedEdit::from(edit);
+        let weight = edit.weight().ok()?;
+        edit.apply_to(&mut self.document).ok()?;
         self.ledger.record(None, &edit, weight);
         self.publish(None, edit);
         Some(weight)
     }
 
-    fn publish(&mut self, by: Option<(PersonId, u64)>, edit: Edit) {
+    fn publish(&mut self, by: Option<(PersonId, u64)>, edit: CachedEdit) {
         self.revision += 1;
-        self.outputs.push_back(Output::All(ToReplica::Edited { by, edit: edit.clone() }));
-        match edit {
-            Edit::Add { id, .. } => self.roster.note_use(id),
-            Edit::Remove { id } => self.take_locks(|grant| grant.lock.id == id),
-            _ => {}
+        if let Edit::Add { id, .. } = *edit {
+            self.roster.note_use(id);
+        }
+        let removed = edit.id().filter(|_| matches!(*edit, Edit::Remove { .. }));
+        self.outputs.push_back(Output::All(ToReplica::Edited { by, edit }));
+        if let Some(id) = removed {
+            self.take_locks(|grant| grant.lock.id == id);
         }
     }
 
@@ -167,7 +170,7 @@ impl Authority {
     pub(super) fn settle(&mut self, ended: Vec<Grant>) {
         for Grant { epoch, lock, .. } in ended {
             for (param, value) in self.dragged.remove(&epoch).flatten().unwrap_or_default() {
-                self.impose(Edit::Set { id: lock.id, param, value });
+                self.apply_own(Edit::Set { id: lock.id, param, value });
             }
             self.announce(Notification::Freed(epoch));
         }

@@ -1,4 +1,4 @@
-//! The one who decides.
+//! The state machine that decides a room's locks and edits.
 
 mod backups;
 mod edits;
@@ -14,7 +14,7 @@ pub(crate) use reloading::Plan;
 use super::message::{
     Downlink, JoinRequest, Notification, Request, ToAuthority, ToReplica, Uplink, Welcome,
 };
-use super::{Epoch, Farewell, Grant, Role, Rules, locks::Locks, weight::Ledger};
+use super::{Epoch, Farewell, Grant, Lock, Role, Rules, locks::Locks, weight::Ledger};
 use crate::document::{AssetHash, Assets, Baseline, Document, PersonId};
 use crate::parameter::{Param, Value};
 use relay::Relay;
@@ -25,16 +25,17 @@ use std::{sync::Arc, time::Duration};
 
 /// Something for an authority's driver to send.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Output {
-    /// Reliably, to one person. After [`Notification::Farewell`], close their connection.
+    /// Reliably, to one person. If it [is a farewell](ToReplica::is_farewell), close their connection.
     One(PersonId, ToReplica),
-    /// Reliably, to everyone who is connected.
+    /// Reliably, to everyone who has joined. A farewell closes every connection.
     All(ToReplica),
     /// As a datagram.
     Datagram(PersonId, Downlink),
 }
 
-/// The true state of a room.
+/// The true state of a room. The [module](crate::room) has an example.
 ///
 /// `now` is the room's clock, which must never go back. After every call, send what
 /// [`Self::poll`] gives; and call [`Self::tick`] every [`super::limits::TICK`].
@@ -83,6 +84,7 @@ impl Authority {
     }
 
     /// Makes [`super::Order::Reset`] go back to this scene instead of the one it started with.
+    #[doc(hidden)]
     pub fn resets_to(&mut self, original: Document) {
         self.reloading.baseline = Baseline::resumed(original, &self.document);
     }
@@ -108,8 +110,14 @@ impl Authority {
     }
 
     /// Everything that is held.
+    #[doc(hidden)]
     pub fn grants(&self) -> impl Iterator<Item = &Grant> {
         self.locks.grants()
+    }
+
+    /// Every lock that is held, with its holder.
+    pub fn holders(&self) -> impl Iterator<Item = (&Lock, PersonId)> {
+        self.grants().map(|grant| (&grant.lock, grant.holder))
     }
 
     /// The next thing to send.
@@ -117,7 +125,7 @@ impl Authority {
         self.outputs.pop_front()
     }
 
-    /// Lets in someone who has proved a code. If they are here already, this connection replaces
+    /// Lets someone in, in the role that the driver vouches for. If they are here already, this connection replaces
     /// the old one, from which nothing more may be passed on.
     pub fn join(
         &mut self,
@@ -151,14 +159,14 @@ impl Authority {
 
     /// Notes that someone's connection has ended. What they dragged stays where it was.
     pub fn disconnect(&mut self, now: Duration, person: PersonId) {
-        if self.roster.step_out(now, person) {
+        if self.roster.mark_away(now, person) {
             self.take_locks(|grant| grant.holder == person);
             self.relay.unseat(person);
             self.announce(Notification::Left(person));
         }
     }
 
-    /// Decides a reliable message.
+    /// Decides a reliable message from the person whom [`Self::join`] named.
     pub fn handle(&mut self, now: Duration, from: PersonId, message: ToAuthority) {
         let Some(record) = self.roster.present(from) else { return };
         let (role, stale) = (record.member.role, record.scenes_unseen > 0);
@@ -187,7 +195,7 @@ impl Authority {
             }
             ToAuthority::Request(Request::Release(epoch)) => self.release(from, epoch),
             ToAuthority::Request(Request::Order(order)) => {
-                self.as_teacher((from, role), |room| room.obey(now, from, order))
+                self.as_teacher((from, role), |room| room.follow_order(now, from, order))
             }
             ToAuthority::Switch(scene) => {
                 self.as_teacher((from, role), |room| room.switch(from, scene))
@@ -220,6 +228,7 @@ impl Authority {
     }
 
     /// Tells the teachers why saving fails, or that it works again, when that changes.
+    #[doc(hidden)]
     pub fn report_saving(&mut self, failure: Option<String>) {
         if failure.is_some() != self.save_failure.is_some() {
             self.tell_teachers(Notification::Saving(failure.clone()));

@@ -19,7 +19,7 @@ impl Authority {
         }
     }
 
-    pub(super) fn obey(
+    pub(super) fn follow_order(
         &mut self,
         now: Duration,
         from: PersonId,
@@ -48,7 +48,7 @@ impl Authority {
                     .extend(others.map(|member| Output::One(member.id, notification.clone())));
             }
             Order::Reset => {
-                self.wind_up_scene();
+                self.flush_pending_changes();
                 if self.holds_work() {
                     self.back_up_all("the scene was reset");
                 }
@@ -63,7 +63,7 @@ impl Authority {
                     self.back_up_all(&format!("the strokes of {name} were cleared"));
                 }
                 for id in drawn {
-                    self.impose(Edit::Remove { id });
+                    self.apply_own(Edit::Remove { id });
                 }
             }
             Order::Remove(person) => {
@@ -85,7 +85,7 @@ impl Authority {
                 "an object has the id that is kept for named locks".into(),
             ));
         }
-        self.wind_up_scene();
+        self.flush_pending_changes();
         if self.holds_work() || self.is_saving_over_scene() {
             self.back_up_all("the room was switched to another scene");
         }
@@ -96,7 +96,7 @@ impl Authority {
     }
 
     /// Puts whatever is on its way into the scene, so that a backup has it.
-    fn wind_up_scene(&mut self) {
+    fn flush_pending_changes(&mut self) {
         self.finish_reload();
         for grant in self.locks.revoke(|_| true) {
             for (param, value) in self.dragged.remove(&grant.epoch).flatten().unwrap_or_default() {

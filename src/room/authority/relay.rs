@@ -27,12 +27,12 @@ const KEPT: usize = 2;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Relay {
-    seats: BTreeMap<PersonId, Sitter>,
+    seats: BTreeMap<PersonId, Subscriber>,
     tick: u64,
 }
 
 #[derive(Clone, Debug, Default)]
-struct Sitter {
+struct Subscriber {
     seat: u8,
     teaches: bool,
     sequence: Option<u32>,
@@ -47,8 +47,10 @@ struct Sitter {
 
 impl Relay {
     pub fn seat(&mut self, person: PersonId, seat: u8, role: Role) {
-        self.seats
-            .insert(person, Sitter { seat, teaches: role == Role::Teacher, ..Sitter::default() });
+        self.seats.insert(
+            person,
+            Subscriber { seat, teaches: role == Role::Teacher, ..Subscriber::default() },
+        );
     }
 
     pub fn unseat(&mut self, person: PersonId) {
@@ -56,19 +58,20 @@ impl Relay {
     }
 
     pub fn is_newest(&mut self, person: PersonId, sequence: u32) -> bool {
-        let sitter = self.seats.get_mut(&person).filter(|sitter| sitter.sequence < Some(sequence));
-        sitter.map(|sitter| sitter.sequence = Some(sequence)).is_some()
+        let subscriber =
+            self.seats.get_mut(&person).filter(|subscriber| subscriber.sequence < Some(sequence));
+        subscriber.map(|subscriber| subscriber.sequence = Some(sequence)).is_some()
     }
 
     pub fn record(&mut self, now: Duration, person: PersonId, uplink: Uplink) {
-        let Some(sitter) = self.seats.get_mut(&person) else { return };
+        let Some(subscriber) = self.seats.get_mut(&person) else { return };
         let body = match uplink.body.unpack(None) {
             Some(presence) => {
                 let (_, details) = uplink.body.split();
-                if details != sitter.details || sitter.recent.is_empty() {
-                    (sitter.details, sitter.details_changed) = (details, self.tick + 1);
+                if details != subscriber.details || subscriber.recent.is_empty() {
+                    (subscriber.details, subscriber.details_changed) = (details, self.tick + 1);
                 }
-                sitter.head = presence.head.position;
+                subscriber.head = presence.head.position;
                 uplink.body
             }
             None if uplink.drags.is_empty() => return,
@@ -76,16 +79,16 @@ impl Relay {
         };
         let now = now.as_secs_f64();
         let stamp = Stamp::of(uplink.stamp.near(now).clamp(now - 1.0, now + 0.25));
-        if sitter.recent.len() == KEPT {
-            sitter.recent.pop_front();
+        if subscriber.recent.len() == KEPT {
+            subscriber.recent.pop_front();
         }
-        let motion = Motion { seat: sitter.seat, stamp, body, drags: uplink.drags };
-        sitter.recent.push_back((self.tick + 1, motion));
+        let motion = Motion { seat: subscriber.seat, stamp, body, drags: uplink.drags };
+        subscriber.recent.push_back((self.tick + 1, motion));
     }
 
     pub fn latest(&self, now: Duration) -> Vec<Motion> {
         let stamp = Stamp::of(now.as_secs_f64() - 0.1);
-        let latest = self.seats.values().filter_map(|sitter| sitter.recent.back());
+        let latest = self.seats.values().filter_map(|subscriber| subscriber.recent.back());
         latest.map(|(_, motion)| Motion { stamp, ..motion.clone() }).collect()
     }
 
@@ -139,7 +142,7 @@ impl Relay {
     }
 }
 
-impl Sitter {
+impl Subscriber {
     /// What a viewer who gets this person every `period` ticks gets on this one.
     fn due(&self, tick: u64, period: u64) -> impl Iterator<Item = Motion> {
         let turn = tick + u64::from(self.seat);

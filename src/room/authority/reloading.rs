@@ -1,7 +1,9 @@
 //! Taking in a scene's file again, after its author has saved it.
 
 use super::{Authority, Backup};
-use crate::document::{Asset, Assets, Baseline, Document, Edit, Id, PersonId, Reload, Target};
+use crate::document::{
+    Asset, Assets, Baseline, Document, Edit, Id, PersonId, Reload, ReloadTarget,
+};
 use crate::parameter::Parameters;
 use crate::room::{Rejection, weight::checked_weight};
 use std::collections::HashSet;
@@ -12,15 +14,15 @@ const FIRST_SERIAL: u32 = 1 << 31;
 const STEPS_A_TICK: usize = 500;
 const PARAMETERS_A_TICK: usize = 100_000;
 
-/// The scene's file, and the readings of it that are on their way into the room.
+/// The scene's file, and the versions of it that are on their way into the room.
 #[derive(Clone, Debug)]
 pub(super) struct Reloading {
     pub baseline: Baseline,
     /// The teacher whose file it is, if it is not the one that the room was opened with.
     pub switched_by: Option<PersonId>,
-    /// The latest reading, until it is being carried out.
+    /// The latest version, until it is being carried out.
     waiting: Option<Document>,
-    /// Rises with each reading and each new scene, which makes earlier plans void.
+    /// Rises with each version and each new scene, which makes earlier plans void.
     generation: u64,
     /// With the room's assets from before it.
     under_way: Option<(Reload, Assets)>,
@@ -42,7 +44,7 @@ impl Reloading {
     }
 }
 
-/// A reading whose reload has been worked out.
+/// A version whose reload has been worked out.
 pub(crate) struct Plan {
     reload: Result<Reload, Rejection>,
     generation: u64,
@@ -61,7 +63,7 @@ impl Authority {
         Ok(())
     }
 
-    /// Takes a reading for [`Self::planner`], from a teacher or from whoever opened the room.
+    /// Takes a version for [`Self::planner`], from a teacher or from whoever opened the room.
     pub(crate) fn queue_reload(
         &mut self,
         from: Option<PersonId>,
@@ -103,13 +105,13 @@ impl Authority {
         Ok(())
     }
 
-    /// Whether a reading is waiting, or is partly in the room.
+    /// Whether a version is waiting, or is partly in the room.
     #[cfg(any(feature = "core", feature = "net"))]
     pub(crate) fn is_reloading(&self) -> bool {
         self.reloading.waiting.is_some() || self.is_mid_reload()
     }
 
-    /// Whether the scene is between two readings.
+    /// Whether the scene is between two versions.
     pub(crate) fn is_mid_reload(&self) -> bool {
         self.reloading.under_way.is_some()
     }
@@ -128,9 +130,9 @@ impl Authority {
 
     pub(super) fn continue_reload(&mut self) {
         let Some((mut reload, assets)) = self.reloading.under_way.take() else { return };
-        let mut slice = Slice { room: self, weight: 0 };
+        let mut budget = TickBudget { room: self, weight: 0 };
         let is_done = (0..STEPS_A_TICK)
-            .map_while(|_| (slice.weight < PARAMETERS_A_TICK).then(|| reload.step(&mut slice)))
+            .map_while(|_| (budget.weight < PARAMETERS_A_TICK).then(|| reload.step(&mut budget)))
             .any(|stepped| !stepped);
         if !is_done {
             return self.reloading.under_way = Some((reload, assets));
@@ -153,18 +155,18 @@ impl Authority {
 }
 
 /// The room, for one tick's share of a reload.
-struct Slice<'a> {
+struct TickBudget<'a> {
     room: &'a mut Authority,
     weight: usize,
 }
 
-impl Target for Slice<'_> {
+impl ReloadTarget for TickBudget<'_> {
     fn document(&self) -> &Document {
         &self.room.document
     }
 
     fn apply(&mut self, edit: Edit) -> bool {
-        self.room.impose(edit).inspect(|weight| self.weight += weight).is_some()
+        self.room.apply_own(edit).inspect(|weight| self.weight += weight).is_some()
     }
 
     fn new_id(&mut self, former: Option<Id>) -> Id {
@@ -185,7 +187,7 @@ impl Target for Slice<'_> {
         let now = |param| Some(document.get(id)?.get(param)?.value);
         let moved = values.filter(|(param, value)| now(param) != Some(*value));
         for (param, value) in Vec::from_iter(moved.cloned()) {
-            self.room.impose(Edit::Set { id, param, value });
+            self.room.apply_own(Edit::Set { id, param, value });
         }
     }
 }

@@ -115,7 +115,7 @@ impl Roster {
     }
 
     /// False if they were not here.
-    pub fn step_out(&mut self, now: Duration, person: PersonId) -> bool {
+    pub fn mark_away(&mut self, now: Duration, person: PersonId) -> bool {
         self.present(person).map(|record| record.away_since = Some(now)).is_some()
     }
 

@@ -71,6 +71,7 @@ impl Replica {
     }
 
     /// Whether this person has been granted exactly this lock.
+    #[doc(hidden)]
     pub fn has(&self, lock: &Lock) -> bool {
         self.epoch(lock).is_some()
     }
@@ -154,6 +155,7 @@ impl Replica {
     pub(super) fn note_lapse(&mut self, epoch: Epoch) {
         let late = self.pending.iter_mut().filter(|it| it.ending == Ending::Held(epoch));
         late.for_each(|pending| pending.ending = Ending::Lapsed);
+        self.may_have_lapsed = true;
         let lapsed = self.claims.iter_mut().find(|claim| claim.epoch == Some(epoch));
         if let Some(claim) = lapsed.filter(|claim| !claim.lock.is_named()) {
             (claim.epoch, claim.asked) = (None, self.now);
@@ -164,9 +166,13 @@ impl Replica {
 
     /// Notes that someone else has taken or changed this, so that no late final value replaces theirs.
     pub(super) fn give_way(&mut self, taken: &Lock) {
+        if !self.may_have_lapsed {
+            return;
+        }
         let late = self.pending.iter_mut().filter(|it| it.ending == Ending::Lapsed);
         let overtaken = late.filter(|it| changed_by(&it.edit).is_some_and(|it| it.overlaps(taken)));
         overtaken.for_each(|pending| pending.ending = Ending::None);
+        self.may_have_lapsed = self.pending.iter().any(|it| it.ending == Ending::Lapsed);
     }
 
     /// Sends a drag's final value again if it was refused only for being late, and says whether so.
@@ -179,7 +185,7 @@ impl Replica {
         };
         if is_late && !self.pending.iter().any(replaces) {
             self.forget_prediction();
-            self.propose(None, None, refused.edit.clone());
+            self.propose(None, None, Edit::clone(&refused.edit));
         }
         is_late
     }

@@ -9,9 +9,7 @@ mod shown;
 
 use super::clock::Clock;
 use super::message::{JoinRequest, Member, Request, ToAuthority, Uplink};
-use super::{
-    Epoch, Event, Lock, Order, Person, Rejection, Role, Rules, limits, weight::checked_weight,
-};
+use super::{CachedEdit, Epoch, Event, Lock, Order, Person, Rejection, Role, Rules, limits};
 use crate::document::{Document, Edit, Id, PersonId};
 use claims::{Claim, Held};
 use motion::{Outgoing, Peer};
@@ -24,10 +22,11 @@ pub use claims::Hold;
 /// Events that wait to be read. Past it, the oldest are dropped.
 const MOST_EVENTS: usize = 1024;
 
-/// What one person knows of a room.
+/// What one person knows of a room. The [module](crate::room) has an example.
 ///
 /// `now` is any clock of this machine that never goes back. Each frame, pass in what has arrived,
 /// call [`Self::advance`], act, and send what [`Self::poll`] and [`Self::poll_datagram`] give.
+/// When a connection ends, call [`Self::disconnect`], and join again with [`Self::join_request`].
 #[derive(Debug)]
 pub struct Replica {
     join_request: JoinRequest,
@@ -41,6 +40,8 @@ pub struct Replica {
     confirmed: Document,
     /// Own edits that the authority has yet to answer, by serial.
     pending: VecDeque<Pending>,
+    /// False if none of them is [`Ending::Lapsed`], which saves looking.
+    may_have_lapsed: bool,
     /// `confirmed` with `pending`, made when it is first needed.
     predicted: OnceLock<Document>,
     /// `predicted` with everything that is in motion, likewise.
@@ -67,7 +68,7 @@ struct Pending {
     /// after a reconnection.
     guard: Option<Epoch>,
     ending: Ending,
-    edit: Edit,
+    edit: CachedEdit,
 }
 
 /// How the drag stands that an edit ends.
@@ -81,7 +82,8 @@ enum Ending {
 }
 
 impl Replica {
-    /// Someone who has yet to be welcomed. `key` is their random secret.
+    /// Someone who has yet to be welcomed. `key` is their random secret, by which the
+    /// authority knows them again.
     pub fn new(key: u128, name: &str) -> Self {
         let name = super::plain_text(name, limits::NAME);
         Self {
@@ -94,6 +96,7 @@ impl Replica {
             rules: Rules::default(),
             confirmed: Document::default(),
             pending: VecDeque::new(),
+            may_have_lapsed: false,
             predicted: OnceLock::new(),
             shown: OnceLock::new(),
             serial: 0,
@@ -110,7 +113,7 @@ impl Replica {
         }
     }
 
-    /// What to open a connection with.
+    /// What to give [`Authority::join`](super::Authority::join) at the start of each connection.
     pub fn join_request(&self) -> &JoinRequest {
         &self.join_request
     }
@@ -136,6 +139,7 @@ impl Replica {
     }
 
     /// Adds an event, in order with those of the room.
+    #[doc(hidden)]
     pub fn report(&mut self, event: Event) {
         if self.events.len() == MOST_EVENTS {
             self.events.pop_front();
@@ -143,7 +147,7 @@ impl Replica {
         self.events.push_back(event);
     }
 
-    /// Starts a frame.
+    /// Starts a frame: moves the clock and the interpolation on, and renews the leases.
     pub fn advance(&mut self, now: Duration) {
         let elapsed = now.saturating_sub(self.now);
         self.now += elapsed;
@@ -165,6 +169,7 @@ impl Replica {
     }
 
     /// The time from the start of the frame that asked for the latest grant to its arrival.
+    #[doc(hidden)]
     pub fn grant_wait(&self) -> Option<Duration> {
         self.grant_wait
     }
@@ -196,6 +201,7 @@ impl Replica {
     }
 
     /// Rises when someone may have changed the scene, but not when the authority reloads it.
+    #[doc(hidden)]
     pub fn edits_by_people(&self) -> u64 {
         self.edits_by_people + self.serial
     }
@@ -221,8 +227,9 @@ impl Replica {
     }
 
     fn propose(&mut self, under: Option<Epoch>, guard: Option<Epoch>, edit: Edit) {
-        if let Err(reason) = self.predict(&edit) {
-            return self.report(Event::Rejected { edit, reason });
+        let mut edit = CachedEdit::from(edit);
+        if let Err(reason) = self.predict(&mut edit) {
+            return self.report(Event::Rejected { edit: edit.into_edit(), reason });
         }
         self.serial += 1;
         self.easings.retain(|easing| !easing.is_overtaken_by(&edit));
@@ -231,15 +238,15 @@ impl Replica {
         self.send(ToAuthority::Edit { serial: self.serial, under, edit });
     }
 
-    fn predict(&mut self, edit: &Edit) -> Result<(), Rejection> {
+    fn predict(&mut self, edit: &mut CachedEdit) -> Result<(), Rejection> {
         if self.pending.len() >= limits::UNANSWERED_EDITS {
             let problem = "too many edits are waiting for the room; wait for it, or save a copy";
             return Err(Rejection::Invalid(problem.into()));
         }
-        checked_weight(edit)?;
+        edit.weight()?;
         self.shown.take();
-        self.predicted();
-        Ok(self.predicted.get_mut().map_or(Ok(()), |predicted| predicted.apply(edit))?)
+        self.predicted.get_or_init(|| self.replay_pending());
+        Ok(self.predicted.get_mut().map_or(Ok(()), |predicted| edit.apply_to(predicted))?)
     }
 
     /// Gives an order, which needs the teacher's role.
@@ -252,7 +259,8 @@ impl Replica {
         self.send_order(ToAuthority::Switch(scene));
     }
 
-    /// Sends a new reading of the scene's file, which needs the teacher's role, and its assets.
+    /// Sends a new version of the scene's file, which needs the teacher's role, and its assets.
+    #[doc(hidden)]
     pub fn revise(&mut self, written: Document) {
         self.send_order(ToAuthority::Revise(written));
     }

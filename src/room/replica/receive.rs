@@ -2,9 +2,9 @@
 
 use super::{Pending, Replica, claims::changed_by, motion::Peer};
 use crate::avatar::Pose;
-use crate::document::{Document, Edit};
+use crate::document::{Document, Edit, PersonId};
 use crate::room::message::{Member, Notification, Request, ToAuthority, ToReplica};
-use crate::room::{Event, Rules, plain_text};
+use crate::room::{CachedEdit, Event, Rules, plain_text};
 use std::time::Duration;
 
 impl Replica {
@@ -21,25 +21,40 @@ impl Replica {
                 self.start_over(document);
                 self.send(ToAuthority::Request(Request::AckScene));
             }
-            ToReplica::Edited { by, edit } => {
-                match by {
-                    Some((author, serial)) if author == self.me.id => _ = self.answered(serial),
-                    Some(_) => {
-                        self.edits_by_people += 1;
-                        changed_by(&edit).iter().for_each(|lock| self.give_way(lock));
-                    }
-                    None => {}
-                }
-                self.forget_prediction();
-                if self.confirmed.apply(&edit).is_err() {
-                    self.disconnect();
-                }
-            }
-            ToReplica::Notification(notification) => self.read(arrived, notification),
+            ToReplica::Edited { by, edit } => self.confirm(by, edit),
+            ToReplica::Notification(notification) => self.handle_notification(arrived, notification),
         }
     }
 
-    fn read(&mut self, arrived: Duration, notification: Notification) {
+    fn confirm(&mut self, by: Option<(PersonId, u64)>, mut edit: CachedEdit) {
+        let mut was_predicted = false;
+        match by {
+            Some((author, serial)) if author == self.me.id => {
+                let is_oldest = self.pending.front().is_some_and(|it| it.serial == serial);
+                if let Some(own) = self.answered(serial).filter(|own| own.edit == edit) {
+                    was_predicted = is_oldest;
+                    // What has come over the wire is a copy that nothing here has checked.
+                    if !edit.is_valid() {
+                        edit = own.edit;
+                    }
+                }
+            }
+            Some(_) => {
+                self.edits_by_people += 1;
+                changed_by(&edit).iter().for_each(|lock| self.give_way(lock));
+            }
+            None => {}
+        }
+        // The prediction began with this very edit to this very scene, so it still holds.
+        if !was_predicted {
+            self.forget_prediction();
+        }
+        if edit.replay_on(&mut self.confirmed).is_err() {
+            self.disconnect();
+        }
+    }
+
+    fn handle_notification(&mut self, arrived: Duration, notification: Notification) {
         match notification {
             Notification::Held(grant) => self.note_grant(arrived, grant),
             Notification::Freed(epoch) => self.note_freed(epoch),
@@ -50,7 +65,7 @@ impl Replica {
                 if self.resend_if_late(&refused, &reason) {
                     return;
                 }
-                let edit = refused.edit;
+                let edit = refused.edit.into_edit();
                 if let Edit::Set { id, ref param, value } = edit {
                     self.ease(id, vec![(param.clone(), value)]);
                 }

@@ -16,6 +16,7 @@ impl Replica {
     }
 
     /// Like [`Self::disconnect`], for a driver that tells the person in its own way.
+    #[doc(hidden)]
     pub fn hang_up(&mut self) {
         self.connected = false;
         self.outbox.clear();

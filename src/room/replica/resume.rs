@@ -16,7 +16,7 @@ impl Replica {
     pub(super) fn resume(&mut self, resumed: Document) {
         let mut old = std::mem::replace(&mut self.confirmed, resumed);
         let pending = std::mem::take(&mut self.pending);
-        let edits = pending.iter().map(|pending| &pending.edit);
+        let edits = pending.iter().map(|pending| &*pending.edit);
         let mut new_ids = recognise(&old, &histories(old.clone(), edits), &self.confirmed);
         self.easings.clear();
         self.abandon_claims(|claim| {
@@ -25,6 +25,7 @@ impl Replica {
 
         let mut rewritten = HashSet::new();
         for Pending { serial, guard, edit, .. } in pending {
+            let edit = edit.into_edit();
             _ = old.apply(&edit);
             let edit = match (edit.id().map(|id| (id, new_ids.get(&id).copied())), edit) {
                 (Some((id, None)), Edit::Add { object, .. }) => {
@@ -51,7 +52,12 @@ impl Replica {
                     edit
                 }
             };
-            self.pending.push_back(Pending { serial, guard, ending: Ending::None, edit });
+            self.pending.push_back(Pending {
+                serial,
+                guard,
+                ending: Ending::None,
+                edit: edit.into(),
+            });
         }
         self.report(Event::SceneReplaced);
     }

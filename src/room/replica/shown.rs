@@ -89,11 +89,16 @@ impl Replica {
 
     /// The scene as it will be if every own edit is accepted, without anything in motion.
     pub fn predicted(&self) -> &Document {
-        self.predicted.get_or_init(|| {
-            let mut predicted = self.confirmed.clone();
-            self.pending.iter().for_each(|pending| _ = predicted.apply(&pending.edit));
-            predicted
-        })
+        match self.predicted.get() {
+            None if self.pending.is_empty() => &self.confirmed,
+            _ => self.predicted.get_or_init(|| self.replay_pending()),
+        }
+    }
+
+    pub(super) fn replay_pending(&self) -> Document {
+        let mut predicted = self.confirmed.clone();
+        self.pending.iter().for_each(|pending| _ = pending.edit.replay_on(&mut predicted));
+        predicted
     }
 
     /// Call it when `confirmed` or `pending` has changed.

@@ -52,7 +52,7 @@ fn check_allowed(message: &ToReplica, from: PersonId, held: &[Grant], frozen: bo
         ToReplica::Scene(_) => assert_eq!(from, TEACHER),
         ToReplica::Edited { by: Some((author, _)), edit } => {
             assert!(*author == from && (from == TEACHER || !frozen));
-            let changed = edit.id().filter(|_| !matches!(edit, Edit::Remove { .. }));
+            let changed = edit.id().filter(|_| !matches!(**edit, Edit::Remove { .. }));
             let changed = changed.map(|id| Lock::new(id, edit.param()));
             let mut rivals = held.iter().filter(|grant| grant.holder != from);
             assert!(changed.is_none_or(|lock| !rivals.any(|grant| grant.lock.overlaps(&lock))));
@@ -100,7 +100,7 @@ impl Room<'_> {
                     assert!(bytes.len() <= limits::DATAGRAM);
                     self.watcher.handle_datagram(self.now, decode(&bytes).unwrap());
                 }
-                Output::One(..) | Output::Datagram(..) => {}
+                _ => {}
             }
         }
         heard
@@ -153,7 +153,7 @@ impl Room<'_> {
             _ => {
                 let under = (self.input.below(4) == 0).then(|| self.epoch());
                 let (serial, edit) = (self.count.into(), self.edit(from));
-                Message::ToAuthority(ToAuthority::Edit { serial, under, edit })
+                Message::ToAuthority(ToAuthority::Edit { serial, under, edit: edit.into() })
             }
         };
         match message {

@@ -53,8 +53,10 @@ pub fn messages() -> Vec<(Message, &'static str)> {
     let order = |order| request(Request::Order(order));
     let notification = |notification| Message::ToReplica(ToReplica::Notification(notification));
     let refused = |reason| notification(Notification::Rejected(1, reason));
-    let edit = |under, edit| Message::ToAuthority(ToAuthority::Edit { serial: 9, under, edit });
-    let edited = |by, edit| Message::ToReplica(ToReplica::Edited { by, edit });
+    let edit = |under, edit: Edit| {
+        Message::ToAuthority(ToAuthority::Edit { serial: 9, under, edit: edit.into() })
+    };
+    let edited = |by, edit: Edit| Message::ToReplica(ToReplica::Edited { by, edit: edit.into() });
     let set = |value| Edit::Set { id, param: param.into(), value };
 
     let mut frozen = Rules::default();

@@ -79,6 +79,7 @@ fn greeting(replica: &Replica) -> Vec<Message> {
         Output::All(message) => Some(Message::ToReplica(message)),
         Output::One(to, message) => (to == me).then_some(Message::ToReplica(message)),
         Output::Datagram(to, downlink) => (to == me).then_some(Message::Downlink(downlink)),
+        _ => unreachable!(),
     };
     std::iter::from_fn(|| authority.poll()).filter_map(to_me).collect()
 }
@@ -112,7 +113,7 @@ fn check_round_trip(message: &Message) {
     if let Message::ToAuthority(ToAuthority::Edit { edit, .. })
     | Message::ToReplica(ToReplica::Edited { edit, .. }) = message
     {
-        match edit {
+        match &**edit {
             Edit::Add { object, .. } | Edit::Replace { object, .. }
                 if object.validate().is_err() =>
             {

@@ -272,6 +272,7 @@ impl Room {
                 Output::One(to, message) => (Some(to), Message::ToReplica(message)),
                 Output::All(message) => (None, Message::ToReplica(message)),
                 Output::Datagram(to, downlink) => (Some(to), Message::Downlink(downlink)),
+                _ => unreachable!(),
             };
             let last = matches!(
                 message,
