@@ -61,6 +61,12 @@ jobs:
       - uses: actions/checkout@v4
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
       - run: cargo test --locked --no-fail-fast
+      # scripts/lint gives the dependencies all their features. Here each has only those asked for.
+      - if: runner.os == 'Linux'
+        run: |
+          for feature in "" files net scene render; do
+            cargo check --locked --no-default-features --features "$feature"
+          done
       - if: runner.os == 'macOS'
         run: brew install molten-vk
       - run: scripts/dist
