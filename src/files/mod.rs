@@ -18,6 +18,8 @@ pub use crate::formats::{
     decode_model, encode_glb, encode_png, json_schema, limits,
 };
 pub use disk::write_whole;
+#[cfg(feature = "render")]
+pub(crate) use export::export_posed;
 pub use export::{check_export_path, export, write_png};
 pub use open::{load_assets, open, open_with_progress, parse};
 #[cfg(feature = "app")]
@@ -27,9 +29,4 @@ pub(crate) use {
     disk::{follow_links, is_same_file, write_own},
     lock::{WriteLock, check_unlocked},
     save::Check,
-};
-#[cfg(feature = "render")]
-pub(crate) use {
-    crate::formats::{Posed, PosedPart},
-    export::export_posed,
 };

@@ -194,7 +194,7 @@ pub(super) fn fit(meshes: &mut [LazyMesh], objects: &[Object], format: ExportFor
     if let Some(name) = coarser.first() {
         log::warn!(
             "this scene has {} triangles in full detail, so {} of its shapes, such as `{name}`, \
-             are cut more coarsely; export fewer objects at a time to keep their detail",
+             are tessellated more coarsely; export fewer objects at a time to keep their detail",
             full.triangles,
             coarser.len()
         );

@@ -17,7 +17,7 @@ pub(super) fn flat(mesh: &mut Mesh) {
 /// Averages the normals of the faces that meet at each position, except across creases.
 ///
 /// Weighting by area keeps a large flat face flat beside a small fillet, and weighting by angle
-/// makes the result independent of how faces were cut into triangles.
+/// makes the result independent of how faces were triangulated.
 pub(super) fn smooth(mesh: &mut Mesh) {
     // Comparing all pairs round the hub of a huge fan would take too long.
     const MOST_FACES_AT_A_POINT: usize = 128;

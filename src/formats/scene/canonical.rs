@@ -69,7 +69,7 @@ fn settle_lighting(material: &mut Material) {
     };
 }
 
-/// Only a model has a look of its own, so elsewhere an override by the usual value does nothing.
+/// Only a model has a material of its own, so elsewhere an override by the usual value does nothing.
 fn drop_idle_overrides(material: &mut Material) {
     let usual = Appearance::default();
     material.unlit.take_if(|unlit| !*unlit);

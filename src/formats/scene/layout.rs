@@ -1,4 +1,4 @@
-//! A scene file's text, cut into its objects and what lies between them.
+//! A scene file's text, split into its objects and what lies between them.
 //!
 //! Each object's text is a TOML document of its own, so a save rewrites only those that changed.
 
