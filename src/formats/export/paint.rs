@@ -39,7 +39,7 @@ impl Painting {
     }
 
     /// At how many points baking samples the pattern.
-    #[cfg(feature = "render")]
+    #[cfg(feature = "scene")]
     pub fn samples(&self) -> u64 {
         if self.is_texture { (SIDE * SIDE).into() } else { SAMPLES.into() }
     }

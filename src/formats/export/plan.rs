@@ -94,7 +94,7 @@ struct MeshKey<'a> {
 impl<'a> MeshKey<'a> {
     fn new(lazy: &LazyMesh<'a>, appearance: &Appearance) -> Self {
         Self {
-            rows: bytemuck::cast_slice(lazy.form.records()),
+            rows: bytemuck::cast_slice(lazy.form.parameter_rows()),
             variant: lazy.form.variant(),
             grids: [lazy.grid, lazy.form.export_grid(budget::COARSEST)],
             model: lazy.model.map(std::ptr::from_ref),
@@ -110,6 +110,7 @@ impl<'a> MeshKey<'a> {
 
 impl<'a> Export<'a> {
     /// Tessellates more coarsely if full detail is past the limits, and refuses if that is too.
+    #[cfg_attr(not(feature = "render"), allow(dead_code, reason = "only a shell exports"))]
     pub fn of_posed(scene: &'a [Posed], format: ExportFormat) -> Result<Self> {
         let (objects, mut meshes) = plan(scene, format);
         budget::fit(&mut meshes, &objects, format)?;

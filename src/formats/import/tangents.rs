@@ -1,7 +1,8 @@
 //! The derivatives of an imported surface by its texture coordinates.
 
 use super::normals::edit_corners;
-use crate::geometry::{Mesh, Vertex, across};
+use crate::geometry::vector::perpendicular;
+use crate::geometry::{Mesh, Vertex};
 use glam::{Vec3, Vec4};
 
 /// Where the directions of `du` and `dv` come from. Their lengths always come from the triangles.
@@ -51,7 +52,7 @@ fn settle(vertex: &mut Vertex, du: Vec3, dv: Vec3, directed: bool) {
         (vertex.du, vertex.dv) = (du, dv);
         return;
     }
-    let tangent = across(normal, if directed { vertex.du } else { Vec3::X });
+    let tangent = perpendicular(normal, if directed { vertex.du } else { Vec3::X });
     let mirrored = directed && normal.cross(tangent).dot(vertex.dv) < 0.0;
     let sideways = normal.cross(tangent) * if mirrored { -1.0 } else { 1.0 };
     (vertex.du, vertex.dv) = if usable {

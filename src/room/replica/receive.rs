@@ -22,7 +22,9 @@ impl Replica {
                 self.send(ToAuthority::Request(Request::AckScene));
             }
             ToReplica::Edited { by, edit } => self.confirm(by, edit),
-            ToReplica::Notification(notification) => self.handle_notification(arrived, notification),
+            ToReplica::Notification(notification) => {
+                self.handle_notification(arrived, notification)
+            }
         }
     }
 
