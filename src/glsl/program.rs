@@ -46,7 +46,10 @@ impl Program {
     pub fn key(&self) -> u32 {
         self.key
     }
+}
 
+#[cfg_attr(not(feature = "render"), allow(dead_code, reason = "only a back end compiles"))]
+impl Program {
     /// What stands in for `surface.vert`, unless it cannot be compiled.
     pub fn vertex(&self) -> Option<&[u8]> {
         self.spirv(Stage::Vertex)
