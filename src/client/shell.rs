@@ -1,6 +1,6 @@
 //! What a shell tells its client: its messages, and the scenes and rooms that it has opened.
 
-use super::{Cause, Client, save_point::SavePoint};
+use super::{Client, notices::Cause, save_point::SavePoint};
 use crate::document::{Assets, Document};
 use crate::formats::Opened;
 use crate::interact::Activity;

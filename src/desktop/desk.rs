@@ -111,8 +111,8 @@ impl Desk {
         eyes: &[Eye; 2],
     ) -> Result<(), gpu::Error> {
         let Some((mirror, window)) = self.due(COPY_PERIOD) else { return Ok(()) };
-        if let Some((cuts, size)) = mirror::cuts(mirror, image.size(), eyes[0].fov, window)
-            && let Some(capture) = capturer.start(image, &cuts, size)?
+        if let Some((blits, size)) = mirror::blits(mirror, image.size(), eyes[0].fov, window)
+            && let Some(capture) = capturer.start(image, &blits, size)?
         {
             self.send(Picture::Copy(capture));
         }

@@ -2,19 +2,19 @@
 
 use crate::avatar::Pose;
 use crate::gpu::Region;
-use crate::gpu::present::Cut;
+use crate::gpu::present::Blit;
 use crate::panel::Mirror;
 use crate::render::Fov;
 use glam::{Quat, UVec2, Vec2, Vec3};
 
 /// The parts of the eyes' image to copy, and the size of the copy, which is no larger than the
 /// window needs. None if this mirror draws a view of its own.
-pub(super) fn cuts(
+pub(super) fn blits(
     mirror: Mirror,
     eye: UVec2,
     left: Fov,
     window: UVec2,
-) -> Option<(Vec<Cut>, UVec2)> {
+) -> Option<(Vec<Blit>, UVec2)> {
     /// Copying more than this would take a noticeable share of the headset's frame.
     const LARGEST: UVec2 = UVec2::new(1920, 1200);
     let fit = |size: Vec2, room: Vec2| size * (room / size).min_element();
@@ -27,21 +27,21 @@ pub(super) fn cuts(
             // An eye sees further outwards and downwards, so straight ahead is off centre.
             let [left, right, up, down] = [left.left, left.right, left.up, left.down].map(f32::tan);
             let ahead = all * Vec2::new(left / (left - right), up / (up - down));
-            let cut = whole(fit(window.as_vec2(), all)).min(eye);
-            let offset = (ahead - cut.as_vec2() / 2.0).round().as_uvec2().min(eye - cut);
-            let size = shrunk(cut.as_vec2(), room);
+            let crop = whole(fit(window.as_vec2(), all)).min(eye);
+            let offset = (ahead - crop.as_vec2() / 2.0).round().as_uvec2().min(eye - crop);
+            let size = shrunk(crop.as_vec2(), room);
             Some((
-                vec![Cut { from: region(offset, cut, 0), to: region(UVec2::ZERO, size, 0) }],
+                vec![Blit { from: region(offset, crop, 0), to: region(UVec2::ZERO, size, 0) }],
                 size,
             ))
         }
         Mirror::BothEyes => {
             let each = shrunk(all, room / Vec2::new(2.0, 1.0));
-            let cut = |layer| Cut {
+            let blit = |layer| Blit {
                 from: region(UVec2::ZERO, eye, layer),
                 to: region(UVec2::X * each * layer, each, 0),
             };
-            Some((vec![cut(0), cut(1)], each * UVec2::new(2, 1)))
+            Some((vec![blit(0), blit(1)], each * UVec2::new(2, 1)))
         }
         Mirror::Steadied | Mirror::Free => None,
     }
@@ -90,27 +90,27 @@ mod tests {
     }
 
     #[test]
-    fn one_eye_is_cut_to_the_window_around_straight_ahead() {
-        let (cuts, size) = cuts(Mirror::OneEye, EYE, fov(), UVec2::new(1000, 500)).unwrap();
+    fn one_eye_is_cropped_to_the_window_around_straight_ahead() {
+        let (blits, size) = blits(Mirror::OneEye, EYE, fov(), UVec2::new(1000, 500)).unwrap();
         assert_eq!(size, UVec2::new(1000, 500));
         assert_eq!(
-            (cuts[0].from.offset, cuts[0].from.size),
+            (blits[0].from.offset, blits[0].from.size),
             ([0, 233].into(), [2000, 1000].into())
         );
     }
 
     #[test]
-    fn every_cut_lies_inside_its_images_and_the_cuts_cover_the_copy() {
+    fn every_blit_lies_inside_its_images_and_the_blits_cover_the_copy() {
         for window in [[1, 1], [1, 3000], [5000, 2], [1280, 720], [7680, 4320]].map(UVec2::from) {
             for mirror in [Mirror::OneEye, Mirror::BothEyes] {
-                let (cuts, size) = cuts(mirror, EYE, fov(), window).unwrap();
-                for Cut { from, to } in &cuts {
+                let (blits, size) = blits(mirror, EYE, fov(), window).unwrap();
+                for Blit { from, to } in &blits {
                     assert!(
                         (from.offset + from.size).cmple(EYE).all() && from.size.min_element() > 0
                     );
                     assert!((to.offset + to.size).cmple(size).all() && to.size.min_element() > 0);
                 }
-                let covered: u32 = cuts.iter().map(|cut| cut.to.size.element_product()).sum();
+                let covered: u32 = blits.iter().map(|blit| blit.to.size.element_product()).sum();
                 assert_eq!(covered, size.element_product());
                 assert!(size.x <= 1920 && size.y <= 1200);
             }

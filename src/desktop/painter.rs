@@ -4,12 +4,12 @@ use crate::gpu::{BindingLayout, Bindings, Blend, Bound, Buffer, Error, Framebuff
 use crate::gpu::{ImageDesc, Pass, Pipeline, PipelineDesc, Recorder, Region, Sampler, SamplerDesc};
 use crate::gpu::{Slot, Use, vk};
 use crate::panel::Overlay;
-use bytemuck::{Pod, Zeroable};
+use crate::plan::instance::OverlayVertex;
+use crate::plan::pipeline::{BufferLayout, OverlayConstants};
 use egui::epaint::{ImageDelta, Mesh, Vertex};
 use egui::{Color32, ImageData, Rect, TextureId, pos2};
 use glam::{UVec2, Vec2};
 use std::collections::HashMap;
-use std::mem::offset_of;
 
 /// An image that the painter can draw.
 pub(super) struct Texture {
@@ -17,14 +17,6 @@ pub(super) struct Texture {
     /// How much of it, from the top left, holds the picture.
     pub filled: UVec2,
     bindings: Bindings,
-}
-
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-struct Constants {
-    size: Vec2,
-    texture_is_srgb: u32,
-    target_is_srgb: u32,
 }
 
 pub(super) struct Painter {
@@ -39,17 +31,14 @@ pub(super) struct Painter {
 impl Painter {
     pub fn new(gpu: &Gpu, pass: &Pass) -> Result<Self, Error> {
         let layout = BindingLayout::new(gpu, &[Slot::Texture])?;
+        let vertices = BufferLayout::of::<OverlayVertex>();
         let desc = PipelineDesc {
             vertex: include_bytes!("../../shaders/spirv/overlay.vert.spv"),
             fragment: include_bytes!("../../shaders/spirv/overlay.frag.spv"),
             layouts: &[&layout],
-            push_bytes: size_of::<Constants>() as u32,
-            stride: size_of::<Vertex>() as u32,
-            attributes: &[
-                (vk::Format::R32G32_SFLOAT, offset_of!(Vertex, pos) as u32),
-                (vk::Format::R32G32_SFLOAT, offset_of!(Vertex, uv) as u32),
-                (vk::Format::R8G8B8A8_UNORM, offset_of!(Vertex, color) as u32),
-            ],
+            push_bytes: size_of::<OverlayConstants>() as u32,
+            stride: vertices.stride,
+            attributes: &vertices.in_vulkan(),
             blend: Blend::Premultiplied,
             ..PipelineDesc::default()
         };
@@ -90,9 +79,13 @@ impl Painter {
             Some((mesh, self.textures.get(&mesh.texture_id)?, clip, overlay.pixels_per_point))
         });
         let parts = [(&backdrop, picture, Rect::EVERYTHING, 1.0)].into_iter().chain(panel);
-        let (mut vertices, mut indices) = (Vec::<Vertex>::new(), Vec::<u32>::new());
+        let (mut vertices, mut indices) = (Vec::new(), Vec::<u32>::new());
         for (mesh, ..) in parts.clone() {
-            vertices.extend(&mesh.vertices);
+            vertices.extend(mesh.vertices.iter().map(|&Vertex { pos, uv, color }| OverlayVertex {
+                position: Vec2::new(pos.x, pos.y),
+                uv: Vec2::new(uv.x, uv.y),
+                color: color.to_array(),
+            }));
             indices.extend(&mesh.indices);
         }
         let vertices = Buffer::holding(&self.gpu, &vertices, vk::BufferUsageFlags::VERTEX_BUFFER)?;
@@ -108,7 +101,7 @@ impl Painter {
             let pixel = |at: egui::Pos2| (Vec2::new(at.x, at.y) * scale).round().as_uvec2();
             drawing.scissor(pixel(clip.min), pixel(clip.max).saturating_sub(pixel(clip.min)));
             drawing.bind(0, &texture.bindings);
-            drawing.push(&Constants {
+            drawing.push(&OverlayConstants {
                 size: window / scale,
                 texture_is_srgb: is_srgb(texture.image.desc().format).into(),
                 target_is_srgb: self.target_is_srgb.into(),

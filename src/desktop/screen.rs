@@ -3,7 +3,7 @@
 use super::mailbox::{Mailbox, Picture, SceneView};
 use super::painter::{Painter, Texture};
 use crate::document::Image as Pixels;
-use crate::gpu::present::{Capturer, Cut, Presenter};
+use crate::gpu::present::{Blit, Capturer, Presenter};
 use crate::gpu::{Commands, Error, ImageDesc, Use, vk};
 use crate::panel::Overlay;
 use crate::plan::{AdaptiveQuality, Eye, Fov, Quality, Statistics};
@@ -175,7 +175,7 @@ impl Screen {
     fn read_back(&self) -> Result<Option<Pixels>, Error> {
         let Some(Texture { image, .. }) = &self.picture else { return Ok(None) };
         let mut capturer = Capturer::new(self.presenter.gpu())?;
-        let whole = Cut { from: image.layer(0), to: image.layer(0) };
+        let whole = Blit { from: image.layer(0), to: image.layer(0) };
         let Some(capture) = capturer.start(image, &[whole], image.size())? else { return Ok(None) };
         Ok(capture.read()?.map(|(size, pixels)| Pixels {
             width: size.x,

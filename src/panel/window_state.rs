@@ -36,7 +36,7 @@ impl Rendered {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Mirror {
-    /// The middle of the left eye, cut to the window's shape.
+    /// The middle of the left eye, cropped to the window's shape.
     #[default]
     OneEye,
     /// All of both eyes, side by side.

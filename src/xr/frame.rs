@@ -25,7 +25,7 @@ impl<'a> XrFrame<'a> {
     pub(super) fn begin(headset: &'a mut Headset) -> Result<Self, Error> {
         let graphics = &mut headset.graphics;
         let state = graphics.waiter.wait()?;
-        let queue = graphics.gpu.queue();
+        let queue = graphics.gpu.lock_queue();
         graphics.stream.begin()?;
         drop(queue);
         let shown_at = headset.clock.place(state.predicted_display_time, Instant::now());
@@ -118,7 +118,7 @@ impl<'a> XrFrame<'a> {
         self.ended = true;
         let Headset { renderer, graphics, color, depth, tracking, blend, .. } = &mut *self.headset;
         let time = self.state.predicted_display_time;
-        let _queue = graphics.gpu.queue();
+        let _queue = graphics.gpu.lock_queue();
         let Some(eyes) = self.drawn else { return Ok(graphics.stream.end(time, *blend, &[])?) };
         let near = renderer.options.near;
         let depths = [0, 1].map(|layer| Some(depth_info(depth.as_ref()?.eye(layer), near)));

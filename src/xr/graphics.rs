@@ -22,10 +22,10 @@ impl Graphics {
         let oldest = vk::make_api_version(0, oldest.major().into(), oldest.minor().into(), 0);
         let gpu = Gpu::through(&Factory { system, oldest }, &Request::default())?;
         let binding = openxr::vulkan::SessionCreateInfo {
-            instance: gpu.raw_instance().handle().as_raw() as _,
-            physical_device: gpu.raw_physical().as_raw() as _,
-            device: gpu.raw().handle().as_raw() as _,
-            queue_family_index: gpu.queue_family(),
+            instance: gpu.instance().handle().as_raw() as _,
+            physical_device: gpu.physical_device().as_raw() as _,
+            device: gpu.device().handle().as_raw() as _,
+            queue_family_index: gpu.family_index(),
             queue_index: 0,
         };
         let guard = Box::new(gpu.clone());

@@ -2,7 +2,7 @@
 
 use super::joints::Joints;
 use crate::avatar::{Pose, Side, wrist_from_grip};
-use crate::geometry::swing;
+use crate::geometry::vector::shortest_arc;
 use crate::interact::HandInput;
 use glam::{Quat, Vec2, Vec3};
 
@@ -137,7 +137,7 @@ fn shoulder_ray(side: Side, joints: &Joints, head: Option<Pose>) -> Pose {
         let shoulder = head.position + 0.15 * side.sign() * right - 0.2 * Vec3::Y;
         (joints.knuckle() - shoulder).try_normalize()
     });
-    let turn = along.map_or(Quat::IDENTITY, |along| swing(wrist.forward(), along, Vec3::Y));
+    let turn = along.map_or(Quat::IDENTITY, |along| shortest_arc(wrist.forward(), along, Vec3::Y));
     Pose::new(joints.knuckle(), (turn * wrist.orientation).normalize())
 }
 

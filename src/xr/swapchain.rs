@@ -70,7 +70,7 @@ impl Swapchain {
         let raw = Arc::new(Mutex::new(swapchain));
         // SAFETY: the runtime made the image on this GPU to this description, and `raw` owns it.
         let wrap =
-            |image| unsafe { Image::foreign(gpu, vk::Image::from_raw(image), desc, raw.clone()) };
+            |image| unsafe { Image::wrap(gpu, vk::Image::from_raw(image), desc, raw.clone()) };
         let images = handles.into_iter().map(wrap).collect::<Result<_, _>>()?;
         Ok(Self { images, raw, gpu: gpu.clone() })
     }
@@ -79,7 +79,7 @@ impl Swapchain {
     pub fn acquire(&self) -> Result<Image, Error> {
         let mut raw = self.lock();
         let index = {
-            let _queue = self.gpu.queue();
+            let _queue = self.gpu.lock_queue();
             raw.acquire_image()?
         };
         // The crate reports a timeout as success, so there must be none.
@@ -89,7 +89,7 @@ impl Swapchain {
 
     /// Hands back the acquired image, once the work that draws it has been submitted.
     pub fn release(&self) -> Result<(), Error> {
-        let _queue = self.gpu.queue();
+        let _queue = self.gpu.lock_queue();
         Ok(self.lock().release_image()?)
     }
 

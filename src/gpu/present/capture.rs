@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 /// A part of the source, and the part of the copy that it is stretched over.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Cut {
+pub struct Blit {
     /// In the source.
     pub from: Region,
     /// In the copy.
@@ -40,7 +40,7 @@ impl Capturer {
     pub fn start(
         &mut self,
         source: &Image,
-        cuts: &[Cut],
+        blits: &[Blit],
         size: UVec2,
     ) -> Result<Option<Capture>, Error> {
         if Arc::strong_count(&self.slot) > 1 {
@@ -63,8 +63,8 @@ impl Capturer {
         let mut recorder = commands.record()?;
         recorder.barrier(source, Use::Color, Use::Source);
         recorder.barrier(image, Use::Nothing, Use::Destination);
-        for cut in cuts {
-            recorder.blit(source, cut.from, image, cut.to);
+        for blit in blits {
+            recorder.blit(source, blit.from, image, blit.to);
         }
         recorder.barrier(source, Use::Source, Use::Color);
         recorder.barrier(image, Use::Destination, Use::Source);

@@ -7,5 +7,5 @@ mod capture;
 mod presenter;
 mod surface;
 
-pub use capture::{Capture, Capturer, Cut};
+pub use capture::{Blit, Capture, Capturer};
 pub use presenter::Presenter;
