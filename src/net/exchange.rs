@@ -2,7 +2,7 @@
 
 use super::connection::{Connection, FrameReader, FrameWriter, append_frame};
 use super::{Transport, tls, traffic};
-use crate::room::message::{ToAuthority, ToReplica};
+use crate::room::{ToAuthority, ToReplica};
 use crate::session::wire::{Frames, Message, encode};
 use bytes::Bytes;
 use serde::Serialize;

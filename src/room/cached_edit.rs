@@ -61,6 +61,7 @@ impl CachedEdit {
     }
 }
 
+#[doc(hidden)]
 impl From<Edit> for CachedEdit {
     fn from(edit: Edit) -> Self {
         Self { edit, weight: None, is_valid: false, outcome: None }

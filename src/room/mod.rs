@@ -45,8 +45,7 @@ mod clock;
 mod event;
 pub mod limits;
 mod locks;
-#[doc(hidden)]
-pub mod message;
+mod message;
 mod motions;
 mod packed;
 mod people;
@@ -59,7 +58,6 @@ pub(crate) use authority::Plan;
 pub use authority::{Authority, Output};
 pub use event::{Event, Farewell, Rejection};
 pub use locks::Lock;
-#[doc(inline)]
 pub use message::{Downlink, JoinRequest, ToAuthority, ToReplica, Uplink};
 pub use people::{Order, Person, Role, Rules};
 pub use replica::{Hold, Replica};
@@ -70,5 +68,6 @@ pub use {
     authority::Backup,
     cached_edit::CachedEdit,
     locks::{Epoch, Grant},
+    message::{Drag, Member, Motion, Notification, Packed, Request, Stamp, Welcome},
     people::plain_text,
 };

@@ -5,7 +5,7 @@ use super::{AuthorityHost, Code, ConnectionId, Disconnect, Error, Incoming, Link
 use super::{Router, Sink, Status, Transport};
 use crate::document::{Assets, Document};
 use crate::jobs::Jobs;
-use crate::room::{Downlink, JoinRequest, Role, ToReplica, limits::TICK, message::Notification};
+use crate::room::{Downlink, JoinRequest, Notification, Role, ToReplica, limits::TICK};
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
 use std::{io, time::Duration};

@@ -3,8 +3,7 @@
 use super::fetch::{Fetch, drop_unused};
 use super::{Code, Disconnect, Error, Incoming, Network, Progress, Transport, wire::Message};
 use crate::document::Assets;
-use crate::room::message::Notification;
-use crate::room::{Event, Farewell, Replica, Role, ToReplica};
+use crate::room::{Event, Farewell, Notification, Replica, Role, ToReplica};
 use std::{io, time::Duration};
 
 /// Connections that may break before the first whole scene.

@@ -4,8 +4,7 @@ use super::wire::{AssetList, Message};
 use super::{AuthorityHost, Error};
 use crate::document::{AssetHash, Assets, Document, PersonId};
 use crate::jobs::Jobs;
-use crate::room::message::Notification;
-use crate::room::{Downlink, Farewell, JoinRequest, Output, Role, ToReplica};
+use crate::room::{Downlink, Farewell, JoinRequest, Notification, Output, Role, ToReplica};
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 

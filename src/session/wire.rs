@@ -6,10 +6,10 @@
 use super::Progress;
 use crate::document::{AssetHash, Assets, Document, Edit, Id, Object, PersonId, Settings};
 use crate::parameter::{Param, Value};
-use crate::room::message::{
+use crate::room::{CachedEdit, Epoch, Role};
+use crate::room::{
     Downlink, JoinRequest, Notification, Request, ToAuthority, ToReplica, Uplink, Welcome,
 };
-use crate::room::{CachedEdit, Epoch, Role};
 use glam::Vec3;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 use std::{collections::VecDeque, io, sync::Arc};

@@ -5,7 +5,7 @@ use crate::{parse, rig::*, room, scene_with_model};
 use lissom::document::{Assets, Document, Id, Object};
 use lissom::net::wire::{Message, STUDENT_FRAME};
 use lissom::net::{Event, Hold, Link, Lock, Order, PROTOCOL};
-use lissom::room::message::{Notification, Request, ToAuthority, ToReplica};
+use lissom::room::{Notification, Request, ToAuthority, ToReplica};
 use std::{io::Read, net::TcpStream, thread, time::Instant};
 
 fn ask(ask: Request) -> Message {

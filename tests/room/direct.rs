@@ -3,10 +3,10 @@
 use crate::scene::scene;
 use lissom::document::{Assets, Edit, PersonId};
 use lissom::parameter::Value;
-use lissom::room::message::{
+use lissom::room::{Authority, Epoch, Farewell, Lock, Output, Rejection, Role};
+use lissom::room::{
     Downlink, Drag, JoinRequest, Notification, Request, ToAuthority, ToReplica, Uplink,
 };
-use lissom::room::{Authority, Epoch, Farewell, Lock, Output, Rejection, Role};
 use std::time::Duration;
 
 #[derive(Clone, Debug)]

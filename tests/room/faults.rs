@@ -5,7 +5,7 @@ use crate::scene::{at, body, drag, handle, hose, scene, set, stroke, x_of};
 use crate::sim::{Room, Weather};
 use lissom::document::{Document, Edit, Object, Settings};
 use lissom::glam::Vec3;
-use lissom::room::message::Request;
+use lissom::room::Request;
 use lissom::room::{Event, Hold, Rejection, Role, limits::LEASE};
 
 #[test]

@@ -5,7 +5,7 @@ use lissom::document::{AssetHash, Document, Edit, Id, Object, PersonId, Settings
 use lissom::geometry::Sphere;
 use lissom::net::wire::{Decoder, Message};
 use lissom::room::Role;
-use lissom::room::message::{ToAuthority, ToReplica};
+use lissom::room::{ToAuthority, ToReplica};
 
 fn read(sender: Role, frames: &[&str]) -> Result<Option<Message>, String> {
     let mut decoder = Decoder::new(sender);

@@ -7,8 +7,8 @@ use lissom::document::{Asset, AssetHash, Document, Edit, Id, Object, PersonId, S
 use lissom::geometry::{Path, Tube};
 use lissom::glam::Vec3;
 use lissom::parameter::Value;
-use lissom::room::message::{Notification, Packed, Request, ToAuthority, ToReplica, Uplink};
 use lissom::room::{Event, Farewell, Lock, Output, Rejection, Role, limits};
+use lissom::room::{Notification, Packed, Request, ToAuthority, ToReplica, Uplink};
 
 #[track_caller]
 fn complains<T: std::fmt::Debug>(result: Result<T, Rejection>, words: &str) {

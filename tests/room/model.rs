@@ -10,9 +10,7 @@ use crate::direct::Direct;
 use crate::scene::{at, handle, hose};
 use lissom::document::{Edit, PersonId};
 use lissom::parameter::Value;
-use lissom::room::message::{
-    Downlink, Drag, Notification, Request, ToAuthority, ToReplica, Uplink,
-};
+use lissom::room::{Downlink, Drag, Notification, Request, ToAuthority, ToReplica, Uplink};
 use lissom::room::{Epoch, Grant, Lock, Order, Output, Role, limits::LEASE};
 use stateright::{Checker, HasDiscoveries, Model, Property};
 use std::collections::{BTreeMap, BTreeSet};

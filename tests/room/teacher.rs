@@ -6,8 +6,8 @@ use crate::sim::{Room, Weather};
 use lissom::avatar::Pose;
 use lissom::document::{Document, Edit, Id, Settings};
 use lissom::glam::{Quat, Vec3};
-use lissom::room::message::{Notification, Request, ToAuthority};
 use lissom::room::{Event, Farewell, Hold, Lock, Order, Rejection, Role};
+use lissom::room::{Notification, Request, ToAuthority};
 
 const TEACHER: usize = 2;
 

@@ -4,7 +4,7 @@ use super::room::{Peer, Room};
 use crate::net::exchange::{LINGER, SendQueue, exchange};
 use crate::net::throttle::{RateLimit, Slot, Throttle};
 use crate::net::{Code, connection::Connection, handshake, tls};
-use crate::room::{Role, ToReplica, limits, message::Notification};
+use crate::room::{Notification, Role, ToReplica, limits};
 use crate::session::wire::{Decoder, Message, decode};
 use std::cell::{Cell, RefCell};
 use std::{io, net::IpAddr, rc::Rc, sync::Arc, time::Duration};

@@ -7,8 +7,8 @@ use lissom::document::{Assets, Document, Edit, Id, Object, PersonId};
 use lissom::glam::{Quat, Vec3};
 use lissom::net::wire::{Decoder, Message, decode, encode};
 use lissom::parameter::{Param, Parameters, Value};
-use lissom::room::message::{Drag, JoinRequest, Request, Stamp, ToAuthority, ToReplica, Uplink};
 use lissom::room::{Authority, Epoch, Grant, Lock, Order, Output, Replica, Role, limits};
+use lissom::room::{Drag, JoinRequest, Request, Stamp, ToAuthority, ToReplica, Uplink};
 use std::{sync::Arc, sync::LazyLock, time::Duration};
 
 const TEACHER: PersonId = PersonId(1);

@@ -5,11 +5,11 @@ use lissom::document::{AssetHash, Document, Edit, Id, Object, PersonId, Settings
 use lissom::glam::{Quat, Vec3};
 use lissom::net::wire::Message;
 use lissom::parameter::Value;
-use lissom::room::message::{
+use lissom::room::{
     Downlink, Drag, JoinRequest, Member, Motion, Notification, Packed, Request, Stamp,
 };
-use lissom::room::message::{ToAuthority, ToReplica, Uplink};
 use lissom::room::{Epoch, Farewell, Grant, Lock, Order, Rejection, Role, Rules};
+use lissom::room::{ToAuthority, ToReplica, Uplink};
 use std::time::Duration;
 
 /// The first four make a scene.

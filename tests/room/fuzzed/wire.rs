@@ -4,8 +4,8 @@ use super::samples::{self, OBJECTS};
 use lissom::document::{Assets, Id};
 use lissom::net::wire::{Decoder, Message, decode, encode};
 use lissom::parameter::{Parameters, Value};
-use lissom::room::message::{Downlink, JoinRequest, Uplink};
 use lissom::room::{Authority, Lock, Output, Replica, Role, limits::TICK};
+use lissom::room::{Downlink, JoinRequest, Uplink};
 use std::time::Duration;
 
 /// The input is frames, each after two bytes of length; or else the JSON of one object, which a
@@ -65,7 +65,7 @@ fn newcomer() -> Replica {
 
 /// What a real authority sends as someone joins, and another then drags.
 fn greeting(replica: &Replica) -> Vec<Message> {
-    use lissom::room::message::{Drag, Request, ToAuthority};
+    use lissom::room::{Drag, Request, ToAuthority};
     let (mut authority, now) = (Authority::new(samples::scene(), Assets::new(), 0), Duration::ZERO);
     let other = JoinRequest { key: 8, name: "B".into(), seat: None };
     let me = authority.join(now, replica.join_request(), Role::Student).unwrap();
@@ -107,7 +107,7 @@ fn welcomed() -> Replica {
 /// An authority passes on what it has read, so what is valid must mean the same the second time.
 fn check_round_trip(message: &Message) {
     use lissom::document::Edit;
-    use lissom::room::message::{ToAuthority, ToReplica};
+    use lissom::room::{ToAuthority, ToReplica};
     let mut decoder = Decoder::new(Role::Teacher);
     let again = message.clone().frames().try_fold(None, |_, frame| decoder.push(&frame));
     if let Message::ToAuthority(ToAuthority::Edit { edit, .. })
