@@ -5,7 +5,7 @@ use crate::sim::{Room, Weather};
 use fastrand::Rng;
 use lissom::avatar::{Hand, Pose, Presence};
 use lissom::glam::{Quat, Vec3};
-use lissom::room::{Role, limits::TICK, message::Packed};
+use lissom::room::{Packed, Role, limits::TICK};
 
 fn random_body(rng: &mut Rng, reach: f32) -> Presence {
     let mut signed = || rng.f32() * 2.0 - 1.0;
