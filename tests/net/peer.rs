@@ -5,7 +5,7 @@
 use crate::verifier::AnyKeyThatSigns;
 use lissom::net::PROTOCOL;
 use lissom::net::wire::{Decoder, Message, decode, encode};
-use lissom::room::{Role, message::JoinRequest};
+use lissom::room::{JoinRequest, Role};
 use rustls::pki_types::PrivatePkcs8KeyDer;
 use rustls::{ClientConnection, ServerConnection, StreamOwned};
 use serde::{Serialize, de::DeserializeOwned};
