@@ -17,6 +17,7 @@
 //! | Pose arms from a head and two hands | [`avatar`] | none |
 //! | Share values, with one holder at a time | `net::Link` | `net` |
 //! | Read, save and export scenes | `files` | `files` |
+//! | Run frames with no device, in a loop of your own | `client::Client` | `core` |
 //! | Draw into a target of your own | `scene::Scene`, `render::Renderer` | `render` |
 
 pub mod avatar;
@@ -38,6 +39,12 @@ pub mod gpu;
 pub mod jobs;
 #[cfg(feature = "net")]
 pub mod net;
+/// A person's place in a room. Its sockets need the `net` feature.
+#[cfg(all(feature = "core", not(feature = "net")))]
+pub mod net {
+    pub use crate::room::{Event, Farewell, Hold, Lock, Order, Person, Rejection, Role, Rules};
+    pub use crate::session::{Link, Status};
+}
 #[cfg(feature = "scene")]
 #[doc(hidden)]
 pub mod plan;
@@ -47,7 +54,7 @@ mod profile;
 pub mod render;
 #[cfg(feature = "scene")]
 pub mod scene;
-#[cfg(feature = "net")]
+#[cfg(any(feature = "core", feature = "net"))]
 #[doc(hidden)]
 pub mod session;
 #[cfg(all(windows, feature = "net"))]
@@ -56,14 +63,14 @@ mod win32;
 
 #[cfg(feature = "app")]
 pub mod app;
-#[cfg(feature = "app")]
+#[cfg(feature = "core")]
 pub mod client;
 #[cfg(feature = "app")]
 #[doc(hidden)]
 pub mod desktop;
-#[cfg(feature = "app")]
+#[cfg(feature = "core")]
 pub mod interact;
-#[cfg(feature = "app")]
+#[cfg(feature = "core")]
 #[doc(hidden)]
 pub mod panel;
 #[cfg(feature = "app")]

@@ -5,6 +5,7 @@ use super::shadow_map::ShadowMap;
 use crate::gpu::vk::BufferUsageFlags as Usage;
 use crate::gpu::{BindingLayout, Bindings, Bound, Buffer, Gpu, Image, Memory};
 use crate::plan::Uniforms;
+use crate::plan::pipeline::FrameBinding;
 use glam::Vec4;
 
 /// Written only while the GPU is not reading them. They grow, and never shrink.
@@ -61,8 +62,11 @@ impl FrameBuffers {
             let page = &mut self.pages[number];
             write_parts(&mut page.rows, parts);
             if !page.bindings.as_ref().is_some_and(|(_, image)| image.is(&shadow.image)) {
-                let map = Bound::Texture(&shadow.image, &shadow.sampler);
-                let bound = [Bound::Buffer(&self.uniforms), Bound::Buffer(&page.rows), map];
+                let bound = FrameBinding::ALL.map(|binding| match binding {
+                    FrameBinding::Uniforms => Bound::Buffer(&self.uniforms),
+                    FrameBinding::ParameterRows => Bound::Buffer(&page.rows),
+                    FrameBinding::ShadowMap => Bound::Texture(&shadow.image, &shadow.sampler),
+                });
                 page.bindings = Some((Bindings::new(layout, &bound)?, shadow.image.clone()));
             }
         }

@@ -9,6 +9,7 @@ use super::textures;
 use crate::gpu::{Bindings, Drawing, Pass, Pipeline, Recorder};
 use crate::jobs::Jobs;
 use crate::plan::mesh::MeshKey;
+use crate::plan::pipeline::{EyeConstants, FRAME_SET, MAPS_SET};
 use crate::plan::state::Topology;
 use crate::plan::{Draw, FramePlan, Geometry, Textures};
 use std::sync::Arc;
@@ -120,13 +121,13 @@ impl ResolvedPass {
                 drawing.pipeline(pipeline);
             }
             if recorded == 0 {
-                drawing.push(&first_eye);
+                drawing.push(&EyeConstants { first_eye });
             }
             if last_page.replace(draw.page) != Some(draw.page) {
-                drawing.bind(0, buffers.bindings(draw.page));
+                drawing.bind(FRAME_SET, buffers.bindings(draw.page));
             }
             if !last_maps.replace(maps).is_some_and(|last| last.is(maps)) {
-                drawing.bind(1, maps);
+                drawing.bind(MAPS_SET, maps);
             }
             drawing.instances(&buffers.instances, draw.offset);
             match (mesh, draw.geometry) {

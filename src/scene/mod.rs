@@ -131,13 +131,13 @@ impl Scene {
     }
 
     /// Why some shaders are left out, the first time that any is.
-    #[cfg(feature = "app")]
+    #[cfg(feature = "core")]
     pub(crate) fn take_notice(&mut self) -> Option<&'static str> {
         self.shaders.take_notice()
     }
 
     /// What has been logged since the last call about objects that are not drawn in full.
-    #[cfg(feature = "app")]
+    #[cfg(feature = "core")]
     pub(crate) fn take_warning(&self) -> Option<String> {
         self.warnings.take()
     }

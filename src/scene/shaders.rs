@@ -61,7 +61,7 @@ impl Shaders {
     }
 
     /// Why the room's shaders are left out, the first time that any is.
-    #[cfg_attr(not(feature = "app"), allow(dead_code))]
+    #[cfg_attr(not(feature = "core"), allow(dead_code))]
     pub fn take_notice(&mut self) -> Option<&'static str> {
         let first = self.withheld && !std::mem::replace(&mut self.said, true);
         first.then_some(match glsl::AVAILABLE {

@@ -67,7 +67,7 @@ impl Warnings {
     }
 
     /// The latest warning, if it has not been taken yet.
-    #[cfg(feature = "app")]
+    #[cfg(feature = "core")]
     pub fn take(&self) -> Option<String> {
         self.lock().unshown.take()
     }

@@ -59,7 +59,8 @@ fn one_shape_that_no_page_can_hold_is_left_out_with_a_warning() {
     let mut stage = Stage::limited(LEAST_TEXELS);
     stage.add(shape(&Sphere::default().radius(0.2), &[], Vec3::NEG_X * 0.5, unlit(Vec3::ONE)));
     let without = stage.shoot("oversized");
-    let rows = stage.add(shape(&tube, &[], Vec3::ZERO, unlit(Vec3::ONE))).form.records().len();
+    let rows =
+        stage.add(shape(&tube, &[], Vec3::ZERO, unlit(Vec3::ONE))).form.parameter_rows().len();
     assert!(rows > 65_536, "{rows}");
     (0..2).for_each(|_| assert_eq!(stage.shoot("oversized").difference(&without), 0.0));
     let said = warnings();
