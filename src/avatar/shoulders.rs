@@ -109,7 +109,7 @@ impl Shoulders {
     }
 }
 
-/// The features of one hand, as a right hand in the heading's space. Each is near 0 for a hand at ease.
+/// One hand's features, as a right hand in the heading's space. Each is near 0 at ease.
 fn hand_features(
     side: Side,
     stance: &Stance,

@@ -7,6 +7,7 @@
 mod axis;
 mod bounds;
 mod deform;
+mod deprecated;
 mod form;
 mod handle;
 mod includes;
@@ -25,6 +26,8 @@ pub(crate) mod vector;
 pub use axis::Axis;
 pub use bounds::Bounds;
 pub use deform::*;
+#[allow(deprecated)]
+pub use deprecated::{across, swing};
 pub use form::{Form, PickTree, Source, Variant};
 pub use handle::{Handle, Track};
 pub use includes::glsl_includes;
@@ -38,17 +41,3 @@ pub use tessellation::Grid;
 pub use transform::{PerAxis, Transform};
 #[cfg(feature = "scene")]
 pub(crate) use {bounds::Corners, form::Traits, tessellation::Detail};
-
-use glam::{Quat, Vec3};
-
-/// The unit vector perpendicular to the unit `direction` that lies nearest to `hint`.
-///
-/// A hint that is zero or along the direction gives way to the world axis furthest from it.
-pub fn across(direction: Vec3, hint: Vec3) -> Vec3 {
-    vector::perpendicular(direction, hint)
-}
-
-/// The shortest rotation between two unit vectors, or a half turn about `flip` if they are opposite.
-pub fn swing(from: Vec3, to: Vec3, flip: Vec3) -> Quat {
-    vector::shortest_arc(from, to, flip)
-}

@@ -28,7 +28,9 @@ pub use name::{Key, Param};
 pub(crate) use notation::Field;
 pub(crate) use notation::Notation;
 pub(crate) use part::Part;
-pub use spelling::{did_you_mean, suggest};
+#[allow(deprecated)]
+pub use spelling::did_you_mean;
+pub use spelling::suggest;
 #[cfg_attr(not(feature = "core"), allow(unused_imports, reason = "only the panel asks"))]
 pub(crate) use start::{Extent, start, start_required, to_millimetre};
 pub(crate) use tree::visit_declared;

@@ -19,6 +19,7 @@ pub fn suggest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Str
 }
 
 /// The end of a message about a misspelt word: the nearest `known` one, or else a list of them.
+#[deprecated(note = "an internal helper, whose wording may change; use the `strsim` crate")]
 pub fn did_you_mean<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     suggest(typed, known)
 }

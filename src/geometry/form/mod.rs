@@ -170,11 +170,6 @@ impl Form {
         &self.rows
     }
 
-    #[doc(hidden)]
-    pub fn records(&self) -> &[Vec4] {
-        self.parameter_rows()
-    }
-
     /// Which parts of the vertex shader it needs.
     #[inline]
     #[doc(hidden)]

@@ -41,7 +41,8 @@ pub struct Grid {
 impl Grid {
     /// The vertices and triangles that every shape with this grid shares.
     ///
-    /// The vertices mean something only to [`Form::apply`](crate::geometry::Form::apply) and the shader.
+    /// The vertices mean something only to the shader and to
+    /// [`Form::apply`](crate::geometry::Form::apply).
     pub fn template(self) -> Mesh {
         let mut mesh = Mesh::default();
         for patch in self.patches() {
