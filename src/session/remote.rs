@@ -51,6 +51,7 @@ impl Remote {
     }
 
     /// For the person who hosts, whose connection stands already.
+    #[cfg(feature = "net")]
     pub fn hosting(network: Box<dyn Network>, code: Code, seed: u128) -> Self {
         let (transport, new) = (Some(Transport::InProcess), Self::new(network, "", code, seed));
         Self { has_joined: true, is_hosting: true, transport, ..new }
