@@ -46,17 +46,11 @@ pub mod net {
     pub use crate::session::{Link, Status};
 }
 #[cfg(feature = "scene")]
-#[doc(hidden)]
-pub mod plan;
-#[cfg(feature = "scene")]
 mod profile;
 #[cfg(feature = "render")]
 pub mod render;
 #[cfg(feature = "scene")]
 pub mod scene;
-#[cfg(any(feature = "core", feature = "net"))]
-#[doc(hidden)]
-pub mod session;
 #[cfg(all(windows, feature = "net"))]
 #[allow(unsafe_code)]
 mod win32;
@@ -77,6 +71,19 @@ pub mod panel;
 #[allow(unsafe_code)]
 #[doc(hidden)]
 pub mod xr;
+
+// These are open to shells and tests. Rustdoc is told that they are private, since it would drop
+// all that a hidden module defines, even what `render` and `net` re-export.
+#[cfg(all(feature = "scene", doc))]
+mod plan;
+#[cfg(all(feature = "scene", not(doc)))]
+#[doc(hidden)]
+pub mod plan;
+#[cfg(all(any(feature = "core", feature = "net"), doc))]
+mod session;
+#[cfg(all(any(feature = "core", feature = "net"), not(doc)))]
+#[doc(hidden)]
+pub mod session;
 
 #[cfg(feature = "app")]
 pub use app::{App, Error, Result};
