@@ -1,6 +1,8 @@
 //! Numbers that can be grabbed in the world.
 
-use crate::parameter::{Entry, Invalid, Kind, Limits, Notation, Parameters, Written, parameters};
+use crate::parameter::{
+    Entry, Invalid, Limits, Notation, Parameters, Quantity, Written, parameters,
+};
 use glam::Vec3;
 use serde::{Deserializer, Serialize, de};
 
@@ -24,7 +26,7 @@ impl Slider {
     pub fn ends(&self, entry: &Entry) -> [f32; 2] {
         let (Limits { min, max }, value) = (entry.limits, entry.value.number().unwrap_or(0.0));
         let (min, max) = (min as f32, max as f32);
-        let is_angle = entry.kind == Kind::Angle;
+        let is_angle = entry.quantity == Quantity::Angle;
         // Powers of ten, so that the scale holds still under small changes.
         let reach = match value.abs() {
             _ if max - min <= 10.0 => f32::INFINITY,

@@ -3,7 +3,7 @@
 use super::{requests::Requests, style};
 use crate::document::{Color, Edit, Id, Slider};
 use crate::interact::{Command, Overview};
-use crate::parameter::{Entry, Kind, Limits, Param, Parameters, Value};
+use crate::parameter::{Entry, Kind, Limits, Param, Parameters, Quantity, Value};
 use egui::{Context, DragValue, Event, Response, SliderClamping, Ui};
 
 const NUMBER_WIDTH: f32 = 64.0;
@@ -103,7 +103,7 @@ fn widget(ui: &mut Ui, value: &mut Value, entry: &Entry, parts: usize, ends: [f3
         }
         (Value::Vector(vector), _) => {
             let each = (width + gap) / parts as f32 - gap;
-            let speed = if entry.kind == Kind::Rotation { 0.5 } else { 0.004 };
+            let speed = if entry.quantity == Quantity::Rotation { 0.5 } else { 0.004 };
             let fields = vector.as_mut().iter_mut().take(parts).map(|part| {
                 let mut wide = f64::from(*part);
                 let speed = speed * wide.abs().clamp(1.0, 2.0);

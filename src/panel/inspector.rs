@@ -6,7 +6,7 @@ use super::{changes, requests::Requests};
 use crate::document::{Id, Object, Shape, View};
 use crate::geometry::{Bounds, Deformer, DeformerKind};
 use crate::interact::{Change, Command, Overview};
-use crate::parameter::{Entry, Key, Kind, Param, Parameters, Part};
+use crate::parameter::{Entry, Key, Param, Parameters, Part, Quantity};
 use crate::room::{Lock, plain_text};
 use egui::collapsing_header::CollapsingState;
 use egui::{Button, Ui, UiBuilder};
@@ -338,7 +338,7 @@ impl Inspector<'_> {
                 }
                 for (name, number) in numbers {
                     if ui.button(format!("Animate {name}")).clicked() {
-                        let usual = if number.kind == Kind::Angle {
+                        let usual = if number.quantity == Quantity::Angle {
                             30.0
                         } else {
                             0.25 * number.value.number().unwrap_or_default().abs()

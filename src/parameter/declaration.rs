@@ -1,6 +1,6 @@
 //! What a description says about each of its keys.
 
-use super::{Kind, Limits, Notation, Written};
+use super::{Limits, Notation, Quantity, Written};
 
 /// One key of a table. `parameters!` makes a constant list of these for each struct.
 #[derive(Clone, Copy)]
@@ -11,8 +11,8 @@ pub struct Declaration {
     pub(crate) notation: fn() -> Notation,
     /// Without them, it has its parent's.
     pub(crate) limits: Option<Limits>,
-    /// Without one, it has its type's.
-    pub(crate) kind: Option<Kind>,
+    /// Without one, it is an angle if it is a part of a rotation.
+    pub(crate) quantity: Option<Quantity>,
     /// The names of its start values.
     pub(crate) starts: &'static [&'static str],
     /// Whether it is only a second name for values that another key holds.
@@ -22,15 +22,15 @@ pub struct Declaration {
 impl Declaration {
     pub(crate) const fn new<T: Written>(key: &'static str, about: &'static [&'static str]) -> Self {
         let notation = T::notation;
-        Self { key, about, notation, limits: None, kind: None, starts: &[], is_alias: false }
+        Self { key, about, notation, limits: None, quantity: None, starts: &[], is_alias: false }
     }
 
     pub(crate) const fn within(self, min: f64, max: f64) -> Self {
         Self { limits: Some(Limits { min, max }), ..self }
     }
 
-    pub(crate) const fn kind(self, kind: Kind) -> Self {
-        Self { kind: Some(kind), ..self }
+    pub(crate) const fn quantity(self, quantity: Quantity) -> Self {
+        Self { quantity: Some(quantity), ..self }
     }
 
     pub(crate) const fn starts(self, starts: &'static [&'static str]) -> Self {

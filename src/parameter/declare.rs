@@ -24,7 +24,7 @@
 ///
 /// After its default a field may have, in this order:
 /// - `within`: its limits, which hold for each number in it;
-/// - `as`: its [`Kind`](super::Kind), where its type does not say it;
+/// - `as`: the [`Quantity`](super::Quantity) that it measures;
 /// - `start`: its value when a person adds it to a shape that fills an [`Extent`](super::Extent).
 ///   An option may have several, which then need names.
 ///
@@ -37,7 +37,7 @@ macro_rules! parameters {
         $vis:vis struct $name:ident {$(
             $(#[doc = $doc:literal])* $field:ident: $type:ty = $default:expr
                 $(, within $limits:expr)?
-                $(, as $kind:ident)?
+                $(, as $quantity:ident)?
                 $(, start $start:expr $(=> $caption:literal)?)*;
         )*}
         $(inline {$( $(#[$inline_doc:meta])* $inline:ident: $inline_type:ty; )*})?
@@ -69,7 +69,7 @@ macro_rules! parameters {
             static DECLARED: &[Declaration] = &[$(
                 Declaration::new::<$type>(stringify!($field), &[$($doc),*])
                     $(.within(*($limits).start() as f64, *($limits).end() as f64))?
-                    $(.kind($crate::parameter::Kind::$kind))?
+                    $(.quantity($crate::parameter::Quantity::$quantity))?
                     .starts(&[$($crate::parameter::parameters!(@name $($caption)? $field)),*])
             ),*];
 

@@ -1,6 +1,6 @@
 //! A place in a tree of parameters, with what it declares and what it inherits.
 
-use super::{Declaration, Entry, Key, Kind, Limits, Param, Parameters};
+use super::{Declaration, Entry, Key, Limits, Param, Parameters, Quantity};
 
 /// One node of a description.
 #[derive(Clone, Copy)]
@@ -8,14 +8,20 @@ pub(crate) struct Part<'a> {
     pub key: Key<'a>,
     pub node: &'a dyn Parameters,
     pub limits: Limits,
-    pub kind: Kind,
+    quantity: Quantity,
     declared: Option<&'static Declaration>,
 }
 
 impl<'a> Part<'a> {
     /// A whole description.
     pub fn root(node: &'a dyn Parameters) -> Self {
-        Self { key: Key::Name(""), node, limits: Limits::ANY, kind: node.kind(), declared: None }
+        Self {
+            key: Key::Name(""),
+            node,
+            limits: Limits::ANY,
+            quantity: Quantity::Other,
+            declared: None,
+        }
     }
 
     /// The part with this key.
@@ -36,7 +42,13 @@ impl<'a> Part<'a> {
 
     /// Its value under its full name, if it has one.
     pub fn entry(&self, param: Param) -> Option<Entry> {
-        Some(Entry { param, value: self.node.value()?, limits: self.limits, kind: self.kind })
+        Some(Entry {
+            param,
+            value: self.node.value()?,
+            limits: self.limits,
+            kind: self.node.kind(),
+            quantity: self.quantity,
+        })
     }
 
     fn inner(&self, key: Key<'a>, node: &'a dyn Parameters, limits: Option<Limits>) -> Self {
@@ -44,9 +56,10 @@ impl<'a> Part<'a> {
             Key::Name(name) => self.node.declaration(name),
             Key::Index(_) => None,
         };
-        let inherited = matches!(self.kind, Kind::Angle | Kind::Rotation).then_some(Kind::Angle);
-        let kind = declared.and_then(|it| it.kind).or(inherited).unwrap_or_else(|| node.kind());
-        Self { key, node, limits: limits.unwrap_or(self.limits), kind, declared }
+        let inherited =
+            if self.quantity == Quantity::Rotation { Quantity::Angle } else { self.quantity };
+        let quantity = declared.and_then(|it| it.quantity).unwrap_or(inherited);
+        Self { key, node, limits: limits.unwrap_or(self.limits), quantity, declared }
     }
 }
 

@@ -78,6 +78,14 @@ pub enum Kind {
     Color,
     /// One of these words.
     Choice(&'static [&'static str]),
+}
+
+/// What a [`Kind::Plain`] value measures, as its description declares.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Quantity {
+    /// None of those below.
+    Other,
     /// An angle in degrees.
     Angle,
     /// Euler angles in degrees about x, y and z, composed as Y·X·Z. Each part is an angle.
@@ -155,6 +163,8 @@ pub struct Entry {
     pub limits: Limits,
     /// What it means.
     pub kind: Kind,
+    /// What it measures.
+    pub quantity: Quantity,
 }
 
 /// A description made of named parameters. A vector has both a value and parts.

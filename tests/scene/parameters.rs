@@ -2,7 +2,7 @@ use crate::{document, refusal};
 use lissom::document::{Color, Id, Object};
 use lissom::geometry::{BoxMask, Deformer, Shader, Wave};
 use lissom::glam::Vec3;
-use lissom::parameter::{Kind, Param, Parameters, Value};
+use lissom::parameter::{Kind, Param, Parameters, Quantity, Value};
 
 fn pipe() -> Object {
     let text =
@@ -95,19 +95,20 @@ fn a_kind_comes_from_the_declaration_and_not_from_the_name() {
         .deform
         .extend([Deformer::from(Wave::default()).masked(BoxMask::default()), shader.into()]);
     let kinds = [
-        ("rotation", Kind::Rotation),
-        ("rotation.y", Kind::Angle),
-        ("position", Kind::Plain),
-        ("color", Kind::Color),
-        ("deform.0.bend.angle", Kind::Angle),
-        ("deform.0.bend.top", Kind::Plain),
-        ("deform.1.rotation", Kind::Rotation),
-        ("deform.2.wave.phase", Kind::Angle),
-        ("deform.2.mask.box.rotation.x", Kind::Angle),
-        ("deform.3.shader.parameters.angle", Kind::Plain),
-        ("deform.3.shader.parameters.rotation", Kind::Plain),
+        ("rotation", Quantity::Rotation),
+        ("rotation.y", Quantity::Angle),
+        ("position", Quantity::Other),
+        ("deform.0.bend.angle", Quantity::Angle),
+        ("deform.0.bend.top", Quantity::Other),
+        ("deform.1.rotation", Quantity::Rotation),
+        ("deform.2.wave.phase", Quantity::Angle),
+        ("deform.2.mask.box.rotation.x", Quantity::Angle),
+        ("deform.3.shader.parameters.angle", Quantity::Other),
+        ("deform.3.shader.parameters.rotation", Quantity::Other),
     ];
-    for (name, kind) in kinds {
-        assert_eq!(object.get(&name.into()).unwrap().kind, kind, "{name}");
+    for (name, quantity) in kinds {
+        let entry = object.get(&name.into()).unwrap();
+        assert_eq!((entry.kind, entry.quantity), (Kind::Plain, quantity), "{name}");
     }
+    assert_eq!(object.get(&"color".into()).unwrap().kind, Kind::Color);
 }

@@ -2,7 +2,7 @@
 
 use super::{Replica, claims::Held};
 use crate::document::{Document, Edit, Id};
-use crate::parameter::{Entry, Kind, Param, Parameters, Value};
+use crate::parameter::{Entry, Param, Parameters, Quantity, Value};
 use std::time::Duration;
 
 const EASE: Duration = Duration::from_millis(200);
@@ -30,7 +30,7 @@ impl Easing {
         let t = now.saturating_sub(self.began).div_duration_f32(EASE).min(1.0);
         let mut from = self.from;
         if let (Value::Vector(from), Value::Vector(to)) = (&mut from, target.value)
-            && target.kind == Kind::Rotation
+            && target.quantity == Quantity::Rotation
         {
             *from = same_turn(*from, to);
         }
@@ -116,8 +116,8 @@ impl Replica {
         let time = self.time() - holder.map_or(0.0, |peer| peer.delay.seconds());
         let object = self.confirmed.get(held.grant.lock.id);
         let at = move |(param, track): &(Param, crate::room::track::Track<Value>)| {
-            let kind = object.and_then(|object| object.get(param)).map(|entry| entry.kind);
-            Some((param.clone(), track.at(time, blend(kind == Some(Kind::Rotation)))?))
+            let quantity = object.and_then(|object| object.get(param)).map(|entry| entry.quantity);
+            Some((param.clone(), track.at(time, blend(quantity == Some(Quantity::Rotation)))?))
         };
         held.tracks.iter().filter_map(at)
     }
