@@ -2,12 +2,12 @@
 
 use crate::values;
 use anyhow::{Result, anyhow, bail, ensure};
-use image::{ExtendedColorType, ImageEncoder, codecs::png::PngEncoder};
 use lissom::document::Object;
 use lissom::geometry::DeformerKind;
 use lissom::geometry::pattern::{self, Bump, Color, Paint, Pattern};
 use lissom::glam::{UVec2, Vec2, Vec3};
 use lissom::{app, files, parameter::Parameters};
+use png::{BitDepth, ColorType};
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
@@ -70,9 +70,14 @@ pub fn run(args: Args) -> Result<()> {
     bump.amount = args.amount.unwrap_or(bump.amount);
     paint.validate().and(bump.validate())?;
 
-    let (pixels, layout) = bake(&paint, &bump, &args);
+    let (pixels, color, depth) = bake(&paint, &bump, &args);
     let mut png = Vec::new();
-    PngEncoder::new(&mut png).write_image(&pixels, args.size.x, args.size.y, layout)?;
+    let mut encoder = png::Encoder::new(&mut png, args.size.x, args.size.y);
+    encoder.set_color(color);
+    encoder.set_depth(depth);
+    encoder.set_compression(png::Compression::Fast);
+    encoder.set_filter(png::Filter::Adaptive);
+    encoder.write_header()?.write_image_data(&pixels)?;
     Ok(files::write_whole(&args.output, |file| file.write_all(&png))?)
 }
 
@@ -132,7 +137,7 @@ fn best_for(map: Map, object: &Object) -> Option<Uses> {
     }
 }
 
-fn bake(paint: &Paint, bump: &Bump, args: &Args) -> (Vec<u8>, ExtendedColorType) {
+fn bake(paint: &Paint, bump: &Bump, args: &Args) -> (Vec<u8>, ColorType, BitDepth) {
     let (mut paint_rows, mut bump_rows) = (Vec::new(), Vec::new());
     paint.pack(args.time, &mut paint_rows);
     bump.pack(args.time, &mut bump_rows);
@@ -142,13 +147,13 @@ fn bake(paint: &Paint, bump: &Bump, args: &Args) -> (Vec<u8>, ExtendedColorType)
     match args.map {
         Map::Color => {
             let color = |at| pattern::paint_color(&paint_rows, at, Vec3::splat(footprint));
-            (fill(args.size, |at| Color::from_linear(color(at)).0), ExtendedColorType::Rgb8)
+            (fill(args.size, |at| Color::from_linear(color(at)).0), ColorType::Rgb, BitDepth::Eight)
         }
         Map::Height => {
             let least = *paint.pattern.range().start();
             let height = |at| pattern::sample(&paint_rows[1..], at, footprint).height();
             let level = |at| (65535.0 * (height(at) - least) / (1.0 - least)).round() as u16;
-            (fill(args.size, |at| level(at).to_ne_bytes()), ExtendedColorType::L16)
+            (fill(args.size, |at| level(at).to_be_bytes()), ColorType::Grayscale, BitDepth::Sixteen)
         }
         Map::Normal => {
             let metres = args.width * Vec2::new(1.0, args.size.y as f32 / args.size.x as f32);
@@ -157,7 +162,7 @@ fn bake(paint: &Paint, bump: &Bump, args: &Args) -> (Vec<u8>, ExtendedColorType)
                 let normal = (-slopes / metres).extend(1.0).normalize();
                 normal.to_array().map(|part| (128.0 + 127.0 * part).round() as u8)
             };
-            (fill(args.size, texel), ExtendedColorType::Rgb8)
+            (fill(args.size, texel), ColorType::Rgb, BitDepth::Eight)
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Finds the system's fonts for the scripts that the panel's own font lacks.
 
 use crate::jobs::{Jobs, Queue, Task};
-use cosmic_text::{Attrs, Buffer, FontSystem, Metrics, Shaping, fontdb};
+use crate::{plan::FontSet, render};
 use egui::epaint::text::{FontInsert, FontPriority, InsertFontFamily};
 use egui::{Context, FontData, FontFamily};
 use std::collections::HashSet;
@@ -14,7 +14,7 @@ const MOST_FONTS: usize = 16;
 pub(super) struct SystemFonts(Option<Task<Database>>);
 
 struct Database {
-    system: FontSystem,
+    system: FontSet,
     added: HashSet<fontdb::ID>,
 }
 
@@ -22,7 +22,7 @@ impl SystemFonts {
     pub fn load_for(&mut self, context: Context, characters: String) {
         let earlier = self.0.take();
         self.0 = Some(Jobs::default().spawn(Queue::Blocking, move || {
-            let read = || Database { system: FontSystem::new(), added: HashSet::new() };
+            let read = || Database { system: render::system_fonts(), added: HashSet::new() };
             let mut database = earlier.and_then(|task| task.join().ok()).unwrap_or_else(read);
             database.cover(&context, &characters);
             database
@@ -32,14 +32,11 @@ impl SystemFonts {
 
 impl Database {
     fn cover(&mut self, context: &Context, text: &str) {
-        let mut buffer = Buffer::new_empty(Metrics::new(14.0, 14.0));
-        buffer.set_text(text, &Attrs::new(), Shaping::Advanced, None);
-        buffer.shape_until_scroll(&mut self.system, false);
-        let glyphs = buffer.layout_runs().flat_map(|run| run.glyphs);
-        for face in glyphs.filter(|glyph| glyph.glyph_id != 0).map(|glyph| glyph.font_id) {
+        for character in text.chars() {
+            let Some(face) = self.system.face_for(character) else { continue };
             if self.added.len() < MOST_FONTS && self.added.insert(face) {
                 let add = |bytes: &[u8], index| add(context, &face.to_string(), bytes, index);
-                self.system.db().with_face_data(face, add);
+                self.system.database.with_face_data(face, add);
             }
         }
     }

@@ -1,7 +1,6 @@
 //! Recognises formats that cannot be read, so that a message can name them.
 
 use super::error::{Error, Result, refuse};
-use image::ImageFormat;
 
 /// The endings of model formats that have to be converted first.
 pub(super) const MODEL_EXTENSIONS: &[&str] = &[
@@ -71,29 +70,39 @@ fn model_format(bytes: &[u8]) -> Option<&'static str> {
     }
 }
 
-/// Some signatures are so short that a key, or the header of a binary STL, could begin with them.
-fn sure_image_format(bytes: &[u8]) -> Option<String> {
-    use ImageFormat::{Bmp, Dds, Ico, Pnm};
-    image_format(bytes).filter(|_| !matches!(image::guess_format(bytes), Ok(Bmp | Dds | Ico | Pnm)))
+/// Where each image format has its signature.
+const IMAGE_SIGNATURES: &[(usize, &[u8], &str)] = &[
+    (0, b"\xabKTX 20\xbb", "KTX2"),
+    (0, b"\xabKTX 11\xbb", "KTX"),
+    (0, b"8BPS", "Photoshop"),
+    (4, b"ftyphei", "HEIC"),
+    (4, b"ftypavi", "AVIF"),
+    (8, b"WEBP", "WebP"),
+    (0, b"GIF87a", "GIF"),
+    (0, b"GIF89a", "GIF"),
+    (0, b"MM\0*", "TIFF"),
+    (0, b"II*\0", "TIFF"),
+    (0, b"#?RADIANCE", "HDR"),
+    (0, b"v/1\x01", "OpenEXR"),
+    (0, b"qoif", "QOI"),
+    (0, b"farbfeld", "Farbfeld"),
+];
+
+fn sure_image_format(bytes: &[u8]) -> Option<&'static str> {
+    let has = |at: usize, mark| bytes.get(at..).is_some_and(|rest| rest.starts_with(mark));
+    IMAGE_SIGNATURES.iter().find(|(at, mark, _)| has(*at, mark)).map(|(.., name)| *name)
 }
 
 /// The name of the image format that the bytes begin like, unless that is PNG or JPEG.
-pub(super) fn image_format(bytes: &[u8]) -> Option<String> {
-    let signatures: [(usize, &[u8], &str); 5] = [
-        (0, b"\xabKTX 20\xbb", "KTX2"),
-        (0, b"\xabKTX 11\xbb", "KTX"),
-        (0, b"8BPS", "Photoshop"),
-        (4, b"ftyphei", "HEIC"),
-        (4, b"ftypavi", "AVIF"),
-    ];
-    let found =
-        signatures.iter().find(|(at, mark, _)| bytes.get(*at..at + mark.len()) == Some(mark));
-    match (found, image::guess_format(bytes)) {
-        (Some((.., name)), _) => Some((*name).into()),
-        (_, Err(_) | Ok(ImageFormat::Png | ImageFormat::Jpeg)) => None,
-        (_, Ok(ImageFormat::WebP)) => Some("WebP".into()),
-        (_, Ok(format)) => Some(format!("{format:?}").to_uppercase()),
-    }
+pub(super) fn image_format(bytes: &[u8]) -> Option<&'static str> {
+    // These are so short that a key, or the header of a binary STL, could begin with them.
+    sure_image_format(bytes).or(match bytes {
+        [b'B', b'M', ..] => Some("BMP"),
+        [b'D', b'D', b'S', b' ', ..] => Some("DDS"),
+        [0, 0, 1, 0, ..] => Some("ICO"),
+        [b'P', b'1'..=b'7', ..] => Some("PNM"),
+        _ => None,
+    })
 }
 
 /// Refuses UTF-16 text, which has that byte-order mark, or a zero in each second byte.

@@ -131,7 +131,7 @@ pub(crate) fn asset_file(kind: AssetKind, blob: &[u8]) -> (&'static str, Cow<'_,
     match (kind, images::format(blob)) {
         (AssetKind::Model, _) => model_file(blob),
         (AssetKind::Shader, _) => ("glsl", blob.into()),
-        (AssetKind::Image, Some(image::ImageFormat::Jpeg)) => ("jpg", blob.into()),
+        (AssetKind::Image, Some(images::ImageFormat::Jpeg)) => ("jpg", blob.into()),
         (AssetKind::Image, _) => ("png", blob.into()),
     }
 }

@@ -15,6 +15,8 @@ pub(crate) mod names;
 mod progress;
 mod resolver;
 pub(crate) mod scene;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use error::refuse;
 pub use error::{Error, Place, Result};
@@ -23,6 +25,8 @@ pub(crate) use export::{Export, ExportFormat};
 pub(crate) use export::{Posed, PosedPart};
 pub use export::{Solid, encode_glb};
 pub(crate) use gather::{asset_file, read_asset};
+#[cfg(feature = "render")]
+pub(crate) use images::shrink_image;
 pub use images::{decode_image, encode_png};
 pub use import::decode_model;
 pub use progress::Progress;

@@ -33,5 +33,5 @@ pub use frame_plan::FramePlan;
 pub use options::{Capabilities, Options, Quality, Statistics};
 pub use planner::{Planner, Viewport};
 pub use quality::AdaptiveQuality;
-pub use text::{ATLAS_SIZE, Glyph};
+pub use text::{ATLAS_SIZE, FontSet, Glyph};
 pub use uniforms::Uniforms;

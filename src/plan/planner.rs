@@ -8,7 +8,7 @@ use super::frustum::Frustum;
 use super::material::FrameFeatures;
 use super::pipeline::feature;
 use super::shadow::ShadowFit;
-use super::text::Labels;
+use super::text::{FontSet, Labels};
 use super::uniforms::Uniforms;
 use super::visibility::Viewer;
 use super::{Capabilities, Eye, FramePlan, Options};
@@ -51,11 +51,16 @@ impl Planner {
             results: Vec::new(),
             budget: Budget::default(),
             batches: Batches::new(capabilities.page_rows),
-            labels: Labels::new(),
+            labels: Labels::new(FontSet::default),
             draws: Draws::default(),
             shadow_width: 0.0,
             jobs,
         }
+    }
+
+    /// The same, with fonts for other scripts. They are loaded in the background at the first need.
+    pub fn with_fonts(self, load: fn() -> FontSet) -> Self {
+        Self { labels: Labels::new(load), ..self }
     }
 
     /// # Panics

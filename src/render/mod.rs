@@ -4,6 +4,7 @@
 //! [`Gpu`](crate::gpu::Gpu) can take over at any time. For a single image, call [`picture`].
 
 mod buffers;
+mod fonts;
 mod glyphs;
 mod governor;
 mod meshes;
@@ -19,6 +20,7 @@ mod textures;
 
 pub use crate::gpu::Error;
 pub use crate::plan::{Eye, Fov, Options, Quality, Statistics};
+pub(crate) use fonts::system_fonts;
 #[allow(deprecated)]
 pub use governor::Governor;
 pub use picture::picture;

@@ -54,7 +54,8 @@ impl Renderer {
         Ok(Self {
             options,
             frames: [in_flight()?, in_flight()?],
-            planner: Planner::new(capabilities(gpu), Jobs::default()),
+            planner: Planner::new(capabilities(gpu), Jobs::default())
+                .with_fonts(super::system_fonts),
             shadow_pass: ResolvedPass::default(),
             eye_pass: ResolvedPass::default(),
             shadow_map: ShadowMap::new(gpu, 1)?,

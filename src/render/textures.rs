@@ -126,10 +126,8 @@ impl Textures {
 fn upload(gpu: &Gpu, pixels: &document::Image, srgb: bool) -> Result<Image, Error> {
     let given = UVec2::new(pixels.width, pixels.height);
     let size = given.min(UVec2::splat(gpu.properties().limits.max_image_dimension2_d));
-    let shrunk =
-        image::ImageBuffer::<image::Rgba<u8>, _>::from_raw(given.x, given.y, &*pixels.rgba)
-            .filter(|_| size != given)
-            .map(|large| image::imageops::thumbnail(&large, size.x, size.y).into_raw());
+    let is_whole = pixels.rgba.len() == 4 * given.x as usize * given.y as usize;
+    let shrunk = (size != given && is_whole).then(|| crate::formats::shrink_image(pixels, size));
     let format = if srgb { Format::R8G8B8A8_SRGB } else { Format::R8G8B8A8_UNORM };
     let usage =
         ImageUsageFlags::SAMPLED | ImageUsageFlags::TRANSFER_SRC | ImageUsageFlags::TRANSFER_DST;

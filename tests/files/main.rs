@@ -7,6 +7,7 @@ mod command;
 mod damage;
 mod export;
 mod gltf;
+mod images;
 #[cfg(all(feature = "app", target_os = "linux"))]
 mod large;
 mod names;

@@ -32,8 +32,8 @@ pub(super) struct LayoutCache {
 }
 
 impl LayoutCache {
-    pub fn new() -> Self {
-        Self { fonts: Arc::new(Fonts::new()), all: HashMap::new(), places: Vec::new() }
+    pub fn new(load_fonts: fn() -> super::FontSet) -> Self {
+        Self { fonts: Arc::new(Fonts::new(load_fonts)), all: HashMap::new(), places: Vec::new() }
     }
 
     /// Brings the layouts up to date. Gives the number that are not yet.

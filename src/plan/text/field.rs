@@ -1,13 +1,13 @@
 //! Turns a glyph's outline into a signed distance field. Twin: `shaders/text.frag`.
 
-use cosmic_text::Command;
 use glam::{UVec2, Vec2};
+use skrifa::outline::pen::PathElement;
 
 /// Texels in an em.
 pub(super) const EM: f32 = 64.0;
 /// How many texels the field reaches to each side of the outline.
 pub(super) const SPREAD: f32 = 8.0;
-/// Outlines are cut into straight pieces no longer than this, in texels.
+/// Outlines are flattened into straight pieces no longer than this, in texels.
 const PIECE: f32 = 1.5;
 /// A field wider than this, which only a strange font has, is left out.
 const LARGEST: f32 = 512.0;
@@ -22,7 +22,7 @@ pub(super) struct Field {
 
 impl Field {
     /// From an outline in texels with y up, unless that is empty.
-    pub fn of(outline: &[Command]) -> Option<Self> {
+    pub fn of(outline: &[PathElement]) -> Option<Self> {
         let pieces = flatten(outline);
         let ends = || pieces.iter().map(|piece| piece[0]);
         let corner = (ends().reduce(Vec2::min)? - SPREAD).floor();
@@ -57,28 +57,25 @@ impl Field {
     }
 }
 
-fn flatten(outline: &[Command]) -> Vec<[Vec2; 2]> {
+fn flatten(outline: &[PathElement]) -> Vec<[Vec2; 2]> {
     let (mut pieces, mut start, mut pen) = (Vec::new(), Vec2::ZERO, Vec2::ZERO);
-    macro_rules! point {
-        ($it:expr) => {
-            Vec2::new($it.x, -$it.y)
-        };
-    }
-    for command in outline {
+    let point = |x: f32, y: f32| Vec2::new(x, -y);
+    for element in outline {
         let straight = |end: Vec2| [pen.lerp(end, 1.0 / 3.0), pen.lerp(end, 2.0 / 3.0), end];
-        let [b, c, end] = match *command {
-            Command::MoveTo(to) => {
-                (start, pen) = (point!(to), point!(to));
+        let [b, c, end] = match *element {
+            PathElement::MoveTo { x, y } => {
+                (start, pen) = (point(x, y), point(x, y));
                 continue;
             }
-            Command::LineTo(to) => straight(point!(to)),
-            Command::Close => straight(start),
-            Command::QuadTo(by, to) => [
-                pen.lerp(point!(by), 2.0 / 3.0),
-                point!(to).lerp(point!(by), 2.0 / 3.0),
-                point!(to),
-            ],
-            Command::CurveTo(b, c, to) => [point!(b), point!(c), point!(to)],
+            PathElement::LineTo { x, y } => straight(point(x, y)),
+            PathElement::Close => straight(start),
+            PathElement::QuadTo { cx0, cy0, x, y } => {
+                let (control, end) = (point(cx0, cy0), point(x, y));
+                [pen.lerp(control, 2.0 / 3.0), end.lerp(control, 2.0 / 3.0), end]
+            }
+            PathElement::CurveTo { cx0, cy0, cx1, cy1, x, y } => {
+                [point(cx0, cy0), point(cx1, cy1), point(x, y)]
+            }
         };
         let (a, length) = (pen, pen.distance(b) + b.distance(c) + c.distance(end));
         let steps = (length / PIECE).ceil().min(LARGEST) as u32;
@@ -113,10 +110,10 @@ fn is_edge(pieces: &[[Vec2; 2]], &[a, b]: &[Vec2; 2]) -> bool {
 mod tests {
     use super::*;
 
-    fn square(left: f32) -> [Command; 5] {
-        let to = |x: f32, y: f32| (left + x, y).into();
-        let [b, c, d] = [to(30.0, 0.0), to(30.0, 30.0), to(0.0, 30.0)].map(Command::LineTo);
-        [Command::MoveTo(to(0.0, 0.0)), b, c, d, Command::Close]
+    fn square(left: f32) -> [PathElement; 5] {
+        let to = |x: f32, y: f32| PathElement::LineTo { x: left + x, y };
+        let start = PathElement::MoveTo { x: left, y: 0.0 };
+        [start, to(30.0, 0.0), to(30.0, 30.0), to(0.0, 30.0), PathElement::Close]
     }
 
     #[test]

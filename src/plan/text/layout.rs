@@ -1,16 +1,14 @@
 //! Shapes text into placed glyphs, from the bundled font or, when it lacks some, the system's too.
 
 use super::field::{EM, Field};
-use cosmic_text::fontdb::{self, Database};
-use cosmic_text::{Align, Attrs, Buffer, CacheKey, CacheKeyFlags, Family, FontSystem, Metrics};
-use cosmic_text::{Shaping, SwashCache};
+use super::fonts::FontSet;
+use super::lines::{lines, width_of};
+use super::shaper::{ShapedGlyph, Shaper};
 use glam::Vec2;
 use std::collections::HashMap;
-use std::sync::{Arc, LazyLock, Mutex};
+use std::sync::{Arc, LazyLock, Mutex, OnceLock};
 
 const FONT: &[u8] = include_bytes!("../../../assets/fonts/Inter-Medium.otf");
-/// A name that no installed font has.
-const FAMILY: &str = "Lissom";
 /// From one baseline to the next, in ems.
 const LINE: f32 = 1.25;
 /// From the top of a line. It is the bundled font's, so that no other font shifts the line.
@@ -29,25 +27,21 @@ pub(super) struct Layout {
 /// Each has a lock of its own, so that Latin text never waits for the system's fonts.
 pub(super) struct Fonts {
     bundled: LazyLock<Mutex<Typesetter>>,
-    system: LazyLock<Mutex<Typesetter>>,
+    system: OnceLock<Mutex<Typesetter>>,
+    load_system: fn() -> FontSet,
 }
 
 impl Fonts {
-    pub fn new() -> Self {
-        Self {
-            bundled: LazyLock::new(|| Typesetter::new("en".into(), Database::new())),
-            system: LazyLock::new(|| {
-                let (locale, installed) = FontSystem::new().into_locale_and_db();
-                Typesetter::new(locale, installed)
-            }),
-        }
+    pub fn new(load_system: fn() -> FontSet) -> Self {
+        let bundled: LazyLock<_> = LazyLock::new(|| Typesetter::new(FontSet::default()));
+        Self { bundled, system: OnceLock::new(), load_system }
     }
 
     /// Lines wrap at `width` ems, and are centred.
     pub fn lay_out(&self, text: &str, width: Option<f32>) -> Layout {
         let by = |setter: &Mutex<Typesetter>| setter.lock().expect("no panic").lay_out(text, width);
         Some(by(&self.bundled)).filter(|layout| !layout.has_gaps).unwrap_or_else(|| {
-            let layout = by(&self.system);
+            let layout = by(self.system.get_or_init(|| Typesetter::new((self.load_system)())));
             if layout.has_gaps {
                 log::warn!("no installed font can show all of {text:?}; install one, such as Noto");
             }
@@ -56,60 +50,43 @@ impl Fonts {
     }
 }
 
+pub(super) fn bundled_first(mut fonts: FontSet) -> Shaper {
+    let bundled = fonts.database.load_font_source(fontdb::Source::Binary(Arc::new(FONT)))[0];
+    Shaper::new(fonts, bundled)
+}
+
 struct Typesetter {
-    fonts: FontSystem,
-    outlines: SwashCache,
-    fields: HashMap<(fontdb::ID, u16), Option<Arc<Field>>>,
+    shaper: Shaper,
+    fields: HashMap<(fontdb::ID, u32), Option<Arc<Field>>>,
 }
 
 impl Typesetter {
-    fn new(locale: String, mut database: Database) -> Mutex<Self> {
-        let mut own = Database::new();
-        own.load_font_source(fontdb::Source::Binary(Arc::new(FONT)));
-        for mut face in own.faces().cloned() {
-            // As the regular weight, it is joined by other scripts' regular weights.
-            face.weight = fontdb::Weight::NORMAL;
-            face.families = vec![(FAMILY.into(), fontdb::Language::English_UnitedStates)];
-            database.push_face_info(face);
-        }
-        let fonts = FontSystem::new_with_locale_and_db(locale, database);
-        Mutex::new(Self { fonts, outlines: SwashCache::new(), fields: HashMap::new() })
+    fn new(fonts: FontSet) -> Mutex<Self> {
+        Mutex::new(Self { shaper: bundled_first(fonts), fields: HashMap::new() })
     }
 
     fn lay_out(&mut self, text: &str, width: Option<f32>) -> Layout {
         if self.fields.len() > MOST_FIELDS {
             self.fields.clear();
         }
-        let mut buffer = Buffer::new_empty(Metrics::new(EM, EM * LINE));
-        buffer.set_size(width.map(|ems| ems * EM), None);
-        let font = Attrs::new().family(Family::Name(FAMILY));
-        buffer.set_text(text, &font, Shaping::Advanced, Some(Align::Center));
-        buffer.shape_until_scroll(&mut self.fonts, false);
-
-        let (mut glyphs, mut size, mut has_gaps) = (Vec::new(), Vec2::ZERO, false);
-        for line in buffer.layout_runs() {
-            size = size.max(Vec2::new(line.line_w, line.line_top + line.line_height));
-            let left = line.glyphs.iter().fold(f32::INFINITY, |left, glyph| left.min(glyph.x));
-            for glyph in line.glyphs {
-                has_gaps |= glyph.glyph_id == 0;
-                let x = glyph.x - left - line.line_w / 2.0 + EM * glyph.x_offset;
-                let pen = Vec2::new(x, line.line_top + glyph.y + EM * (BASELINE - glyph.y_offset));
-                let field = self.field(glyph.font_id, glyph.glyph_id);
-                glyphs.extend(field.map(|field| (pen + field.corner, field)));
+        let lines = lines(&mut self.shaper, text, width.unwrap_or(f32::INFINITY));
+        let widest = lines.iter().map(|line| width_of(line)).fold(0.0, f32::max);
+        let (size, mut glyphs) = (Vec2::new(widest, LINE * lines.len() as f32), Vec::new());
+        for (index, line) in lines.iter().enumerate() {
+            let baseline = LINE * index as f32 + BASELINE - size.y / 2.0;
+            let mut pen = Vec2::new(-width_of(line) / 2.0, baseline);
+            for glyph in line {
+                let at = pen + glyph.offset * Vec2::new(1.0, -1.0);
+                glyphs.extend(self.field(glyph).map(|field| (at + field.corner / EM, field)));
+                pen.x += glyph.advance;
             }
         }
-        glyphs.iter_mut().for_each(|(at, _)| *at = (*at - Vec2::Y * size.y / 2.0) / EM);
-        Layout { size: size / EM, glyphs, has_gaps }
+        Layout { size, glyphs, has_gaps: lines.iter().flatten().any(|glyph| glyph.id == 0) }
     }
 
-    fn field(&mut self, font: fontdb::ID, glyph: u16) -> Option<Arc<Field>> {
-        let field = self.fields.entry((font, glyph)).or_insert_with(|| {
-            let (weight, flags) = (fontdb::Weight::NORMAL, CacheKeyFlags::DISABLE_HINTING);
-            let (key, ..) = CacheKey::new(font, glyph, EM, (0.0, 0.0), weight, flags);
-            let outline = self.outlines.get_outline_commands_uncached(&mut self.fonts, key)?;
-            Field::of(&outline).map(Arc::new)
-        });
-        field.clone()
+    fn field(&mut self, glyph: &ShapedGlyph) -> Option<Arc<Field>> {
+        let make = || Field::of(&self.shaper.outline(glyph, EM)?).map(Arc::new);
+        self.fields.entry((glyph.face, glyph.id)).or_insert_with(make).clone()
     }
 }
 
@@ -119,12 +96,11 @@ mod tests {
 
     #[test]
     fn latin_text_wraps_without_opening_the_system_fonts() {
-        let fonts = Fonts::new();
+        let fonts = Fonts::new(|| panic!("the system's fonts were asked for"));
         let text = "Bézier, Łukasz, Şebnem và Nguyễn: 90° × π ≈ 4";
         let (line, wrapped) = (fonts.lay_out(text, None), fonts.lay_out(text, Some(10.0)));
         assert_eq!(line.glyphs.len(), text.chars().filter(|&it| it != ' ').count());
         assert_eq!((line.size.y, wrapped.size.y), (LINE, 3.0 * LINE));
         assert!(wrapped.size.x <= 10.0 && line.size.x > 20.0);
-        assert!(LazyLock::get(&fonts.system).is_none());
     }
 }

@@ -3,9 +3,13 @@
 mod atlas;
 mod cache;
 mod field;
+mod fonts;
 mod layout;
+mod lines;
+mod shaper;
 
 pub use atlas::{ATLAS_SIZE, Glyph};
+pub use fonts::FontSet;
 
 use super::instance::Quad;
 use super::visibility::Viewer;
@@ -75,9 +79,9 @@ pub(super) struct Labels {
 }
 
 impl Labels {
-    pub fn new() -> Self {
+    pub fn new(load_fonts: fn() -> FontSet) -> Self {
         Self {
-            layouts: LayoutCache::new(),
+            layouts: LayoutCache::new(load_fonts),
             atlas: Atlas::default(),
             atlas_age: 0,
             quads: Vec::new(),

@@ -5,8 +5,8 @@ use crate::document::Appearance;
 use crate::formats::export::paint;
 use crate::geometry::{Mesh, Vertex};
 use glam::{Vec3, Vec4};
-use gltf::json::accessor::{FLOAT, UNSIGNED_INT, UNSIGNED_SHORT};
-use gltf::json::buffer::{ARRAY_BUFFER, ELEMENT_ARRAY_BUFFER};
+use gltf_json::accessor::{FLOAT, UNSIGNED_INT, UNSIGNED_SHORT};
+use gltf_json::buffer::{ARRAY_BUFFER, ELEMENT_ARRAY_BUFFER};
 use serde_json::{Map, Value, json};
 use std::io;
 

@@ -4,7 +4,7 @@ use super::Glb;
 use crate::document::{Alpha, Appearance, Image, Shading, Texture, Wrap};
 use crate::formats::{encode_png, export::paint::Painting};
 use glam::{Vec3, Vec4};
-use gltf::json::texture::{
+use gltf_json::texture::{
     CLAMP_TO_EDGE, LINEAR, LINEAR_MIPMAP_LINEAR, MIRRORED_REPEAT, NEAREST, REPEAT,
 };
 use serde_json::json;

@@ -3,8 +3,8 @@
 use super::File;
 use crate::formats::error::{Result, refuse};
 use glam::Vec4;
-use gltf::json::accessor::{ComponentType, Type};
-use gltf::json::{self, Index, validation::Checked::Valid};
+use gltf_json::accessor::{ComponentType, Type};
+use gltf_json::{self as json, Index, validation::Checked::Valid};
 
 /// An array whose every element is known to lie inside its buffer.
 pub(super) struct Accessor<'a> {

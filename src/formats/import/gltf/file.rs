@@ -6,7 +6,7 @@ use crate::formats::import::{Reference, Role, without_bom};
 use crate::formats::names::readable;
 use base64::Engine;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
-use gltf::json::{self, Index, Value, root::Get};
+use gltf_json::{self as json, Index, Value, root::Get};
 use percent_encoding::percent_decode_str;
 use std::borrow::Cow;
 
@@ -192,7 +192,6 @@ fn split_glb(glb: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
     if version != 2 {
         refuse!("its glTF version is `{version}`, and only 2 can be read; export it as glTF 2.0");
     }
-    // The crate's own check overflows on a length of less than the header.
     let Some(glb) = glb.get(..length as usize).filter(|glb| glb.len() >= 20) else {
         refuse!(
             "it is cut short or damaged: its header claims {length} bytes, but it has {}; \
@@ -200,11 +199,18 @@ fn split_glb(glb: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
             glb.len()
         );
     };
-    match gltf::binary::Glb::from_slice(glb) {
-        Ok(gltf::binary::Glb { json: Cow::Borrowed(json), bin, .. }) => Ok((
-            json,
-            bin.and_then(|bin| if let Cow::Borrowed(bin) = bin { Some(bin) } else { None }),
-        )),
-        _ => refuse!("it is damaged: its chunks do not fit its length; copy or export it again"),
+    let chunks = chunk(&glb[12..], b"JSON").and_then(|(json, rest)| match rest {
+        [] => Some((json, None)),
+        _ => Some((json, Some(chunk(rest, b"BIN\0")?.0))),
+    });
+    match chunks {
+        Some(chunks) => Ok(chunks),
+        None => refuse!("it is damaged: its chunks do not fit its length; copy or export it again"),
     }
+}
+
+/// The contents of the chunk that `bytes` begin with, if it is of this kind, and what follows it.
+fn chunk<'a>(bytes: &'a [u8], kind: &[u8; 4]) -> Option<(&'a [u8], &'a [u8])> {
+    let (length, rest) = bytes.split_first_chunk()?;
+    rest.strip_prefix(kind)?.split_at_checked(u32::from_le_bytes(*length) as usize)
 }

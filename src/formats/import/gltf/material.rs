@@ -5,10 +5,10 @@ use crate::document::{Alpha, Appearance, Shading, Texture, Wrap};
 use crate::formats::error::Result;
 use crate::formats::import::{Builder, factor, plain_appearance};
 use glam::{Affine2, Vec2, Vec3, Vec4};
-use gltf::json::extensions::texture::TextureTransform;
-use gltf::json::material::AlphaMode;
-use gltf::json::texture::{Info, MagFilter, WrappingMode};
-use gltf::json::{self, Index, Value, validation::Checked::Valid};
+use gltf_json::extensions::texture::TextureTransform;
+use gltf_json::material::AlphaMode;
+use gltf_json::texture::{Info, MagFilter, WrappingMode};
+use gltf_json::{self as json, Index, Value, validation::Checked::Valid};
 use serde::Deserialize;
 
 /// A material, and the texture coordinates that its meshes must carry.

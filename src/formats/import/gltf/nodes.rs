@@ -3,7 +3,7 @@
 use super::{File, accessor::Accessor};
 use crate::formats::error::{Result, refuse};
 use glam::{Affine3A, Mat4, Quat, Vec3, Vec4};
-use gltf::json::{self, Index};
+use gltf_json::{self as json, Index};
 
 pub(super) struct Nodes<'a> {
     pub placements: Vec<Placement<'a>>,

@@ -8,8 +8,8 @@ use crate::formats::import::tangents::{self, Tangents};
 use crate::formats::import::{bare_vertex, check_positions, normals, sound_uv, vertex_color};
 use crate::geometry::{Mesh, Vertex};
 use glam::{Affine3A, Mat3, Mat4, Vec4Swizzles};
-use gltf::json::mesh::{Mode, Semantic};
-use gltf::json::{self, Index, validation::Checked::Valid};
+use gltf_json::mesh::{Mode, Semantic};
+use gltf_json::{self as json, Index, validation::Checked::Valid};
 
 const MOST_ACTIVE_MORPHS: usize = 256;
 

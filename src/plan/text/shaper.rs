@@ -1,0 +1,142 @@
+//! Shapes a run of text in one direction, with other fonts for what the first one lacks.
+
+use super::fonts::{FontSet, with_font};
+use fontdb::ID;
+use glam::Vec2;
+use harfrust::{Direction, ShapeOptions, ShapePlan, ShaperData, ShaperInstance, UnicodeBuffer};
+use skrifa::MetadataProvider;
+use skrifa::outline::{DrawSettings, pen::PathElement};
+use skrifa::{GlyphId, instance::Size};
+use std::collections::HashMap;
+use std::ops::Range;
+
+/// Where a variable font is taken.
+const REGULAR: [(&str, f32); 1] = [("wght", 400.0)];
+
+/// Its lengths are in ems, with y up.
+#[derive(Clone, Copy)]
+pub(super) struct ShapedGlyph {
+    pub face: ID,
+    /// Zero if no font has one.
+    pub id: u32,
+    /// The offset in the text of the first byte that it stands for.
+    pub cluster: usize,
+    pub advance: f32,
+    pub offset: Vec2,
+}
+
+pub(super) struct Shaper {
+    fonts: FontSet,
+    first: ID,
+    caches: HashMap<ID, FaceCache>,
+}
+
+struct FaceCache {
+    data: ShaperData,
+    instance: ShaperInstance,
+    plans: HashMap<(Direction, harfrust::Script), ShapePlan>,
+}
+
+impl Shaper {
+    pub fn new(fonts: FontSet, first: ID) -> Self {
+        Self { fonts, first, caches: HashMap::new() }
+    }
+
+    /// The glyphs of `text`, in the order of reading.
+    pub fn shape(&mut self, text: &str, is_rtl: bool) -> Vec<ShapedGlyph> {
+        let mut glyphs = Vec::new();
+        let mut gaps = self.fill(self.first, text, 0..text.len(), is_rtl, &mut glyphs);
+        if gaps.is_empty() {
+            return glyphs;
+        }
+        let first = self.first;
+        for &face in self.fonts.fallbacks(text).iter().filter(|&&face| face != first) {
+            for gap in std::mem::take(&mut gaps) {
+                match text[gap.clone()].chars().any(|it| self.fonts.covers(face, it)) {
+                    true => gaps.extend(self.fill(face, text, gap, is_rtl, &mut glyphs)),
+                    false => gaps.push(gap),
+                }
+            }
+        }
+        for gap in gaps {
+            glyphs.extend(self.shape_with(first, text, gap, is_rtl).unwrap_or_default());
+        }
+        glyphs.sort_by_key(|glyph| glyph.cluster);
+        glyphs
+    }
+
+    /// A glyph's outline, with `size` units to the em and y up.
+    pub fn outline(&self, glyph: &ShapedGlyph, size: f32) -> Option<Vec<PathElement>> {
+        with_font(&self.fonts.database, glyph.face, |font| {
+            let (location, mut path) = (font.axes().location(REGULAR), Vec::new());
+            let settings = DrawSettings::unhinted(Size::new(size), &location);
+            font.outline_glyphs().get(GlyphId::new(glyph.id))?.draw(settings, &mut path).ok()?;
+            Some(path)
+        })?
+    }
+
+    /// Adds the clusters that a face has every glyph of, and returns the parts that are left.
+    fn fill(
+        &mut self,
+        face: ID,
+        text: &str,
+        part: Range<usize>,
+        is_rtl: bool,
+        glyphs: &mut Vec<ShapedGlyph>,
+    ) -> Vec<Range<usize>> {
+        let Some(shaped) = self.shape_with(face, text, part.clone(), is_rtl) else {
+            return vec![part];
+        };
+        let mut gaps: Vec<Range<usize>> = Vec::new();
+        let mut clusters = shaped.chunk_by(|a, b| a.cluster == b.cluster).peekable();
+        while let Some(cluster) = clusters.next() {
+            let start = cluster[0].cluster;
+            let end = clusters.peek().map_or(part.end, |next| next[0].cluster);
+            match gaps.last_mut() {
+                _ if cluster.iter().all(|glyph| glyph.id != 0) => glyphs.extend(cluster),
+                Some(gap) if gap.end == start => gap.end = end,
+                _ => gaps.push(start..end),
+            }
+        }
+        gaps
+    }
+
+    fn shape_with(
+        &mut self,
+        face: ID,
+        text: &str,
+        part: Range<usize>,
+        is_rtl: bool,
+    ) -> Option<Vec<ShapedGlyph>> {
+        let mut buffer = UnicodeBuffer::new();
+        buffer.push_str(&text[part.clone()]);
+        buffer.set_direction(if is_rtl { Direction::RightToLeft } else { Direction::LeftToRight });
+        buffer.guess_segment_properties();
+        with_font(&self.fonts.database, face, |font| {
+            let cache = self.caches.entry(face).or_insert_with(|| FaceCache {
+                data: ShaperData::new(font),
+                instance: ShaperInstance::from_variations(font, REGULAR),
+                plans: HashMap::new(),
+            });
+            let shaper = cache.data.shaper(font).instance(Some(&cache.instance)).build();
+            let (direction, script) = (buffer.direction(), buffer.script());
+            let plan = cache.plans.entry((direction, script));
+            let plan =
+                plan.or_insert_with(|| ShapePlan::new(&shaper, direction, Some(script), None, &[]));
+            let shaped = shaper.shape(buffer, ShapeOptions::new().plan(Some(plan)));
+
+            let ems = |x: i32, y: i32| {
+                Vec2::new(x as f32, y as f32) / shaper.units_per_em().max(1) as f32
+            };
+            let placed = shaped.glyph_infos().iter().zip(shaped.glyph_positions());
+            let glyphs = placed.map(|(info, position)| ShapedGlyph {
+                face,
+                id: info.glyph_id,
+                cluster: part.start + info.cluster as usize,
+                advance: ems(position.x_advance, 0).x,
+                offset: ems(position.x_offset, position.y_offset),
+            });
+            if is_rtl { glyphs.rev().collect() } else { glyphs.collect() }
+        })
+    }
+}
