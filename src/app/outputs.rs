@@ -86,7 +86,7 @@ impl Export {
         open: impl FnOnce() -> Result<Opened>,
         at: impl FnOnce(&Opened, f64) -> Scene,
     ) -> Result {
-        files::check_export_path(&self.output)?;
+        crate::formats::ExportFormat::of(&self.output)?;
         let opened = open()?;
         check_not_read(&self.output, &opened)?;
         if opened.document.objects().any(|(_, object)| object.shaders().next().is_some()) {

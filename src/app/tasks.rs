@@ -209,7 +209,7 @@ fn write_copy(scene: &mut Opened, path: &Path) -> files::Result<Option<PathBuf>>
     }
     let text = scene.source.text_for(&scene.document, &scene.assets, path, Check::Contents)?;
     let backup = hosting::back_up(&target)?;
-    files::write_whole(path, |file| file.write_all(text.as_bytes())).map(|()| backup)
+    files::write_atomically(path, |file| file.write_all(text.as_bytes())).map(|()| backup)
 }
 
 fn absolute(path: PathBuf) -> PathBuf {

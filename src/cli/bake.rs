@@ -78,7 +78,7 @@ pub fn run(args: Args) -> Result<()> {
     encoder.set_compression(png::Compression::Fast);
     encoder.set_filter(png::Filter::Adaptive);
     encoder.write_header()?.write_image_data(&pixels)?;
-    Ok(files::write_whole(&args.output, |file| file.write_all(&png))?)
+    Ok(files::write_atomically(&args.output, |file| file.write_all(&png))?)
 }
 
 fn plain(pattern: &Pattern) -> Uses {

@@ -30,7 +30,7 @@ pub fn run(Args { mut scene, from }: Args) -> anyhow::Result<()> {
     }
     let name = scene.display().to_string();
     ensure!(scene.symlink_metadata().is_err(), "`{name}` already exists; choose another name");
-    lissom::files::write_whole(&scene, |file| file.write_all(text.as_bytes()))?;
+    lissom::files::write_atomically(&scene, |file| file.write_all(text.as_bytes()))?;
     let typed = if name.contains(' ') { format!("\"{name}\"") } else { name };
     Ok(writeln!(std::io::stdout(), "Wrote {typed}. Open it with: lissom run {typed}")?)
 }

@@ -27,5 +27,5 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         "cannot write `{}`: a schema's name must end in .json",
         path.display()
     );
-    Ok(files::write_whole(&path, write)?)
+    Ok(files::write_atomically(&path, write)?)
 }

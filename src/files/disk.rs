@@ -50,12 +50,15 @@ pub(super) fn read(path: &Path, limit: usize) -> Result<Vec<u8>> {
 ///
 /// Whatever goes wrong, even a loss of power, the file is either all old or all new. A link stays a
 /// link, and its target is replaced. A file that a room is saving to is refused.
-pub fn write_whole(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+pub fn write_atomically(
+    path: &Path,
+    fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<()> {
     check_unlocked(&follow_links(path))?;
     write_own(path, fill)
 }
 
-/// [`write_whole`], for whoever holds the file's lock.
+/// [`write_atomically`], for whoever holds the file's lock.
 pub(crate) fn write_own(
     path: &Path,
     fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,

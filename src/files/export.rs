@@ -17,18 +17,15 @@ pub(crate) fn export_posed(scene: &[crate::formats::Posed], path: &Path) -> Resu
     write(&Export::of_posed(scene, ExportFormat::of(path)?)?, path)
 }
 
-/// Says at once whether [`export`] knows the format that `path` ends in.
-pub fn check_export_path(path: &Path) -> Result<()> {
-    ExportFormat::of(path).map(drop)
-}
-
 /// Writes a PNG file, whole or not at all.
 pub fn write_png(image: &Image, path: impl AsRef<Path>) -> Result<()> {
     let png = encode_png(image)?;
-    disk::write_whole(path.as_ref(), |file| file.write_all(&png))
+    disk::write_atomically(path.as_ref(), |file| file.write_all(&png))
 }
 
 fn write(export: &Export, path: &Path) -> Result<()> {
     // The spool lies beside the export, since the system's temporary folder may be in memory.
-    disk::write_whole(path, |file| export.write(|| tempfile::tempfile_in(folder_of(path)), file))
+    disk::write_atomically(path, |file| {
+        export.write(|| tempfile::tempfile_in(folder_of(path)), file)
+    })
 }

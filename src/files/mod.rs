@@ -6,6 +6,7 @@
 
 mod atomic;
 mod companions;
+mod deprecated;
 mod disk;
 mod export;
 mod lock;
@@ -17,10 +18,13 @@ pub use crate::formats::{
     Error, Opened, Place, Progress, Result, Solid, Source, VERSION, canonical_json, decode_image,
     decode_model, encode_glb, encode_png, json_schema, limits,
 };
-pub use disk::write_whole;
+#[allow(deprecated)]
+pub use deprecated::{check_export_path, write_whole};
+#[doc(hidden)]
+pub use disk::write_atomically;
 #[cfg(feature = "render")]
 pub(crate) use export::export_posed;
-pub use export::{check_export_path, export, write_png};
+pub use export::{export, write_png};
 pub use open::{load_assets, open, open_with_progress, parse};
 #[cfg(feature = "app")]
 pub(crate) use {

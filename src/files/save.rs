@@ -29,7 +29,7 @@ impl Source {
         to: impl AsRef<Path>,
     ) -> Result<()> {
         let text = self.text_for(document, assets, to.as_ref(), Check::Existence)?;
-        disk::write_whole(to.as_ref(), |file| file.write_all(text.as_bytes()))
+        disk::write_atomically(to.as_ref(), |file| file.write_all(text.as_bytes()))
     }
 
     /// What [`Self::save`] writes. Any asset that needs a file is written now.
@@ -109,7 +109,7 @@ impl Naming<'_> {
         let name = format!("{}.{extension}", &hash.to_string()[..32]);
         let path = self.folder.join(&name);
         if !fs::read(&path).is_ok_and(|present| present == *bytes) {
-            disk::write_whole(&path, |file| file.write_all(&bytes))?;
+            disk::write_atomically(&path, |file| file.write_all(&bytes))?;
         }
         self.paths.copies.insert(key, name.clone());
         Ok(name)

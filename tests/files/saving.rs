@@ -255,7 +255,7 @@ fn a_joiners_copy_brings_its_assets_under_safe_names() {
 #[test]
 fn a_failed_write_leaves_the_last_good_file_and_nothing_else() {
     let Session { folder, mut opened } = Session::new(WRITTEN);
-    let error = files::write_whole(&folder.path("scene.toml"), |file| {
+    let error = files::write_atomically(&folder.path("scene.toml"), |file| {
         file.write_all(&[b'x'; 200_000])?;
         Err(std::io::ErrorKind::StorageFull.into())
     });

@@ -23,7 +23,7 @@ pub(super) fn keep(file: &Path, contents: &[u8]) -> files::Result<PathBuf> {
     let first = numbers.last().map_or(1, |last| last + 1);
     let mut names = (first..).map(|number| numbered(file, number));
     let backup = names.find(|name| name.symlink_metadata().is_err()).unwrap_or_default();
-    files::write_whole(&backup, |copy| copy.write_all(contents))?;
+    files::write_atomically(&backup, |copy| copy.write_all(contents))?;
     if numbers.len() >= MOST_BACKUPS {
         // Someone may have gone back to a backup by making it their save.
         let mut old = numbers.iter().map(|number| numbered(file, *number));

@@ -52,7 +52,7 @@ impl Recovery {
     ) -> files::Result<String> {
         let path = self.keep(source, scene, assets)?;
         let name = path.file_name().unwrap_or_default().as_encoded_bytes();
-        files::write_whole(&self.file.with_file_name(OFFER), |file| file.write_all(name))?;
+        files::write_atomically(&self.file.with_file_name(OFFER), |file| file.write_all(name))?;
         Ok(format!("the unsaved work is kept as `{}`", path.display()))
     }
 
