@@ -20,6 +20,7 @@ pub(crate) static CLIENT: std::sync::LazyLock<Option<tracy_client::Client>> =
     });
 
 /// Marks the end of a frame.
+#[cfg(feature = "render")]
 pub(crate) fn end_frame() {
     #[cfg(feature = "tracy")]
     CLIENT.iter().for_each(tracy_client::Client::frame_mark);
