@@ -40,6 +40,10 @@ macro_rules! vector {
                 true
             }
 
+            fn is_surely_valid(&self, limits: Limits) -> bool {
+                $(limits.allow(self.$part))&&*
+            }
+
             fn parts<'a>(&'a self, visit: Visit<'_, 'a>) {
                 $(visit(Key::Name(stringify!($part)), &self.$part, None);)*
             }
@@ -62,6 +66,10 @@ impl Parameters for String {}
 macro_rules! list {
     ($type:ty $(, const $length:ident)?) => {
         impl<T: Parameters $(, const $length: usize)?> Parameters for $type {
+            fn is_surely_valid(&self, limits: Limits) -> bool {
+                self.iter().all(|item| item.is_surely_valid(limits))
+            }
+
             fn parts<'a>(&'a self, visit: Visit<'_, 'a>) {
                 for (index, item) in self.iter().enumerate() {
                     visit(Key::Index(index), item, None);
@@ -90,6 +98,10 @@ impl<T: Parameters> Parameters for Option<T> {
 
     fn kind(&self) -> Kind {
         self.as_ref().map_or(Kind::Plain, T::kind)
+    }
+
+    fn is_surely_valid(&self, limits: Limits) -> bool {
+        self.as_ref().is_none_or(|inner| inner.is_surely_valid(limits))
     }
 
     fn is_optional(&self) -> bool {

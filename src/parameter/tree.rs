@@ -116,10 +116,14 @@ impl Limits {
         }
     }
 
+    pub(super) fn allow(self, number: f32) -> bool {
+        (self.min as f32..=self.max as f32).contains(&number)
+    }
+
     fn check(self, value: Value) -> Result<(), Invalid> {
         let Self { min, max } = self;
         let found = match value {
-            Value::Number(n) if !(min as f32..=max as f32).contains(&n) => format!("{n:?}"),
+            Value::Number(n) if !self.allow(n) => format!("{n:?}"),
             Value::Whole(n) if !(min..=max).contains(&n.into()) => n.to_string(),
             _ => return Ok(()),
         };
@@ -214,6 +218,13 @@ pub trait Parameters {
         Ok(())
     }
 
+    /// A short cut for types that have no rules of their own. False only means that its value and
+    /// parts have to be checked one by one.
+    #[doc(hidden)]
+    fn is_surely_valid(&self, _limits: Limits) -> bool {
+        false
+    }
+
     /// Checks every limit and rule, of its parts too.
     fn validate(&self) -> Result<(), Invalid>
     where
@@ -302,8 +313,9 @@ pub(super) fn descend<'a>(
 fn validate(node: &dyn Parameters, limits: Limits) -> Result<(), Invalid> {
     let mut result = node.value().map_or(Ok(()), |value| limits.check(value));
     node.parts(&mut |key, part, own| {
-        if result.is_ok() {
-            result = validate(part, own.unwrap_or(limits)).map_err(|invalid| invalid.inside(key));
+        let limits = own.unwrap_or(limits);
+        if result.is_ok() && !part.is_surely_valid(limits) {
+            result = validate(part, limits).map_err(|invalid| invalid.inside(key));
         }
     });
     result.and_then(|()| node.check())

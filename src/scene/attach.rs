@@ -6,8 +6,8 @@
 
 use super::MeshMaterial;
 use super::assets::AssetCache;
-use super::chunk::CHUNK;
 use super::components::{Shared, Stack, Views};
+use super::hierarchy::RUN;
 use super::material::RecentMaterials;
 use super::surfaces::Surface;
 use crate::document::{Shape, has_follower, shader_uses};
@@ -16,17 +16,26 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 type AlwaysKept<'a> = Or<&'a Shared, &'a Views>;
 
-/// It also resolves the other entities' materials. `shaders` is whether any of the users' may run.
+/// What is worth looking for, since looking means reading every entity's points or deformers.
+#[derive(Clone, Copy)]
+pub(super) struct Search {
+    /// Whether anything has a name, which a point could follow.
+    pub followers: bool,
+    /// Whether any of the users' shaders may run.
+    pub shaders: bool,
+}
+
+/// It also resolves the other entities' materials.
 pub(super) fn surfaces(
     world: &mut World,
     materials: &mut RecentMaterials,
     assets: &mut AssetCache,
-    shaders: bool,
+    search: Search,
 ) {
     let needs_surface = |shape: &Shape, stack: &Stack, material: &MeshMaterial| {
         shape.generated().is_none()
-            || has_follower(shape, &stack.0)
-            || shaders && shader_uses(&stack.0, material.rest()).next().is_some()
+            || search.followers && has_follower(shape, &stack.0)
+            || search.shaders && shader_uses(&stack.0, material.rest()).next().is_some()
     };
 
     // There is seldom anything to do, and that is quicker to find out side by side.
@@ -34,7 +43,7 @@ pub(super) fn surfaces(
     for table in world.archetypes().filter(|table| !table.is_empty() && !table.has::<Surface>()) {
         let columns = (table.get::<&Shape>(), table.get::<&Stack>(), table.get::<&MeshMaterial>());
         let (Some(shapes), Some(stacks), Some(materials)) = columns else { continue };
-        let runs = shapes.chunks(CHUNK).zip(stacks.chunks(CHUNK)).zip(materials.chunks(CHUNK));
+        let runs = shapes.chunks(RUN).zip(stacks.chunks(RUN)).zip(materials.chunks(RUN));
         any.fetch_or(table.satisfies::<AlwaysKept>(), Relaxed);
         assets.jobs.for_each(runs, |((shapes, stacks), materials)| {
             let mut run = shapes.iter().zip(stacks).zip(materials);

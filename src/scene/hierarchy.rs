@@ -7,8 +7,8 @@ use glam::Affine3A;
 use hecs::{Entity, World};
 use rustc_hash::FxHashSet;
 
-/// A matrix is so quick to make that it takes this many to be worth waking a thread.
-const RUN: usize = 16_384;
+/// With only a few instructions for each entity, it takes this many to be worth waking a thread.
+pub(super) const RUN: usize = 16_384;
 
 /// (child, parent), with every parent before its children.
 #[derive(Default)]

@@ -14,8 +14,8 @@ const REMEMBERED: usize = 16;
 #[derive(Clone, Debug)]
 pub struct MeshMaterial {
     color: Option<Color>,
-    /// The same in linear RGB, or white.
-    tint: Vec3,
+    /// The linear RGBA of its instances, once it has an item.
+    rgba: [f32; 4],
     /// Its colour is white, or absent.
     rest: Arc<Material>,
     /// An item with the appearance of `rest`.
@@ -33,16 +33,12 @@ impl Default for MeshMaterial {
 impl From<Material> for MeshMaterial {
     fn from(material: Material) -> Self {
         let (color, rest) = split(material);
-        Self { color, tint: tint(color), rest: Arc::new(rest), item: None, is_resolved: false }
+        Self { color, rgba: [1.0; 4], rest: Arc::new(rest), item: None, is_resolved: false }
     }
 }
 
 fn split(mut material: Material) -> (Option<Color>, Material) {
     (material.color.as_mut().map(|color| std::mem::replace(color, Color::WHITE)), material)
-}
-
-fn tint(color: Option<Color>) -> Vec3 {
-    color.map_or(Vec3::ONE, Color::linear)
 }
 
 impl MeshMaterial {
@@ -60,7 +56,7 @@ impl MeshMaterial {
             (self.rest, self.is_resolved) = (Arc::new(rest), false);
         }
         if self.color != color {
-            (self.color, self.tint) = (color, tint(color));
+            self.recolor(color);
         }
     }
 
@@ -72,7 +68,7 @@ impl MeshMaterial {
     /// Changes only the colour, which is cheap enough for every entity in every frame.
     pub fn set_color(&mut self, color: Color) {
         match self.color {
-            Some(_) => (self.color, self.tint) = (Some(color), color.linear()),
+            Some(_) => self.recolor(Some(color)),
             None => self.set(self.get().color(color)),
         }
     }
@@ -95,16 +91,26 @@ impl MeshMaterial {
     /// The item that it shares, and its own colour.
     #[inline]
     pub(super) fn instance(&self) -> Option<(&Arc<Item>, Vec4)> {
-        let item = self.item.as_ref()?;
-        Some((item, item.color() * self.tint.extend(1.0)))
+        Some((self.item.as_ref()?, self.rgba.into()))
     }
 
     /// How it looks on a generated shape.
     pub(super) fn appearance(&self) -> Appearance {
         let shared = self.item.as_ref().map(|item| Appearance::clone(&item.appearance));
         let mut appearance = shared.unwrap_or_default();
-        appearance.color *= self.tint.extend(1.0);
+        appearance.color *= self.tint();
         appearance
+    }
+
+    fn tint(&self) -> Vec4 {
+        self.color.map_or(Vec3::ONE, Color::linear).extend(1.0)
+    }
+
+    fn recolor(&mut self, color: Option<Color>) {
+        self.color = color;
+        if let Some(item) = &self.item {
+            self.rgba = (item.color() * self.tint()).into();
+        }
     }
 }
 
@@ -123,8 +129,8 @@ impl RecentMaterials {
             self.0.insert(0, MeshMaterial { item, is_resolved, ..material.clone() });
             0
         });
-        *material =
-            MeshMaterial { color: material.color, tint: material.tint, ..self.0[known].clone() };
+        let own = std::mem::replace(material, self.0[known].clone());
+        material.recolor(own.color);
     }
 
     /// Forgets those that no entity has, and those whose images must be looked for again.

@@ -29,6 +29,10 @@ impl Mirror {
         self.entity(world, self.seen.named(name)?)
     }
 
+    pub fn has_names(&self) -> bool {
+        self.seen.objects().any(|(_, object)| object.name.is_some())
+    }
+
     /// In the document's order.
     pub fn ids(&self) -> impl Iterator<Item = Id> {
         self.seen.objects().map(|(id, _)| id)

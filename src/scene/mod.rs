@@ -217,7 +217,9 @@ impl Scene {
         animation::animate(world, time);
         self.hierarchy.place(world, &assets.jobs);
         materials.sweep();
-        attach::surfaces(world, materials, assets, self.shaders.any_may_run());
+        let search =
+            attach::Search { followers: names.any(mirror), shaders: self.shaders.any_may_run() };
+        attach::surfaces(world, materials, assets, search);
         follow::resolve(world, names, mirror);
         surfaces::build(world, assets, time);
         assets.sweep();

@@ -25,6 +25,10 @@ impl Names {
         _ = world.insert_one(entity, Name(name));
     }
 
+    pub fn any(&self, mirror: &Mirror) -> bool {
+        !self.0.is_empty() || mirror.has_names()
+    }
+
     /// A spawned entity comes first, so that nobody in a room can take over a program's links.
     pub fn find(&self, world: &World, mirror: &Mirror, name: &str) -> Option<Entity> {
         let spawned = self.0.get(name).copied().filter(|&entity| is_called(world, entity, name));

@@ -53,6 +53,10 @@ impl Parameters for Point {
         self.at.assign(value)
     }
 
+    fn is_surely_valid(&self, limits: Limits) -> bool {
+        self.at.is_surely_valid(limits)
+    }
+
     fn parts<'a>(&'a self, visit: &mut dyn FnMut(Key<'a>, &'a dyn Parameters, Option<Limits>)) {
         self.at.parts(visit);
     }
