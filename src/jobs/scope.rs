@@ -23,6 +23,10 @@ impl Executor for Scoped {
         };
         self.0.0.spawn(queue, Box::new(job));
     }
+
+    fn repeat(&self, times: usize, work: &(dyn Fn() + Sync)) {
+        self.0.0.repeat(times, work);
+    }
 }
 
 impl Jobs {

@@ -11,7 +11,7 @@ use super::shadow::Casters;
 use super::textures::TextureSetKey;
 use super::visibility::{Viewer, Visibility};
 use crate::geometry::{Corners, Traits};
-use crate::scene::chunk::{Chunks, Drawables, ItemId};
+use crate::scene::chunk::{AllChunks, ChunkRef, ItemId};
 use crate::scene::warnings::Shortfall;
 use crate::scene::{DrawList, Item, Style};
 use rustc_hash::FxHashMap;
@@ -106,13 +106,13 @@ impl Batches {
         }
     }
 
-    pub fn gather(&mut self, chunks: Chunks, results: &[CullResult], viewer: &Viewer) {
+    pub fn gather(&mut self, chunks: AllChunks, results: &[CullResult], viewer: &Viewer) {
         let (list, mut first_row) = (chunks.list, 0);
         self.restart(list, viewer.frustum);
         for (number, result) in (0..).zip(results) {
             let chunk = chunks.get(number);
             self.add_chunk((number, chunk), first_row, &result.entries, viewer);
-            first_row += chunk.packed.rows.len() as u32;
+            first_row += chunk.arrays.rows.len() as u32;
         }
         if !self.oversized.is_empty() {
             let all = self.oversized.iter().map(|&(it, bounds)| list.item(it).affected(bounds, 1));
@@ -161,7 +161,7 @@ impl Batches {
     /// `first_row` is the address of the chunk's own rows, if the first page has them.
     fn add_chunk(
         &mut self,
-        (number, chunk): (u32, Drawables),
+        (number, chunk): (u32, ChunkRef),
         first_row: u32,
         entries: &[Entry],
         viewer: &Viewer,
@@ -181,8 +181,8 @@ impl Batches {
             let Common { pipeline, maps, material } = match self.common[slot] {
                 Some(known) => known,
                 None => {
-                    let has_rows = !chunk.packed.rows.is_empty();
-                    let new = self.common_to(item, chunk.packed.traits[slot], has_rows, viewer);
+                    let has_rows = !chunk.arrays.rows.is_empty();
+                    let new = self.common_to(item, chunk.arrays.traits[slot], has_rows, viewer);
                     *self.common[slot].insert(new)
                 }
             };

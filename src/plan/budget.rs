@@ -9,7 +9,7 @@ use super::cull::{CullResult, Entry, Triangles};
 use super::material::VertexCost;
 use super::visibility::Viewer;
 use crate::profile::zone;
-use crate::scene::chunk::Chunks;
+use crate::scene::chunk::AllChunks;
 use crate::scene::warnings::Shortfall;
 
 /// The least that a surface's width over its distance counts for. The most is 1.
@@ -60,7 +60,7 @@ impl Budget {
     pub fn enforce(
         &mut self,
         most: u64,
-        chunks: Chunks,
+        chunks: AllChunks,
         viewer: &Viewer,
         results: &mut [CullResult],
     ) {
@@ -100,14 +100,14 @@ impl Budget {
         report(Shortfall::Coarser, coarser, chunks, results);
     }
 
-    fn gather(&mut self, chunks: Chunks, results: &[CullResult]) {
+    fn gather(&mut self, chunks: AllChunks, results: &[CullResult]) {
         self.demands.clear();
         for (number, result) in (0..).zip(results) {
             let drawn = (0..).zip(&result.entries).filter(|(_, it)| it.visibility.is_drawn());
             self.demands.extend(drawn.map(|(place, entry)| {
                 let chunk = chunks.get(number);
                 let (item, drawable) = chunk.get(entry.index);
-                let traits = chunk.packed.traits[drawable.item as usize];
+                let traits = chunk.arrays.traits[drawable.item as usize];
                 let load = VertexCost::of(item, traits).with_form(drawable.cost);
                 let extent = (drawable.bounds.max - drawable.bounds.min).max_element();
                 let size = extent / entry.visibility.distance;
@@ -157,7 +157,7 @@ fn highest_allowance(demands: &[Demand], most: u64) -> f32 {
 fn report<'a>(
     shortfall: Shortfall,
     demands: impl Iterator<Item = &'a Demand>,
-    chunks: Chunks,
+    chunks: AllChunks,
     results: &mut [CullResult],
 ) {
     let affected = |demand: &Demand| {

@@ -4,7 +4,7 @@ use super::material::VertexCost;
 use super::simplify;
 use super::visibility::{Viewer, Visibility};
 use crate::geometry::Grid;
-use crate::scene::chunk::Drawables;
+use crate::scene::chunk::ChunkRef;
 
 /// Which triangles a surface is drawn with.
 #[derive(Clone, Copy, PartialEq)]
@@ -60,12 +60,12 @@ pub(super) struct CullResult {
 }
 
 impl CullResult {
-    pub fn fill(&mut self, Drawables { items, packed }: Drawables, viewer: &Viewer) {
+    pub fn fill(&mut self, ChunkRef { items, arrays }: ChunkRef, viewer: &Viewer) {
         self.entries.clear();
         self.work = 0;
         self.costs.clear();
         self.costs.resize(items.len(), None);
-        for (index, drawable) in (0..).zip(&packed.drawables) {
+        for (index, drawable) in (0..).zip(&arrays.drawables) {
             let (number, item) = (drawable.item as usize, &items[drawable.item as usize]);
             let Some(visibility) = viewer.visibility(item, drawable.bounds) else { continue };
             let tolerance = viewer.tolerance_at(visibility.distance) / drawable.stretch;
@@ -75,7 +75,7 @@ impl CullResult {
                 (None, None) => continue,
             };
             let cost = self.costs[number]
-                .get_or_insert_with(|| VertexCost::of(item, packed.traits[number]))
+                .get_or_insert_with(|| VertexCost::of(item, arrays.traits[number]))
                 .with_form(drawable.cost);
             let each = u64::from(cost.cost) * u64::from(cost.passes(visibility));
             self.work += each * u64::from(triangles.vertices());

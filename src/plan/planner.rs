@@ -15,7 +15,7 @@ use super::{Capabilities, Eye, FramePlan, Options};
 use crate::jobs::Jobs;
 use crate::profile::zone;
 use crate::scene::DrawList;
-use crate::scene::chunk::{Chunks, Packed};
+use crate::scene::chunk::{AllChunks, CHUNK, ChunkArrays};
 use glam::{UVec2, Vec3};
 
 /// What a frame is drawn for.
@@ -33,7 +33,7 @@ pub struct Viewport<'a> {
 pub struct Planner {
     capabilities: Capabilities,
     /// The draw list's items, in the form that its chunks already have.
-    items: Packed,
+    items: ChunkArrays,
     results: Vec<CullResult>,
     budget: Budget,
     batches: Batches,
@@ -47,7 +47,7 @@ impl Planner {
     pub fn new(capabilities: Capabilities, jobs: Jobs) -> Self {
         Self {
             capabilities,
-            items: Packed::default(),
+            items: ChunkArrays::default(),
             results: Vec::new(),
             budget: Budget::default(),
             batches: Batches::new(capabilities.page_rows),
@@ -115,15 +115,14 @@ impl Planner {
     fn batch(&mut self, list: &DrawList, viewer: &Viewer, budget: u64) {
         zone!("cull and batch");
         self.items.refill(&list.items);
-        let chunks = Chunks { list, items: &self.items };
+        let chunks = AllChunks { list, items: &self.items };
         self.results.resize_with(chunks.count(), CullResult::default);
         let cull = |(number, result): (usize, &mut CullResult)| {
             result.fill(chunks.get(number as u32), viewer);
         };
         let results = self.results.iter_mut().enumerate();
-        match list.chunks.len() {
-            // A small frame is not worth waking another thread for.
-            0 | 1 => results.for_each(cull),
+        match list.chunks.iter().map(|chunk| chunk.arrays.drawables.len()).sum() {
+            ..=CHUNK => results.for_each(cull),
             _ => self.jobs.for_each(results, cull),
         }
         self.budget.enforce(budget, chunks, viewer, &mut self.results);

@@ -48,7 +48,7 @@ impl ParameterRows {
 
     /// Empties them. The first page starts with the chunks' rows, if those leave room for materials.
     pub fn restart(&mut self, time: f64, chunks: &[InstanceChunk]) {
-        let in_chunks = chunks.iter().map(|chunk| chunk.packed.rows.len()).sum();
+        let in_chunks = chunks.iter().map(|chunk| chunk.arrays.rows.len()).sum();
         self.borrowed = if in_chunks <= self.page_size / 4 * 3 { in_chunks } else { 0 };
         self.rows.clear();
         self.page_ends.clear();
@@ -70,7 +70,7 @@ impl ParameterRows {
         let ends = self.page_ends.iter().copied().chain([self.rows.len()]);
         starts.zip(ends).map(move |(start, end)| {
             let borrowed = if start == 0 && self.borrowed > 0 { chunks } else { &[] };
-            borrowed.iter().map(|chunk| &chunk.packed.rows[..]).chain([&self.rows[start..end]])
+            borrowed.iter().map(|chunk| &chunk.arrays.rows[..]).chain([&self.rows[start..end]])
         })
     }
 

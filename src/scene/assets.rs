@@ -26,73 +26,74 @@ pub(super) enum Loaded<T> {
     Ready(Arc<T>),
 }
 
-struct Entry<T> {
-    /// It gives `None` if loading failed.
-    task: Task<Option<Arc<T>>>,
-    /// Whether it has been asked for since the last sweep.
-    wanted: bool,
+/// What nobody holds or asks for is kept for this many updates, since a deletion is often undone,
+/// and what is adopted is needed only once the room has taken its document.
+const LIFE: u32 = 300;
+
+/// It gives `None` if loading failed.
+type Loading<T> = Task<Option<Arc<T>>>;
+
+fn state<T>(task: &mut Loading<T>) -> Loaded<T> {
+    match task.get(false) {
+        None => Loaded::Waiting,
+        Some(Ok(Some(value))) => Loaded::Ready(value.clone()),
+        Some(_) => Loaded::Failed,
+    }
 }
 
-impl<T> Entry<T> {
-    fn new(task: Task<Option<Arc<T>>>) -> Self {
-        Self { task, wanted: true }
-    }
+fn is_held<T>(task: &mut Loading<T>) -> bool {
+    matches!(task.get(false), Some(Ok(Some(value))) if Arc::strong_count(value) > 1)
+}
 
-    fn get(&mut self) -> Loaded<T> {
-        self.wanted = true;
-        match self.task.get(false) {
-            None => Loaded::Waiting,
-            Some(Ok(Some(value))) => Loaded::Ready(value.clone()),
-            Some(_) => Loaded::Failed,
-        }
-    }
+/// Counts one more update, and says whether its entry stays.
+fn survives(idle: &mut u32, is_held: bool) -> bool {
+    *idle = if is_held { 0 } else { *idle + 1 };
+    *idle < LIFE
+}
 
-    /// A failure is remembered, so that it is reported once.
-    fn survives_sweep(&mut self) -> bool {
-        let is_held = match self.task.get(false) {
-            None => false,
-            Some(Ok(Some(value))) => Arc::strong_count(value) > 1,
-            Some(_) => true,
-        };
-        std::mem::take(&mut self.wanted) || is_held
-    }
+struct ImageEntry {
+    task: Loading<Image>,
+    idle: u32,
 }
 
 #[derive(Default)]
 struct ModelEntry {
     decoded: Arc<OnceLock<Option<Arc<Model>>>>,
     /// As it is, and subdivided.
-    prepared: [Option<Entry<Prepared>>; 2],
+    prepared: [Option<Loading<Prepared>>; 2],
+    idle: u32,
 }
 
-#[derive(Default)]
 pub(super) struct AssetCache {
     pub jobs: Jobs,
-    reader: Option<Reader>,
+    reader: Reader,
     /// Those of the room.
     bytes: Assets,
     models: HashMap<Asset, ModelEntry>,
-    images: HashMap<Asset, Entry<Image>>,
-    /// Whether what has been adopted must be kept, as its document has yet to come.
-    awaiting_document: bool,
+    images: HashMap<Asset, ImageEntry>,
     /// Of each model that has been queued since nothing was loading.
     decoding: Vec<Progress>,
 }
 
 impl AssetCache {
-    pub fn new(jobs: Jobs, reader: Option<Reader>) -> Self {
-        Self { jobs, reader, ..Self::default() }
+    pub fn new(jobs: Jobs, reader: Reader) -> Self {
+        let (bytes, models, images) = Default::default();
+        Self { jobs, reader, bytes, models, images, decoding: Vec::new() }
     }
 
+    /// What is here already stays, since entities hold it.
     pub fn adopt(&mut self, opened: &Opened) {
         for (hash, model) in &opened.models {
-            let entry = self.models.entry(Asset::Hash(*hash)).or_default();
-            entry.decoded = Arc::new(Some(model.clone()).into());
+            let decoded = Arc::new(Some(model.clone()).into());
+            self.models
+                .entry(Asset::Hash(*hash))
+                .or_insert(ModelEntry { decoded, ..Default::default() })
+                .idle = 0;
         }
         for (hash, image) in &opened.images {
-            self.images.insert(Asset::Hash(*hash), Entry::new(Task::ready(Some(image.clone()))));
+            let task = Task::ready(Some(image.clone()));
+            self.images.entry(Asset::Hash(*hash)).or_insert(ImageEntry { task, idle: 0 }).idle = 0;
         }
-        self.awaiting_document = !(opened.models.is_empty() && opened.images.is_empty());
     }
 
     pub fn set_bytes(&mut self, assets: &Assets) {
@@ -104,7 +105,6 @@ impl AssetCache {
 
     /// Starts loading what one of the document's objects needs.
     pub fn request(&mut self, object: &Object) {
-        self.awaiting_document = false;
         if let Shape::Model(asset) = &object.shape {
             self.model(asset, object.subdivide && !object.deform.is_empty(), Some(object));
         }
@@ -142,33 +142,36 @@ impl AssetCache {
         fine: bool,
         shared: Option<&Object>,
     ) -> Loaded<Prepared> {
-        let form = usize::from(fine);
-        if let Some(entry) = self.models.get_mut(asset).and_then(|it| it.prepared[form].as_mut()) {
-            return entry.get();
+        if let Some(ModelEntry { prepared, idle, .. }) = self.models.get_mut(asset)
+            && let Some(task) = &mut prepared[usize::from(fine)]
+        {
+            *idle = 0;
+            return state(task);
         }
         let source = match self.source(asset, shared) {
             Ok(source) => source,
-            Err(state) => return state,
+            Err(loaded) => return loaded,
         };
-        let ModelEntry { decoded, prepared } = self.models.entry(asset.clone()).or_default();
+        let ModelEntry { decoded, prepared, .. } = self.models.entry(asset.clone()).or_default();
         let (decoded, progress) =
             (decoded.clone(), self.decoding.push_mut(Progress::default()).clone());
         let task = self.jobs.spawn(Queue::Assets, move || {
             let model = decoded.get_or_init(|| reported(source.model(&progress))).as_ref()?;
             Some(Arc::new(prepare(model, fine)))
         });
-        prepared[form].insert(Entry::new(task)).get()
+        state(prepared[usize::from(fine)].insert(task))
     }
 
     fn image(&mut self, asset: &Asset, shared: Option<&Object>) -> Loaded<Image> {
-        if let Some(entry) = self.images.get_mut(asset) {
-            return entry.get();
+        if let Some(ImageEntry { task, idle }) = self.images.get_mut(asset) {
+            *idle = 0;
+            return state(task);
         }
         let task = match self.source(asset, shared) {
             Ok(source) => self.jobs.spawn(Queue::Assets, move || reported(source.image())),
-            Err(state) => return state,
+            Err(loaded) => return loaded,
         };
-        self.images.entry(asset.clone()).or_insert(Entry::new(task)).get()
+        state(&mut self.images.entry(asset.clone()).or_insert(ImageEntry { task, idle: 0 }).task)
     }
 
     fn source<T>(&self, asset: &Asset, shared: Option<&Object>) -> Result<AssetSource, Loaded<T>> {
@@ -177,28 +180,27 @@ impl AssetCache {
         }
         // Nothing that a room says may make this process read a file.
         let from_room = shared.is_some_and(|object| object.assets().any(|it| it == asset));
-        let reader = self.reader.filter(|_| !from_room).ok_or(Loaded::Failed)?;
-        Ok(AssetSource::File(asset.clone(), reader))
+        if from_room {
+            Err(Loaded::Failed)
+        } else {
+            Ok(AssetSource::File(asset.clone(), self.reader))
+        }
     }
 
-    /// Lets go of whatever no entity holds or has asked for since the last call.
+    /// Lets go of whatever has gone unused for long enough.
     pub fn sweep(&mut self) {
         if !self.decoding.is_empty() && self.progress().is_none() {
             self.decoding.clear();
         }
-        if self.awaiting_document {
-            return;
-        }
-        self.images.retain(|_, entry| entry.survives_sweep());
+        self.images.retain(|_, image| survives(&mut image.idle, is_held(&mut image.task)));
         self.models.retain(|_, model| {
-            // Both forms stay while either is used, since adding a deformer is often undone.
-            model.prepared.iter_mut().flatten().fold(false, |any, it| it.survives_sweep() | any)
+            survives(&mut model.idle, model.prepared.iter_mut().flatten().any(is_held))
         });
     }
 
     pub fn progress(&self) -> Option<f32> {
         let mut models = self.models.values().flat_map(|model| model.prepared.iter().flatten());
-        let busy = models.any(|entry| !entry.task.is_finished())
+        let busy = models.any(|task| !task.is_finished())
             || self.images.values().any(|entry| !entry.task.is_finished());
         let done: f32 = self.decoding.iter().map(Progress::fraction).sum();
         // Subdividing a model comes after decoding it, so it never quite reads as finished.
@@ -207,7 +209,7 @@ impl AssetCache {
 
     pub fn wait(&mut self) {
         let models = self.models.values_mut().flat_map(|model| model.prepared.iter_mut().flatten());
-        models.for_each(|entry| _ = entry.task.get(true));
+        models.for_each(|task| _ = task.get(true));
         self.images.values_mut().for_each(|entry| _ = entry.task.get(true));
     }
 }

@@ -35,7 +35,7 @@ pub(super) fn surfaces(
     let needs_surface = |shape: &Shape, stack: &Stack, material: &MeshMaterial| {
         shape.generated().is_none()
             || search.followers && has_follower(shape, &stack.0)
-            || search.shaders && shader_uses(&stack.0, material.rest()).next().is_some()
+            || search.shaders && shader_uses(&stack.0, material.base()).next().is_some()
     };
 
     // There is seldom anything to do, and that is quicker to find out side by side.

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
 /// The most entities in one chunk. So many are worth waking another thread for.
-pub(super) const CHUNK: usize = 1024;
+pub(crate) const CHUNK: usize = 1024;
 
 /// One surface, as it is culled, tessellated and drawn.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -29,7 +29,7 @@ pub(crate) struct Drawable {
     pub cost: u32,
     /// Which of its chunk's items has its material.
     pub item: u32,
-    /// Where its own start in [`Packed::rows`].
+    /// The index of its form's first row in [`ChunkArrays::rows`].
     pub row: u32,
 }
 
@@ -53,7 +53,7 @@ impl Drawable {
 
 /// The surfaces of some items.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Packed {
+pub(crate) struct ChunkArrays {
     pub drawables: Vec<Drawable>,
     /// For each item, what the forms of its surfaces have in common.
     pub traits: Vec<Traits>,
@@ -61,7 +61,7 @@ pub(crate) struct Packed {
     pub rows: Vec<Vec4>,
 }
 
-impl Packed {
+impl ChunkArrays {
     /// Becomes one surface for each of these items.
     pub fn refill(&mut self, items: &[Item]) {
         self.clear();
@@ -83,7 +83,7 @@ impl Packed {
 pub(crate) struct InstanceChunk {
     /// Only their materials count.
     pub items: Vec<Item>,
-    pub packed: Packed,
+    pub arrays: ChunkArrays,
     index: FxHashMap<(usize, Traits), u32>,
     latest: Option<((usize, Traits), u32)>,
     scratch: Form,
@@ -92,7 +92,7 @@ pub(crate) struct InstanceChunk {
 impl InstanceChunk {
     pub fn clear(&mut self) {
         self.items.clear();
-        self.packed.clear();
+        self.arrays.clear();
         self.index.clear();
         self.latest = None;
     }
@@ -105,7 +105,7 @@ impl InstanceChunk {
         (material, color): (&Arc<Item>, Vec4),
         time: f64,
     ) {
-        let (form, Packed { drawables, traits, rows }) = (&mut self.scratch, &mut self.packed);
+        let (form, ChunkArrays { drawables, traits, rows }) = (&mut self.scratch, &mut self.arrays);
         match shape {
             // The commonest is inlined, which keeps its numbers in registers.
             Shape::Tube(tube) => form.generate(tube, stack, time),
@@ -147,40 +147,41 @@ impl DrawList {
 
 /// All the surfaces of a draw list, once its items have been packed.
 #[derive(Clone, Copy)]
-pub(crate) struct Chunks<'a> {
+pub(crate) struct AllChunks<'a> {
     pub list: &'a DrawList,
-    pub items: &'a Packed,
+    pub items: &'a ChunkArrays,
 }
 
-impl<'a> Chunks<'a> {
+impl<'a> AllChunks<'a> {
     pub fn count(self) -> usize {
         1 + self.list.chunks.len()
     }
 
-    pub fn get(self, chunk: u32) -> Drawables<'a> {
+    pub fn get(self, chunk: u32) -> ChunkRef<'a> {
         match chunk.checked_sub(1).map(|chunk| &self.list.chunks[chunk as usize]) {
-            None => Drawables { items: &self.list.items, packed: self.items },
-            Some(InstanceChunk { items, packed, .. }) => Drawables { items, packed },
+            None => ChunkRef { items: &self.list.items, arrays: self.items },
+            Some(InstanceChunk { items, arrays, .. }) => ChunkRef { items, arrays },
         }
     }
 }
 
-/// One of the [`Chunks`].
+/// One of the [`AllChunks`].
 #[derive(Clone, Copy)]
-pub(crate) struct Drawables<'a> {
+pub(crate) struct ChunkRef<'a> {
     pub items: &'a [Item],
-    pub packed: &'a Packed,
+    pub arrays: &'a ChunkArrays,
 }
 
-impl<'a> Drawables<'a> {
+impl<'a> ChunkRef<'a> {
     #[inline(always)]
     pub fn get(self, index: u32) -> (&'a Item, &'a Drawable) {
-        let drawable = &self.packed.drawables[index as usize];
+        let drawable = &self.arrays.drawables[index as usize];
         (&self.items[drawable.item as usize], drawable)
     }
 
     pub fn rows_of(self, index: u32) -> &'a [Vec4] {
-        let ((item, drawable), Packed { drawables, rows, .. }) = (self.get(index), self.packed);
+        let ((item, drawable), ChunkArrays { drawables, rows, .. }) =
+            (self.get(index), self.arrays);
         if rows.is_empty() {
             return item.form.parameter_rows();
         }

@@ -31,7 +31,8 @@ pub struct Placed(pub Affine3A);
 pub struct Parent(pub Entity);
 
 /// The numbers of an entity that change over time. Its other components show their present values,
-/// and a value that a system writes there becomes the base that the animation adds to.
+/// and a value that a system writes there becomes the base that the animation adds to. So assign
+/// to such a number: adding to it would add the animation's offset again.
 #[derive(Clone, Debug, Default)]
 pub struct Animations(pub Vec<Animation>);
 
@@ -76,7 +77,7 @@ pub(super) fn set<T: Component>(world: &mut World, entity: Entity, component: Op
 /// The system that makes an object of any entity with a shape and a transform.
 pub(super) fn complete(world: &mut World) {
     add_default::<Stack, (&Shape, &Transform)>(world);
-    add_default::<Placed, (&Shape, &Transform)>(world);
+    add_default::<Placed, &Transform>(world);
     add_default::<MeshMaterial, (&Shape, &Transform)>(world);
 }
 

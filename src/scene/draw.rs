@@ -14,12 +14,16 @@ use hecs::World;
 type Drawn<'a> =
     (&'a Placed, &'a Shape, &'a Stack, &'a MeshMaterial, Option<&'a Views>, Option<&'a Shared>);
 
+/// The most entities without a surface that are given one for a frame, to show everyone's views.
+const MOST_ANNOTATED: usize = 4096;
+
 /// `everywhere` are the teaching views that the person asks for.
 pub(super) fn objects(world: &World, everywhere: &[View], jobs: &Jobs, list: &mut DrawList) {
     let settings = list.settings.clone();
     let mut subjects =
         Subjects { world, transient: Vec::new(), views: [everywhere, &settings.show] };
-    if subjects.views.iter().all(|views| views.is_empty()) {
+    let plain = world.query::<Drawn>().without::<&Surface>().iter().len();
+    if plain > MOST_ANNOTATED || subjects.views.iter().all(|views| views.is_empty()) {
         pack(world, list.time, jobs, &mut list.chunks);
     } else {
         // A teaching view needs a surface to annotate.
@@ -39,12 +43,13 @@ pub(super) fn objects(world: &World, everywhere: &[View], jobs: &Jobs, list: &mu
         if let Shape::Label(label) = subject.shape {
             return list.texts.push(text(label, &subject));
         }
-        let first = list.items.len();
+        let (first, is_uv) = (list.items.len(), subject.shows(View::Uv));
         list.items.extend(subject.surface.pieces.iter().map(|piece| Item {
             mesh: piece.mesh.clone(),
             program: subject.surface.program.clone(),
             object: subject.shared.cloned(),
-            style: if subject.shows(View::Uv) { Style::Uv } else { Style::Solid },
+            style: if is_uv { Style::Uv } else { Style::Solid },
+            tint: subject.surface.tint.filter(|_| !is_uv).unwrap_or(Vec4::ONE),
             ..Item::new(
                 piece.form.clone(),
                 subject.placed * piece.object_from_piece,
@@ -128,7 +133,7 @@ fn text(label: &Label, subject: &Subject) -> Text {
     Text {
         world_from_text: subject.placed,
         width: label.width,
-        color: color.extend(subject.material.rest().opacity.unwrap_or(1.0)),
+        color: color.extend(subject.material.base().opacity.unwrap_or(1.0)),
         plate: if label.plate { plain.plate } else { Vec4::ZERO },
         facing: label.facing,
         ..plain

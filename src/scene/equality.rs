@@ -21,7 +21,7 @@ impl DrawList {
 }
 
 fn same_chunk(a: &InstanceChunk, b: &InstanceChunk) -> bool {
-    a.packed == b.packed && a.items.iter().zip(&b.items).all(|(a, b)| same_item(a, b))
+    a.arrays == b.arrays && a.items.iter().zip(&b.items).all(|(a, b)| same_item(a, b))
 }
 
 fn same_item(a: &Item, b: &Item) -> bool {

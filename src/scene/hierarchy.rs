@@ -32,7 +32,9 @@ impl Hierarchy {
         }
         for &(child, parent) in &self.0 {
             let parent = place_of(world, parent);
-            if let (Ok(child), Some(parent)) = (world.query_one_mut::<&mut Placed>(child), parent) {
+            if let (Ok((child, _)), Some(parent)) =
+                (world.query_one_mut::<(&mut Placed, &Transform)>(child), parent)
+            {
                 child.0 = parent * child.0;
             }
         }

@@ -17,8 +17,8 @@ pub struct MeshMaterial {
     /// The linear RGBA of its instances, once it has an item.
     rgba: [f32; 4],
     /// Its colour is white, or absent.
-    rest: Arc<Material>,
-    /// An item with the appearance of `rest`.
+    base: Arc<Material>,
+    /// An item with the appearance of `base`.
     item: Option<Arc<Item>>,
     /// Whether that is there, with all its images.
     is_resolved: bool,
@@ -32,8 +32,8 @@ impl Default for MeshMaterial {
 
 impl From<Material> for MeshMaterial {
     fn from(material: Material) -> Self {
-        let (color, rest) = split(material);
-        Self { color, rgba: [1.0; 4], rest: Arc::new(rest), item: None, is_resolved: false }
+        let (color, base) = split(material);
+        Self { color, rgba: [1.0; 4], base: Arc::new(base), item: None, is_resolved: false }
     }
 }
 
@@ -44,16 +44,16 @@ fn split(mut material: Material) -> (Option<Color>, Material) {
 impl MeshMaterial {
     /// A copy of the material.
     pub fn get(&self) -> Material {
-        let mut material = Material::clone(&self.rest);
+        let mut material = Material::clone(&self.base);
         material.color = self.color;
         material
     }
 
     /// Replaces the material.
     pub fn set(&mut self, material: Material) {
-        let (color, rest) = split(material);
-        if *self.rest != rest {
-            (self.rest, self.is_resolved) = (Arc::new(rest), false);
+        let (color, base) = split(material);
+        if *self.base != base {
+            (self.base, self.is_resolved) = (Arc::new(base), false);
         }
         if self.color != color {
             self.recolor(color);
@@ -65,7 +65,7 @@ impl MeshMaterial {
         self.color
     }
 
-    /// Changes only the colour, which is cheap enough for every entity in every frame.
+    /// Changes only the colour, which costs a spawned tube, box or the like next to nothing.
     pub fn set_color(&mut self, color: Color) {
         match self.color {
             Some(_) => self.recolor(Some(color)),
@@ -74,13 +74,13 @@ impl MeshMaterial {
     }
 
     /// All of it but the colour.
-    pub(super) fn rest(&self) -> &Material {
-        &self.rest
+    pub(super) fn base(&self) -> &Material {
+        &self.base
     }
 
     /// Whether one is an unchanged clone of the other.
     pub(super) fn is(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.rest, &other.rest) && self.color == other.color
+        Arc::ptr_eq(&self.base, &other.base) && self.color == other.color
     }
 
     #[inline]
@@ -94,15 +94,8 @@ impl MeshMaterial {
         Some((self.item.as_ref()?, self.rgba.into()))
     }
 
-    /// How it looks on a generated shape.
-    pub(super) fn appearance(&self) -> Appearance {
-        let shared = self.item.as_ref().map(|item| Appearance::clone(&item.appearance));
-        let mut appearance = shared.unwrap_or_default();
-        appearance.color *= self.tint();
-        appearance
-    }
-
-    fn tint(&self) -> Vec4 {
+    /// What multiplies the colour of the item that it shares.
+    pub(super) fn tint(&self) -> Vec4 {
         self.color.map_or(Vec3::ONE, Color::linear).extend(1.0)
     }
 
@@ -120,10 +113,10 @@ pub(super) struct RecentMaterials(Vec<MeshMaterial>);
 
 impl RecentMaterials {
     pub fn resolve(&mut self, material: &mut MeshMaterial, assets: &mut AssetCache) {
-        let known = self.0.iter().position(|known| known.rest == material.rest);
+        let known = self.0.iter().position(|known| known.base == material.base);
         let known = known.unwrap_or_else(|| {
             let (appearance, is_resolved) =
-                assets.appearance(&material.rest, &Appearance::default(), None);
+                assets.appearance(&material.base, &Appearance::default(), None);
             let item = Some(Arc::new(Item::new(Arc::default(), Affine3A::IDENTITY, appearance)));
             self.0.truncate(REMEMBERED);
             self.0.insert(0, MeshMaterial { item, is_resolved, ..material.clone() });
@@ -135,6 +128,6 @@ impl RecentMaterials {
 
     /// Forgets those that no entity has, and those whose images must be looked for again.
     pub fn sweep(&mut self) {
-        self.0.retain(|known| known.is_resolved && Arc::strong_count(&known.rest) > 1);
+        self.0.retain(|known| known.is_resolved && Arc::strong_count(&known.base) > 1);
     }
 }

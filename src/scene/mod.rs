@@ -90,9 +90,10 @@ impl Scene {
     #[doc(hidden)]
     pub fn with_jobs(jobs: Jobs) -> Self {
         #[cfg(feature = "render")]
-        let reader: Option<assets::Reader> = Some(disk::read_assets);
+        let reader: assets::Reader = disk::read_assets;
         #[cfg(not(feature = "render"))]
-        let reader = None;
+        let reader: assets::Reader =
+            |_| Err(crate::formats::Error::new("only a build with `render` reads a path"));
         Self {
             world: World::new(),
             mirror: Default::default(),
@@ -154,7 +155,8 @@ impl Scene {
     /// Adds an object that only this process sees. Any of its components may change in any frame.
     ///
     /// Its parent, and what its points follow, may be spawned or be the document's. Its model and
-    /// images load in the background, from paths that start at the current folder. It has no
+    /// images load in the background, from paths that start at the current folder, given the `render`
+    /// feature. It has no
     /// handles or sliders, since those edit the document.
     pub fn spawn(&mut self, object: impl Into<Object>) -> Entity {
         let mut object: Object = object.into();
@@ -162,7 +164,9 @@ impl Scene {
         self.materials.resolve(&mut material, &mut self.assets);
         let entity = self.world.spawn((material, Placed::default()));
         components::describe(&mut self.world, entity, &object);
-        components::set(&mut self.world, entity, object.parent.map(names::AwaitedParent));
+        if let Some(name) = object.parent {
+            self.names.set_parent(&mut self.world, &self.mirror, entity, name);
+        }
         if let Some(name) = object.name {
             self.names.give(&mut self.world, entity, name);
         }

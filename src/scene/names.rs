@@ -1,6 +1,6 @@
 //! Finds the entities that parents and following points name.
 
-use super::components::Parent;
+use super::components::{self, Parent, Shared};
 use super::mirror::Mirror;
 use hecs::{Entity, World};
 use std::collections::HashMap;
@@ -8,8 +8,11 @@ use std::collections::HashMap;
 /// What a spawned entity is called.
 struct Name(String);
 
-/// The name of a spawned entity's parent, until one of that name is there.
-pub(super) struct AwaitedParent(pub String);
+/// The parent that an entity was spawned with, until a system gives it another.
+struct ParentName {
+    name: String,
+    linked: Option<Parent>,
+}
 
 /// Those of spawned entities. The document has its own.
 #[derive(Default)]
@@ -35,15 +38,35 @@ impl Names {
         spawned.or_else(|| mirror.named(world, name))
     }
 
-    /// The system that turns the names of parents into entities.
+    /// Links it now if it can, so that a later entity of the same name is not taken for its parent.
+    pub fn set_parent(&self, world: &mut World, mirror: &Mirror, child: Entity, name: String) {
+        let linked = self.find(world, mirror, &name).map(Parent);
+        components::set(world, child, linked);
+        _ = world.insert_one(child, ParentName { name, linked });
+    }
+
+    /// The system that looks again for parents that have gone, as one does until it is undone.
     pub fn link_parents(&self, world: &mut World, mirror: &Mirror) {
-        let found = |(child, AwaitedParent(name)): (Entity, &AwaitedParent)| {
-            Some((child, Parent(self.find(world, mirror, name)?)))
-        };
-        let links: Vec<_> =
-            world.query::<(Entity, &AwaitedParent)>().iter().filter_map(found).collect();
-        for (child, parent) in links {
-            _ = world.exchange_one::<AwaitedParent, _>(child, parent);
+        let mut changes = Vec::new();
+        for (child, wanted, parent) in &mut world.query::<(Entity, &ParentName, Option<&Parent>)>()
+        {
+            let holds = |&Parent(parent): &Parent| match world.get::<&Shared>(parent) {
+                Ok(shared) => shared.object.name.as_ref() == Some(&wanted.name),
+                Err(_) => world.contains(parent),
+            };
+            if parent != wanted.linked.as_ref() {
+                changes.push((child, None));
+            } else if !parent.is_some_and(holds)
+                && self.find(world, mirror, &wanted.name).map(Parent) != wanted.linked
+            {
+                changes.push((child, Some(wanted.name.clone())));
+            }
+        }
+        for (child, name) in changes {
+            match name {
+                Some(name) => self.set_parent(world, mirror, child, name),
+                None => _ = world.remove_one::<ParentName>(child),
+            }
         }
     }
 }

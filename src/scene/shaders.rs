@@ -84,7 +84,7 @@ impl Shaders {
         let mut linked = HashSet::new();
         for (stack, material, surface) in world.query_mut::<(&Stack, &MeshMaterial, &mut Surface)>()
         {
-            let uses = shader_uses(&stack.0, material.rest());
+            let uses = shader_uses(&stack.0, material.base());
             let key = Program::key_of(uses.clone());
             if key != 0 && !self.programs.contains_key(&key) {
                 let bytes = |used: &ShaderUse| Some(&**self.files.get(&used.shader.file.hash()?)?);

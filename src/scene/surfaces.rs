@@ -8,7 +8,7 @@ use crate::avatar;
 use crate::document::{Appearance, Asset, Limb, Object, Shape};
 use crate::geometry::{Bounds, Deformer, Form, Mesh, Path, PickTree, Source, Sphere, Tube};
 use crate::glsl::Program;
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, Vec3, Vec4};
 use hecs::World;
 use std::sync::{Arc, OnceLock};
 
@@ -44,6 +44,8 @@ pub(super) struct Followed {
 #[derive(Default)]
 pub(super) struct Surface {
     pub pieces: Vec<Piece>,
+    /// Its own colour, if its pieces have an appearance that others share.
+    pub tint: Option<Vec4>,
     pub program: Option<Arc<Program>>,
     /// What a label says, as draw lists share it.
     pub text: Arc<str>,
@@ -57,7 +59,7 @@ pub(super) struct Surface {
     model_key: Option<(Asset, bool)>,
     model: Option<Arc<Prepared>>,
     /// The material of the pieces, once they have all its images.
-    painted: Option<MeshMaterial>,
+    material: Option<MeshMaterial>,
     /// Whether the forms are those of the document's description.
     is_as_described: bool,
 }
@@ -70,8 +72,10 @@ impl Surface {
         material: &MeshMaterial,
         time: f64,
     ) -> Self {
-        let piece = shape.generated().map(|_| Piece::new(None, Arc::new(material.appearance())));
-        let mut surface = Self { pieces: piece.into_iter().collect(), ..Self::default() };
+        let shared = material.instance().filter(|_| shape.generated().is_some());
+        let pieces =
+            shared.iter().map(|(item, _)| Piece::new(None, item.appearance.clone())).collect();
+        let mut surface = Self { pieces, tint: Some(material.tint()), ..Self::default() };
         surface.shape(shape, stack, time);
         surface
     }
@@ -114,11 +118,11 @@ impl Surface {
         let is_waiting = matches!(loaded, Loaded::Waiting);
         self.model = if let Loaded::Ready(model) = loaded { Some(model) } else { None };
         self.model_key = wanted.filter(|_| !is_waiting).map(|(asset, fine)| (asset.clone(), fine));
-        self.painted = None;
+        self.material = None;
         is_waiting
     }
 
-    fn paint(
+    fn apply_material(
         &mut self,
         count: usize,
         material: &MeshMaterial,
@@ -138,7 +142,7 @@ impl Surface {
             }
             None => vec![Piece::new(None, over(&Appearance::default())); count],
         };
-        self.painted = is_complete.then(|| material.clone());
+        self.material = is_complete.then(|| material.clone());
     }
 
     fn shape(&mut self, shape: &Shape, stack: &[Deformer], time: f64) {
@@ -186,7 +190,7 @@ pub(super) fn build(world: &mut World, assets: &mut AssetCache, time: f64) {
             _ => None,
         };
         if surface.load(model, shared, assets) {
-            assets.request_images(material.rest(), shared);
+            assets.request_images(material.base(), shared);
         }
         if let Shape::Label(label) = shape
             && *surface.text != *label.text
@@ -203,14 +207,14 @@ pub(super) fn build(world: &mut World, assets: &mut AssetCache, time: f64) {
             surface.pieces.clear();
             continue;
         }
-        let is_painted = surface.pieces.len() == count
-            && surface.painted.as_ref().is_some_and(|it| it.is(material));
-        if !is_painted {
-            surface.paint(count, material, shared, assets);
+        let has_material = surface.pieces.len() == count
+            && surface.material.as_ref().is_some_and(|it| it.is(material));
+        if !has_material {
+            surface.apply_material(count, material, shared, assets);
         }
         let is_as_described =
             shared.is_some_and(|it| (&it.shape, &it.deform, it.fit) == (shape, stack, fit));
-        if !(is_painted && is_as_described && surface.is_as_described)
+        if !(has_material && is_as_described && surface.is_as_described)
             || surface.pieces[0].form.animated()
         {
             (surface.is_as_described, surface.fit) = (is_as_described, fit);

@@ -171,8 +171,9 @@ fn teaching_views_show_for_one_entity_or_for_all() {
         |list: DrawList| list.items.iter().filter(|it| it.style == Style::Wireframe).count();
     for mut scene in both(&format!("{BALL}\n[[object]]\nbox = {{}}")) {
         assert_eq!(wires(drawn(&scene, &[View::Wireframe])), 2);
-        let solid = drawn(&scene, &[View::Polygon]).items.into_iter().map(|it| it.appearance.color);
-        assert!(solid.into_iter().any(|color| color.truncate() == Vec3::X));
+        let [once, again] = [(); 2].map(|()| drawn(&scene, &[View::Polygon]));
+        assert!(once.items.iter().any(|it| (it.appearance.color * it.tint).truncate() == Vec3::X));
+        assert!(once.shows_the_same_as(&again), "a still scene can be left undrawn");
         let ball = scene.named("ball").unwrap();
         scene.world_mut().insert_one(ball, Views(vec![View::Wireframe])).unwrap();
         scene.update(0.0);
@@ -244,4 +245,43 @@ fn a_cleared_world_gets_the_documents_objects_back_and_no_others() {
     assert_near(position(&scene, "tip"), [4.0, 1.0, 0.0], 1e-5);
     assert!(new.iter().all(|&it| matches!(get::<Shape>(&scene, it), Shape::Label(_))));
     assert_eq!(scene.world().len(), 6);
+}
+
+#[test]
+fn a_spawned_child_finds_its_parent_again_unless_it_was_given_another() {
+    let Opened { mut document, assets, .. } = opened(ARM);
+    let mut scene = Scene::new();
+    let [_, moved] =
+        ["hat", "moved"].map(|name| scene.spawn(Object::label("x").name(name).parent("tip")));
+    let mut hat_after = |scene: &mut Scene, edit: Option<&Edit>| {
+        edit.inspect(|edit| document.apply(edit).unwrap());
+        scene.sync(&document, &assets);
+        scene.update(0.0);
+        position(scene, "hat")
+    };
+    assert_eq!(hat_after(&mut scene, None), vec3(1.0, 1.0, 0.0));
+    let pivot = scene.world_mut().spawn((Transform::default().position([0.0, 0.0, 7.0]),));
+    scene.world_mut().insert_one(moved, Parent(pivot)).unwrap();
+    let id = Id::in_scene(1);
+    assert_eq!(hat_after(&mut scene, Some(&Edit::Remove { id })), Vec3::ZERO);
+    let object = Object::default().name("tip").position([2.0, 0.0, 0.0]).into();
+    assert_eq!(hat_after(&mut scene, Some(&Edit::Add { id, object })), 2.0 * Vec3::X);
+    assert_eq!(position(&scene, "moved"), 7.0 * Vec3::Z);
+}
+
+#[test]
+fn a_model_outlasts_a_short_absence_and_not_a_long_one() {
+    let mut scene = Scene::new();
+    let mesh = |scene: &mut Scene| {
+        scene.spawn(Object::model("builtin:pencil"));
+        scene.finish_loading();
+        let mesh = std::sync::Arc::downgrade(drawn(scene, &[]).items[0].mesh.as_ref().unwrap());
+        scene.world_mut().clear();
+        scene.update(0.0);
+        mesh
+    };
+    let (first, second) = (mesh(&mut scene), mesh(&mut scene));
+    assert!(first.ptr_eq(&second) && first.strong_count() > 0);
+    (0..400).for_each(|_| scene.update(0.0));
+    assert_eq!(first.strong_count(), 0);
 }
