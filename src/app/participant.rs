@@ -57,7 +57,7 @@ pub struct Participant {
 impl Participant {
     /// Someone who has just come in through this link.
     pub fn new(link: Link) -> Self {
-        let mut client = Client::new(link);
+        let mut client = Client::new(link.with_clock());
         client.time_stages_with(uptime);
         Self {
             client,
@@ -147,15 +147,28 @@ impl Participant {
 
     /// Lets go of everything, leaves the room, and waits until whatever is being saved has been.
     pub fn leave(&mut self) -> Result<(), net::Error> {
-        self.hosts_again = false;
-        while let Some(outcome) = self.tasks.wait() {
-            self.finish_task(outcome);
-        }
+        self.finish_tasks();
         self.client.release(self.link().elapsed());
         let unsent = self.unsent_work();
         let closed = self.client.link_mut().close();
         unsent.inspect(|work| log::info!("{}", work.keep()));
         closed
+    }
+
+    fn finish_tasks(&mut self) {
+        self.hosts_again = false;
+        while let Some(outcome) = self.tasks.wait() {
+            self.finish_task(outcome);
+        }
+    }
+}
+
+impl Drop for Participant {
+    /// Edits that were made while hosting stopped are saved only once the room is back in the link.
+    fn drop(&mut self) {
+        if self.tasks.is_stopping() {
+            self.finish_tasks();
+        }
     }
 }
 

@@ -74,7 +74,7 @@ pub(super) struct Tasks {
 impl Tasks {
     pub fn open(&mut self, path: PathBuf) {
         let progress = files::Progress::default();
-        self.cancel(Kind::changes_scene);
+        self.cancel_scene_change();
         self.start(Kind::Opening(progress.clone()), move || {
             open_watched(Some(&path), &progress)
                 .map_or_else(failed, |it| Outcome::Opened(it.into()))
@@ -83,7 +83,7 @@ impl Tasks {
 
     pub fn join(&mut self, address: String, code: Code, name: String) {
         let progress = Arc::new(Mutex::new(net::Progress::Connecting));
-        self.cancel(Kind::changes_scene);
+        self.cancel_scene_change();
         self.start(Kind::Joining(progress.clone()), move || {
             let note = |now| *progress.lock().unwrap_or_else(PoisonError::into_inner) = now;
             Link::join(&address, &code, &name, note)
@@ -93,7 +93,6 @@ impl Tasks {
 
     /// Opens the sockets of a room that has this title, unless that is under way.
     pub fn bind(&mut self, flags: Flags, title: String) {
-        self.cancel(Kind::changes_scene);
         if self.running.iter().any(|(kind, _)| matches!(kind, Kind::Binding)) {
             return;
         }
@@ -103,6 +102,11 @@ impl Tasks {
                 Outcome::Bound(sockets.into(), problem.map(|error| error.to_string()))
             })
         });
+    }
+
+    /// Gives up opening a scene or joining a room.
+    pub fn cancel_scene_change(&mut self) {
+        self.cancel(Kind::changes_scene);
     }
 
     pub fn cancel_binding(&mut self) {

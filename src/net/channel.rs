@@ -88,7 +88,7 @@ pub(super) struct Channel {
     connection: Option<LinkEnd>,
     /// Taken from the connection, and yet to be received.
     arrived: Vec<(Duration, Incoming)>,
-    /// A link makes one attempt at a time.
+    /// The queue needs no bound, as a link makes one attempt at a time.
     running: Option<(UnboundedSender<Attempt>, NetworkThread)>,
 }
 
@@ -157,14 +157,19 @@ impl Network for Channel {
         !matches!(connection.outbound.try_send(message), Err(TrySendError::Full(_)))
     }
 
-    fn receive(&mut self) -> Vec<(Duration, Incoming)> {
+    fn receive(&mut self, into: &mut Vec<(Duration, Incoming)>) {
         if self.arrived.is_empty() {
             self.drain();
         }
         if self.server().is_some_and(|server| !server.is_running()) {
             self.arrived.push(((self.clock)(), Incoming::Stopped));
         }
-        std::mem::take(&mut self.arrived)
+        into.append(&mut self.arrived);
+    }
+
+    fn pause(&mut self, duration: Duration) -> bool {
+        std::thread::sleep(duration);
+        true
     }
 
     fn disconnect(&mut self) {

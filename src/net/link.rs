@@ -91,6 +91,8 @@ impl Link {
     /// The quick half of [`Self::start_hosting`]. Locks and drags go on.
     #[doc(hidden)]
     pub fn host_on(&mut self, sockets: Sockets) -> Result<(), Error> {
+        // The server's clock is the present, so leases must not date from an old pump.
+        self.pump();
         let (id, name, clock) = (self.me(), self.name().to_owned(), self.running_clock());
         self.hand_over(sockets.door().teacher_code.clone(), |host| {
             let ((attempts, asked), (connection, channels)) =
@@ -119,7 +121,7 @@ impl Link {
         self.take_back(room.map(StoppedRoom::into_host))
     }
 
-    fn with_clock(mut self) -> Self {
+    pub(crate) fn with_clock(mut self) -> Self {
         self.running_clock();
         self
     }

@@ -144,7 +144,7 @@ impl AuthorityHost {
         }
     }
 
-    fn save_changes(&mut self) {
+    pub(super) fn save_changes(&mut self) {
         let (backups, revision) = (self.authority.take_backups(), self.authority.revision());
         let Some(persistence) = &mut self.persistence else { return };
         backups.into_iter().for_each(|backup| persistence.back_up(backup));

@@ -307,7 +307,7 @@ impl Network for MemoryNetwork {
         true
     }
 
-    fn receive(&mut self) -> Vec<(Duration, Incoming)> {
+    fn receive(&mut self, into: &mut Vec<(Duration, Incoming)>) {
         let (now, mut packets) = (self.room.now(), Vec::new());
         if let Some((_, code, request)) = self.next.take_if(|(at, ..)| *at <= now) {
             self.dial(&code, request);
@@ -323,7 +323,14 @@ impl Network for MemoryNetwork {
                 Err(error) => Some(Incoming::Disconnected(Disconnect::Broken(error.into()))),
             },
         };
-        packets.into_iter().filter_map(|(arrived, packet)| Some((arrived, read(packet)?))).collect()
+        into.extend(
+            packets.into_iter().filter_map(|(arrived, packet)| Some((arrived, read(packet)?))),
+        );
+    }
+
+    fn pause(&mut self, duration: Duration) -> bool {
+        self.room.advance(duration);
+        true
     }
 
     fn disconnect(&mut self) {

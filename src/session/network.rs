@@ -16,7 +16,7 @@ pub enum Transport {
     Tcp,
 }
 
-/// Makes connections to one room, one at a time. Only [`Self::close`] may wait.
+/// Makes connections to one room, one at a time. Only pausing and closing may wait.
 ///
 /// Messages cross it whole, so that a shell can run [`Message::frames`] and
 /// [`Decoder`](super::wire::Decoder) off the frame thread.
@@ -28,8 +28,13 @@ pub trait Network: Any + Send {
     /// Queues a message for the present connection. False if too many are waiting already.
     fn send(&mut self, message: Message) -> bool;
 
-    /// What has come of the present connection, each with the link's time at its arrival.
-    fn receive(&mut self) -> Vec<(Duration, Incoming)>;
+    /// Appends what has come of the present connection, each with the link's time at its arrival.
+    fn receive(&mut self, into: &mut Vec<(Duration, Incoming)>);
+
+    /// Lets time pass while a link closes. False if this shell cannot wait.
+    fn pause(&mut self, _duration: Duration) -> bool {
+        false
+    }
 
     /// Ends the present connection once its queue has been sent. Nothing more of it is received.
     fn disconnect(&mut self);

@@ -21,7 +21,7 @@ pub(super) struct Remote {
     address: String,
     code: Code,
     /// What a student says is the teacher's code, until the room has judged it.
-    presented: Option<Code>,
+    claimed_code: Option<Code>,
     /// What carries the connection, once its handshake is over.
     pub transport: Option<Transport>,
     /// Whether the rest of what is being received is from a connection that has been given up.
@@ -30,6 +30,8 @@ pub(super) struct Remote {
     attempts: u32,
     jitter: u64,
     fetch: Fetch,
+    /// Empty between frames, and kept for its memory.
+    inbox: Vec<(Duration, Incoming)>,
 }
 
 impl Remote {
@@ -41,12 +43,13 @@ impl Remote {
             is_hosting: false,
             address: address.trim().into(),
             code,
-            presented: None,
+            claimed_code: None,
             transport: None,
             is_stale: false,
             attempts: 0,
             jitter: super::derive("lissom back-off", seed),
             fetch: Fetch::default(),
+            inbox: Vec::new(),
         }
     }
 
@@ -60,13 +63,13 @@ impl Remote {
     /// Has the next attempt made at this time.
     pub fn connect(&mut self, at: Duration, replica: &Replica) {
         self.attempts = self.attempts.saturating_add(1);
-        let code = self.presented.as_ref().unwrap_or(&self.code);
+        let code = self.claimed_code.as_ref().unwrap_or(&self.code);
         self.network.connect(at, code, replica.join_request());
     }
 
     /// Connects again with another code.
-    pub fn present(&mut self, now: Duration, code: Code, replica: &mut Replica) {
-        self.presented = Some(code);
+    pub fn try_teacher_code(&mut self, now: Duration, code: Code, replica: &mut Replica) {
+        self.claimed_code = Some(code);
         replica.hang_up();
         self.back_off(now, replica);
     }
@@ -91,19 +94,22 @@ impl Remote {
     /// Takes in what has arrived. An error is the reason to give up.
     pub fn receive(&mut self, replica: &mut Replica, assets: &mut Assets) -> Result<(), Error> {
         self.is_stale = false;
-        for (arrived, incoming) in self.network.receive() {
+        let mut inbox = std::mem::take(&mut self.inbox);
+        self.network.receive(&mut inbox);
+        for (arrived, incoming) in inbox.drain(..) {
             match incoming {
                 Incoming::Stopped => self.network.close()?,
                 _ if self.is_stale => {}
                 Incoming::Connected(role, transport) => {
                     self.transport = Some(transport);
-                    self.judge_presented(role == Role::Teacher, replica);
+                    self.check_teacher_code(role == Role::Teacher, replica);
                 }
                 Incoming::Message(message) => self.handle(arrived, message, replica, assets)?,
                 Incoming::Progress(progress) => self.progress = Some(progress),
-                Incoming::Disconnected(cause) => self.lose(arrived, cause, replica)?,
+                Incoming::Disconnected(cause) => self.on_disconnect(arrived, cause, replica)?,
             }
         }
+        self.inbox = inbox;
         Ok(())
     }
 
@@ -117,7 +123,7 @@ impl Remote {
         match message {
             Message::Downlink(downlink) => replica.handle_datagram(arrived, downlink),
             Message::ToReplica(ToReplica::Notification(Notification::Farewell(reason))) => {
-                return self.leave(arrived, reason, replica);
+                return self.on_farewell(arrived, reason, replica);
             }
             Message::ToReplica(message) => {
                 let is_scene = matches!(message, ToReplica::Welcome(..) | ToReplica::Scene(_));
@@ -141,7 +147,7 @@ impl Remote {
             Message::Assets(answer) => {
                 self.progress = None;
                 if let Err(error) = self.fetch.receive(answer, assets, replica) {
-                    return self.lose(arrived, Disconnect::Broken(error), replica);
+                    return self.on_disconnect(arrived, Disconnect::Broken(error), replica);
                 }
             }
             _ => {}
@@ -159,8 +165,8 @@ impl Remote {
         Ok(())
     }
 
-    fn judge_presented(&mut self, is_teachers: bool, replica: &mut Replica) {
-        match self.presented.take() {
+    fn check_teacher_code(&mut self, is_teachers: bool, replica: &mut Replica) {
+        match self.claimed_code.take() {
             Some(code) if is_teachers => self.code = code,
             Some(_) => replica.report(Event::Notice("that is not the teacher's code".into())),
             None => {}
@@ -168,7 +174,12 @@ impl Remote {
     }
 
     /// A room that was full or has closed is worth waiting for, to someone who has been in it.
-    fn leave(&mut self, at: Duration, why: Farewell, replica: &mut Replica) -> Result<(), Error> {
+    fn on_farewell(
+        &mut self,
+        at: Duration,
+        why: Farewell,
+        replica: &mut Replica,
+    ) -> Result<(), Error> {
         if !self.has_joined || !matches!(why, Farewell::Full | Farewell::HostLeft) {
             return Err(why.into());
         }
@@ -179,10 +190,15 @@ impl Remote {
         Ok(())
     }
 
-    fn lose(&mut self, at: Duration, why: Disconnect, replica: &mut Replica) -> Result<(), Error> {
+    fn on_disconnect(
+        &mut self,
+        at: Duration,
+        why: Disconnect,
+        replica: &mut Replica,
+    ) -> Result<(), Error> {
         match why {
-            Disconnect::Refused(_) if self.presented.is_some() => {
-                self.judge_presented(false, replica)
+            Disconnect::Refused(_) if self.claimed_code.is_some() => {
+                self.check_teacher_code(false, replica)
             }
             Disconnect::Refused(refusal) => return Err(refusal),
             Disconnect::Unreachable if self.has_joined => {}

@@ -10,7 +10,7 @@ use std::time::Duration;
 
 /// One connection of one person. A newer one of theirs makes it void.
 #[derive(Clone, Copy, Debug)]
-pub struct ConnectionId(PersonId, u64);
+pub struct ConnectionId(PersonId, u64, Role);
 
 /// Where one person's messages go. Dropping it ends their connection.
 pub trait Sink {
@@ -69,7 +69,7 @@ impl<S: Sink> Router<S> {
             return Err(Farewell::HostLeft);
         }
         let person = self.host.authority.join(now, request, role)?;
-        let id = self.connect(person, sink());
+        let id = self.connect(person, role, sink());
         self.deliver(now, Some(person));
         Ok(id)
     }
@@ -77,7 +77,7 @@ impl<S: Sink> Router<S> {
     /// Connects someone who was in the room before it had a router. They keep their locks.
     pub fn adopt(&mut self, person: PersonId, name: String, sink: S) -> ConnectionId {
         self.log_arrival(person, name);
-        self.connect(person, sink)
+        self.connect(person, Role::Teacher, sink)
     }
 
     /// Notes that a connection has ended.
@@ -89,7 +89,7 @@ impl<S: Sink> Router<S> {
     }
 
     /// Decides a message, and answers it at once. Everyone else hears of it with the next tick's
-    /// motion, in a packet that was going anyway.
+    /// motion, in a packet that was going anyway. The decoder has checked the hashes of any assets.
     pub fn receive(&mut self, now: Duration, id: ConnectionId, message: Message) {
         let (Some(sink), from) = (self.sink(id), id.0) else { return };
         match message {
@@ -98,7 +98,7 @@ impl<S: Sink> Router<S> {
                 self.host.authority.handle_datagram(now, from, uplink);
                 return self.deliver(now, None);
             }
-            Message::Assets(assets) => {
+            Message::Assets(assets) if id.2 == Role::Teacher => {
                 self.host.share(assets);
                 self.give_host_assets();
             }
@@ -147,22 +147,24 @@ impl<S: Sink> Router<S> {
     pub fn close(&mut self, now: Duration) -> AuthorityHost {
         self.is_closed = true;
         self.host.authority.close();
+        // The goodbyes may take a second, and a save need not wait for them.
+        self.host.save_changes();
         self.deliver(now, None);
         let empty = AuthorityHost::new(Document::default(), Assets::new(), 0, Jobs::inline());
         std::mem::replace(&mut self.host, empty)
     }
 
-    fn connect(&mut self, person: PersonId, sink: S) -> ConnectionId {
+    fn connect(&mut self, person: PersonId, role: Role, sink: S) -> ConnectionId {
         self.connections_made += 1;
         let is_host = sink.is_host();
         self.connections.insert(person, (self.connections_made, sink));
         if is_host {
             self.give_host_assets();
         }
-        ConnectionId(person, self.connections_made)
+        ConnectionId(person, self.connections_made, role)
     }
 
-    fn sink(&self, ConnectionId(person, number): ConnectionId) -> Option<&S> {
+    fn sink(&self, ConnectionId(person, number, _): ConnectionId) -> Option<&S> {
         let (current, sink) = self.connections.get(&person)?;
         (*current == number).then_some(sink)
     }

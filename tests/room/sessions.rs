@@ -130,6 +130,17 @@ fn an_edit_whose_answer_was_lost_is_made_once() {
 }
 
 #[test]
+fn closing_sends_an_edit_though_no_pump_has_noticed_the_break() {
+    let (room, id) = (MemoryRoom::new(scene(), Assets::new()), Id::in_scene(0));
+    let mut ada = room.join("Ada", Role::Student);
+    room.cut();
+    ada.submit(Edit::Remove { id });
+    ada.close().unwrap();
+    room.advance(FRAME);
+    assert_eq!(room.document().get(id), None);
+}
+
+#[test]
 fn a_room_that_closes_is_waited_for() {
     let room = MemoryRoom::new(scene(), Assets::new());
     let mut ada = room.join("Ada", Role::Student);

@@ -53,13 +53,24 @@ fn a_drag_goes_on_while_the_room_stops_and_opens_again_and_is_saved() {
 
 #[test]
 fn an_edit_that_is_made_while_the_room_stops_is_saved_on_quitting() {
-    let folder = tempfile::tempdir().unwrap();
-    let mut ada = saving_in(folder.path());
-    let (id, param) = (ada.document().named("hose").unwrap(), "tube.bezier.3".into());
-    let edit = lissom::document::Edit::Set { id, param, value: Value::Vector(ELSEWHERE) };
-    ada.participant.command(Command::Edit(edit));
-    ada.participant.leave().unwrap();
-    assert_eq!(saved_hose_end(folder.path()), ELSEWHERE);
+    for says_so in [true, false] {
+        let folder = tempfile::tempdir().unwrap();
+        let mut ada = saving_in(folder.path());
+        let (id, param) = (ada.document().named("hose").unwrap(), "tube.bezier.3".into());
+        let edit = lissom::document::Edit::Set { id, param, value: Value::Vector(ELSEWHERE) };
+        ada.participant.command(Command::Edit(edit));
+        if says_so {
+            ada.participant.leave().unwrap();
+        }
+        drop(ada);
+        assert_eq!(saved_hose_end(folder.path()), ELSEWHERE);
+    }
+}
+
+#[test]
+fn a_participant_keeps_time_even_with_a_link_that_had_no_clock() {
+    let link = lissom::net::Link::alone_seeded(Default::default(), Default::default(), "Ada", 1);
+    until([&mut Person::at_desk(link)], |[ada]| ada.participant.link().time() > 0.01);
 }
 
 #[test]

@@ -21,7 +21,10 @@ impl Participant {
                 Ok(code) => self.tasks.join(address, code, name),
                 Err(mistake) => self.fail(mistake),
             },
-            RoomCommand::Host => self.host(),
+            RoomCommand::Host => {
+                self.tasks.cancel_scene_change();
+                self.host();
+            }
             RoomCommand::Leave => self.work_alone(),
             RoomCommand::SaveCopy(path) => self.tasks.save_copy(self.snapshot(), path),
             RoomCommand::Export(path) => {

@@ -120,7 +120,7 @@ impl Server {
             let acceptor = Rc::new(Acceptor::new(room.clone(), codes, tls));
             let person = person.map(|person| task::spawn_local(person.serve(room.clone())));
             let hands_back = tokio::select! {
-                hands_back = obey(&room, commanded) => Ok(hands_back),
+                hands_back = run_commands(&room, commanded) => Ok(hands_back),
                 () = keep_time(&room) => Ok(false),
                 () = acceptor.clone().accept_quic(&quic) => Err(Error::Stopped(address)),
                 () = acceptor.clone().accept_tcp(tcp) => Err(Error::Stopped(address)),
@@ -219,7 +219,7 @@ pub(super) fn title(host: &AuthorityHost, person: Option<&str>) -> String {
 }
 
 /// Returns when the room is to stop, with whether it is to be given back.
-async fn obey(room: &Room, mut commands: tokio::sync::mpsc::Receiver<Command>) -> bool {
+async fn run_commands(room: &Room, mut commands: tokio::sync::mpsc::Receiver<Command>) -> bool {
     while let Some(command) = commands.recv().await {
         let Command::Revise(written, assets, answer) = command else { return true };
         _ = answer.send(reload(room, written, assets).await);

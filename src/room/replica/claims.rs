@@ -183,8 +183,10 @@ impl Replica {
             let both = changed_by(&later.edit).zip(own.as_ref());
             both.is_some_and(|(later, own)| later.id == own.id && later.param.contains(&own.param))
         };
-        if is_late && !self.pending.iter().any(replaces) {
+        if is_late {
             self.forget_prediction();
+        }
+        if is_late && !self.pending.iter().any(replaces) {
             self.propose(None, None, Edit::clone(&refused.edit));
         }
         is_late

@@ -117,7 +117,7 @@ impl Link {
         if let Backend::Remote(remote) = &mut self.backend
             && self.replica.is_connected()
         {
-            remote.present(self.now, code, &mut self.replica);
+            remote.try_teacher_code(self.now, code, &mut self.replica);
         } else {
             self.replica.report(Event::Notice("that must wait until the room is back".into()));
         }

@@ -7,9 +7,13 @@ use crate::room::{Event, Output, Replica, Role};
 use crate::session::{AuthorityHost, Code, Error, Network, remote::Remote};
 use std::{collections::BTreeMap, time::Duration};
 
+/// How long, in all, a link that closes waits to reconnect, and in how many steps.
+const LAST_ATTEMPT: (Duration, u32) = (Duration::from_secs(2), 200);
+
 impl Link {
     /// A room of one that reads no clock, for [`Self::pump_at`]. Its ids follow from `seed`, which
-    /// is also the secret by which a room knows this person.
+    /// is also the secret by which a room knows this person: it must be random if the room is ever
+    /// opened to others.
     pub fn alone_seeded(document: Document, assets: Assets, name: &str, seed: u128) -> Self {
         Self::alone_in(AuthorityHost::new(document, assets, seed, Jobs::inline()), name, seed)
     }
@@ -17,7 +21,7 @@ impl Link {
     /// A room of one around an authority that nobody has joined.
     #[doc(hidden)]
     pub fn alone_in(host: AuthorityHost, name: &str, seed: u128) -> Self {
-        let mut link = Self::new(Replica::new(seed, name), Backend::Moving);
+        let mut link = Self::new(Replica::new(seed, name), Backend::Detached);
         link.enter(host);
         link.pump_at(Duration::ZERO);
         link
@@ -51,13 +55,29 @@ impl Link {
     /// Lets go of everything, sends what is unsent, and waits for the last save. Dropping a link
     /// does the same, but cannot say that the save, or the room that it hosted, has failed.
     pub fn close(&mut self) -> Result<(), Error> {
+        let seemed_connected = self.replica.is_connected();
         self.receive();
+        if seemed_connected && !self.is_settled() {
+            self.await_reconnection();
+        }
         if matches!(self.backend, Backend::Ended(_)) {
             return self.failure.take().map_or(Ok(()), Err);
         }
         self.replica.leave();
         self.flush();
         self.end("you have left the room".into())
+    }
+
+    /// A program that has not pumped since its connection broke has had no attempt to get back in.
+    fn await_reconnection(&mut self) {
+        let (wait, steps) = LAST_ATTEMPT;
+        for _ in 0..steps {
+            let Backend::Remote(remote) = &mut self.backend else { return };
+            if self.replica.is_connected() || !remote.network.pause(wait / steps) {
+                return;
+            }
+            self.receive();
+        }
     }
 
     fn new(replica: Replica, backend: Backend) -> Self {
@@ -97,7 +117,7 @@ impl Link {
                 }
                 remote.network.close()
             }
-            Backend::Moving | Backend::Ended(_) => Ok(()),
+            Backend::Detached | Backend::Ended(_) => Ok(()),
         }
     }
 
@@ -122,7 +142,7 @@ impl Link {
                 }
             }
             Backend::Remote(remote) => remote.flush(now, replica),
-            Backend::Moving | Backend::Ended(_) => {}
+            Backend::Detached | Backend::Ended(_) => {}
         }
     }
 
@@ -148,7 +168,7 @@ impl Link {
                     self.failure = is_failure.then_some(error);
                 }
             }
-            Backend::Moving | Backend::Ended(_) => {}
+            Backend::Detached | Backend::Ended(_) => {}
         }
     }
 }
@@ -185,7 +205,7 @@ impl Link {
         self.flush();
         self.receive();
         self.authority_host()?.check_shareable()?;
-        if let Backend::Alone(host) = std::mem::replace(&mut self.backend, Backend::Moving) {
+        if let Backend::Alone(host) = std::mem::replace(&mut self.backend, Backend::Detached) {
             let network = serve(*host).inspect_err(|error| self.fail(error))?;
             let remote = Remote::hosting(network, teacher_code, self.replica.join_request().key);
             self.backend = Backend::Remote(Box::new(remote));
@@ -198,7 +218,8 @@ impl Link {
         self.flush();
         self.network::<N>().filter(|_| self.status() == super::Status::Hosting)?;
         self.replica.hang_up();
-        let Backend::Remote(remote) = std::mem::replace(&mut self.backend, Backend::Moving) else {
+        let Backend::Remote(remote) = std::mem::replace(&mut self.backend, Backend::Detached)
+        else {
             return None;
         };
         (remote.network as Box<dyn std::any::Any>).downcast().ok()
@@ -206,7 +227,7 @@ impl Link {
 
     /// Carries on alone with the authority that was hosted, or ends if that has failed.
     pub(crate) fn take_back(&mut self, host: Result<AuthorityHost, Error>) -> Result<(), Error> {
-        if !matches!(self.backend, Backend::Moving) {
+        if !matches!(self.backend, Backend::Detached) {
             return host?.finish();
         }
         let mut host = host.inspect_err(|error| self.fail(error))?;

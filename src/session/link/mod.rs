@@ -50,8 +50,8 @@ enum Backend {
     Alone(Box<AuthorityHost>),
     /// On another thread or another machine.
     Remote(Box<Remote>),
-    /// On its way to this link.
-    Moving,
+    /// Between a server that is stopping and this link.
+    Detached,
     Ended(String),
 }
 
@@ -181,7 +181,7 @@ impl Link {
     /// How it stands with the room.
     pub fn status(&self) -> Status {
         match &self.backend {
-            Backend::Alone(_) | Backend::Moving => Status::Alone,
+            Backend::Alone(_) | Backend::Detached => Status::Alone,
             Backend::Ended(reason) => Status::Ended(reason.clone()),
             Backend::Remote(remote) => match remote.transport {
                 _ if remote.is_hosting => Status::Hosting,
