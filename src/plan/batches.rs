@@ -11,7 +11,7 @@ use super::shadow::Casters;
 use super::textures::TextureSetKey;
 use super::visibility::{Viewer, Visibility};
 use crate::geometry::{Corners, Traits};
-use crate::scene::chunk::{AllChunks, ChunkRef, ItemId};
+use crate::scene::chunk::{AllChunks, ChunkRef, ItemId, Placement};
 use crate::scene::warnings::Shortfall;
 use crate::scene::{DrawList, Item, Style};
 use rustc_hash::FxHashMap;
@@ -169,15 +169,17 @@ impl Batches {
         self.common.clear();
         self.common.resize(chunk.items.len(), None);
         for &Entry { index, visibility, triangles } in entries {
-            let (item, drawable) = chunk.get(index);
+            let Placement { world_from_object, color, item: slot, row: own_row } =
+                chunk.arrays.placements[index as usize];
+            let (item, drawable) =
+                (&chunk.items[slot as usize], &chunk.arrays.drawables[index as usize]);
             if visibility.has_shadow {
                 self.casters.add(drawable.bounds.into(), visibility.distance);
             }
             if !visibility.is_drawn() {
                 continue;
             }
-            let (id, slot) =
-                (ItemId { chunk: number, item: drawable.item }, drawable.item as usize);
+            let (id, slot) = (ItemId { chunk: number, item: slot }, slot as usize);
             let Common { pipeline, maps, material } = match self.common[slot] {
                 Some(known) => known,
                 None => {
@@ -187,7 +189,7 @@ impl Batches {
                 }
             };
             let address = match material {
-                Some(row) => Some(Address { page: 0, rows: [first_row + drawable.row, row] }),
+                Some(row) => Some(Address { page: 0, rows: [first_row + own_row, row] }),
                 None => self.rows.add(chunk.rows_of(index), item, pipeline),
             };
             let Some(Address { page, rows }) = address else {
@@ -195,7 +197,6 @@ impl Batches {
                 continue;
             };
             let key = Key { pipeline, mesh: MeshKey::new(triangles, item), maps, page };
-            let (world_from_object, color) = (drawable.world_from_object, drawable.color);
             let instance = Instance { world_from_object, color, rows };
             self.add(key, (id, item.style), instance, (visibility, &drawable.bounds), viewer);
         }

@@ -6,6 +6,7 @@
 
 use super::MeshMaterial;
 use super::assets::AssetCache;
+use super::chunk::CHUNK;
 use super::components::{Shared, Stack, Views};
 use super::hierarchy::RUN;
 use super::material::RecentMaterials;
@@ -23,6 +24,9 @@ pub(super) struct Search {
     pub followers: bool,
     /// Whether any of the users' shaders may run.
     pub shaders: bool,
+    /// Whether to look through large tables for anything else. Packing reads them anyway, and asks
+    /// for this if it meets a shape or a material that it cannot take, which thus shows a frame late.
+    pub everywhere: bool,
 }
 
 /// It also resolves the other entities' materials.
@@ -41,10 +45,15 @@ pub(super) fn surfaces(
     // There is seldom anything to do, and that is quicker to find out side by side.
     let any = AtomicBool::new(false);
     for table in world.archetypes().filter(|table| !table.is_empty() && !table.has::<Surface>()) {
+        any.fetch_or(table.satisfies::<(&Shape, AlwaysKept)>(), Relaxed);
+        if table.len() as usize > CHUNK
+            && !(search.everywhere || search.followers || search.shaders)
+        {
+            continue;
+        }
         let columns = (table.get::<&Shape>(), table.get::<&Stack>(), table.get::<&MeshMaterial>());
         let (Some(shapes), Some(stacks), Some(materials)) = columns else { continue };
         let runs = shapes.chunks(RUN).zip(stacks.chunks(RUN)).zip(materials.chunks(RUN));
-        any.fetch_or(table.satisfies::<AlwaysKept>(), Relaxed);
         assets.jobs.for_each(runs, |((shapes, stacks), materials)| {
             let mut run = shapes.iter().zip(stacks).zip(materials);
             let found = run

@@ -13,12 +13,21 @@ use std::sync::Arc;
 /// The most entities in one chunk. So many are worth waking another thread for.
 pub(crate) const CHUNK: usize = 1024;
 
-/// One surface, as it is culled, tessellated and drawn.
+/// What batching reads of one surface. It lies apart from the rest, so each step reads less memory.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Drawable {
+pub(crate) struct Placement {
     /// The first three rows of the matrix.
     pub world_from_object: [[f32; 4]; 3],
     pub color: [f32; 4],
+    /// Which of its chunk's items has its material.
+    pub item: u32,
+    /// The index of its form's first row in [`ChunkArrays::rows`].
+    pub row: u32,
+}
+
+/// What culling and tessellation read of one surface.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Drawable {
     /// In the world.
     pub bounds: Corners,
     /// None for a mesh.
@@ -27,34 +36,15 @@ pub(crate) struct Drawable {
     pub stretch: f32,
     /// Its form's.
     pub cost: u32,
-    /// Which of its chunk's items has its material.
+    /// As in its placement.
     pub item: u32,
-    /// The index of its form's first row in [`ChunkArrays::rows`].
-    pub row: u32,
-}
-
-impl Drawable {
-    #[inline(always)]
-    fn new(form: &Form, placed: &Affine3A, color: Vec4, item: u32, row: u32) -> Self {
-        let axes = placed.matrix3;
-        let squared = axes.x_axis.length_squared().max(axes.y_axis.length_squared());
-        Self {
-            world_from_object: rows_of(placed),
-            color: color.into(),
-            bounds: Corners::of(form.bounds(), placed),
-            detail: form.detail(),
-            stretch: squared.max(axes.z_axis.length_squared()).sqrt().max(1e-9),
-            cost: form.cost(),
-            item,
-            row,
-        }
-    }
 }
 
 /// The surfaces of some items.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct ChunkArrays {
     pub drawables: Vec<Drawable>,
+    pub placements: Vec<Placement>,
     /// For each item, what the forms of its surfaces have in common.
     pub traits: Vec<Traits>,
     /// Their parameter rows. It is empty where each surface is its item's own form.
@@ -66,13 +56,33 @@ impl ChunkArrays {
     pub fn refill(&mut self, items: &[Item]) {
         self.clear();
         for (number, item @ Item { form, world_from_object: placed, .. }) in (0..).zip(items) {
-            self.drawables.push(Drawable::new(form, placed, item.color(), number, 0));
+            self.push(form, placed, item.color(), number);
             self.traits.push(form.traits(placed));
         }
     }
 
+    #[inline(always)]
+    fn push(&mut self, form: &Form, placed: &Affine3A, color: Vec4, item: u32) {
+        let (axes, row) = (placed.matrix3, self.rows.len() as u32);
+        let squared = axes.x_axis.length_squared().max(axes.y_axis.length_squared());
+        self.drawables.push(Drawable {
+            bounds: Corners::of(form.bounds(), placed),
+            detail: form.detail(),
+            stretch: squared.max(axes.z_axis.length_squared()).sqrt().max(1e-9),
+            cost: form.cost(),
+            item,
+        });
+        self.placements.push(Placement {
+            world_from_object: rows_of(placed),
+            color: color.into(),
+            item,
+            row,
+        });
+    }
+
     fn clear(&mut self) {
         self.drawables.clear();
+        self.placements.clear();
         self.traits.clear();
         self.rows.clear();
     }
@@ -97,21 +107,21 @@ impl InstanceChunk {
         self.latest = None;
     }
 
-    /// Adds a shape, if it is a generated one. `color` is in place of the material's own.
+    /// Adds a shape, and is false unless it is a generated one. `color` is in place of the material's own.
     #[inline(always)]
     pub(super) fn add(
         &mut self,
         (shape, stack, placed): (&Shape, &[Deformer], &Affine3A),
         (material, color): (&Arc<Item>, Vec4),
         time: f64,
-    ) {
-        let (form, ChunkArrays { drawables, traits, rows }) = (&mut self.scratch, &mut self.arrays);
+    ) -> bool {
+        let (form, arrays) = (&mut self.scratch, &mut self.arrays);
         match shape {
             // The commonest is inlined, which keeps its numbers in registers.
             Shape::Tube(tube) => form.generate(tube, stack, time),
             _ => match shape.generated() {
                 Some(shape) => form.build(Source::Generated(shape), stack, time),
-                None => return,
+                None => return false,
             },
         }
         let key = (Arc::as_ptr(material).addr(), form.traits(placed));
@@ -119,13 +129,14 @@ impl InstanceChunk {
             Some((known, item)) if known == key => item,
             _ => *self.index.entry(key).or_insert_with(|| {
                 self.items.push(Item::clone(material));
-                traits.push(key.1);
-                traits.len() as u32 - 1
+                arrays.traits.push(key.1);
+                arrays.traits.len() as u32 - 1
             }),
         };
         self.latest = Some((key, item));
-        drawables.push(Drawable::new(form, placed, color, item, rows.len() as u32));
-        rows.extend_from_slice(form.parameter_rows());
+        arrays.push(form, placed, color, item);
+        arrays.rows.extend_from_slice(form.parameter_rows());
+        true
     }
 }
 
@@ -180,13 +191,13 @@ impl<'a> ChunkRef<'a> {
     }
 
     pub fn rows_of(self, index: u32) -> &'a [Vec4] {
-        let ((item, drawable), ChunkArrays { drawables, rows, .. }) =
-            (self.get(index), self.arrays);
+        let ChunkArrays { placements, rows, .. } = self.arrays;
+        let Placement { item, row, .. } = placements[index as usize];
         if rows.is_empty() {
-            return item.form.parameter_rows();
+            return self.items[item as usize].form.parameter_rows();
         }
-        let end = drawables.get(index as usize + 1).map_or(rows.len(), |next| next.row as usize);
-        &rows[drawable.row as usize..end]
+        let end = placements.get(index as usize + 1).map_or(rows.len(), |next| next.row as usize);
+        &rows[row as usize..end]
     }
 }
 

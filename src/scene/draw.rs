@@ -10,6 +10,7 @@ use crate::document::{Color, Label, Shape, View};
 use crate::jobs::Jobs;
 use glam::{Vec3, Vec4};
 use hecs::World;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 type Drawn<'a> =
     (&'a Placed, &'a Shape, &'a Stack, &'a MeshMaterial, Option<&'a Views>, Option<&'a Shared>);
@@ -17,14 +18,21 @@ type Drawn<'a> =
 /// The most entities without a surface that are given one for a frame, to show everyone's views.
 const MOST_ANNOTATED: usize = 4096;
 
-/// `everywhere` are the teaching views that the person asks for.
-pub(super) fn objects(world: &World, everywhere: &[View], jobs: &Jobs, list: &mut DrawList) {
+/// `everywhere` are the teaching views that the person asks for. `misfit` is set if some entity
+/// turns out to need a surface or its material.
+pub(super) fn objects(
+    world: &World,
+    everywhere: &[View],
+    jobs: &Jobs,
+    misfit: &AtomicBool,
+    list: &mut DrawList,
+) {
     let settings = list.settings.clone();
     let mut subjects =
         Subjects { world, transient: Vec::new(), views: [everywhere, &settings.show] };
     let plain = world.query::<Drawn>().without::<&Surface>().iter().len();
     if plain > MOST_ANNOTATED || subjects.views.iter().all(|views| views.is_empty()) {
-        pack(world, list.time, jobs, &mut list.chunks);
+        pack(world, list.time, jobs, misfit, &mut list.chunks);
     } else {
         // A teaching view needs a surface to annotate.
         let surface = |(_, shape, stack, material, ..): Drawn| {
@@ -32,6 +40,7 @@ pub(super) fn objects(world: &World, everywhere: &[View], jobs: &Jobs, list: &mu
         };
         subjects.transient.extend(world.query::<Drawn>().without::<&Surface>().iter().map(surface));
         list.chunks.clear();
+        misfit.store(true, Relaxed);
     }
 
     let mut budget = None;
@@ -64,7 +73,13 @@ pub(super) fn objects(world: &World, everywhere: &[View], jobs: &Jobs, list: &mu
 }
 
 /// Packs the entities that have no surface. `chunks` keeps its memory from frame to frame.
-fn pack(world: &World, time: f64, jobs: &Jobs, chunks: &mut Vec<InstanceChunk>) {
+fn pack(
+    world: &World,
+    time: f64,
+    jobs: &Jobs,
+    misfit: &AtomicBool,
+    chunks: &mut Vec<InstanceChunk>,
+) {
     let mut used = 0;
     for table in world.archetypes().filter(|table| !table.has::<Surface>()) {
         let columns = (table.get::<&Shape>(), table.get::<&Stack>(), table.get::<&Placed>());
@@ -79,8 +94,11 @@ fn pack(world: &World, time: f64, jobs: &Jobs, chunks: &mut Vec<InstanceChunk>) 
         used = parts.end;
         jobs.for_each(chunks[parts].iter_mut().enumerate(), |(part, chunk)| {
             for row in (part * CHUNK..shapes.len()).take(CHUNK) {
-                if let Some(material) = materials[row].instance() {
-                    chunk.add((&shapes[row], &stacks[row].0, &places[row].0), material, time);
+                let object = (&shapes[row], &*stacks[row].0, &places[row].0);
+                let is_added =
+                    materials[row].instance().is_some_and(|it| chunk.add(object, it, time));
+                if !(is_added && materials[row].is_resolved()) {
+                    misfit.store(true, Relaxed);
                 }
             }
         });

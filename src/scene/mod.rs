@@ -58,6 +58,7 @@ use glam::{Affine3A, Vec3, Vec4};
 use hecs::{Entity, World};
 use picking::Query;
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 /// A document brought to life, and the people in it. It holds no GPU or XR handle.
 pub struct Scene {
@@ -68,6 +69,8 @@ pub struct Scene {
     assets: assets::AssetCache,
     shaders: shaders::Shaders,
     materials: material::RecentMaterials,
+    /// Whether the next update must look at every entity. See [`attach::Search::everywhere`].
+    unsettled: AtomicBool,
     grips: Vec<Grip>,
     knobs: Knobs,
     warnings: Arc<warnings::Warnings>,
@@ -102,6 +105,7 @@ impl Scene {
             assets: assets::AssetCache::new(jobs, reader),
             shaders: Default::default(),
             materials: Default::default(),
+            unsettled: AtomicBool::new(false),
             grips: Vec::new(),
             knobs: Knobs::default(),
             warnings: Arc::default(),
@@ -162,6 +166,7 @@ impl Scene {
         let mut object: Object = object.into();
         let mut material = MeshMaterial::from(std::mem::take(&mut object.material));
         self.materials.resolve(&mut material, &mut self.assets);
+        *self.unsettled.get_mut() |= !material.is_resolved() || object.shape.generated().is_none();
         let entity = self.world.spawn((material, Placed::default()));
         components::describe(&mut self.world, entity, &object);
         if let Some(name) = object.parent {
@@ -221,8 +226,11 @@ impl Scene {
         animation::animate(world, time);
         self.hierarchy.place(world, &assets.jobs);
         materials.sweep();
-        let search =
-            attach::Search { followers: names.any(mirror), shaders: self.shaders.any_may_run() };
+        let search = attach::Search {
+            followers: names.any(mirror),
+            shaders: self.shaders.any_may_run(),
+            everywhere: std::mem::take(self.unsettled.get_mut()),
+        };
         attach::surfaces(world, materials, assets, search);
         follow::resolve(world, names, mirror);
         surfaces::build(world, assets, time);
@@ -234,9 +242,11 @@ impl Scene {
 
     /// Waits for every model and image that is loading, and updates the scene to show them.
     pub fn finish_loading(&mut self) {
-        self.update(self.time);
-        self.assets.wait();
-        self.update(self.time);
+        for _ in 0..2 {
+            self.assets.wait();
+            *self.unsettled.get_mut() = true;
+            self.update(self.time);
+        }
     }
 
     /// Every handle and slider knob, in world space.
@@ -283,7 +293,7 @@ impl Scene {
         list.time = self.time;
         list.settings = self.mirror.settings().clone();
         list.warnings = self.warnings.clone();
-        draw::objects(&self.world, views, &self.assets.jobs, list);
+        draw::objects(&self.world, views, &self.assets.jobs, &self.unsettled, list);
         avatars::draw(&self.world, list);
     }
 

@@ -285,3 +285,17 @@ fn a_model_outlasts_a_short_absence_and_not_a_long_one() {
     (0..400).for_each(|_| scene.update(0.0));
     assert_eq!(first.strong_count(), 0);
 }
+
+#[test]
+fn a_change_shows_by_the_next_frame_among_thousands() {
+    let mut scene = Scene::new();
+    let all: Vec<_> = (0..3000).map(|_| scene.spawn(Sphere::default())).collect();
+    scene.update(0.0);
+    let world = scene.world_mut();
+    world.insert_one(all[1500], Shape::from(Label::default().text("hi"))).unwrap();
+    world.insert_one(all[2999], MeshMaterial::from(Material::default().unlit(true))).unwrap();
+    scene.update(0.0);
+    drawn(&scene, &[]);
+    scene.update(0.0);
+    assert_eq!((drawn(&scene, &[]).texts.len(), planned(&scene).len()), (1, 2));
+}

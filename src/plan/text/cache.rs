@@ -4,7 +4,7 @@ use super::layout::{Fonts, Layout};
 use crate::jobs::{Jobs, Queue, Task};
 use crate::scene::Text;
 use glam::Vec3A;
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
 /// A layout is forgotten once it has gone unused for this many frames.
@@ -27,13 +27,17 @@ type Key = (Arc<str>, Option<u32>);
 pub(super) struct LayoutCache {
     fonts: Arc<Fonts>,
     /// With the number of frames for which each has gone unused.
-    all: HashMap<Key, (Task<Arc<Layout>>, u32)>,
+    all: FxHashMap<Key, (Task<Arc<Layout>>, u32)>,
     places: Vec<Place>,
 }
 
 impl LayoutCache {
     pub fn new(load_fonts: fn() -> super::FontSet) -> Self {
-        Self { fonts: Arc::new(Fonts::new(load_fonts)), all: HashMap::new(), places: Vec::new() }
+        Self {
+            fonts: Arc::new(Fonts::new(load_fonts)),
+            all: FxHashMap::default(),
+            places: Vec::new(),
+        }
     }
 
     /// Brings the layouts up to date. Gives the number that are not yet.
