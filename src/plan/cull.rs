@@ -51,6 +51,8 @@ pub(super) struct Entry {
 
 /// Of one chunk. It keeps its memory from frame to frame.
 #[derive(Default)]
+// Threads fill neighbours at once, which must not share a cache line.
+#[repr(align(128))]
 pub(super) struct CullResult {
     pub entries: Vec<Entry>,
     /// As [`Options::budget`](super::Options::budget) counts it.
@@ -62,24 +64,28 @@ pub(super) struct CullResult {
 impl CullResult {
     pub fn fill(&mut self, ChunkRef { items, arrays }: ChunkRef, viewer: &Viewer) {
         self.entries.clear();
-        self.work = 0;
+        let mut work = 0;
         self.costs.clear();
         self.costs.resize(items.len(), None);
         for (index, drawable) in (0..).zip(&arrays.drawables) {
             let (number, item) = (drawable.item as usize, &items[drawable.item as usize]);
             let Some(visibility) = viewer.visibility(item, drawable.bounds) else { continue };
             let tolerance = viewer.tolerance_at(visibility.distance) / drawable.stretch;
-            let triangles = match (&item.mesh, &drawable.detail) {
-                (Some(mesh), _) => Triangles::Mesh(simplify::size(mesh)),
-                (None, Some(detail)) => Triangles::Grid(detail.grid(tolerance)),
+            let (triangles, vertices) = match (&item.mesh, &drawable.detail) {
+                (None, Some(detail)) => {
+                    let grid = detail.grid(tolerance);
+                    (Triangles::Grid(grid), grid.vertex_count())
+                }
+                (Some(mesh), _) => (Triangles::Mesh(simplify::size(mesh)), simplify::size(mesh)),
                 (None, None) => continue,
             };
             let cost = self.costs[number]
                 .get_or_insert_with(|| VertexCost::of(item, arrays.traits[number]))
                 .with_form(drawable.cost);
             let each = u64::from(cost.cost) * u64::from(cost.passes(visibility));
-            self.work += each * u64::from(triangles.vertices());
+            work += each * u64::from(vertices);
             self.entries.push(Entry { index, visibility, triangles });
         }
+        self.work = work;
     }
 }

@@ -90,6 +90,8 @@ impl ChunkArrays {
 
 /// The generated shapes of some entities, as one thread has packed them.
 #[derive(Clone, Debug, Default)]
+// Threads fill neighbours at once, which must not share a cache line.
+#[repr(align(128))]
 pub(crate) struct InstanceChunk {
     /// Only their materials count.
     pub items: Vec<Item>,
