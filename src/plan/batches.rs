@@ -1,6 +1,6 @@
 //! Groups what can be seen of a draw list into instanced draws.
 
-use super::cull::{CullResult, Entry};
+use super::cull::{CullResult, Entry, Triangles};
 use super::frustum::Frustum;
 use super::instance::Instance;
 use super::material;
@@ -10,7 +10,7 @@ use super::rows::{Address, ParameterRows};
 use super::shadow::Casters;
 use super::textures::TextureSetKey;
 use super::visibility::{Viewer, Visibility};
-use crate::geometry::{Corners, Traits};
+use crate::geometry::{Corners, Grid, Traits};
 use crate::scene::chunk::{AllChunks, ChunkRef, ItemId, Placement};
 use crate::scene::warnings::Shortfall;
 use crate::scene::{DrawList, Item, Style};
@@ -66,6 +66,18 @@ struct Common {
     /// The row of its material, if that is in the same page as its chunk's rows.
     material: Option<u32>,
 }
+
+/// The batches that an opaque surface in view went to. Others like it go there with no key made.
+#[derive(Clone, Copy)]
+struct Shortcut {
+    /// Its item, its grid, and whether its shadow is drawn.
+    like: (u32, Grid, bool),
+    opaque: usize,
+    shadow: usize,
+}
+
+/// A chunk's neighbouring shapes seldom have more grids between them.
+const SHORTCUTS: usize = 8;
 
 /// Keeps its memory from frame to frame.
 pub(super) struct Batches {
@@ -168,6 +180,7 @@ impl Batches {
     ) {
         self.common.clear();
         self.common.resize(chunk.items.len(), None);
+        let (mut shortcuts, mut taken) = ([None::<Shortcut>; SHORTCUTS], 0);
         for &Entry { index, visibility, triangles } in entries {
             let Placement { world_from_object, color, item: slot, row: own_row } =
                 chunk.arrays.placements[index as usize];
@@ -196,9 +209,33 @@ impl Batches {
                 self.oversized.push((id, drawable.bounds));
                 continue;
             };
-            let key = Key { pipeline, mesh: MeshKey::new(triangles, item), maps, page };
             let instance = Instance { world_from_object, color, rows };
+            let is_plain = material.is_some()
+                && visibility.seen
+                && item.style == Style::Solid
+                && !pipeline.has(feature::BLEND);
+            let like = match triangles {
+                Triangles::Grid(grid) if is_plain => Some((id.item, grid, visibility.casts)),
+                _ => None,
+            };
+            if let Some(known) =
+                like.and_then(|like| shortcuts.iter().flatten().find(|it| it.like == like))
+            {
+                self.batches[known.opaque].instances.push(instance);
+                if visibility.casts {
+                    self.batches[known.shadow].instances.push(instance);
+                }
+                self.visible += 1;
+                continue;
+            }
+            let key = Key { pipeline, mesh: MeshKey::new(triangles, item), maps, page };
             self.add(key, (id, item.style), instance, (visibility, &drawable.bounds), viewer);
+            if let Some(like) = like {
+                let [opaque, shadow] =
+                    [Layer::Opaque, Layer::Shadow].map(|it| self.latest[it as usize]);
+                shortcuts[taken % SHORTCUTS] = Some(Shortcut { like, opaque, shadow });
+                taken += 1;
+            }
         }
     }
 

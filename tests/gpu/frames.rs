@@ -183,6 +183,7 @@ fn what_a_program_spawns_looks_like_the_same_in_a_scene_file() {
     let text = r##"object = [
         { tube = { bezier = [[0, 0, 0], [0, 1, 0], [1, 0, 0], [1, 1, 0]], radius = 0.1 }, color = "#f80" },
         { sphere = { radius = 0.2 }, position = [-0.5, 0.3, 0], color = "#08f" },
+        { sphere = { radius = 0.2 }, position = [0.5, 0.3, 0], color = "#f08" },
         { box = { size = 0.3 }, position = [-0.9, 0.4, 0], scale = [-1, 2, 1], deform = [{ twist = {} }] },
         { torus = {}, position = [0, 0.2, 0.6], color = "#0f4", opacity = 0.5 },
         { sphere = { radius = 0.2 }, position = [0, 0.9, -0.5], paint = { pattern = { frequency = 9 } } },
@@ -198,7 +199,7 @@ fn what_a_program_spawns_looks_like_the_same_in_a_scene_file() {
         scene.draw(&[], &mut stage.list);
         (stage.shoot("spawned"), stage.statistics.visible, stage.statistics.triangles)
     });
-    assert_eq!((spawned.0.difference(&written.0), spawned.1, spawned.2), (0.0, 5, written.2));
+    assert_eq!((spawned.0.difference(&written.0), spawned.1, spawned.2), (0.0, 6, written.2));
 }
 
 #[test]
