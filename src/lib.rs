@@ -103,6 +103,7 @@ pub mod prelude {
     #[cfg(feature = "app")]
     pub use crate::app::{App, Tick};
     pub use crate::document::{Animation, Color, Label, Material, Object, Settings, Shape};
+    pub use crate::document::{Editors, Interface, widget};
     pub use crate::geometry::pattern::{Bump, Curl, Layer, Paint, Pattern};
     pub use crate::geometry::pattern::{Coordinates, PerDimension};
     pub use crate::geometry::{Bend, Bulge, Curve, Displace, Lattice, Magnet, Ripple, Skew};

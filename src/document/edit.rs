@@ -1,7 +1,7 @@
 //! The changes that files, code, hands and the panel all make to a scene.
 
 use super::{Document, Id, Object, Settings};
-use crate::parameter::{Invalid, Param, Parameters, Value};
+use crate::parameter::{Data, Invalid, Param, Parameters, Value};
 use glam::Vec3;
 use std::sync::Arc;
 
@@ -46,6 +46,16 @@ pub enum Edit {
     },
     /// Changes the title, light and surroundings.
     Settings(Arc<Settings>),
+    /// Changes one parameter of any type, such as text, a list, or one that is not set. It cannot
+    /// change the object's name, its links or its files, which take a [`Edit::Replace`].
+    Assign {
+        /// Which object.
+        id: Id,
+        /// The parameter's full name.
+        param: Param,
+        /// What a scene file would have for it, or none to leave it out.
+        data: Option<Data>,
+    },
 }
 
 /// Why an edit was not made.
@@ -68,6 +78,7 @@ impl Edit {
             | Edit::Replace { id, .. }
             | Edit::Remove { id }
             | Edit::Set { id, .. }
+            | Edit::Assign { id, .. }
             | Edit::Extend { id, .. } => Some(id),
             Edit::Settings(_) => None,
         }
@@ -80,6 +91,7 @@ impl Edit {
             | Edit::Replace { id, .. }
             | Edit::Remove { id }
             | Edit::Set { id, .. }
+            | Edit::Assign { id, .. }
             | Edit::Extend { id, .. } => Some(id),
             Edit::Settings(_) => None,
         }
@@ -88,7 +100,7 @@ impl Edit {
     /// The part of that object that it changes.
     pub fn param(&self) -> Param {
         match self {
-            Edit::Set { param, .. } => param.clone(),
+            Edit::Set { param, .. } | Edit::Assign { param, .. } => param.clone(),
             _ => Param::whole(),
         }
     }
@@ -131,6 +143,10 @@ impl Document {
                 let place = place(id)?;
                 Arc::make_mut(&mut self.objects[place].1).set(param, *value)?;
             }
+            Edit::Assign { id, param, data } => {
+                let place = place(id)?;
+                self.objects[place].1 = self.assigned(*id, param, data.as_ref())?;
+            }
             Edit::Extend { id, points } => self.extend(place(id)?, points)?,
             Edit::Settings(settings) => {
                 settings.validate()?;
@@ -152,8 +168,51 @@ impl Document {
             Edit::Set { id, ref param, .. } => {
                 Edit::Set { id, param: param.clone(), value: object?.get(param)?.value }
             }
+            Edit::Assign { id, ref param, .. } => {
+                Edit::Assign { id, param: param.clone(), data: object?.written(param) }
+            }
             Edit::Settings(_) => Edit::Settings(self.settings.clone()),
         })
+    }
+
+    /// What an [`Edit::Assign`] would make of an object.
+    pub(crate) fn assigned(
+        &self,
+        id: Id,
+        param: &Param,
+        data: Option<&Data>,
+    ) -> Result<Arc<Object>, EditError> {
+        let before = self.get(id).ok_or(EditError::Gone)?;
+        let object = before.assigned(param, data)?;
+        if !object.has_references_of(before) {
+            let problem = "holds a name or a file, so it changes only with the whole object";
+            return Err(Invalid::new(param.clone(), problem).into());
+        }
+        Ok(Arc::new(object))
+    }
+
+    /// The full name of the parameter of an object that `name` means.
+    pub(crate) fn resolve(&self, id: Id, name: &Param) -> Result<Param, EditError> {
+        Ok(self.get(id).ok_or(EditError::Gone)?.resolve(name)?)
+    }
+
+    /// The edit that is meant by one that names its parameter by an ending, or sets one that is not
+    /// set. There is none for an edit of another kind.
+    pub(crate) fn respelt(&self, edit: &Edit) -> Option<Result<Edit, EditError>> {
+        let (id, data) = match edit {
+            Edit::Set { id, value, .. } => (*id, Some(Data::from(*value))),
+            Edit::Assign { id, data, .. } => (*id, data.clone()),
+            _ => return None,
+        };
+        let object = self.get(id)?;
+        let meant = object.resolve(&edit.param()).and_then(|param| match (edit, data) {
+            (&Edit::Set { value, .. }, _) if object.get(&param).is_some() => {
+                Ok(Edit::Set { id, param, value })
+            }
+            (Edit::Set { .. }, Some(data)) => Ok(object.setting(id, param, data)?.1),
+            (_, data) => Ok(Edit::Assign { id, param, data }),
+        });
+        Some(meant.map_err(Into::into))
     }
 
     fn add(&mut self, id: Id, object: Arc<Object>) -> Result<(), Invalid> {

@@ -2,6 +2,7 @@
 
 mod animation;
 mod appearance;
+mod assign;
 mod edit;
 mod grabbable;
 mod id;
@@ -16,6 +17,7 @@ mod shaders;
 mod shape;
 mod shorthand;
 mod slider;
+pub mod widget;
 
 pub use crate::geometry::pattern::Color;
 pub use crate::parameter::asset::{Asset, AssetHash, AssetKind, Assets};
@@ -26,12 +28,12 @@ pub use id::{Id, PersonId};
 #[cfg(feature = "scene")]
 pub(crate) use links::{each_follower, has_follower};
 pub use material::{Material, Shading};
-pub use object::{Object, View};
+pub use object::{Editors, Object, View};
 pub use objects::Document;
 #[cfg(feature = "files")]
 pub(crate) use reload::counterparts;
 pub(crate) use reload::{Baseline, Reload, ReloadTarget};
-pub use settings::{Camera, Floor, Settings, Sky, Sun};
+pub use settings::{Camera, Floor, Interface, Settings, Sky, Sun};
 #[cfg(feature = "scene")]
 pub(crate) use shaders::shader_uses;
 #[cfg(feature = "files")]

@@ -3,7 +3,7 @@
 use super::shaders::shader_files_mut;
 use super::{Animation, Asset, AssetKind, Material, Shape, Sliders};
 use crate::geometry::{Deformer, Path, Point, Transform};
-use crate::parameter::{Invalid, Param, Parameters, choices, parameters};
+use crate::parameter::{Entry, Invalid, Param, Parameters, Value, choices, controlled, parameters};
 
 choices! {
     /// A teaching view.
@@ -24,6 +24,17 @@ choices! {
     }
 }
 
+choices! {
+    /// Who may change an object in a room.
+    pub enum Editors {
+        /// Anyone may change, move or delete it.
+        #[default]
+        Anyone = "anyone",
+        /// Only a teacher may. Whoever hosts is one.
+        Teacher = "teacher",
+    }
+}
+
 parameters! {
     /// A shape with its place, look, deformers and controls: one `[[object]]` of a scene file.
     pub struct Object {
@@ -37,7 +48,7 @@ parameters! {
         handles: bool = false;
         /// Whether it can be grabbed whole, to move, turn and scale it.
         movable: bool = false;
-        /// The numbers that get a slider in the world.
+        /// The parameters that get a control in the world: a slider, a toggle or a choice.
         sliders: Sliders = Sliders::default();
         /// The numbers that change over time.
         animate: Vec<Animation> = Vec::new();
@@ -49,6 +60,10 @@ parameters! {
         fit: Option<f32> = None, within 1e-4..=1e4, start |_| 0.5;
         /// The name of whoever drew it in the air. Such a stroke can be erased.
         drawn_by: Option<String> = None;
+        /// Who may change it. By default anyone may, but of a widget or a value only what it holds.
+        edit: Option<Editors> = None;
+        /// The name of the one person, apart from teachers, who may change it.
+        owner: Option<String> = None;
     }
     inline {
         /// What it is.
@@ -122,6 +137,7 @@ impl Object {
     fn check_rules(&self) -> Result<(), Invalid> {
         check_name("name", &self.name)?;
         check_name("drawn_by", &self.drawn_by)?;
+        check_name("owner", &self.owner)?;
         check_count("deform", self.deform.len(), Deformer::MOST)?;
         check_count("sliders", self.sliders.len(), Self::MOST_CONTROLS)?;
         check_count("animate", self.animate.len(), Self::MOST_CONTROLS)?;
@@ -137,13 +153,26 @@ impl Object {
             ));
         }
         for (index, slider) in self.sliders.iter().enumerate() {
-            self.check_number(&slider.parameter).map_err(|e| e.inside(index).inside("sliders"))?;
+            self.check_control(&slider.parameter).map_err(|e| e.inside(index).inside("sliders"))?;
         }
         for (index, animation) in self.animate.iter().enumerate() {
             self.check_number(&animation.parameter)
                 .map_err(|e| e.inside(index).inside("animate"))?;
         }
         Ok(())
+    }
+
+    /// What a control for the parameter that `name` means shows.
+    pub(crate) fn controlled(&self, name: &str) -> Result<Entry, String> {
+        controlled(self, name)
+    }
+
+    fn check_control(&self, name: &str) -> Result<(), Invalid> {
+        match self.controlled(name).map(|entry| entry.value) {
+            Ok(Value::Flag(_) | Value::Choice(_)) => Ok(()),
+            Ok(_) => self.check_number(name),
+            Err(problem) => Err(misnamed(name, &problem)),
+        }
     }
 
     fn check_number(&self, name: &str) -> Result<(), Invalid> {
@@ -154,8 +183,12 @@ impl Object {
             }
             Err(problem) => problem,
         };
-        Err(Invalid::new("parameter", format!("is `{}`, which {problem}", name.escape_debug())))
+        Err(misnamed(name, &problem))
     }
+}
+
+fn misnamed(name: &str, problem: &str) -> Invalid {
+    Invalid::new("parameter", format!("is `{}`, which {problem}", name.escape_debug()))
 }
 
 fn check_count(key: &str, count: usize, most: usize) -> Result<(), Invalid> {

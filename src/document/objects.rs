@@ -78,6 +78,12 @@ impl Document {
         self.index.place(id).map(|place| &self.objects[place].1)
     }
 
+    /// Where an object comes in its order.
+    #[cfg(feature = "scene")]
+    pub(crate) fn place(&self, id: Id) -> Option<usize> {
+        self.index.place(id)
+    }
+
     /// Whatever is put there must be valid, and have the same name and links.
     pub(crate) fn get_mut(&mut self, id: Id) -> Option<&mut Arc<Object>> {
         self.index.place(id).map(|place| &mut self.objects[place].1)

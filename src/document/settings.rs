@@ -19,6 +19,8 @@ parameters! {
         sky: Sky = Sky::default();
         /// The ground at y = 0.
         floor: Floor = Floor::default();
+        /// Which of the built-in controls people in the room have.
+        interface: Interface = Interface::default();
     }
     checked by Settings::check_title;
 }
@@ -102,5 +104,28 @@ parameters! {
         color: Color = Color::hex(0x8a8c90), within 0.0..=1.0;
         /// Whether it has a line every metre.
         grid: bool = true;
+    }
+}
+
+parameters! {
+    /// Which of the built-in controls people have, for a scene that is an app of its own.
+    pub struct Interface {
+        /// Whether they can draw, erase and undo. Without, they only grab and click.
+        tools: bool = true;
+        /// Whether the window has the panel with its tabs. Ctrl + J opens it all the same.
+        panel: bool = true;
+        /// Whether the window gives advice on each tool.
+        hints: bool = true;
+        /// What to tell a newcomer, in place of that advice.
+        hint: Option<String> = None;
+        /// Whether keys, the mouse and sticks move them.
+        locomotion: bool = true;
+    }
+    checked by Interface::check_hint;
+}
+
+impl Interface {
+    fn check_hint(&self) -> Result<(), Invalid> {
+        super::object::check_name("hint", &self.hint)
     }
 }

@@ -1,9 +1,10 @@
 //! What an object can be.
 
 use super::Asset;
+use super::widget::{Button, Choice, Panel, SliderWidget, Toggle};
 use crate::geometry::{Cuboid, Cylinder, Generated, Path, Plane, Point, Revolve, Ribbon};
 use crate::geometry::{Sphere, Torus, Tube};
-use crate::parameter::{Invalid, choices, parameters, variants};
+use crate::parameter::{Data, Invalid, choices, parameters, variants};
 use glam::Vec3;
 
 variants! {
@@ -32,6 +33,18 @@ variants! {
         Label(Label) = "label",
         /// Two bones that reach for a target.
         Limb(Limb) = "limb",
+        /// A button.
+        Button(Button) = "button",
+        /// A switch that is on or off.
+        Toggle(Toggle) = "toggle",
+        /// A few options, of which one is chosen.
+        Choice(Choice) = "choice",
+        /// A slider with a number of its own.
+        Slider(SliderWidget) = "slider",
+        /// A board that lays out its children.
+        Panel(Panel) = "panel",
+        /// A shared value: a flag, a number, text, a list or a table. It is seen only in a panel.
+        Value(Data) = "value",
     } or
     /// Nothing to see: a parent for other objects, or a place for a path to follow.
     Empty
@@ -48,6 +61,13 @@ macro_rules! shapes {
 }
 
 shapes!(Tube, Ribbon, Revolve, Cuboid, Sphere, Cylinder, Torus, Plane, Label, Limb);
+shapes!(Button, Toggle, Choice, Panel);
+
+impl From<SliderWidget> for Shape {
+    fn from(slider: SliderWidget) -> Self {
+        Shape::Slider(slider)
+    }
+}
 
 impl Shape {
     /// The shape, if the vertex shader generates it.
@@ -61,7 +81,7 @@ impl Shape {
             Shape::Cylinder(shape) => shape,
             Shape::Torus(shape) => shape,
             Shape::Plane(shape) => shape,
-            Shape::Model(_) | Shape::Label(_) | Shape::Limb(_) | Shape::Empty => return None,
+            _ => return None,
         })
     }
 

@@ -2,7 +2,7 @@
 
 use super::{Asset, Label, Object, Shape, Slider};
 use crate::geometry::{Deformer, PerAxis};
-use crate::parameter::Given;
+use crate::parameter::{Data, Given};
 use glam::Vec3;
 
 /// ```
@@ -20,6 +20,12 @@ impl Object {
     /// Text in the world.
     pub fn label(text: &str) -> Self {
         Label::default().text(text).into()
+    }
+
+    /// A shared value with this name: anything that serde can write, of up to
+    /// [`Data::MOST_BYTES`]. Anyone may write it, unless it has an `owner` or an `edit`.
+    pub fn value(name: &str, value: impl serde::Serialize) -> Self {
+        Self::from(Shape::Value(Data::new(value))).name(name)
     }
 
     /// The same object at this position in its parent's space, in metres.
@@ -50,7 +56,8 @@ impl Object {
         self
     }
 
-    /// The same object with a slider for one more number, such as `"angle"`.
+    /// The same object with a control for one more parameter, such as `"angle"`: a slider for a
+    /// number, a toggle for a flag, or a choice.
     #[must_use]
     pub fn slider(mut self, slider: impl Into<Slider>) -> Self {
         self.sliders.0.push(slider.into());

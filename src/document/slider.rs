@@ -7,13 +7,14 @@ use glam::Vec3;
 use serde::{Deserializer, Serialize, de};
 
 parameters! {
-    /// A labelled slider for one number of an object.
+    /// A labelled control for one parameter of an object: a slider for a number, a toggle for a
+    /// flag, or a choice.
     pub struct Slider {
-        /// The number's full name, or an ending of it that is unique, such as `angle`.
+        /// The parameter's full name, or an ending of it that is unique, such as `angle`.
         parameter: String = String::new();
         /// The values at its left and right ends.
         range: Option<[f32; 2]> = None;
-        /// Its caption, if not the number's name.
+        /// Its caption, if not the parameter's name.
         label: Option<String> = None;
         /// Where its middle is in its object's parent's space, if not in front of the object.
         position: Option<Vec3> = None;

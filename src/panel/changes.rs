@@ -3,29 +3,16 @@
 use crate::document::{Animation, Object, Slider, View};
 use crate::geometry::{Bounds, Deformer};
 use crate::interact::Change;
-use crate::parameter::{self, Param, Parameters};
-use serde_json::Value as Json;
+use crate::parameter::{self, Data, Param};
 
 /// A stack, with the place that each deformer had before a change unless it is new.
 pub(super) type Stack = Vec<(Option<usize>, Deformer)>;
 
 /// Sets a setting as a scene file would write it, or with `None` leaves it out.
-pub(super) fn write(param: Param, written: Option<Json>) -> Change {
+pub(super) fn write(param: Param, written: Option<Data>) -> Change {
     keeping_controls(move |object| {
-        let rewritten = || {
-            let mut whole = serde_json::to_value(&*object).ok()?;
-            let mut keys = param.keys();
-            let last = keys.next_back()?;
-            let pointer: String = keys.flat_map(|key| ["/", key]).collect();
-            let table = whole.pointer_mut(&pointer)?.as_object_mut()?;
-            match written.clone() {
-                Some(written) => table.insert(last.into(), written),
-                None => table.remove(last),
-            };
-            serde_json::from_value(whole).ok()
-        };
-        // There is none if someone has meanwhile removed the part that it is in.
-        if let Some(rewritten) = rewritten() {
+        // It fails if someone has meanwhile removed the part that it is in.
+        if let Ok(rewritten) = object.rewritten(&param, written.as_ref()) {
             *object = rewritten;
         }
     })
@@ -88,7 +75,7 @@ pub(super) fn toggle_view(view: View) -> Change {
 }
 
 fn means(object: &Object, name: &str, param: &Param) -> bool {
-    object.find(name).is_ok_and(|entry| entry.param == *param)
+    object.controlled(name).is_ok_and(|entry| entry.param == *param)
 }
 
 fn keeping_controls(change: impl Fn(&mut Object) + Send + Sync + 'static) -> Change {
@@ -104,7 +91,8 @@ fn keeping_controls(change: impl Fn(&mut Object) + Send + Sync + 'static) -> Cha
 fn rename_controls(before: &Object, object: &mut Object, moved: impl Fn(Param) -> Option<Param>) {
     let after = object.clone();
     let renamed = |name: &str| {
-        let param = after.get(&moved(before.find(name).ok()?.param)?)?.param;
+        let param = moved(before.controlled(name).ok()?.param)?;
+        means(&after, param.as_str(), &param).then_some(())?;
         Some(if means(&after, name, &param) { name.into() } else { param.to_string() })
     };
     object.sliders.0.retain_mut(|slider| {

@@ -5,6 +5,7 @@
 //! declaration.
 
 pub(crate) mod asset;
+mod data;
 mod declaration;
 mod declare;
 mod erased;
@@ -13,11 +14,13 @@ mod leaves;
 mod name;
 mod notation;
 mod part;
+mod resolve;
 mod spelling;
 mod start;
 mod tree;
 mod written;
 
+pub use data::Data;
 pub(crate) use declaration::Declaration;
 pub(crate) use declare::{choices, parameters, variants};
 pub(crate) use erased::read_erased;
@@ -28,6 +31,7 @@ pub use name::{Key, Param};
 pub(crate) use notation::Field;
 pub(crate) use notation::Notation;
 pub(crate) use part::Part;
+pub(crate) use resolve::{controlled, part_at, resolve};
 #[allow(deprecated)]
 pub use spelling::did_you_mean;
 pub use spelling::suggest;

@@ -19,6 +19,8 @@ pub(crate) enum Notation {
     Table(Vec<Field>),
     /// A table whose keys are the author's own.
     Named(Box<Notation>),
+    /// A flag, a number, text, or any list or table of those.
+    Any,
 }
 
 /// One key of a table.

@@ -1,6 +1,6 @@
 //! A place in a tree of parameters, with what it declares and what it inherits.
 
-use super::{Declaration, Entry, Key, Limits, Param, Parameters, Quantity};
+use super::{Declaration, Entry, Key, Kind, Limits, Notation, Param, Parameters, Quantity, Value};
 
 /// One node of a description.
 #[derive(Clone, Copy)]
@@ -49,6 +49,27 @@ impl<'a> Part<'a> {
             kind: self.node.kind(),
             quantity: self.quantity,
         })
+    }
+
+    /// What a scene file may write for it, if it is a field.
+    pub fn notation(&self) -> Option<Notation> {
+        Some((self.declared?.notation)())
+    }
+
+    /// For a flag or a choice that is not set: off, or the first choice.
+    pub fn unset_entry(&self, param: Param) -> Option<Entry> {
+        let (value, kind) = match self.notation()? {
+            Notation::Flag => (Value::Flag(false), Kind::Plain),
+            Notation::Words(words) => (Value::Choice(0), Kind::Choice(words)),
+            _ => return None,
+        };
+        Some(Entry { param, value, limits: self.limits, kind, quantity: self.quantity })
+    }
+
+    pub fn has_parts(&self) -> bool {
+        let mut any = false;
+        self.node.parts(&mut |_, _, _| any = true);
+        any
     }
 
     fn inner(&self, key: Key<'a>, node: &'a dyn Parameters, limits: Option<Limits>) -> Self {

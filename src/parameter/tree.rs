@@ -1,6 +1,6 @@
 //! Walking, reading, writing and checking a tree of parameters.
 
-use super::{Declaration, Extent, Key, Param, Part, suggest};
+use super::{Declaration, Extent, Key, Param, Part, part_at, suggest};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
@@ -238,7 +238,7 @@ pub trait Parameters {
     where
         Self: Sized,
     {
-        param.keys().try_fold(Part::root(self), |part, key| part.child(key))?.entry(param.clone())
+        part_at(self, param)?.entry(param.clone())
     }
 
     /// Sets the parameter with this full name, or changes nothing if the result would be invalid.

@@ -14,7 +14,7 @@ pub struct CachedEdit {
     weight: Option<usize>,
     /// Whether the description that it carries is known to be valid.
     is_valid: bool,
-    /// The object that a `Set` or an `Extend` last changed, and what it made of it. A weak pointer
+    /// The object that a `Set`, an `Assign` or an `Extend` last changed, and what it made of it. A weak pointer
     /// keeps no points alive, but does keep its address from being used for another description.
     outcome: Option<[Weak<Object>; 2]>,
 }
@@ -39,7 +39,9 @@ impl CachedEdit {
     /// Like [`Document::apply`].
     pub(super) fn apply_to(&mut self, scene: &mut Document) -> Result<(), EditError> {
         let changed = |scene: &Document| match self.edit {
-            Edit::Set { id, .. } | Edit::Extend { id, .. } => scene.get(id).map(Arc::downgrade),
+            Edit::Set { id, .. } | Edit::Assign { id, .. } | Edit::Extend { id, .. } => {
+                scene.get(id).map(Arc::downgrade)
+            }
             _ => None,
         };
         let before = changed(scene);

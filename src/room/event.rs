@@ -1,6 +1,6 @@
 //! What a room tells the program of one person.
 
-use super::{Lock, plain_text};
+use super::{Lock, Message, plain_text};
 use crate::avatar::Pose;
 use crate::document::{Edit, EditError, PersonId};
 use serde::{Deserialize, Serialize};
@@ -47,6 +47,25 @@ pub enum Event {
     ConnectionBack,
     /// The connection is gone for good, for this reason. The scene can still be seen and saved.
     Ended(String),
+    /// A program has sent a message.
+    Message(Message),
+    /// The authority has made one of this person's edits. Like the next two, it is reported only
+    /// to systems, and after `report_all`.
+    Accepted(Edit),
+    /// Someone else has come in, or has come back.
+    Joined {
+        /// Who.
+        person: PersonId,
+        /// Their name.
+        name: String,
+    },
+    /// Someone else has left, or the connection to them is gone.
+    Left {
+        /// Who.
+        person: PersonId,
+        /// Their name.
+        name: String,
+    },
 }
 
 impl Event {
@@ -61,6 +80,8 @@ impl Event {
             Event::ConnectionBack => "back in the room".into(),
             Event::Gather(_) => "the teacher has gathered everyone".into(),
             Event::Granted(_) | Event::Lost(_) | Event::SceneReplaced => return None,
+            Event::Message(_) | Event::Accepted(_) => return None,
+            Event::Joined { .. } | Event::Left { .. } => return None,
         })
     }
 }
@@ -87,6 +108,9 @@ pub enum Rejection {
     /// It breaks a rule or a limit, as described.
     #[error("{}", plain_text(.0, 400))]
     Invalid(String),
+    /// See an object's `edit` and `owner`.
+    #[error("that is not yours to change")]
+    Protected,
 }
 
 impl From<EditError> for Rejection {

@@ -20,6 +20,12 @@ pub const PARAMETERS_IN_EDIT: usize = 100_000;
 pub const PARAMETERS_EACH: usize = 1_000_000;
 /// Parameters in the objects that all students together have added.
 pub const PARAMETERS: usize = 4_000_000;
+/// Bytes in a message, or in a shared value, written as JSON.
+pub const MESSAGE: usize = crate::parameter::Data::MOST_BYTES;
+/// Messages, grabs, clicks and releases of one person in a second. Twice as many may come at once.
+pub const MESSAGES_A_SECOND: usize = 100;
+/// Bytes in one person's messages in a second, likewise.
+pub const MESSAGE_BYTES_A_SECOND: usize = 64 << 10;
 /// Bytes in one datagram, which fit any QUIC packet.
 #[doc(hidden)]
 pub const DATAGRAM: usize = 1000;

@@ -2,7 +2,7 @@
 
 pub use super::{clock::Stamp, packed::Packed};
 
-use super::{CachedEdit, Epoch, Farewell, Grant, Lock, Order, Rejection, Role, Rules};
+use super::{CachedEdit, Epoch, Farewell, Grant, Lock, Order, Rejection, Role, Rules, Signal};
 use crate::document::{Document, PersonId};
 use crate::parameter::{Param, Value};
 use glam::{Quat, Vec3};
@@ -60,6 +60,8 @@ pub enum Request {
     AckScene,
     /// Gives up the seat.
     Goodbye,
+    /// To be passed on to everyone.
+    Signal(Signal),
 }
 
 /// A message from an authority, for a reliable, ordered stream. It is opaque.
@@ -154,6 +156,8 @@ pub enum Notification {
     Farewell(Farewell),
     /// To the holder, before [`Notification::Freed`]: the lease has run out, and nobody took the lock away.
     Lapsed(Epoch),
+    /// To everyone, its sender too.
+    Signal(PersonId, Signal),
 }
 
 /// Values that move under a grant. With none, it only renews the lease.

@@ -49,7 +49,9 @@ mod message;
 mod motions;
 mod packed;
 mod people;
+pub(crate) mod permission;
 mod replica;
+mod signal;
 mod track;
 mod weight;
 
@@ -61,6 +63,7 @@ pub use locks::Lock;
 pub use message::{Downlink, JoinRequest, ToAuthority, ToReplica, Uplink};
 pub use people::{Order, Person, Role, Rules};
 pub use replica::{Hold, Replica};
+pub use signal::{GestureKind, Message};
 
 // These are open to the shells, tests and fuzzers alone, and change with the protocol.
 #[doc(hidden)]
@@ -70,4 +73,5 @@ pub use {
     locks::{Epoch, Grant},
     message::{Drag, Member, Motion, Notification, Packed, Request, Stamp, Welcome},
     people::plain_text,
+    signal::{SharedGesture, Signal},
 };

@@ -2,7 +2,7 @@
 
 use super::{Rejection, limits};
 use crate::document::{Edit, Id, Object, PersonId, Shape};
-use crate::parameter::Parameters;
+use crate::parameter::{Data, Parameters};
 use std::collections::HashMap;
 
 /// The parameters that an edit brings, with four bytes of text counted as one.
@@ -14,7 +14,8 @@ fn weigh(edit: &Edit) -> usize {
     }
     let text = |object: &Object| {
         let label = if let Shape::Label(label) = &object.shape { label.text.len() } else { 0 };
-        label + object.followed().map(str::len).sum::<usize>()
+        let words = if object.shape.is_interface() { Data::new(&object.shape).size() } else { 0 };
+        label + words + object.followed().map(str::len).sum::<usize>()
     };
     match edit {
         Edit::Add { object, .. } | Edit::Replace { object, .. } => {
@@ -22,6 +23,7 @@ fn weigh(edit: &Edit) -> usize {
         }
         Edit::Extend { points, .. } => 4 * points.len(),
         Edit::Settings(settings) => count(&**settings),
+        Edit::Assign { data, .. } => data.as_ref().map_or(0, |data| data.size() / 4),
         Edit::Set { .. } | Edit::Remove { .. } => 0,
     }
 }
@@ -36,7 +38,9 @@ pub(super) fn checked_weight(edit: &Edit) -> Result<usize, Rejection> {
         {
             "a room names models and images by hash, never by path; open the file first".into()
         }
-        Edit::Set { param, .. } if param.as_str().len() > limits::PARAM => {
+        Edit::Set { param, .. } | Edit::Assign { param, .. }
+            if param.as_str().len() > limits::PARAM =>
+        {
             format!("a parameter's name has at most {} bytes", limits::PARAM)
         }
         _ => return Ok(weight),

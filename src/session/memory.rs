@@ -85,6 +85,13 @@ impl MemoryRoom {
         link
     }
 
+    /// Like [`Self::join`], for a teacher whose link says that it hosts.
+    pub fn host(&self, name: &str) -> Link {
+        let mut link = self.join(name, Role::Teacher);
+        link.count_as_host();
+        link
+    }
+
     /// A link that starts to connect when it is first pumped.
     pub fn begin_join(&self, name: &str, code: Code) -> Link {
         let (room, decoder) = (Self(self.0.clone()), Decoder::new(Role::Teacher));

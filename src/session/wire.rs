@@ -5,7 +5,7 @@
 
 use super::Progress;
 use crate::document::{AssetHash, Assets, Document, Edit, Id, Object, PersonId, Settings};
-use crate::parameter::{Param, Value};
+use crate::parameter::{Data, Param, Value};
 use crate::room::{CachedEdit, Epoch, Role};
 use crate::room::{
     Downlink, JoinRequest, Notification, Request, ToAuthority, ToReplica, Uplink, Welcome,
@@ -104,6 +104,7 @@ enum WireEdit {
     Set(Id, Param, Value),
     Extend(Id, Vec<Vec3>),
     Settings(Json<Settings>),
+    Assign(Id, Param, Option<Json<Data>>),
 }
 
 impl From<CachedEdit> for WireEdit {
@@ -115,6 +116,9 @@ impl From<CachedEdit> for WireEdit {
             Edit::Set { id, param, value } => Self::Set(id, param, value),
             Edit::Extend { id, points } => Self::Extend(id, points),
             Edit::Settings(settings) => Self::Settings(Json(settings)),
+            Edit::Assign { id, param, data } => {
+                Self::Assign(id, param, data.map(|it| Json(it.into())))
+            }
             #[allow(unreachable_patterns)]
             _ => unreachable!("the fuzzers build this file outside the crate"),
         }
@@ -132,6 +136,9 @@ impl TryFrom<WireEdit> for CachedEdit {
             WireEdit::Set(id, param, value) => Edit::Set { id, param, value },
             WireEdit::Extend(id, points) => Edit::Extend { id, points },
             WireEdit::Settings(Json(settings)) => Edit::Settings(settings),
+            WireEdit::Assign(id, param, data) => {
+                Edit::Assign { id, param, data: data.map(|Json(it)| Arc::unwrap_or_clone(it)) }
+            }
         }))
     }
 }

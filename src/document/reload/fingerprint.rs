@@ -1,7 +1,7 @@
 //! Hashes of an object's description, by which two descriptions are compared quickly.
 
 use crate::document::{Object, Shape};
-use crate::parameter::{Key, Parameters, Value};
+use crate::parameter::{Data, Key, Parameters, Value};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 pub(super) struct Fingerprint {
@@ -24,7 +24,7 @@ impl Fingerprint {
         let mut features = features(object);
         features.retain(|feature| defaults.binary_search(feature).is_err());
         let geometry = hash((kind, &features));
-        let texts = (&object.name, &object.drawn_by, Vec::from_iter(object.links()));
+        let texts = (&object.name, &object.drawn_by, &object.owner, Vec::from_iter(object.links()));
         let whole = hash((geometry, digest(object), texts, Vec::from_iter(object.assets())));
         let material = hash((kind, digest(&object.material)));
         Self { kind, features, geometry, material, whole }
@@ -51,7 +51,12 @@ pub(super) fn defaults_for(object: &Object) -> Object {
         Shape::Plane(_) => Shape::Plane(Default::default()),
         Shape::Label(_) => Shape::Label(Default::default()),
         Shape::Limb(_) => Shape::Limb(Default::default()),
-        Shape::Model(_) | Shape::Empty => Shape::Empty,
+        Shape::Button(_) => Shape::Button(Default::default()),
+        Shape::Toggle(_) => Shape::Toggle(Default::default()),
+        Shape::Choice(_) => Shape::Choice(Default::default()),
+        Shape::Slider(_) => Shape::Slider(Default::default()),
+        Shape::Panel(_) => Shape::Panel(Default::default()),
+        Shape::Model(_) | Shape::Value(_) | Shape::Empty => Shape::Empty,
     })
 }
 
@@ -66,6 +71,7 @@ fn features(object: &Object) -> Vec<u64> {
     let mut features = match &object.shape {
         Shape::Model(model) => vec![hash(model)],
         Shape::Label(label) => vec![hash(&label.text)],
+        shape if shape.is_interface() => vec![hash(Data::new(shape).json())],
         _ => Vec::new(),
     };
     for node in [&object.shape as &dyn Parameters, &object.transform] {

@@ -95,7 +95,8 @@ fn by_field(base: &Object, shown: &Object, written: &Object) -> (Object, Object)
         };
     }
     fields!(
-        name parent deform handles movable sliders animate show subdivide fit drawn_by shape transform;
+        name parent deform handles movable sliders animate show subdivide fit drawn_by edit owner
+        shape transform;
         color unlit shading metallic roughness emission emission_strength opacity cutout two_sided
         texture normal_map normal_strength paint bump
     );

@@ -6,7 +6,6 @@ use crate::document::{
 };
 use crate::geometry::DeformerKind;
 use crate::geometry::pattern::{Pattern, PerDimension};
-use crate::parameter::Parameters;
 
 /// The scene with every default filled in. Scenes that mean the same give the same text.
 pub fn canonical_json(document: &Document) -> String {
@@ -29,7 +28,7 @@ fn plain(written: &Object) -> Object {
     sort_views(&mut object.show);
     let animated = object.animate.iter_mut().map(|animation| &mut animation.parameter);
     for name in animated.chain(object.sliders.0.iter_mut().map(|slider| &mut slider.parameter)) {
-        if let Ok(entry) = written.find(name) {
+        if let Ok(entry) = written.controlled(name) {
             *name = entry.param.to_string();
         }
     }

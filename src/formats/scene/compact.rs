@@ -4,12 +4,17 @@ use serde::Serialize;
 use serde::de::{DeserializeOwned, IntoDeserializer};
 use toml_edit::{InlineTable, Value, ser::ValueSerializer};
 
+/// The key of an object whose contents are a program's own: doubles, and keys with no defaults.
+const SHARED_VALUE: &str = "value";
+
 /// Every key of a description, with each number in its shortest form.
 pub(super) fn full(description: &impl Serialize) -> InlineTable {
     let mut value =
         description.serialize(ValueSerializer::new()).expect("descriptions are plain data");
-    shorten_numbers(&mut value);
-    value.as_inline_table_mut().map(std::mem::take).unwrap_or_default()
+    let mut table = value.as_inline_table_mut().map(std::mem::take).unwrap_or_default();
+    let own = table.iter_mut().filter(|(key, _)| key.get() != SHARED_VALUE);
+    own.for_each(|(_, inner)| shorten_numbers(inner));
+    table
 }
 
 fn shorten_numbers(value: &mut Value) {
@@ -76,7 +81,8 @@ fn list_keys(value: &Value, way: &mut Vec<Step>, keys: &mut Vec<Vec<Step>>) {
     const LONGEST_ENTERED: usize = 64;
     match value {
         Value::InlineTable(table) => {
-            for (key, inner) in table {
+            let is_outermost = way.is_empty();
+            for (key, inner) in table.iter().filter(|it| !(is_outermost && it.0 == SHARED_VALUE)) {
                 way.push(Step::Key(key.into()));
                 keys.push(way.clone());
                 list_keys(inner, way, keys);

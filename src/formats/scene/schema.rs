@@ -23,6 +23,7 @@ fn schema(notation: &Notation, limits: Limits) -> Value {
         Notation::Flag => json!({ "type": "boolean" }),
         Notation::Text => json!({ "type": "string" }),
         Notation::Color => json!({ "type": "string", "pattern": "^#?([0-9a-fA-F]{3}){1,2}$" }),
+        Notation::Any => json!({}),
         Notation::Words(words) => json!({ "enum": words }),
         Notation::List(item, lengths) => {
             let mut list = json!({ "type": "array", "items": schema(item, limits) });

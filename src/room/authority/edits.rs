@@ -1,37 +1,45 @@
 //! Deciding requests, drags and edits.
 
-use super::{Authority, Output};
-use crate::document::{Asset, Edit, Id, PersonId};
+use super::{Authority, Output, roster::Record};
+use crate::document::{Asset, Edit, EditError, Id, PersonId};
+use crate::parameter::{Invalid, Param, Value, part_at};
 use crate::room::message::{Drag, Notification, ROOM_FOR_BODY, ToReplica};
-use crate::room::{CachedEdit, locks::Answer};
+use crate::room::{CachedEdit, Member, locks::Answer, permission, weight::checked_weight};
 use crate::room::{Epoch, Grant, Lock, Rejection, Role, limits};
 use std::time::Duration;
 
 impl Authority {
-    pub(super) fn decide_request(
-        &mut self,
-        now: Duration,
-        (from, role): (PersonId, Role),
-        lock: Lock,
-    ) {
+    pub(super) fn decide_request(&mut self, now: Duration, who: &Member, lock: Lock) {
         // Such a name is not worth repeating in a refusal, and no replica sends one.
         if lock.param.as_str().len() > limits::PARAM {
             return;
         }
-        let reason = match lock.is_named() {
-            false if self.document.get(lock.id).is_none() => Rejection::Gone,
-            false if self.rules.frozen && role == Role::Student => Rejection::Frozen,
-            _ => match self.locks.request(now, from, &lock) {
-                Answer::Granted(grant) => return self.announce(Notification::Held(grant)),
-                Answer::AlreadyHeld => return,
-                Answer::HeldBy(holder) => Rejection::Held(holder),
-                Answer::TooMany => Rejection::Invalid(format!(
-                    "you hold {} locks already; release one",
-                    limits::LOCKS_EACH
-                )),
-            },
+        let checked = self.check_request(who, &lock);
+        let reason = match checked.map(|()| self.locks.request(now, who.id, &lock)) {
+            Ok(Answer::Granted(grant)) => return self.announce(Notification::Held(grant)),
+            Ok(Answer::AlreadyHeld) => return,
+            Ok(Answer::HeldBy(holder)) => Rejection::Held(holder),
+            Ok(Answer::TooMany) => Rejection::Invalid(format!(
+                "you hold {} locks already; release one",
+                limits::LOCKS_EACH
+            )),
+            Err(reason) => reason,
         };
-        self.tell(from, Notification::Refused(lock, reason));
+        self.tell(who.id, Notification::Refused(lock, reason));
+    }
+
+    fn check_request(&self, who: &Member, lock: &Lock) -> Result<(), Rejection> {
+        if lock.is_named() {
+            return Ok(());
+        }
+        let object = self.document.get(lock.id).ok_or(Rejection::Gone)?;
+        if self.rules.frozen && who.role == Role::Student {
+            return Err(Rejection::Frozen);
+        }
+        if part_at(&**object, &lock.param).is_none() {
+            return Err(EditError::from(Invalid::new(lock.param.clone(), "does not exist")).into());
+        }
+        permission::check_lock(who, &self.document, lock)
     }
 
     /// The holder has sent its final values, so anything still marked as dragged is stale.
@@ -45,6 +53,7 @@ impl Authority {
     /// Renews leases, and leaves only the drags that may be passed on.
     pub(super) fn admit_drags(&mut self, now: Duration, from: PersonId, drags: &mut Vec<Drag>) {
         let (mut size, mut values) = (ROOM_FOR_BODY, 0);
+        let Some(Record { member, .. }) = self.roster.present(from) else { return drags.clear() };
         drags.truncate(limits::LOCKS_EACH);
         drags.retain(|drag| {
             let Some(lock) = self.locks.admit(now, from, drag.epoch) else { return false };
@@ -54,7 +63,13 @@ impl Authority {
             }
             let named: Vec<_> =
                 drag.values.iter().map(|(inner, value)| (lock.param.join(inner), *value)).collect();
-            if !named.iter().all(|(param, value)| value.is_finite() && lock.param.contains(param)) {
+            let is_allowed = |(param, value): &(Param, Value)| {
+                let set = Edit::Set { id: lock.id, param: param.clone(), value: *value };
+                value.is_finite()
+                    && lock.param.contains(param)
+                    && permission::check_edit(member, &self.document, &set).is_ok()
+            };
+            if !named.iter().all(is_allowed) {
                 return false;
             }
             let dragged = self.dragged.entry(drag.epoch).or_insert(Some(Vec::new()));
@@ -65,17 +80,25 @@ impl Authority {
     pub(super) fn decide_edit(
         &mut self,
         now: Duration,
-        (from, role): (PersonId, Role),
+        who: &Member,
         serial: u64,
         under: Option<Epoch>,
         mut edit: CachedEdit,
     ) {
-        let payer = (role == Role::Student).then_some(from);
+        let from = who.id;
+        let payer = (who.role == Role::Student).then_some(from);
         let made = self.check_lock(now, from, under, &edit).and_then(|()| {
-            let weight = edit.weight()?;
+            let mut weight = edit.weight()?;
+            // An assignment can grow its object, and so costs what the whole object then does.
+            let mut whole = None;
+            if let Edit::Assign { id, ref param, ref data } = *edit {
+                let object = self.document.assigned(id, param, data.as_ref())?;
+                weight = checked_weight(whole.insert(Edit::Replace { id, object }))?;
+            }
             if let Some(student) = payer {
                 self.check_student(student, &edit)?;
-                self.ledger.check(student, &edit, weight)?;
+                permission::check_edit(who, &self.document, &edit)?;
+                self.ledger.check(student, whole.as_ref().unwrap_or(&edit), weight)?;
             }
             if let Edit::Add { object, .. } | Edit::Replace { object, .. } = &*edit {
                 self.check_assets(object.assets())?;

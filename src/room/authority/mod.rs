@@ -6,6 +6,7 @@ mod orders;
 mod relay;
 mod reloading;
 mod roster;
+mod signals;
 
 pub use backups::Backup;
 #[cfg(any(feature = "core", feature = "net"))]
@@ -169,7 +170,8 @@ impl Authority {
     /// Decides a reliable message from the person whom [`Self::join`] named.
     pub fn handle(&mut self, now: Duration, from: PersonId, message: ToAuthority) {
         let Some(record) = self.roster.present(from) else { return };
-        let (role, stale) = (record.member.role, record.scenes_unseen > 0);
+        let (member, stale) = (record.member.clone(), record.scenes_unseen > 0);
+        let role = member.role;
         match message {
             ToAuthority::Request(Request::AckScene) => {
                 record.scenes_unseen = record.scenes_unseen.saturating_sub(1);
@@ -187,12 +189,11 @@ impl Authority {
                     if under.is_none_or(|epoch| self.locks.admit(now, from, epoch).is_some()) {
                         record.answered = serial;
                     }
-                    self.decide_edit(now, (from, role), serial, under, edit);
+                    self.decide_edit(now, &member, serial, under, edit);
                 }
             }
-            ToAuthority::Request(Request::Lock(lock)) => {
-                self.decide_request(now, (from, role), lock)
-            }
+            ToAuthority::Request(Request::Lock(lock)) => self.decide_request(now, &member, lock),
+            ToAuthority::Request(Request::Signal(signal)) => self.pass_on(now, from, signal),
             ToAuthority::Request(Request::Release(epoch)) => self.release(from, epoch),
             ToAuthority::Request(Request::Order(order)) => {
                 self.as_teacher((from, role), |room| room.follow_order(now, from, order))

@@ -15,6 +15,8 @@ pub(super) struct Record {
     pub answered: u64,
     /// Scenes that they have been sent and have yet to acknowledge.
     pub scenes_unseen: u64,
+    /// When their messages so far would be paid for at the steady rate.
+    pub signals_paid: Duration,
     key: u128,
     /// The serial of the newest object that they have made.
     newest: Option<u32>,
@@ -49,6 +51,7 @@ impl Roster {
             member: member.clone(),
             answered,
             scenes_unseen: 0,
+            signals_paid: known.map_or(Duration::ZERO, |record| record.signals_paid),
             key: request.key,
             newest,
             away_since: None,

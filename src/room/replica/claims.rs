@@ -1,10 +1,10 @@
 //! Asking for locks, dragging under them, and letting go.
 
 use super::{Ending, Pending, Replica};
-use crate::document::{Edit, Object, PersonId};
+use crate::document::{Edit, EditError, Object, PersonId};
 use crate::parameter::{Param, Parameters, Value};
 use crate::room::message::{Request, ToAuthority};
-use crate::room::{Epoch, Event, Grant, Lock, Rejection, limits, track::Track};
+use crate::room::{Epoch, Event, Grant, Lock, Rejection, limits, permission, track::Track};
 use std::time::Duration;
 
 /// Who has a lock, as far as one person knows.
@@ -24,7 +24,10 @@ pub enum Hold {
 /// A lock that this person has or wants.
 #[derive(Debug)]
 pub(super) struct Claim {
+    /// With its parameter's full name.
     pub lock: Lock,
+    /// As the program named it, which is how events name it too.
+    pub named: Lock,
     pub epoch: Option<Epoch>,
     pub asked: Duration,
     pub values: Vec<(Param, Value)>,
@@ -38,31 +41,67 @@ pub(super) struct Held {
 }
 
 impl Replica {
-    /// Asks for a lock, unless this person has it or is asking already.
+    /// Asks for a lock, unless this person has it or is asking already. Its parameter may be named
+    /// by an ending that is unique, and one that the object lacks is refused.
     pub fn request(&mut self, lock: &Lock) {
-        if self.claims.iter().any(|claim| claim.lock == *lock) {
+        if self.claim(lock).is_some() {
             return;
         }
+        match self.check_request(lock) {
+            Ok(full) => {
+                self.send(ToAuthority::Request(Request::Lock(full.clone())));
+                let (named, asked) = (lock.clone(), self.now);
+                self.claims.push(Claim {
+                    lock: full,
+                    named,
+                    epoch: None,
+                    asked,
+                    values: Vec::new(),
+                });
+            }
+            Err(reason) => self.report(Event::Refused { lock: lock.clone(), reason }),
+        }
+    }
+
+    fn check_request(&self, lock: &Lock) -> Result<Lock, Rejection> {
         let (most, longest) = (limits::LOCKS_EACH, limits::PARAM);
         if self.claims.len() >= most || lock.param.as_str().len() > longest {
             let problem =
                 format!("one person holds up to {most} locks, named in up to {longest} bytes");
-            let reason = Rejection::Invalid(problem);
-            return self.report(Event::Refused { lock: lock.clone(), reason });
+            return Err(Rejection::Invalid(problem));
         }
-        self.claims.push(Claim {
-            lock: lock.clone(),
-            epoch: None,
-            asked: self.now,
-            values: Vec::new(),
-        });
-        self.send(ToAuthority::Request(Request::Lock(lock.clone())));
+        let full = self.in_full(lock)?;
+        permission::check_lock(&self.me, self.predicted(), &full).map(|()| full)
+    }
+
+    /// The same lock, with its parameter's full name. Of an object that is not here, the authority knows best.
+    pub(super) fn in_full(&self, lock: &Lock) -> Result<Lock, Rejection> {
+        match self.predicted().resolve(lock.id, &lock.param) {
+            Err(EditError::Gone) => Ok(lock.clone()),
+            param => Ok(Lock::new(lock.id, param?)),
+        }
+    }
+
+    /// Where this person's claim on a lock is, by whichever name.
+    fn claim(&self, lock: &Lock) -> Option<usize> {
+        let as_named = self.claims.iter().position(|it| it.lock == *lock || it.named == *lock);
+        as_named.or_else(|| {
+            self.claims.iter().find(|claim| claim.lock.id == lock.id)?;
+            let full = self.in_full(lock).ok()?;
+            self.claims.iter().position(|claim| claim.lock == full)
+        })
     }
 
     /// Who has this lock, or one that overlaps it.
     pub fn hold(&self, lock: &Lock) -> Hold {
+        let mut taken =
+            self.claims.iter().map(|claim| &claim.lock).chain(self.holders().map(|it| it.0));
+        if taken.all(|other| other.id != lock.id) {
+            return Hold::Free;
+        }
         let own = |claim: &Claim| if claim.epoch.is_some() { Hold::Mine } else { Hold::Asking };
-        let exact = self.claims.iter().find(|claim| claim.lock == *lock).map(own);
+        let exact = self.claim(lock).map(|place| own(&self.claims[place]));
+        let lock = &self.in_full(lock).unwrap_or_else(|_| lock.clone());
         let theirs = || self.held.values().find(|held| held.grant.lock.overlaps(lock));
         exact
             .or_else(|| theirs().map(|held| Hold::Theirs(held.grant.holder)))
@@ -77,7 +116,7 @@ impl Replica {
     }
 
     pub(super) fn epoch(&self, lock: &Lock) -> Option<Epoch> {
-        self.claims.iter().find(|claim| claim.lock == *lock)?.epoch
+        self.claims[self.claim(lock)?].epoch
     }
 
     /// Every lock that is held, with its holder.
@@ -87,7 +126,7 @@ impl Replica {
         own.map(|claim| (&claim.lock, self.me.id)).chain(theirs)
     }
 
-    /// Moves a parameter, given by its full name, under a lock that is held or asked for.
+    /// Moves a parameter under a lock that is held or asked for.
     ///
     /// The value is kept within the parameter's limits. If it would still break a rule, or the lock
     /// does not cover it, nothing changes and the answer is false.
@@ -96,8 +135,10 @@ impl Replica {
     }
 
     fn try_drag(&mut self, lock: &Lock, param: &Param, value: Value) -> Option<()> {
-        let place = self.claims.iter().position(|claim| claim.lock == *lock)?;
+        let place = self.claim(lock)?;
+        let lock = &self.claims[place].lock;
         let mut object = Object::clone(self.predicted().get(lock.id)?);
+        let param = &object.resolve(param).ok()?;
         let limits = object.get(param).filter(|_| value.is_finite())?.limits;
         let mut values = self.claims[place].values.clone();
         values.retain(|(earlier, _)| !param.contains(earlier));
@@ -114,7 +155,7 @@ impl Replica {
 
     /// Sends the final values of a lock, and gives it up.
     pub fn release(&mut self, lock: &Lock) {
-        let Some(place) = self.claims.iter().position(|claim| claim.lock == *lock) else { return };
+        let Some(place) = self.claim(lock) else { return };
         let Claim { epoch, values, .. } = self.claims.remove(place);
         for (param, value) in values {
             self.propose(epoch, None, Edit::Set { id: lock.id, param, value });
@@ -137,7 +178,8 @@ impl Replica {
             Some(claim) => {
                 claim.epoch = Some(grant.epoch);
                 self.grant_wait = Some(arrived.saturating_sub(claim.asked));
-                self.report(Event::Granted(grant.lock));
+                let granted = Event::Granted(claim.named.clone());
+                self.report(granted);
                 self.renew_if_read_late(arrived);
             }
             None => self.send(ToAuthority::Request(Request::Release(grant.epoch))),
@@ -145,7 +187,7 @@ impl Replica {
     }
 
     pub(super) fn note_refusal(&mut self, lock: Lock, reason: Rejection) {
-        if self.drop_claim(|claim| claim.lock == lock && claim.epoch.is_none()).is_some() {
+        if let Some(lock) = self.drop_claim(|claim| claim.lock == lock && claim.epoch.is_none()) {
             self.report(Event::Refused { lock, reason });
         }
     }
@@ -202,7 +244,7 @@ impl Replica {
 
     /// Gives up the chosen claims, because the scene that they were in has gone.
     pub(super) fn abandon_claims(&mut self, chosen: impl Fn(&Claim) -> bool) {
-        for Claim { lock, epoch, .. } in
+        for Claim { named: lock, epoch, .. } in
             self.claims.extract_if(.., |c| chosen(c)).collect::<Vec<_>>()
         {
             self.report(match epoch {
@@ -215,7 +257,7 @@ impl Replica {
     fn drop_claim(&mut self, chosen: impl Fn(&Claim) -> bool) -> Option<Lock> {
         let claim = self.claims.remove(self.claims.iter().position(chosen)?);
         self.ease(claim.lock.id, claim.values);
-        Some(claim.lock)
+        Some(claim.named)
     }
 }
 

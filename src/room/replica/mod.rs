@@ -6,10 +6,12 @@ mod receive;
 mod rejoin;
 mod resume;
 mod shown;
+mod signals;
 
 use super::clock::Clock;
 use super::message::{JoinRequest, Member, Request, ToAuthority, Uplink};
 use super::{CachedEdit, Epoch, Event, Lock, Order, Person, Rejection, Role, Rules, limits};
+use super::{SharedGesture, permission};
 use crate::document::{Document, Edit, Id, PersonId};
 use claims::{Claim, Held};
 use motion::{Outgoing, Peer};
@@ -58,6 +60,8 @@ pub struct Replica {
     outgoing: Outgoing,
     outbox: VecDeque<ToAuthority>,
     events: VecDeque<Event>,
+    reports_all: bool,
+    gestures: Vec<(PersonId, SharedGesture)>,
 }
 
 /// An edit that waits for its answer.
@@ -110,6 +114,8 @@ impl Replica {
             outgoing: Outgoing::default(),
             outbox: VecDeque::new(),
             events: VecDeque::new(),
+            reports_all: false,
+            gestures: Vec::new(),
         }
     }
 
@@ -138,10 +144,18 @@ impl Replica {
         self.events.drain(..).collect()
     }
 
+    /// From now on, also reports [`Event::Accepted`], [`Event::Joined`] and [`Event::Left`].
+    pub fn report_all(&mut self) {
+        self.reports_all = true;
+    }
+
     /// Adds an event, in order with those of the room.
     #[doc(hidden)]
     pub fn report(&mut self, event: Event) {
-        if self.events.len() == MOST_EVENTS {
+        // The answers to one frame's edits must not push out the rest.
+        if self.events.len()
+            >= MOST_EVENTS + usize::from(self.reports_all) * limits::UNANSWERED_EDITS
+        {
             self.events.pop_front();
         }
         self.events.push_back(event);
@@ -212,7 +226,14 @@ impl Replica {
         Id { creator: self.me.id, serial: self.next_object - 1 }
     }
 
+    /// Checks that this person may make an edit, as far as the objects' `edit` and `owner` go.
+    #[cfg(feature = "core")]
+    pub(crate) fn check_permission(&self, edit: &Edit) -> Result<(), Rejection> {
+        permission::check_edit(&self.me, self.predicted(), edit)
+    }
+
     /// Shows an edit at once and sends it. It needs no lock, only that nobody else holds one on it.
+    /// Its parameter may be named by an ending that is unique.
     pub fn submit(&mut self, edit: Edit) {
         self.propose(None, None, edit);
     }
@@ -228,8 +249,15 @@ impl Replica {
 
     fn propose(&mut self, under: Option<Epoch>, guard: Option<Epoch>, edit: Edit) {
         let mut edit = CachedEdit::from(edit);
+        // Most edits are spelt in full, so another spelling is looked for only once one has failed.
         if let Err(reason) = self.predict(&mut edit) {
-            return self.report(Event::Rejected { edit: edit.into_edit(), reason });
+            let written = edit.into_edit();
+            let meant = self.predicted().respelt(&written).map(|meant| Ok(meant?.into()));
+            let retried = meant.unwrap_or(Err(reason));
+            match retried.and_then(|mut meant| self.predict(&mut meant).map(|()| meant)) {
+                Ok(meant) => edit = meant,
+                Err(reason) => return self.report(Event::Rejected { edit: written, reason }),
+            }
         }
         self.serial += 1;
         self.easings.retain(|easing| !easing.is_overtaken_by(&edit));
@@ -244,13 +272,22 @@ impl Replica {
             return Err(Rejection::Invalid(problem.into()));
         }
         edit.weight()?;
+        permission::check_edit(&self.me, self.predicted(), edit)?;
         self.shown.take();
         self.predicted.get_or_init(|| self.replay_pending());
         Ok(self.predicted.get_mut().map_or(Ok(()), |predicted| edit.apply_to(predicted))?)
     }
 
     /// Gives an order, which needs the teacher's role.
-    pub fn teach(&mut self, order: Order) {
+    pub fn teach(&mut self, mut order: Order) {
+        if let Order::TakeBack(lock) = &mut order {
+            match self.in_full(lock) {
+                Ok(full) => *lock = full,
+                // What was locked may have gone from its object since.
+                Err(_) if self.holders().any(|(held, _)| held.overlaps(lock)) => {}
+                Err(reason) => return self.report(Event::Notice(reason.to_string())),
+            }
+        }
         self.send_order(ToAuthority::Request(Request::Order(order)));
     }
 

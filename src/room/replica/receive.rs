@@ -32,6 +32,9 @@ impl Replica {
         let mut was_predicted = false;
         match by {
             Some((author, serial)) if author == self.me.id => {
+                if self.reports_all {
+                    self.report(Event::Accepted(Edit::clone(&edit)));
+                }
                 let is_oldest = self.pending.front().is_some_and(|it| it.serial == serial);
                 if let Some(own) = self.answered(serial).filter(|own| own.edit == edit) {
                     was_predicted = is_oldest;
@@ -76,7 +79,8 @@ impl Replica {
             }
             Notification::Notice(reason) => self.report(Event::Notice(reason.to_string())),
             Notification::Joined(member) => self.note_member(member),
-            Notification::Left(person) => self.peers.retain(|_, peer| peer.member.id != person),
+            Notification::Left(person) => self.drop_peers(|member| member.id == person),
+            Notification::Signal(from, signal) => self.note_signal(from, signal),
             Notification::Rules(rules) => self.note_rules(rules),
             Notification::Gather(position, orientation) => {
                 if let Some(view) = Pose::checked(position, orientation) {
@@ -107,8 +111,21 @@ impl Replica {
             self.me = peer.member;
         } else if self.peers.get(&peer.member.seat).is_none_or(|known| known.member != peer.member)
         {
-            self.peers.retain(|_, known| known.member.id != peer.member.id);
-            self.peers.insert(peer.member.seat, peer);
+            let Member { id: person, ref name, seat, .. } = peer.member;
+            self.drop_peers(|known| known.id == person || known.seat == seat);
+            if self.reports_all {
+                self.report(Event::Joined { person, name: name.clone() });
+            }
+            self.peers.insert(seat, peer);
+        }
+    }
+
+    pub(super) fn drop_peers(&mut self, chosen: impl Fn(&Member) -> bool) {
+        let gone: Vec<_> = self.peers.extract_if(.., |_, peer| chosen(&peer.member)).collect();
+        if self.reports_all {
+            for (_, Peer { member, .. }) in gone {
+                self.report(Event::Left { person: member.id, name: member.name });
+            }
         }
     }
 
@@ -122,6 +139,7 @@ impl Replica {
     pub(super) fn start_over(&mut self, document: Document) {
         self.confirmed = document;
         self.pending.clear();
+        self.gestures.clear();
         self.held.clear();
         self.easings.clear();
         self.abandon_claims(|_| true);

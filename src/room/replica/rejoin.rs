@@ -25,7 +25,7 @@ impl Replica {
         while let Some((&epoch, _)) = self.held.first_key_value() {
             self.note_freed(epoch);
         }
-        self.peers.clear();
+        self.drop_peers(|_| true);
     }
 
     pub(super) fn welcome(&mut self, arrived: Duration, welcome: Welcome, document: Document) {

@@ -8,7 +8,8 @@ use crate::room::{Event, Hold, Lock, Order, Rejection, Role};
 use crate::session::{Code, wire::Message};
 
 impl Link {
-    /// Asks for a lock. [`Event::Granted`] or [`Event::Refused`] follows; nobody is queued.
+    /// Asks for a lock. [`Event::Granted`] or [`Event::Refused`] follows; nobody is queued. Its
+    /// parameter may be named by an ending that is unique, and one that the object lacks is refused.
     ///
     /// It is then held until [`Self::release`], or until its callback gives it up.
     pub fn request(&mut self, lock: &Lock) {
@@ -26,7 +27,7 @@ impl Link {
         self.replica.holders()
     }
 
-    /// Moves a parameter, given by its full name, under a lock that is held or asked for.
+    /// Moves a parameter under a lock that is held or asked for.
     ///
     /// It shows here at once. The value is kept within the parameter's limits; if it would still
     /// break a rule, or the lock does not cover it, nothing changes and the answer is false.
@@ -92,6 +93,26 @@ impl Link {
             Some(lock) => self.replica.submit_under(lock, edit),
             None => self.replica.submit(edit),
         }
+        self.flush();
+    }
+
+    /// Checks that this person may make an edit, as far as the objects' `edit` and `owner` go.
+    #[cfg(feature = "core")]
+    pub(crate) fn check_permission(&self, edit: &Edit) -> Result<(), Rejection> {
+        self.replica.check_permission(edit)
+    }
+
+    /// Sends anything that serde can write to everyone in the room, this person too, as an
+    /// [`Event::Message`]. It fails past [the limits](crate::room::limits::MESSAGE), and while
+    /// there is no connection.
+    pub fn send(&mut self, name: &str, contents: impl serde::Serialize) -> Result<(), Rejection> {
+        self.replica.send_message(name, contents).inspect(|()| self.flush())
+    }
+
+    /// Tells the others what this person's hand has done.
+    #[cfg(feature = "core")]
+    pub(crate) fn send_gesture(&mut self, gesture: crate::room::SharedGesture) {
+        self.replica.send_gesture(gesture);
         self.flush();
     }
 

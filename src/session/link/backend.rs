@@ -43,6 +43,13 @@ impl Link {
         Self::new(replica, Backend::Remote(Box::new(remote)))
     }
 
+    /// Counts as the room's host from now on, for a room in memory, whose authority is beside it.
+    pub(in crate::session) fn count_as_host(&mut self) {
+        if let Backend::Remote(remote) = &mut self.backend {
+            remote.is_hosting = true;
+        }
+    }
+
     /// Whether the scene and its assets have all come, and the link has not ended.
     #[doc(hidden)]
     pub fn has_joined(&self) -> bool {

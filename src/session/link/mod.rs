@@ -178,6 +178,19 @@ impl Link {
         self.replica.events()
     }
 
+    /// From now on, also reports [`Event::Accepted`], [`Event::Joined`] and [`Event::Left`].
+    pub fn report_all(&mut self) {
+        self.replica.report_all();
+    }
+
+    /// What the others' hands have done since this was last asked, given [`Self::report_all`].
+    #[cfg(feature = "core")]
+    pub(crate) fn gestures(
+        &mut self,
+    ) -> impl Iterator<Item = (PersonId, crate::room::SharedGesture)> {
+        self.replica.gestures()
+    }
+
     /// How it stands with the room.
     pub fn status(&self) -> Status {
         match &self.backend {

@@ -1,0 +1,233 @@
+//! Buttons, toggles, choices, sliders and panels that stand in the world.
+//!
+//! Each is an [`Object`], which faces along its +Z and is captioned with its name. One that is in
+//! the room is shared, unless it is `private`; one that a program spawns is private. A panel lays
+//! out its children in a column: widgets, labels and [shared values](Object::value).
+//!
+//! ```
+//! use lissom::document::{Document, widget};
+//!
+//! let objects = [
+//!     widget::panel("Fan").position([0.0, 1.4, -1.0]),
+//!     widget::toggle("Running", true).parent("Fan"),
+//!     widget::slider("Speed", 0.0..=3.0, 1.0).parent("Fan"),
+//!     widget::choice("Blades", ["Two", "Three"]).parent("Fan"),
+//!     widget::button("Reverse").parent("Fan"),
+//! ];
+//! assert!(Document::new(Default::default(), objects).is_ok());
+//! ```
+
+use super::object::check_name;
+use super::{Label, Object, Shape};
+use crate::parameter::{Invalid, Param, parameters, suggest};
+use std::ops::RangeInclusive;
+
+parameters! {
+    /// A button. Programs hear its clicks.
+    pub struct Button {
+        /// Its caption, if not its object's name.
+        label: Option<String> = None;
+        /// Whether each person's clicks are heard only by their own program.
+        private: bool = false;
+    }
+    checked by Button::check_rules;
+}
+
+parameters! {
+    /// A switch that is on or off.
+    pub struct Toggle {
+        /// Its caption, if not its object's name.
+        label: Option<String> = None;
+        /// Whether it is on.
+        value: bool = false;
+        /// Whether each person has a value of their own, which starts as `value`.
+        private: bool = false;
+    }
+    checked by Toggle::check_rules;
+}
+
+parameters! {
+    /// A few options, of which one is chosen.
+    pub struct Choice {
+        /// Its caption, if not its object's name.
+        label: Option<String> = None;
+        /// What can be chosen.
+        options: Vec<String> = Vec::new();
+        /// The option that is chosen, if not the first.
+        value: Option<String> = None;
+        /// Whether each person has a value of their own, which starts as `value`.
+        private: bool = false;
+    }
+    checked by Choice::check_rules;
+}
+
+parameters! {
+    /// A slider with a number of its own. One for an object's number is a [`Slider`](super::Slider).
+    pub struct SliderWidget {
+        /// Its caption, if not its object's name.
+        label: Option<String> = None;
+        /// The values at its left and right ends.
+        range: [f32; 2] = [0.0, 1.0];
+        /// Its number.
+        value: f32 = 0.0;
+        /// It stops only at steps of this size from its left end.
+        step: Option<f32> = None, within 1e-6..=1e6, start |_| 0.1;
+        /// Whether each person has a value of their own, which starts as `value`.
+        private: bool = false;
+    }
+    checked by SliderWidget::check_rules;
+}
+
+parameters! {
+    /// A board that lays out its children in a column: widgets, labels and values.
+    pub struct Panel {
+        /// Its title, if not its object's name. An empty one leaves the title out.
+        label: Option<String> = None;
+        /// In metres.
+        width: f32 = 0.5, within 0.15..=100.0;
+    }
+    checked by Panel::check_rules;
+}
+
+/// A button with this name.
+pub fn button(name: &str) -> Object {
+    Object::from(Button::default()).name(name)
+}
+
+/// A toggle with this name. Its value is a `bool`.
+pub fn toggle(name: &str, on: bool) -> Object {
+    Object::from(Toggle::default().value(on)).name(name)
+}
+
+/// A choice with this name, at its first option. Its value is the text of an option.
+pub fn choice(name: &str, options: impl IntoIterator<Item = impl Into<String>>) -> Object {
+    let options: Vec<String> = options.into_iter().map(Into::into).collect();
+    Object::from(Choice::default().options(options)).name(name)
+}
+
+/// A slider with this name. Its value is an `f32`.
+pub fn slider(name: &str, range: RangeInclusive<f32>, value: f32) -> Object {
+    let slider = SliderWidget::default().range([*range.start(), *range.end()]).value(value);
+    Object::from(slider).name(name)
+}
+
+/// A panel with this name. Give it to its rows as their `parent`.
+pub fn panel(name: &str) -> Object {
+    Object::from(Panel::default()).name(name)
+}
+
+/// A label at the size of a widget's caption.
+pub fn text(text: &str) -> Object {
+    Label::default().text(text).size(CAPTION_SIZE).into()
+}
+
+/// The height of a caption's font, in metres.
+pub(crate) const CAPTION_SIZE: f32 = 0.03;
+
+fn check_label(label: &Option<String>) -> Result<(), Invalid> {
+    if label.as_deref() == Some("") { Ok(()) } else { check_name("label", label) }
+}
+
+impl Button {
+    fn check_rules(&self) -> Result<(), Invalid> {
+        check_label(&self.label)
+    }
+}
+
+impl Toggle {
+    fn check_rules(&self) -> Result<(), Invalid> {
+        check_label(&self.label)
+    }
+}
+
+impl Panel {
+    fn check_rules(&self) -> Result<(), Invalid> {
+        check_label(&self.label)
+    }
+}
+
+impl Choice {
+    /// The most options.
+    pub const MOST_OPTIONS: usize = 24;
+
+    /// The option that is chosen.
+    pub fn chosen(&self) -> &str {
+        self.value.as_ref().or(self.options.first()).map_or("", String::as_str)
+    }
+
+    fn check_rules(&self) -> Result<(), Invalid> {
+        check_label(&self.label)?;
+        let (count, most) = (self.options.len(), Self::MOST_OPTIONS);
+        if !(1..=most).contains(&count) {
+            return Err(Invalid::new("options", format!("has {count} entries; use 1 to {most}")));
+        }
+        for (index, option) in self.options.iter().enumerate() {
+            let key = Param::from("options").join(index);
+            check_name(key.as_str(), &Some(option.clone()))?;
+            if self.options[..index].contains(option) {
+                return Err(Invalid::new(key, "repeats an earlier option; make each different"));
+            }
+        }
+        if self.options.iter().all(|option| option != self.chosen()) {
+            let hint = suggest(self.chosen(), self.options.iter().map(String::as_str));
+            return Err(Invalid::new("value", format!("is not one of the options; {hint}")));
+        }
+        Ok(())
+    }
+}
+
+impl SliderWidget {
+    fn check_rules(&self) -> Result<(), Invalid> {
+        check_label(&self.label)?;
+        let ([left, right], value) = (self.range, self.value);
+        if left == right {
+            return Err(Invalid::new("range", "has no length; give two different numbers"));
+        }
+        if !(left.min(right)..=left.max(right)).contains(&value) {
+            let problem = format!("is {value}, but must be within its range of {left} to {right}");
+            return Err(Invalid::new("value", problem));
+        }
+        Ok(())
+    }
+}
+
+impl Shape {
+    /// Whether it is a widget, a panel or a shared value.
+    pub(crate) fn is_interface(&self) -> bool {
+        use Shape::*;
+        matches!(self, Button(_) | Toggle(_) | Choice(_) | Slider(_) | Panel(_) | Value(_))
+    }
+
+    /// Whether it is a widget that each person has for themselves.
+    pub(crate) fn is_private(&self) -> bool {
+        match self {
+            Shape::Button(Button { private, .. })
+            | Shape::Toggle(Toggle { private, .. })
+            | Shape::Choice(Choice { private, .. })
+            | Shape::Slider(SliderWidget { private, .. }) => *private,
+            _ => false,
+        }
+    }
+
+    /// Whether this is the full name of what a widget or a shared value holds.
+    pub(crate) fn holds_value_at(&self, param: &Param) -> bool {
+        let inner = param.as_str().strip_prefix(self.key());
+        self.is_interface() && (param.as_str() == "value" || inner == Some(".value"))
+    }
+}
+
+impl Object {
+    /// The same widget with a value for each person, and clicks that only their own program hears.
+    /// It does nothing to any other object.
+    #[must_use]
+    pub fn private(mut self) -> Self {
+        if let Shape::Button(Button { private, .. })
+        | Shape::Toggle(Toggle { private, .. })
+        | Shape::Choice(Choice { private, .. })
+        | Shape::Slider(SliderWidget { private, .. }) = &mut self.shape
+        {
+            *private = true;
+        }
+        self
+    }
+}

@@ -1,0 +1,44 @@
+//! Passing messages and gestures on.
+
+use super::Authority;
+use crate::document::PersonId;
+use crate::room::{Notification, Rejection, Role, Signal, limits};
+use std::time::Duration;
+
+/// How far ahead of their allowance a sender may run.
+const BURST: Duration = Duration::from_secs(2);
+
+impl Authority {
+    pub(super) fn pass_on(&mut self, now: Duration, from: PersonId, signal: Signal) {
+        match self.admit_signal(now, from, &signal) {
+            Ok(true) => self.announce(Notification::Signal(from, signal)),
+            Ok(false) => {}
+            Err(reason) => self.tell(from, Notification::Notice(reason)),
+        }
+    }
+
+    /// False for one that is of no use to anyone, and no fault of its sender's.
+    fn admit_signal(
+        &mut self,
+        now: Duration,
+        from: PersonId,
+        signal: &Signal,
+    ) -> Result<bool, Rejection> {
+        let Some(record) = self.roster.present(from) else { return Ok(false) };
+        let paid = record.signals_paid.max(now) + signal.cost()?;
+        if paid > now + BURST {
+            return Err(Rejection::Invalid(format!(
+                "messages were dropped: send at most {} a second, and {} KiB",
+                limits::MESSAGES_A_SECOND,
+                limits::MESSAGE_BYTES_A_SECOND >> 10
+            )));
+        }
+        record.signals_paid = paid;
+        let Signal::Gesture(gesture) = signal else { return Ok(true) };
+        // A host's program would edit on their behalf.
+        if self.rules.frozen && record.member.role == Role::Student {
+            return Err(Rejection::Frozen);
+        }
+        Ok(record.scenes_unseen == 0 && self.document.get(gesture.id).is_some())
+    }
+}
