@@ -20,10 +20,12 @@ pub enum Tool {
     Erase,
     /// Goes to a place on the floor, for hands that have no stick.
     Teleport,
+    /// One that the program has added.
+    Own,
 }
 
 impl Tool {
-    /// Every tool, in the order of its button and its number key.
+    /// Every built-in tool, in the order of its button and its number key.
     pub const ALL: &[Tool] = &[Tool::Grab, Tool::Ribbon, Tool::Tube, Tool::Erase, Tool::Teleport];
 
     /// Its name on a button.
@@ -34,6 +36,7 @@ impl Tool {
             Tool::Tube => "Tube",
             Tool::Erase => "Erase",
             Tool::Teleport => "Go",
+            Tool::Own => "Own",
         }
     }
 }
@@ -48,6 +51,9 @@ pub enum Command {
     Redo,
     /// Picks up a tool.
     Tool(Tool),
+    /// Picks up the tool at this place in the toolbar, from 0.
+    #[doc(hidden)]
+    ToolAt(usize),
     /// Changes the colour that they draw in.
     Ink(Color),
     /// Selects an object for the panel, or none.

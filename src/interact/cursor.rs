@@ -2,12 +2,15 @@
 
 use crate::avatar::{Pose, Side};
 use crate::document::{Id, Object};
-use crate::scene::{Grip, Knobs, Ray, Scene};
-use glam::Vec3;
+use crate::scene::{EntityHit, Grip, Knobs, Ray, Scene, Shared};
+use glam::{Vec2, Vec3};
+use hecs::Entity;
 
 /// A squeeze takes the nearest handle within this many metres of the grip.
 pub(super) const GRAB_RADIUS: f32 = 0.08;
 const TOUCH_RADIUS: f32 = 0.06;
+/// A hand is over a surface that is this near, whatever it points at.
+const OVER_RADIUS: f32 = 0.03;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Cursor {
@@ -31,6 +34,11 @@ pub(super) struct Cursor {
     pub turning: bool,
     /// Whether it is a mouse. A hand shakes, and a finger hides what it touches.
     pub precise: bool,
+    /// What presses a widget by touch. A pointer has none.
+    pub fingertip: Option<Vec3>,
+    /// A or X, B or Y, and the stick pressed in.
+    pub others: [bool; 3],
+    pub stick: Vec2,
 }
 
 /// What a grab would take.
@@ -48,6 +56,13 @@ pub(super) enum Grabbable {
 }
 
 impl Target {
+    pub fn id(&self) -> Id {
+        match &self.what {
+            Grabbable::Grip(grip) => grip.id,
+            Grabbable::Object(id) => *id,
+        }
+    }
+
     pub fn is_same(&self, other: &Target) -> bool {
         match (&self.what, &other.what) {
             (Grabbable::Grip(a), Grabbable::Grip(b)) => {
@@ -63,6 +78,11 @@ impl Cursor {
     /// What the hand is at: a handle before an object, and near before far.
     pub fn target(&self, scene: &Scene, afar: bool) -> Option<Target> {
         let movable = |object: &Object| object.movable;
+        let movable_id = |entity: Entity| {
+            let shared = scene.world().get::<&Shared>(entity).ok()?;
+            shared.object.movable.then_some(shared.id)
+        };
+        let is_movable = |entity| movable_id(entity).is_some();
         let of_grip = |near| {
             move |grip: &Grip| Target {
                 point: grip.handle.position,
@@ -73,8 +93,9 @@ impl Cursor {
         let near = self.grip.and_then(|Pose { position, .. }| {
             let gap = |grip: &Grip| grip.handle.position.distance(position) / GRAB_RADIUS;
             closest(scene, gap).map(of_grip(true)).or_else(|| {
-                let hit = scene.touch(position, TOUCH_RADIUS, movable)?;
-                Some(Target { what: Grabbable::Object(hit.id), point: position, near: true })
+                let flat = || movable_id(scene.touch_flat(position, TOUCH_RADIUS, is_movable)?.entity);
+                let id = scene.touch(position, TOUCH_RADIUS, movable).map(|hit| hit.id).or_else(flat)?;
+                Some(Target { what: Grabbable::Object(id), point: position, near: true })
             })
         });
         if near.is_some() || !afar {
@@ -86,9 +107,27 @@ impl Cursor {
             self.ray.at(along).distance(grip.handle.position) / (slack * Knobs::radius(along))
         };
         closest(scene, miss).map(of_grip(false)).or_else(|| {
-            let hit = scene.pick(self.ray, movable)?;
-            Some(Target { what: Grabbable::Object(hit.id), point: hit.point, near: false })
+            let solid = scene.pick(self.ray, movable).map(|hit| (hit.id, hit.distance));
+            let flat = scene.pick_flat(self.ray, is_movable);
+            let flat = flat.and_then(|hit| Some((movable_id(hit.entity)?, hit.distance)));
+            let (id, distance) = solid.into_iter().chain(flat).min_by(|a, b| a.1.total_cmp(&b.1))?;
+            Some(Target { what: Grabbable::Object(id), point: self.ray.at(distance), near: false })
         })
+    }
+
+    /// Whatever the hand touches, or else points at.
+    pub fn over(&self, scene: &Scene) -> Option<EntityHit> {
+        let touched = self.grip.and_then(|Pose { position, .. }| {
+            let flat = scene.touch_flat(self.fingertip.unwrap_or(position), OVER_RADIUS, |_| true);
+            flat.or_else(|| scene.touch_entity(position, OVER_RADIUS, |_| true))
+        });
+        touched.or_else(|| self.along_ray(scene))
+    }
+
+    /// The nearest entity of any kind along the ray.
+    pub fn along_ray(&self, scene: &Scene) -> Option<EntityHit> {
+        let hits = [scene.pick_entity(self.ray, |_| true), scene.pick_flat(self.ray, |_| true)];
+        hits.into_iter().flatten().min_by(|a, b| a.distance.total_cmp(&b.distance))
     }
 
     /// What the ray points at: a surface, the floor, or thin air.

@@ -49,7 +49,9 @@ impl DeskRig {
         (link, scene): (&mut Link, &Scene),
     ) {
         let mut push = if interactor.is_idle() { 0.0 } else { input.scroll };
-        self.steer(input, input.scroll - push, elapsed, scene);
+        if link.document().settings().interface.locomotion {
+            self.steer(input, input.scroll - push, elapsed, scene);
+        }
         tools.brush_depth = self.camera.pivot_distance().min(1.5);
         let mut clicked = None;
         for pointer in &input.pointer {
@@ -69,6 +71,9 @@ impl DeskRig {
                 push: std::mem::take(&mut push),
                 turning: input.turning,
                 precise: !input.touch,
+                fingertip: None,
+                others: [false; 3],
+                stick: Vec2::ZERO,
             };
             interactor.update(&cursor, tools, link, scene);
             clicked = tools.destination.take().map(|_| cursor.ray).or(clicked);
@@ -93,7 +98,7 @@ impl DeskRig {
         let (eye, ink, knobs) = (self.camera.pose().position, tools.ink.linear(), scene.knobs());
         list.items
             .extend(self.pointing_at.map(|spot| knobs.ball(spot, 0.006 * spot.distance(eye), ink)));
-        if let Some(cursor) = interactor.cursor.filter(|_| tools.tool == Tool::Teleport) {
+        if let Some(cursor) = interactor.cursor.filter(|_| tools.tool() == Tool::Teleport) {
             list.items.push(knobs.ring(landing(cursor.ray) + Vec3::Y * 0.02, Vec3::Y, 0.25, ink));
         }
     }

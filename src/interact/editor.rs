@@ -1,12 +1,12 @@
 //! Turns what the panel asks for into edits that the room will take.
 
 use super::command::Change;
-use crate::document::{Edit, Id, Object};
+use crate::document::{Edit, Editors, Id, Object};
 use crate::room::{Hold, Lock, Role};
 use crate::session::Link;
 use std::sync::Arc;
 
-/// An object under a name that is free. A copy of a stroke belongs to whoever made the copy.
+/// An object under a name that is free. A copy belongs to whoever made the copy.
 pub(super) fn with_free_name(mut object: Object, link: &Link) -> Arc<Object> {
     let is_free = |name: &String| link.finished().named(name).is_none();
     if let Some(name) = object.name.take_if(|name| !is_free(name)) {
@@ -15,6 +15,10 @@ pub(super) fn with_free_name(mut object: Object, link: &Link) -> Arc<Object> {
         object.name = (2..).map(|number| format!("{stem} {number}")).find(is_free);
     }
     object.drawn_by.iter_mut().for_each(|author| *author = link.name().into());
+    if link.role() == Role::Student {
+        object.edit.take_if(|editors| *editors == Editors::Teacher);
+        object.owner.iter_mut().for_each(|owner| *owner = link.name().into());
+    }
     Arc::new(object)
 }
 
@@ -30,6 +34,9 @@ pub(super) fn changed(id: Id, Change(change): &Change, link: &Link) -> Option<Ed
 pub(super) fn refusal(edit: &Edit, link: &Link) -> Option<&'static str> {
     if link.rules().frozen && link.role() == Role::Student {
         return Some("the teacher has frozen editing");
+    }
+    if link.check_permission(edit).is_err() {
+        return Some("that is not yours to change");
     }
     let hold = link.hold(&Lock::new(edit.id()?, edit.param()));
     matches!(hold, Hold::Theirs(_)).then_some("someone else is holding that")

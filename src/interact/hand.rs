@@ -18,6 +18,7 @@ pub(crate) struct Controller {
     pub stick: Vec2,
     pub undo: bool,
     pub redo: bool,
+    pub stick_down: bool,
 }
 
 /// Fixes a pinch's point to its wrist, or parting the fingers would move what they let go of.
@@ -86,6 +87,8 @@ fn holding(side: Side, controller: Controller) -> HandInput {
         stick,
         undo: controller.undo,
         redo: controller.redo,
+        stick_down: controller.stick_down,
+        fingertip: None,
     }
 }
 
@@ -97,6 +100,7 @@ fn bare(joints: &Joints, aim: Pose) -> HandInput {
         curls: joints.curls(),
         squeeze: joints.pinch(),
         one_button: true,
+        fingertip: Some(joints.fingertip()),
         ..HandInput::default()
     }
 }

@@ -71,6 +71,7 @@ impl HeadsetRig {
         }
         let before = std::mem::replace(&mut self.hands, input.hands);
         let left = input.hands[0].filter(|_| interactors[0].is_idle());
+        self.menu.offer(&tools.toolbar);
         self.menu.follow(Some(self.head()), left.map(|hand| self.world_from_tracking * hand.wrist));
         if input.recentred {
             tools.carries.iter_mut().for_each(|carry| carry.reanchor());
@@ -79,6 +80,7 @@ impl HeadsetRig {
             // A carried object comes along, but a handle or a stroke would be torn across the room.
             let carries =
                 |interactor: &Interactor| matches!(interactor.state, State::Carrying { .. });
+            interactors.iter_mut().for_each(|interactor| interactor.pointer.forget_motion());
             for interactor in interactors.iter_mut().filter(|interactor| !carries(interactor)) {
                 interactor.finish(tools, link);
             }
@@ -97,8 +99,8 @@ impl HeadsetRig {
             if before[side as usize].is_some_and(|before| before.one_button != hand.one_button) {
                 interactor.lose(tools, link);
             }
-            let cursor =
-                buttons.read(side, &hand, self.world_from_tracking, elapsed, &mut tools.commands);
+            let (cursor, history_step) = buttons.read(side, &hand, self.world_from_tracking, elapsed);
+            tools.commands.extend(history_step.filter(|_| tools.toolbar.is_shown()));
             if input.recentred {
                 interactor.reanchor(&cursor, tools, link);
             }
@@ -106,16 +108,15 @@ impl HeadsetRig {
                 self.on_menu = self.menu.hover(&cursor);
             }
             if let Some((button, _)) = self.on_menu {
-                interactor.hovered = None;
                 interactor.pulse = (menu_button != Some(button)).then_some(Pulse::HOVER);
-                if interactor.presses(&cursor).contains(&true) {
+                if interactor.use_menu(&cursor, tools) {
                     tools.commands.push(self.menu.command(button));
                     interactor.pulse = Some(Pulse::GRAB);
                 }
             } else {
                 interactor.update(&cursor, tools, link, scene);
             }
-            match interactor.is_idle() {
+            match interactor.is_idle() && link.document().settings().interface.locomotion {
                 true => movement = buttons.stick.update(hand.stick, cursor.ray).or(movement),
                 false => buttons.stick = Stick::Latched,
             }
@@ -164,7 +165,7 @@ impl HeadsetRig {
     ) {
         const PALE: Vec3 = Vec3::new(0.55, 0.75, 1.0);
         let knobs = scene.knobs();
-        self.menu.draw(tools.tool, list);
+        self.menu.draw(tools.toolbar.chosen(), list);
         for (side, (interactor, buttons)) in interactors.iter().zip(&self.buttons).enumerate() {
             let Some(Cursor { grip: Some(grip), ray, .. }) = interactor.cursor else { continue };
             if let (Stick::Aiming(arc), _) | (_, &State::Teleporting(arc)) =
@@ -172,16 +173,24 @@ impl HeadsetRig {
             {
                 draw_arc(arc, PALE, scene, list);
             }
-            if matches!(tools.tool, Tool::Ribbon | Tool::Tube) {
+            if matches!(tools.tool(), Tool::Ribbon | Tool::Tube) {
                 list.items.push(knobs.ball(grip.position, 0.01, tools.ink.linear()));
             }
             let on_menu =
                 self.on_menu.filter(|_| side == Side::Right as usize).map(|(_, spot)| spot);
-            let end = match &interactor.hovered {
-                _ if !interactor.is_idle() => continue,
-                Some(target) if target.near => continue,
-                Some(target) => target.point,
-                None => on_menu.unwrap_or(ray.at(0.25)),
+            let operated = match &interactor.state {
+                State::Idle => None,
+                State::Operating(operation) => Some(&operation.aim),
+                _ => continue,
+            };
+            let on_widget = operated.or(interactor.aim.as_ref()).map(|aim| (aim.point, aim.near));
+            let on_target = interactor.hovered.as_ref().map(|target| (target.point, target.near));
+            // A program's objects can be clicked too, so the ray shows which one it is over.
+            let over = interactor.pointer.pointer.and_then(|pointer| pointer.over);
+            let end = match on_widget.or(on_target) {
+                Some((_, true)) => continue,
+                Some((point, false)) => point,
+                None => on_menu.or(over.map(|hit| hit.point)).unwrap_or(ray.at(0.25)),
             };
             list.items.push(knobs.rod([ray.at(0.05), end], 0.0012, PALE));
         }
@@ -196,27 +205,23 @@ fn draw_arc(arc: TeleportArc, color: Vec3, scene: &Scene, list: &mut DrawList) {
 }
 
 impl Buttons {
+    /// Gives the cursor, and the undo or redo that has just been asked for.
     fn read(
         &mut self,
         side: Side,
         hand: &HandInput,
         place: Pose,
         elapsed: f32,
-        commands: &mut Vec<Command>,
-    ) -> Cursor {
+    ) -> (Cursor, Option<Command>) {
         // Two thresholds, so that a trembling finger does not let go.
         let down = |was: bool, amount: f32| amount > if was { 0.35 } else { 0.55 };
         self.squeeze = down(self.squeeze, hand.squeeze);
         self.trigger = down(self.trigger, hand.trigger);
-        let buttons = [
-            (&mut self.undo, hand.undo, Command::Undo),
-            (&mut self.redo, hand.redo, Command::Redo),
-        ];
-        for (was, is, command) in buttons {
-            commands.extend((!std::mem::replace(was, is) && is).then_some(command));
-        }
+        let pressed = |was: &mut bool, is: bool| !std::mem::replace(was, is) && is;
+        let undo = pressed(&mut self.undo, hand.undo).then_some(Command::Undo);
+        let redo = pressed(&mut self.redo, hand.redo).then_some(Command::Redo);
         let aim = place * hand.aim;
-        Cursor {
+        let cursor = Cursor {
             side,
             grip: Some(place * hand.grip),
             aim,
@@ -227,7 +232,11 @@ impl Buttons {
             push: if hand.stick.y.abs() > 0.2 { hand.stick.y * PUSH_RATE * elapsed } else { 0.0 },
             turning: false,
             precise: false,
-        }
+            fingertip: Some(place.point(hand.fingertip.unwrap_or(hand.aim.position))),
+            others: [hand.undo, hand.redo, hand.stick_down],
+            stick: hand.stick,
+        };
+        (cursor, undo.or(redo))
     }
 }
 

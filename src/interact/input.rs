@@ -1,5 +1,6 @@
 //! What a person does in one frame, whatever the device.
 
+use super::Keys;
 use crate::avatar::Pose;
 use glam::{Vec2, Vec3};
 use std::time::Instant;
@@ -58,6 +59,10 @@ pub struct HandInput {
     pub undo: bool,
     /// Whether the redo button (B or Y) is down.
     pub redo: bool,
+    /// Whether the stick is pressed in.
+    pub stick_down: bool,
+    /// The tip of a tracked index finger, which presses widgets. Without one, the start of `aim` does.
+    pub fingertip: Option<Vec3>,
 }
 
 /// A mouse or trackpad, and a keyboard.
@@ -83,33 +88,12 @@ pub struct DeskInput {
     pub pointing: bool,
     /// Whether Shift is held, which makes a drag turn an object instead of moving it.
     pub turning: bool,
-    /// The letters and digits that are held, for a program's own systems.
+    /// The keys that are held, for a program's own systems.
     pub keys: Keys,
+    /// The keys that went down since the last frame, so that a slow frame loses no tap.
+    pub tapped: Keys,
     /// Whether the pointer is a finger, which takes a handle from further off than a mouse does.
     pub touch: bool,
-}
-
-/// A set of letter and digit keys, each named by what a US keyboard has in its place.
-///
-/// ```
-/// let keys: lissom::interact::Keys = ['f', '7'].into_iter().collect();
-/// assert!(keys.holds('F') && !keys.holds('g') && !keys.holds('?'));
-/// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Keys(u64);
-
-impl Keys {
-    /// Whether this key is among them.
-    pub fn holds(self, key: char) -> bool {
-        key.to_digit(36).is_some_and(|place| self.0 & (1 << place) != 0)
-    }
-}
-
-impl FromIterator<char> for Keys {
-    fn from_iter<T: IntoIterator<Item = char>>(keys: T) -> Self {
-        let places = keys.into_iter().filter_map(|key| key.to_digit(36));
-        Self(places.fold(0, |bits, place| bits | (1 << place)))
-    }
 }
 
 /// The pointer at one moment.

@@ -47,6 +47,11 @@ impl Joints {
         self.at(INDEX_PROXIMAL)
     }
 
+    /// Of the index finger.
+    pub fn fingertip(&self) -> Vec3 {
+        self.at(INDEX_TIP)
+    }
+
     /// Between the tips of the thumb and the index finger.
     pub fn pinch_point(&self) -> Vec3 {
         self.at(THUMB_TIP).midpoint(self.at(INDEX_TIP))

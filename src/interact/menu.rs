@@ -1,7 +1,7 @@
 //! The menu that appears on looking at the back of the left wrist, as at a watch.
 
 use super::camera::look_at;
-use super::command::{Command, Tool};
+use super::{command::Command, toolbar::Toolbar};
 use super::cursor::Cursor;
 use crate::avatar::Pose;
 use crate::document::Facing;
@@ -13,6 +13,7 @@ const COLUMNS: usize = 4;
 const CELL: Vec2 = Vec2::new(0.075, 0.042);
 const ABOVE_WRIST: f32 = 0.13;
 
+#[derive(Default)]
 pub(super) struct WristMenu {
     buttons: Vec<(Arc<str>, Command)>,
     /// Its middle, with +Z towards the eyes, while it shows.
@@ -20,17 +21,18 @@ pub(super) struct WristMenu {
     hovered: Option<usize>,
 }
 
-impl Default for WristMenu {
-    fn default() -> Self {
-        let tools = Tool::ALL.iter().map(|&tool| (tool.caption(), Command::Tool(tool)));
-        let others =
-            [("Undo", Command::Undo), ("Redo", Command::Redo), ("Seat", Command::ResetView)];
-        let buttons = tools.chain(others).map(|(caption, act)| (caption.into(), act));
-        Self { buttons: buttons.collect(), place: None, hovered: None }
-    }
-}
-
 impl WristMenu {
+    /// Gives it a button for each tool. With nothing to choose from, it has none at all.
+    pub fn offer(&mut self, toolbar: &Toolbar) {
+        let tools = || toolbar.captions().zip(0..).map(|(name, at)| (name, Command::ToolAt(at)));
+        let others =
+            || [("Undo", Command::Undo), ("Redo", Command::Redo), ("Seat", Command::ResetView)];
+        let all = || tools().chain(others()).filter(|_| toolbar.is_shown());
+        if !all().map(|button| button.0).eq(self.buttons.iter().map(|button| &*button.0)) {
+            self.buttons = all().map(|(caption, command)| (caption.into(), command)).collect();
+        }
+    }
+
     /// Shows or hides it. It takes a more deliberate look to open than to keep open.
     pub fn follow(&mut self, head: Option<Pose>, wrist: Option<Pose>) {
         let (facing, gaze) = if self.place.is_some() { (0.45, 0.7) } else { (0.8, 0.92) };
@@ -66,14 +68,14 @@ impl WristMenu {
         self.buttons[button].1.clone()
     }
 
-    pub fn draw(&self, tool: Tool, list: &mut DrawList) {
+    pub fn draw(&self, chosen: usize, list: &mut DrawList) {
         let Some(place) = self.place else { return };
         for (index, (caption, command)) in self.buttons.iter().enumerate() {
             let at = Pose { position: place.point(center(index).extend(0.0)), ..place };
             let plain = Text::new(caption.clone(), Vec3::ZERO, 0.017);
             let plate = match command {
                 _ if self.hovered == Some(index) => Vec4::new(0.55, 0.3, 0.0, 0.95),
-                Command::Tool(own) if *own == tool => Vec4::new(0.02, 0.2, 0.6, 0.95),
+                Command::ToolAt(place) if *place == chosen => Vec4::new(0.02, 0.2, 0.6, 0.95),
                 _ => plain.plate,
             };
             list.texts.push(Text {

@@ -14,6 +14,7 @@ mod cursor;
 mod desk;
 mod drag;
 mod editor;
+mod gesture;
 #[cfg(any(feature = "app", all(feature = "web", target_arch = "wasm32")))]
 pub(crate) mod hand;
 mod headset;
@@ -22,16 +23,24 @@ mod input;
 mod interactor;
 #[cfg(any(feature = "app", all(feature = "web", target_arch = "wasm32")))]
 pub(crate) mod joints;
+mod keys;
 mod locomotion;
 mod menu;
+mod operation;
 mod overview;
+mod pointer;
 mod pulse;
 mod seats;
 mod stroke;
 mod tool_state;
+mod toolbar;
 
-pub(crate) use controls::Controls;
-pub use input::{DeskInput, HandInput, HeadsetInput, Input, Keys, Pointer};
+pub use crate::room::GestureKind;
+pub use gesture::Gesture;
+pub use input::{DeskInput, HandInput, HeadsetInput, Input, Pointer};
+pub use keys::{ButtonState, KeyCode, Keys};
+pub use pointer::Pointer3d;
+pub(crate) use {controls::Controls, keys::Keyboard};
 pub use overview::{Overview, PersonOverview};
 pub use pulse::Pulse;
 // These serve the program and its tests, and change with the panel.

@@ -1,6 +1,6 @@
 //! All that the panel shows.
 
-use super::command::Tool;
+use super::{command::Tool, toolbar::Toolbar};
 use crate::avatar::Pose;
 use crate::document::{Color, Document, Id, PersonId, View};
 use crate::geometry::Bounds;
@@ -29,6 +29,7 @@ pub struct Overview {
     pub eye: Pose,
     /// The tool in hand.
     pub tool: Tool,
+    pub(crate) toolbar: Toolbar,
     /// The colour that this person draws in.
     pub ink: Color,
     /// The teaching views that this person has switched on.
@@ -114,12 +115,14 @@ pub fn fetching(progress: Progress) -> Activity {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Touch {
-    /// Neither of the others.
+    /// None of the others.
     Nothing,
     /// It is over something that can be grabbed.
     Over,
     /// It is dragging, or using the tool.
     Busy,
+    /// It is over a widget, or using one.
+    Widget,
 }
 
 /// The time that each stage of a frame took, before the renderer's.

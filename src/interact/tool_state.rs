@@ -3,12 +3,14 @@
 use super::carry::Carry;
 use super::command::{Command, Tool};
 use super::history::History;
-use super::stroke::Brush;
+use super::{stroke::Brush, toolbar::Toolbar};
+use crate::parameter::{Data, Param};
+use hecs::Entity;
 use crate::document::{Color, Id};
 use glam::Vec3;
 
 pub(super) struct ToolState {
-    pub tool: Tool,
+    pub toolbar: Toolbar,
     pub ink: Color,
     pub author: String,
     pub brush_depth: f32,
@@ -19,11 +21,23 @@ pub(super) struct ToolState {
     pub destination: Option<Vec3>,
     /// Asked for by buttons and the wrist menu.
     pub commands: Vec<Command>,
+    /// What has been done to private widgets, for whoever may change the scene.
+    pub private_changes: Vec<(Entity, Param, Data)>,
+    /// Why the last thing that was tried did nothing.
+    pub refusal: Option<&'static str>,
+    /// The sum of the frames' lengths, in seconds.
+    pub time: f64,
+    /// Whether a program asks what pointers are over, which takes a pick in every frame.
+    pub tracks_hover: bool,
 }
 
 impl ToolState {
+    pub fn tool(&self) -> Tool {
+        self.toolbar.tool()
+    }
+
     pub fn brush(&self) -> Brush {
-        let (flat, author) = (self.tool == Tool::Ribbon, self.author.clone());
+        let (flat, author) = (self.tool() == Tool::Ribbon, self.author.clone());
         Brush { flat, ink: self.ink, author, depth: self.brush_depth }
     }
 }

@@ -1,9 +1,9 @@
-//! The two bars that are always there: the tabs, and the tools.
+//! The two bars that frame the picture: the tabs, and the tools.
 
 use super::requests::Requests;
 use super::style::{self, GAP, ROW};
 use crate::document::Color;
-use crate::interact::{Command, Overview, Tool};
+use crate::interact::{Command, Overview};
 use egui::{Align2, Area, Button, Context, Rect, Ui};
 
 /// In a window of fewer points, the tools stand closer together.
@@ -56,16 +56,16 @@ pub(super) fn tools(
     let row = |ui: &mut Ui| {
         (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) =
             if is_narrow { (0.0, 6.0) } else { (2.0, 8.0) };
-        for (number, &tool) in (1..).zip(Tool::ALL) {
-            let button = ui.selectable_label(overview.tool == tool, tool.caption());
-            if button.on_hover_text(format!("Key {number}")).clicked() {
-                requests.send(Command::Tool(tool));
+        for (place, caption) in overview.toolbar.captions().enumerate() {
+            let button = ui.selectable_label(overview.toolbar.chosen() == place, caption);
+            if button.on_hover_text(format!("Key {}", place + 1)).clicked() {
+                requests.send(Command::ToolAt(place));
             }
         }
         ui.add_space(4.0);
         let Color(mut ink) = overview.ink;
         ui.spacing_mut().interact_size.x = ROW;
-        if ui.color_edit_button_srgb(&mut ink).on_hover_text("The colour to draw in").changed() {
+        if overview.toolbar.has_ink() && ui.color_edit_button_srgb(&mut ink).on_hover_text("The colour to draw in").changed() {
             requests.send(Command::Ink(Color(ink)));
         }
         ui.add(egui::Separator::default().spacing(if is_narrow { 8.0 } else { 14.0 }));

@@ -1,8 +1,9 @@
 //! Gathers the mouse, the trackpad, fingers and the held keys between one frame and the next.
 
+use super::key_codes::{button_code, key_code};
 use super::shortcuts::{self, Action};
 use super::touches::{Step, Touches};
-use crate::interact::{DeskInput, Overview, Pointer, Touch};
+use crate::interact::{DeskInput, KeyCode, Keys, Overview, Pointer, Touch};
 use egui::{Context, Key, Modifiers, PointerButton, TouchPhase};
 use glam::{Vec2, Vec3};
 use std::collections::HashSet;
@@ -36,6 +37,8 @@ pub struct Gestures {
     drag: Option<(PointerButton, Drag)>,
     modifiers: Modifiers,
     held: HashSet<Key>,
+    /// The right and the middle one, while they are down.
+    mouse_buttons: Keys,
     touches: Touches,
     /// Whether a finger was used since the mouse last was.
     is_touch: bool,
@@ -139,6 +142,10 @@ impl Gestures {
     }
 
     fn press(&mut self, button: PointerButton) {
+        if let Some(key) = button_code(button).filter(|_| !self.elsewhere) {
+            self.mouse_buttons.set(key, true);
+            self.gathered.tapped.set(key, true);
+        }
         if self.elsewhere || self.drag.is_some() {
             return;
         }
@@ -158,6 +165,7 @@ impl Gestures {
     }
 
     pub fn release_button(&mut self, button: PointerButton) {
+        button_code(button).into_iter().for_each(|key| self.mouse_buttons.set(key, false));
         let at = self.pointer().at;
         if let Some((_, Drag::Grab)) = self.drag.take_if(|(began, _)| *began == button) {
             self.record(Pointer { at, down: false });
@@ -196,6 +204,9 @@ impl Gestures {
             return action.filter(|action| matches!(action, Action::Close | Action::Hide));
         }
         self.repeat_key(code, context);
+        if let Some(key) = code.filter(|key| self.held.contains(key)).and_then(key_code) {
+            self.gathered.tapped.set(key, true);
+        }
         action
     }
 
@@ -218,7 +229,7 @@ impl Gestures {
         self.touches.cancel();
         self.take_touches();
         self.held.clear();
-        self.modifiers = Modifiers::NONE;
+        (self.modifiers, self.mouse_buttons) = (Modifiers::NONE, Keys::default());
         if let Some((button, _)) = self.drag {
             self.release_button(button);
         }
@@ -242,7 +253,12 @@ impl Gestures {
         input.look += look * LOOK_SPEED * seconds;
         input.pointing = self.held.contains(&Space);
         input.turning = self.modifiers.shift;
-        input.keys = self.held.iter().filter_map(|key| key.name().parse::<char>().ok()).collect();
+        input.keys = self.mouse_buttons;
+        self.held.iter().filter_map(|key| key_code(*key)).for_each(|key| input.keys.set(key, true));
+        let Modifiers { shift, ctrl, alt, .. } = self.modifiers;
+        for (key, down) in [(KeyCode::Shift, shift), (KeyCode::Ctrl, ctrl), (KeyCode::Alt, alt)] {
+            input.keys.set(key, down);
+        }
         input
     }
 
@@ -293,10 +309,19 @@ mod tests {
     #[test]
     fn held_keys_reach_a_programs_systems() {
         let mut gestures = centred();
-        for key in [Key::Z, Key::Num0, Key::Tab] {
+        for key in [Key::Z, Key::Num0, Key::Minus, Key::Quote, Key::F9, Key::ArrowUp, Key::Tab] {
             gestures.press_key(Some(key), None, &Context::default());
         }
-        assert_eq!(gestures.take(0.0).keys, ['z', '0'].into_iter().collect());
+        gestures.press(Secondary);
+        gestures.release_key(Some(Key::Tab));
+        let mut expected: super::Keys = ['z', '0', '-', '\''].into_iter().collect();
+        for key in [KeyCode::F(9), KeyCode::Up, KeyCode::MouseRight] {
+ expected.set(key, true);
+}
+        let input = gestures.take(0.0);
+        assert_eq!(input.keys, expected);
+        expected.set(KeyCode::Tab, true);
+        assert_eq!((input.tapped, gestures.take(0.0).tapped), (expected, Default::default()));
     }
 
     #[test]

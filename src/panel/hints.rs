@@ -9,9 +9,9 @@ const TIMEOUT: f64 = 30.0;
 
 #[derive(Default)]
 pub(super) struct Hints {
-    known: Vec<Tool>,
-    /// The tool that is being explained, and since when.
-    explaining: Option<(Tool, f64)>,
+    known: Vec<String>,
+    /// The advice that is showing, and since when.
+    explaining: Option<(String, f64)>,
 }
 
 impl Hints {
@@ -24,13 +24,16 @@ impl Hints {
         overview: &Overview,
         touch: bool,
     ) -> Rect {
-        if self.known.contains(&overview.tool) {
+        let own = overview.document.settings().interface.hint.as_deref();
+        let advice = own.unwrap_or(advice(overview.tool, touch));
+        if advice.is_empty() || self.known.iter().any(|known| known == advice) {
             return place;
         }
-        self.explaining.take_if(|(tool, _)| *tool != overview.tool);
-        let (tool, since) = *self.explaining.get_or_insert((overview.tool, context.time()));
-        if overview.touch == Touch::Busy || context.time() > since + TIMEOUT {
-            self.known.push(tool);
+        self.explaining.take_if(|(explained, _)| explained != advice);
+        let (_, since) = self.explaining.get_or_insert_with(|| (advice.into(), context.time()));
+        // A scene's own advice is about more than one press.
+        if own.is_none() && overview.touch == Touch::Busy || context.time() > *since + TIMEOUT {
+            self.known.push(advice.into());
         }
         let area = Area::new("hints".into()).pivot(Align2::LEFT_BOTTOM).interactable(false);
         let shown = area.fixed_pos(place.left_bottom()).show(context, |ui| {
@@ -38,7 +41,7 @@ impl Hints {
                 ui.set_max_width(place.width() - 24.0);
                 let mut job = egui::text::LayoutJob::default();
                 for (part, color) in
-                    advice(tool, touch).split('*').zip([DIM, TEXT].into_iter().cycle())
+                    advice.split('*').zip([DIM, TEXT].into_iter().cycle())
                 {
                     let (font, align) = (egui::FontSelection::Default, egui::Align::Center);
                     RichText::new(part).color(color).append_to(&mut job, ui.style(), font, align);
@@ -66,6 +69,7 @@ fn advice(tool: Tool, touch: bool) -> &'static str {
         }
         Tool::Erase => "*Drag* across a stroke to erase it.",
         Tool::Teleport => "*Click* the floor to go there.\n*R* returns you to your seat.",
+        Tool::Own => "",
     }
 }
 
@@ -73,6 +77,7 @@ fn advice(tool: Tool, touch: bool) -> &'static str {
 pub(super) fn shape_pointer(context: &Context, overview: &Overview) {
     let icon = match (overview.tool, overview.touch) {
         (_, Touch::Nothing) if context.is_pointer_over_egui() => return,
+        (_, Touch::Widget) => CursorIcon::PointingHand,
         (Tool::Grab, Touch::Nothing) => return,
         (Tool::Grab, Touch::Over) => CursorIcon::Grab,
         (Tool::Grab, Touch::Busy) => CursorIcon::Grabbing,

@@ -6,7 +6,7 @@ use super::{changes, requests::Requests};
 use crate::document::{Id, Object, Shape, View};
 use crate::geometry::{Bounds, Deformer, DeformerKind};
 use crate::interact::{Change, Command, Overview};
-use crate::parameter::{Entry, Key, Param, Parameters, Part, Quantity};
+use crate::parameter::{Entry, Key, Param, Parameters, Part, Quantity, Value};
 use crate::room::{Lock, plain_text};
 use egui::collapsing_header::CollapsingState;
 use egui::{Button, Ui, UiBuilder};
@@ -148,6 +148,7 @@ impl Inspector<'_> {
                     self.change(changes::write(param.join("text"), Some(text.into())));
                 }
             }
+            Shape::Value(data) => return style::hint(ui, &plain_text(&data.to_string(), 400)),
             Shape::Model(_) => return self.own_parts(ui, &["subdivide", "fit"]),
             _ => {}
         }
@@ -313,9 +314,11 @@ impl Inspector<'_> {
         });
     }
 
-    /// Offers a slider and an animation for a number, or for each number of a vector.
+    /// Offers a slider and an animation for a number, or for each number of a vector. A flag or a
+    /// choice can have only a control.
     fn number_menu(&mut self, caption: &egui::Response, entry: &Entry, components: &[Part]) {
-        if entry.value.number().is_none() && components.is_empty() {
+        let is_switch = matches!(entry.value, Value::Flag(_) | Value::Choice(_));
+        if entry.value.number().is_none() && components.is_empty() && !is_switch {
             return;
         }
         let name = style::words(entry.param.keys().next_back().unwrap_or_default());
@@ -332,11 +335,12 @@ impl Inspector<'_> {
                     .collect();
                 for (name, number) in &numbers {
                     let mut has = changes::has_slider(self.object, &number.param);
-                    if ui.checkbox(&mut has, format!("Slider for {name}")).changed() {
+                    let control = if is_switch { "Control" } else { "Slider" };
+                    if ui.checkbox(&mut has, format!("{control} for {name}")).changed() {
                         self.change(changes::toggle_slider(number.param.clone(), name.clone()));
                     }
                 }
-                for (name, number) in numbers {
+                for (name, number) in numbers.into_iter().filter(|_| !is_switch) {
                     if ui.button(format!("Animate {name}")).clicked() {
                         let usual = if number.quantity == Quantity::Angle {
                             30.0

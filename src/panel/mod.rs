@@ -14,6 +14,7 @@ mod gestures;
 mod hints;
 mod inspector;
 mod invitation;
+mod key_codes;
 mod meter;
 mod objects;
 mod overlay;
@@ -119,9 +120,16 @@ impl Panel {
         let mut free = context.content_rect().shrink(GAP);
         let mut corner = free;
         if !self.hidden {
-            let (bar, hide) = bars::tools(context, overview, window.touch, &mut self.requests);
-            free.max.y = bar.top() - GAP;
-            let drawer = self.show_drawer(context, free, overview, window, platform);
+            let (interface, mut hide) = (&overview.document.settings().interface, false);
+            if overview.toolbar.is_shown() {
+                let bar;
+                (bar, hide) = bars::tools(context, overview, window.touch, &mut self.requests);
+                free.max.y = bar.top() - GAP;
+            }
+            let drawer = match interface.panel || self.page.is_some() {
+                true => self.show_drawer(context, free, overview, window, platform),
+                false => Rect::from_min_max(free.min, free.min),
+            };
             let beside = free.with_min_x(drawer.right() + GAP);
             if beside.width() > DRAWER_WIDTH {
                 corner = self.invitation.show(context, beside, overview);
@@ -130,7 +138,7 @@ impl Panel {
                 corner =
                     self.invitation.show(context, free.with_min_y(drawer.bottom() + GAP), overview);
             }
-            if window.mirror.is_none() && self.page.is_none() {
+            if interface.hints && window.mirror.is_none() && self.page.is_none() {
                 free = self.hints.show(context, free, overview, window.touch);
             }
             self.invitation.show_enlarged(context, overview);

@@ -1,7 +1,7 @@
 //! What a press of a key does. The keys that act while held are in `gestures`.
 
 use crate::document::View;
-use crate::interact::{Command, Tool};
+use crate::interact::Command;
 use egui::{Context, Key, Modifiers};
 
 /// Every control at a desk, under its heading, as the panel lists them.
@@ -110,7 +110,7 @@ pub(super) fn action(
     }
     let among = |keys: &[Key]| keys.iter().position(|&other| Some(other) == code);
     if let Some(index) = among(&[Num1, Num2, Num3, Num4, Num5, Num6, Num7, Num8, Num9]) {
-        return command(Command::Tool(*Tool::ALL.get(index)?));
+        return command(Command::ToolAt(index));
     }
     if let Some(index) = among(&[F1, F2, F3, F4, F5, F6]).filter(|_| !modifiers.alt) {
         return command(Command::ToggleView(*View::ALL.get(index)?));

@@ -1,6 +1,6 @@
 //! The components that describe an object. Each system's own live beside it.
 
-use super::MeshMaterial;
+use super::{MeshMaterial, widgets::Widget};
 use crate::document::{Animation, Id, Object, Shape, View};
 use crate::geometry::{Deformer, Transform};
 use glam::Affine3A;
@@ -64,6 +64,9 @@ pub(super) fn describe(world: &mut World, entity: Entity, object: &Object) {
     set(world, entity, (!animate.is_empty()).then(|| Animations(animate.clone())));
     set(world, entity, (!show.is_empty()).then(|| Views(show.clone())));
     set(world, entity, matches!(shape, Shape::Model(_)).then_some(options));
+    if shape.is_interface() != world.satisfies::<&Widget>(entity) {
+        set(world, entity, shape.is_interface().then(Widget::default));
+    }
 }
 
 /// Adds, replaces or removes one component.

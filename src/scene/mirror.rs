@@ -38,6 +38,10 @@ impl Mirror {
         self.seen.objects().map(|(id, _)| id)
     }
 
+    pub fn place(&self, id: Id) -> Option<usize> {
+        self.seen.place(id)
+    }
+
     pub fn settings(&self) -> &Arc<Settings> {
         self.seen.settings()
     }

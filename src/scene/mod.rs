@@ -11,7 +11,7 @@
 //! | [`Shared`] | That it is one of the document's objects |
 //! | [`Placed`] | Where the last update left it |
 //!
-//! [`Scene::update`] runs the systems: animate, place, follow, build, handles. [`Scene::draw`] lists
+//! [`Scene::update`] runs the systems: animate, lay out, place, follow, build, handles. [`Scene::draw`] lists
 //! what they leave.
 
 mod animation;
@@ -22,10 +22,14 @@ pub(crate) mod chunk;
 mod components;
 #[cfg(feature = "render")]
 mod disk;
+#[cfg(feature = "core")]
+mod describe;
 mod draw;
 mod draw_list;
 mod equality;
 mod export;
+#[cfg(feature = "core")]
+mod flat;
 mod follow;
 mod handles;
 mod hierarchy;
@@ -40,7 +44,9 @@ mod shaders;
 mod sliders;
 mod surfaces;
 mod teaching;
+mod text_size;
 pub(crate) mod warnings;
+pub(crate) mod widgets;
 
 pub use avatars::{Guest, color_of_seat};
 pub use components::{Animations, ModelOptions, Parent, Placed, Shared, Stack, Views};
@@ -73,6 +79,10 @@ pub struct Scene {
     unsettled: AtomicBool,
     grips: Vec<Grip>,
     knobs: Knobs,
+    layout: widgets::Layout,
+    painter: widgets::Painter,
+    /// How many entities have been spawned that a panel might lay out.
+    rows_spawned: u64,
     warnings: Arc<warnings::Warnings>,
     time: f64,
 }
@@ -108,6 +118,9 @@ impl Scene {
             unsettled: AtomicBool::new(false),
             grips: Vec::new(),
             knobs: Knobs::default(),
+            layout: Default::default(),
+            painter: Default::default(),
+            rows_spawned: 0,
             warnings: Arc::default(),
             time: 0.0,
         }
@@ -170,6 +183,10 @@ impl Scene {
         let entity = self.world.spawn((material, Placed::default()));
         components::describe(&mut self.world, entity, &object);
         if let Some(name) = object.parent {
+            if object.shape.generated().is_none() {
+                self.rows_spawned += 1;
+                _ = self.world.insert_one(entity, widgets::Serial(self.rows_spawned));
+            }
             self.names.set_parent(&mut self.world, &self.mirror, entity, name);
         }
         if let Some(name) = object.name {
@@ -224,6 +241,7 @@ impl Scene {
         names.link_parents(world, mirror);
         follow::restore(world);
         animation::animate(world, time);
+        self.layout.update(world, mirror);
         self.hierarchy.place(world, &assets.jobs);
         materials.sweep();
         let search = attach::Search {
@@ -294,12 +312,14 @@ impl Scene {
         list.settings = self.mirror.settings().clone();
         list.warnings = self.warnings.clone();
         draw::objects(&self.world, views, &self.assets.jobs, &self.unsettled, list);
+        self.draw_widgets(list);
         avatars::draw(&self.world, list);
     }
 
     /// Adds the handles and sliders to a draw list, at a size that suits an eye.
     pub fn draw_grips(&self, eye: Vec3, state: impl Fn(&Grip) -> KnobState, list: &mut DrawList) {
         sliders::draw(&self.world, &self.knobs, list);
+        self.draw_parameter_widgets(list);
         for grip in &self.grips {
             let (center, color) = (grip.handle.position, Vec4::ONE.with_w(0.7));
             self.knobs.draw(center, state(grip), eye, list);

@@ -6,7 +6,7 @@ use hecs::{Entity, World};
 use std::collections::HashMap;
 
 /// What a spawned entity is called.
-struct Name(String);
+pub(super) struct Name(pub String);
 
 /// The parent that an entity was spawned with, until a system gives it another.
 struct ParentName {

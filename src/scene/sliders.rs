@@ -1,17 +1,19 @@
-//! Lays out and draws the sliders of an object.
+//! Lays out and draws the sliders of an object, and the toggles and choices among them.
 
 use super::components::Placed;
 use super::handles::world_from_parent;
-use super::{DrawList, Knobs, Text};
+use super::{DrawList, Knobs, Text, widgets::Face};
 use crate::document::{Facing, Object, Slider};
 use crate::geometry::{Bounds, Handle, Transform};
-use crate::parameter::{Entry, Limits, Parameters};
+use crate::parameter::{Entry, Kind, Limits, Value};
 use glam::{Affine3A, Vec3};
-use hecs::World;
+use hecs::{Entity, World};
 use std::sync::Arc;
 
 const HALF_LENGTH: Vec3 = Vec3::new(0.15, 0.0, 0.0);
 const ROW_HEIGHT: f32 = 0.11;
+/// Above and below a toggle or a choice, together.
+const GAP: f32 = 0.02;
 /// A slider under an object on the floor would be out of reach.
 const LOWEST: f32 = 0.75;
 
@@ -27,12 +29,14 @@ struct Rail {
     center: Vec3,
     ends: [f32; 2],
     caption: Arc<str>,
+    /// In place of a knob, for a flag or a choice.
+    face: Option<Face>,
 }
 
 impl Rails {
     /// Returns the knobs, in the space of the object's parent.
     pub fn lay_out(&mut self, object: &Object, rest: Bounds) -> Vec<(Handle, Limits)> {
-        let found = |slider: &Slider| object.find(&slider.parameter).ok();
+        let found = |slider: &Slider| object.controlled(&slider.parameter).ok();
         let entries: Vec<Entry> = object.sliders.iter().filter_map(found).collect();
         if self.sliders != *object.sliders {
             self.place(object, rest, &entries);
@@ -46,24 +50,28 @@ impl Rails {
             if slider.position.is_none() && !moves_itself {
                 rail.center += moved;
             }
-            rail.knob(slider, entry)
+            rail.face = face(slider, &entry);
+            rail.face.is_none().then(|| rail.knob(slider, entry))
         };
-        rails.map(knob).collect()
+        rails.filter_map(knob).collect()
     }
 
     fn place(&mut self, object: &Object, rest: Bounds, entries: &[Entry]) {
         let around =
             rest.union(Bounds::of([rest.center()])).transformed(&object.transform.matrix());
-        let rows = ROW_HEIGHT * (entries.len() as f32 - 1.0);
+        let height = |(slider, entry): (&Slider, &Entry)| face(slider, entry).map_or(ROW_HEIGHT, |it| it.height() + GAP);
+        let rows = object.sliders.iter().zip(entries).map(height).sum::<f32>() - ROW_HEIGHT;
         let lowest = if object.parent.is_some() { f32::MIN } else { LOWEST + rows };
         let top = (around.min.y - ROW_HEIGHT).max(lowest);
-        let top = Vec3::new(around.center().x, top, around.max.z + 0.12);
-        let rail = |(row, (slider, entry)): (usize, (&Slider, &Entry))| Rail {
-            center: slider.position.unwrap_or(top - Vec3::Y * ROW_HEIGHT * row as f32),
-            ends: slider.ends(entry),
-            caption: "".into(),
+        let (top, mut used) = (Vec3::new(around.center().x, top, around.max.z + 0.12), 0.0);
+        let rail = |row @ (slider, entry): (&Slider, &Entry)| {
+            // A rail lies below the middle of its row, to leave room for its caption.
+            let below = face(slider, entry).map_or(0.0, |_| (height(row) - ROW_HEIGHT) / 2.0 - 0.02);
+            let center = slider.position.unwrap_or(top - Vec3::Y * (used + below));
+            used += height(row);
+            Rail { center, ends: slider.ends(entry), caption: "".into(), face: None }
         };
-        self.rails = object.sliders.iter().zip(entries).enumerate().map(rail).collect();
+        self.rails = object.sliders.iter().zip(entries).map(rail).collect();
         self.sliders = object.sliders.to_vec();
         self.object_position = object.transform.position;
     }
@@ -75,8 +83,8 @@ impl Rail {
         let [left, right] = self.ends;
         let (min, max) = (left.min(right), left.max(right));
         let decimals = match entry.value {
-            crate::parameter::Value::Whole(_) => 0,
-            _ => (2.0 - (max - min).log10().floor()).clamp(0.0, 6.0) as usize,
+            Value::Whole(_) => 0,
+            _ => decimals(self.ends),
         };
         let name = slider.label.as_ref().unwrap_or(&slider.parameter);
         self.caption = format!("{name}  {value:.decimals$}").into();
@@ -87,10 +95,38 @@ impl Rail {
     }
 }
 
+/// Enough to show a hundredth of a slider's length.
+pub(super) fn decimals([left, right]: [f32; 2]) -> usize {
+    (2.0 - (right - left).abs().log10().floor()).clamp(0.0, 6.0) as usize
+}
+
+fn face(slider: &Slider, entry: &Entry) -> Option<Face> {
+    let (words, chosen) = match (entry.value, entry.kind) {
+        (Value::Flag(on), _) => (&[][..], on.into()),
+        (Value::Choice(index), Kind::Choice(words)) => (words, index.into()),
+        _ => return None,
+    };
+    let name = slider.label.as_ref().unwrap_or(&slider.parameter);
+    Some(Face::of_parameter(entry.param.clone(), name, words, chosen))
+}
+
+/// Visits each toggle and choice, with its map into the world.
+pub(super) fn each_face(world: &World, mut visit: impl FnMut(Entity, Affine3A, &Face)) {
+    for (entity, rails, placed, transform) in &mut world.query::<(Entity, &Rails, &Placed, &Transform)>() {
+        for Rail { center, face, .. } in &rails.rails {
+            let Some(face) = face else { continue };
+            let place = world_from_parent(placed, transform) * Affine3A::from_translation(*center);
+            if place.is_finite() {
+                visit(entity, place, face);
+            }
+        }
+    }
+}
+
 pub(super) fn draw(world: &World, knobs: &Knobs, list: &mut DrawList) {
     for (rails, placed, transform) in &mut world.query::<(&Rails, &Placed, &Transform)>() {
         let world_from_parent = world_from_parent(placed, transform);
-        for rail in &rails.rails {
+        for rail in rails.rails.iter().filter(|rail| rail.face.is_none()) {
             let ends = [rail.center - HALF_LENGTH, rail.center + HALF_LENGTH];
             let ends = ends.map(|end| world_from_parent.transform_point3(end));
             list.items.push(knobs.rod(ends, 0.004, Vec3::splat(0.08)));

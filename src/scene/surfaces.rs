@@ -199,9 +199,8 @@ pub(super) fn build(world: &mut World, assets: &mut AssetCache, time: f64) {
         }
         let count = match shape {
             Shape::Model(_) => surface.model.as_ref().map_or(0, |model| model.parts.len()),
-            Shape::Label(_) | Shape::Empty => 0,
             Shape::Limb(_) => LIMB_PIECES,
-            _ => 1,
+            _ => shape.generated().is_some().into(),
         };
         if count == 0 {
             surface.pieces.clear();

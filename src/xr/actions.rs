@@ -25,6 +25,7 @@ struct Actions {
     trigger: Action<f32>,
     stick: Action<Vector2f>,
     pad_click: Action<bool>,
+    stick_click: Action<bool>,
     undo: Action<bool>,
     redo: Action<bool>,
     vibrate: Action<Haptic>,
@@ -41,6 +42,7 @@ impl Actions {
             trigger: set.create_action("trigger", "Use the tool", hands)?,
             stick: set.create_action("stick", "Teleport and turn", hands)?,
             pad_click: set.create_action("pad_click", "Press the pad", hands)?,
+            stick_click: set.create_action("stick_click", "Press the stick", hands)?,
             undo: set.create_action("undo", "Undo", hands)?,
             redo: set.create_action("redo", "Redo", hands)?,
             vibrate: set.create_action("vibrate", "Buzz", hands)?,
@@ -71,6 +73,7 @@ impl Actions {
             Role::Trigger => Binding::new(&self.trigger, path),
             Role::Stick => Binding::new(&self.stick, path),
             Role::PadClick => Binding::new(&self.pad_click, path),
+            Role::StickClick => Binding::new(&self.stick_click, path),
             Role::Undo => Binding::new(&self.undo, path),
             Role::Redo => Binding::new(&self.redo, path),
             Role::Buzz => Binding::new(&self.vibrate, path),
@@ -167,6 +170,8 @@ impl Hands {
             stick: if thumb_rests { Vec2::ZERO } else { Vec2::new(stick.x, stick.y) },
             undo: actions.undo.state(session, hand)?.current_state,
             redo: actions.redo.state(session, hand)?.current_state,
+            stick_down: actions.stick_click.state(session, hand)?.current_state
+                || pad_click.current_state,
         }))
     }
 

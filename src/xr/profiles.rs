@@ -15,6 +15,7 @@ pub(super) enum Role {
     Stick,
     /// Bound where the stick is a pad, which a resting thumb would otherwise steer.
     PadClick,
+    StickClick,
     Undo,
     Redo,
     Buzz,
@@ -49,7 +50,8 @@ const HELD: &[Part] = &[
     (Role::Buzz, "output/haptic"),
 ];
 const TRIGGER: Part = (Role::Trigger, "input/trigger/value");
-const THUMBSTICK: Part = (Role::Stick, "input/thumbstick");
+const THUMBSTICK: &[Part] =
+    &[(Role::Stick, "input/thumbstick"), (Role::StickClick, "input/thumbstick/click")];
 const SQUEEZE_VALUE: Part = (Role::Squeeze, "input/squeeze/value");
 const SQUEEZE_FORCE: Part = (Role::SqueezeForce, "input/squeeze/force");
 const SQUEEZE_CLICK: Part = (Role::Squeeze, "input/squeeze/click");
@@ -67,13 +69,13 @@ pub(super) const PROFILES: &[Profile] = &[
     Profile {
         path: "/interaction_profiles/oculus/touch_controller",
         offered: |_| true,
-        both: &[HELD, &[SQUEEZE_VALUE, TRIGGER, THUMBSTICK]],
+        both: &[HELD, &[SQUEEZE_VALUE, TRIGGER], THUMBSTICK],
         each: [&[(Role::Undo, "input/x/click"), (Role::Redo, "input/y/click")], A_AND_B],
     },
     Profile {
         path: "/interaction_profiles/valve/index_controller",
         offered: |_| true,
-        both: &[HELD, &[SQUEEZE_FORCE, TRIGGER, THUMBSTICK], A_AND_B],
+        both: &[HELD, &[SQUEEZE_FORCE, TRIGGER], THUMBSTICK, A_AND_B],
         each: [&[], &[]],
     },
     Profile {
@@ -89,7 +91,7 @@ pub(super) const PROFILES: &[Profile] = &[
     Profile {
         path: "/interaction_profiles/microsoft/motion_controller",
         offered: |_| true,
-        both: &[HELD, &[SQUEEZE_CLICK, TRIGGER, THUMBSTICK]],
+        both: &[HELD, &[SQUEEZE_CLICK, TRIGGER], THUMBSTICK],
         each: MENUS,
     },
     Profile {
@@ -97,7 +99,7 @@ pub(super) const PROFILES: &[Profile] = &[
         offered: |extensions| extensions.khr_generic_controller.is_some(),
         both: &[
             HELD,
-            &[SQUEEZE_VALUE, TRIGGER, THUMBSTICK],
+            &[SQUEEZE_VALUE, TRIGGER], THUMBSTICK,
             &[(Role::Undo, "input/primary/click"), (Role::Redo, "input/secondary/click")],
         ],
         each: [&[], &[]],

@@ -2,7 +2,7 @@
 
 use super::Authority;
 use crate::document::PersonId;
-use crate::room::{Notification, Rejection, Role, Signal, limits};
+use crate::room::{GestureKind, Notification, Rejection, Role, Signal, limits, permission};
 use std::time::Duration;
 
 /// How far ahead of their allowance a sender may run.
@@ -39,6 +39,12 @@ impl Authority {
         if self.rules.frozen && record.member.role == Role::Student {
             return Err(Rejection::Frozen);
         }
-        Ok(record.scenes_unseen == 0 && self.document.get(gesture.id).is_some())
+        let Some(object) = self.document.get(gesture.id).filter(|_| record.scenes_unseen == 0) else {
+            return Ok(false);
+        };
+        // A widget is clicked only by those who may write its value.
+        let value = &"value".into();
+        let may_use = || permission::check_change(&record.member, &self.document, gesture.id, value);
+        Ok(gesture.kind != GestureKind::Click || !object.shape.is_interface() || may_use().is_ok())
     }
 }

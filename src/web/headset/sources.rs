@@ -10,6 +10,7 @@ use glam::Vec2;
 const TRIGGER: usize = 0;
 const SQUEEZE: usize = 1;
 const PAD_CLICK: usize = 2;
+const STICK_CLICK: usize = 3;
 const UNDO: usize = 4;
 const REDO: usize = 5;
 
@@ -79,6 +80,7 @@ pub(super) fn controller(
         stick,
         undo: has_stick && down(UNDO),
         redo: has_stick && down(REDO),
+        stick_down: down(if has_stick { STICK_CLICK } else { PAD_CLICK }),
     }
 }
 

@@ -1,6 +1,8 @@
 //! One person's controls: their devices, their tool and their history.
 
-use super::command::{Command, RoomCommand, Tool};
+mod program;
+
+use super::command::{Command, RoomCommand};
 use super::cursor::Grabbable;
 use super::desk::DeskRig;
 use super::drag::Drag;
@@ -9,7 +11,7 @@ use super::history::{Direction, History};
 use super::interactor::{Interactor, State};
 use super::overview::{Overview, PersonOverview, Stages, Touch};
 use super::{camera::look_at, editor, input::Input, locomotion::floor_pose, pulse::Pulse};
-use super::{seats::seat_pose, tool_state::ToolState};
+use super::{seats::seat_pose, tool_state::ToolState, toolbar::Toolbar};
 use crate::avatar::{Pose, Presence, Proportions, Side};
 use crate::document::{Camera, Edit, Id, View};
 use crate::parameter::{Param, Value};
@@ -28,14 +30,13 @@ pub(crate) struct Controls {
     in_headset: bool,
     adjusting: Option<Drag>,
     marks_selection: bool,
-    refusal: Option<&'static str>,
 }
 
 impl Controls {
     /// Someone in their seat, holding nothing.
     pub fn new(link: &Link) -> Self {
         let tools = ToolState {
-            tool: Tool::Grab,
+            toolbar: Toolbar::default(),
             ink: color_of_seat(link.seat() as u32),
             author: link.name().into(),
             brush_depth: 1.0,
@@ -44,6 +45,10 @@ impl Controls {
             carries: Vec::new(),
             destination: None,
             commands: Vec::new(),
+            private_changes: Vec::new(),
+            refusal: None,
+            time: 0.0,
+            tracks_hover: false,
         };
         let mut controls = Self {
             tools,
@@ -54,7 +59,6 @@ impl Controls {
             in_headset: false,
             adjusting: None,
             marks_selection: false,
-            refusal: None,
         };
         controls.take_seat(link);
         controls
@@ -62,6 +66,9 @@ impl Controls {
 
     /// Acts on one frame of input, `elapsed` seconds after the last.
     pub fn update(&mut self, input: &Input, elapsed: f32, link: &mut Link, scene: &Scene) {
+        self.tools.time += f64::from(elapsed);
+        self.tools.toolbar.offer_built_in(link.document().settings().interface.tools);
+        self.interactors.iter_mut().for_each(|interactor| interactor.pointer.begin_frame());
         if std::mem::replace(&mut self.in_headset, input.headset.is_some()) != self.in_headset {
             self.interactors
                 .iter_mut()
@@ -86,9 +93,11 @@ impl Controls {
     /// Carries out a command, or hands back one that is for whoever owns the link.
     pub fn command(&mut self, command: Command, link: &mut Link) -> Option<RoomCommand> {
         match command {
+            Command::Undo | Command::Redo if !self.tools.toolbar.is_shown() => {}
             Command::Undo => self.step(Direction::Undo, link),
             Command::Redo => self.step(Direction::Redo, link),
-            Command::Tool(tool) => self.tools.tool = tool,
+            Command::Tool(tool) => self.tools.toolbar.choose_tool(tool),
+            Command::ToolAt(place) => self.tools.toolbar.choose(place),
             Command::Ink(ink) => self.tools.ink = ink,
             Command::Select(id) => self.tools.selected = id,
             Command::MarkSelection(marks) => self.marks_selection = marks,
@@ -141,7 +150,10 @@ impl Controls {
 
     /// Controls for another room, which keep what this person has chosen for themselves.
     pub fn moved_to(&self, link: &Link) -> Self {
-        Self { views: self.views.clone(), marks_selection: self.marks_selection, ..Self::new(link) }
+        let (views, marks_selection) = (self.views.clone(), self.marks_selection);
+        let mut moved = Self { views, marks_selection, ..Self::new(link) };
+        moved.tools.toolbar = self.tools.toolbar.clone();
+        moved
     }
 
     /// Lets go of everything, and forgets the objects, whose ids are about to mean nothing.
@@ -153,6 +165,7 @@ impl Controls {
     fn touch(&self) -> Touch {
         match &self.interactors[Side::Right as usize] {
             _ if self.in_headset => Touch::Nothing,
+            Interactor { state: State::Operating(_), .. } | Interactor { aim: Some(_), .. } => Touch::Widget,
             pointer if !pointer.is_idle() => Touch::Busy,
             pointer if pointer.hovered.is_some() => Touch::Over,
             _ => Touch::Nothing,
@@ -194,7 +207,7 @@ impl Controls {
 
     /// Why the last command did nothing, if it did not.
     pub fn take_refusal(&mut self) -> Option<&'static str> {
-        self.refusal.take()
+        self.tools.refusal.take()
     }
 
     /// What a handle is to this person.
@@ -225,6 +238,12 @@ impl Controls {
         let eye = self.eye().position;
         scene.draw_grips(eye, |grip| self.state_of(grip, link), list);
         for interactor in &self.interactors {
+            if let State::Operating(operation) = &interactor.state {
+                scene.draw_outline(&operation.aim.control, true, list);
+            } else if let Some(aim) = &interactor.aim {
+                scene.draw_outline(&aim.control, false, list);
+                continue;
+            }
             let mark = match (&interactor.state, &interactor.hovered) {
                 (State::Carrying { attachment, .. }, _) => (attachment.point(), KnobState::Mine),
                 (_, Some(target)) if matches!(target.what, Grabbable::Object(_)) => {
@@ -265,7 +284,8 @@ impl Controls {
             selected: self.tools.selected.filter(|id| link.document().get(*id).is_some()),
             selected_bounds: None,
             eye: self.desk_eye(),
-            tool: self.tools.tool,
+            tool: self.tools.tool(),
+            toolbar: self.tools.toolbar.clone(),
             ink: self.tools.ink,
             views: self.views.clone(),
             can_undo: self.tools.history.can(Direction::Undo),
@@ -300,7 +320,7 @@ impl Controls {
     fn step(&mut self, direction: Direction, link: &mut Link) {
         self.settle(link);
         if self.tools.history.step(link, direction).is_err() {
-            self.refusal = Some("that object is being held; try again when it is free");
+            self.tools.refusal = Some("that object is being held; try again when it is free");
         }
     }
 
@@ -308,11 +328,12 @@ impl Controls {
         self.settle(link);
         match editor::refusal(&edit, link) {
             None => self.tools.history.submit(link, edit),
-            refusal => self.refusal = refusal,
+            refusal => self.tools.refusal = refusal,
         }
     }
 
     fn adjust(&mut self, id: Id, param: Param, value: Value, link: &mut Link) {
+        let param = link.finished().resolve(id, &param).unwrap_or(param);
         if self
             .adjusting
             .as_ref()

@@ -1,0 +1,74 @@
+//! Finds what has no surface to pick: labels, widgets and panels.
+
+use super::components::Placed;
+use super::text_size::text_size;
+use super::{EntityHit, Ray, Scene};
+use crate::document::{Facing, Shape};
+use glam::{Affine3A, Quat, Vec2, Vec3};
+use hecs::Entity;
+
+/// How far a label's plate reaches beyond its text, in ems.
+const PADDING: Vec2 = Vec2::new(0.55, 0.22);
+
+impl Scene {
+    /// The nearest label, widget or panel along a ray.
+    pub(crate) fn pick_flat(&self, ray: Ray, wanted: impl Fn(Entity) -> bool) -> Option<EntityHit> {
+        self.nearest_flat(ray.origin, wanted, |place, half| {
+            let normal = place.matrix3.x_axis.cross(place.matrix3.y_axis).into();
+            let point = ray.at(ray.to_plane(place.translation.into(), normal)?);
+            let local = place.inverse().transform_point3(point).truncate();
+            local.abs().cmple(half).all().then_some(point)
+        })
+    }
+
+    /// The nearest label, widget or panel within `reach` of a point.
+    pub(crate) fn touch_flat(
+        &self,
+        from: Vec3,
+        reach: f32,
+        wanted: impl Fn(Entity) -> bool,
+    ) -> Option<EntityHit> {
+        self.nearest_flat(from, wanted, |place, half| {
+            let local = place.inverse().transform_point3(from).truncate().max(-half).min(half);
+            Some(place.transform_point3(local.extend(0.0))).filter(|it| it.distance(from) <= reach)
+        })
+    }
+
+    /// `find` is given each rectangle's map into the world, and half its size.
+    fn nearest_flat(
+        &self,
+        viewer: Vec3,
+        wanted: impl Fn(Entity) -> bool,
+        find: impl Fn(Affine3A, Vec2) -> Option<Vec3>,
+    ) -> Option<EntityHit> {
+        let mut best = None::<(EntityHit, f32)>;
+        let mut offer = |entity, place, size: Vec2| {
+            let Some(point) = find(place, size / 2.0).filter(|_| wanted(entity)) else { return };
+            let distance = point.distance(viewer);
+            // A row lies in the plane of its panel, and comes before it.
+            let is_panel = self.world.get::<&Shape>(entity).is_ok_and(|it| matches!(*it, Shape::Panel(_)));
+            let rank = distance + if is_panel { 0.003 } else { 0.0 };
+            if best.is_none_or(|(_, known)| rank < known) {
+                best = Some((EntityHit { entity, point, distance }, rank));
+            }
+        };
+        self.each_face(&mut offer);
+        // Every label keeps a surface, which spares a walk through the plain shapes.
+        let labels = self.world.query::<(Entity, &Placed, &Shape)>();
+        for (entity, &Placed(placed), shape) in &mut labels.with::<&super::surfaces::Surface>() {
+            let Shape::Label(label) = shape else { continue };
+            let size = text_size(&label.text, label.size, label.width) + 2.0 * PADDING * label.size;
+            let place = if label.facing == Facing::Viewer { facing(placed, viewer) } else { placed };
+            offer(entity, place, size);
+        }
+        best.map(|(hit, _)| hit)
+    }
+}
+
+fn facing(placed: Affine3A, viewer: Vec3) -> Affine3A {
+    let (scale, _, middle) = placed.to_scale_rotation_translation();
+    let back = (viewer - middle).normalize_or(Vec3::Z);
+    let right = Vec3::Y.cross(back).normalize_or(Vec3::X);
+    let turn = Quat::from_rotation_axes(right, back.cross(right), back);
+    Affine3A::from_scale_rotation_translation(scale.abs(), turn, middle)
+}
