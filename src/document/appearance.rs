@@ -136,6 +136,10 @@ pub struct Appearance {
     pub paint: Option<Paint>,
     /// A pattern that tilts its normals.
     pub bump: Option<Bump>,
+    /// Whether a frame waits for its mesh and images to reach the GPU. Those that a program has
+    /// added may last only one frame, and would otherwise never be seen.
+    #[cfg_attr(not(feature = "render"), allow(dead_code, reason = "only the renderer asks"))]
+    pub(crate) is_urgent: bool,
 }
 
 impl Default for Appearance {
@@ -161,6 +165,7 @@ impl Default for Appearance {
             emission_texture: None,
             paint: None,
             bump: None,
+            is_urgent: false,
         }
     }
 }

@@ -5,6 +5,13 @@ use crate::geometry::{Deformer, PerAxis};
 use crate::parameter::{Data, Given};
 use glam::Vec3;
 
+/// The model with this path, or that a scene's `add_mesh` gave.
+impl From<Asset> for Shape {
+    fn from(model: Asset) -> Self {
+        Shape::Model(model)
+    }
+}
+
 /// ```
 /// use lissom::prelude::*;
 ///

@@ -1,13 +1,15 @@
 //! The sizes past which a file is refused.
 
+use crate::geometry::Mesh;
+
 /// The most bytes in a scene file.
 pub const SCENE_BYTES: usize = 64 << 20;
 /// The most bytes in an image file, or in a model together with the files it refers to.
 pub const ASSET_BYTES: usize = 512 << 20;
 /// The most triangles in a model, counting every use of a mesh.
-pub const TRIANGLES: usize = 8_000_000;
+pub const TRIANGLES: usize = Mesh::MOST_TRIANGLES;
 /// The greatest size of a model's coordinates, in its own units.
-pub const COORDINATE: f32 = 1e9;
+pub const COORDINATE: f32 = Mesh::GREATEST_COORDINATE;
 /// The most pixels along either side of an image.
 pub const IMAGE_SIDE: u32 = 8192;
 /// The most pixels in all of a model's textures, which is sixteen of 4096 × 4096.

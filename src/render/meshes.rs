@@ -47,12 +47,13 @@ impl Meshes {
     }
 
     /// Starts an upload, unless that has been done. `model` is the mesh that `key` names, if any.
+    /// Without `jobs`, this frame copies it, whatever its size.
     pub fn request(
         &mut self,
         (key, edges): (MeshKey, bool),
         model: Option<&Arc<Mesh>>,
         recorder: &mut Recorder,
-        jobs: &Jobs,
+        jobs: Option<&Jobs>,
     ) -> Result<(), Error> {
         if let Some(entry) = self.all.get_mut(&(key, edges)) {
             entry.idle = 0;
@@ -61,16 +62,17 @@ impl Meshes {
         let (gpu, source) = (recorder.gpu().clone(), model.map(Arc::downgrade));
         let bytes = |mesh: &Mesh| size_of_val(&*mesh.vertices) + size_of_val(&*mesh.triangles);
         // A grid is never put off, since a shape that changes grids must not blink.
-        let uploaded = match model.filter(|model| bytes(model) > self.allowance).cloned() {
+        let uploaded = match model.filter(|model| bytes(model) > self.allowance).cloned().zip(jobs)
+        {
             None => {
                 let mesh = key.mesh(model.cloned());
                 self.allowance = self.allowance.saturating_sub(bytes(model.unwrap_or(&mesh)));
                 let copy = |bytes: &[u8], to: &Buffer, offset| stage(recorder, bytes, to, offset);
                 Pending::ready(upload(&gpu, &mesh, edges, copy)?)
             }
-            large => Pending::spawn(jobs, move || {
+            Some((large, jobs)) => Pending::spawn(jobs, move || {
                 let mut commands = Commands::new(&gpu)?;
-                upload(&gpu, &key.mesh(large), edges, |bytes, to, offset| {
+                upload(&gpu, &key.mesh(Some(large)), edges, |bytes, to, offset| {
                     let mut recorder = commands.record()?;
                     stage(&mut recorder, bytes, to, offset)?;
                     recorder.submit()

@@ -37,7 +37,8 @@ impl Caches {
             let program = item.and_then(|item| item.program.as_ref());
             self.pipelines.request(pass, draw.pipeline, program, &self.jobs);
             if let Some((name, item)) = draw.mesh().zip(item) {
-                self.meshes.request(name, item.mesh.as_ref(), recorder, &self.jobs)?;
+                let jobs = Some(&self.jobs).filter(|_| !item.appearance.is_urgent);
+                self.meshes.request(name, item.mesh.as_ref(), recorder, jobs)?;
             }
         }
         Ok(())
@@ -82,7 +83,7 @@ impl ResolvedPass {
             }
             let maps = match (draw.textures, item) {
                 (Textures::Material(_), Some(item)) => {
-                    textures.get(&item.appearance, jobs, wait)?
+                    textures.get(&item.appearance, jobs, wait || item.appearance.is_urgent)?
                 }
                 (Textures::Glyphs, _) => glyphs.as_ref().map(|atlas| atlas.bindings.clone()),
                 _ => None,

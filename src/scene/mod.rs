@@ -14,6 +14,7 @@
 //! [`Scene::update`] runs the systems: animate, place, follow, build, handles. [`Scene::draw`] lists
 //! what they leave.
 
+mod added;
 mod animation;
 mod assets;
 mod attach;
@@ -30,8 +31,10 @@ mod follow;
 mod handles;
 mod hierarchy;
 mod knobs;
+mod lines;
 mod material;
 mod mirror;
+mod mistakes;
 mod names;
 mod picking;
 pub(crate) mod pool;
@@ -73,6 +76,8 @@ pub struct Scene {
     unsettled: AtomicBool,
     grips: Vec<Grip>,
     knobs: Knobs,
+    lines: lines::Lines,
+    mistakes: mistakes::Mistakes,
     warnings: Arc<warnings::Warnings>,
     time: f64,
 }
@@ -108,6 +113,8 @@ impl Scene {
             unsettled: AtomicBool::new(false),
             grips: Vec::new(),
             knobs: Knobs::default(),
+            lines: Default::default(),
+            mistakes: Default::default(),
             warnings: Arc::default(),
             time: 0.0,
         }
@@ -217,6 +224,12 @@ impl Scene {
 
     /// Runs the systems for a time on the room's clock, in seconds.
     pub fn update(&mut self, time: f64) {
+        self.lines.advance(time == self.time);
+        self.run_systems(time);
+        self.assets.end_frame();
+    }
+
+    fn run_systems(&mut self, time: f64) {
         zone!("scene systems");
         self.time = time;
         let Self { world, mirror, names, assets, materials, .. } = self;
@@ -234,7 +247,6 @@ impl Scene {
         attach::surfaces(world, materials, assets, search);
         follow::resolve(world, names, mirror);
         surfaces::build(world, assets, time);
-        assets.sweep();
         self.shaders.link(&mut self.world);
         handles::refresh(&mut self.world);
         handles::gather(&self.world, &mut self.grips);
@@ -245,7 +257,7 @@ impl Scene {
         for _ in 0..2 {
             self.assets.wait();
             *self.unsettled.get_mut() = true;
-            self.update(self.time);
+            self.run_systems(self.time);
         }
     }
 
@@ -295,6 +307,7 @@ impl Scene {
         list.warnings = self.warnings.clone();
         draw::objects(&self.world, views, &self.assets.jobs, &self.unsettled, list);
         avatars::draw(&self.world, list);
+        list.lines.extend(&self.lines.all);
     }
 
     /// Adds the handles and sliders to a draw list, at a size that suits an eye.

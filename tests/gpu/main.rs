@@ -1,5 +1,6 @@
 //! Pictures from the real Vulkan driver, under validation. Each is kept in `target/tmp/gpu`.
 
+mod added;
 mod avatars;
 mod budget;
 mod bumps;

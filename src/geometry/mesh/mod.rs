@@ -1,5 +1,8 @@
 //! Triangle meshes, laid out as the vertex shader reads them.
 
+mod build;
+mod surface;
+
 use super::Bounds;
 use super::interface::shared;
 use super::vector::perpendicular;

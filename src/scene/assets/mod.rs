@@ -1,10 +1,16 @@
 //! Decodes models and images off the frame thread, once each, and keeps them while they are used.
 
-use crate::document::{Appearance, Asset, Assets, Image, Material, Model, Object, Part, Shape};
+mod encoding;
+mod origins;
+
+use super::mistakes::Mistakes;
+use crate::document::{Appearance, Asset, AssetHash, AssetKind, Assets, Image, Material};
+use crate::document::{Model, Object, Part, Shape};
 use crate::formats::{self, Opened, Progress};
 use crate::geometry::{Bounds, PickTree, subdivide};
 use crate::jobs::{Jobs, Queue, Task};
 use crate::profile::zone;
+use origins::{Origin, Origins, Place};
 use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 
@@ -45,15 +51,42 @@ fn is_held<T>(task: &mut Loading<T>) -> bool {
     matches!(task.get(false), Some(Ok(Some(value))) if Arc::strong_count(value) > 1)
 }
 
-/// Counts one more update, and says whether its entry stays.
-fn survives(idle: &mut u32, is_held: bool) -> bool {
-    *idle = if is_held { 0 } else { *idle + 1 };
-    *idle < LIFE
+/// What decides how long an entry stays.
+#[derive(Default)]
+struct Life {
+    /// The updates that have ended since it was last held or asked for, counting that one.
+    idle: u32,
+    /// If a program added it.
+    origin: Option<Origin>,
+    /// The updates for which it stays in any case.
+    grace: u32,
+}
+
+impl Life {
+    fn added(origin: Origin) -> Self {
+        Self { origin: Some(origin), ..Self::default() }
+    }
+
+    /// Keeps it until a room has had time to name it by its hash.
+    fn await_room(&mut self) {
+        self.grace = LIFE;
+    }
+
+    /// Counts one more update, and says whether its entry stays.
+    fn survives(&mut self, is_held: bool, origins: &Origins) -> bool {
+        let is_used = is_held || self.idle == 0;
+        self.idle = if is_held { 1 } else { self.idle.saturating_add(1) };
+        self.grace = self.grace.saturating_sub(1);
+        match self.origin {
+            Some(origin) => is_used || self.grace > 0 || !origins.is_replaced(origin),
+            None => self.idle < LIFE,
+        }
+    }
 }
 
 struct ImageEntry {
     task: Loading<Image>,
-    idle: u32,
+    life: Life,
 }
 
 #[derive(Default)]
@@ -61,7 +94,7 @@ struct ModelEntry {
     decoded: Arc<OnceLock<Option<Arc<Model>>>>,
     /// As it is, and subdivided.
     prepared: [Option<Loading<Prepared>>; 2],
-    idle: u32,
+    life: Life,
 }
 
 pub(super) struct AssetCache {
@@ -73,12 +106,43 @@ pub(super) struct AssetCache {
     images: HashMap<Asset, ImageEntry>,
     /// Of each model that has been queued since nothing was loading.
     decoding: Vec<Progress>,
+    origins: Origins,
+    encodings: HashMap<(Asset, AssetKind), encoding::Encoded>,
+    /// The added asset that each of these hashes is the encoding of.
+    aliases: HashMap<(AssetHash, AssetKind), Asset>,
+    mistakes: Mistakes,
 }
 
 impl AssetCache {
     pub fn new(jobs: Jobs, reader: Reader) -> Self {
-        let (bytes, models, images) = Default::default();
-        Self { jobs, reader, bytes, models, images, decoding: Vec::new() }
+        let (bytes, models, images, decoding) = Default::default();
+        let (origins, encodings, aliases, mistakes) = Default::default();
+        Self {
+            jobs,
+            reader,
+            bytes,
+            models,
+            images,
+            decoding,
+            origins,
+            encodings,
+            aliases,
+            mistakes,
+        }
+    }
+
+    pub fn add_model(&mut self, model: Model, place: Place) -> Asset {
+        let (asset, origin) = self.origins.add(place);
+        let (decoded, life) = (Arc::new(Some(Arc::new(model)).into()), Life::added(origin));
+        self.models.insert(asset.clone(), ModelEntry { decoded, life, ..Default::default() });
+        asset
+    }
+
+    pub fn add_image(&mut self, image: Image, place: Place) -> Asset {
+        let (asset, origin) = self.origins.add(place);
+        let (task, life) = (Task::ready(Some(Arc::new(image))), Life::added(origin));
+        self.images.insert(asset.clone(), ImageEntry { task, life });
+        asset
     }
 
     /// What is here already stays, since entities hold it.
@@ -88,11 +152,13 @@ impl AssetCache {
             self.models
                 .entry(Asset::Hash(*hash))
                 .or_insert(ModelEntry { decoded, ..Default::default() })
+                .life
                 .idle = 0;
         }
         for (hash, image) in &opened.images {
             let task = Task::ready(Some(image.clone()));
-            self.images.entry(Asset::Hash(*hash)).or_insert(ImageEntry { task, idle: 0 }).idle = 0;
+            let entry = ImageEntry { task, life: Life::default() };
+            self.images.entry(Asset::Hash(*hash)).or_insert(entry).life.idle = 0;
         }
     }
 
@@ -125,13 +191,15 @@ impl AssetCache {
         shared: Option<&Object>,
     ) -> (Arc<Appearance>, bool) {
         let mut is_complete = true;
-        let appearance = material.over(base, |asset| match self.image(asset, shared) {
+        let mut appearance = material.over(base, |asset| match self.image(asset, shared) {
             Loaded::Ready(image) => Some(image),
             other => {
                 is_complete &= matches!(other, Loaded::Failed);
                 None
             }
         });
+        let mut images = material.texture.iter().chain(&material.normal_map);
+        appearance.is_urgent |= images.any(|asset| origins::place_of(asset).is_some());
         (Arc::new(appearance), is_complete)
     }
 
@@ -142,11 +210,18 @@ impl AssetCache {
         fine: bool,
         shared: Option<&Object>,
     ) -> Loaded<Prepared> {
-        if let Some(ModelEntry { prepared, idle, .. }) = self.models.get_mut(asset)
-            && let Some(task) = &mut prepared[usize::from(fine)]
-        {
-            *idle = 0;
-            return state(task);
+        let alias = asset.hash().and_then(|hash| self.aliases.get(&(hash, AssetKind::Model)));
+        if let Some(entry) = self.models.get_mut(alias.unwrap_or(asset)) {
+            entry.life.idle = 0;
+            let prepared = &mut entry.prepared[usize::from(fine)];
+            // What a program has added shows in the same frame, and so cannot wait for a job.
+            if prepared.is_none() && entry.life.origin.is_some() {
+                let model = entry.decoded.get().and_then(Option::as_ref);
+                *prepared = Some(Task::ready(model.map(|model| Arc::new(prepare(model, fine)))));
+            }
+            if let Some(task) = prepared {
+                return state(task);
+            }
         }
         let source = match self.source(asset, shared) {
             Ok(source) => source,
@@ -163,18 +238,24 @@ impl AssetCache {
     }
 
     fn image(&mut self, asset: &Asset, shared: Option<&Object>) -> Loaded<Image> {
-        if let Some(ImageEntry { task, idle }) = self.images.get_mut(asset) {
-            *idle = 0;
+        let alias = asset.hash().and_then(|hash| self.aliases.get(&(hash, AssetKind::Image)));
+        if let Some(ImageEntry { task, life }) = self.images.get_mut(alias.unwrap_or(asset)) {
+            life.idle = 0;
             return state(task);
         }
         let task = match self.source(asset, shared) {
             Ok(source) => self.jobs.spawn(Queue::Assets, move || reported(source.image())),
             Err(loaded) => return loaded,
         };
-        state(&mut self.images.entry(asset.clone()).or_insert(ImageEntry { task, idle: 0 }).task)
+        let entry = ImageEntry { task, life: Life::default() };
+        state(&mut self.images.entry(asset.clone()).or_insert(entry).task)
     }
 
-    fn source<T>(&self, asset: &Asset, shared: Option<&Object>) -> Result<AssetSource, Loaded<T>> {
+    fn source<T>(
+        &mut self,
+        asset: &Asset,
+        shared: Option<&Object>,
+    ) -> Result<AssetSource, Loaded<T>> {
         if let Some(hash) = asset.hash() {
             return self.bytes.get(&hash).cloned().map(AssetSource::Bytes).ok_or(Loaded::Waiting);
         }
@@ -182,20 +263,38 @@ impl AssetCache {
         let from_room = shared.is_some_and(|object| object.assets().any(|it| it == asset));
         if from_room {
             Err(Loaded::Failed)
+        } else if let Some(place) = origins::place_of(asset) {
+            let problem = self.why_missing(asset);
+            self.mistakes.report(place, problem, problem);
+            Err(Loaded::Failed)
         } else {
             Ok(AssetSource::File(asset.clone(), self.reader))
         }
     }
 
+    /// Why what a program added is not found as the kind of asset that it is used as.
+    fn why_missing(&self, added: &Asset) -> &'static str {
+        if self.models.contains_key(added) {
+            "what was added here is a mesh, so it can be only a `model`"
+        } else if self.images.contains_key(added) {
+            "what was added here is an image, so it can be only a `texture` or a `normal_map`"
+        } else {
+            "what was added here is not in this scene: it goes once no entity shows it and this \
+             line has added another; keep the `Mesh` or `Image`, and add it again"
+        }
+    }
+
     /// Lets go of whatever has gone unused for long enough.
-    pub fn sweep(&mut self) {
+    pub fn end_frame(&mut self) {
         if !self.decoding.is_empty() && self.progress().is_none() {
             self.decoding.clear();
         }
-        self.images.retain(|_, image| survives(&mut image.idle, is_held(&mut image.task)));
+        self.images.retain(|_, image| image.life.survives(is_held(&mut image.task), &self.origins));
         self.models.retain(|_, model| {
-            survives(&mut model.idle, model.prepared.iter_mut().flatten().any(is_held))
+            model.life.survives(model.prepared.iter_mut().flatten().any(is_held), &self.origins)
         });
+        self.sweep_encodings();
+        self.origins.next_frame();
     }
 
     pub fn progress(&self) -> Option<f32> {
@@ -224,7 +323,7 @@ impl AssetSource {
         Ok(match self {
             Self::Bytes(bytes) => Some(Arc::new(formats::decode_model(&bytes, progress)?)),
             Self::File(asset, read) => {
-                let opened = read(Shape::Model(asset).into())?;
+                let opened = read(user_of(asset, AssetKind::Model))?;
                 opened.warnings.iter().for_each(|warning| log::warn!("{warning}"));
                 opened.models.into_values().next()
             }
@@ -235,12 +334,15 @@ impl AssetSource {
         Ok(match self {
             Self::Bytes(bytes) => Some(Arc::new(formats::decode_image(&bytes)?)),
             Self::File(asset, read) => {
-                let mut object = Object::default();
-                object.material.texture = Some(asset);
-                read(object)?.images.into_values().next()
+                read(user_of(asset, AssetKind::Image))?.images.into_values().next()
             }
         })
     }
+}
+
+/// An object that uses only this model or image, for a [`Reader`].
+fn user_of(asset: Asset, kind: AssetKind) -> Object {
+    if kind == AssetKind::Model { asset.into() } else { Object::default().texture(asset) }
 }
 
 fn reported<T>(result: formats::Result<Option<T>>) -> Option<T> {
