@@ -50,6 +50,18 @@ pub enum Error {
         /// The longest side allowed.
         most: u32,
     },
+    /// An image cannot be made as it is described, or does not suit what it is used for.
+    #[error("this image needs {needs}: {desc:?}")]
+    #[non_exhaustive]
+    UnfitImage {
+        /// The image.
+        desc: super::ImageDesc,
+        /// What it lacks.
+        needs: &'static str,
+    },
+    /// A frame was asked for with this many eyes.
+    #[error("a frame has one or two eyes, but {0} were given")]
+    Eyes(usize),
     /// There is no room for a buffer or an image.
     #[error("the GPU is out of memory; use a smaller picture, smaller textures or lighter models")]
     OutOfMemory,

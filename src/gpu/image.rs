@@ -91,6 +91,7 @@ pub struct Image {
     pub(super) raw: vk::Image,
     /// Null for an image that can only be copied.
     pub(super) view: vk::ImageView,
+    pub(super) device: vk::Device,
     desc: ImageDesc,
     /// Held by clones alone, and not by what was made from them.
     clones: Arc<()>,
@@ -99,11 +100,8 @@ pub struct Image {
 impl Image {
     /// An image with unknown contents.
     pub fn new(gpu: &Gpu, desc: ImageDesc) -> Result<Self, Error> {
-        let most = gpu.properties().limits.max_image_dimension2_d;
+        desc.check(gpu)?;
         let UVec2 { x: width, y: height } = desc.size;
-        if desc.size.min_element() == 0 || desc.size.max_element() > most {
-            return Err(Error::ImageSize { width, height, most });
-        }
         let info = vk::ImageCreateInfo::default()
             .image_type(vk::ImageType::TYPE_2D)
             .format(desc.format)
@@ -135,10 +133,17 @@ impl Image {
         desc: ImageDesc,
         owner: Arc<dyn Any + Send + Sync>,
     ) -> Result<Self, Error> {
-        let clones = Arc::new(());
+        let (device, clones) = (gpu.device().handle(), Arc::new(()));
         let copies = vk::ImageUsageFlags::TRANSFER_SRC | vk::ImageUsageFlags::TRANSFER_DST;
         if copies.contains(desc.usage) {
-            return Ok(Self { owned: owner, raw, view: vk::ImageView::null(), desc, clones });
+            return Ok(Self {
+                owned: owner,
+                raw,
+                view: vk::ImageView::null(),
+                device,
+                desc,
+                clones,
+            });
         }
         let kind = match desc.layers {
             1 => vk::ImageViewType::TYPE_2D,
@@ -155,7 +160,7 @@ impl Image {
         // SAFETY: the caller vouches for the image.
         let view = unsafe { gpu.device().create_image_view(&info, None) }?;
         let owned = Arc::new(Owned::new(gpu, Handle::View(view)).keeping([owner]));
-        Ok(Self { owned, raw, view, desc, clones })
+        Ok(Self { owned, raw, view, device, desc, clones })
     }
 
     /// Its shape and purpose.

@@ -15,6 +15,7 @@ mod deprecated;
 mod device;
 mod drawing;
 mod error;
+mod fitness;
 mod image;
 mod instance;
 mod owned;

@@ -39,6 +39,7 @@ impl Renderer {
     /// Waits for what was drawn into an [`offscreen`](Self::offscreen) image, and gives its layers
     /// side by side.
     pub fn read(&self, target: &Image) -> Result<document::Image, Error> {
+        target.check_readable(self.gpu())?;
         let ImageDesc { size, layers, .. } = *target.desc();
         let (row_bytes, mut commands) = (4 * size.x as usize, Commands::new(self.gpu())?);
         let bytes = row_bytes * size.y as usize;

@@ -82,8 +82,7 @@ impl Renderer {
     /// Submits a frame to the graphics queue. It waits only for the last frame but one, and may be
     /// called for any number of targets in turn.
     ///
-    /// # Panics
-    /// Unless there are one or two eyes, and the target has a layer for each.
+    /// There must be one or two eyes, and the target must have a layer for each.
     pub fn draw<'a>(
         &mut self,
         list: &DrawList,
@@ -103,11 +102,10 @@ impl Renderer {
         let Self { options, frames, planner, shadow_map, caches, gpu, .. } = self;
         let InFlight { commands, buffers, timer } = &mut frames[0];
         let layers = target.color.desc().layers;
-        assert!(
-            layers as usize == eyes.len() && layers <= 2,
-            "{} eyes for {layers} layers",
-            eyes.len()
-        );
+        if !(1..=2).contains(&eyes.len()) {
+            return Err(Error::Eyes(eyes.len()));
+        }
+        target.color.check_target(gpu, eyes.len(), target.depth)?;
         // This can refuse a target, and so comes before the plan, which must not go unused.
         let attachments =
             self.targets.get(gpu, target, if options.multisamples() { 4 } else { 1 })?;

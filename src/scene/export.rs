@@ -6,6 +6,7 @@ use super::surfaces::{Piece, Surface};
 use crate::document::Shape;
 use crate::formats::{Posed, PosedPart, Solid};
 use crate::geometry::{Form, Source};
+use crate::parameter::Parameters;
 use hecs::Entity;
 
 impl Scene {
@@ -25,6 +26,16 @@ impl Scene {
             self.world.query_one::<(&Shared, &Placed, &Shape, &Stack, &Surface)>(entity);
         let (shared, placed, shape, Stack(stack), surface) = query.get().ok()?;
         let unnamed = || format!("{} {}", shared.object.shape.key(), index + 1);
+        let name = shared.object.name.clone().unwrap_or_else(unnamed);
+        // A system may have changed them since the document checked them.
+        if let Err(invalid) =
+            shape.validate().and_then(|()| stack.validate().map_err(|it| it.inside("deform")))
+        {
+            log::warn!("`{}` may be missing or misshapen, as its {invalid}", name.escape_debug());
+        }
+        if matches!(shape, Shape::Model(_)) && surface.pieces.is_empty() {
+            log::warn!("`{}` is not exported, as its model has not loaded", name.escape_debug());
+        }
         let part = |piece: &Piece| PosedPart {
             form: piece.form.clone(),
             model: piece.mesh.clone(),
@@ -39,7 +50,7 @@ impl Scene {
             _ => None,
         };
         Some(Posed {
-            name: shared.object.name.clone().unwrap_or_else(unnamed),
+            name,
             world_from_object: placed.0,
             stack: stack.clone(),
             parts: surface.pieces.iter().map(part).collect(),

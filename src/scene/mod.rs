@@ -41,6 +41,7 @@ pub(crate) mod pool;
 mod selection;
 mod shaders;
 mod sliders;
+mod spawn_checks;
 mod surfaces;
 mod teaching;
 pub(crate) mod warnings;
@@ -78,6 +79,7 @@ pub struct Scene {
     knobs: Knobs,
     lines: lines::Lines,
     mistakes: mistakes::Mistakes,
+    awaited: Vec<spawn_checks::Awaited>,
     warnings: Arc<warnings::Warnings>,
     time: f64,
 }
@@ -115,6 +117,7 @@ impl Scene {
             knobs: Knobs::default(),
             lines: Default::default(),
             mistakes: Default::default(),
+            awaited: Vec::new(),
             warnings: Arc::default(),
             time: 0.0,
         }
@@ -169,12 +172,18 @@ impl Scene {
     /// images load in the background, from paths that start at the current folder, given the `render`
     /// feature. It has no
     /// handles or sliders, since those edit the document.
+    ///
+    /// A setting that a scene file would refuse is logged, once for each line that spawns one. So is
+    /// a name that it links to, if nothing has that name within two seconds.
+    #[track_caller]
     pub fn spawn(&mut self, object: impl Into<Object>) -> Entity {
         let mut object: Object = object.into();
+        self.check_settings(&object);
         let mut material = MeshMaterial::from(std::mem::take(&mut object.material));
         self.materials.resolve(&mut material, &mut self.assets);
         *self.unsettled.get_mut() |= !material.is_resolved() || object.shape.generated().is_none();
         let entity = self.world.spawn((material, Placed::default()));
+        self.await_links(entity, &object);
         components::describe(&mut self.world, entity, &object);
         if let Some(name) = object.parent {
             self.names.set_parent(&mut self.world, &self.mirror, entity, name);
@@ -227,6 +236,7 @@ impl Scene {
         self.lines.advance(time == self.time);
         self.run_systems(time);
         self.assets.end_frame();
+        self.check_awaited(false);
     }
 
     fn run_systems(&mut self, time: f64) {
@@ -259,6 +269,7 @@ impl Scene {
             *self.unsettled.get_mut() = true;
             self.run_systems(self.time);
         }
+        self.check_awaited(true);
     }
 
     /// Every handle and slider knob, in world space.

@@ -74,3 +74,10 @@ impl Names {
 fn is_called(world: &World, entity: Entity, name: &str) -> bool {
     world.get::<&Name>(entity).is_ok_and(|own| own.0 == name)
 }
+
+/// Every name that an entity has.
+pub(super) fn all(world: &World) -> Vec<String> {
+    let mut all: Vec<_> = world.query::<&Name>().iter().map(|name| name.0.clone()).collect();
+    all.extend(world.query::<&Shared>().iter().filter_map(|shared| shared.object.name.clone()));
+    all
+}

@@ -3,6 +3,8 @@
 mod added;
 mod lines;
 mod meshes;
+mod mistakes;
+mod refusals;
 
 use lissom::scene::{DrawList, Scene};
 use std::cell::RefCell;

@@ -10,6 +10,7 @@ mod light;
 mod limits;
 mod materials;
 mod patterns;
+mod refusals;
 mod stage;
 mod styles;
 mod text;

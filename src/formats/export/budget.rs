@@ -40,8 +40,8 @@ impl<'a> LazyMesh<'a> {
 
     pub fn mesh(&self) -> Mesh {
         let mut mesh = match self.grid {
-            Some(grid) => self.form.mesh_on(grid),
-            None => self.form.mesh(self.model),
+            Some(grid) => self.form.tessellated(grid),
+            None => self.form.deformed(self.model.cloned().unwrap_or_default()),
         };
         mesh.transform(&self.transform);
         mesh

@@ -62,11 +62,19 @@ impl<'a> Contents<'a> {
             "a triangle whose vertex does not exist"
         } else if !mesh.vertices.iter().all(|v| v.position.is_finite() && v.uv.is_finite()) {
             "a vertex that is not finite; make its scale or deformers smaller"
+        } else if corners.is_empty() {
+            warn_of_no_area(name);
+            return Ok(None);
         } else {
-            return Ok((!corners.is_empty()).then_some(mesh));
+            return Ok(Some(mesh));
         };
         Err(io::Error::other(format!("`{name}` has {problem}")))
     }
+}
+
+pub(super) fn warn_of_no_area(name: &str) {
+    let name = name.escape_debug();
+    log::warn!("`{name}` has no triangles to export; check its size, its path and its deformers");
 }
 
 pub(super) fn nothing_to_export() -> io::Error {

@@ -41,7 +41,11 @@ impl Posed {
             appearance: part.appearance.clone(),
             time: self.time,
         };
-        self.parts.iter().map(solid).collect()
+        let solids: Vec<_> = self.parts.iter().map(solid).collect();
+        if solids.iter().any(|solid| solid.mesh.triangles.is_empty()) {
+            super::contents::warn_of_no_area(&self.name);
+        }
+        solids
     }
 
     fn in_world<'a>(&'a self, part: &'a PosedPart) -> LazyMesh<'a> {

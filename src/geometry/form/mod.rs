@@ -1,5 +1,6 @@
 //! A shape with its stack, packed as the vertex shader reads it.
 
+mod faults;
 mod pick;
 mod query;
 mod tree;
@@ -12,6 +13,7 @@ use super::shape::{ShapeKind, Surface, pack_scaled};
 use super::tessellation::{Detail, Grid, Purpose};
 use super::vector::{perpendicular, unit_or};
 use super::{Bounds, Deformer, Generated, Mesh, Vertex};
+use crate::parameter::Invalid;
 use glam::{Vec3, Vec4};
 
 /// What a stack deforms.
@@ -82,6 +84,8 @@ pub struct Form {
     surface: Surface,
     stack: Summary,
     bounds: Bounds,
+    /// What was wrong with its description, if that was checked.
+    fault: Option<Box<Invalid>>,
 }
 
 impl Default for Form {
@@ -98,14 +102,23 @@ impl Form {
     /// A shape under a stack of deformers, at `time` in seconds.
     pub fn new(source: Source<'_>, stack: &[Deformer], time: f64) -> Self {
         let (rows, bounds) = (Vec::with_capacity(5), Bounds::EMPTY);
-        let mut form =
-            Self { rows, surface: Surface::default(), stack: Summary::default(), bounds };
+        let mut form = Self {
+            rows,
+            surface: Surface::default(),
+            stack: Summary::default(),
+            bounds,
+            fault: None,
+        };
         form.build(source, stack, time);
+        form.fault = faults::check(source, stack).err().map(Box::new);
         form
     }
 
     /// Becomes [`Self::new`], without allocating unless it needs more rows than it has held.
+    ///
+    /// For speed, it does not check the settings, so [`Self::try_mesh`] can judge only the result.
     pub fn build(&mut self, source: Source<'_>, stack: &[Deformer], time: f64) {
+        self.fault = None;
         match source {
             Source::Generated(shape) => self.generate(shape, stack, time),
             Source::Mesh { bounds, scale, offset } => {
@@ -260,16 +273,23 @@ impl Form {
     /// The deformed triangles, facing outward. Give the `model` if the source was a mesh.
     ///
     /// A generated shape is tessellated to within about 1/4000 of its size. Its seams and rims
-    /// meet exactly, and it has no triangle with two corners in one place.
+    /// meet exactly, and it has no triangle with two corners in one place. Whatever
+    /// [`try_mesh`](Self::try_mesh) would refuse in the shape or the result is logged.
+    #[track_caller]
     pub fn mesh(&self, model: Option<&Mesh>) -> Mesh {
         match self.export_grid(Self::EXPORT_TOLERANCE) {
             Some(grid) => self.mesh_on(grid),
-            None => self.deformed(model.cloned().unwrap_or_default()),
+            None => self.reported(self.deformed(model.cloned().unwrap_or_default())),
         }
     }
 
     /// The deformed triangles of a generated shape on one of its [grids](Self::grid).
+    #[track_caller]
     pub fn mesh_on(&self, grid: Grid) -> Mesh {
+        self.reported(self.tessellated(grid))
+    }
+
+    pub(crate) fn tessellated(&self, grid: Grid) -> Mesh {
         let Mesh { vertices, mut triangles } = self.deformed(grid.template());
         triangles.retain(|triangle| {
             let [a, b, c] = triangle.map(|index| vertices[index as usize].position);
@@ -278,7 +298,7 @@ impl Form {
         Mesh { vertices, triangles }
     }
 
-    fn deformed(&self, mut mesh: Mesh) -> Mesh {
+    pub(crate) fn deformed(&self, mut mesh: Mesh) -> Mesh {
         for vertex in &mut mesh.vertices {
             *vertex = self.apply(vertex);
             // Turns −0 into 0, for programs that join vertices by their bits.

@@ -85,7 +85,7 @@ pub(super) fn out_of_range(position: Vec3) -> String {
 
 /// The normals of the triangles round each vertex, each weighted by its angle there, so that the
 /// sum does not depend on how a face was cut into triangles.
-pub(super) fn normal_sums(positions: &[Vec3], triangles: &[[u32; 3]]) -> Vec<Vec3> {
+fn normal_sums(positions: &[Vec3], triangles: &[[u32; 3]]) -> Vec<Vec3> {
     let mut sums = vec![Vec3::ZERO; positions.len()];
     for triangle in triangles {
         let [a, b, c] = triangle.map(|index| positions[index as usize]);

@@ -1,6 +1,6 @@
 //! Makes a mesh from a function of two parameters.
 
-use super::build::{is_in_range, normal_sums, out_of_range};
+use super::build::{is_in_range, out_of_range};
 use super::{Mesh, Vertex};
 use crate::geometry::vector::perpendicular;
 use crate::parameter::Invalid;
@@ -44,15 +44,16 @@ impl Mesh {
             let [a, b, c] = triangle.map(|index| positions[index as usize]);
             a != b && b != c && c != a
         });
-        let mut normals = normal_sums(&positions, &triangles);
-        if normals.iter().all(|&sum| sum == Vec3::ZERO) {
+        let steps: Vec<_> = (0..sheet.len()).map(|index| sheet.steps(&positions, index)).collect();
+        let mut normals: Vec<_> = (0..sheet.len()).map(|at| sheet.area(&steps, at)).collect();
+        if triangles.is_empty() || normals.iter().all(|&sum| sum == Vec3::ZERO) {
             return Err(Invalid::new("point", "traces no area; let it vary with both u and v"));
         }
         joins.iter().for_each(|join| join.share(&mut normals));
 
         let vertex = |index: usize| {
             let normal = normals[index].normalize_or(Vec3::Y);
-            let [du, dv] = across(normal, sheet.derivatives(&positions, index));
+            let [du, dv] = across(normal, sheet.derivatives(steps[index], index));
             let (position, uv) = (positions[index], sheet.uv(index));
             Vertex { position, normal, uv, du, dv, color: [u16::MAX; 4] }
         };
@@ -129,17 +130,35 @@ impl Sheet {
         triangles
     }
 
-    /// By u and by v, from the differences between a vertex's neighbours.
-    fn derivatives(self, positions: &[Vec3], index: usize) -> [Vec3; 2] {
-        let (column, row) = self.place(index);
-        [(column, self.columns, 1), (row, self.rows, self.columns + 1)].map(|(at, last, stride)| {
-            let (back, ahead) = (usize::from(at > 0), usize::from(at < last));
-            let step = positions[index + ahead * stride] - positions[index - back * stride];
-            step * (last as f32 / (back + ahead) as f32)
-        })
+    /// A vertex's neighbours before and after it, along u and along v. At an edge, it is its own.
+    fn neighbours(self, index: usize) -> [[usize; 2]; 2] {
+        let (i, j) = self.place(index);
+        [
+            [self.index(i.saturating_sub(1), j), self.index(self.columns.min(i + 1), j)],
+            [self.index(i, j.saturating_sub(1)), self.index(i, self.rows.min(j + 1))],
+        ]
     }
 
-    /// The poles come first, since a seam would count twice in the normal of a pole that it ends at.
+    /// From one neighbour to the other. Those on the two sides of a seam add up to a whole one.
+    fn steps(self, positions: &[Vec3], index: usize) -> [Vec3; 2] {
+        self.neighbours(index).map(|[before, after]| positions[after] - positions[before])
+    }
+
+    /// The cross product of a vertex's steps. A pole has none round it, and takes the next ring's.
+    fn area(self, steps: &[[Vec3; 2]], index: usize) -> Vec3 {
+        let step = |axis: usize| match (steps[index][axis], self.neighbours(index)[1 - axis]) {
+            (Vec3::ZERO, [before, after]) => steps[before][axis] + steps[after][axis],
+            (own, _) => own,
+        };
+        step(0).cross(step(1))
+    }
+
+    fn derivatives(self, steps: [Vec3; 2], index: usize) -> [Vec3; 2] {
+        let spans = self.neighbours(index).map(|[before, after]| self.uv(after) - self.uv(before));
+        [steps[0] / spans[0].x, steps[1] / spans[1].y]
+    }
+
+    /// The poles come first, so that a seam which ends at one is not counted twice in its normal.
     fn joins(self, positions: &[Vec3]) -> Vec<Join> {
         // The sine of a whole turn is not quite 0 in an `f32`.
         let slack = 4e-6 * positions.iter().fold(0.0, |most, it| it.abs().max_element().max(most));

@@ -19,6 +19,7 @@ pub(super) use primitives::pack_scaled;
 pub(super) use surface::{ShapeKind, Surface};
 
 use super::Handle;
+use crate::parameter::{Invalid, Parameters};
 use glam::Vec4;
 
 /// A shape that the vertex shader generates.
@@ -28,7 +29,19 @@ pub trait Generated: Packed {
 }
 
 /// The part of [`Generated`] that must agree with the shader, and so cannot be named from outside.
-pub trait Packed {
+pub trait Packed: Checked {
     /// Appends its parameter rows.
     fn pack(&self, rows: &mut Vec<Vec4>) -> Surface;
+}
+
+/// [`Parameters::validate`], for a shape whose type is not known.
+pub trait Checked {
+    /// Checks every limit and rule.
+    fn check_settings(&self) -> Result<(), Invalid>;
+}
+
+impl<T: Parameters> Checked for T {
+    fn check_settings(&self) -> Result<(), Invalid> {
+        self.validate()
+    }
 }

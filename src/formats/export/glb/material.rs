@@ -30,6 +30,13 @@ impl Glb<'_> {
             }
             None => (appearance.color, self.texture(&appearance.color_texture)?),
         };
+        let Appearance { metallic, roughness, normal_strength, occlusion_strength, .. } =
+            *appearance;
+        let cutoff = if let Alpha::Cutout(below) = appearance.alpha { below } else { 0.0 };
+        let factors = Vec4::new(metallic, roughness, normal_strength, occlusion_strength);
+        if ![color, factors, appearance.emission.extend(cutoff)].iter().all(|it| it.is_finite()) {
+            return Err(io::Error::other("a material has a number that is not finite"));
+        }
         let strength = appearance.emission.max_element().max(1.0);
         let mut material = json!({
             "pbrMetallicRoughness": {
