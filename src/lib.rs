@@ -112,6 +112,8 @@ pub mod prelude {
         Deformer, Path, Point, Shader, Spacing, Spherify, Squash, Taper, Transform, Twist, Uniform,
         Wave,
     };
+    #[cfg(feature = "core")]
+    pub use crate::interact::{GestureKind, KeyCode};
     pub use glam::{Quat, Vec3, vec3};
 }
 

@@ -36,6 +36,61 @@ pub enum Error {
     /// The command line asks for something that cannot be.
     #[error("{0}")]
     Arguments(String),
+    /// One of the program's own. `?` makes it of the standard library's errors, of text and of a
+    /// boxed error, and [`Error::other`] of any.
+    #[error("{0}")]
+    Other(Box<dyn std::error::Error + Send + Sync>),
+}
+
+impl Error {
+    /// Any error of the program's own, as in `read().map_err(lissom::Error::other)?`.
+    pub fn other(error: impl Into<Box<dyn std::error::Error + Send + Sync>>) -> Self {
+        Self::Other(error.into())
+    }
+}
+
+// One `From` for every error would overlap with the one that each type has for itself.
+macro_rules! ordinary {
+    ($($error:ty),* $(,)?) => {$(
+        impl From<$error> for Error {
+            fn from(error: $error) -> Self {
+                Self::other(error)
+            }
+        }
+    )*};
+}
+
+ordinary!(
+    Box<dyn std::error::Error + Send + Sync>,
+    &str,
+    String,
+    fmt::Error,
+    std::array::TryFromSliceError,
+    std::char::ParseCharError,
+    std::env::VarError,
+    std::io::Error,
+    std::net::AddrParseError,
+    std::num::ParseFloatError,
+    std::num::ParseIntError,
+    std::num::TryFromIntError,
+    std::str::ParseBoolError,
+    std::str::Utf8Error,
+    std::string::FromUtf8Error,
+    std::sync::mpsc::RecvError,
+    std::time::SystemTimeError,
+    std::time::TryFromFloatSecsError,
+    anyhow::Error,
+    serde_json::Error,
+    crate::avatar::BadLength,
+    crate::document::EditError,
+    net::BadCode,
+    net::Rejection,
+);
+
+impl From<Box<dyn std::error::Error>> for Error {
+    fn from(error: Box<dyn std::error::Error>) -> Self {
+        Self::other(error.to_string())
+    }
 }
 
 /// `main` prints its error this way, for a person to read.

@@ -14,6 +14,7 @@ mod outputs;
 mod participant;
 mod program;
 mod report_file;
+mod simulation;
 mod still;
 mod tasks;
 #[doc(hidden)]
@@ -33,4 +34,5 @@ pub use participant::Participant;
 pub use program::App;
 #[doc(hidden)]
 pub use program::log_to_stderr;
+pub use simulation::{Actor, Simulation, Target};
 pub use still::Still;

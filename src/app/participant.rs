@@ -89,6 +89,10 @@ impl Participant {
         self.client.add_system(system);
     }
 
+    pub(super) fn client_mut(&mut self) -> &mut Client {
+        &mut self.client
+    }
+
     /// Lets the shaders that the room sends run here.
     pub fn trust_shaders(&mut self) {
         self.client.scene_mut().trust_shaders();
@@ -119,6 +123,7 @@ impl Participant {
         let shown_at = input.headset.and_then(|headset| headset.shown_at);
         let lead = shown_at.map(|at| at.saturating_duration_since(Instant::now()));
         let frame = self.client.step_ahead(self.link().elapsed(), lead.unwrap_or_default(), input);
+        self.client.take_room_commands().into_iter().for_each(|it| self.room_command(it));
         self.report.iter_mut().for_each(|file| file.update(|| self.client.report(input)));
         frame
     }

@@ -1,8 +1,10 @@
 //! A user's own program: a scene, systems and a command line.
 
 use super::participant::Additions;
-use super::{Export, Join, Launch, Participant, Render, Result, Seat, open_scene};
-use crate::client::{System, Tick};
+use super::{
+    Error, Export, Join, Launch, Participant, Render, Result, Seat, Simulation, open_scene,
+};
+use crate::client::{Client, System, Tick};
 use crate::document::{Asset, AssetHash, Assets, Document, Object, Settings, Shape};
 use crate::files::{self, Opened, Solid};
 use crate::geometry::Mesh;
@@ -30,7 +32,8 @@ pub struct App {
     file: Option<PathBuf>,
     settings: Option<Settings>,
     objects: Vec<(Object, Option<Mesh>)>,
-    systems: Vec<System>,
+    /// Each with its name, if it is a tool.
+    systems: Vec<(System, Option<String>)>,
 }
 
 /// A Lissom scene. With no command, it opens in a headset or a window.
@@ -84,7 +87,7 @@ impl App {
 
     /// Calls a function in every frame, after any that were added before.
     pub fn system(mut self, system: impl FnMut(&mut Tick<'_>) + Send + 'static) -> Self {
-        self.systems.push(Box::new(system));
+        self.systems.push((Box::new(system), None));
         self
     }
 
@@ -98,19 +101,30 @@ impl App {
         })
     }
 
+    /// Adds a tool to the toolbar and the wrist menu: a system that runs while it is in hand. The
+    /// first is in hand at the start. What a tool changes through its [`Tick`] during one press of
+    /// the trigger is one step to undo.
+    pub fn tool(mut self, name: &str, system: impl FnMut(&mut Tick<'_>) + Send + 'static) -> Self {
+        self.systems.push((Box::new(system), Some(name.into())));
+        self
+    }
+
     /// Does what the command line says, and by default takes part until the window is closed or
     /// Ctrl-C is pressed. Call it on the main thread, and only once.
     pub fn run(mut self) -> Result {
         let Arguments { command, launch } = Arguments::parse();
         log_to_stderr();
-        let mut systems = std::mem::take(&mut self.systems);
-        let open = || self.added_to(self.base()?.as_ref());
-        let at = |opened: &Opened, time| scene_at(opened, time, &mut systems);
+        let Some(command) = command else { return self.launch(&launch) };
+        let code = Self { systems: std::mem::take(&mut self.systems), ..Self::default() };
+        let open = || self.opened();
         match command {
-            Some(Command::Render(render)) => render.run(open, at),
-            Some(Command::Export(export)) => export.run(open, at),
-            Some(Command::Join(join)) => take_part(&join.seat, join.enter()?, systems),
-            None => Self { systems, ..self }.launch(&launch),
+            Command::Render(render) => {
+                render.run(open, |opened, time| code.run_until(opened, time))
+            }
+            Command::Export(export) => {
+                export.run(open, |opened, time| code.run_until(opened, time))
+            }
+            Command::Join(join) => code.take_part(&join.seat, join.enter()?),
         }
     }
 
@@ -123,14 +137,60 @@ impl App {
         let added = opened.document.objects().skip(base.map_or(0, |base| base.document.len()));
         let objects = added.map(|(_, object)| Object::clone(object)).collect();
         let mut participant = launch.enter(opened)?;
-        participant.keep_on_reload(Additions { settings: self.settings, objects });
-        take_part(&launch.seat, participant, self.systems)
+        participant.keep_on_reload(Additions { settings: self.settings.clone(), objects });
+        self.take_part(&launch.seat, participant)
+    }
+
+    /// Hosts it in memory and in virtual time, for a test.
+    pub fn simulate(self) -> Result<Simulation> {
+        Ok(Simulation::new(&self.opened()?, self))
     }
 
     /// The scene at one moment, after one call of each system: for a [`Still`](super::Still) or
     /// for [`files::export`].
-    pub fn scene_at(mut self, time: f64) -> Result<Scene> {
-        Ok(scene_at(&self.added_to(self.base()?.as_ref())?, time, &mut self.systems))
+    pub fn scene_at(self, time: f64) -> Result<Scene> {
+        let (opened, time) = (self.opened()?, finite(time)?);
+        Ok(self.replay(&opened, [time]))
+    }
+
+    /// The scene once its systems have run from 0 to this time, as `render --time` shows it. They
+    /// run 60 times a second, or past ten minutes, 36,000 times in all.
+    pub fn scene_after(self, time: f64) -> Result<Scene> {
+        let (opened, time) = (self.opened()?, finite(time)?);
+        Ok(self.run_until(&opened, time))
+    }
+
+    fn run_until(self, opened: &Opened, time: f64) -> Scene {
+        let frames = if self.systems.is_empty() { 0.0 } else { (time * 60.0).ceil().min(36_000.0) };
+        let earlier = (0..frames as u32).map(|frame| time * f64::from(frame) / frames);
+        self.replay(opened, earlier.chain([time]))
+    }
+
+    fn replay(self, opened: &Opened, times: impl IntoIterator<Item = f64>) -> Scene {
+        let mut times = times.into_iter().peekable();
+        let scene = Scene::at(opened, times.peek().copied().unwrap_or_default());
+        let link = Link::alone(opened.document.clone(), opened.assets.clone(), "");
+        let mut client = Client::with_scene(link, scene);
+        self.install(&mut client);
+        client.replay(times)
+    }
+
+    pub(super) fn install(self, client: &mut Client) {
+        for (system, tool) in self.systems {
+            match tool {
+                Some(name) => client.add_tool(&name, system),
+                None => client.add_system(system),
+            }
+        }
+    }
+
+    fn take_part(self, seat: &Seat, mut participant: Participant) -> Result {
+        self.install(participant.client_mut());
+        seat.take(participant)
+    }
+
+    fn opened(&self) -> Result<Opened> {
+        self.added_to(self.base()?.as_ref())
     }
 
     fn base(&self) -> files::Result<Option<Opened>> {
@@ -174,23 +234,9 @@ fn pack(mesh: &Mesh) -> files::Result<(AssetHash, Arc<[u8]>)> {
     Ok((AssetHash(blake3::hash(&blob).into()), blob.into()))
 }
 
-fn take_part(seat: &Seat, mut participant: Participant, systems: Vec<System>) -> Result {
-    systems.into_iter().for_each(|system| participant.add_system(system));
-    seat.take(participant)
-}
-
-fn scene_at(opened: &Opened, time: f64, systems: &mut [System]) -> Scene {
-    let mut scene = Scene::at(opened, time);
-    let mut room = Link::alone(opened.document.clone(), opened.assets.clone(), "");
-    let (input, me) = Default::default();
-    let mut tick =
-        Tick { time, elapsed: 0.0, input: &input, me, scene: &mut scene, room: &mut room };
-    systems.iter_mut().for_each(|system| system(&mut tick));
-    room.pump();
-    scene.sync(room.document(), room.assets());
-    scene.update(time);
-    scene.finish_loading();
-    scene
+fn finite(time: f64) -> Result<f64> {
+    let problem = || Error::Arguments(format!("{time} is not a time; give a number of seconds"));
+    time.is_finite().then_some(time).ok_or_else(problem)
 }
 
 /// Shows Lissom's messages, and whatever `LISSOM_LOG` asks for, unless a logger is set already.

@@ -17,4 +17,6 @@ pub struct Frame {
     pub desk_eye: Pose,
     /// For the left and right hand.
     pub haptics: [Option<Pulse>; 2],
+    /// Whether a system has asked for the program to end.
+    pub quit: bool,
 }

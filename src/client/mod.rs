@@ -26,6 +26,7 @@ mod report;
 mod save_point;
 mod shell;
 mod stopwatch;
+mod systems;
 mod tick;
 
 pub use frame::Frame;
@@ -58,7 +59,10 @@ pub struct Client {
     link: Link,
     scene: Scene,
     controls: Controls,
-    systems: Vec<System>,
+    systems: Vec<systems::Scheduled>,
+    senses: tick::Senses,
+    requests: tick::Requests,
+    room_commands: Vec<RoomCommand>,
     notices: Notices,
     draw_list: Arc<DrawList>,
     list_pool: Pool<DrawList>,
@@ -81,13 +85,17 @@ impl Client {
     }
 
     /// Like [`Self::new`], with the scene that is to mirror the room.
-    pub fn with_scene(link: Link, scene: Scene) -> Self {
+    pub fn with_scene(mut link: Link, scene: Scene) -> Self {
+        link.report_all();
         Self {
             controls: Controls::new(&link),
             save_point: SavePoint::now(&link),
             link,
             scene,
             systems: Vec::new(),
+            senses: Default::default(),
+            requests: Default::default(),
+            room_commands: Vec::new(),
             notices: Notices::default(),
             draw_list: Arc::default(),
             list_pool: Pool::default(),
@@ -98,11 +106,6 @@ impl Client {
             stopwatch: Stopwatch::default(),
             stages: Stages::default(),
         }
-    }
-
-    /// Calls a function in every frame, after any that were added before.
-    pub fn add_system(&mut self, system: impl FnMut(&mut Tick<'_>) + Send + 'static) {
-        self.systems.push(Box::new(system));
     }
 
     /// The room.
@@ -161,6 +164,7 @@ impl Client {
             world_from_tracking: self.controls.world_from_tracking(),
             desk_eye: self.controls.desk_eye(),
             haptics: self.controls.take_pulses(),
+            quit: self.requests.quit,
         }
     }
 
@@ -214,11 +218,12 @@ impl Client {
     fn receive(&mut self, now: Duration) {
         zone!("room");
         self.link.pump_at(now);
-        for event in self.link.events() {
-            self.controls.handle_event(&event, &mut self.link);
-            self.counts.add(&event);
-            self.notices.handle_event(&event);
-            if event == Event::SceneReplaced {
+        self.senses.events = self.link.events();
+        for event in &self.senses.events {
+            self.controls.handle_event(event, &mut self.link);
+            self.counts.add(event);
+            self.notices.handle_event(event);
+            if *event == Event::SceneReplaced {
                 self.save_point = SavePoint::now(&self.link);
                 if std::mem::take(&mut self.switching) {
                     self.controls.command(Command::ResetView, &mut self.link);
@@ -233,9 +238,8 @@ impl Client {
             self.notices.say(notice.into());
         }
         self.scene.take_warning().into_iter().for_each(|warning| self.notices.show(warning));
-        let (time, scene, room) = (self.link.time(), &mut self.scene, &mut self.link);
-        let mut tick = Tick { time, elapsed, input, me: self.controls.presence(), scene, room };
-        self.systems.iter_mut().for_each(|system| system(&mut tick));
+        self.sense(input);
+        self.run_systems(self.link.time(), elapsed, input);
         self.link.publish(self.controls.presence());
         self.pose_avatars(input.headset.is_some_and(|headset| !headset.handheld), elapsed);
         // Once the list lets go of the shapes, they are rebuilt where they lie.
@@ -266,6 +270,7 @@ impl Client {
         self.controls.draw(&self.link, &self.scene, list);
         self.notices.draw_invitation(&self.link, list);
         if input.headset.is_some() {
+            self.notices.show_hint(&self.link.document().settings().interface);
             self.notices.draw_hud(self.controls.eye(), activity, list);
         }
     }

@@ -1,6 +1,7 @@
 //! Messages for the person, and the texts that show them in the world.
 
 use crate::avatar::Pose;
+use crate::document::Interface;
 use crate::interact::Activity;
 use crate::scene::{DrawList, Text};
 use crate::session::{Event, Invitation, Link, Status, as_typed};
@@ -44,6 +45,8 @@ pub(super) struct Notices {
     /// The latest comes last.
     problems: Vec<Problem>,
     invitation: Option<Arc<str>>,
+    /// The scene's own advice, once it has been given.
+    hint: Option<String>,
 }
 
 impl Notices {
@@ -65,6 +68,14 @@ impl Notices {
             self.shown.pop_front();
         }
         self.shown.push_back((message.as_str().into(), self.read_by(&message)));
+    }
+
+    /// Gives a scene's own advice once, for a headset, which has no panel to give it.
+    pub fn show_hint(&mut self, interface: &Interface) {
+        if interface.hints && self.hint != interface.hint {
+            self.hint.clone_from(&interface.hint);
+            interface.hint.iter().for_each(|hint| self.show(hint.replace('*', "")));
+        }
     }
 
     pub fn handle_event(&mut self, event: &Event) {

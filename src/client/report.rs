@@ -2,8 +2,9 @@
 
 use crate::document::PersonId;
 use crate::interact::{Controls, Input, desk_projection};
-use crate::scene::Scene;
+use crate::scene::{Scene, widgets::Action};
 use crate::session::{Event, Hold, Link, Lock};
+use glam::Vec2;
 use serde_json::{Value, json};
 
 /// Since the client was made.
@@ -47,6 +48,17 @@ pub(super) fn build(
             "state": controls.state_of(grip, link).word(),
         })
     });
+    let mut widgets = Vec::new();
+    scene.each_control(|control| {
+        let position = control.point(Vec2::ZERO);
+        widgets.push(json!({
+            "object": scene.identity(control.entity).1,
+            "parameter": control.param,
+            "sets": if let Action::Set(data) = &control.action { Some(data) } else { None },
+            "position": position,
+            "window": in_window(position),
+        }));
+    });
     let people = link.people().map(|person| {
         let hands = person.presence.map_or([None; 2], |presence| presence.hands);
         json!({
@@ -66,10 +78,11 @@ pub(super) fn build(
         "settled": link.is_settled(),
         "headset": input.headset.is_some(),
         "play_area": { "position": play_area.position, "orientation": play_area.orientation },
-        "tool": overview.tool.caption(),
+        "tool": overview.toolbar.captions().nth(overview.toolbar.chosen()),
         "selected": overview.selected.and_then(|id| link.document().objects().position(|(own, _)| own == id)),
         "views": overview.views,
         "handles": handles.collect::<Vec<_>>(),
+        "widgets": widgets,
         "people": people.collect::<Vec<_>>(),
         "objects": link.document().objects().map(|(_, object)| object).collect::<Vec<_>>(),
     })

@@ -85,7 +85,8 @@ impl Client {
         self.replace_link(link)
     }
 
-    fn replace_link(&mut self, link: Link) -> Link {
+    fn replace_link(&mut self, mut link: Link) -> Link {
+        link.report_all();
         self.notices.set_problem(Cause::Saving, None);
         (self.last_step, self.switching) = (None, false);
         std::mem::replace(&mut self.link, link)

@@ -112,6 +112,18 @@ impl Document {
         self.apply_with(edit, Object::validate)
     }
 
+    /// Checks the names and links in a new description, and all else in it. An edit of one
+    /// parameter is taken as valid, so that this need not copy the scene for it.
+    #[cfg(feature = "core")]
+    pub(crate) fn check(&self, edit: &Edit) -> Result<(), EditError> {
+        let (Edit::Add { id, object } | Edit::Replace { id, object }) = edit else { return Ok(()) };
+        let is_linked_anew = !self.get(*id).is_some_and(|before| before.links().eq(object.links()));
+        if is_linked_anew && object.links().next().is_some() {
+            return self.clone().apply(edit);
+        }
+        Ok(object.validate().and_then(|()| self.check_name(*id, object))?)
+    }
+
     /// Like [`Self::apply`], for an edit whose object is known to be valid in itself.
     pub(crate) fn apply_valid(&mut self, edit: &Edit) -> Result<(), EditError> {
         self.apply_with(edit, |_| Ok(()))

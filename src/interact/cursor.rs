@@ -93,8 +93,10 @@ impl Cursor {
         let near = self.grip.and_then(|Pose { position, .. }| {
             let gap = |grip: &Grip| grip.handle.position.distance(position) / GRAB_RADIUS;
             closest(scene, gap).map(of_grip(true)).or_else(|| {
-                let flat = || movable_id(scene.touch_flat(position, TOUCH_RADIUS, is_movable)?.entity);
-                let id = scene.touch(position, TOUCH_RADIUS, movable).map(|hit| hit.id).or_else(flat)?;
+                let flat =
+                    || movable_id(scene.touch_flat(position, TOUCH_RADIUS, is_movable)?.entity);
+                let id =
+                    scene.touch(position, TOUCH_RADIUS, movable).map(|hit| hit.id).or_else(flat)?;
                 Some(Target { what: Grabbable::Object(id), point: position, near: true })
             })
         });
@@ -110,7 +112,8 @@ impl Cursor {
             let solid = scene.pick(self.ray, movable).map(|hit| (hit.id, hit.distance));
             let flat = scene.pick_flat(self.ray, is_movable);
             let flat = flat.and_then(|hit| Some((movable_id(hit.entity)?, hit.distance)));
-            let (id, distance) = solid.into_iter().chain(flat).min_by(|a, b| a.1.total_cmp(&b.1))?;
+            let (id, distance) =
+                solid.into_iter().chain(flat).min_by(|a, b| a.1.total_cmp(&b.1))?;
             Some(Target { what: Grabbable::Object(id), point: self.ray.at(distance), near: false })
         })
     }

@@ -52,10 +52,26 @@ impl Gesture {
     }
 
     /// The first word of this person's about an entity.
-    fn begin(kind: GestureKind, hit: (Entity, Vec3), cursor: &Cursor, link: &Link, scene: &Scene) -> Self {
+    fn begin(
+        kind: GestureKind,
+        hit: (Entity, Vec3),
+        cursor: &Cursor,
+        link: &Link,
+        scene: &Scene,
+    ) -> Self {
         let ((entity, point), (id, name)) = (hit, scene.identity(hit.0));
         let (side, direction) = (cursor.side, cursor.ray.direction);
-        Self { kind, who: link.me(), side, entity, id, name, point, velocity: Vec3::ZERO, direction }
+        Self {
+            kind,
+            who: link.me(),
+            side,
+            entity,
+            id,
+            name,
+            point,
+            velocity: Vec3::ZERO,
+            direction,
+        }
     }
 }
 

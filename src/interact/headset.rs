@@ -99,7 +99,8 @@ impl HeadsetRig {
             if before[side as usize].is_some_and(|before| before.one_button != hand.one_button) {
                 interactor.lose(tools, link);
             }
-            let (cursor, history_step) = buttons.read(side, &hand, self.world_from_tracking, elapsed);
+            let (cursor, history_step) =
+                buttons.read(side, &hand, self.world_from_tracking, elapsed);
             tools.commands.extend(history_step.filter(|_| tools.toolbar.is_shown()));
             if input.recentred {
                 interactor.reanchor(&cursor, tools, link);

@@ -47,8 +47,11 @@ impl History {
     /// Makes an edit as a part of the step that [`Self::close_step`] ends.
     pub fn submit_in_step(&mut self, link: &mut Link, edit: Edit) {
         // A stroke changes the same thing in every frame, and only how it was at first counts.
-        let is_covered = |undo: &Edit| undo.id() == edit.id() && undo.param().contains(&edit.param());
-        if matches!(edit, Edit::Add { .. } | Edit::Remove { .. }) || !self.open.iter().any(is_covered) {
+        let is_covered =
+            |undo: &Edit| undo.id() == edit.id() && undo.param().contains(&edit.param());
+        if matches!(edit, Edit::Add { .. } | Edit::Remove { .. })
+            || !self.open.iter().any(is_covered)
+        {
             self.open.extend(undoing(link.finished(), &edit).into_iter().rev());
         }
         link.submit(edit);

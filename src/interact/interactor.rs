@@ -3,10 +3,10 @@
 use super::attachment::Attachment;
 use super::cursor::{Cursor, Grabbable, Target};
 use super::drag::Drag;
+use super::gesture::GestureTracker;
 use super::locomotion::TeleportArc;
 use super::operation::{Aim, Operation, Progress};
 use super::pointer::{PointerTracker, Sample};
-use super::gesture::GestureTracker;
 use super::stroke::{Stroke, under_eraser};
 use super::{carry::Carry, command::Tool, pulse::Pulse, tool_state::ToolState};
 use crate::document::{Edit, Id};
@@ -71,7 +71,8 @@ impl Interactor {
 
     /// The point that it drags or carries.
     fn held(&self) -> Option<Vec3> {
-        self.focus().filter(|_| matches!(self.state, State::Dragging { .. } | State::Carrying { .. }))
+        self.focus()
+            .filter(|_| matches!(self.state, State::Dragging { .. } | State::Carrying { .. }))
     }
 
     /// Notes the buttons, and returns whether the squeeze and the trigger have just gone down.
@@ -126,9 +127,7 @@ impl Interactor {
         let is_letting_go = self.gestures.is_letting_go(cursor);
         let asks = tools.tracks_hover || is_letting_go || presses.contains(&true);
         let over = asks.then(|| cursor.over(scene)).flatten();
-        if tools.tracks_hover {
-            self.gestures.hover(over, cursor, link, scene);
-        }
+        self.gestures.hover(over.filter(|_| tools.tracks_hover), cursor, link, scene);
         if self.is_idle() {
             self.look(cursor, fingertip_before, tools, scene);
             self.begin(cursor, presses, over, tools, (link, scene));
@@ -156,20 +155,35 @@ impl Interactor {
         }
     }
 
-    fn track(&mut self, cursor: &Cursor, over: Option<EntityHit>, on_widget: bool, tools: &ToolState) {
+    fn track(
+        &mut self,
+        cursor: &Cursor,
+        over: Option<EntityHit>,
+        on_widget: bool,
+        tools: &ToolState,
+    ) {
         let (time, held, free_depth) = (tools.time, self.held(), tools.brush_depth);
-        let motion = self.pointer.follow(cursor, &Sample { time, over, held, free_depth, on_widget });
+        let motion =
+            self.pointer.follow(cursor, &Sample { time, over, held, free_depth, on_widget });
         self.gestures.follow(cursor, motion);
     }
 
     /// Finds the handle, the object or the widget that a press would take.
-    fn look(&mut self, cursor: &Cursor, fingertip_before: Option<Vec3>, tools: &ToolState, scene: &Scene) {
+    fn look(
+        &mut self,
+        cursor: &Cursor,
+        fingertip_before: Option<Vec3>,
+        tools: &ToolState,
+        scene: &Scene,
+    ) {
         let target = cursor.target(scene, tools.tool() == Tool::Grab || !cursor.one_button);
         // A handle shows through what hides it, and so comes first, unless a finger is at the widget.
         let on_handle = target.as_ref().is_some_and(|it| matches!(it.what, Grabbable::Grip(_)));
         let aim = Aim::find(cursor, fingertip_before, scene).filter(|aim| aim.near || !on_handle);
         let is_new = match (&aim, &target) {
-            (Some(aim), _) => !self.aim.as_ref().is_some_and(|old| old.control.is_same(&aim.control)),
+            (Some(aim), _) => {
+                !self.aim.as_ref().is_some_and(|old| old.control.is_same(&aim.control))
+            }
             (_, Some(target)) => !self.hovered.as_ref().is_some_and(|old| old.is_same(target)),
             (None, None) => false,
         };
@@ -199,18 +213,28 @@ impl Interactor {
         let taken = target.as_ref().and_then(|it| Some((scene.entity(it.id())?, it.point)));
         // A widget is clicked only by using it, so that a click means that it has had its effect.
         let touched = over.filter(|_| self.aim.is_none()).map(|hit| (hit.entity, hit.point));
-        if let Some(hit) = taken.or(touched).filter(|_| grabs || triggered && tools.tool() == Tool::Own) {
+        if let Some(hit) =
+            taken.or(touched).filter(|_| grabs || triggered && tools.tool() == Tool::Own)
+        {
             self.gestures.grab(hit, cursor, squeezed, (link, scene));
         }
         match target {
-            Some(target) => self.grab(Attachment::new(cursor, &target, squeezed), target, tools, link),
+            Some(target) => {
+                self.grab(Attachment::new(cursor, &target, squeezed), target, tools, link)
+            }
             None if triggered => self.use_tool(cursor, tools, scene),
             None => {}
         }
         self.aim.take_if(|_| !matches!(self.state, State::Idle));
     }
 
-    fn follow_operation(&mut self, progress: Progress, point: Vec3, tools: &mut ToolState, link: &mut Link) {
+    fn follow_operation(
+        &mut self,
+        progress: Progress,
+        point: Vec3,
+        tools: &mut ToolState,
+        link: &mut Link,
+    ) {
         match progress {
             Progress::Going => {}
             Progress::Clicked => self.gestures.click(point, link),

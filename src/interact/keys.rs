@@ -68,8 +68,26 @@ impl KeyCode {
         use KeyCode::*;
         const CHARS: &str = "0123456789abcdefghijklmnopqrstuvwxyz`-=[]\\;',./";
         const NAMED: [KeyCode; 20] = [
-            Space, Enter, Escape, Tab, Backspace, Delete, Insert, Home, End, PageUp, PageDown, Left,
-            Right, Up, Down, Shift, Ctrl, Alt, MouseRight, MouseMiddle,
+            Space,
+            Enter,
+            Escape,
+            Tab,
+            Backspace,
+            Delete,
+            Insert,
+            Home,
+            End,
+            PageUp,
+            PageDown,
+            Left,
+            Right,
+            Up,
+            Down,
+            Shift,
+            Ctrl,
+            Alt,
+            MouseRight,
+            MouseMiddle,
         ];
         let place = match self {
             Char(key) => CHARS.find(key.to_ascii_lowercase())?,
@@ -129,7 +147,8 @@ impl Keyboard {
     }
 
     pub fn state(&self, key: KeyCode) -> ButtonState {
-        let [pressed, held, released] = [self.pressed, self.held, self.released].map(|it| it.holds(key));
+        let [pressed, held, released] =
+            [self.pressed, self.held, self.released].map(|it| it.holds(key));
         ButtonState { pressed, held, released }
     }
 }

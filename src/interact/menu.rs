@@ -1,8 +1,8 @@
 //! The menu that appears on looking at the back of the left wrist, as at a watch.
 
 use super::camera::look_at;
-use super::{command::Command, toolbar::Toolbar};
 use super::cursor::Cursor;
+use super::{command::Command, toolbar::Toolbar};
 use crate::avatar::Pose;
 use crate::document::Facing;
 use crate::scene::{DrawList, Text};

@@ -39,10 +39,10 @@ pub use crate::room::GestureKind;
 pub use gesture::Gesture;
 pub use input::{DeskInput, HandInput, HeadsetInput, Input, Pointer};
 pub use keys::{ButtonState, KeyCode, Keys};
-pub use pointer::Pointer3d;
-pub(crate) use {controls::Controls, keys::Keyboard};
 pub use overview::{Overview, PersonOverview};
+pub use pointer::Pointer3d;
 pub use pulse::Pulse;
+pub(crate) use {controls::Controls, keys::Keyboard};
 // These serve the program and its tests, and change with the panel.
 #[doc(hidden)]
 pub use {

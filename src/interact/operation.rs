@@ -71,7 +71,9 @@ pub(super) enum Progress {
     /// It has had its effect, and goes on until the finger lifts.
     Clicked,
     /// Whether it had its effect as it ended.
-    Ended { clicked: bool },
+    Ended {
+        clicked: bool,
+    },
     Refused,
 }
 

@@ -119,10 +119,14 @@ impl PointerTracker {
             if before.trigger.released && !cursor.trigger {
                 now = before;
             }
-            now.buttons().into_iter().zip(before.buttons()).for_each(|(now, before)| *now = *before);
+            now.buttons()
+                .into_iter()
+                .zip(before.buttons())
+                .for_each(|(now, before)| *now = *before);
         }
         let squeeze = cursor.squeeze && !(cursor.one_button && self.trigger_is_taken);
-        let down = [cursor.trigger && !self.trigger_is_taken, squeeze].into_iter().chain(cursor.others);
+        let down =
+            [cursor.trigger && !self.trigger_is_taken, squeeze].into_iter().chain(cursor.others);
         now.buttons().into_iter().zip(down).for_each(|(button, down)| button.note(down));
         (self.pointer, self.is_lost) = (Some(now), false);
         (tip, velocity)

@@ -4,10 +4,10 @@ use super::carry::Carry;
 use super::command::{Command, Tool};
 use super::history::History;
 use super::{stroke::Brush, toolbar::Toolbar};
-use crate::parameter::{Data, Param};
-use hecs::Entity;
 use crate::document::{Color, Id};
+use crate::parameter::{Data, Param};
 use glam::Vec3;
+use hecs::Entity;
 
 pub(super) struct ToolState {
     pub toolbar: Toolbar,

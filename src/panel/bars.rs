@@ -65,7 +65,9 @@ pub(super) fn tools(
         ui.add_space(4.0);
         let Color(mut ink) = overview.ink;
         ui.spacing_mut().interact_size.x = ROW;
-        if overview.toolbar.has_ink() && ui.color_edit_button_srgb(&mut ink).on_hover_text("The colour to draw in").changed() {
+        if overview.toolbar.has_ink()
+            && ui.color_edit_button_srgb(&mut ink).on_hover_text("The colour to draw in").changed()
+        {
             requests.send(Command::Ink(Color(ink)));
         }
         ui.add(egui::Separator::default().spacing(if is_narrow { 8.0 } else { 14.0 }));

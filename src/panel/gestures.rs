@@ -316,8 +316,8 @@ mod tests {
         gestures.release_key(Some(Key::Tab));
         let mut expected: super::Keys = ['z', '0', '-', '\''].into_iter().collect();
         for key in [KeyCode::F(9), KeyCode::Up, KeyCode::MouseRight] {
- expected.set(key, true);
-}
+            expected.set(key, true);
+        }
         let input = gestures.take(0.0);
         assert_eq!(input.keys, expected);
         expected.set(KeyCode::Tab, true);

@@ -40,9 +40,7 @@ impl Hints {
             style::card().inner_margin(egui::Margin::symmetric(12, 6)).show(ui, |ui| {
                 ui.set_max_width(place.width() - 24.0);
                 let mut job = egui::text::LayoutJob::default();
-                for (part, color) in
-                    advice.split('*').zip([DIM, TEXT].into_iter().cycle())
-                {
+                for (part, color) in advice.split('*').zip([DIM, TEXT].into_iter().cycle()) {
                     let (font, align) = (egui::FontSelection::Default, egui::Align::Center);
                     RichText::new(part).color(color).append_to(&mut job, ui.style(), font, align);
                 }

@@ -13,6 +13,8 @@ const POSTER_SHARE: f32 = 0.2;
 /// The same for the side of the QR code.
 const CORNER_QR_SHARE: f32 = 0.21;
 const POSTER_QR_SHARE: f32 = 0.7;
+/// Points between the text and the QR code.
+const BESIDE: f32 = 14.0;
 
 #[derive(Default)]
 pub(super) struct InvitationCard {
@@ -70,12 +72,12 @@ impl InvitationCard {
     fn corner_link(&mut self, ui: &mut Ui, link: &str, size: f32, side: f32, width: f32) {
         // Any wider, and it would cover a lesson's caption.
         let ((page, code), width) = (at_fragment(link), width.min(6.0 * size + side));
-        ui.spacing_mut().item_spacing = vec2(14.0, 0.15 * size);
+        ui.spacing_mut().item_spacing = vec2(BESIDE, 0.15 * size);
         exact(ui, page, TEXT, 0.7 * size, width);
         ui.horizontal_top(|ui| {
             ui.vertical(|ui| {
-                ui.set_width(width - side - 14.0);
-                exact(ui, code, AMBER, 1.5 * size, width - side - 14.0);
+                ui.set_width(width - side - BESIDE);
+                exact(ui, code, AMBER, 1.5 * size, width - side - BESIDE);
                 caption(ui, "JOIN IN A BROWSER", 1.3 * size);
             });
             self.qr_code.show(ui, link, side);

@@ -5,6 +5,7 @@ use super::widgets::OwnValue;
 use super::{MeshMaterial, Scene, names::Name};
 use crate::document::{Object, Shape};
 use crate::geometry::Transform;
+use crate::parameter::Invalid;
 use hecs::Entity;
 use std::sync::Arc;
 
@@ -13,7 +14,8 @@ impl Scene {
     pub(crate) fn description(&self, entity: Entity) -> Option<Object> {
         use components::{Animations, Views};
         let entity = self.world.entity(entity).ok()?;
-        let ModelOptions { fit, subdivide } = entity.get::<&ModelOptions>().map(|it| *it).unwrap_or_default();
+        let ModelOptions { fit, subdivide } =
+            entity.get::<&ModelOptions>().map(|it| *it).unwrap_or_default();
         Some(Object {
             shape: Shape::clone(&*entity.get::<&Shape>()?),
             transform: *entity.get::<&Transform>()?,
@@ -28,7 +30,20 @@ impl Scene {
     }
 
     /// Makes an entity's components say this, for this person alone.
-    pub(crate) fn redescribe(&mut self, entity: Entity, object: Object) {
+    pub(crate) fn redescribe(&mut self, entity: Entity, object: Object) -> Result<(), Invalid> {
+        let Object { name, parent, handles, movable, sliders, edit, owner, .. } = &object;
+        let has_links = name.is_some() || parent.is_some();
+        if has_links
+            || *handles
+            || *movable
+            || !sliders.is_empty()
+            || edit.is_some()
+            || owner.is_some()
+        {
+            let problem =
+                "a spawned object has no handles, sliders or owner, and keeps its name and parent";
+            return Err(Invalid::new("", problem));
+        }
         if object.shape.is_private() && self.world.satisfies::<&Shared>(entity) {
             _ = self.world.insert_one(entity, OwnValue(object.shape.clone()));
         }
@@ -36,10 +51,33 @@ impl Scene {
         if let Ok(material) = self.world.query_one_mut::<&mut MeshMaterial>(entity) {
             material.set(object.material);
         }
+        Ok(())
+    }
+
+    /// The middle of an entity's surface, or else its origin, in the world.
+    #[cfg(feature = "app")]
+    pub(crate) fn middle(&self, entity: Entity) -> glam::Vec3 {
+        use super::{Placed, surfaces::Surface};
+        use crate::geometry::{Bounds, Form, Source};
+        let of_pieces = self.world.get::<&Surface>(entity).ok().and_then(|surface| {
+            let pieces = surface.pieces.iter();
+            pieces
+                .map(|it| it.form.bounds().transformed(&it.object_from_piece))
+                .reduce(Bounds::union)
+        });
+        let bounds = of_pieces.or_else(|| {
+            let Object { shape, deform, .. } = self.description(entity)?;
+            Some(Form::new(Source::Generated(shape.generated()?), &deform, self.time).bounds())
+        });
+        let placed = self.world.get::<&Placed>(entity).map(|it| it.0).unwrap_or_default();
+        placed.transform_point3(bounds.map(Bounds::center).unwrap_or_default())
     }
 
     /// The room's id for an entity, and what it is called.
-    pub(crate) fn identity(&self, entity: Entity) -> (Option<crate::document::Id>, Option<Arc<str>>) {
+    pub(crate) fn identity(
+        &self,
+        entity: Entity,
+    ) -> (Option<crate::document::Id>, Option<Arc<str>>) {
         match self.world.get::<&Shared>(entity) {
             Ok(shared) => (Some(shared.id), shared.object.name.as_deref().map(Arc::from)),
             Err(_) => (None, self.world.get::<&Name>(entity).ok().map(|name| (*name.0).into())),

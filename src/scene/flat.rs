@@ -46,7 +46,8 @@ impl Scene {
             let Some(point) = find(place, size / 2.0).filter(|_| wanted(entity)) else { return };
             let distance = point.distance(viewer);
             // A row lies in the plane of its panel, and comes before it.
-            let is_panel = self.world.get::<&Shape>(entity).is_ok_and(|it| matches!(*it, Shape::Panel(_)));
+            let is_panel =
+                self.world.get::<&Shape>(entity).is_ok_and(|it| matches!(*it, Shape::Panel(_)));
             let rank = distance + if is_panel { 0.003 } else { 0.0 };
             if best.is_none_or(|(_, known)| rank < known) {
                 best = Some((EntityHit { entity, point, distance }, rank));
@@ -58,7 +59,8 @@ impl Scene {
         for (entity, &Placed(placed), shape) in &mut labels.with::<&super::surfaces::Surface>() {
             let Shape::Label(label) = shape else { continue };
             let size = text_size(&label.text, label.size, label.width) + 2.0 * PADDING * label.size;
-            let place = if label.facing == Facing::Viewer { facing(placed, viewer) } else { placed };
+            let place =
+                if label.facing == Facing::Viewer { facing(placed, viewer) } else { placed };
             offer(entity, place, size);
         }
         best.map(|(hit, _)| hit)

@@ -14,16 +14,17 @@
 //! [`Scene::update`] runs the systems: animate, lay out, place, follow, build, handles. [`Scene::draw`] lists
 //! what they leave.
 
+mod added;
 mod animation;
 mod assets;
 mod attach;
 mod avatars;
 pub(crate) mod chunk;
 mod components;
-#[cfg(feature = "render")]
-mod disk;
 #[cfg(feature = "core")]
 mod describe;
+#[cfg(feature = "render")]
+mod disk;
 mod draw;
 mod draw_list;
 mod equality;
@@ -34,14 +35,17 @@ mod follow;
 mod handles;
 mod hierarchy;
 mod knobs;
+mod lines;
 mod material;
 mod mirror;
+mod mistakes;
 mod names;
 mod picking;
 pub(crate) mod pool;
 mod selection;
 mod shaders;
 mod sliders;
+mod spawn_checks;
 mod surfaces;
 mod teaching;
 mod text_size;
@@ -83,6 +87,9 @@ pub struct Scene {
     painter: widgets::Painter,
     /// How many entities have been spawned that a panel might lay out.
     rows_spawned: u64,
+    lines: lines::Lines,
+    mistakes: mistakes::Mistakes,
+    awaited: Vec<spawn_checks::Awaited>,
     warnings: Arc<warnings::Warnings>,
     time: f64,
 }
@@ -121,6 +128,9 @@ impl Scene {
             layout: Default::default(),
             painter: Default::default(),
             rows_spawned: 0,
+            lines: Default::default(),
+            mistakes: Default::default(),
+            awaited: Vec::new(),
             warnings: Arc::default(),
             time: 0.0,
         }
@@ -175,12 +185,18 @@ impl Scene {
     /// images load in the background, from paths that start at the current folder, given the `render`
     /// feature. It has no
     /// handles or sliders, since those edit the document.
+    ///
+    /// A setting that a scene file would refuse is logged, once for each line that spawns one. So is
+    /// a name that it links to, if nothing has that name within two seconds.
+    #[track_caller]
     pub fn spawn(&mut self, object: impl Into<Object>) -> Entity {
         let mut object: Object = object.into();
+        self.check_settings(&object);
         let mut material = MeshMaterial::from(std::mem::take(&mut object.material));
         self.materials.resolve(&mut material, &mut self.assets);
         *self.unsettled.get_mut() |= !material.is_resolved() || object.shape.generated().is_none();
         let entity = self.world.spawn((material, Placed::default()));
+        self.await_links(entity, &object);
         components::describe(&mut self.world, entity, &object);
         if let Some(name) = object.parent {
             if object.shape.generated().is_none() {
@@ -234,6 +250,13 @@ impl Scene {
 
     /// Runs the systems for a time on the room's clock, in seconds.
     pub fn update(&mut self, time: f64) {
+        self.lines.advance(time == self.time);
+        self.run_systems(time);
+        self.assets.end_frame();
+        self.check_awaited(false);
+    }
+
+    fn run_systems(&mut self, time: f64) {
         zone!("scene systems");
         self.time = time;
         let Self { world, mirror, names, assets, materials, .. } = self;
@@ -252,7 +275,6 @@ impl Scene {
         attach::surfaces(world, materials, assets, search);
         follow::resolve(world, names, mirror);
         surfaces::build(world, assets, time);
-        assets.sweep();
         self.shaders.link(&mut self.world);
         handles::refresh(&mut self.world);
         handles::gather(&self.world, &mut self.grips);
@@ -263,8 +285,9 @@ impl Scene {
         for _ in 0..2 {
             self.assets.wait();
             *self.unsettled.get_mut() = true;
-            self.update(self.time);
+            self.run_systems(self.time);
         }
+        self.check_awaited(true);
     }
 
     /// Every handle and slider knob, in world space.
@@ -314,6 +337,7 @@ impl Scene {
         draw::objects(&self.world, views, &self.assets.jobs, &self.unsettled, list);
         self.draw_widgets(list);
         avatars::draw(&self.world, list);
+        list.lines.extend(&self.lines.all);
     }
 
     /// Adds the handles and sliders to a draw list, at a size that suits an eye.

@@ -59,14 +59,17 @@ impl Rails {
     fn place(&mut self, object: &Object, rest: Bounds, entries: &[Entry]) {
         let around =
             rest.union(Bounds::of([rest.center()])).transformed(&object.transform.matrix());
-        let height = |(slider, entry): (&Slider, &Entry)| face(slider, entry).map_or(ROW_HEIGHT, |it| it.height() + GAP);
+        let height = |(slider, entry): (&Slider, &Entry)| {
+            face(slider, entry).map_or(ROW_HEIGHT, |it| it.height() + GAP)
+        };
         let rows = object.sliders.iter().zip(entries).map(height).sum::<f32>() - ROW_HEIGHT;
         let lowest = if object.parent.is_some() { f32::MIN } else { LOWEST + rows };
         let top = (around.min.y - ROW_HEIGHT).max(lowest);
         let (top, mut used) = (Vec3::new(around.center().x, top, around.max.z + 0.12), 0.0);
         let rail = |row @ (slider, entry): (&Slider, &Entry)| {
             // A rail lies below the middle of its row, to leave room for its caption.
-            let below = face(slider, entry).map_or(0.0, |_| (height(row) - ROW_HEIGHT) / 2.0 - 0.02);
+            let below =
+                face(slider, entry).map_or(0.0, |_| (height(row) - ROW_HEIGHT) / 2.0 - 0.02);
             let center = slider.position.unwrap_or(top - Vec3::Y * (used + below));
             used += height(row);
             Rail { center, ends: slider.ends(entry), caption: "".into(), face: None }
@@ -112,7 +115,9 @@ fn face(slider: &Slider, entry: &Entry) -> Option<Face> {
 
 /// Visits each toggle and choice, with its map into the world.
 pub(super) fn each_face(world: &World, mut visit: impl FnMut(Entity, Affine3A, &Face)) {
-    for (entity, rails, placed, transform) in &mut world.query::<(Entity, &Rails, &Placed, &Transform)>() {
+    for (entity, rails, placed, transform) in
+        &mut world.query::<(Entity, &Rails, &Placed, &Transform)>()
+    {
         for Rail { center, face, .. } in &rails.rails {
             let Some(face) = face else { continue };
             let place = world_from_parent(placed, transform) * Affine3A::from_translation(*center);

@@ -99,7 +99,8 @@ pub(super) const PROFILES: &[Profile] = &[
         offered: |extensions| extensions.khr_generic_controller.is_some(),
         both: &[
             HELD,
-            &[SQUEEZE_VALUE, TRIGGER], THUMBSTICK,
+            &[SQUEEZE_VALUE, TRIGGER],
+            THUMBSTICK,
             &[(Role::Undo, "input/primary/click"), (Role::Redo, "input/secondary/click")],
         ],
         each: [&[], &[]],

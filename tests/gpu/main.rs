@@ -1,5 +1,6 @@
 //! Pictures from the real Vulkan driver, under validation. Each is kept in `target/tmp/gpu`.
 
+mod added;
 mod avatars;
 mod budget;
 mod bumps;
@@ -9,6 +10,7 @@ mod light;
 mod limits;
 mod materials;
 mod patterns;
+mod refusals;
 mod stage;
 mod styles;
 mod text;

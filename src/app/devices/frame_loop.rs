@@ -19,6 +19,8 @@ pub(super) struct FrameLoop {
     desk: Option<Desk>,
     /// Whether there has been a headset, which makes it worth staying with no window.
     had_headset: bool,
+    /// Whether a system has asked to stop.
+    quit: bool,
 }
 
 struct Session {
@@ -29,13 +31,13 @@ struct Session {
 
 impl FrameLoop {
     pub fn new(participant: Participant, discovery: Discovery, desk: Option<Desk>) -> Self {
-        Self { participant, session: None, discovery, desk, had_headset: false }
+        Self { participant, session: None, discovery, desk, had_headset: false, quit: false }
     }
 
     /// Runs frames until it is time to stop, and then leaves the room.
     pub fn run(mut self) -> Result<(), Error> {
         let mut outcome = Ok(true);
-        while matches!(outcome, Ok(true)) && !interrupt::requested() {
+        while matches!(outcome, Ok(true)) && !self.quit && !interrupt::requested() {
             outcome = self.step();
         }
         // The room comes first, in case a device will not let go.
@@ -98,6 +100,7 @@ impl FrameLoop {
         };
         let input = gather(participant, desk.as_mut(), Some(sensed));
         let shown = participant.frame(&input);
+        self.quit = shown.quit;
         let drawn = frame.draw(&shown.draw_list, shown.world_from_tracking, |image, eyes| {
             match desk.as_mut().zip(capturer.as_mut()) {
                 Some((desk, capturer)) => desk.mirror_eyes(capturer, image, eyes),
@@ -130,6 +133,7 @@ impl FrameLoop {
     fn desk_frame(&mut self) {
         let input = gather(&mut self.participant, self.desk.as_mut(), None);
         let shown = self.participant.frame(&input);
+        self.quit = shown.quit;
         if let Some(desk) = &mut self.desk {
             desk.show(shown.draw_list, shown.desk_eye);
             desk.describe(|| self.participant.overview());

@@ -48,7 +48,7 @@ impl Controls {
             private_changes: Vec::new(),
             refusal: None,
             time: 0.0,
-            tracks_hover: false,
+            tracks_hover: true,
         };
         let mut controls = Self {
             tools,
@@ -165,7 +165,9 @@ impl Controls {
     fn touch(&self) -> Touch {
         match &self.interactors[Side::Right as usize] {
             _ if self.in_headset => Touch::Nothing,
-            Interactor { state: State::Operating(_), .. } | Interactor { aim: Some(_), .. } => Touch::Widget,
+            Interactor { state: State::Operating(_), .. } | Interactor { aim: Some(_), .. } => {
+                Touch::Widget
+            }
             pointer if !pointer.is_idle() => Touch::Busy,
             pointer if pointer.hovered.is_some() => Touch::Over,
             _ => Touch::Nothing,

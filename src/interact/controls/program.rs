@@ -19,9 +19,9 @@ impl Controls {
         &mut self.tools.toolbar
     }
 
-    /// From now on, finds what each pointer is over in every frame.
-    pub fn track_hover(&mut self) {
-        self.tools.tracks_hover = true;
+    /// Says whether to find what each pointer is over in every frame, or only as a button moves.
+    pub fn track_hover(&mut self, always: bool) {
+        self.tools.tracks_hover = always;
     }
 
     pub fn pointers(&self) -> impl Iterator<Item = Pointer3d> {

@@ -39,12 +39,14 @@ impl Authority {
         if self.rules.frozen && record.member.role == Role::Student {
             return Err(Rejection::Frozen);
         }
-        let Some(object) = self.document.get(gesture.id).filter(|_| record.scenes_unseen == 0) else {
+        let Some(object) = self.document.get(gesture.id).filter(|_| record.scenes_unseen == 0)
+        else {
             return Ok(false);
         };
         // A widget is clicked only by those who may write its value.
         let value = &"value".into();
-        let may_use = || permission::check_change(&record.member, &self.document, gesture.id, value);
+        let may_use =
+            || permission::check_change(&record.member, &self.document, gesture.id, value);
         Ok(gesture.kind != GestureKind::Click || !object.shape.is_interface() || may_use().is_ok())
     }
 }

@@ -232,6 +232,14 @@ impl Replica {
         permission::check_edit(&self.me, self.predicted(), edit)
     }
 
+    /// Checks all that can be known here of whether an edit is valid and allowed.
+    #[cfg(feature = "core")]
+    pub(crate) fn check_edit(&self, edit: &Edit) -> Result<(), Rejection> {
+        super::weight::checked_weight(edit)?;
+        self.check_permission(edit)?;
+        Ok(self.predicted().check(edit)?)
+    }
+
     /// Shows an edit at once and sends it. It needs no lock, only that nobody else holds one on it.
     /// Its parameter may be named by an ending that is unique.
     pub fn submit(&mut self, edit: Edit) {

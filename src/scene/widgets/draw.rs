@@ -62,7 +62,9 @@ impl Painter {
         }
         let signs = |reach: f32| if reach > 0.0 { &[-1.0, 1.0][..] } else { &[0.0] };
         let facing = Quat::from_rotation_x(std::f32::consts::FRAC_PI_2);
-        for (&x, &y) in signs(inner.x).iter().flat_map(|x| signs(inner.y).iter().map(move |y| (x, y))) {
+        for (&x, &y) in
+            signs(inner.x).iter().flat_map(|x| signs(inner.y).iter().map(move |y| (x, y)))
+        {
             add(&self.disc, Vec3::new(radius, thickness, radius), facing, inner * Vec2::new(x, y));
         }
     }

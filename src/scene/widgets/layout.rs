@@ -65,10 +65,12 @@ impl Layout {
 
     fn find_rows(&mut self, world: &World, mirror: &Mirror) {
         self.0.clear();
-        if !world.query::<&Shape>().with::<&Widget>().iter().any(|it| matches!(it, Shape::Panel(_))) {
+        if !world.query::<&Shape>().with::<&Widget>().iter().any(|it| matches!(it, Shape::Panel(_)))
+        {
             return;
         }
-        let mut children = world.query::<(Entity, &Parent, &Shape, Option<&Shared>, Option<&Serial>)>();
+        let mut children =
+            world.query::<(Entity, &Parent, &Shape, Option<&Shared>, Option<&Serial>)>();
         for (entity, &Parent(panel), shape, shared, serial) in &mut children {
             let is_row = matches!(shape, Shape::Label(_))
                 || shape.is_interface() && !matches!(shape, Shape::Panel(_));
@@ -142,7 +144,8 @@ fn refresh(world: &World, entity: Entity, width: Option<f32>, rows_height: f32) 
     let mut query = world.query_one::<(&mut Widget, &Shape, &MeshMaterial, Named)>(entity);
     let Ok((widget, shape, material, (shared, own))) = query.get() else { return };
     let name = shared.and_then(|it| it.object.name.as_deref()).or(own.map(|name| &*name.0));
-    let (name, fit) = (name.unwrap_or_default(), Fit { width, rows_height, color: material.color() });
+    let (name, fit) =
+        (name.unwrap_or_default(), Fit { width, rows_height, color: material.color() });
     if widget.made_from.as_ref().is_some_and(|it| (&it.0, &*it.1, it.2) == (shape, name, fit)) {
         return;
     }

@@ -53,8 +53,23 @@ impl Control {
         self.slab.contains(self.local(point).truncate() + self.slab.center)
     }
 
+    /// Where to click it to give its parameter this value, if anywhere.
+    #[cfg(feature = "app")]
+    pub fn point_for(&self, value: &crate::parameter::Data) -> Option<Vec3> {
+        let offset = match self.action {
+            Action::Set(ref own) if own == value => 0.0,
+            Action::Slide { ends: [left, right], reach, .. } => {
+                let along = (value.read::<f32>().ok()? - left) / (right - left);
+                (0.0..=1.0).contains(&along).then_some((2.0 * along - 1.0) * reach)?
+            }
+            _ => return None,
+        };
+        Some(self.point(Vec2::X * offset))
+    }
+
     pub fn is_same(&self, other: &Self) -> bool {
-        (self.entity, &self.param, self.slab.center) == (other.entity, &other.param, other.slab.center)
+        (self.entity, &self.param, self.slab.center)
+            == (other.entity, &other.param, other.slab.center)
     }
 }
 

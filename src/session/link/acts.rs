@@ -102,6 +102,12 @@ impl Link {
         self.replica.check_permission(edit)
     }
 
+    /// Checks all that can be known here of whether an edit is valid and allowed.
+    #[cfg(feature = "core")]
+    pub(crate) fn check_edit(&self, edit: &Edit) -> Result<(), Rejection> {
+        self.replica.check_edit(edit)
+    }
+
     /// Sends anything that serde can write to everyone in the room, this person too, as an
     /// [`Event::Message`]. It fails past [the limits](crate::room::limits::MESSAGE), and while
     /// there is no connection.

@@ -1,0 +1,209 @@
+//! Reading and changing objects and shared values by name.
+
+use super::Tick;
+use crate::document::{Asset, Assets, Edit, Id, Object};
+use crate::parameter::{Data, Invalid, Param, Parameters, suggest};
+use crate::room::{Rejection, Role};
+use crate::scene::Shared;
+use hecs::Entity;
+use serde::{Serialize, de::DeserializeOwned};
+use std::{borrow::Cow, sync::Arc};
+
+/// What a name stands for.
+#[derive(Clone, Copy)]
+pub(super) enum Named {
+    Shared(Id),
+    /// A spawned entity, or one of the room's private widgets.
+    Own(Entity),
+}
+
+impl Tick<'_> {
+    /// The shared object with this name, as everyone has it.
+    pub fn object(&self, name: &str) -> Option<&Object> {
+        let document = self.room.document();
+        Some(document.get(document.named(name)?)?)
+    }
+
+    /// One parameter of a shared or spawned object, such as `"radius"` or `"position"`. It is
+    /// `None`, and no mistake, for one that is not set.
+    #[track_caller]
+    pub fn get<T: DeserializeOwned>(&self, object: &str, parameter: &str) -> Option<T> {
+        let read = self.locate(object, parameter).and_then(|(named, param)| {
+            let data = self.description(named, true).data(&param);
+            let wrong = |why: Invalid| format!("`{param}` is of another type: {why}");
+            data.map(|data| data.read().map_err(wrong)).transpose()
+        });
+        self.checked(parameter, read.map_err(|why| about(object, why)))?
+    }
+
+    /// Changes one parameter of a shared or spawned object, such as `"angle"` or `"position.y"`, to
+    /// whatever a scene file could give it: a number, a vector, a colour, a word, text or a list.
+    ///
+    /// It is false if the object, the parameter or the value is wrong. The room may still refuse
+    /// the change, as it does while someone else holds that parameter: see [`Self::events`].
+    #[track_caller]
+    pub fn set(&mut self, object: &str, parameter: &str, value: impl Into<Data>) -> bool {
+        let done = self.try_set(object, parameter, value.into());
+        self.checked(parameter, done.map_err(|why| about(object, why))).is_some()
+    }
+
+    /// What a shared value, a toggle, a choice or a slider holds.
+    #[track_caller]
+    pub fn value<T: DeserializeOwned>(&self, name: &str) -> Option<T> {
+        self.get(name, "value")
+    }
+
+    /// Writes a shared value, a toggle, a choice or a slider. A value keeps its type.
+    #[track_caller]
+    pub fn set_value(&mut self, name: &str, value: impl Serialize) -> bool {
+        self.set(name, "value", Data::new(value))
+    }
+
+    /// Changes a shared or spawned object in any way, as one edit.
+    #[track_caller]
+    pub fn change(&mut self, name: &str, change: impl FnOnce(&mut Object)) -> bool {
+        let done = self.find(name).and_then(|named| {
+            let mut object = self.description(named, false).into_owned();
+            change(&mut object);
+            object.validate().map_err(|invalid| invalid.to_string())?;
+            let Named::Shared(id) = named else { return self.apply(named, object, None) };
+            let edit = Edit::Replace { id, object: Arc::new(object.clone()) };
+            self.apply(named, object, Some(edit))
+        });
+        self.checked("change", done.map_err(|why| about(name, why))).is_some()
+    }
+
+    /// Adds an object to the room, for everyone to see. Its models and images may be paths, which
+    /// are read at once, or come from `add_mesh` and `add_image`; only a teacher can share those.
+    #[track_caller]
+    pub fn share(&mut self, object: impl Into<Object>) -> Option<Id> {
+        let (id, object) = (self.room.new_id(), Arc::new(object.into()));
+        let name = object.name.clone().unwrap_or_else(|| object.shape.key().into());
+        let done = self.submit(Edit::Add { id, object }).map(|()| id);
+        self.checked("share", done.map_err(|why| about(&name, why)))
+    }
+
+    /// Removes a shared object from the room, or despawns a spawned one.
+    #[track_caller]
+    pub fn remove(&mut self, name: &str) -> bool {
+        let done = self.find(name).and_then(|named| match named {
+            Named::Shared(id) => self.submit(Edit::Remove { id }),
+            Named::Own(entity) => self.scene.world_mut().despawn(entity).map_err(|e| e.to_string()),
+        });
+        self.checked("remove", done.map_err(|why| about(name, why))).is_some()
+    }
+
+    #[track_caller]
+    pub(super) fn find(&self, name: &str) -> Result<Named, String> {
+        let is_spawned = |entity: &Entity| !self.scene.world().satisfies::<&Shared>(*entity);
+        match (self.room.document().named(name), self.scene.named(name).filter(is_spawned)) {
+            (Some(id), spawned) => {
+                let twice =
+                    |_| format!("`{name}` is the room's object, and not the one that you spawned");
+                self.checked("name", spawned.map_or(Ok(()), |entity| Err(twice(entity))));
+                Ok(Named::Shared(id))
+            }
+            (None, Some(entity)) => Ok(Named::Own(entity)),
+            (None, None) => {
+                let own = self.scene.own_names();
+                let shared =
+                    self.room.document().objects().filter_map(|(_, it)| it.name.as_deref());
+                let hint = suggest(name, shared.chain(own.iter().map(String::as_str)));
+                Err(format!("no object is called `{name}`; {hint}"))
+            }
+        }
+    }
+
+    /// Where a parameter lives, and its full name.
+    #[track_caller]
+    fn locate(&self, object: &str, parameter: &str) -> Result<(Named, Param), String> {
+        let named = self.find(object)?;
+        let description = self.description(named, false);
+        let param =
+            description.resolve(&parameter.into()).map_err(|invalid| invalid.to_string())?;
+        let is_private = description.shape.is_private() && description.shape.holds_value_at(&param);
+        let own = match named {
+            Named::Shared(id) if is_private => self.scene.entity(id).map(Named::Own),
+            _ => None,
+        };
+        Ok((own.unwrap_or(named), param))
+    }
+
+    /// `in_motion` includes what is being dragged, which an edit must not make final.
+    fn description(&self, named: Named, in_motion: bool) -> Cow<'_, Object> {
+        let document = if in_motion { self.room.document() } else { self.room.finished() };
+        let found = match named {
+            Named::Shared(id) => document.get(id).map(|object| Cow::Borrowed(&**object)),
+            Named::Own(entity) => self.scene.description(entity).map(Cow::Owned),
+        };
+        found.unwrap_or_default()
+    }
+
+    #[track_caller]
+    fn try_set(&mut self, object: &str, parameter: &str, data: Data) -> Result<(), String> {
+        let (named, param) = self.locate(object, parameter)?;
+        let id = if let Named::Shared(id) = named { id } else { Id::in_scene(0) };
+        let setting = self.description(named, false).setting(id, param, data);
+        let (object, edit) = setting.map_err(|invalid| invalid.to_string())?;
+        self.apply(named, object, Some(edit))
+    }
+
+    /// Makes an object into `object`, which for a shared one is what `edit` does.
+    fn apply(&mut self, named: Named, object: Object, edit: Option<Edit>) -> Result<(), String> {
+        match (named, edit) {
+            // A system may say the same in every frame, and that should cost the network nothing.
+            (Named::Shared(_), _) if *self.description(named, false) == object => Ok(()),
+            (Named::Shared(_), edit) => edit.map_or(Ok(()), |edit| self.submit(edit)),
+            (Named::Own(entity), _) => {
+                self.scene.redescribe(entity, object).map_err(|invalid| invalid.to_string())
+            }
+        }
+    }
+
+    fn submit(&mut self, mut edit: Edit) -> Result<(), String> {
+        if let Edit::Add { object, .. } | Edit::Replace { object, .. } = &mut edit {
+            self.share_assets(object)?;
+        }
+        self.room.check_edit(&edit).map_err(|why| match why {
+            Rejection::NotTeacher => "only a teacher can say who else may change it".into(),
+            why => why.to_string(),
+        })?;
+        match self.is_tool {
+            true => self.controls.submit_for_tool(self.room, edit),
+            false => self.room.submit(edit),
+        }
+        Ok(())
+    }
+
+    /// Gives the room whatever files an object uses that it lacks, and names them as the room does.
+    fn share_assets(&mut self, object: &mut Arc<Object>) -> Result<(), String> {
+        // A joiner may not yet have fetched all that the room's objects use.
+        let is_known = |asset: &Asset| {
+            asset.hash().is_some_and(|hash| self.room.assets().contains_key(&hash))
+                || self.room.confirmed().assets().any(|used| used == asset)
+        };
+        let lacking: Vec<Asset> = object.assets().filter(|it| !is_known(it)).cloned().collect();
+        if lacking.is_empty() {
+            return Ok(());
+        }
+        if self.room.role() != Role::Teacher {
+            return Err("only a teacher can give the room a model or an image".into());
+        }
+        let mut bytes = Assets::new();
+        for (key, kind, asset) in Arc::make_mut(object).assets_mut() {
+            if lacking.contains(asset) {
+                let encoded = self.scene.encoded(asset, kind);
+                let (hash, blob) = encoded.map_err(|error| format!("`{key}`: {error}"))?;
+                bytes.insert(hash, blob);
+                *asset = Asset::Hash(hash);
+            }
+        }
+        self.room.share(&bytes);
+        Ok(())
+    }
+}
+
+fn about(object: &str, problem: String) -> String {
+    let is_named = problem.contains(&format!("called `{object}`"));
+    if is_named { problem } else { format!("object `{object}`: {problem}") }
+}
