@@ -37,6 +37,7 @@ const uint FEATURE_CUTOUT = 4096u;
 const uint FEATURE_COVERAGE = 8192u;
 const uint FEATURE_BLEND = 16384u;
 const uint FEATURE_TWO_SIDED = 32768u;
+const uint FEATURE_FORM_COLORS = 0x10000u;
 
 const uint MATERIAL_FINISH = 0u;
 const uint MATERIAL_EMISSION = 1u;

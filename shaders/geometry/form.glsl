@@ -20,6 +20,15 @@ Vertex form_rest(uint row, Vertex given) {
     return Vertex(position, given.normal, given.uv, given.du * scale, given.dv * scale);
 }
 
+// How far along a tube or ribbon a vertex is, from 0 to 1, given the texture coordinates it got.
+float form_along(uint row, Vertex given, vec2 uv) {
+    GridVertex grid = read_grid_vertex(given);
+    return FORM_SHAPE == SHAPE_RIBBON ? ribbon_along(row + 1u, grid) : tube_along(grid, uv);
+}
+
+// The first row of its colours.
+uint form_colors(uint row) { return row + uint(numbers(row).z); }
+
 // The deformed vertex, and the same one before the stack.
 Vertex form_apply(uint row, Vertex given, out Vertex rest) {
     rest = form_rest(row, given);

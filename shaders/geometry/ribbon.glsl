@@ -17,4 +17,10 @@ Vertex ribbon_vertex(uint row, GridVertex grid) {
     return Vertex(position, perpendicular(at.tangent, at.z), vec2(grid.u, at.travelled), du, dv);
 }
 
+// How far along its ribbon a vertex is, in the path's parameter. Its texture goes by distance.
+float ribbon_along(uint row, GridVertex grid) {
+    uint segments = read_rail(row + 1u).segments;
+    return numbers(row).y != 0.0 ? grid_fraction(grid_snapped(grid, segments), segments) : grid.v;
+}
+
 #endif

@@ -38,4 +38,7 @@ Vertex tube_vertex(uint row, GridVertex grid) {
     return tube_ring(grid, at, v, max(radius.x, 0.0), radius.z, false);
 }
 
+// How far along its tube a vertex is. A cap's texture coordinates run across it instead.
+float tube_along(GridVertex grid, vec2 uv) { return grid.cap != 0.0 ? grid.v : uv.y; }
+
 #endif

@@ -2,6 +2,7 @@
 
 #define PASSED in
 #include "varyings.glsl"
+#include "../geometry/colors.glsl"
 #include "../light.glsl"
 #include "../shadow.glsl"
 #include "bump.glsl"
@@ -27,10 +28,11 @@ vec3 chequer(vec2 uv) {
 
 vec4 base_color() {
     vec4 color = max(v_color, 0.0);
+    if (FORM_COLORS) color.rgb *= colors_at(v_patterns.z, v_rest.w);
     if (COLOR_MAP) color *= texture(color_map, v_uv.zw);
     if (CHEQUER) color.rgb *= chequer(v_uv.xy);
     if (PIXEL_PAINT) {
-        vec3 point = surface_point(v_patterns.x, v_uv.xy, v_rest);
+        vec3 point = surface_point(v_patterns.x, v_uv.xy, v_rest.xyz);
         color.rgb *= paint_color(v_patterns.x, point, footprint(point));
     }
     return color;
@@ -46,12 +48,12 @@ vec3 mapped(vec3 normal) {
 }
 
 vec3 bumped(vec3 normal) {
-    bool solid = v_patterns.z != 0u;
-    vec3 point = solid ? v_rest : vec3(v_uv.xy, 0);
-    vec3 slope = PIXEL_BUMP ? bump_slope(v_patterns.y, point, footprint(point)) : v_slope;
+    bool solid = (v_patterns.y & 1u) != 0u;
+    vec3 point = solid ? v_rest.xyz : vec3(v_uv.xy, 0);
+    vec3 slope = PIXEL_BUMP ? bump_slope(v_patterns.y >> 1, point, footprint(point)) : v_slope;
     // Two steps along the surface, and the rise over each. Only the screen knows them for a solid.
     vec3 a = solid ? dFdx(v_world) : v_du, b = solid ? dFdy(v_world) : v_dv;
-    vec2 rise = solid ? vec2(dot(slope, dFdx(v_rest)), dot(slope, dFdy(v_rest))) : slope.xy;
+    vec2 rise = solid ? vec2(dot(slope, dFdx(v_rest.xyz)), dot(slope, dFdy(v_rest.xyz))) : slope.xy;
     vec2 scale = inversesqrt(max(vec2(dot(a, a), dot(b, b)), 1e-30));
     return bump_normal(normal, a * scale.x, b * scale.y, rise * scale * uintBitsToFloat(v_patterns.w));
 }

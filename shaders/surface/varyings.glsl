@@ -34,12 +34,14 @@ PLAIN(layout(location = 5) flat) vec4 v_glow; // And 1 where v runs up the image
 FULL(layout(location = 6)) vec4 v_uv; // The surface's own, and the images'.
 FULL(layout(location = 7)) vec3 v_du;
 FULL(layout(location = 8)) vec3 v_dv;
-FULL(layout(location = 9)) vec3 v_rest;
+FULL(layout(location = 9)) vec4 v_rest; // And how far along its form it is.
 FULL(layout(location = 10)) vec3 v_slope; // Of the bump, along its pattern's axes.
-FULL(layout(location = 11) flat) uvec4 v_patterns; // Paint row, bump row, bump is solid, scale.
+// The paint's row; the bump's, doubled, plus 1 if it is solid; the form's colours' row; the scale.
+FULL(layout(location = 11) flat) uvec4 v_patterns;
 
 const bool GLOW = IN_PLAIN(HAS(FEATURE_GLOW));
 const bool VERTEX_COLORS = IN_PLAIN(HAS(FEATURE_VERTEX_COLORS));
+const bool FORM_COLORS = IN_FULL(HAS(FEATURE_FORM_COLORS));
 const bool COLOR_MAP = IN_FULL(HAS(FEATURE_COLOR_MAP));
 const bool NORMAL_MAP = IN_FULL(HAS(FEATURE_NORMAL_MAP));
 const bool OTHER_MAPS = IN_FULL(HAS(FEATURE_OTHER_MAPS));
@@ -67,7 +69,7 @@ const bool USES_WORLD = LIT || VEILED || ANY_BUMP || PROBING;
 const bool USES_NORMAL = USES_WORLD || TECHNIQUE == TECHNIQUE_SIMPLE;
 const bool USES_UV = ANY_MAP || PIXEL_PAINT || ANY_BUMP || CHEQUER || PROBING;
 const bool USES_TANGENTS = NORMAL_MAP || ANY_BUMP || PROBING;
-const bool USES_REST = PIXEL_PAINT || ANY_BUMP || PROBING;
+const bool USES_REST = PIXEL_PAINT || FORM_COLORS || ANY_BUMP || PROBING;
 const bool USES_MATERIAL = GLOW || ANY_MAP || CUTOUT;
 
 #endif

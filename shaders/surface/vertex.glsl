@@ -6,7 +6,7 @@
 #include "bump.glsl"
 #include "../generated/surface_inputs.glsl"
 
-void pass_material(Vertex made, vec3 rest, float volume) {
+void pass_material(Vertex given, Vertex made, vec3 rest, float volume) {
     float upward = 1.0;
     if (USES_MATERIAL) {
         v_finish = numbers(instance_rows.y + MATERIAL_FINISH);
@@ -15,13 +15,16 @@ void pass_material(Vertex made, vec3 rest, float volume) {
         upward = v_glow.w;
     }
     if (USES_UV) v_uv = vec4(made.uv, made.uv.x, upward > 0.0 ? 1.0 - made.uv.y : made.uv.y);
-    if (USES_REST) v_rest = rest;
+    if (USES_REST) v_rest = vec4(rest, FORM_COLORS ? form_along(instance_rows.x, given, made.uv) : 0.0);
 
     vec4 painted = VERTEX_COLORS ? instance_color * color : instance_color;
+    uint colors = FORM_COLORS ? form_colors(instance_rows.x) : 0u;
+    if (FORM_COLORS) v_patterns = uvec4(0, 0, colors, 0);
     if (ANY_PATTERN) {
         uvec2 patterns = words(instance_rows.y + MATERIAL_PATTERNS).xy;
         bool solid = ANY_BUMP && surface_point(patterns.y, vec2(0), vec3(1)).z != 0.0;
-        v_patterns = uvec4(patterns, solid, floatBitsToUint(pow(abs(volume), 1.0 / 3.0)));
+        uint scale = floatBitsToUint(pow(abs(volume), 1.0 / 3.0));
+        v_patterns = uvec4(patterns.x, 2u * patterns.y + uint(solid), colors, scale);
         if (VERTEX_PAINT) painted.rgb *= paint_color(patterns.x, surface_point(patterns.x, made.uv, rest), vec3(0));
         if (VERTEX_BUMP) v_slope = bump_slope(patterns.y, surface_point(patterns.y, made.uv, rest), vec3(0));
     }
@@ -49,7 +52,7 @@ void main() {
         v_du = made.du * linear;
         v_dv = made.dv * linear;
     }
-    pass_material(made, rest, volume);
+    pass_material(given, made, rest, volume);
 
     if (PROBING) {
         const int WIDTH = int(PROBE_WIDTH), FIELDS = int(PROBE_FIELDS);

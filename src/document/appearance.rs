@@ -138,6 +138,16 @@ pub struct Appearance {
     pub bump: Option<Bump>,
 }
 
+impl Appearance {
+    /// What multiplies the colours along a tube or ribbon whose material has this RGBA. The default
+    /// grey only stands in for a colour that nobody gave, so it must not dim them.
+    #[cfg(feature = "scene")]
+    pub(crate) fn under_colors(color: Vec4) -> Vec4 {
+        let is_default = color.truncate() == Self::default().color.truncate();
+        if is_default { Vec4::ONE.with_w(color.w) } else { color }
+    }
+}
+
 impl Default for Appearance {
     /// Pale, smooth plastic.
     fn default() -> Self {

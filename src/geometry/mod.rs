@@ -40,4 +40,4 @@ pub use shape::{
 pub use tessellation::Grid;
 pub use transform::{PerAxis, Transform};
 #[cfg(feature = "scene")]
-pub(crate) use {bounds::Corners, form::Traits, tessellation::Detail};
+pub(crate) use {bounds::Corners, form::Hull, form::Traits, tessellation::Detail};

@@ -59,6 +59,7 @@ pub(crate) struct FrameFeatures {
 pub(crate) fn pipeline(item: &Item, traits: Traits, frame: FrameFeatures) -> PipelineKey {
     let appearance = &*item.appearance;
     let program = item.program.as_ref().map_or(0, |program| program.key());
+    let color = coloring(item, frame) | when(traits.colored, FORM_COLORS);
     let (technique, mut features) = match (item.style, appearance.shading) {
         (Style::Wireframe, _) => {
             return PipelineKey {
@@ -69,9 +70,9 @@ pub(crate) fn pipeline(item: &Item, traits: Traits, frame: FrameFeatures) -> Pip
         }
         (Style::Ghost, _) => (Technique::Ghost, BLEND),
         (Style::Uv, _) => (Technique::Physical, CHEQUER),
-        (_, Shading::Physical) => (Technique::Physical, coloring(item, frame) | relief(appearance)),
-        (_, Shading::Simple) => (Technique::Simple, coloring(item, frame) | relief(appearance)),
-        (_, Shading::Unlit) => (Technique::Unlit, coloring(item, frame)),
+        (_, Shading::Physical) => (Technique::Physical, color | relief(appearance)),
+        (_, Shading::Simple) => (Technique::Simple, color | relief(appearance)),
+        (_, Shading::Unlit) => (Technique::Unlit, color),
     };
     let two_sided = appearance.two_sided || (traits.two_sided && !appearance.front_only);
     if technique == Technique::Physical {

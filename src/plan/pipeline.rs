@@ -52,6 +52,7 @@ pub(crate) mod feature {
         pub const COVERAGE: u32 = 1 << 13;
         pub const BLEND: u32 = 1 << 14;
         pub const TWO_SIDED: u32 = 1 << 15;
+        pub const FORM_COLORS: u32 = 1 << 16;
     }
 
     pub const MAPS: u32 = COLOR_MAP | NORMAL_MAP | OTHER_MAPS;
@@ -131,7 +132,7 @@ pub enum Faces {
 pub enum ShaderVariant {
     /// No deformers, and only a colour and a normal for each pixel.
     Bare,
-    /// No images or patterns.
+    /// No images, patterns or colours along a shape.
     Plain,
     Full,
 }
@@ -180,7 +181,7 @@ impl PipelineKey {
         );
         if self.technique == Technique::Probe
             || self.program != 0
-            || self.has(MAPS | PAINT | BUMP | CHEQUER | CUTOUT)
+            || self.has(MAPS | PAINT | BUMP | CHEQUER | CUTOUT | FORM_COLORS)
         {
             ShaderVariant::Full
         } else if is_bare && self.variant.stack == 0 && !self.has(GLOW | VERTEX_COLORS) {

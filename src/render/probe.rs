@@ -34,7 +34,7 @@ pub struct Probed {
     pub vertex: Vertex,
     /// Where it was before its deformers, which is where solid patterns are sampled.
     pub rest_position: Vec3,
-    /// Linear RGBA: the material's colour and tint, its own, and any paint that is `per_vertex`.
+    /// Linear RGBA: the material's colour and tint, its own or its form's, and any paint that is `per_vertex`.
     pub color: Vec4,
     /// For a bump that is `per_vertex`, the metres that it rises along each axis of its pattern.
     pub bump_slope: Vec3,
@@ -91,7 +91,10 @@ impl Probe {
     }
 
     fn draw(&mut self, item: &Item, vertices: &[Vertex], time: f64) -> Result<Vec<Vec4>, Error> {
-        let kept = feature::VERTEX_COLORS | feature::VERTEX_PAINT | feature::VERTEX_BUMP;
+        let kept = feature::VERTEX_COLORS
+            | feature::FORM_COLORS
+            | feature::VERTEX_PAINT
+            | feature::VERTEX_BUMP;
         let PipelineKey { variant, features, program, .. } = material::pipeline(
             item,
             item.form.traits(&item.world_from_object),

@@ -4,7 +4,7 @@
 //! into an [`InstanceChunk`], where those that differ only in shape, place and colour share an item.
 
 use super::{DrawList, Item};
-use crate::document::Shape;
+use crate::document::{Appearance, Shape};
 use crate::geometry::{Corners, Deformer, Detail, Form, Source, Traits};
 use glam::{Affine3A, Mat4, Vec4};
 use rustc_hash::FxHashMap;
@@ -136,6 +136,7 @@ impl InstanceChunk {
             }),
         };
         self.latest = Some((key, item));
+        let color = if form.colored() { Appearance::under_colors(color) } else { color };
         arrays.push(form, placed, color, item);
         arrays.rows.extend_from_slice(form.parameter_rows());
         true

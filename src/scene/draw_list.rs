@@ -87,10 +87,12 @@ impl Item {
 
     /// The linear RGBA that its instance carries.
     pub(crate) fn color(&self) -> Vec4 {
+        let own = self.appearance.color;
+        let own = if self.form.colored() { Appearance::under_colors(own) } else { own };
         match (self.style, self.appearance.alpha) {
             (Style::Wireframe | Style::Ghost | Style::Uv, _) => self.tint,
-            (_, Alpha::Opaque) => self.appearance.color.with_w(1.0) * self.tint,
-            _ => self.appearance.color * self.tint,
+            (_, Alpha::Opaque) => own.with_w(1.0) * self.tint,
+            _ => own * self.tint,
         }
     }
 

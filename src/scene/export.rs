@@ -3,10 +3,11 @@
 use super::Scene;
 use super::components::{Placed, Shared, Stack};
 use super::surfaces::{Piece, Surface};
-use crate::document::Shape;
+use crate::document::{Appearance, Shape};
 use crate::formats::{Posed, PosedPart, Solid};
 use crate::geometry::{Form, Source};
 use hecs::Entity;
+use std::sync::Arc;
 
 impl Scene {
     /// The document's objects as they are deformed, in world space and in order.
@@ -28,7 +29,7 @@ impl Scene {
         let part = |piece: &Piece| PosedPart {
             form: piece.form.clone(),
             model: piece.mesh.clone(),
-            appearance: piece.appearance.clone(),
+            appearance: exported_appearance(piece),
             object_from_part: piece.object_from_piece,
         };
         let standard = match shape {
@@ -47,4 +48,13 @@ impl Scene {
             time: self.time,
         })
     }
+}
+
+/// Colours along a shape become vertex colours, which count whatever else the material has.
+fn exported_appearance(Piece { form, appearance, .. }: &Piece) -> Arc<Appearance> {
+    if !form.colored() {
+        return appearance.clone();
+    }
+    let color = Appearance::under_colors(appearance.color);
+    Arc::new(Appearance { color, vertex_colors: true, ..Appearance::clone(appearance) })
 }

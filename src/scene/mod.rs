@@ -18,6 +18,7 @@ mod animation;
 mod assets;
 mod attach;
 mod avatars;
+mod broad_phase;
 pub(crate) mod chunk;
 mod components;
 #[cfg(feature = "render")]
@@ -71,6 +72,7 @@ pub struct Scene {
     materials: material::RecentMaterials,
     /// Whether the next update must look at every entity. See [`attach::Search::everywhere`].
     unsettled: AtomicBool,
+    picker: picking::Picker,
     grips: Vec<Grip>,
     knobs: Knobs,
     warnings: Arc<warnings::Warnings>,
@@ -106,6 +108,7 @@ impl Scene {
             shaders: Default::default(),
             materials: Default::default(),
             unsettled: AtomicBool::new(false),
+            picker: Default::default(),
             grips: Vec::new(),
             knobs: Knobs::default(),
             warnings: Arc::default(),
@@ -266,8 +269,12 @@ impl Scene {
     }
 
     /// Like [`pick`](Self::pick), among all the entities that `wanted` accepts.
+    ///
+    /// Each stands where the last update left it. A generated shape that a program has spawned is
+    /// met as its `Shape` and `Stack` are now, unless it follows, or has a shader or its own views.
+    /// Everything else has the shape that the last update gave it.
     pub fn pick_entity(&self, ray: Ray, wanted: impl Fn(Entity) -> bool) -> Option<EntityHit> {
-        Query::Along(ray).in_world(&self.world, self.time, wanted)
+        self.picker.in_world(Query::Along(ray), &self.world, self.time, wanted)
     }
 
     /// Like [`touch`](Self::touch), among all the entities that `wanted` accepts.
@@ -277,7 +284,7 @@ impl Scene {
         reach: f32,
         wanted: impl Fn(Entity) -> bool,
     ) -> Option<EntityHit> {
-        Query::Near(point, reach).in_world(&self.world, self.time, wanted)
+        self.picker.in_world(Query::Near(point, reach), &self.world, self.time, wanted)
     }
 
     /// How far the models and images still loading have come, from 0 to 1.

@@ -1,11 +1,14 @@
 //! Finds deformed surfaces along a ray or near a point.
 
+use super::broad_phase::BroadPhase;
 use super::components::{Placed, Shared, Stack};
 use super::surfaces::Surface;
 use crate::document::{Id, Object, Shape};
-use crate::geometry::{Form, PickTree, Source};
+use crate::geometry::{Form, Generated, Hull, PickTree, Source};
 use glam::{Affine3A, Vec3};
 use hecs::{Entity, World};
+use std::cell::RefCell;
+use std::sync::{Mutex, PoisonError};
 
 /// A half line in world space.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -62,41 +65,82 @@ pub(super) enum Query {
 }
 
 /// A point in the world, and its distance.
-type Found = (Vec3, f32);
+pub(super) type Found = (Vec3, f32);
 
 /// A form, its mesh if it has one, and its map into the world.
 type Part<'a> = (&'a Form, Option<&'a PickTree>, Affine3A);
 
-impl Query {
-    pub fn in_document(self, world: &World, wanted: impl Fn(&Object) -> bool) -> Option<Hit> {
-        let mut query = world.query::<(&Shared, &Placed, &Surface)>();
-        let candidates = query.iter().filter(|(shared, ..)| wanted(&shared.object));
-        let hits = candidates.filter_map(|(shared, placed, surface)| {
-            let (point, distance) = self.on(parts(surface, placed))?;
-            Some(Hit { id: shared.id, point, distance })
-        });
-        hits.min_by(|a, b| a.distance.total_cmp(&b.distance))
-    }
+/// Picks among all entities, some of which keep no form.
+#[derive(Default)]
+pub(super) struct Picker {
+    /// Kept so that a pick allocates nothing. It is taken out while in use, since `wanted` may pick.
+    scratch: Mutex<Option<Form>>,
+}
 
+/// What an entity's surface is to be had from.
+#[derive(Clone, Copy)]
+enum Body<'a> {
+    Kept(&'a Surface),
+    Described(&'a dyn Generated, &'a Stack),
+}
+
+impl Picker {
     pub fn in_world(
-        self,
+        &self,
+        query: Query,
         world: &World,
         time: f64,
         wanted: impl Fn(Entity) -> bool,
     ) -> Option<EntityHit> {
-        let mut query = world.query::<(Entity, &Placed, &Shape, &Stack, Option<&Surface>)>();
-        let (candidates, mut form) = (query.iter().filter(|it| wanted(it.0)), Form::default());
-        let hits = candidates.filter_map(|(entity, placed, shape, stack, surface)| {
-            let (point, distance) = match surface {
-                Some(surface) => self.on(parts(surface, placed))?,
-                None => {
-                    form.build(Source::Generated(shape.generated()?), &stack.0, time);
-                    self.on(std::iter::once((&form, None, placed.0)))?
+        let mut all = world.query::<(Entity, &Placed, &Shape, &Stack, Option<&Surface>)>();
+        let mut broad = BroadPhase::new(query)?;
+        let scratch = || self.scratch.lock().unwrap_or_else(PoisonError::into_inner);
+        let form = RefCell::new(scratch().take().unwrap_or_default());
+        let built = |shape, stack: &Stack| {
+            form.borrow_mut().build(Source::Generated(shape), &stack.0, time);
+            form.borrow()
+        };
+        let exactly = |(_, placed, body): (Entity, &Placed, _)| match body {
+            Body::Kept(surface) => query.on(parts(surface, placed)),
+            Body::Described(shape, stack) => {
+                query.on(std::iter::once((&*built(shape, stack), None, placed.0)))
+            }
+        };
+        for (entity, placed, shape, stack, surface) in all.iter().filter(|it| wanted(it.0)) {
+            let map = || broad.query_from(&placed.0);
+            let least = match (surface, shape, stack.0.is_empty()) {
+                (Some(surface), ..) => least_of(surface, placed, &broad),
+                (None, Shape::Tube(tube), true) => broad.least(&[Hull::of_tube(tube, map())]),
+                (None, Shape::Ribbon(ribbon), true) => {
+                    broad.least(&[Hull::of_ribbon(ribbon, map())])
                 }
+                (None, ..) => (shape.generated())
+                    .and_then(|shape| broad.least(&[Hull::of_form(&built(shape, stack), map())])),
             };
-            Some(EntityHit { entity, point, distance })
-        });
-        hits.min_by(|a, b| a.distance.total_cmp(&b.distance))
+            let Some(least) = least else { continue };
+            let described = || Some(Body::Described(shape.generated()?, stack));
+            if let Some(body) = surface.map(Body::Kept).or_else(described) {
+                broad.add(least, (entity, placed, body), exactly);
+            }
+        }
+        let found = broad.finish(exactly);
+        *scratch() = Some(form.into_inner());
+        found.map(|((entity, ..), (point, distance))| EntityHit { entity, point, distance })
+    }
+}
+
+impl Query {
+    pub fn in_document(self, world: &World, wanted: impl Fn(&Object) -> bool) -> Option<Hit> {
+        let mut all = world.query::<(&Shared, &Placed, &Surface)>();
+        let mut broad = BroadPhase::new(self)?;
+        let exactly =
+            |(_, placed, surface): (Id, &Placed, &Surface)| self.on(parts(surface, placed));
+        for (shared, placed, surface) in all.iter().filter(|(shared, ..)| wanted(&shared.object)) {
+            if let Some(least) = least_of(surface, placed, &broad) {
+                broad.add(least, (shared.id, placed, surface), exactly);
+            }
+        }
+        broad.finish(exactly).map(|((id, ..), (point, distance))| Hit { id, point, distance })
     }
 
     fn on<'a>(self, parts: impl Iterator<Item = Part<'a>> + Clone) -> Option<Found> {
@@ -116,6 +160,12 @@ impl Query {
 
 fn parts<'a>(surface: &'a Surface, placed: &'a Placed) -> impl Iterator<Item = Part<'a>> + Clone {
     surface.pieces.iter().map(|it| (&*it.form, it.tree.as_deref(), placed.0 * it.object_from_piece))
+}
+
+fn least_of<T: Copy>(surface: &Surface, placed: &Placed, broad: &BroadPhase<T>) -> Option<f32> {
+    let hulls =
+        parts(surface, placed).map(|(form, _, map)| Hull::of_form(form, broad.query_from(&map)));
+    broad.least(hulls)
 }
 
 fn closest((form, tree, world_from_part): Part, from: Vec3, reach: f32) -> Option<Found> {

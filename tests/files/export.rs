@@ -118,3 +118,22 @@ fn glb_keeps_paint_as_a_texture_or_else_as_its_mean_colour() {
         look.color_texture.is_none() && (0.4..0.7).contains(&look.color.x) && look.color.y == 0.0
     );
 }
+
+#[cfg(feature = "render")]
+#[test]
+fn glb_keeps_colours_along_a_path_as_vertex_colours_that_only_a_given_colour_dims() {
+    for (shape, material, factor) in
+        [("tube", "", Vec3::ONE), ("ribbon", "color = '#ff0'", Vec3::ONE.with_z(0.0))]
+    {
+        let text = format!("[[object]]\n{shape}.colors = ['#f00', '#0f0', '#00f']\n{material}");
+        let (opened, folder) = (files::parse(&text, "test.toml", ".").unwrap(), Folder::new());
+        lissom::scene::Scene::at(&opened, 0.0).export(folder.path("a.glb")).unwrap();
+        let part = decode(std::fs::read(folder.path("a.glb")).unwrap()).parts.remove(0);
+        assert_eq!(part.appearance.color.truncate(), factor);
+        for (height, color) in [(0.0, [1, 0, 0, 1]), (0.5, [0, 1, 0, 1]), (1.0, [0, 0, 1, 1])] {
+            let ring = part.mesh.vertices.iter().filter(|it| (it.position.y - height).abs() < 1e-5);
+            let found: std::collections::BTreeSet<_> = ring.map(|it| it.color).collect();
+            assert_eq!(found, [color.map(|part| part * u16::MAX)].into(), "{shape} at {height}");
+        }
+    }
+}

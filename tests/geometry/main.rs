@@ -1,6 +1,7 @@
 //! Shapes and deformers in Rust, against reference vectors, closed forms and numerical derivatives.
 
 mod cases;
+mod colors;
 mod deformers;
 mod derivatives;
 mod faults;

@@ -3,6 +3,7 @@
 mod avatars;
 mod budget;
 mod bumps;
+mod colors;
 mod eyes;
 mod frames;
 mod light;

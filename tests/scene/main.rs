@@ -1,6 +1,8 @@
 //! Documents, the scene's systems and a person's controls, with no device.
 
 mod at_a_desk;
+#[path = "../geometry/cases/mod.rs"]
+mod cases;
 mod edits;
 mod entities;
 mod hosting;
@@ -10,6 +12,7 @@ mod merging;
 mod motion;
 mod parameters;
 mod person;
+mod picking;
 mod programs;
 mod teaching;
 mod virtual_time;

@@ -31,7 +31,7 @@ fn on_cloud(stack: &[Deformer], random: &mut Random, tolerance: f32) {
 }
 
 /// A form, and a few hundred vertices from all over its template.
-fn sampled(shape: &Shape, stack: &[Deformer]) -> (Form, Mesh) {
+pub fn sampled(shape: &Shape, stack: &[Deformer]) -> (Form, Mesh) {
     let form = Form::new(Source::Generated(shape.generated().unwrap()), stack, 1.5);
     let all = form.grid(form.rest_bounds().size().length() / 100.0).unwrap().template().vertices;
     let vertices = all.iter().step_by(all.len().div_ceil(400)).copied().collect();

@@ -2,6 +2,7 @@
 
 #[path = "../geometry/cases/mod.rs"]
 mod cases;
+mod colors;
 mod forms;
 mod rig;
 mod vectors;

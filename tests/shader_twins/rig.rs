@@ -1,8 +1,10 @@
 //! One probe for all tests, so that each variant of the shader is compiled once.
 
 use lissom::geometry::{Form, Mesh, Vertex};
+use lissom::glam::Vec4;
 use lissom::gpu::{Gpu, Request, validation_messages};
 use lissom::render::Probe;
+use lissom::scene::Item;
 use std::sync::{LazyLock, Mutex};
 
 fn validated_gpu() -> Gpu {
@@ -20,6 +22,13 @@ pub fn in_shader(form: &Form, mesh: &Mesh) -> Vec<Vertex> {
     assert_eq!(validation_messages(), 0, "validation reported a fault");
     assert_eq!(made.len(), mesh.vertices.len());
     made
+}
+
+/// The linear colour that the shaders give each vertex of an item.
+pub fn colors_in_shader(item: &Item, mesh: &Mesh) -> Vec<Vec4> {
+    let made = PROBE.lock().unwrap().item(item, &mesh.vertices, 0.0).unwrap();
+    assert_eq!(validation_messages(), 0, "validation reported a fault");
+    made.iter().map(|probed| probed.color).collect()
 }
 
 #[test]

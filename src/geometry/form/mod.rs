@@ -1,14 +1,18 @@
 //! A shape with its stack, packed as the vertex shader reads it.
 
+#[cfg(feature = "scene")]
+mod hull;
 mod pick;
 mod query;
 mod tree;
 
+#[cfg(feature = "scene")]
+pub(crate) use hull::Hull;
 pub use tree::PickTree;
 
 use super::deform::stack::{self, Summary};
 use super::rail::Cubic;
-use super::shape::{ShapeKind, Surface, pack_scaled};
+use super::shape::{ShapeKind, Surface, colors, pack_scaled};
 use super::tessellation::{Detail, Grid, Purpose};
 use super::vector::{perpendicular, unit_or};
 use super::{Bounds, Deformer, Generated, Mesh, Vertex};
@@ -61,6 +65,7 @@ pub(crate) struct Traits {
     pub variant: Variant,
     pub two_sided: bool,
     pub mirrored: bool,
+    pub colored: bool,
 }
 
 /// A shape with its stack, packed as parameter rows: the `vec4`s that the vertex shader reads.
@@ -77,7 +82,7 @@ pub(crate) struct Traits {
 /// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Form {
-    /// A header (where the stack starts, where it ends), the shape, then the stack.
+    /// A header (where the stack starts, where it ends, where the colours start), the shape, then the stack.
     rows: Vec<Vec4>,
     surface: Surface,
     stack: Summary,
@@ -141,6 +146,9 @@ impl Form {
     #[inline(always)]
     fn finish(&mut self, surface: Surface, stack: &[Deformer], time: f64) {
         (self.surface, self.stack, self.bounds) = (surface, Summary::default(), surface.bounds);
+        if surface.color_rows > 0 {
+            self.rows[0].z = (self.rows.len() - surface.color_rows as usize) as f32;
+        }
         if !stack.is_empty() {
             self.append(stack, time);
         }
@@ -149,7 +157,7 @@ impl Form {
     fn append(&mut self, stack: &[Deformer], time: f64) {
         let start = self.rows.len();
         self.stack = stack::pack(stack, self.surface.bounds, time, &mut self.rows);
-        self.rows[0] = Vec4::new(start as f32, self.rows.len() as f32, 0.0, 0.0);
+        (self.rows[0].x, self.rows[0].y) = (start as f32, self.rows.len() as f32);
         self.bounds = stack::bounds_in_slices(self.steps(), self.surface.bounds);
     }
 
@@ -189,6 +197,12 @@ impl Form {
         self.surface.open || self.stack.partly_mirrored
     }
 
+    /// Whether it has colours along it.
+    #[inline]
+    pub(crate) fn colored(&self) -> bool {
+        self.surface.color_rows > 0
+    }
+
     /// A box around the shape before the stack.
     #[inline]
     pub fn rest_bounds(&self) -> Bounds {
@@ -219,7 +233,7 @@ impl Form {
     #[inline]
     pub(crate) fn detail(&self) -> Option<Detail> {
         let Summary { curvature, growth, .. } = self.stack;
-        let size = if curvature > 0.0 { self.surface.bounds.size().length() } else { 0.0 };
+        let size = if curvature > 0.0 { self.size() } else { 0.0 };
         Some(Detail { tessellation: self.surface.tessellation?, curvature, growth, size })
     }
 
@@ -228,7 +242,12 @@ impl Form {
     #[inline]
     pub(crate) fn traits(&self, placed: &glam::Affine3A) -> Traits {
         let mirrored = self.mirrored() != (placed.matrix3.determinant() < 0.0);
-        Traits { variant: self.variant(), two_sided: self.two_sided(), mirrored }
+        Traits {
+            variant: self.variant(),
+            two_sided: self.two_sided(),
+            mirrored,
+            colored: self.colored(),
+        }
     }
 
     /// About how long one vertex takes, in undeformed vertices.
@@ -237,14 +256,21 @@ impl Form {
         1 + self.stack.cost
     }
 
-    /// The grid for one shape alone, within a fraction of its size.
-    fn own_grid(&self, fraction: f32, purpose: Purpose) -> Option<Grid> {
-        Some(self.detail()?.grid_for(self.surface.bounds.size().length() * fraction, purpose))
+    /// The diagonal of the shape before the stack.
+    fn size(&self) -> f32 {
+        self.surface.bounds.size().length()
     }
 
     /// The grid to export on, within this fraction of its size, or none for a mesh.
     pub(crate) fn export_grid(&self, fraction: f32) -> Option<Grid> {
-        self.own_grid(fraction, Purpose::Export)
+        let mut detail = self.detail()?;
+        if self.colored() {
+            // A mesh has colours only at its vertices.
+            let rail = self.surface.kind.rail(&self.rows[1..]);
+            let by_distance = rail.is_some_and(|rail| rail.arc_length);
+            detail.tessellation.requirements[1].resolve(self.surface.color_rows - 1, by_distance);
+        }
+        Some(detail.grid_for(self.size() * fraction, Purpose::Export))
     }
 
     /// What the vertex shader makes of a vertex of the mesh, or of a grid's template.
@@ -254,7 +280,13 @@ impl Form {
 
     /// The same vertex before the stack.
     pub fn rest(&self, vertex: &Vertex) -> Vertex {
-        self.surface.kind.apply(&self.rows[1..], vertex)
+        let (kind, shape) = (self.surface.kind, &self.rows[1..]);
+        let mut rest = kind.apply(shape, vertex);
+        if self.colored() {
+            let along = kind.along(shape, vertex, &rest);
+            rest.color = colors::at(&self.rows[self.rows[0].z as usize..], along);
+        }
+        rest
     }
 
     /// The deformed triangles, facing outward. Give the `model` if the source was a mesh.

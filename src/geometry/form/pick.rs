@@ -7,11 +7,14 @@ use super::Form;
 use super::query::{Query, Ray};
 use super::tree::{Node, PickTree};
 use crate::geometry::deform::stack;
+use crate::geometry::shape::Swept;
 use crate::geometry::tessellation::{Grid, Purpose};
 use crate::geometry::{Bounds, Mesh, Vertex};
 use bytemuck::Zeroable;
 use glam::{UVec2, Vec3};
 
+/// How closely a generated shape is followed, as a fraction of its size.
+pub(super) const TOLERANCE: f32 = 2e-3;
 /// The most quads along each side of the smallest part of a grid.
 const TILE: usize = 8;
 /// How many deformed vertices of a mesh are cached for the triangles that share them.
@@ -24,7 +27,8 @@ impl Form {
     /// How many lengths of `direction` a ray travels before it meets either side of the surface.
     ///
     /// Give the `model` if the source was a mesh. A generated shape is followed to within about
-    /// 1/500 of its size, or more loosely under a very heavy stack. Nothing is allocated.
+    /// 1/500 of its size: more closely if it is a thin tube or ribbon with no stack, and more
+    /// loosely under a very heavy stack. Nothing is allocated.
     pub fn raycast(&self, model: Option<&PickTree>, origin: Vec3, direction: Vec3) -> Option<f32> {
         self.search(model, Ray { origin, direction }, f32::INFINITY).map(|found| found.0)
     }
@@ -37,7 +41,15 @@ impl Form {
     }
 
     fn pick_grid(&self) -> Option<Grid> {
-        Some(self.own_grid(2e-3, Purpose::Pick)?.within(MOST_WORK / self.cost()))
+        // Or the faces of a long, thin tube would lie beside it. With no stack few of them are made.
+        let thin = self.swept().filter(|_| self.steps().is_empty()).map(|it| it.radius / 8.0);
+        let tolerance = thin.unwrap_or(f32::INFINITY).min(self.size() * TOLERANCE);
+        Some(self.detail()?.grid_for(tolerance, Purpose::Pick).within(MOST_WORK / self.cost()))
+    }
+
+    #[inline]
+    pub(super) fn swept(&self) -> Option<Swept<'_>> {
+        self.surface.kind.swept(&self.rows[1..])
     }
 
     fn search(
@@ -50,7 +62,10 @@ impl Form {
         let mut search = Search { form: self, query, limit, found: None };
         if let Some(grid) = self.pick_grid() {
             for patch in grid.patches() {
-                search.patch(grid, patch, [UVec2::ZERO, grid.size(patch).into()]);
+                let whole = [UVec2::ZERO, grid.size(patch).into()];
+                if search.least_in(grid, patch, whole) < search.limit {
+                    search.patch(grid, patch, whole);
+                }
             }
         } else if let Some(tree) = model {
             search.node(tree.mesh(), tree.root(), &mut [(u32::MAX, Vec3::ZERO); CACHE_SIZE]);
@@ -102,21 +117,32 @@ impl<T: Query> Search<'_, T> {
         }
     }
 
-    /// Searches the quads between two corners of a grid's patch.
+    /// The least distance of the quads between two corners of a grid's patch, if that is quick to tell.
+    fn least_in(&self, grid: Grid, patch: usize, corners: [UVec2; 2]) -> f32 {
+        let ends = || corners.map(|at| grid.vertex(patch, at.x, at.y));
+        match self.form.swept() {
+            Some(swept) => self.least(swept.between(ends())),
+            None if grid.is_flat() => {
+                self.least(Bounds::of(ends().map(|end| self.form.rest(&end).position)))
+            }
+            None => 0.0,
+        }
+    }
+
+    /// Searches those quads.
     fn patch(&mut self, grid: Grid, patch: usize, [from, to]: [UVec2; 2]) {
         let rest = |at: UVec2| self.form.rest(&grid.vertex(patch, at.x, at.y));
-        if grid.is_flat()
-            && self.least(Bounds::of([from, to].map(|at| rest(at).position))) >= self.limit
-        {
-            return;
-        }
         let size = to - from;
         if size.max_element() as usize > TILE {
             let (axis, mut end, mut start) = (size.max_position(), to, from);
             end[axis] = from[axis] + (size[axis] / 2).next_multiple_of(TILE as u32);
             start[axis] = end[axis];
-            self.patch(grid, patch, [from, end]);
-            self.patch(grid, patch, [start, to]);
+            let [a, b] = [[from, end], [start, to]].map(|it| (self.least_in(grid, patch, it), it));
+            for (least, half) in if a.0 <= b.0 { [a, b] } else { [b, a] } {
+                if least < self.limit {
+                    self.patch(grid, patch, half);
+                }
+            }
             return;
         }
         let mut tile = [Vertex::zeroed(); (TILE + 1) * (TILE + 1)];
@@ -154,7 +180,8 @@ mod tests {
         let ball = Sphere::default().radius(0.5);
         let form = Form::new((&ball).into(), &vec![displace; 32], 0.0);
         let work = |grid: Option<Grid>| grid.unwrap().vertex_count() * form.cost();
-        assert!(work(form.own_grid(2e-3, Purpose::Pick)) > 10 * MOST_WORK);
+        let wanted = form.detail().map(|it| it.grid_for(form.size() * TOLERANCE, Purpose::Pick));
+        assert!(work(wanted) > 10 * MOST_WORK);
         assert!(work(form.pick_grid()) <= MOST_WORK);
         let distance = form.raycast(None, Vec3::new(0.01, 0.02, 2.0), Vec3::NEG_Z).unwrap();
         assert!((distance - 1.5).abs() < 0.04, "{distance}");

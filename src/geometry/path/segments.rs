@@ -28,33 +28,44 @@ impl Path {
         }
     }
 
-    /// Centripetal Catmull-Rom: knots are spaced by the root of the distance, so no segment loops.
     fn interpolating(&self, mut visit: impl FnMut([Vec3; 4])) {
-        let count = match &self.points[..] {
+        let count = self.knots();
+        let segments = if self.closed { count } else { count.saturating_sub(1) };
+        (0..segments).for_each(|index| visit(self.interpolated(index, count)));
+    }
+
+    /// How many points a `through` path passes, if a loop's repeated first is left out.
+    pub(in crate::geometry) fn knots(&self) -> usize {
+        match &self.points[..] {
             [first, .., last] if self.closed && first.at.distance(last.at) < 1e-6 => {
                 self.points.len() - 1
             }
             points => points.len(),
-        };
-        let segments = if self.closed { count } else { count.saturating_sub(1) };
-        let at = |index: usize| self.points[index % count].at;
-        for index in 0..segments {
-            let (from, to) = (at(index), at(index + 1));
-            let chord = to - from;
-            let steered = |direction: &Option<Point>| {
-                let direction = direction.as_ref().and_then(|point| point.at.try_normalize());
-                direction.map_or(chord, |direction| direction * chord.length())
-            };
-            let leaving = match index == 0 && !self.closed {
-                true => steered(&self.start_direction),
-                false => velocity(chord, from - at(index + count - 1)),
-            };
-            let arriving = match index + 1 == segments && !self.closed {
-                true => steered(&self.end_direction),
-                false => velocity(chord, at(index + 2) - to),
-            };
-            visit([from, from + leaving / 3.0, to - arriving / 3.0, to]);
         }
+    }
+
+    /// One segment of a `through` path with `count` [knots](Self::knots).
+    ///
+    /// Centripetal Catmull-Rom: knots are spaced by the root of the distance, so no segment loops,
+    /// or strays from its chord by more than a quarter of the chord's length.
+    #[inline]
+    pub(in crate::geometry) fn interpolated(&self, index: usize, count: usize) -> [Vec3; 4] {
+        let at = |index: usize| self.points[index % count].at;
+        let (from, to) = (at(index), at(index + 1));
+        let chord = to - from;
+        let steered = |direction: &Option<Point>| {
+            let direction = direction.as_ref().and_then(|point| point.at.try_normalize());
+            direction.map_or(chord, |direction| direction * chord.length())
+        };
+        let leaving = match index == 0 && !self.closed {
+            true => steered(&self.start_direction),
+            false => velocity(chord, from - at(index + count - 1)),
+        };
+        let arriving = match index + 2 == count && !self.closed {
+            true => steered(&self.end_direction),
+            false => velocity(chord, at(index + 2) - to),
+        };
+        [from, from + leaving / 3.0, to - arriving / 3.0, to]
     }
 }
 

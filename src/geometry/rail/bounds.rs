@@ -1,11 +1,38 @@
 //! Boxes around what a stretch of rail carries.
 
-use super::{Rail, polyline::MOST_MITRE};
+use super::{CUBIC_ROWS, JOINT_ROWS, MOST_MITRE, Rail};
 use crate::geometry::Bounds;
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 use std::f32::consts::{FRAC_PI_2, TAU};
 
 impl Rail<'_> {
+    /// A segment as a cubic. A polyline's has its control points at thirds.
+    #[inline]
+    pub fn control_points(&self, segment: u32) -> [Vec3; 4] {
+        let (segment, at) = (segment as usize, |row: usize| self.body[row].truncate());
+        if !self.polyline {
+            return [0, 1, 2, 3].map(|row| at(CUBIC_ROWS * segment + row));
+        }
+        let [from, to] = [segment, segment + 1].map(|joint| at(JOINT_ROWS * joint));
+        [from, from.lerp(to, 1.0 / 3.0), from.lerp(to, 2.0 / 3.0), to]
+    }
+
+    /// A box around the centre line between two values of t.
+    pub fn around(&self, [from, to]: [f32; 2]) -> Bounds {
+        let last = self.segments - 1;
+        let part = |segment: u32| {
+            let [from, to] = [from, to].map(|t| (t - segment as f32).clamp(0.0, 1.0));
+            let whole @ [start, .., end] = self.control_points(segment);
+            match (to - from == 1.0, self.polyline) {
+                (true, _) => Bounds::of(whole),
+                (false, true) => Bounds::of([from, to].map(|t| start.lerp(end, t))),
+                (false, false) => Bounds::of(self.cubic(segment).part(from, to).0),
+            }
+        };
+        let segments = (from as u32).min(last)..=(to as u32).min(last);
+        segments.map(part).fold(Bounds::EMPTY, Bounds::union)
+    }
+
     /// A box around a disc of the cross-section, as it is swept between two fractions.
     pub fn sweep(&self, fractions: [f32; 2], center: Vec2, radius: f32) -> Bounds {
         let [from, to] = fractions.map(|w| self.locate(w));

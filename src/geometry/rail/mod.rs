@@ -20,6 +20,7 @@ mod section;
 mod spline;
 
 pub(super) use cubic::{Cubic, Sweep};
+pub(super) use polyline::MOST_MITRE;
 pub(super) use section::Section;
 
 use super::interface::shared;

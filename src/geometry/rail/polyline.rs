@@ -9,7 +9,7 @@ use crate::geometry::{Bounds, Frame, Path};
 use glam::{Quat, Vec3, Vec4};
 
 /// How far a section may be stretched across a corner. A right angle needs √2.
-pub(super) const MOST_MITRE: f32 = 1.5;
+pub(crate) const MOST_MITRE: f32 = 1.5;
 
 /// A point's rows. Until [`finish`], the last two hold its x axis and its tangent.
 type Joint = [Vec4; JOINT_ROWS];

@@ -2,8 +2,9 @@
 
 use super::surface::ShapeKind;
 use super::{primitives, revolve, ribbon, tube};
-use crate::geometry::Vertex;
-use crate::geometry::rail::Rail;
+use crate::geometry::rail::{MOST_MITRE, Rail};
+use crate::geometry::tessellation::GridVertex;
+use crate::geometry::{Bounds, Vertex};
 use glam::Vec4;
 
 impl ShapeKind {
@@ -19,8 +20,49 @@ impl ShapeKind {
         }
     }
 
+    /// How far along a tube or ribbon a vertex is, from 0 to 1, given what [`Self::apply`] made of it.
+    pub(in crate::geometry) fn along(self, rows: &[Vec4], given: &Vertex, rest: &Vertex) -> f32 {
+        if self == ShapeKind::Ribbon {
+            ribbon::along(rows, given)
+        } else {
+            tube::along(given, rest)
+        }
+    }
+
     /// The rail of a tube or ribbon that has one.
     pub(in crate::geometry) fn rail(self, rows: &[Vec4]) -> Option<Rail<'_>> {
         matches!(self, ShapeKind::Tube | ShapeKind::Ribbon).then(|| Rail::read(&rows[1..]))
+    }
+
+    /// The same rail, with what is swept along it.
+    #[inline]
+    pub(in crate::geometry) fn swept(self, rows: &[Vec4]) -> Option<Swept<'_>> {
+        let (rail, head) = (self.rail(rows)?, rows[0]);
+        let (radius, snaps) = match self {
+            ShapeKind::Ribbon => (head.x / 2.0, head.y),
+            _ => (head.x * if rail.polyline { MOST_MITRE } else { 1.0 }, head.w),
+        };
+        Some(Swept { rail, radius: radius.abs(), snaps: snaps != 0.0 })
+    }
+}
+
+/// What picking needs to know of a packed tube or ribbon.
+#[derive(Clone, Copy)]
+pub(in crate::geometry) struct Swept<'a> {
+    pub rail: Rail<'a>,
+    /// No vertex is further than this from the rail.
+    pub radius: f32,
+    /// Whether each segment ends on a ring, so that no face cuts a corner between two.
+    pub snaps: bool,
+}
+
+impl Swept<'_> {
+    /// A box around the faces between the rings of two vertices of a template.
+    pub fn between(&self, ends: [Vertex; 2]) -> Bounds {
+        let t = ends.each_ref().map(GridVertex::read).map(|grid| match self.snaps {
+            true => grid.snapped(self.rail.segments),
+            false => self.rail.locate(grid.v),
+        });
+        self.rail.around(t).grown(self.radius)
     }
 }

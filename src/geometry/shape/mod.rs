@@ -1,5 +1,6 @@
 //! Shapes that the vertex shader generates from a few numbers.
 
+pub(super) mod colors;
 mod evaluate;
 mod knots;
 mod primitives;
@@ -15,6 +16,7 @@ pub use revolve::Revolve;
 pub use ribbon::Ribbon;
 pub use tube::Tube;
 
+pub(super) use evaluate::Swept;
 pub(super) use primitives::pack_scaled;
 pub(super) use surface::{ShapeKind, Surface};
 

@@ -163,6 +163,7 @@ fn pack_flat(layout: Layout, size: Vec3, segments: Option<u32>, rows: &mut Vec<V
         kind: ShapeKind::Scaled,
         bounds,
         open,
+        color_rows: 0,
         tessellation: Some(Tessellation { layout, requirements, is_tube: false }),
     }
 }
@@ -189,6 +190,7 @@ fn pack_round(
         kind: ShapeKind::Round,
         bounds: Bounds::of([-corner, corner]),
         open: false,
+        color_rows: 0,
         tessellation,
     }
 }

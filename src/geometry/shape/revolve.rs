@@ -79,6 +79,7 @@ impl Packed for Revolve {
             kind: ShapeKind::Revolve,
             bounds: Bounds::of(corners.map(|corner| basis * corner)),
             open: !sealed || last.y <= first.y,
+            color_rows: 0,
             tessellation: Some(Tessellation {
                 is_tube: false,
                 layout: if self.caps { Layout::Capped } else { Layout::Sheet },

@@ -1,11 +1,12 @@
 //! A flat strip that does not twist.
 
-use super::{Generated, Packed, ShapeKind, Surface};
+use super::{Generated, Packed, ShapeKind, Surface, colors};
+use crate::geometry::pattern::Color;
 use crate::geometry::rail::{Rail, RailOptions};
 use crate::geometry::tessellation::{GridVertex, Layout, LodRequirement, POLE, Tessellation};
 use crate::geometry::vector::perpendicular;
 use crate::geometry::{Frame, Handle, Path, Spacing, Vertex};
-use crate::parameter::parameters;
+use crate::parameter::{Invalid, parameters};
 use glam::{Mat3, Vec2, Vec3, Vec4};
 
 parameters! {
@@ -13,6 +14,8 @@ parameters! {
     pub struct Ribbon {
         /// In metres.
         width: f32 = 0.1, within 0.0..=1e6;
+        /// Colours spread evenly from end to end and blended. The material's colour multiplies them.
+        colors: Vec<Color> = Vec::new(), within 0.0..=1.0;
         /// The direction of its width at the start, as nearly as the path allows.
         side: Vec3 = Vec3::X;
         /// The number of faces along it. By default it suits the size on screen.
@@ -22,12 +25,17 @@ parameters! {
         /// Its centre line.
         path: Path;
     }
+    checked by Ribbon::check_colors;
 }
 
 impl Ribbon {
     /// A ribbon along a path.
     pub fn along(path: Path) -> Self {
         Self { path, ..Self::default() }
+    }
+
+    fn check_colors(&self) -> Result<(), Invalid> {
+        colors::check(&self.colors)
     }
 }
 
@@ -38,7 +46,7 @@ impl Generated for Ribbon {
 }
 
 impl Packed for Ribbon {
-    /// The rows are (width, whether rungs snap) and a rail.
+    /// The rows are (width, whether rungs snap), a rail and colours.
     fn pack(&self, rows: &mut Vec<Vec4>) -> Surface {
         let start = rows.len();
         rows.push(Vec4::ZERO);
@@ -51,7 +59,7 @@ impl Packed for Ribbon {
             measured: true,
         };
         let sweep = options.pack(&self.path, rows);
-        let Rail { segments, polyline, .. } = Rail::read(&rows[start + 1..]);
+        let Rail { segments, polyline, closed, .. } = Rail::read(&rows[start + 1..]);
         let snaps = polyline || self.segments.is_none();
         rows[start] = Vec4::new(self.width, snaps.into(), 0.0, 0.0);
 
@@ -65,7 +73,8 @@ impl Packed for Ribbon {
             [LodRequirement::straight(self.width, None), along, LodRequirement::UNUSED];
         let tessellation =
             Some(Tessellation { layout: Layout::Sheet, requirements, is_tube: false });
-        Surface { kind: ShapeKind::Ribbon, bounds: sweep.bounds, open: true, tessellation }
+        let (bounds, color_rows) = (sweep.bounds, colors::pack(&self.colors, closed, rows));
+        Surface { kind: ShapeKind::Ribbon, bounds, open: true, color_rows, tessellation }
     }
 }
 
@@ -81,4 +90,10 @@ pub(super) fn vertex(rows: &[Vec4], given: &Vertex) -> Vertex {
         dv: section.tangent * rail.length.max(POLE),
         color: GridVertex::WHITE,
     }
+}
+
+/// How far along its ribbon a vertex is, in the path's parameter. Its texture goes by distance.
+pub(super) fn along(rows: &[Vec4], given: &Vertex) -> f32 {
+    let (grid, segments) = (GridVertex::read(given), Rail::read(&rows[1..]).segments);
+    if rows[0].y != 0.0 { GridVertex::fraction(grid.snapped(segments), segments) } else { grid.v }
 }

@@ -11,6 +11,8 @@ pub struct Surface {
     pub(crate) bounds: Bounds,
     /// Whether its back can be seen.
     pub(crate) open: bool,
+    /// How many of its rows, which are its last, hold colours along it.
+    pub(crate) color_rows: u32,
     /// None for a mesh, which has its triangles already.
     pub(crate) tessellation: Option<Tessellation>,
 }

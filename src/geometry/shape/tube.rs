@@ -1,11 +1,12 @@
 //! A cylinder laid along a path.
 
-use super::{Generated, Packed, ShapeKind, Surface, knots};
+use super::{Generated, Packed, ShapeKind, Surface, colors, knots};
+use crate::geometry::pattern::Color;
 use crate::geometry::rail::{Cubic, Rail, RailOptions, Section, Sweep};
 use crate::geometry::tessellation::{GridVertex, Layout, LodRequirement, POLE, Tessellation};
 use crate::geometry::vector::unit_or;
 use crate::geometry::{Frame, Handle, Path, PathKind, Spacing, Vertex};
-use crate::parameter::parameters;
+use crate::parameter::{Invalid, parameters};
 use glam::{Mat3, Vec2, Vec3, Vec4};
 use std::f32::consts::TAU;
 
@@ -16,11 +17,13 @@ parameters! {
         radius: f32 = 0.02, within 0.0..=1e6;
         /// Radii spread evenly from end to end and joined smoothly, in place of `radius`.
         radii: Vec<f32> = Vec::new(), within 0.0..=1e6;
+        /// Colours spread evenly from end to end and blended. The material's colour multiplies them.
+        colors: Vec<Color> = Vec::new(), within 0.0..=1.0;
         /// Whether flat discs close the ends of an open path.
         caps: bool = true;
         /// How the cross-section turns.
         frame: Frame = Frame::Follow;
-        /// How the texture and `radii` are spread, and the rings if `segments` is given.
+        /// How the texture, `radii` and `colors` are spread, and the rings if `segments` is given.
         spacing: Spacing = Spacing::Parameter;
         /// The number of faces around it. By default it suits the size on screen.
         sides: Option<u32> = None, within 3..=512, start |_| 16;
@@ -31,12 +34,17 @@ parameters! {
         /// Its centre line.
         path: Path;
     }
+    checked by Tube::check_colors;
 }
 
 impl Tube {
     /// A tube along a path.
     pub fn along(path: Path) -> Self {
         Self { path, ..Self::default() }
+    }
+
+    fn check_colors(&self) -> Result<(), Invalid> {
+        colors::check(&self.colors)
     }
 }
 
@@ -57,13 +65,11 @@ impl Packed for Tube {
         match &self.path.points[..] {
             [a, b, c, d] if plain => {
                 let sweep = Cubic::pack([a.at, b.at, c.at, d.at], self.radius, self.radius, rows);
-                surface(
-                    ShapeKind::PlainTube,
-                    sweep,
-                    self.radius,
-                    self.caps,
-                    [self.sides, self.segments],
-                )
+                let counts = [self.sides, self.segments];
+                Surface {
+                    color_rows: colors::pack(&self.colors, false, rows),
+                    ..surface(ShapeKind::PlainTube, sweep, self.radius, self.caps, counts)
+                }
             }
             _ => self.pack_general(rows),
         }
@@ -71,7 +77,8 @@ impl Packed for Tube {
 }
 
 impl Tube {
-    /// The rows are (radius, spans of radii, where they start, whether rings snap), a rail, and radii.
+    /// The rows are (radius, spans of radii, where they start, whether rings snap), a rail, radii
+    /// and colours.
     fn pack_general(&self, rows: &mut Vec<Vec4>) -> Surface {
         let start = rows.len();
         let radii = || self.radii.iter().map(|&radius| Vec2::new(radius, 0.0));
@@ -108,6 +115,7 @@ impl Tube {
         let counts = [self.sides, self.segments];
         let mut surface = surface(ShapeKind::Tube, sweep, radius, self.caps && !closed, counts);
         surface.open &= !closed;
+        surface.color_rows = colors::pack(&self.colors, closed, rows);
         if let Some(Tessellation { requirements: [_, along, _], .. }) = &mut surface.tessellation {
             *along = along.in_segments(if snaps { segments } else { 1 });
             // Shading is rounded at a polyline's corners, which must not spread along a long run.
@@ -140,6 +148,7 @@ pub(super) fn surface(
         kind,
         bounds: sweep.bounds,
         open: !caps,
+        color_rows: 0,
         tessellation: Some(Tessellation { layout, requirements, is_tube: true }),
     }
 }
@@ -164,6 +173,12 @@ pub(super) fn general(rows: &[Vec4], given: &Vertex) -> Vertex {
     }
     let (radius, slope) = knots::at(&rows[radii_at as usize..], spans as u32, v * spans);
     ring(&grid, &section, v, radius.x.max(0.0), slope.x)
+}
+
+/// How far along its tube a vertex is. A cap's texture coordinates run across it instead.
+pub(super) fn along(given: &Vertex, rest: &Vertex) -> f32 {
+    let grid = GridVertex::read(given);
+    if grid.cap != 0.0 { grid.v } else { rest.uv.y }
 }
 
 /// A vertex of the wall or of a cap, where the radius changes by `slope` for a unit of v.

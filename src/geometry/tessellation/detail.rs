@@ -1,7 +1,7 @@
 //! Choosing a grid for a tolerance.
 
 use super::grid::{Grid, Layout};
-use super::requirement::{LodRequirement, Purpose, Quality};
+use super::requirement::{LodRequirement, MOST_RINGS, Purpose, Quality};
 
 /// How an undeformed shape is tessellated: its layout, and the LOD requirement of each of a
 /// [`Grid`]'s three counts.
@@ -66,7 +66,7 @@ impl Tessellation {
         let most = match self.layout {
             Layout::Box => [128; 3],
             Layout::Plane => [384; 3],
-            Layout::Sheet | Layout::Capped => [256, 1024, 64],
+            Layout::Sheet | Layout::Capped => [256, MOST_RINGS, 64],
         };
         let sides = match quality.purpose {
             Purpose::Export if first.least >= 3 => 32,

@@ -8,6 +8,9 @@
 use std::f32::consts::{PI, TAU};
 use std::num::NonZeroU16;
 
+/// The most faces along a round shape, unless its path has more segments.
+pub(super) const MOST_RINGS: u32 = 1024;
+
 /// What one direction of a grid has to follow, at any level of detail.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct LodRequirement {
@@ -68,6 +71,20 @@ impl LodRequirement {
     /// The same, with a ring at the end of each of so many segments.
     pub fn in_segments(self, segments: u32) -> Self {
         Self { multiple: segments.try_into().unwrap_or(u16::MAX), ..self }
+    }
+
+    /// Asks for a ring at the end of each of so many even spans too, or else for several in each.
+    /// Rings are even in the parameter, so they cannot be made to meet spans that go `by_distance`.
+    pub fn resolve(&mut self, spans: u32, by_distance: bool) {
+        if self.fixed.is_some() {
+            return;
+        }
+        let own = u32::from(self.multiple);
+        let mut multiples = (own..=own.max(MOST_RINGS)).step_by(own as usize);
+        match multiples.find(|count| !by_distance && count.is_multiple_of(spans)) {
+            Some(both) => *self = self.in_segments(both),
+            None => self.least = self.least.max(spans.saturating_mul(8).min(MOST_RINGS) as u16),
+        }
     }
 
     #[inline]
