@@ -6,6 +6,7 @@ use std::f32::consts::TAU;
 /// The unit vector perpendicular to the unit `direction` that lies nearest to `hint`.
 ///
 /// A hint that is zero or along the direction gives way to the world axis furthest from it.
+#[inline]
 pub(crate) fn perpendicular(direction: Vec3, hint: Vec3) -> Vec3 {
     let rest = hint.reject_from_normalized(direction);
     if rest.length() > 1e-4 * hint.length() {

@@ -3,7 +3,7 @@
 use crate::stage::*;
 use lissom::document::{Color, Object};
 use lissom::geometry::pattern::{Bump, Coordinates, Paint, Pattern};
-use lissom::geometry::{Frame, Path, Ribbon, Skew, Tube};
+use lissom::geometry::{Frame, Path, Ribbon, Tube, Twist};
 use lissom::glam::{Vec3, vec3};
 use lissom::scene::Scene;
 
@@ -45,7 +45,7 @@ fn colours_blend_in_linear_light_along_even_a_single_face_and_the_material_multi
         (tube.clone().into(), 1.0),
         (tube.frame(Frame::Fixed).into(), 1.0),
         (ribbon(), 1.0),
-        (ribbon().deformed(Skew::default()), 1.0),
+        (ribbon().deformed(Twist::default().angle(40.0)), 1.0),
         (ribbon().color(grey), grey.linear().x),
         (ribbon().paint(paint), grey.linear().x),
     ];

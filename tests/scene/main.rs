@@ -1,8 +1,6 @@
 //! Documents, the scene's systems and a person's controls, with no device.
 
 mod at_a_desk;
-#[path = "../geometry/cases/mod.rs"]
-mod cases;
 mod edits;
 mod entities;
 mod hosting;
@@ -14,6 +12,9 @@ mod parameters;
 mod person;
 mod picking;
 mod programs;
+#[path = "../geometry/cases/random.rs"]
+#[allow(dead_code, reason = "the geometry suite uses the rest")]
+mod random;
 mod teaching;
 mod virtual_time;
 

@@ -1,6 +1,6 @@
 //! A pick among many surfaces finds what searching every one of them finds.
 
-use crate::cases::random::{Random, SHAPES};
+use crate::random::{Random, SHAPES};
 use lissom::document::{Assets, Document};
 use lissom::geometry::{Form, PathKind, Source};
 use lissom::glam::Affine3A;

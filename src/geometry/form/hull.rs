@@ -112,8 +112,13 @@ impl<'a> Hull<'a> {
         let place = |point: Vec3| map.transform_point3a(point.into());
         match self.center_line {
             CenterLine::None => return Some(distance(self.bounds)),
-            CenterLine::Rail(rail) => (0..rail.segments)
-                .for_each(|segment| search.cubic(rail.control_points(segment).map(place), 0)),
+            CenterLine::Rail(rail) => {
+                for segment in 0..rail.segments {
+                    let [a, b, c, d] = rail.control_points(segment);
+                    let place = |point: Vec3A| map.transform_point3a(point);
+                    search.cubic([place(a), place(b), place(c), place(d)], 0);
+                }
+            }
             CenterLine::Path(path, _) if path.kind == PathKind::Bezier => {
                 path.cubics(|points| search.cubic(points.map(place), 0));
             }

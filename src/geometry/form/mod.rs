@@ -167,6 +167,7 @@ impl Form {
         if bounds.is_empty() { bounds } else { Bounds::of([fit(bounds.min), fit(bounds.max)]) }
     }
 
+    #[inline]
     fn steps(&self) -> &[Vec4] {
         &self.rows[self.rows[0].x as usize..self.rows[0].y as usize]
     }

@@ -1,7 +1,7 @@
 //! Smooth paths as cubic Bézier segments.
 
 use super::{Path, PathKind, Point};
-use glam::Vec3;
+use glam::{Vec3, Vec3A};
 
 impl Path {
     /// Visits the control points of each segment of a `bezier` or `through` path.
@@ -48,29 +48,32 @@ impl Path {
     ///
     /// Centripetal Catmull-Rom: knots are spaced by the root of the distance, so no segment loops,
     /// or strays from its chord by more than a quarter of the chord's length.
-    #[inline]
+    #[inline(always)]
     pub(in crate::geometry) fn interpolated(&self, index: usize, count: usize) -> [Vec3; 4] {
-        let at = |index: usize| self.points[index % count].at;
+        let at = |index: usize| {
+            Vec3A::from(self.points[if index < count { index } else { index % count }].at)
+        };
         let (from, to) = (at(index), at(index + 1));
         let chord = to - from;
         let steered = |direction: &Option<Point>| {
             let direction = direction.as_ref().and_then(|point| point.at.try_normalize());
-            direction.map_or(chord, |direction| direction * chord.length())
+            direction.map_or(chord, |direction| Vec3A::from(direction) * chord.length())
         };
         let leaving = match index == 0 && !self.closed {
             true => steered(&self.start_direction),
-            false => velocity(chord, from - at(index + count - 1)),
+            false => velocity(chord, from - at(index.checked_sub(1).unwrap_or(count - 1))),
         };
         let arriving = match index + 2 == count && !self.closed {
             true => steered(&self.end_direction),
             false => velocity(chord, at(index + 2) - to),
         };
-        [from, from + leaving / 3.0, to - arriving / 3.0, to]
+        [from, from + leaving / 3.0, to - arriving / 3.0, to].map(Vec3::from)
     }
 }
 
 /// The velocity at the end of `chord` where it meets `neighbour`. A repeated point is a corner.
-fn velocity(chord: Vec3, neighbour: Vec3) -> Vec3 {
+#[inline(always)]
+fn velocity(chord: Vec3A, neighbour: Vec3A) -> Vec3A {
     let (own, other) = (chord.length().sqrt(), neighbour.length().sqrt());
     if other < 1e-3 {
         return chord;

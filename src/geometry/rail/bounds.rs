@@ -2,18 +2,20 @@
 
 use super::{CUBIC_ROWS, JOINT_ROWS, MOST_MITRE, Rail};
 use crate::geometry::Bounds;
-use glam::{Vec2, Vec3};
+use glam::{Vec2, Vec3, Vec3A};
 use std::f32::consts::{FRAC_PI_2, TAU};
 
 impl Rail<'_> {
     /// A segment as a cubic. A polyline's has its control points at thirds.
-    #[inline]
-    pub fn control_points(&self, segment: u32) -> [Vec3; 4] {
-        let (segment, at) = (segment as usize, |row: usize| self.body[row].truncate());
+    #[inline(always)]
+    pub fn control_points(&self, segment: u32) -> [Vec3A; 4] {
+        let at = |row: usize| Vec3A::from_vec4(self.body[row]);
         if !self.polyline {
-            return [0, 1, 2, 3].map(|row| at(CUBIC_ROWS * segment + row));
+            let row = CUBIC_ROWS * segment as usize;
+            return [at(row), at(row + 1), at(row + 2), at(row + 3)];
         }
-        let [from, to] = [segment, segment + 1].map(|joint| at(JOINT_ROWS * joint));
+        let row = JOINT_ROWS * segment as usize;
+        let (from, to) = (at(row), at(row + JOINT_ROWS));
         [from, from.lerp(to, 1.0 / 3.0), from.lerp(to, 2.0 / 3.0), to]
     }
 
@@ -22,7 +24,7 @@ impl Rail<'_> {
         let last = self.segments - 1;
         let part = |segment: u32| {
             let [from, to] = [from, to].map(|t| (t - segment as f32).clamp(0.0, 1.0));
-            let whole @ [start, .., end] = self.control_points(segment);
+            let whole @ [start, .., end] = self.control_points(segment).map(Vec3::from);
             match (to - from == 1.0, self.polyline) {
                 (true, _) => Bounds::of(whole),
                 (false, true) => Bounds::of([from, to].map(|t| start.lerp(end, t))),

@@ -72,6 +72,7 @@ impl Cubic {
         Sweep { bounds, chord_error: 0.75 * bend.sqrt() + radius * turn, length: size }
     }
 
+    #[inline]
     pub fn read(rows: &[Vec4]) -> Self {
         let points = [0, 1, 2, 3].map(|row| rows[row].truncate());
         let legs = [0, 1, 2].map(|leg| (points[leg + 1] - points[leg]) * rows[1].w);
@@ -99,6 +100,7 @@ impl Cubic {
     }
 
     /// Where the cubic stands still, its tangent is the direction in which it sets off.
+    #[inline(always)]
     pub(super) fn stop(&self, t: f32) -> Stop {
         let velocity = self.velocity(t);
         let tangent = if velocity.length_squared() > 1e-12 {
@@ -120,6 +122,7 @@ impl Cubic {
     ///
     /// This is the double reflection of Wang, Jüttler, Zheng and Liu (2008), with the chord taken
     /// from velocities so that it does not cancel. At a cusp it is a half turn in the curve's plane.
+    #[inline(always)]
     pub(super) fn transport(&self, z: Vec3, from: &Stop, middle: Vec3, to: &Stop) -> Vec3 {
         let carried = if from.tangent.dot(to.tangent) < 0.0 {
             let axis = unit_or(self.acceleration(from.t).cross(self.jerk()), z);

@@ -117,6 +117,7 @@ pub(super) struct Rail<'a> {
 }
 
 impl<'a> Rail<'a> {
+    #[inline]
     pub fn read(rows: &'a [Vec4]) -> Self {
         let [segments, steps, length, twist] = rows[0].to_array();
         let [polyline, closed, fixed, arc_length] = rows[1].to_array().map(|flag| flag != 0.0);

@@ -101,7 +101,10 @@ impl TableBuilder<'_> {
     }
 
     fn turn_corner(&mut self, from: Vec3, to: Vec3) {
-        self.z = perpendicular(to, shortest_arc(from, to, self.z) * self.z);
+        // Most joints are smooth, and the next step squares the axis to its tangent anyway.
+        if from.distance_squared(to) > 1e-10 {
+            self.z = perpendicular(to, shortest_arc(from, to, self.z) * self.z);
+        }
     }
 
     /// Takes a step, in halves wherever the tangent turns too far.

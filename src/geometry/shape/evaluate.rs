@@ -30,6 +30,7 @@ impl ShapeKind {
     }
 
     /// The rail of a tube or ribbon that has one.
+    #[inline]
     pub(in crate::geometry) fn rail(self, rows: &[Vec4]) -> Option<Rail<'_>> {
         matches!(self, ShapeKind::Tube | ShapeKind::Ribbon).then(|| Rail::read(&rows[1..]))
     }
