@@ -17,7 +17,7 @@ use lissom::scene::{DrawList, Ray, Scene};
 const LINES: u64 = 5000;
 const POINTS: usize = 12;
 const RADIUS: f32 = 0.002;
-const FRAMES: usize = 101;
+const FRAMES: usize = 501;
 const SIZE: UVec2 = UVec2::splat(1024);
 /// The tangle is a ball about 2 m across.
 const CENTER: Vec3 = vec3(0.0, 1.4, 0.0);
@@ -138,7 +138,7 @@ const PICKS: [&str; 5] = [
 fn pick(scene: &Scene, kind: usize, shared: bool, random: &mut fastrand::Rng) -> bool {
     let inside = CENTER + in_ball(random);
     let ray = match kind {
-        0..=2 => ray(random, [0.1, 1.1, 1.2][kind]),
+        0..=2 => ray(random, [0.1, 1.095, 1.2][kind]),
         3 => Ray { origin: inside, direction: in_ball(random).normalize() },
         _ if shared => return scene.touch(inside, REACH, |_| true).is_some(),
         _ => return scene.touch_entity(inside, REACH, |_| true).is_some(),

@@ -4,13 +4,13 @@
 //! its centre line and a margin instead, which needs only its path and no packing.
 
 use super::Form;
-use super::pick::TOLERANCE;
+use super::pick::swept_tolerance;
 use crate::geometry::rail::{MOST_MITRE, Rail};
 use crate::geometry::{Bounds, Corners, Path, PathKind, Ribbon, Tube};
 use glam::{Affine3A, Vec3, Vec3A};
 
 /// How many times a segment may be halved.
-const DEEPEST: u32 = 8;
+const DEEPEST: u32 = 12;
 /// Allows for rounding, as a fraction of the distance from the query.
 const ROUNDING: f32 = 1e-5;
 
@@ -36,9 +36,10 @@ impl<'a> Hull<'a> {
     #[inline]
     pub fn of_form(form: &'a Form, query_from_object: Affine3A) -> Self {
         let (center_line, margin) = match form.swept() {
-            Some(swept) if swept.snaps && form.steps().is_empty() => {
-                (CenterLine::Rail(swept.rail), swept.radius + form.size() * TOLERANCE)
-            }
+            Some(swept) if swept.snaps && form.steps().is_empty() => (
+                CenterLine::Rail(swept.rail),
+                swept.radius + swept_tolerance(swept.radius, form.size()),
+            ),
             _ => (CenterLine::None, 0.0),
         };
         Self::new(form.bounds(), query_from_object, center_line, margin)
@@ -85,7 +86,7 @@ impl<'a> Hull<'a> {
         };
         let has_segments = count >= if path.kind == PathKind::Bezier { 4 } else { 2 };
         let line = if has_segments { CenterLine::Path(path, bulge) } else { CenterLine::None };
-        Self::new(bounds, map, line, radius + cut + bounds.size().length() * TOLERANCE)
+        Self::new(bounds, map, line, radius + cut + swept_tolerance(radius, bounds.size().length()))
     }
 
     #[inline(always)]
@@ -104,11 +105,11 @@ impl<'a> Hull<'a> {
 
     fn least_along_center_line(&self, zone: Corners) -> Option<f32> {
         let map = &self.query_from_object;
-        let [x, y, z] = [0, 1, 2].map(|axis| map.matrix3.col(axis));
-        // What a ball of unit radius reaches along each of the query's axes.
-        let stretch = (x * x + y * y + z * z).sqrt();
+        // Gershgorin's bound on the most that the map stretches anything, which is exact unless it shears.
+        let squares = map.matrix3.transpose() * map.matrix3;
+        let stretch = (squares.abs() * Vec3A::ONE).max_element().sqrt();
         let margin = stretch * self.margin + rounding(self.bounds, map);
-        let mut search = Search { zone: grown(zone, margin), margin, least: f32::INFINITY };
+        let mut search = Search { zone, near: grown(zone, margin), margin, least: f32::INFINITY };
         let place = |point: Vec3| map.transform_point3a(point.into());
         match self.center_line {
             CenterLine::None => return Some(distance(self.bounds)),
@@ -124,7 +125,7 @@ impl<'a> Hull<'a> {
             }
             CenterLine::Path(path, bulge) => {
                 // Few segments come near, and only those are worth their control points.
-                let near = grown(search.zone, stretch * bulge);
+                let near = grown(search.near, stretch * bulge);
                 let (first, others) = path.points.split_first()?;
                 let mut from = place(first.at);
                 let mut visit = |index: usize, to: Vec3A| {
@@ -149,9 +150,10 @@ impl<'a> Hull<'a> {
 
 /// Looks for the part of a centre line that is nearest to the origin.
 struct Search {
-    /// Already grown by the margin.
     zone: Corners,
-    margin: Vec3A,
+    /// The zone, grown by the margin.
+    near: Corners,
+    margin: f32,
     least: f32,
 }
 
@@ -159,18 +161,19 @@ impl Search {
     #[inline(always)]
     fn cubic(&mut self, points @ [a, b, c, d]: [Vec3A; 4], depth: u32) {
         let bounds = Corners { min: a.min(b).min(c.min(d)), max: a.max(b).max(c.max(d)) };
-        if overlaps(bounds, self.zone) {
+        if overlaps(bounds, self.near) {
             self.halves(points, bounds, depth);
         }
     }
 
-    /// Halves a cubic by de Casteljau's rule, until it is no larger than the margin.
+    /// Halves a cubic by de Casteljau's rule, until it is small beside the margin.
     fn halves(&mut self, [a, b, c, d]: [Vec3A; 4], bounds: Corners, depth: u32) {
-        let least = distance(grown(bounds, self.margin));
-        if least >= self.least {
+        let least = (distance(bounds) - self.margin).max(0.0);
+        let gap = Corners { min: bounds.min - self.zone.max, max: bounds.max - self.zone.min };
+        if least >= self.least || distance(gap) > self.margin {
             return;
         }
-        if depth == DEEPEST || (bounds.max - bounds.min).cmple(self.margin).all() {
+        if depth == DEEPEST || (bounds.max - bounds.min).max_element() <= self.margin / 4.0 {
             self.least = least;
             return;
         }
@@ -186,13 +189,13 @@ impl Search {
 }
 
 #[inline(always)]
-fn rounding(bounds: Corners, map: &Affine3A) -> Vec3A {
+fn rounding(bounds: Corners, map: &Affine3A) -> f32 {
     let furthest = bounds.max.max(-bounds.min).max(map.translation.abs());
-    Vec3A::splat(furthest.max_element() * ROUNDING)
+    furthest.max_element() * ROUNDING
 }
 
 #[inline(always)]
-fn grown(bounds: Corners, by: Vec3A) -> Corners {
+fn grown(bounds: Corners, by: f32) -> Corners {
     Corners { min: bounds.min - by, max: bounds.max + by }
 }
 

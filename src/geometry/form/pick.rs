@@ -14,14 +14,23 @@ use bytemuck::Zeroable;
 use glam::{UVec2, Vec3};
 
 /// How closely a generated shape is followed, as a fraction of its size.
-pub(super) const TOLERANCE: f32 = 2e-3;
+const TOLERANCE: f32 = 2e-3;
 /// The most quads along each side of the smallest part of a grid.
 const TILE: usize = 8;
+/// The most along a tube or ribbon, whose parts have boxes that are cheaper than their vertices.
+const SWEPT_TILE: u32 = 2;
 /// How many deformed vertices of a mesh are cached for the triangles that share them.
 const CACHE_SIZE: usize = 251;
 /// The most work in a grid, in undeformed vertices. A hand searches in every frame, and a stack
 /// whose boxes are loose has the whole grid deformed.
 const MOST_WORK: u32 = 1 << 20;
+
+/// How closely a tube or ribbon with no stack is followed. A long, thin one needs more than its size
+/// asks for, or its faces would lie beside it, and only those near the query are ever made.
+#[inline]
+pub(super) fn swept_tolerance(radius: f32, size: f32) -> f32 {
+    (radius / 8.0).min(size * TOLERANCE)
+}
 
 impl Form {
     /// How many lengths of `direction` a ray travels before it meets either side of the surface.
@@ -41,9 +50,10 @@ impl Form {
     }
 
     fn pick_grid(&self) -> Option<Grid> {
-        // Or the faces of a long, thin tube would lie beside it. With no stack few of them are made.
-        let thin = self.swept().filter(|_| self.steps().is_empty()).map(|it| it.radius / 8.0);
-        let tolerance = thin.unwrap_or(f32::INFINITY).min(self.size() * TOLERANCE);
+        let tolerance = match self.swept() {
+            Some(swept) if self.steps().is_empty() => swept_tolerance(swept.radius, self.size()),
+            _ => self.size() * TOLERANCE,
+        };
         Some(self.detail()?.grid_for(tolerance, Purpose::Pick).within(MOST_WORK / self.cost()))
     }
 
@@ -133,9 +143,12 @@ impl<T: Query> Search<'_, T> {
     fn patch(&mut self, grid: Grid, patch: usize, [from, to]: [UVec2; 2]) {
         let rest = |at: UVec2| self.form.rest(&grid.vertex(patch, at.x, at.y));
         let size = to - from;
-        if size.max_element() as usize > TILE {
-            let (axis, mut end, mut start) = (size.max_position(), to, from);
-            end[axis] = from[axis] + (size[axis] / 2).next_multiple_of(TILE as u32);
+        let is_swept = self.form.swept().is_some();
+        let most = UVec2::new(TILE as u32, if is_swept { SWEPT_TILE } else { TILE as u32 });
+        if size.cmpgt(most).any() {
+            let axis = if is_swept && size.y > most.y { 1 } else { size.max_position() };
+            let (mut end, mut start) = (to, from);
+            end[axis] = from[axis] + (size[axis] / 2).next_multiple_of(most[axis]);
             start[axis] = end[axis];
             let [a, b] = [[from, end], [start, to]].map(|it| (self.least_in(grid, patch, it), it));
             for (least, half) in if a.0 <= b.0 { [a, b] } else { [b, a] } {
