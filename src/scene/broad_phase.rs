@@ -9,7 +9,7 @@ use glam::{Affine3A, Mat3A, Vec3A};
 use std::borrow::Borrow;
 
 /// How many candidates are gathered before they are searched. What is found rules out most of the rest.
-const BATCH: usize = 32;
+const BATCH: usize = 8;
 
 /// The search for one query, among candidates of any kind.
 pub(super) struct BroadPhase<T> {
