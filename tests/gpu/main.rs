@@ -4,6 +4,7 @@ mod added;
 mod avatars;
 mod budget;
 mod bumps;
+mod colors;
 mod eyes;
 mod frames;
 mod light;

@@ -10,7 +10,11 @@ mod merging;
 mod motion;
 mod parameters;
 mod person;
+mod picking;
 mod programs;
+#[path = "../geometry/cases/random.rs"]
+#[allow(dead_code, reason = "the geometry suite uses the rest")]
+mod random;
 mod teaching;
 mod virtual_time;
 

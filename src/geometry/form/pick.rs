@@ -7,24 +7,37 @@ use super::Form;
 use super::query::{Query, Ray};
 use super::tree::{Node, PickTree};
 use crate::geometry::deform::stack;
+use crate::geometry::shape::Swept;
 use crate::geometry::tessellation::{Grid, Purpose};
 use crate::geometry::{Bounds, Mesh, Vertex};
 use bytemuck::Zeroable;
 use glam::{UVec2, Vec3};
 
+/// How closely a generated shape is followed, as a fraction of its size.
+const TOLERANCE: f32 = 2e-3;
 /// The most quads along each side of the smallest part of a grid.
 const TILE: usize = 8;
+/// The most along a tube or ribbon, whose parts have boxes that are cheaper than their vertices.
+const SWEPT_TILE: u32 = 2;
 /// How many deformed vertices of a mesh are cached for the triangles that share them.
 const CACHE_SIZE: usize = 251;
 /// The most work in a grid, in undeformed vertices. A hand searches in every frame, and a stack
 /// whose boxes are loose has the whole grid deformed.
 const MOST_WORK: u32 = 1 << 20;
 
+/// How closely a tube or ribbon with no stack is followed. A long, thin one needs more than its size
+/// asks for, or its faces would lie beside it, and only those near the query are ever made.
+#[inline]
+pub(super) fn swept_tolerance(radius: f32, size: f32) -> f32 {
+    (radius / 8.0).min(size * TOLERANCE)
+}
+
 impl Form {
     /// How many lengths of `direction` a ray travels before it meets either side of the surface.
     ///
     /// Give the `model` if the source was a mesh. A generated shape is followed to within about
-    /// 1/500 of its size, or more loosely under a very heavy stack. Nothing is allocated.
+    /// 1/500 of its size: more closely if it is a thin tube or ribbon with no stack, and more
+    /// loosely under a very heavy stack. Nothing is allocated.
     pub fn raycast(&self, model: Option<&PickTree>, origin: Vec3, direction: Vec3) -> Option<f32> {
         self.search(model, Ray { origin, direction }, f32::INFINITY).map(|found| found.0)
     }
@@ -37,7 +50,16 @@ impl Form {
     }
 
     fn pick_grid(&self) -> Option<Grid> {
-        Some(self.own_grid(2e-3, Purpose::Pick)?.within(MOST_WORK / self.cost()))
+        let tolerance = match self.swept() {
+            Some(swept) if self.steps().is_empty() => swept_tolerance(swept.radius, self.size()),
+            _ => self.size() * TOLERANCE,
+        };
+        Some(self.detail()?.grid_for(tolerance, Purpose::Pick).within(MOST_WORK / self.cost()))
+    }
+
+    #[inline]
+    pub(super) fn swept(&self) -> Option<Swept<'_>> {
+        self.surface.kind.swept(&self.rows[1..])
     }
 
     fn search(
@@ -50,7 +72,10 @@ impl Form {
         let mut search = Search { form: self, query, limit, found: None };
         if let Some(grid) = self.pick_grid() {
             for patch in grid.patches() {
-                search.patch(grid, patch, [UVec2::ZERO, grid.size(patch).into()]);
+                let whole = [UVec2::ZERO, grid.size(patch).into()];
+                if search.least_in(grid, patch, whole) < search.limit {
+                    search.patch(grid, patch, whole);
+                }
             }
         } else if let Some(tree) = model {
             search.node(tree.mesh(), tree.root(), &mut [(u32::MAX, Vec3::ZERO); CACHE_SIZE]);
@@ -102,21 +127,35 @@ impl<T: Query> Search<'_, T> {
         }
     }
 
-    /// Searches the quads between two corners of a grid's patch.
+    /// The least distance of the quads between two corners of a grid's patch, if that is quick to tell.
+    fn least_in(&self, grid: Grid, patch: usize, corners: [UVec2; 2]) -> f32 {
+        let ends = || corners.map(|at| grid.vertex(patch, at.x, at.y));
+        match self.form.swept() {
+            Some(swept) => self.least(swept.between(ends())),
+            None if grid.is_flat() => {
+                self.least(Bounds::of(ends().map(|end| self.form.rest(&end).position)))
+            }
+            None => 0.0,
+        }
+    }
+
+    /// Searches those quads.
     fn patch(&mut self, grid: Grid, patch: usize, [from, to]: [UVec2; 2]) {
         let rest = |at: UVec2| self.form.rest(&grid.vertex(patch, at.x, at.y));
-        if grid.is_flat()
-            && self.least(Bounds::of([from, to].map(|at| rest(at).position))) >= self.limit
-        {
-            return;
-        }
         let size = to - from;
-        if size.max_element() as usize > TILE {
-            let (axis, mut end, mut start) = (size.max_position(), to, from);
-            end[axis] = from[axis] + (size[axis] / 2).next_multiple_of(TILE as u32);
+        let is_swept = self.form.swept().is_some();
+        let most = UVec2::new(TILE as u32, if is_swept { SWEPT_TILE } else { TILE as u32 });
+        if size.cmpgt(most).any() {
+            let axis = if is_swept && size.y > most.y { 1 } else { size.max_position() };
+            let (mut end, mut start) = (to, from);
+            end[axis] = from[axis] + (size[axis] / 2).next_multiple_of(most[axis]);
             start[axis] = end[axis];
-            self.patch(grid, patch, [from, end]);
-            self.patch(grid, patch, [start, to]);
+            let [a, b] = [[from, end], [start, to]].map(|it| (self.least_in(grid, patch, it), it));
+            for (least, half) in if a.0 <= b.0 { [a, b] } else { [b, a] } {
+                if least < self.limit {
+                    self.patch(grid, patch, half);
+                }
+            }
             return;
         }
         let mut tile = [Vertex::zeroed(); (TILE + 1) * (TILE + 1)];
@@ -154,7 +193,8 @@ mod tests {
         let ball = Sphere::default().radius(0.5);
         let form = Form::new((&ball).into(), &vec![displace; 32], 0.0);
         let work = |grid: Option<Grid>| grid.unwrap().vertex_count() * form.cost();
-        assert!(work(form.own_grid(2e-3, Purpose::Pick)) > 10 * MOST_WORK);
+        let wanted = form.detail().map(|it| it.grid_for(form.size() * TOLERANCE, Purpose::Pick));
+        assert!(work(wanted) > 10 * MOST_WORK);
         assert!(work(form.pick_grid()) <= MOST_WORK);
         let distance = form.raycast(None, Vec3::new(0.01, 0.02, 2.0), Vec3::NEG_Z).unwrap();
         assert!((distance - 1.5).abs() < 0.04, "{distance}");
