@@ -110,6 +110,8 @@ impl Simulation {
         let mut client = Client::with_scene(link, Scene::with_jobs(Jobs::inline()));
         opened.into_iter().for_each(|opened| client.scene_mut().adopt(opened));
         app.install(&mut client);
+        // A test may ask what a pointer is over although no system does.
+        client.tick(0.0, 0.0, &Default::default()).pointers();
         self.people.push(Seated::new(client, self.room.now()));
         self.settle();
     }

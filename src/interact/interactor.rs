@@ -206,7 +206,7 @@ impl Interactor {
             self.gestures.cancel(link);
             self.gestures.grab((aim.control.entity, aim.point), cursor, false, (link, scene));
             (self.hovered, self.pulse) = (None, Some(Pulse::GRAB));
-            return self.state = State::Operating(Operation::begin(aim, link));
+            return self.state = State::Operating(Operation::begin(aim));
         }
         let grabs = squeezed || triggered && tools.tool() == Tool::Grab;
         let target = self.hovered.take_if(|_| grabs);

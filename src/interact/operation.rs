@@ -1,8 +1,8 @@
 //! Using a widget, by a ray or with a fingertip.
 
 use super::{cursor::Cursor, drag::Drag, editor, tool_state::ToolState};
-use crate::document::Edit;
-use crate::parameter::{Data, Value};
+use crate::document::{Edit, Id};
+use crate::parameter::{Param, Value};
 use crate::scene::Scene;
 use crate::scene::widgets::{Action, Control};
 use crate::session::Link;
@@ -87,10 +87,8 @@ pub(super) struct Operation {
 }
 
 impl Operation {
-    pub fn begin(aim: Aim, link: &mut Link) -> Self {
-        let Control { shared, ref param, ref action, .. } = aim.control;
-        let slid = shared.filter(|_| matches!(action, Action::Slide { .. }));
-        Self { drag: slid.map(|id| Drag::begin(link, id, param.clone())), aim, has_acted: false }
+    pub fn begin(aim: Aim) -> Self {
+        Self { aim, drag: None, has_acted: false }
     }
 
     /// A fingertip acts as it lands. A button acts as it comes up, so that one can slide off.
@@ -113,7 +111,7 @@ impl Operation {
                 true => Progress::Ended { clicked: true },
             };
         }
-        let acts = !self.has_acted && if pokes { true } else { is_on && !is_down };
+        let acts = !self.has_acted && (pokes || is_on && !is_down);
         self.has_acted |= acts;
         match (acts, is_down && (is_on || !pokes)) {
             (true, _) if !self.act(tools, link) => Progress::Refused,
@@ -127,36 +125,47 @@ impl Operation {
         self.drag.into_iter().for_each(|drag| drag.end(link, &mut tools.history));
     }
 
+    /// False if the room refuses it.
     fn slide(&mut self, value: f32, tools: &mut ToolState, link: &mut Link) -> bool {
-        let Control { entity, ref param, .. } = self.aim.control;
-        match &mut self.drag {
-            Some(drag) if !drag.is_alive(link) => return false,
-            Some(drag) => drag.set(link, param, Value::Number(value)),
-            None => tools.private_changes.push((entity, param.clone(), value.into())),
+        let Control { entity, shared, ref param, .. } = self.aim.control;
+        let Some(id) = shared else {
+            tools.private_changes.push((entity, param.clone(), value.into()));
+            return true;
+        };
+        if self.drag.is_none() && !may_use(id, param, tools, link) {
+            return false;
+        }
+        let drag = self.drag.get_or_insert_with(|| Drag::begin(link, id, param.clone()));
+        drag.set(link, param, Value::Number(value));
+        drag.is_alive(link)
+    }
+
+    /// Likewise.
+    fn act(&self, tools: &mut ToolState, link: &mut Link) -> bool {
+        let Control { entity, shared, ref param, ref action, .. } = self.aim.control;
+        match (shared, action) {
+            (Some(id), _) if !may_use(id, param, tools, link) => return false,
+            (Some(id), Action::Set(data)) => {
+                if let Some(object) = link.finished().get(id)
+                    && let Ok((changed, edit)) = object.setting(id, param.clone(), data.clone())
+                    && changed != **object
+                {
+                    tools.history.submit(link, edit);
+                }
+            }
+            (None, Action::Set(data)) => {
+                tools.private_changes.push((entity, param.clone(), data.clone()))
+            }
+            _ => {}
         }
         true
     }
+}
 
-    /// False if the room would refuse it.
-    fn act(&self, tools: &mut ToolState, link: &mut Link) -> bool {
-        let Control { entity, shared, ref param, ref action, .. } = self.aim.control;
-        let data = if let Action::Set(data) = action { Some(data.clone()) } else { None };
-        let Some(id) = shared else {
-            tools.private_changes.extend(data.map(|data| (entity, param.clone(), data)));
-            return true;
-        };
-        // A button has no value, but may be pressed by those who could write one.
-        let asked = Edit::Assign { id, param: param.clone(), data: None::<Data> };
-        tools.refusal = editor::refusal(&asked, link);
-        if tools.refusal.is_none()
-            && let Some((object, data)) = link.finished().get(id).zip(data)
-            && let Ok((changed, edit)) = object.setting(id, param.clone(), data)
-            && changed != **object
-        {
-            tools.history.submit(link, edit);
-        }
-        tools.refusal.is_none()
-    }
+/// Says why not, if not. A button has no value, but may be pressed by those who could write one.
+fn may_use(id: Id, param: &Param, tools: &mut ToolState, link: &Link) -> bool {
+    tools.refusal = editor::refusal(&Edit::Assign { id, param: param.clone(), data: None }, link);
+    tools.refusal.is_none()
 }
 
 fn slid_to(along: f32, [left, right]: [f32; 2], step: Option<f32>) -> f32 {

@@ -3,7 +3,7 @@
 use super::Tick;
 use crate::document::{Asset, Assets, Edit, Id, Object};
 use crate::parameter::{Data, Invalid, Param, Parameters, suggest};
-use crate::room::{Rejection, Role};
+use crate::room::{Hold, Lock, Rejection, Role};
 use crate::scene::Shared;
 use hecs::Entity;
 use serde::{Serialize, de::DeserializeOwned};
@@ -29,7 +29,10 @@ impl Tick<'_> {
     #[track_caller]
     pub fn get<T: DeserializeOwned>(&self, object: &str, parameter: &str) -> Option<T> {
         let read = self.locate(object, parameter).and_then(|(named, param)| {
-            let data = self.description(named, true).data(&param);
+            // What is shown eases to its last value after a drag, but a program wants it at once.
+            let is_held = |id| self.room.hold(&Lock::new(id, param.clone())) != Hold::Free;
+            let in_motion = matches!(named, Named::Shared(id) if is_held(id));
+            let data = self.description(named, in_motion).data(&param);
             let wrong = |why: Invalid| format!("`{param}` is of another type: {why}");
             data.map(|data| data.read().map_err(wrong)).transpose()
         });
@@ -178,27 +181,23 @@ impl Tick<'_> {
     /// Gives the room whatever files an object uses that it lacks, and names them as the room does.
     fn share_assets(&mut self, object: &mut Arc<Object>) -> Result<(), String> {
         // A joiner may not yet have fetched all that the room's objects use.
+        let room = &*self.room;
         let is_known = |asset: &Asset| {
-            asset.hash().is_some_and(|hash| self.room.assets().contains_key(&hash))
-                || self.room.confirmed().assets().any(|used| used == asset)
+            asset.hash().is_some_and(|hash| room.assets().contains_key(&hash))
+                || room.confirmed().assets().any(|used| used == asset)
         };
-        let lacking: Vec<Asset> = object.assets().filter(|it| !is_known(it)).cloned().collect();
-        if lacking.is_empty() {
-            return Ok(());
+        let mut lacking = Assets::new();
+        for (key, kind, asset) in Arc::make_mut(object).assets_mut().filter(|it| !is_known(it.2)) {
+            let encoded = self.scene.encoded(asset, kind);
+            let (hash, bytes) = encoded.map_err(|error| format!("`{key}`: {error}"))?;
+            *asset = Asset::Hash(hash);
+            lacking.extend((!is_known(asset)).then_some((hash, bytes)));
         }
-        if self.room.role() != Role::Teacher {
-            return Err("only a teacher can give the room a model or an image".into());
+        match room.role() {
+            _ if lacking.is_empty() => {}
+            Role::Teacher => self.room.share(&lacking),
+            _ => return Err("only a teacher can give the room a model or an image".into()),
         }
-        let mut bytes = Assets::new();
-        for (key, kind, asset) in Arc::make_mut(object).assets_mut() {
-            if lacking.contains(asset) {
-                let encoded = self.scene.encoded(asset, kind);
-                let (hash, blob) = encoded.map_err(|error| format!("`{key}`: {error}"))?;
-                bytes.insert(hash, blob);
-                *asset = Asset::Hash(hash);
-            }
-        }
-        self.room.share(&bytes);
         Ok(())
     }
 }
