@@ -2,7 +2,7 @@
 
 use crate::values;
 use anyhow::{Result, anyhow, bail, ensure};
-use lissom::document::Object;
+use lissom::document::{Document, Object, Shape};
 use lissom::geometry::DeformerKind;
 use lissom::geometry::pattern::{self, Bump, Color, Paint, Pattern};
 use lissom::glam::{UVec2, Vec2, Vec3};
@@ -68,7 +68,8 @@ pub fn run(args: Args) -> Result<()> {
         paint.ramp.clone_from(&args.ramp);
     }
     bump.amount = args.amount.unwrap_or(bump.amount);
-    paint.validate().and(bump.validate())?;
+    // A named pattern may have other dimensions than the `bumpiness` of a bump that uses it.
+    paint.validate().and(bump.clone().bumpiness(1.0).validate())?;
 
     let (pixels, color, depth) = bake(&paint, &bump, &args);
     let mut png = Vec::new();
@@ -96,6 +97,7 @@ fn parse(typed: &str) -> Result<Pattern> {
         table = table["pattern"].clone();
     }
     let pattern: Pattern = table.try_into().map_err(unreadable)?;
+    ensure!(pattern.link().is_none(), "for a named pattern, give its scene and --object NAME");
     pattern.validate()?;
     Ok(pattern)
 }
@@ -105,7 +107,7 @@ fn find(args: &Args) -> Result<Uses> {
     opened.check_not_read(&args.output)?;
     let patterned = opened.document.objects().enumerate().filter_map(|(index, (_, object))| {
         let name = object.name.clone().unwrap_or_else(|| (index + 1).to_string());
-        Some((name, best_for(args.map, object)?))
+        Some((name, best_for(args.map, object, &opened.document)?))
     });
     let patterned: Vec<(String, Uses)> = patterned.collect();
     let is_wanted = |name: &String| args.object.as_ref().is_none_or(|wanted| wanted == name);
@@ -122,12 +124,25 @@ fn find(args: &Args) -> Result<Uses> {
 }
 
 /// Whichever of an object's patterns is nearest in kind to the map.
-fn best_for(map: Map, object: &Object) -> Option<Uses> {
-    let paint = object.material.paint.clone().map(|paint| (paint.clone(), plain(&paint.pattern).1));
-    let bump = object.material.bump.clone().map(|bump| (plain(&bump.pattern).0, bump));
+fn best_for(map: Map, object: &Object, scene: &Document) -> Option<Uses> {
+    if let Shape::Pattern(pattern) = &object.shape {
+        return Some(plain(pattern));
+    }
+    let uses = |pattern: &Pattern| {
+        let named = pattern.link().and_then(|name| scene.get(scene.named(name)?));
+        named.and_then(|named| best_for(map, named, scene)).unwrap_or_else(|| plain(pattern))
+    };
+    let paint = object.material.paint.clone().map(|own| {
+        let (paint, bump) = uses(&own.pattern);
+        (own.pattern(paint.pattern), bump)
+    });
+    let bump = object.material.bump.clone().map(|own| {
+        let (paint, bump) = uses(&own.pattern);
+        (paint, own.pattern(bump.pattern))
+    });
     let displace = object.deform.iter().find_map(|deformer| {
         let DeformerKind::Displace(displace) = &deformer.kind else { return None };
-        let (paint, bump) = plain(&displace.pattern);
+        let (paint, bump) = uses(&displace.pattern);
         Some((paint, bump.amount(displace.amount)))
     });
     match map {

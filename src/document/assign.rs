@@ -78,6 +78,7 @@ impl Object {
     pub(super) fn has_references_of(&self, other: &Self) -> bool {
         (&self.name, &self.parent) == (&other.name, &other.parent)
             && self.links().eq(other.links())
+            && self.has_pattern_links_of(other)
             && self.assets().eq(other.assets())
     }
 

@@ -23,7 +23,8 @@ pub enum Edit {
         /// Its new description.
         object: Arc<Object>,
     },
-    /// Removes an object. Its children and followers stay where they are.
+    /// Removes an object. Its children and followers stay where they are, and each user of a named
+    /// pattern is left a copy.
     Remove {
         /// Which object.
         id: Id,
@@ -229,6 +230,7 @@ impl Document {
 
     fn add(&mut self, id: Id, object: Arc<Object>) -> Result<(), Invalid> {
         self.check_name(id, &object)?;
+        self.check_pattern_links(&object)?;
         // Nothing links to a newcomer yet, so links to objects that exist cannot make a cycle.
         let (place, is_sound) = (self.len(), object.links().all(|to| self.named(to).is_some()));
         self.push(id, object);
@@ -241,7 +243,9 @@ impl Document {
 
     fn replace(&mut self, place: usize, object: Arc<Object>) -> Result<(), Invalid> {
         let (_, slot) = &mut self.objects[place];
-        let is_relinked = slot.parent != object.parent || !slot.followed().eq(object.followed());
+        let is_relinked = slot.parent != object.parent
+            || !slot.followed().eq(object.followed())
+            || !slot.has_pattern_links_of(&object);
         if !is_relinked && slot.name == object.name {
             *slot = object;
             return Ok(());
@@ -249,9 +253,14 @@ impl Document {
         let (id, before) = self.objects[place].clone();
         self.check_name(id, &object)?;
         let former_name = before.name.as_deref().filter(|_| before.name != object.name);
-        let dependants = former_name.into_iter().flat_map(|name| self.index.dependants(name));
+        let ends_pattern = before.shape.pattern().is_some() && object.shape.pattern().is_none();
+        let affected = before.name.as_deref().filter(|_| former_name.is_some() || ends_pattern);
+        let dependants = affected.into_iter().flat_map(|name| self.index.dependants(name));
         let undo: Vec<_> =
             dependants.chain([place]).map(|at| (at, self.objects[at].1.clone())).collect();
+        if ends_pattern {
+            self.hand_out_pattern(&before);
+        }
         match (former_name, object.name.as_deref()) {
             (Some(from), Some(to)) => self.rename_links(from, to),
             (Some(_), None) => self.detach_from(id),

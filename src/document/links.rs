@@ -1,4 +1,4 @@
-//! References between objects: parents, and points that follow.
+//! References between objects: parents, points that follow, and named patterns.
 
 use super::{Document, Id, Object, Shape};
 use crate::geometry::{Deformer, Path, Point, Transform};
@@ -103,9 +103,9 @@ impl LinkKind {
 }
 
 impl Object {
-    /// The names of its parent and of what it follows.
+    /// The names of its parent, of what it follows and of its patterns.
     pub(super) fn links(&self) -> impl Iterator<Item = &str> {
-        self.parent.as_deref().into_iter().chain(self.followed())
+        self.parent.as_deref().into_iter().chain(self.followed()).chain(self.pattern_links())
     }
 }
 
@@ -126,7 +126,9 @@ impl Document {
             let mut finished = HashMap::new();
             places.clone().try_for_each(|start| self.walk(link, start, &mut finished))?;
         }
-        Ok(())
+        places.into_iter().try_for_each(|place| {
+            self.check_pattern_links(&self.objects[place].1).map_err(|invalid| (place, invalid))
+        })
     }
 
     /// Depth first, with a list for a stack, because a chain may be as long as the scene.
@@ -172,10 +174,12 @@ impl Document {
         Ok(())
     }
 
-    /// Cuts every link to an object, leaving its children and followers where they are.
+    /// Cuts every link to an object, leaving its children and followers where they are, and the
+    /// users of its pattern a copy.
     pub(super) fn detach_from(&mut self, id: Id) {
         let Some(gone) = self.get(id).cloned() else { return };
         let Some(name) = gone.name.as_deref() else { return };
+        self.hand_out_pattern(&gone);
         for place in self.index.dependants(name) {
             let own_from_gone =
                 self.world_from(self.objects[place].0).inverse() * self.world_from(id);
@@ -207,6 +211,7 @@ impl Document {
                     follower.point.follow = Some(to.into());
                 }
             });
+            object.rename_pattern(from, to);
             if object.parent.as_deref() == Some(from) {
                 object.parent = Some(to.into());
             }

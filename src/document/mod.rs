@@ -11,6 +11,7 @@ mod links;
 mod material;
 mod object;
 mod objects;
+mod patterns;
 mod reload;
 mod settings;
 mod shaders;
@@ -30,6 +31,8 @@ pub(crate) use links::{each_follower, has_follower};
 pub use material::{Material, Shading};
 pub use object::{Editors, Object, View};
 pub use objects::Document;
+#[cfg(feature = "scene")]
+pub(crate) use patterns::{patterns_in_stack, patterns_in_stack_mut};
 #[cfg(feature = "files")]
 pub(crate) use reload::counterparts;
 pub(crate) use reload::{Baseline, Reload, ReloadTarget};

@@ -118,11 +118,12 @@ impl Object {
     pub fn assets_mut(&mut self) -> impl Iterator<Item = (Param, AssetKind, &mut Asset)> {
         let keys: Vec<_> = self.shaders().map(|used| used.param().join("file")).collect();
         let Material { texture, normal_map, paint, bump, .. } = &mut self.material;
-        let shaders = keys.into_iter().zip(shader_files_mut(&mut self.deform, paint, bump));
-        let model = match &mut self.shape {
-            Shape::Model(model) => Some(model),
-            _ => None,
+        let (model, named) = match &mut self.shape {
+            Shape::Model(model) => (Some(model), None),
+            Shape::Pattern(pattern) => (None, Some(pattern)),
+            _ => (None, None),
         };
+        let shaders = keys.into_iter().zip(shader_files_mut(&mut self.deform, paint, bump, named));
         let slots = [
             ("model", AssetKind::Model, model),
             ("texture", AssetKind::Image, texture.as_mut()),
@@ -152,6 +153,7 @@ impl Object {
                 "needs a shape or a `model`, and cannot bend a `label` or a `limb`",
             ));
         }
+        self.check_patterns()?;
         for (index, slider) in self.sliders.iter().enumerate() {
             self.check_control(&slider.parameter).map_err(|e| e.inside(index).inside("sliders"))?;
         }

@@ -12,6 +12,8 @@ pub(crate) enum Role {
     Displace,
     Paint,
     Bump,
+    /// In a named pattern, and so used for whatever links to that.
+    Named,
 }
 
 /// One use of a shader.
@@ -33,6 +35,7 @@ impl ShaderUse<'_> {
             Role::Displace => format!("deform.{step}.displace.pattern.{curl}shader"),
             Role::Paint => format!("paint.pattern.{curl}shader"),
             Role::Bump => format!("bump.pattern.{curl}shader"),
+            Role::Named => format!("pattern.{curl}shader"),
         })
     }
 
@@ -72,6 +75,7 @@ pub(super) fn shader_files_mut<'a>(
     stack: &'a mut [Deformer],
     paint: &'a mut Option<Paint>,
     bump: &'a mut Option<Bump>,
+    named: Option<&'a mut Pattern>,
 ) -> impl Iterator<Item = &'a mut Asset> {
     fn layers(Pattern { layer, curl, .. }: &mut Pattern) -> [Option<&mut Shader>; 2] {
         [layer.shader.as_mut(), curl.as_mut().and_then(|curl| curl.layer.shader.as_mut())]
@@ -83,11 +87,18 @@ pub(super) fn shader_files_mut<'a>(
     });
     let paint = paint.iter_mut().map(|paint| layers(&mut paint.pattern));
     let bump = bump.iter_mut().map(|bump| layers(&mut bump.pattern));
-    steps.chain(paint).chain(bump).flatten().flatten().map(|shader| &mut shader.file)
+    steps
+        .chain(paint)
+        .chain(bump)
+        .chain(named.map(layers))
+        .flatten()
+        .flatten()
+        .map(|shader| &mut shader.file)
 }
 
 impl Object {
     pub(crate) fn shaders(&self) -> impl Iterator<Item = ShaderUse<'_>> {
-        shader_uses(&self.deform, &self.material)
+        let named = self.shape.pattern().map(|pattern| in_pattern(pattern, Role::Named, 0));
+        shader_uses(&self.deform, &self.material).chain(named.into_iter().flatten().flatten())
     }
 }

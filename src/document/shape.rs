@@ -2,6 +2,7 @@
 
 use super::Asset;
 use super::widget::{Button, Choice, Panel, SliderWidget, Toggle};
+use crate::geometry::pattern::Pattern;
 use crate::geometry::{Cuboid, Cylinder, Generated, Path, Plane, Point, Revolve, Ribbon};
 use crate::geometry::{Sphere, Torus, Tube};
 use crate::parameter::{Data, Invalid, choices, parameters, variants};
@@ -45,6 +46,8 @@ variants! {
         Panel(Panel) = "panel",
         /// A shared value: a flag, a number, text, a list or a table. It is seen only in a panel.
         Value(Data) = "value",
+        /// A pattern that paints, bumps and displacements use by its object's name. It draws nothing.
+        Pattern(Pattern) = "pattern",
     } or
     /// Nothing to see: a parent for other objects, or a place for a path to follow.
     Empty
@@ -61,7 +64,7 @@ macro_rules! shapes {
 }
 
 shapes!(Tube, Ribbon, Revolve, Cuboid, Sphere, Cylinder, Torus, Plane, Label, Limb);
-shapes!(Button, Toggle, Choice, Panel);
+shapes!(Button, Toggle, Choice, Panel, Pattern);
 
 impl From<SliderWidget> for Shape {
     fn from(slider: SliderWidget) -> Self {

@@ -6,7 +6,7 @@ use super::{changes, requests::Requests};
 use crate::document::{Id, Object, Shape, View};
 use crate::geometry::{Bounds, Deformer, DeformerKind};
 use crate::interact::{Change, Command, Overview};
-use crate::parameter::{Entry, Key, Param, Parameters, Part, Quantity, Value};
+use crate::parameter::{Data, Entry, Key, Param, Parameters, Part, Quantity, Value};
 use crate::room::{Lock, plain_text};
 use egui::collapsing_header::CollapsingState;
 use egui::{Button, Ui, UiBuilder};
@@ -14,11 +14,30 @@ use glam::Vec3;
 
 /// A list with more items than this starts closed.
 const SHORT_LIST: usize = 8;
-/// The most names that are offered as a parent.
-const MOST_PARENTS: usize = 200;
+/// The most names that are offered as a parent or a pattern.
+const MOST_NAMES: usize = 200;
 
 fn parts_of(node: &dyn Parameters) -> Vec<Part<'_>> {
     Part::root(node).children()
+}
+
+/// A row with a menu of names, and none.
+fn choose_name<'a>(
+    ui: &mut Ui,
+    caption: &str,
+    mut chosen: Option<&'a str>,
+    names: impl Iterator<Item = &'a str>,
+) -> Option<&'a str> {
+    let shown = |name: Option<&str>| plain_text(name.unwrap_or("none"), 60);
+    style::row(ui, caption, |ui| {
+        let menu = egui::ComboBox::from_id_salt(caption).width(ui.available_width()).truncate();
+        menu.selected_text(shown(chosen)).show_ui(ui, |ui| {
+            for name in [None].into_iter().chain(names.take(MOST_NAMES).map(Some)) {
+                ui.selectable_value(&mut chosen, name, shown(name));
+            }
+        });
+    });
+    chosen
 }
 
 struct Inspector<'a> {
@@ -123,21 +142,25 @@ impl Inspector<'_> {
     }
 
     fn parent(&mut self, ui: &mut Ui) {
-        let mut chosen = self.object.parent.as_deref();
-        let shown = |name: Option<&str>| plain_text(name.unwrap_or("none"), 60);
         let others = self.overview.document.objects().filter(|(id, _)| *id != self.id);
-        let names = others.filter_map(|(_, other)| other.name.as_deref()).take(MOST_PARENTS);
-        style::row(ui, "parent", |ui| {
-            let menu =
-                egui::ComboBox::from_id_salt("parent").width(ui.available_width()).truncate();
-            menu.selected_text(shown(chosen)).show_ui(ui, |ui| {
-                for name in [None].into_iter().chain(names.map(Some)) {
-                    ui.selectable_value(&mut chosen, name, shown(name));
-                }
-            });
-        });
+        let names = others.filter_map(|(_, other)| other.name.as_deref());
+        let chosen = choose_name(ui, "parent", self.object.parent.as_deref(), names);
         if chosen != self.object.parent.as_deref() {
             self.change(changes::write("parent".into(), chosen.map(Into::into)));
+        }
+    }
+
+    /// Offers the scene's named patterns in place of the object's own.
+    fn pattern_link(&mut self, ui: &mut Ui, param: &Param) {
+        let document = &self.overview.document;
+        let used = self.object.patterns().find(|(used, _)| used.param() == *param);
+        let Some((_, pattern)) = used.filter(|_| document.pattern_names().next().is_some()) else {
+            return;
+        };
+        let chosen = choose_name(ui, "named pattern", pattern.link(), document.pattern_names());
+        if chosen != pattern.link() {
+            let copy = || Data::new(pattern.link().and_then(|name| document.pattern(name)));
+            self.change(changes::write(param.clone(), Some(chosen.map_or_else(copy, Into::into))));
         }
     }
 
@@ -249,6 +272,10 @@ impl Inspector<'_> {
         let (mut offers, mut groups) = (Vec::new(), Vec::new());
         for &part in parts {
             let inner = part.children();
+            if part.key == Key::Name("pattern") {
+                let param = outer.join(part.key);
+                self.scope(ui, param.as_str(), |this, ui| this.pattern_link(ui, &param));
+            }
             match part.node.value() {
                 Some(_) => self.value(ui, outer, part, inner.len()),
                 None if !inner.is_empty() => groups.push((part, inner)),

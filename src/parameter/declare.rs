@@ -28,7 +28,8 @@
 /// - `start`: its value when a person adds it to a shape that fills an [`Extent`](super::Extent).
 ///   An option may have several, which then need names.
 ///
-/// Whatever it is `inline in` gets its setters too.
+/// Whatever it is `inline in` gets its setters too. `or linked by FIELD;`, before `checked by`, lets
+/// it be the name of another instead, with no parts. It must then implement serde's traits itself.
 ///
 /// An empty list or absent option is not written, so the default of such a field must be empty.
 macro_rules! parameters {
@@ -41,6 +42,7 @@ macro_rules! parameters {
                 $(, start $start:expr $(=> $caption:literal)?)*;
         )*}
         $(inline {$( $(#[$inline_doc:meta])* $inline:ident: $inline_type:ty; )*})?
+        $(or linked by $link:ident;)?
         $(checked by $rules:path;)?
         $(inline in $($owner:ident.$place:ident),*;)?
     ) => {
@@ -50,11 +52,12 @@ macro_rules! parameters {
         $vis struct $name {
             $($( $(#[$inline_doc])* pub $inline: $inline_type, )*)?
             $( $(#[doc = $doc])* pub $field: $type, )*
+            $( pub(crate) $link: Option<std::sync::Arc<str>>, )?
         }
 
         impl Default for $name {
             fn default() -> Self {
-                Self { $($($inline: Default::default(),)*)? $($field: $default,)* }
+                Self { $($($inline: Default::default(),)*)? $($field: $default,)* $($link: None,)? }
             }
         }
 
@@ -75,11 +78,13 @@ macro_rules! parameters {
 
             impl Parameters for $name {
                 fn parts<'a>(&'a self, visit: &mut dyn FnMut(Key<'a>, &'a dyn Parameters, Option<Limits>)) {
+                    $(if self.$link.is_some() { return; })?
                     $($(self.$inline.parts(visit);)*)?
                     $crate::parameter::visit_declared(DECLARED, &[$(&self.$field),*], visit);
                 }
 
                 fn part_mut(&mut self, key: &str) -> Option<&mut dyn Parameters> {
+                    $(if self.$link.is_some() { return None; })?
                     match key {
                         $(stringify!($field) => Some(&mut self.$field),)*
                         _ => None $($(.or(self.$inline.part_mut(key)))*)?,
@@ -138,7 +143,7 @@ macro_rules! parameters {
             }
         };
 
-        $crate::parameter::parameters!(@serde $name);
+        $crate::parameter::parameters!(@serde $name $($link)?);
     };
 
     (@name $caption:literal $field:ident) => { $caption };
@@ -161,6 +166,7 @@ macro_rules! parameters {
 
     (@place $owner:ident [$($place:ident)?]) => { $owner$(.$place)? };
 
+    (@serde $name:ident $link:ident) => {};
     (@serde $name:ident) => {
         impl serde::Serialize for $name {
             fn serialize<S: serde::Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {

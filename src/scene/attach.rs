@@ -1,7 +1,7 @@
 //! The system that decides which entities keep a [`Surface`].
 //!
 //! One is worth its memory if something about the entity lasts from frame to frame: a description
-//! to compare with, a model, a text, an offset or a shader. A plain generated shape that a program
+//! to compare with, a model, a text, an offset, a link or a shader. A plain generated shape that a program
 //! owns may change in any frame, so its form is made afresh wherever it is needed.
 
 use super::MeshMaterial;
@@ -10,6 +10,7 @@ use super::chunk::CHUNK;
 use super::components::{Shared, Stack, Views};
 use super::hierarchy::RUN;
 use super::material::RecentMaterials;
+use super::patterns::has_link;
 use super::surfaces::Surface;
 use crate::document::{Shape, has_follower, shader_uses};
 use hecs::{Entity, Or, Satisfies, World};
@@ -20,7 +21,7 @@ type AlwaysKept<'a> = Or<&'a Shared, &'a Views>;
 /// What is worth looking for, since looking means reading every entity's points or deformers.
 #[derive(Clone, Copy)]
 pub(super) struct Search {
-    /// Whether anything has a name, which a point could follow.
+    /// Whether anything has a name, which a point or a pattern could link to.
     pub followers: bool,
     /// Whether any of the users' shaders may run.
     pub shaders: bool,
@@ -38,7 +39,7 @@ pub(super) fn surfaces(
 ) {
     let needs_surface = |shape: &Shape, stack: &Stack, material: &MeshMaterial| {
         shape.generated().is_none()
-            || search.followers && has_follower(shape, &stack.0)
+            || search.followers && (has_follower(shape, &stack.0) || has_link(stack, material))
             || search.shaders && shader_uses(&stack.0, material.base()).next().is_some()
     };
 

@@ -40,6 +40,7 @@ mod material;
 mod mirror;
 mod mistakes;
 mod names;
+mod patterns;
 mod picking;
 pub(crate) mod pool;
 mod selection;
@@ -274,6 +275,7 @@ impl Scene {
         };
         attach::surfaces(world, materials, assets, search);
         follow::resolve(world, names, mirror);
+        patterns::resolve(world, names, mirror);
         surfaces::build(world, assets, time);
         self.shaders.link(&mut self.world);
         handles::refresh(&mut self.world);

@@ -2,9 +2,9 @@
 
 use super::Scene;
 use super::names;
-use crate::document::Object;
+use crate::document::{Object, Shape};
 use crate::parameter::{Parameters, suggest};
-use hecs::Entity;
+use hecs::{Entity, World};
 use std::panic::Location;
 
 /// Seconds for which a name may be unknown, as its object may be on its way from the room.
@@ -20,6 +20,11 @@ pub(super) struct Awaited {
     since: Option<f64>,
 }
 
+/// Whether a link under this key can lead to an entity.
+fn suits(world: &World, entity: Entity, key: &str) -> bool {
+    key != "pattern" || world.get::<&Shape>(entity).is_ok_and(|shape| shape.pattern().is_some())
+}
+
 impl Scene {
     #[track_caller]
     pub(super) fn check_settings(&mut self, object: &Object) {
@@ -33,9 +38,10 @@ impl Scene {
     pub(super) fn await_links(&mut self, entity: Entity, object: &Object) {
         let place = Location::caller();
         let parent = object.parent.as_deref().map(|name| ("parent", name));
-        for (key, name) in parent.into_iter().chain(object.followed().map(|name| ("follow", name)))
-        {
-            if self.named(name).is_none() {
+        let followed = object.followed().map(|name| ("follow", name));
+        let patterns = object.pattern_links().map(|name| ("pattern", name));
+        for (key, name) in parent.into_iter().chain(followed).chain(patterns) {
+            if !self.named(name).is_some_and(|found| suits(&self.world, found, key)) {
                 self.awaited.push(Awaited { entity, name: name.into(), key, place, since: None });
             }
         }
@@ -45,7 +51,8 @@ impl Scene {
     pub(super) fn check_awaited(&mut self, is_final: bool) {
         let Self { world, names, mirror, mistakes, time, awaited, .. } = self;
         awaited.retain_mut(|Awaited { entity, name, key, place, since }| {
-            if !world.contains(*entity) || names.find(world, mirror, name).is_some() {
+            let found = names.find(world, mirror, name);
+            if !world.contains(*entity) || found.is_some_and(|found| suits(world, found, key)) {
                 return false;
             }
             if !is_final && (*time - *since.get_or_insert(*time)).abs() < PATIENCE {
@@ -55,10 +62,11 @@ impl Scene {
             let problem = std::fmt::from_fn(|f| {
                 let hint = suggest(name, names::all(world).iter().map(String::as_str));
                 let name = name.escape_debug();
-                write!(
-                    f,
-                    "the spawned object's `{key}` is `{name}`, but nothing has that name; {hint}"
-                )
+                write!(f, "the spawned object's `{key}` is `{name}`, but ")?;
+                match found {
+                    Some(_) => write!(f, "that object is not a pattern"),
+                    None => write!(f, "nothing has that name; {hint}"),
+                }
             });
             mistakes.report(*place, key, problem);
             false

@@ -4,6 +4,7 @@ mod added;
 mod lines;
 mod meshes;
 mod mistakes;
+mod named_patterns;
 mod refusals;
 
 use lissom::scene::{DrawList, Scene};

@@ -31,6 +31,16 @@ plane = {}
 deform = [{ displace = { amount = 0.1, pattern = { source = "sine_waves", wave = "v" } } }]
 
 [[object]]
+name = "swell"
+pattern = { source = "sine_waves", wave = "v" }
+
+[[object]]
+name = "bay"
+plane = {}
+paint = { pattern = "swell", ramp = ["#000", "#c80000"] }
+bump = { pattern = "swell", amount = 0.1, bumpiness = [1, 1, 1] }
+
+[[object]]
 name = "plain"
 plane = {}
 "##;
@@ -52,6 +62,14 @@ fn colours_and_heights_run_up_the_image() {
 }
 
 #[test]
+fn a_named_pattern_bakes_alone_and_with_its_users_settings() {
+    let bake = |object, map| bake(&["scene.toml", "--object", object, "--map", map]).unwrap();
+    assert_eq!(bake("swell", "height"), bake("sea", "height"));
+    assert_eq!(bake("bay", "color"), bake("wall", "color"));
+    assert_eq!(bake("bay", "normal"), bake("sea", "normal"));
+}
+
+#[test]
 fn a_normal_map_leans_away_from_the_rise() {
     // The slope at the top row is 0.1 · 2π · cos 30° = 0.544, rising up the image.
     let normals = bake(&["scene.toml", "--object", "sea", "--map", "normal"]).unwrap();
@@ -70,6 +88,7 @@ fn mistakes_are_named() {
         (&[WAVES, "--width", "0"], "--width"),
         (&["scene.toml"], "choose one with --object: wall, sea"),
         (&["scene.toml", "--object", "plain"], "choose one with --object: wall, sea"),
+        (&["pattern = 'swell'"], "give its scene"),
         (&["missing.toml"], "missing.toml"),
     ] {
         let error = bake(args).unwrap_err();

@@ -45,6 +45,9 @@ fn plain(written: &Object) -> Object {
         shorten_pattern(&mut bump.pattern);
         shorten(&mut bump.bumpiness);
     }
+    if let Shape::Pattern(pattern) = &mut object.shape {
+        shorten_pattern(pattern);
+    }
     for deformer in &mut object.deform {
         if let DeformerKind::Displace(displace) = &mut deformer.kind {
             shorten_pattern(&mut displace.pattern);

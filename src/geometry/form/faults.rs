@@ -1,7 +1,7 @@
 //! Says why a form's mesh is empty, or is not the one that was meant.
 
 use super::{Form, Source};
-use crate::geometry::{Deformer, Mesh};
+use crate::geometry::{Deformer, DeformerKind, Displace, Mesh};
 use crate::parameter::{Invalid, Parameters};
 use std::panic::Location;
 
@@ -18,8 +18,19 @@ pub(super) fn check(source: Source<'_>, stack: &[Deformer]) -> Result<(), Invali
         Source::Mesh { .. } => {}
     }
     stack.iter().enumerate().try_for_each(|(index, deformer)| {
-        deformer.validate().map_err(|invalid| invalid.inside(index).inside("deform"))
+        let checked = deformer.validate().and_then(|()| check_link(deformer));
+        checked.map_err(|invalid| invalid.inside(index).inside("deform"))
     })
+}
+
+/// One that comes from a scene's components has the named pattern's settings, and is sound.
+fn check_link(deformer: &Deformer) -> Result<(), Invalid> {
+    let DeformerKind::Displace(Displace { pattern, .. }) = &deformer.kind else { return Ok(()) };
+    if pattern.link().is_some() && pattern.has_settings_of(&Default::default()) {
+        let problem = "is a name, which only a scene can look up; give the pattern itself";
+        return Err(Invalid::new("displace.pattern", problem));
+    }
+    Ok(())
 }
 
 impl Form {

@@ -15,6 +15,7 @@
 mod color;
 mod dimensions;
 mod hash;
+mod link;
 mod octave;
 mod rows;
 mod sample;

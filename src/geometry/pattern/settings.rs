@@ -133,6 +133,8 @@ impl Curl {
 
 parameters! {
     /// A fractal pattern of one to four channels, in two or three dimensions.
+    ///
+    /// Made from a `&str`, it is a [link](Self::link) to the object of that name.
     pub struct Pattern {
         /// Picks one of many patterns with the same look.
         seed: u32 = 0, within 0..=u32::MAX;
@@ -155,6 +157,7 @@ parameters! {
         /// What is seen.
         layer: Layer;
     }
+    or linked by link;
     checked by Pattern::check_dimensions;
 }
 
@@ -193,7 +196,8 @@ impl Pattern {
 
     pub(super) fn check_fit(&self, name: &str, setting: PerDimension) -> Result<(), Invalid> {
         let (dimensions, at) = (self.dimensions(), self.at.word());
-        if setting.fits(dimensions) {
+        // A link may come to have either number of dimensions.
+        if setting.fits(dimensions) || self.link.is_some() {
             return Ok(());
         }
         let problem = format!("needs 1 or {dimensions} numbers, as the pattern is at \"{at}\"");

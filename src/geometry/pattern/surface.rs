@@ -108,6 +108,15 @@ impl Bump {
         self.pattern.pack(time, rows);
     }
 
+    /// Gives `bumpiness` as many numbers as its pattern has dimensions, with the same effect.
+    pub(crate) fn fit_bumpiness(&mut self) {
+        if self.check_dimensions().is_err() {
+            let each = self.bumpiness.spread(3);
+            let is_flat = self.pattern.dimensions() == 2;
+            self.bumpiness = if is_flat { each.truncate().into() } else { each.into() };
+        }
+    }
+
     fn check_dimensions(&self) -> Result<(), Invalid> {
         self.pattern.check_fit("bumpiness", self.bumpiness)
     }

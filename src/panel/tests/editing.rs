@@ -150,6 +150,22 @@ fn objects_are_added_in_view_renamed_duplicated_and_deleted() {
 }
 
 #[test]
+fn a_named_pattern_is_chosen_from_a_menu_and_leaving_it_keeps_the_look() {
+    let scene = "[[object]]\nname = 'rock'\npattern = { seed = 7 }\n\
+                 [[object]]\nname = 'ball'\ndeform = [{ displace = {} }]\nsphere = {}";
+    let mut ada = Seat::new("Ada", scene);
+    ada.click("Objects").click("ball").click_beside("named pattern", "none");
+    // The list of objects has that word too, and the menu is drawn last.
+    let (_, entry) = ada.texts.iter().rfind(|(text, _)| text == "rock").unwrap();
+    ada.click_at(entry.center());
+    assert!(ada.object("ball").pattern_links().eq(["rock"]));
+    ada.click_beside("named pattern", "rock");
+    let (_, entry) = ada.texts.iter().rfind(|(text, _)| text == "none").unwrap();
+    ada.click_at(entry.center());
+    assert_eq!(ada.number("ball", "deform.0.displace.pattern.seed"), 7.0);
+}
+
+#[test]
 fn undoing_a_deletion_joins_the_hose_to_its_tap_again() {
     let mut ada = inspecting("tap");
     let hose = ada.object("hose").clone();
