@@ -2,6 +2,7 @@
 
 use crate::avatar::Pose;
 use crate::document::{Color, Label, Limb, Object, Shape};
+use crate::geometry::pattern::Pattern;
 use crate::geometry::{Cuboid, Cylinder, Path, Plane, Revolve, Ribbon, Sphere, Torus, Tube};
 use glam::{Vec2, Vec3};
 
@@ -21,6 +22,7 @@ pub(super) fn shapes() -> impl Iterator<Item = (&'static str, Shape)> {
         Cylinder::default().radius(0.05).height(0.4).into(),
         Torus::default().radius(0.13).tube_radius(0.04).into(),
         Plane::default().size(Vec2::splat(0.4)).into(),
+        Pattern::default().frequency(6.0).into(),
         Label::default().text("Text").into(),
         Limb::default().into(),
     ];

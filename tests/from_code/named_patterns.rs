@@ -194,7 +194,7 @@ fn a_wrong_name_is_told_of_with_its_place() {
 #[test]
 fn a_named_patterns_shader_is_read_with_the_scene() {
     let text = user("'cells'")
-        + "[[object]]\nname = 'cells'\npattern = { shader = { file = 'cells.glsl' } }";
+        + "[[object]]\nname = 'cells'\npattern = { shader = { file = 'cells.glsl', parameters = { scatter = 1 } } }";
     let opened = files::parse(&text, "test.toml", "docs/scenes").unwrap();
     assert!(opened.assets.len() == 1 && opened.document.assets().all(|it| it.hash().is_some()));
 }
