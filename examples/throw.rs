@@ -35,7 +35,7 @@ pub fn app() -> App {
         app = app.with(ball.position(rack(name)).color(Color::hex(color)));
     }
     let mut flights = HashMap::new();
-    app.with(widget::panel("Target").position([1.0, 1.6, -2.0]))
+    app.with(widget::panel("Target").position([1.3, 1.6, -3.5]).scale(2.5))
         .with(Object::value("Hits", 0).edit(Editors::Teacher).parent("Target"))
         .host_system(move |tick| fly(tick, &mut flights))
 }

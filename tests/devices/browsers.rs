@@ -2,7 +2,7 @@
 
 #[allow(dead_code, unused_imports)]
 #[path = "../browser/rig/mod.rs"]
-mod rig;
+pub mod rig;
 #[allow(dead_code)]
 #[path = "../browser/headset/wearer.rs"]
 mod wearer;
@@ -34,10 +34,10 @@ struct Seen {
     answers: u32,
 }
 
-fn browser() -> Browser {
+pub fn browser([width, height]: [u32; 2]) -> Browser {
     let mut node = Command::new(std::env::var("WITH_MONADO").unwrap());
     node.args(["--own-usr", "node"]);
-    Browser::start(node, "chromium", json!({ "viewport": { "width": 480, "height": 270 } }))
+    Browser::start(node, "chromium", json!({ "viewport": { "width": width, "height": height } }))
 }
 
 impl Class {
@@ -143,7 +143,7 @@ fn a_native_headset_a_mouse_and_webxr_contend_for_one_handle() {
         let join = ["join", &address, &code, "--headset"];
         let mut hana = Client::start("Hana", &join, |command| _ = command.env_remove("DISPLAY"));
         hana.until("her hands", |view| view.wrists()[1].is_some());
-        let (mut mo, mut quinn) = (browser(), browser());
+        let (mut mo, mut quinn) = (browser([480, 270]), browser([480, 270]));
         mo.join(&link, "Mo");
         mo.press("h");
         quinn.wear(json!({}));

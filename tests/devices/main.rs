@@ -4,6 +4,7 @@
 mod browsers;
 mod coming_and_going;
 mod desk;
+mod game;
 mod hands;
 mod mirror;
 mod overload;

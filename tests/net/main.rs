@@ -19,6 +19,7 @@ mod serve;
 mod site;
 mod site_guards;
 mod tunnel;
+mod values;
 #[path = "../../src/session/verifier.rs"]
 mod verifier;
 mod writers;

@@ -15,7 +15,7 @@ fn read(sender: Role, frames: &[&str]) -> Result<Option<Message>, String> {
 
 #[test]
 fn each_message_has_its_bytes() {
-    assert_eq!(lissom::net::PROTOCOL, 1, "write the bytes of the new protocol here");
+    assert_eq!(lissom::net::PROTOCOL, 2, "write the bytes of the new protocol here");
     for (message, written) in messages() {
         assert_eq!(message.clone().frames().collect::<Vec<_>>(), [bytes(written)], "{message:?}");
         assert_eq!(read(Role::Student, &[written]), Ok(Some(message)));

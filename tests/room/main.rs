@@ -10,6 +10,7 @@ mod locks;
 mod model;
 mod motion;
 mod rejoin;
+mod rights;
 mod scene;
 mod sessions;
 mod sim;

@@ -16,3 +16,22 @@ fn advice_on_each_tool_leaves_the_middle_of_the_window_to_the_scene() {
         assert!(!advice.intersects(middle), "{tool}: {advice}");
     }
 }
+
+#[test]
+fn a_scene_hides_the_built_in_interface_or_gives_its_own_advice() {
+    for (interface, shown) in [
+        ("{}", [true, true, true, false]),
+        ("{ tools = false }", [false, true, true, false]),
+        ("{ panel = false, hint = 'Whack it' }", [true, false, false, true]),
+        ("{ hints = false, hint = 'Whack it' }", [true, true, false, false]),
+    ] {
+        let mut seat = Seat::new("Ada", &format!("interface = {interface}\n{SCENE}"));
+        seat.rest();
+        let shows = |words| seat.texts.iter().any(|(text, _)| text.contains(words));
+        assert_eq!(
+            ["Ribbon", "Objects", "a white ball", "Whack it"].map(shows),
+            shown,
+            "{interface}"
+        );
+    }
+}

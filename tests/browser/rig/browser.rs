@@ -20,6 +20,7 @@ pub struct View {
     pub headset: bool,
     pub tool: String,
     pub handles: Vec<Handle>,
+    pub widgets: Vec<Widget>,
     /// This person first.
     pub people: Vec<Person>,
     pub objects: Vec<Value>,
@@ -38,6 +39,13 @@ pub struct Handle {
     /// From (−1, −1) at the bottom left to (1, 1).
     pub window: Option<Vec2>,
     pub holder: Option<String>,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct Widget {
+    pub sets: Value,
+    pub position: Vec3,
+    pub window: Option<Vec2>,
 }
 
 #[derive(Debug, Deserialize)]

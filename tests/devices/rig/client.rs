@@ -13,6 +13,7 @@ pub struct View {
     pub in_headset: bool,
     pub tool: String,
     pub handles: Vec<Handle>,
+    pub widgets: Vec<Widget>,
     /// This person first.
     pub people: Vec<Person>,
     pub objects: Vec<serde_json::Value>,
@@ -26,6 +27,11 @@ pub struct Handle {
     /// As [`Window::point_at`](super::Window::point_at) takes it.
     pub window: Option<Vec2>,
     pub holder: Option<String>,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct Widget {
+    pub position: Vec3,
 }
 
 #[derive(Debug, Deserialize)]
@@ -89,7 +95,12 @@ impl Client {
         let report = format!("{name}.json");
         let mut arguments = [arguments, &["--name", name, "--report", &report]].concat();
         arguments.retain(|argument| !argument.is_empty());
-        Self { program: Program::start(name, &arguments, adjust), report }
+        Self::watching(Program::start(name, &arguments, adjust), report)
+    }
+
+    /// A program that was started with this `--report`.
+    pub fn watching(program: Program, report: String) -> Self {
+        Self { program, report }
     }
 
     /// Waits for the client to see something, and gives that view.

@@ -1,8 +1,8 @@
 //! The `lissom` program, run under both kinds of validation.
 
 use super::{tool, wait_for};
-use std::fs::File;
 use std::process::{Child, Command, ExitStatus};
+use std::{fs::File, path::Path};
 
 /// A running `lissom`. Dropping it kills it.
 pub struct Program {
@@ -13,8 +13,18 @@ pub struct Program {
 impl Program {
     /// Its output goes to files that are named after it.
     pub fn start(name: &str, arguments: &[&str], adjust: impl FnOnce(&mut Command)) -> Self {
+        Self::start_at(env!("CARGO_BIN_EXE_lissom").as_ref(), name, arguments, adjust)
+    }
+
+    /// Likewise, for a program that is built on the crate.
+    pub fn start_at(
+        path: &Path,
+        name: &str,
+        arguments: &[&str],
+        adjust: impl FnOnce(&mut Command),
+    ) -> Self {
         let folder = std::env::current_dir().unwrap();
-        let mut command = Command::new(env!("CARGO_BIN_EXE_lissom"));
+        let mut command = Command::new(path);
         command
             .args(arguments)
             .env("LISSOM_VALIDATE", "1")

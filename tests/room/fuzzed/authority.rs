@@ -220,6 +220,14 @@ impl Room<'_> {
                 id,
                 points: (0..self.input.below(4)).map(|_| self.input.point()).collect(),
             },
+            5 => {
+                let names =
+                    ["value", "choice.value", "choice.options", "owner", "opacity", "deform"];
+                let (param, value) = self.parameter(id);
+                let param = names.get(self.input.below(8)).map_or(param, |name| (*name).into());
+                let data = [value.into(), self.input.text().into(), [self.input.text()].into()];
+                Edit::Assign { id, param, data: data.into_iter().nth(self.input.below(4)) }
+            }
             _ => {
                 let (param, value) = self.parameter(id);
                 Edit::Set { id, param, value }

@@ -9,11 +9,11 @@ use lissom::room::{
     Downlink, Drag, JoinRequest, Member, Motion, Notification, Packed, Request, Stamp,
 };
 use lissom::room::{Epoch, Farewell, Grant, Lock, Order, Rejection, Role, Rules};
-use lissom::room::{ToAuthority, ToReplica, Uplink};
+use lissom::room::{GestureKind, SharedGesture, Signal, ToAuthority, ToReplica, Uplink};
 use std::time::Duration;
 
 /// The first four make a scene.
-pub const OBJECTS: [&str; 9] = [
+pub const OBJECTS: [&str; 11] = [
     r#"{"name":"tap","sphere":{"radius":0.1},"position":[1,1,0],"scale":[1,2,1],"movable":true}"#,
     r#"{"name":"hose","tube":{"bezier":["tap",[0,1,0],[0,2,0],{"follow":"tap","offset":[0,1,0]}]}}"#,
     r##"{"parent":"hose","box":{"size":[1,2,3]},"color":"#f80","rotation":[0,90,0],"show":["uv"]}"##,
@@ -25,6 +25,8 @@ pub const OBJECTS: [&str; 9] = [
         "deform":[{"bend":{"angle":60}},{"curve":{"through":["tap",[0,1,0]],"range":[0,1]}}]}"#,
     r##"{"torus":{},"deform":[{"displace":{"amount":0.1,"pattern":{"octaves":3}}},{"twist":{}}],
         "paint":{"ramp":["#000","#fff"],"pattern":{"frequency":[6,4],"curl":{"strength":0.3}}}}"##,
+    r#"{"name":"score","value":{"Ada":[1,2.5,"x"]},"owner":"2"}"#,
+    r#"{"choice":{"options":["a","b"]},"movable":true,"sliders":["unlit"],"edit":"anyone"}"#,
 ];
 
 pub fn object(index: usize) -> Object {
@@ -58,6 +60,9 @@ pub fn messages() -> Vec<(Message, &'static str)> {
     };
     let edited = |by, edit: Edit| Message::ToReplica(ToReplica::Edited { by, edit: edit.into() });
     let set = |value| Edit::Set { id, param: param.into(), value };
+    let assign = |data| Edit::Assign { id, param: param.into(), data };
+    let (kind, [point, velocity, direction]) = (GestureKind::Release, Vec3::AXES);
+    let gesture = SharedGesture { kind, id, is_left: true, point, velocity, direction };
 
     let mut frozen = Rules::default();
     frozen.frozen = true;
@@ -96,6 +101,18 @@ pub fn messages() -> Vec<(Message, &'static str)> {
         (order(Order::CloseDoor(true)), "02 02 06 01"),
         (request(Request::AckScene), "02 03"),
         (request(Request::Goodbye), "02 04"),
+        (
+            request(Request::Signal(Signal::Message("a".into(), "[1]".into()))),
+            "02 05 00 01 'a 03 '[1]",
+        ),
+        (
+            notification(Notification::Signal(person, Signal::Gesture(gesture))),
+            "04 0c 07 01 04 07 02 01  00 00 80 3f 00 00 00 00 00 00 00 00
+             00 00 00 00 00 00 80 3f 00 00 00 00  00 00 00 00 00 00 00 00 00 00 80 3f",
+        ),
+        (refused(Rejection::Protected), "04 03 01 06"),
+        (edit(None, assign(Some("b".into()))), "03 09 00 06 07 02 03 'a.b 01 03 '\"b\""),
+        (edit(None, assign(None)), "03 09 00 06 07 02 03 'a.b 00"),
         (edit(None, Edit::Remove { id }), "03 09 00 02 07 02"),
         (edit(Some(epoch), set(one)), "03 09 01 ac 02 03 07 02 03 'a.b 00 00 00 80 3f"),
         (
