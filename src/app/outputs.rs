@@ -49,7 +49,7 @@ pub struct Export {
 
 #[derive(clap::Args)]
 struct Moment {
-    /// The moment of any animation, in seconds.
+    /// The moment to show, in seconds. Animations and any systems run up to it.
     #[arg(long, value_name = "T", default_value_t = 0.0, value_parser = values::seconds, allow_hyphen_values = true)]
     time: f64,
 }
