@@ -99,6 +99,17 @@ impl Object {
         all.filter(move |pattern| pattern.link() == Some(name))
     }
 
+    /// The same, without the settings that a scene has copied into its links.
+    #[cfg(feature = "core")]
+    pub(crate) fn with_bare_links(mut self) -> Self {
+        for pattern in patterns_in_stack_mut(&mut self.deform).chain(self.material.patterns_mut()) {
+            if let Some(bare) = pattern.link().map(Pattern::from) {
+                *pattern = bare;
+            }
+        }
+        self
+    }
+
     pub(super) fn rename_pattern(&mut self, from: &str, to: &str) {
         self.links_to(from).for_each(|pattern| *pattern = to.into());
     }

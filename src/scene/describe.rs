@@ -16,7 +16,7 @@ impl Scene {
         let entity = self.world.entity(entity).ok()?;
         let ModelOptions { fit, subdivide } =
             entity.get::<&ModelOptions>().map(|it| *it).unwrap_or_default();
-        Some(Object {
+        let object = Object {
             shape: Shape::clone(&*entity.get::<&Shape>()?),
             transform: *entity.get::<&Transform>()?,
             material: entity.get::<&MeshMaterial>().map(|it| it.get()).unwrap_or_default(),
@@ -26,7 +26,8 @@ impl Scene {
             fit,
             subdivide,
             ..Object::default()
-        })
+        };
+        Some(object.with_bare_links())
     }
 
     /// Makes an entity's components say this, for this person alone.

@@ -90,6 +90,20 @@ fn a_spawned_object_links_to_the_rooms_pattern_or_to_a_spawned_one() {
 }
 
 #[test]
+fn a_system_sets_a_spawned_pattern_and_its_user() {
+    let (written, mut frame) = (open(&linked()).document, 0);
+    let app = App::new().system(move |tick| {
+        frame += 1;
+        if frame == 1 {
+            written.objects().for_each(|(_, object)| _ = tick.scene.spawn(Object::clone(object)));
+        } else {
+            assert!(tick.set("rock", "frequency", 9.0) && tick.set("ball", "position.x", 1.0));
+        }
+    });
+    assert_eq!(look(&app.scene_after(0.1).unwrap()), look(&at_frequency(9)));
+}
+
+#[test]
 fn a_guest_sees_the_same() {
     let Opened { document, assets, .. } = open(&linked());
     let door = Door::at("127.0.0.1:0".parse().unwrap());
