@@ -20,8 +20,9 @@ pub(super) fn key_code(key: Key) -> Option<KeyCode> {
         Key::ArrowRight => KeyCode::Right,
         Key::ArrowUp => KeyCode::Up,
         Key::ArrowDown => KeyCode::Down,
-        // egui's symbol for this one is the mathematical minus.
+        // egui's symbols for these two are not the typed ones.
         Key::Minus => KeyCode::Char('-'),
+        Key::Quote => KeyCode::Char('\''),
         _ => match key.symbol_or_name().parse() {
             Ok(symbol) => KeyCode::Char(symbol),
             Err(_) => KeyCode::F(key.name().strip_prefix('F')?.parse().ok()?),
@@ -34,5 +35,15 @@ pub(super) fn button_code(button: PointerButton) -> Option<KeyCode> {
         PointerButton::Secondary => Some(KeyCode::MouseRight),
         PointerButton::Middle => Some(KeyCode::MouseMiddle),
         _ => None,
+    }
+}
+
+#[test]
+fn each_key_that_types_a_character_is_named_by_it() {
+    let places = "KeyA Digit1 Backquote Minus Equal BracketLeft BracketRight Backslash Semicolon \
+                  Quote Comma Period Slash";
+    let codes = places.split(' ').map(|place| super::key_at(place).and_then(key_code));
+    for (code, typed) in codes.zip("A1`-=[]\\;',./".chars()) {
+        assert_eq!(code, Some(KeyCode::Char(typed)));
     }
 }

@@ -11,7 +11,7 @@ fn locks_exclude_each_other_exactly_when_they_overlap() {
     let part = Lock::new(hose(), "tube.bezier.1.x");
     let cases = [
         (handle(1), handle(2), true),
-        (handle(1), Lock::new(hose(), "tube.bezier.10"), true),
+        (Lock::named("row.1"), Lock::named("row.10"), true),
         (Lock::whole(hose()), Lock::whole(Id::in_scene(1)), true),
         (Lock::named("turn"), Lock::named("turnip"), true),
         (Lock::named("turn"), Lock::named("turn"), false),

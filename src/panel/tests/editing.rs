@@ -228,7 +228,9 @@ fn absent<'a>(table: Part<'a>, outer: &Param, found: &mut Vec<(Param, Part<'a>)>
 #[test]
 fn every_preset_shape_deformer_and_optional_setting_is_valid_and_none_is_missing() {
     // These are text, come from files, or suit only some objects.
-    const ELSEWHERE: [&str; 9] = [
+    const ELSEWHERE: [&str; _] = [
+        "edit",
+        "owner",
         "shader",
         "name",
         "parent",
@@ -239,7 +241,9 @@ fn every_preset_shape_deformer_and_optional_setting_is_valid_and_none_is_missing
         "start_direction",
         "end_direction",
     ];
-    let shapes: Vec<_> = presets::shapes().map(|(key, _)| key).chain(["model"]).collect();
+    // A model needs a file, and the others a program that reads them.
+    let unoffered = ["model", "button", "toggle", "choice", "slider", "panel", "value"];
+    let shapes: Vec<_> = presets::shapes().map(|(key, _)| key).chain(unoffered).collect();
     assert!(crate::document::Shape::KEYS.iter().all(|key| shapes.contains(key)));
     let mut ada = Seat::new("Ada", "");
     for rest in [Bounds::of([Vec3::ZERO]), Bounds::of([Vec3::splat(-300.0), Vec3::splat(500.0)])] {

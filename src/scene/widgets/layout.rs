@@ -110,10 +110,10 @@ fn keep_value(shape: &mut Shape, own: &Shape) {
             let [left, right] = it.range;
             it.value = own.value.max(left.min(right)).min(left.max(right));
         }
-        (Shape::Choice(it), Shape::Choice(own)) if it.private => {
-            if it.options.iter().any(|option| option == own.chosen()) {
-                it.value.clone_from(&own.value);
-            }
+        (Shape::Choice(it), Shape::Choice(own))
+            if it.private && it.options.iter().any(|option| option == own.chosen()) =>
+        {
+            it.value.clone_from(&own.value);
         }
         _ => {}
     }
