@@ -79,7 +79,8 @@ impl Tangle {
         Self { scene, list: DrawList::default(), planner }
     }
 
-    fn frame(&mut self, time: f32) {
+    /// Says how many are in view.
+    fn frame(&mut self, time: f32) -> usize {
         for (Seed(seed), shape) in self.scene.world_mut().query_mut::<(&Seed, &mut Shape)>() {
             let Shape::Tube(Tube { path, colors, .. }) = shape else { continue };
             for (index, (at, speed)) in trace(*seed, time).enumerate() {
@@ -93,6 +94,7 @@ impl Tangle {
         let viewport = Viewport { eyes, size: SIZE, onlooker: false, passthrough: false };
         let plan = self.planner.plan(&self.list, viewport, &Options::default());
         assert!(plan.visible as u64 > LINES * 9 / 10, "only {} are in view", plan.visible);
+        plan.visible
     }
 }
 
@@ -155,7 +157,7 @@ fn spawned(kind: PathKind) {
     let mut random = fastrand::Rng::with_seed(1);
     for frame in 0..FRAMES {
         for (tangle, times) in [&mut plain, &mut colored].into_iter().zip(&mut frames) {
-            times.add(|| (tangle.frame(frame as f32 / 90.0), true).1);
+            times.add(|| tangle.frame(frame as f32 / 90.0) > 0);
         }
         // Each kind has its turn at being first, when the frame has emptied the caches.
         for kind in (0..PICKS.len()).map(|turn| (turn + frame) % PICKS.len()) {
