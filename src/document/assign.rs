@@ -1,6 +1,6 @@
 //! Reading and writing a parameter of any type, as a scene file would write it.
 
-use super::{Color, Edit, Id, Object, Shape};
+use super::{Color, Document, Edit, EditError, Id, Object, Shape};
 use crate::parameter::{Data, Invalid, Kind, Notation, Param, Parameters, Value, part_at, resolve};
 use serde_json::Value as Json;
 use std::sync::Arc;
@@ -18,6 +18,7 @@ impl Object {
     }
 
     /// What the parameter with this full name holds, unless it is not set.
+    #[cfg_attr(not(feature = "core"), allow(dead_code, reason = "only a system asks"))]
     pub(crate) fn data(&self, param: &Param) -> Option<Data> {
         match (self.get(param), &self.shape) {
             (Some(entry), _) => Some(match (entry.value, entry.kind) {
@@ -110,6 +111,48 @@ impl Object {
             false => Edit::Replace { id, object: Arc::new(object.clone()) },
         };
         Ok((object, edit))
+    }
+}
+
+impl Document {
+    /// What an [`Edit::Assign`] would make of an object.
+    pub(crate) fn assigned(
+        &self,
+        id: Id,
+        param: &Param,
+        data: Option<&Data>,
+    ) -> Result<Arc<Object>, EditError> {
+        let before = self.get(id).ok_or(EditError::Gone)?;
+        let object = before.assigned(param, data)?;
+        if !object.has_references_of(before) {
+            let problem = "holds a name or a file, so it changes only with the whole object";
+            return Err(Invalid::new(param.clone(), problem).into());
+        }
+        Ok(Arc::new(object))
+    }
+
+    /// The full name of the parameter of an object that `name` means.
+    pub(crate) fn resolve(&self, id: Id, name: &Param) -> Result<Param, EditError> {
+        Ok(self.get(id).ok_or(EditError::Gone)?.resolve(name)?)
+    }
+
+    /// The edit that is meant by one that names its parameter by an ending, or sets one that is not
+    /// set. There is none for an edit of another kind.
+    pub(crate) fn respelt(&self, edit: &Edit) -> Option<Result<Edit, EditError>> {
+        let (id, data) = match edit {
+            Edit::Set { id, value, .. } => (*id, Some(Data::from(*value))),
+            Edit::Assign { id, data, .. } => (*id, data.clone()),
+            _ => return None,
+        };
+        let object = self.get(id)?;
+        let meant = object.resolve(&edit.param()).and_then(|param| match (edit, data) {
+            (&Edit::Set { value, .. }, _) if object.get(&param).is_some() => {
+                Ok(Edit::Set { id, param, value })
+            }
+            (Edit::Set { .. }, Some(data)) => Ok(object.setting(id, param, data)?.1),
+            (_, data) => Ok(Edit::Assign { id, param, data }),
+        });
+        Some(meant.map_err(Into::into))
     }
 }
 

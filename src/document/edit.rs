@@ -188,46 +188,6 @@ impl Document {
         })
     }
 
-    /// What an [`Edit::Assign`] would make of an object.
-    pub(crate) fn assigned(
-        &self,
-        id: Id,
-        param: &Param,
-        data: Option<&Data>,
-    ) -> Result<Arc<Object>, EditError> {
-        let before = self.get(id).ok_or(EditError::Gone)?;
-        let object = before.assigned(param, data)?;
-        if !object.has_references_of(before) {
-            let problem = "holds a name or a file, so it changes only with the whole object";
-            return Err(Invalid::new(param.clone(), problem).into());
-        }
-        Ok(Arc::new(object))
-    }
-
-    /// The full name of the parameter of an object that `name` means.
-    pub(crate) fn resolve(&self, id: Id, name: &Param) -> Result<Param, EditError> {
-        Ok(self.get(id).ok_or(EditError::Gone)?.resolve(name)?)
-    }
-
-    /// The edit that is meant by one that names its parameter by an ending, or sets one that is not
-    /// set. There is none for an edit of another kind.
-    pub(crate) fn respelt(&self, edit: &Edit) -> Option<Result<Edit, EditError>> {
-        let (id, data) = match edit {
-            Edit::Set { id, value, .. } => (*id, Some(Data::from(*value))),
-            Edit::Assign { id, data, .. } => (*id, data.clone()),
-            _ => return None,
-        };
-        let object = self.get(id)?;
-        let meant = object.resolve(&edit.param()).and_then(|param| match (edit, data) {
-            (&Edit::Set { value, .. }, _) if object.get(&param).is_some() => {
-                Ok(Edit::Set { id, param, value })
-            }
-            (Edit::Set { .. }, Some(data)) => Ok(object.setting(id, param, data)?.1),
-            (_, data) => Ok(Edit::Assign { id, param, data }),
-        });
-        Some(meant.map_err(Into::into))
-    }
-
     fn add(&mut self, id: Id, object: Arc<Object>) -> Result<(), Invalid> {
         self.check_name(id, &object)?;
         self.check_pattern_links(&object)?;

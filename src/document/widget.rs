@@ -192,13 +192,17 @@ impl SliderWidget {
 }
 
 impl Shape {
+    pub(crate) fn is_widget(&self) -> bool {
+        matches!(self, Shape::Button(_) | Shape::Toggle(_) | Shape::Choice(_) | Shape::Slider(_))
+    }
+
     /// Whether it is a widget, a panel or a shared value.
     pub(crate) fn is_interface(&self) -> bool {
-        use Shape::*;
-        matches!(self, Button(_) | Toggle(_) | Choice(_) | Slider(_) | Panel(_) | Value(_))
+        self.is_widget() || matches!(self, Shape::Panel(_) | Shape::Value(_))
     }
 
     /// Whether it is a widget that each person has for themselves.
+    #[cfg(feature = "scene")]
     pub(crate) fn is_private(&self) -> bool {
         match self {
             Shape::Button(Button { private, .. })

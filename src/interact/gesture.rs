@@ -84,6 +84,8 @@ struct Grab {
     by_squeeze: bool,
     /// Whether the others are told.
     is_shared: bool,
+    /// A widget is clicked only by using it, so that a click means that it has had its effect.
+    is_widget: bool,
 }
 
 /// Finds the gestures of one hand or pointer.
@@ -128,8 +130,11 @@ impl GestureTracker {
     ) {
         if self.grab.is_none() {
             let gesture = Gesture::begin(GestureKind::Grab, hit, cursor, link, scene);
-            let is_shared = !scene.world().get::<&Shape>(hit.0).is_ok_and(|it| it.is_private());
-            self.grab = Some(Grab { gesture, began_at: hit.1, by_squeeze, is_shared });
+            let is = |test: fn(&Shape) -> bool| {
+                scene.world().get::<&Shape>(hit.0).is_ok_and(|it| test(&it))
+            };
+            let (is_shared, is_widget) = (!is(Shape::is_private), is(Shape::is_widget));
+            self.grab = Some(Grab { gesture, began_at: hit.1, by_squeeze, is_shared, is_widget });
             self.report(GestureKind::Grab, link);
         }
     }
@@ -144,7 +149,7 @@ impl GestureTracker {
 
     /// Where letting go would be a click: on the same entity, or where it began to be carried.
     pub fn click_point(&self, held: Option<Vec3>, over: Option<EntityHit>) -> Option<Vec3> {
-        let grab = self.grab.as_ref()?;
+        let grab = self.grab.as_ref().filter(|grab| !grab.is_widget)?;
         match held {
             Some(held) => Some(held).filter(|held| held.distance(grab.began_at) < CLICK_SLACK),
             None => over.filter(|hit| hit.entity == grab.gesture.entity).map(|hit| hit.point),

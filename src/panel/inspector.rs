@@ -171,7 +171,7 @@ impl Inspector<'_> {
                     self.change(changes::write(param.join("text"), Some(text.into())));
                 }
             }
-            Shape::Value(data) => return style::hint(ui, &plain_text(&data.to_string(), 400)),
+            Shape::Value(data) => return style::hint(ui, plain_text(&data.to_string(), 400)),
             Shape::Model(_) => return self.own_parts(ui, &["subdivide", "fit"]),
             _ => {}
         }

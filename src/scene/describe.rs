@@ -85,8 +85,8 @@ impl Scene {
         }
     }
 
-    /// The names of the spawned entities.
-    pub(crate) fn own_names(&self) -> Vec<String> {
-        self.world.query::<&Name>().iter().map(|name| name.0.clone()).collect()
+    /// The end of a message about a name that nothing has.
+    pub(crate) fn suggest_name(&self, name: &str) -> String {
+        crate::parameter::suggest(name, super::names::all(&self.world).iter().map(String::as_str))
     }
 }

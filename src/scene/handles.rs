@@ -35,7 +35,7 @@ pub(super) fn refresh(world: &mut World) {
         world.query_mut::<(&Shared, &Surface, &mut Handles, &mut Rails)>()
     {
         let object = &*shared.object;
-        if handles.settled || surface.pieces.is_empty() && matches!(object.shape, Shape::Model(_)) {
+        if handles.settled || !surface.has_model() && matches!(object.shape, Shape::Model(_)) {
             continue;
         }
         let rest: Bounds = surface.rest_bounds();

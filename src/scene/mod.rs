@@ -47,7 +47,7 @@ pub(crate) mod pool;
 mod selection;
 mod shaders;
 mod sliders;
-mod spawn_checks;
+mod spawn;
 mod surfaces;
 mod teaching;
 mod text_size;
@@ -92,7 +92,7 @@ pub struct Scene {
     rows_spawned: u64,
     lines: lines::Lines,
     mistakes: mistakes::Mistakes,
-    awaited: Vec<spawn_checks::Awaited>,
+    awaited: Vec<spawn::Awaited>,
     warnings: Arc<warnings::Warnings>,
     time: f64,
 }
@@ -181,38 +181,6 @@ impl Scene {
         self.assets.set_bytes(assets);
         let changed = self.mirror.sync(&mut self.world, document, &mut self.assets);
         self.shaders.sync(document, assets, changed);
-    }
-
-    /// Adds an object that only this process sees. Any of its components may change in any frame.
-    ///
-    /// Its parent, and what its points follow, may be spawned or be the document's. Its model and
-    /// images load in the background, from paths that start at the current folder, given the `render`
-    /// feature. It has no
-    /// handles or sliders, since those edit the document.
-    ///
-    /// A setting that a scene file would refuse is logged, once for each line that spawns one. So is
-    /// a name that it links to, if nothing has that name within two seconds.
-    #[track_caller]
-    pub fn spawn(&mut self, object: impl Into<Object>) -> Entity {
-        let mut object: Object = object.into();
-        self.check_settings(&object);
-        let mut material = MeshMaterial::from(std::mem::take(&mut object.material));
-        self.materials.resolve(&mut material, &mut self.assets);
-        *self.unsettled.get_mut() |= !material.is_resolved() || object.shape.generated().is_none();
-        let entity = self.world.spawn((material, Placed::default()));
-        self.await_links(entity, &object);
-        components::describe(&mut self.world, entity, &object);
-        if let Some(name) = object.parent {
-            if object.shape.generated().is_none() {
-                self.rows_spawned += 1;
-                _ = self.world.insert_one(entity, widgets::Serial(self.rows_spawned));
-            }
-            self.names.set_parent(&mut self.world, &self.mirror, entity, name);
-        }
-        if let Some(name) = object.name {
-            self.names.give(&mut self.world, entity, name);
-        }
-        entity
     }
 
     /// The entity that was last spawned with this name, or else the document's object that has it.

@@ -86,6 +86,11 @@ impl Surface {
         self.followed.clear();
     }
 
+    /// Whether it has the model that it was last asked for.
+    pub fn has_model(&self) -> bool {
+        self.model_key.is_some() && !self.pieces.is_empty()
+    }
+
     /// The box around the undeformed shape, in the object's space.
     pub fn rest_bounds(&self) -> Bounds {
         let of = |piece: &Piece| piece.form.rest_bounds().transformed(&piece.object_from_piece);
@@ -116,9 +121,14 @@ impl Surface {
         let loaded =
             wanted.map_or(Loaded::Failed, |(asset, fine)| assets.model(asset, fine, shared));
         let is_waiting = matches!(loaded, Loaded::Waiting);
-        self.model = if let Loaded::Ready(model) = loaded { Some(model) } else { None };
+        // The last model stays until the next has come, or a shared mesh would blink at each change.
+        match loaded {
+            Loaded::Ready(model) => self.model = Some(model),
+            Loaded::Failed => self.model = None,
+            Loaded::Waiting => {}
+        }
         self.model_key = wanted.filter(|_| !is_waiting).map(|(asset, fine)| (asset.clone(), fine));
-        self.material = None;
+        self.material.take_if(|_| !is_waiting);
         is_waiting
     }
 

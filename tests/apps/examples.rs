@@ -57,8 +57,15 @@ fn each_stroke_of_the_sculpting_tool_is_shared_and_is_one_step_to_undo() {
     room.step();
     assert_near(far_corner(&mut room.host()), [0.2, 1.8, -0.6], 2e-3);
     assert_eq!(far_corner(&mut room.person("Ben")), round, "a stroke is shared when it ends");
+    room.set_latency(Duration::from_millis(50));
+    room.host().input().headset.as_mut().unwrap().hands[1].as_mut().unwrap().trigger = 0.0;
+    for _ in 0..30 {
+        room.step();
+        assert_eq!(room.person("Ben").scene().solids().len(), 1, "it never blinks");
+    }
     let side = vec3(0.2, 1.45, -0.8);
-    room.host().release().reach(side).press().sweep_to(side + Vec3::X * 0.1, 0.2).release();
+    room.host().reach(side).press().sweep_to(side + Vec3::X * 0.1, 0.2).release();
+    room.run(0.2);
     assert_near(far_corner(&mut room.person("Ben")), [0.3, 1.8, -0.6], 2e-3);
 
     for (command, expected) in [
@@ -67,6 +74,7 @@ fn each_stroke_of_the_sculpting_tool_is_shared_and_is_one_step_to_undo() {
         (Command::Redo, [0.2, 1.8, -0.6]),
     ] {
         room.host().command(command);
+        room.run(0.2);
         assert_near(far_corner(&mut room.person("Ben")), expected, 2e-3);
         assert_near(far_corner(&mut room.host()), expected, 2e-3);
     }

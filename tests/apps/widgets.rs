@@ -56,6 +56,9 @@ fn shared_widgets_work_by_mouse_and_by_ray_whatever_the_tool() {
 
         room.person("Ben").point_at("Lit").press().point_at([0.0, 3.0, -1.0]).release();
         assert!(values(&mut room.host()).0 && log.take().is_empty(), "sliding off is no click");
+        let go = place(&room.host(), "Go");
+        room.person("Ben").look_at(go, go - Vec3::Z).click(go);
+        assert_eq!(log.take(), [""; 0], "nor is a click on its back");
     }
 }
 

@@ -1,7 +1,7 @@
 //! WebXR, with Meta's emulator and with stand-ins for what that leaves out.
 
 mod layers;
-mod wearer;
+pub mod wearer;
 
 use crate::rig::{self, Browser, HOSE, Host, TIP, View, wait_for};
 use lissom::avatar::{Pose, Side, wrist_from_grip};

@@ -8,3 +8,4 @@ mod lessons;
 mod network;
 mod page;
 mod rig;
+mod widgets;

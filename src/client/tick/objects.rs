@@ -2,7 +2,7 @@
 
 use super::Tick;
 use crate::document::{Asset, Assets, Edit, Id, Object};
-use crate::parameter::{Data, Invalid, Param, Parameters, suggest};
+use crate::parameter::{Data, Invalid, Param, Parameters};
 use crate::room::{Hold, Lock, Rejection, Role};
 use crate::scene::Shared;
 use hecs::Entity;
@@ -108,11 +108,7 @@ impl Tick<'_> {
             }
             (None, Some(entity)) => Ok(Named::Own(entity)),
             (None, None) => {
-                let own = self.scene.own_names();
-                let shared =
-                    self.room.document().objects().filter_map(|(_, it)| it.name.as_deref());
-                let hint = suggest(name, shared.chain(own.iter().map(String::as_str)));
-                Err(format!("no object is called `{name}`; {hint}"))
+                Err(format!("no object is called `{name}`; {}", self.scene.suggest_name(name)))
             }
         }
     }

@@ -47,6 +47,6 @@ impl Authority {
         let value = &"value".into();
         let may_use =
             || permission::check_change(&record.member, &self.document, gesture.id, value);
-        Ok(gesture.kind != GestureKind::Click || !object.shape.is_interface() || may_use().is_ok())
+        Ok(gesture.kind != GestureKind::Click || !object.shape.is_widget() || may_use().is_ok())
     }
 }

@@ -51,16 +51,12 @@ impl Layout {
             keep_value(shape, own);
         }
         self.find_rows(world, mirror);
-        for entity in &mut world.query::<Entity>().with::<&Widget>() {
-            if !is_panel(world, entity) {
-                let row = self.0.iter().find(|row| row.2 == entity);
-                refresh(world, entity, row.and_then(|row| row_width(world, row.0)), 0.0);
-            } else {
-                let rows = self.0.iter().filter(|row| row.0 == entity);
-                rows.for_each(|row| refresh(world, row.2, row_width(world, entity), 0.0));
-                self.arrange(world, entity);
-            }
+        let mut widgets = world.query::<(Entity, Option<&Parent>)>().with::<&Widget>();
+        for (entity, parent) in widgets.iter().filter(|(entity, _)| !is_panel(world, *entity)) {
+            refresh(world, entity, parent.and_then(|parent| row_width(world, parent.0)), 0.0);
         }
+        let panels = widgets.iter().filter(|(entity, _)| is_panel(world, *entity));
+        panels.for_each(|(panel, _)| self.arrange(world, panel));
     }
 
     fn find_rows(&mut self, world: &World, mirror: &Mirror) {
@@ -87,7 +83,8 @@ impl Layout {
 
     fn arrange(&self, world: &World, panel: Entity) {
         let width = row_width(world, panel).unwrap_or_default();
-        let rows = self.0.iter().filter(|row| row.0 == panel);
+        let first = self.0.partition_point(|row| row.0 < panel);
+        let rows = self.0[first..].iter().take_while(|row| row.0 == panel);
         let rows = rows.map(|row| (row.2, row_height(world, row.2, width)));
         let rows_height = rows.clone().map(|(_, height)| SPACING + height).sum::<f32>() - SPACING;
         refresh(world, panel, None, rows_height);
@@ -153,7 +150,7 @@ fn refresh(world: &World, entity: Entity, width: Option<f32>, rows_height: f32) 
     widget.face = match (shape, width) {
         (Shape::Panel(panel), _) => board(panel, name, fit),
         (_, Some(width)) => Face::of(shape, name, width, fit.color),
-        (Shape::Button(_) | Shape::Toggle(_) | Shape::Choice(_) | Shape::Slider(_), None) => {
+        (_, None) if shape.is_widget() => {
             Face::of(shape, name, LONE_WIDTH, fit.color).on_own_board()
         }
         _ => Face::default(),

@@ -43,6 +43,7 @@ pub struct Handle {
 
 #[derive(Debug, Deserialize)]
 pub struct Widget {
+    pub object: String,
     pub sets: Value,
     pub position: Vec3,
     pub window: Option<Vec2>,

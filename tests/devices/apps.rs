@@ -1,8 +1,8 @@
-//! The game of `examples/game.rs`, hosted from a native headset and played with a browser.
+//! The examples as programs, with real devices.
 
 use crate::browsers::browser;
-use crate::rig::{self, Client, Monado, Program, RIGHT, wait_for};
-use lissom::glam::{Quat, Vec3};
+use crate::rig::{self, Client, Monado, Program, RIGHT, Window, wait_for};
+use lissom::glam::{Quat, Vec2, Vec3};
 use lissom::interact::{desk_projection, look_at};
 use serde_json::Value;
 use std::path::PathBuf;
@@ -11,7 +11,7 @@ use std::process::Command;
 const HAND: Vec3 = Vec3::new(0.25, 1.3, -0.45);
 
 /// With this test's features, so that only the example is compiled, if anything is.
-fn build() -> PathBuf {
+fn build(example: &str) -> PathBuf {
     let on = [
         ("glsl", cfg!(feature = "glsl")),
         ("tracy", cfg!(feature = "tracy")),
@@ -21,10 +21,10 @@ fn build() -> PathBuf {
         on.iter().filter(|it| it.1).fold("system-tests".to_owned(), |all, it| all + "," + it.0);
     if std::env::var_os("WITH_MONADO").is_none() {
         let mut cargo = Command::new(env!("CARGO"));
-        cargo.args(["build", "--quiet", "--example", "game", "--features", &features]);
+        cargo.args(["build", "--quiet", "--example", example, "--features", &features]);
         assert!(cargo.current_dir(env!("CARGO_MANIFEST_DIR")).status().unwrap().success());
     }
-    PathBuf::from(env!("CARGO_BIN_EXE_lissom")).with_file_name("examples/game")
+    PathBuf::from(env!("CARGO_BIN_EXE_lissom")).with_file_name("examples").join(example)
 }
 
 fn named<'a>(objects: &'a [Value], name: &str) -> &'a Value {
@@ -39,7 +39,7 @@ fn mole(objects: &[Value]) -> Vec3 {
 
 #[test]
 fn a_native_headset_and_a_browser_play_the_game_together() {
-    let game = build();
+    let game = build("game");
     rig::inside(|| {
         let mut monado = Monado::start();
         let arguments = ["--headset", "--host", "--listen", "127.0.0.1:0", "--name", "Hana"];
@@ -106,9 +106,47 @@ fn a_native_headset_and_a_browser_play_the_game_together() {
             None
         });
         hana.until("the same scores", |view| named(&view.objects, "Scores")["value"] == scores);
+        hana.settle();
+        hana.settle();
         monado.eyes().save("game-in-a-headset");
         mo.screenshot("game-in-a-browser");
         hana.program.interrupt();
         assert!(!hana.program.stderr().contains("examples/game.rs"), "it made a mistake");
+    });
+}
+
+#[test]
+fn a_programs_own_tool_works_with_a_real_mouse_and_keys() {
+    let sculpt = build("sculpt");
+    rig::inside(|| {
+        let arguments = ["--desktop", "--report", "Ada.json", "--save", "saved.toml"];
+        let mut ada = Client::watching(
+            Program::start_at(&sculpt, "Ada", &arguments, |_| {}),
+            "Ada.json".into(),
+        );
+        let window = Window::of(&ada.program, 0, [800, 450]);
+        let clay = |view: &rig::View| named(&view.objects, "clay")["model"].clone();
+        let round = clay(&ada.until("its tool", |view| view.tool == "Pull"));
+        ada.settle();
+        window.point_at(Vec2::new(0.0, 0.0));
+        window.input("mousedown 1");
+        for at in [Vec2::ZERO, Vec2::new(-0.15, 0.5)] {
+            window.point_at(at);
+            ada.settle();
+        }
+        window.input("mouseup 1");
+        let pulled = clay(&ada.until("the stroke", |view| clay(view) != round));
+        let is_clay = |[r, _, b]: [u8; 3]| r > b.saturating_add(40);
+        window
+            .until_shown("the spike", |it| it.find(is_clay).iter().any(|at| at.y < 0.3))
+            .save("sculpt");
+
+        window.input("key ctrl+z");
+        ada.until("the undo", |view| clay(view) == round);
+        window.input("key ctrl+y key 1");
+        ada.until("the redo", |view| clay(view) == pulled && view.tool == "Grab");
+        ada.program.interrupt();
+        let saved = lissom::App::open("saved.toml").scene_at(0.0).unwrap().solids();
+        assert!(saved[0].mesh.bounds().max.y > 1.75, "the mesh is saved with the room");
     });
 }

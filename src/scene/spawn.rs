@@ -1,7 +1,6 @@
-//! Tells a program what is wrong with the objects that it spawns, and where it spawned them.
+//! Spawns a program's own objects, and tells it what is wrong with them and where.
 
-use super::Scene;
-use super::names;
+use super::{MeshMaterial, Placed, Scene, components, names, widgets};
 use crate::document::{Object, Shape};
 use crate::parameter::{Parameters, suggest};
 use hecs::{Entity, World};
@@ -26,8 +25,39 @@ fn suits(world: &World, entity: Entity, key: &str) -> bool {
 }
 
 impl Scene {
+    /// Adds an object that only this process sees. Any of its components may change in any frame.
+    ///
+    /// Its parent, and what its points follow, may be spawned or be the document's. Its model and
+    /// images load in the background, from paths that start at the current folder, given the `render`
+    /// feature. It has no handles or sliders, since those edit the document.
+    ///
+    /// A setting that a scene file would refuse is logged, once for each line that spawns one. So is
+    /// a name that it links to, if nothing has that name within two seconds.
     #[track_caller]
-    pub(super) fn check_settings(&mut self, object: &Object) {
+    pub fn spawn(&mut self, object: impl Into<Object>) -> Entity {
+        let mut object: Object = object.into();
+        self.check_settings(&object);
+        let mut material = MeshMaterial::from(std::mem::take(&mut object.material));
+        self.materials.resolve(&mut material, &mut self.assets);
+        *self.unsettled.get_mut() |= !material.is_resolved() || object.shape.generated().is_none();
+        let entity = self.world.spawn((material, Placed::default()));
+        self.await_links(entity, &object);
+        components::describe(&mut self.world, entity, &object);
+        if let Some(name) = object.parent {
+            if object.shape.generated().is_none() {
+                self.rows_spawned += 1;
+                _ = self.world.insert_one(entity, widgets::Serial(self.rows_spawned));
+            }
+            self.names.set_parent(&mut self.world, &self.mirror, entity, name);
+        }
+        if let Some(name) = object.name {
+            self.names.give(&mut self.world, entity, name);
+        }
+        entity
+    }
+
+    #[track_caller]
+    fn check_settings(&mut self, object: &Object) {
         let place = Location::caller();
         if let Err(invalid) = object.validate() {
             self.mistakes.report(place, "spawn", format_args!("in the spawned object, {invalid}"));
@@ -35,7 +65,7 @@ impl Scene {
     }
 
     #[track_caller]
-    pub(super) fn await_links(&mut self, entity: Entity, object: &Object) {
+    fn await_links(&mut self, entity: Entity, object: &Object) {
         let place = Location::caller();
         let parent = object.parent.as_deref().map(|name| ("parent", name));
         let followed = object.followed().map(|name| ("follow", name));
