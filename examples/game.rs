@@ -30,7 +30,7 @@ pub fn app() -> App {
         .settings(Settings::default().title("Moles").interface(interface))
         .with(fixed(board.name("board").position([0.3, 1.45, -1.3])))
         .with(fixed(mole.name("mole").parent("board").position(HIDDEN)))
-        .with(widget::panel("Moles").position([-0.5, 1.45, -1.2]).rotation([0.0, 15.0, 0.0]))
+        .with(widget::panel("Moles").position([-0.6, 1.45, -1.3]).scale(1.5))
         .with(widget::button("Start").parent("Moles"))
         .with(widget::choice("Pace", ["Slow", "Fast"]).parent("Moles"))
         .with(fixed(Object::value("Seconds", 0).parent("Moles")))

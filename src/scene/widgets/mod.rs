@@ -6,10 +6,12 @@ mod face;
 mod layout;
 
 pub(crate) use face::Action;
+#[cfg(feature = "core")]
+pub(super) use layout::OwnValue;
 pub(super) use {
     draw::Painter,
     face::Face,
-    layout::{Layout, OwnValue, Serial, Widget},
+    layout::{Layout, Serial, Widget},
 };
 
 use super::components::{Placed, Shared};
