@@ -58,7 +58,7 @@ fn referee() -> impl FnMut(&mut Tick) + Send {
             return;
         }
         // Of several in one frame, the first wins.
-        let hit = tick.gestures().iter().find(|it| it.is(GestureKind::Click, "mole"));
+        let hit = tick.gestures_on("mole", GestureKind::Click).first().copied();
         if let Some(name) = hit.and_then(|hit| tick.name_of(hit.who)) {
             let mut scores: Scores = tick.value("Scores").unwrap_or_default();
             *scores.entry(name).or_default() += 1;
@@ -74,9 +74,9 @@ fn referee() -> impl FnMut(&mut Tick) + Send {
 
 /// It runs for everyone who has this program.
 fn buzz(tick: &mut Tick) {
-    for gesture in tick.gestures() {
-        if gesture.is(GestureKind::Click, "mole") && gesture.who == tick.room.me() {
-            tick.pulse(gesture.side, 0.8, 0.1);
+    for click in tick.gestures_on("mole", GestureKind::Click) {
+        if click.who == tick.room.me() {
+            tick.pulse(click.side, 0.8, 0.1);
         }
     }
 }

@@ -30,7 +30,7 @@ pub fn app() -> lissom::Result<App> {
     Ok(App::new()
         .settings(Settings::default().interface(interface))
         .with_mesh(ball, clay)
-        .with(widget::slider("Brush", 0.03..=0.3, 0.12).private().position([0.45, 1.45, -0.8]))
+        .with(widget::slider("Brush", 0.03..=0.3, 0.12).private(true).position([0.45, 1.45, -0.8]))
         .tool("Pull", move |tick| {
             for pointer in tick.pointers() {
                 pull(tick, pointer, &mut stroke);

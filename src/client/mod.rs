@@ -171,6 +171,12 @@ impl Client {
     /// Carries out what a key or a button asks for, or hands back a command that needs the
     /// shell's files or sockets.
     pub fn command(&mut self, command: Command) -> Option<RoomCommand> {
+        // A scene with no tools offers no undo, although its program may.
+        let is_step = matches!(command, Command::Undo | Command::Redo);
+        if is_step && !self.controls.toolbar().is_shown() { None } else { self.carry_out(command) }
+    }
+
+    fn carry_out(&mut self, command: Command) -> Option<RoomCommand> {
         let command = self.controls.command(command, &mut self.link)?;
         if matches!(command, RoomCommand::Dismiss) {
             return (!self.notices.dismiss()).then_some(command);

@@ -3,7 +3,7 @@
 use super::tick::{System, Tick};
 use super::{Client, LONGEST_FRAME};
 use crate::document::Id;
-use crate::interact::{Gesture, Input, RoomCommand};
+use crate::interact::{Input, RoomCommand};
 use crate::scene::Scene;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
@@ -44,9 +44,7 @@ impl Client {
         senses.pointers.clear();
         senses.pointers.extend(controls.pointers());
         senses.gestures.clear();
-        senses
-            .gestures
-            .extend(link.gestures().filter_map(|(who, it)| Gesture::heard(who, it, scene)));
+        senses.others.hear(link, scene, &mut senses.gestures);
         senses.gestures.extend(controls.take_gestures());
         let (held, tapped) =
             input.desk.as_ref().map(|desk| (desk.keys, desk.tapped)).unwrap_or_default();
@@ -56,8 +54,11 @@ impl Client {
     pub(super) fn run_systems(&mut self, time: f64, elapsed: f32, input: &Input) {
         let mut systems = std::mem::take(&mut self.systems);
         let mut tick = self.tick(time, elapsed, input);
+        // What a tool shows between presses, such as a readout, would otherwise bury the history.
+        let is_pressed =
+            tick.senses.pointers.iter().any(|it| it.trigger.held || it.trigger.released);
         for (system, tool) in &mut systems {
-            tick.is_tool = tool.is_some();
+            tick.is_undoable = tool.is_some() && is_pressed;
             if tool.is_none() || *tool == tick.controls.toolbar().own() {
                 system(&mut tick);
             }
@@ -67,15 +68,27 @@ impl Client {
         // The first frame has picked too, so that whoever asks in it has a true answer.
         self.controls.track_hover(self.senses.is_hover_wanted.load(Relaxed));
         for command in std::mem::take(&mut self.requests.commands) {
-            let for_the_shell = self.command(command);
+            let for_the_shell = self.carry_out(command);
             self.room_commands.extend(for_the_shell);
         }
     }
 
     pub(crate) fn tick<'a>(&'a mut self, time: f64, elapsed: f32, input: &'a Input) -> Tick<'a> {
         let Self { scene, link: room, senses, controls, notices, requests, .. } = self;
-        let (me, is_tool) = (controls.presence(), false);
-        Tick { time, elapsed, input, me, scene, room, senses, controls, notices, requests, is_tool }
+        let (me, is_undoable) = (controls.presence(), false);
+        Tick {
+            time,
+            elapsed,
+            input,
+            me,
+            scene,
+            room,
+            senses,
+            controls,
+            notices,
+            requests,
+            is_undoable,
+        }
     }
 
     /// Calls the systems of a room of one at each of these times, with nobody at the controls, and

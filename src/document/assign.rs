@@ -59,18 +59,28 @@ impl Object {
             }
             _ => return Err(complaint("cannot be written on its own".into())),
         }
-        serde_json::from_value(whole).map_err(|error| complaint(format!("cannot be that: {error}")))
+        serde_json::from_value(whole).map_err(|error| {
+            complaint(format!("cannot be that: {error}").replace("unit value", "NaN or infinity"))
+        })
     }
 
     /// The same object with one key written anew or left out, if that breaks no rule.
     pub(crate) fn assigned(&self, param: &Param, data: Option<&Data>) -> Result<Self, Invalid> {
         data.map_or(Ok(()), Data::check_notation).map_err(|invalid| invalid.inside(param))?;
-        let object = self.rewritten(param, data)?;
-        if let (Shape::Value(old), Shape::Value(new)) = (&self.shape, &object.shape)
-            && old.type_name() != new.type_name()
-        {
-            let problem = format!("holds {}, not {}", old.type_name(), new.type_name());
-            return Err(Invalid::new(param.clone(), problem));
+        let mut object = self.rewritten(param, data)?;
+        match (&self.shape, &mut object.shape) {
+            (Shape::Value(old), new) => {
+                let kind = if let Shape::Value(new) = new { new.type_name() } else { "nothing" };
+                if kind != old.type_name() {
+                    let problem = format!("holds {}, not {kind}", old.type_name());
+                    return Err(Invalid::new(param.clone(), problem));
+                }
+            }
+            // Other options start again from the first, unless the chosen one is among them.
+            (Shape::Choice(old), Shape::Choice(new)) if old.value == new.value => {
+                new.value.take_if(|chosen| !new.options.contains(chosen));
+            }
+            _ => {}
         }
         object.validate().map(|()| object)
     }

@@ -119,7 +119,11 @@ impl Document {
     pub(crate) fn check(&self, edit: &Edit) -> Result<(), EditError> {
         let (Edit::Add { id, object } | Edit::Replace { id, object }) = edit else { return Ok(()) };
         let is_linked_anew = !self.get(*id).is_some_and(|before| before.links().eq(object.links()));
-        if is_linked_anew && object.links().next().is_some() {
+        // Nothing links to a newcomer, so its links to objects that are there make no cycle.
+        let is_sound = self.get(*id).is_none()
+            && object.pattern_links().next().is_none()
+            && object.links().all(|name| self.named(name).is_some());
+        if is_linked_anew && !is_sound {
             return self.clone().apply(edit);
         }
         Ok(object.validate().and_then(|()| self.check_name(*id, object))?)

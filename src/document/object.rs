@@ -60,6 +60,8 @@ parameters! {
         fit: Option<f32> = None, within 1e-4..=1e4, start |_| 0.5;
         /// The name of whoever drew it in the air. Such a stroke can be erased.
         drawn_by: Option<String> = None;
+        /// Whether each person has this widget to themselves: its value, and its clicks.
+        private: Option<bool> = None;
         /// Who may change it. By default anyone may, but of a widget or a value only what it holds.
         edit: Option<Editors> = None;
         /// The name of the one person, apart from teachers, who may change it.
@@ -145,6 +147,10 @@ impl Object {
         check_count("show", self.show.len(), View::ALL.len())?;
         if self.fit.is_some() && !matches!(self.shape, Shape::Model(_)) {
             return Err(Invalid::new("fit", "applies only to a `model`; use `scale` here"));
+        }
+        if self.private.is_some() && !self.shape.is_widget() {
+            let problem = "applies only to a `button`, `toggle`, `choice` or `slider`";
+            return Err(Invalid::new("private", problem));
         }
         let deformable = self.shape.generated().is_some() || matches!(self.shape, Shape::Model(_));
         if !self.deform.is_empty() && !deformable {

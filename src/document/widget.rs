@@ -2,7 +2,7 @@
 //!
 //! Each is an [`Object`], which faces along its +Z and is captioned with its name. One that is in
 //! the room is shared, unless it is `private`; one that a program spawns is private. A panel lays
-//! out its children in a column: widgets, labels and [shared values](Object::value).
+//! out its children in a column: widgets, labels, [shared values](Object::value) and panels.
 //!
 //! ```
 //! use lissom::document::{Document, widget};
@@ -27,8 +27,6 @@ parameters! {
     pub struct Button {
         /// Its caption, if not its object's name.
         label: Option<String> = None;
-        /// Whether each person's clicks are heard only by their own program.
-        private: bool = false;
     }
     checked by Button::check_rules;
 }
@@ -40,8 +38,6 @@ parameters! {
         label: Option<String> = None;
         /// Whether it is on.
         value: bool = false;
-        /// Whether each person has a value of their own, which starts as `value`.
-        private: bool = false;
     }
     checked by Toggle::check_rules;
 }
@@ -55,8 +51,6 @@ parameters! {
         options: Vec<String> = Vec::new();
         /// The option that is chosen, if not the first.
         value: Option<String> = None;
-        /// Whether each person has a value of their own, which starts as `value`.
-        private: bool = false;
     }
     checked by Choice::check_rules;
 }
@@ -72,14 +66,12 @@ parameters! {
         value: f32 = 0.0;
         /// It stops only at steps of this size from its left end.
         step: Option<f32> = None, within 1e-6..=1e6, start |_| 0.1;
-        /// Whether each person has a value of their own, which starts as `value`.
-        private: bool = false;
     }
     checked by SliderWidget::check_rules;
 }
 
 parameters! {
-    /// A board that lays out its children in a column: widgets, labels and values.
+    /// A board that lays out its children in a column: widgets, labels, values and panels.
     pub struct Panel {
         /// Its title, if not its object's name. An empty one leaves the title out.
         label: Option<String> = None;
@@ -147,12 +139,18 @@ impl Panel {
 }
 
 impl Choice {
-    /// The most options.
-    pub const MOST_OPTIONS: usize = 24;
+    const MOST_OPTIONS: usize = 24;
 
     /// The option that is chosen.
     pub fn chosen(&self) -> &str {
         self.value.as_ref().or(self.options.first()).map_or("", String::as_str)
+    }
+
+    /// Chooses what another has chosen, if that is one of its options.
+    pub(crate) fn choose_as(&mut self, other: &Self) {
+        if self.chosen() != other.chosen() && self.options.iter().any(|it| it == other.chosen()) {
+            self.value = Some(other.chosen().into());
+        }
     }
 
     fn check_rules(&self) -> Result<(), Invalid> {
@@ -201,16 +199,9 @@ impl Shape {
         self.is_widget() || matches!(self, Shape::Panel(_) | Shape::Value(_))
     }
 
-    /// Whether it is a widget that each person has for themselves.
-    #[cfg(feature = "scene")]
-    pub(crate) fn is_private(&self) -> bool {
-        match self {
-            Shape::Button(Button { private, .. })
-            | Shape::Toggle(Toggle { private, .. })
-            | Shape::Choice(Choice { private, .. })
-            | Shape::Slider(SliderWidget { private, .. }) => *private,
-            _ => false,
-        }
+    /// Whether a panel lays it out.
+    pub(crate) fn is_row(&self) -> bool {
+        self.is_interface() || matches!(self, Shape::Label(_))
     }
 
     /// Whether this is the full name of what a widget or a shared value holds.
@@ -221,17 +212,7 @@ impl Shape {
 }
 
 impl Object {
-    /// The same widget with a value for each person, and clicks that only their own program hears.
-    /// It does nothing to any other object.
-    #[must_use]
-    pub fn private(mut self) -> Self {
-        if let Shape::Button(Button { private, .. })
-        | Shape::Toggle(Toggle { private, .. })
-        | Shape::Choice(Choice { private, .. })
-        | Shape::Slider(SliderWidget { private, .. }) = &mut self.shape
-        {
-            *private = true;
-        }
-        self
+    pub(crate) fn is_private(&self) -> bool {
+        self.private == Some(true)
     }
 }

@@ -21,6 +21,7 @@ pub enum Tool {
     /// Goes to a place on the floor, for hands that have no stick.
     Teleport,
     /// One that the program has added.
+    #[doc(hidden)]
     Own,
 }
 

@@ -2,7 +2,7 @@
 
 use super::cursor::Cursor;
 use crate::avatar::Side;
-use crate::document::{Id, PersonId, Shape};
+use crate::document::{Id, PersonId};
 use crate::room::{GestureKind, SharedGesture};
 use crate::scene::{EntityHit, Scene};
 use crate::session::Link;
@@ -38,13 +38,12 @@ pub struct Gesture {
 }
 
 impl Gesture {
-    /// Whether it is of this kind, and on the object with this name.
-    pub fn is(&self, kind: GestureKind, name: &str) -> bool {
+    pub(crate) fn is(&self, kind: GestureKind, name: &str) -> bool {
         self.kind == kind && self.name.as_deref() == Some(name)
     }
 
     /// Someone else's, unless its object has gone.
-    pub(crate) fn heard(who: PersonId, shared: SharedGesture, scene: &Scene) -> Option<Self> {
+    fn heard(who: PersonId, shared: SharedGesture, scene: &Scene) -> Option<Self> {
         let SharedGesture { kind, id, is_left, point, velocity, direction } = shared;
         let (entity, side) = (scene.entity(id)?, if is_left { Side::Left } else { Side::Right });
         let (id, name) = scene.identity(entity);
@@ -130,10 +129,7 @@ impl GestureTracker {
     ) {
         if self.grab.is_none() {
             let gesture = Gesture::begin(GestureKind::Grab, hit, cursor, link, scene);
-            let is = |test: fn(&Shape) -> bool| {
-                scene.world().get::<&Shape>(hit.0).is_ok_and(|it| test(&it))
-            };
-            let (is_shared, is_widget) = (!is(Shape::is_private), is(Shape::is_widget));
+            let (is_shared, is_widget) = (scene.shared_id(hit.0).is_some(), scene.is_widget(hit.0));
             self.grab = Some(Grab { gesture, began_at: hit.1, by_squeeze, is_shared, is_widget });
             self.report(GestureKind::Grab, link);
         }
@@ -182,5 +178,34 @@ impl GestureTracker {
             link.send_gesture(SharedGesture { kind, id, is_left, point, velocity, direction });
         }
         self.made.push(Gesture { kind, ..gesture.clone() });
+    }
+}
+
+/// The grabs that other people have under way, so that a system hears each one end, and once.
+#[derive(Default)]
+pub(crate) struct OthersGestures(Vec<Gesture>);
+
+impl OthersGestures {
+    /// Adds what has been heard since the last frame.
+    pub fn hear(&mut self, link: &mut Link, scene: &Scene, heard: &mut Vec<Gesture>) {
+        let ended = |grab| Gesture { kind: GestureKind::Release, velocity: Vec3::ZERO, ..grab };
+        for gesture in link.gestures().filter_map(|(who, it)| Gesture::heard(who, it, scene)) {
+            let open =
+                self.0.iter().position(|it| (it.who, it.side) == (gesture.who, gesture.side));
+            match (gesture.kind, open) {
+                (GestureKind::Grab, _) => {
+                    heard.extend(open.map(|place| ended(self.0.remove(place))));
+                    self.0.push(gesture.clone());
+                }
+                (GestureKind::Release, Some(place)) => _ = self.0.remove(place),
+                (GestureKind::Release, None) => continue,
+                _ => {}
+            }
+            heard.push(gesture);
+        }
+        let is_gone = |grab: &mut Gesture| {
+            !scene.world().contains(grab.entity) || link.others().all(|it| it.id != grab.who)
+        };
+        heard.extend(self.0.extract_if(.., is_gone).map(ended));
     }
 }

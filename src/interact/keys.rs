@@ -101,18 +101,22 @@ impl KeyCode {
 /// A set of keys.
 ///
 /// ```
-/// use lissom::interact::{KeyCode, Keys};
+/// use lissom::interact::Keys;
 ///
 /// let keys: Keys = ['f', '7', ' '].into_iter().collect();
-/// assert!(keys.holds('F') && keys.holds(KeyCode::Space) && !keys.holds('g') && !keys.holds('?'));
+/// assert!(keys.holds('F') && keys.holds(' ') && !keys.holds('g') && !keys.holds('?'));
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Keys(u128);
 
 impl Keys {
-    /// Whether this key is among them.
-    pub fn holds(self, key: impl Into<KeyCode>) -> bool {
-        key.into().bit().is_some_and(|bit| self.0 & bit != 0)
+    /// Whether the key that types this is among them.
+    pub fn holds(self, key: char) -> bool {
+        self.contains(key.into())
+    }
+
+    fn contains(self, key: KeyCode) -> bool {
+        key.bit().is_some_and(|bit| self.0 & bit != 0)
     }
 
     /// Puts a key among them, or takes it out.
@@ -148,7 +152,7 @@ impl Keyboard {
 
     pub fn state(&self, key: KeyCode) -> ButtonState {
         let [pressed, held, released] =
-            [self.pressed, self.held, self.released].map(|it| it.holds(key));
+            [self.pressed, self.held, self.released].map(|it| it.contains(key));
         ButtonState { pressed, held, released }
     }
 }

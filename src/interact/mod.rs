@@ -42,7 +42,7 @@ pub use keys::{ButtonState, KeyCode, Keys};
 pub use overview::{Overview, PersonOverview};
 pub use pointer::Pointer3d;
 pub use pulse::Pulse;
-pub(crate) use {controls::Controls, keys::Keyboard};
+pub(crate) use {controls::Controls, gesture::OthersGestures, keys::Keyboard};
 // These serve the program and its tests, and change with the panel.
 #[doc(hidden)]
 pub use {

@@ -2,7 +2,7 @@
 
 use super::{Entry, Invalid, Kind, Parameters, Value, written_by_serde};
 use glam::Vec3;
-use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde::{Deserialize, Serialize, Serializer, de::DeserializeOwned};
 use serde_json::Value as Json;
 use std::{fmt, sync::Arc};
 
@@ -15,23 +15,21 @@ use std::{fmt, sync::Arc};
 /// assert_eq!(scores.read::<Vec<(String, u32)>>().unwrap()[1].1, 5);
 /// assert!(scores.read::<bool>().is_err());
 /// ```
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(transparent)]
 pub struct Data(Arc<Json>);
 
 impl Data {
     /// The most bytes in a shared value or a message, written as JSON.
-    pub const MOST_BYTES: usize = 16 << 10;
+    pub(crate) const MOST_BYTES: usize = 16 << 10;
     const DEEPEST: usize = 16;
 
-    /// Anything that serde can write. A scene file cannot hold `None` or NaN, so a table leaves
-    /// such fields out, and anywhere else they are refused where the data is used.
+    /// Anything that serde can write as JSON, in which NaN and infinity are `None`. What it cannot
+    /// write is `None` too, and data that is nothing but `None` is refused wherever it is used.
     pub fn new(value: impl Serialize) -> Self {
         // By way of text, so that the `f32` 0.1 does not become 0.10000000149.
         let text = serde_json::to_vec(&value);
-        let mut json = text.and_then(|text| serde_json::from_slice(&text)).unwrap_or_default();
-        drop_absent(&mut json);
-        Self(Arc::new(json))
+        Self::from_json(text.and_then(|text| serde_json::from_slice(&text)).unwrap_or_default())
     }
 
     /// It as a `T`. The error says what it holds instead.
@@ -83,24 +81,36 @@ impl Data {
 
     /// Checks that a scene file could hold it.
     pub(crate) fn check_notation(&self) -> Result<(), Invalid> {
-        check(&self.0, Self::DEEPEST).map_err(|problem| Invalid::new("", problem))
+        let nothing =
+            "is NaN, infinity, `None`, or what JSON cannot write, such as a map keyed by tuples";
+        let checked =
+            if self.0.is_null() { Err(nothing.into()) } else { check(&self.0, Self::DEEPEST) };
+        checked.map_err(|problem| Invalid::new("", problem))
     }
 }
 
-fn drop_absent(json: &mut Json) {
-    match json {
-        Json::Array(items) => items.iter_mut().for_each(drop_absent),
-        Json::Object(table) => {
-            table.retain(|_, inner| !inner.is_null());
-            table.values_mut().for_each(drop_absent);
+/// TOML has no null, so NaN stands for it. JSON writes that as null, and both read it as null.
+impl Serialize for Data {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        WithoutNull(&self.0).serialize(to)
+    }
+}
+
+struct WithoutNull<'a>(&'a Json);
+
+impl Serialize for WithoutNull<'_> {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        match self.0 {
+            Json::Null => to.serialize_f64(f64::NAN),
+            Json::Array(items) => to.collect_seq(items.iter().map(Self)),
+            Json::Object(table) => to.collect_map(table.iter().map(|(key, it)| (key, Self(it)))),
+            other => other.serialize(to),
         }
-        _ => {}
     }
 }
 
 fn check(json: &Json, levels: usize) -> Result<(), String> {
     match json {
-        Json::Null => Err("holds NaN, infinity, `None` or the like, which a scene cannot".into()),
         Json::Number(number) if number.is_u64() && !number.is_i64() => {
             Err(format!("holds {number}, but whole numbers end at {}", i64::MAX))
         }
@@ -144,6 +154,10 @@ impl fmt::Display for Data {
 impl<T: Into<Value>> From<T> for Data {
     fn from(value: T) -> Self {
         match value.into() {
+            // So that a slider at 3 can be read as a count.
+            Value::Number(number) if f64::from(number as i32) == f64::from(number) => {
+                Self::new(number as i32)
+            }
             Value::Number(number) => Self::new(number),
             Value::Whole(whole) => Self::new(whole),
             Value::Vector(vector) => Self::new(vector),
@@ -163,7 +177,7 @@ macro_rules! data_from {
     )*};
 }
 
-data_from!([] i32, [] u32, [] usize, [] f64, [] &str, [] String, [T: Serialize] Vec<T>);
+data_from!([] i32, [] u32, [] usize, [] &str, [] String, [T: Serialize] Vec<T>);
 
 impl<T: Serialize, const N: usize> From<[T; N]> for Data {
     fn from(items: [T; N]) -> Self {

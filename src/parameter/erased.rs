@@ -58,6 +58,7 @@ enum Hint {
 
 /// Which of a visitor's methods was called, and with what.
 enum Found<'a> {
+    Unit,
     Bool(bool),
     Signed(i64),
     Unsigned(u64),
@@ -101,6 +102,10 @@ impl<'de> Visitor<'de> for &mut dyn AnyVisitor {
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
         self.expected(f)
+    }
+
+    fn visit_unit<E: de::Error>(self) -> Result<(), E> {
+        self.visit(Found::Unit).map_err(E::custom)
     }
 
     fn visit_bool<E: de::Error>(self, flag: bool) -> Result<(), E> {
@@ -190,6 +195,7 @@ impl<'de, V: Visitor<'de>> AnyVisitor for Typed<'de, V> {
     fn visit(&mut self, found: Found) -> Result<(), Error> {
         let visitor = self.visitor.take().expect(ONCE);
         self.value = Some(match found {
+            Found::Unit => visitor.visit_unit(),
             Found::Bool(flag) => visitor.visit_bool(flag),
             Found::Signed(number) => visitor.visit_i64(number),
             Found::Unsigned(number) => visitor.visit_u64(number),

@@ -22,7 +22,7 @@ pub const PARAMETERS_EACH: usize = 1_000_000;
 pub const PARAMETERS: usize = 4_000_000;
 /// Bytes in a message, or in a shared value, written as JSON.
 pub const MESSAGE: usize = crate::parameter::Data::MOST_BYTES;
-/// Messages, grabs, clicks and releases of one person in a second. Twice as many may come at once.
+/// Messages of one person in a second, which may all come at once. Grabs, clicks and releases count.
 pub const MESSAGES_A_SECOND: usize = 100;
 /// Bytes in one person's messages in a second, likewise.
 pub const MESSAGE_BYTES_A_SECOND: usize = 64 << 10;

@@ -1,7 +1,7 @@
 //! Who may change which object. An authority decides by this, and a replica foresees its answer.
 
 use super::{Lock, Member, Rejection, Role};
-use crate::document::{Document, Edit, Editors, Id, Object};
+use crate::document::{Document, Edit, Editors, Id, Object, Shape};
 use crate::parameter::Param;
 
 /// Checks that someone may change one parameter, or with the empty name all of an object.
@@ -17,8 +17,11 @@ pub(crate) fn check_change(
         (Some(Editors::Teacher), _) => false,
         (_, Some(owner)) => *owner == who.name,
         // A program's state and controls are there to be used, and not to be deleted.
-        (None, None) if object.shape.is_interface() && id.creator != who.id => {
-            object.shape.holds_value_at(param) || object.movable && moves()
+        (None, None)
+            if id.creator != who.id
+                && (object.shape.is_interface() || panel_of(scene, object).is_some()) =>
+        {
+            object.shape.holds_value_at(param) && !object.is_private() || object.movable && moves()
         }
         _ => true,
     };
@@ -42,7 +45,17 @@ pub(crate) fn check_edit(who: &Member, scene: &Document, edit: &Edit) -> Result<
             Err(Rejection::NotTeacher)
         }
         Edit::Add { id, object } | Edit::Replace { id, object } => {
-            check_rights(who, *id, scene.get(*id).map(|before| &**before), object)
+            let before = scene.get(*id).map(|before| &**before);
+            // A new row moves the others, and a new widget could no longer be deleted.
+            let panel = panel_of(scene, object)
+                .filter(|&new| before.and_then(|it| panel_of(scene, it)) != Some(new));
+            panel.map_or(Ok(()), |panel| check_change(who, scene, panel, &Param::whole()))?;
+            let takes_over =
+                id.creator != who.id && before.is_some_and(|it| !it.shape.is_interface());
+            if takes_over && object.shape.is_interface() {
+                return Err(Rejection::Protected);
+            }
+            check_rights(who, *id, before, object)
         }
         Edit::Set { param, .. } | Edit::Assign { param, .. } if param.as_str() == "edit" => {
             Err(Rejection::NotTeacher)
@@ -70,4 +83,10 @@ fn check_rights(
         true => Ok(()),
         false => Err(Rejection::NotTeacher),
     }
+}
+
+/// The panel that lays an object out.
+fn panel_of(scene: &Document, object: &Object) -> Option<Id> {
+    let parent = scene.named(object.parent.as_deref().filter(|_| object.shape.is_row())?)?;
+    matches!(scene.get(parent)?.shape, Shape::Panel(_)).then_some(parent)
 }

@@ -95,3 +95,29 @@ impl Signal {
         Err(Rejection::Invalid(problem))
     }
 }
+
+/// When one person's signals so far would be paid for at the steady rate.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Allowance(Duration);
+
+impl Allowance {
+    /// How far ahead of it a replica runs. An authority allows twice that, as a network bunches.
+    pub const BURST: Duration = Duration::from_secs(1);
+
+    pub fn spend(
+        &mut self,
+        now: Duration,
+        signal: &Signal,
+        burst: Duration,
+    ) -> Result<(), Rejection> {
+        let paid = self.0.max(now) + signal.cost()?;
+        if paid > now + burst {
+            let (count, size) = (limits::MESSAGES_A_SECOND, limits::MESSAGE_BYTES_A_SECOND >> 10);
+            return Err(Rejection::Invalid(format!(
+                "send at most {count} messages and {size} KiB a second"
+            )));
+        }
+        self.0 = paid;
+        Ok(())
+    }
+}

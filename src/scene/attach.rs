@@ -11,9 +11,9 @@ use super::components::{Shared, Stack, Views};
 use super::hierarchy::RUN;
 use super::material::RecentMaterials;
 use super::patterns::has_link;
-use super::surfaces::Surface;
+use super::{surfaces::Surface, widgets::Widget};
 use crate::document::{Shape, has_follower, shader_uses};
-use hecs::{Entity, Or, Satisfies, World};
+use hecs::{Entity, Or, Satisfies, Without, World};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 type AlwaysKept<'a> = Or<&'a Shared, &'a Views>;
@@ -76,5 +76,11 @@ pub(super) fn surfaces(
             materials.resolve(material, assets);
         }
     }
-    chosen.into_iter().for_each(|entity| _ = world.insert_one(entity, Surface::default()));
+    for entity in chosen {
+        _ = world.insert_one(entity, Surface::default());
+        // A program may have made it of components, and not with `spawn`.
+        if world.query_one_mut::<Without<&Shape, &Widget>>(entity).is_ok_and(Shape::is_interface) {
+            _ = world.insert_one(entity, Widget::default());
+        }
+    }
 }

@@ -45,7 +45,7 @@ impl Scene {
                 "a spawned object has no handles, sliders or owner, and keeps its name and parent";
             return Err(Invalid::new("", problem));
         }
-        if object.shape.is_private() && self.world.satisfies::<&Shared>(entity) {
+        if self.world.satisfies::<&Shared>(entity) {
             _ = self.world.insert_one(entity, OwnValue(object.shape.clone()));
         }
         components::describe(&mut self.world, entity, &object);

@@ -180,6 +180,9 @@ impl Scene {
         zone!("scene sync");
         self.assets.set_bytes(assets);
         let changed = self.mirror.sync(&mut self.world, document, &mut self.assets);
+        if changed {
+            widgets::keep_own_values(&mut self.world);
+        }
         self.shaders.sync(document, assets, changed);
     }
 

@@ -98,7 +98,7 @@ impl Scene {
                     None => write!(f, "nothing has that name; {hint}"),
                 }
             });
-            mistakes.report(*place, key, problem);
+            mistakes.report(*place, *key, problem);
             false
         });
     }

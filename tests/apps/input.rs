@@ -129,13 +129,13 @@ fn a_host_hears_who_threw_what_and_how_fast_and_finds_it_free() {
     ben.wear_headset().use_hand(Side::Left).reach("ball").press().sweep_to(end, 0.2).release();
     let heard = log.take();
     let [(grab, ..), (release, name, holders)] = &heard[..] else { panic!("{heard:?}") };
-    assert!(grab.is(GestureKind::Grab, "ball") && release.is(GestureKind::Release, "ball"));
+    assert!((grab.kind, release.kind) == (GestureKind::Grab, GestureKind::Release));
     assert_eq!((&**name, release.side, *holders), ("Ben", Side::Left, 0));
     assert_near(release.point, end, 1e-3);
     assert_near(release.velocity, [0.0, 2.0, -3.0], 0.01);
 
     room.person("Ben").press().release();
-    assert!(log.take()[1].0.is(GestureKind::Click, "ball"), "one that was not moved is clicked");
+    assert!(log.take()[1].0.kind == GestureKind::Click, "one that was not moved is clicked");
     room.person("Ben").command(Command::Tool(Tool::Ribbon)).press().release();
     room.host().command(Order::Freeze(true));
     room.person("Ben").command(Command::Tool(Tool::Grab)).press().release();
@@ -186,4 +186,22 @@ fn every_system_hears_joins_leaves_and_the_answers_to_locks_and_edits() {
     assert!(matches!(rejected, Event::Rejected { reason: Rejection::Held(_), .. }));
     assert!(matches!(accepted, Event::Accepted(edit) if edit.param().as_str() == "scale"));
     assert_eq!(*left, Event::Left { person, name });
+}
+
+#[test]
+fn a_grab_ends_although_its_person_leaves_or_is_frozen_or_its_object_goes() {
+    let endings: [fn(&mut lissom::app::Simulation); 3] = [
+        |room| room.person("Ben").leave(),
+        |room| _ = room.host().command(Order::Freeze(true)),
+        |room| assert!(room.host().tick().remove("ball")),
+    ];
+    for end in endings {
+        let (log, note) = Log::of_gestures();
+        let mut room =
+            App::new().with(ball("ball", AHEAD).movable(true)).system(note).simulate().unwrap();
+        room.join("Ben").point_at("ball").press();
+        end(&mut room);
+        room.run(0.2);
+        assert_eq!(log.words(), ["Grab ball", "Release ball"]);
+    }
 }

@@ -10,9 +10,9 @@ use lissom::prelude::*;
 fn each_mistake_is_refused_and_logged_once_with_its_line() {
     type Wrong = fn(&mut Tick) -> bool;
     let cases: [(Wrong, &str); _] = [
-        (|it| it.set("ball", "radius", -it.time), "`sphere.radius` is -0."),
-        (|it| it.set("ball", "radius", f32::NAN), "`sphere.radius` holds NaN"),
-        (|it| it.set("ball", "position", Vec3::INFINITY), "`position` holds NaN, infinity"),
+        (|it| it.set("ball", "radius", -it.time as f32), "`sphere.radius` is -0."),
+        (|it| it.set("ball", "radius", f32::NAN), "`sphere.radius` is NaN"),
+        (|it| it.set("ball", "position", Vec3::INFINITY), "NaN or infinity"),
         (|it| it.set("ball", "radus", 1.0), "did you mean `radius`?"),
         (|it| it.set("bell", "radius", 1.0), "no object is called `bell`; did you mean `ball`?"),
         (|it| it.set("ball", "radius", true), "expected a number"),
@@ -28,6 +28,11 @@ fn each_mistake_is_refused_and_logged_once_with_its_line() {
         (|it| it.clicked("scores"), "did you mean `score`?"),
         (|it| it.change("ball", |ball| ball.fit = Some(1.0)), "applies only to a `model`"),
         (|it| it.share(ball("ball", AHEAD)).is_some(), "like another object's"),
+        (|it| !it.gestures_on("bal", GestureKind::Release).is_empty(), "did you mean `ball`?"),
+        (
+            |it| it.share(widget::panel("Menu").private(true)).is_some(),
+            "applies only to a `button`",
+        ),
         (|it| it.remove("bal"), "did you mean `ball`?"),
         (|it| it.send("", 1), "a message's name has"),
         (|it| it.use_tool("Grap"), "did you mean `Grab`?"),
@@ -114,6 +119,24 @@ fn a_lock_by_an_ending_guards_its_parameter_and_a_misspelt_one_is_refused() {
 }
 
 #[test]
+fn a_lock_guards_a_named_pattern() {
+    let rock = Object::from(Pattern::default().frequency(6.0)).name("rock");
+    let boulder = ball("ball", AHEAD).paint(Paint::default().pattern("rock"));
+    let mut room = App::new().with(rock).with(boulder).simulate().unwrap();
+    let lock = Lock::new(Id::in_scene(0), "frequency");
+    room.join("Ben").tick().room.request(&lock);
+    room.run(0.1);
+    room.host().tick().set("rock", "frequency", 9.0);
+    room.run(0.5);
+    assert_eq!(room.host().tick().get("rock", "frequency"), Some(6.0));
+    room.person("Ben").tick().room.release(&lock);
+    room.run(0.5);
+    room.host().tick().set("rock", "frequency", 9.0);
+    room.run(0.5);
+    assert_eq!(room.person("Ben").tick().get("rock", "frequency"), Some(9.0));
+}
+
+#[test]
 fn a_links_edits_take_the_same_names() {
     let scene = Document::new(Settings::default(), [ball("ball", AHEAD)]).unwrap();
     let (mut link, id) = (Link::alone(scene, Default::default(), "Ada"), Id::in_scene(0));
@@ -131,4 +154,36 @@ fn a_links_edits_take_the_same_names() {
     assert_eq!(**link.confirmed().get(id).unwrap(), expected.name("ball").position(AHEAD));
     let said: Vec<_> = link.events().iter().map(|event| event.message().unwrap()).collect();
     assert_eq!(said, ["`radus` names no parameter of this object; did you mean `radius`?"]);
+}
+
+#[test]
+fn set_takes_all_that_it_took_in_the_first_release() {
+    struct Metres(f32);
+    impl From<Metres> for Value {
+        fn from(metres: Metres) -> Self {
+            metres.0.into()
+        }
+    }
+    fn pass_on(tick: &mut Tick, name: &str, value: impl Into<Value>) -> bool {
+        tick.set("ball", name, value)
+    }
+    let mut room = App::new()
+        .with(ball("ball", AHEAD).color(Color::BLACK).shading(Shading::Physical))
+        .simulate()
+        .unwrap();
+    let mut host = room.host();
+    let (tick, inferred) = (&mut host.tick(), 0.25);
+    assert!(tick.set("ball", "radius", inferred) && inferred.sqrt() == 0.5);
+    assert!(pass_on(tick, "position.x", Metres(2.0)) && pass_on(tick, "color", Vec3::X));
+    assert!(pass_on(tick, "shading", Value::Choice(1)) && pass_on(tick, "movable", true));
+    let ball = tick.object("ball").unwrap();
+    assert_eq!((ball.transform.position.x, ball.material.color), (2.0, Some(Color::hex(0xff0000))));
+    assert_eq!((ball.material.shading, ball.movable), (Some(Shading::Simple), true));
+}
+
+#[test]
+fn a_loop_over_wrong_names_logs_its_first_few() {
+    let app = App::new()
+        .system(|tick| (0..100).for_each(|it| _ = tick.set(&it.to_string(), "radius", 1.0)));
+    assert_eq!(app.simulate().unwrap().mistakes().len(), 5);
 }

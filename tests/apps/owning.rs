@@ -43,6 +43,7 @@ fn all_that_a_tool_does_in_one_press_is_one_step_and_other_systems_stay_out_of_u
     let app =
         app.system(|tick| _ = tick.set_value("frames", tick.value::<u32>("frames").unwrap() + 1));
     let app = app.tool("Spray", |tick| {
+        tick.set("frames", "position.x", tick.time as f32);
         for pointer in tick.pointers() {
             if pointer.trigger.held {
                 tick.share(Object::from(Sphere::default().radius(0.01)).position(pointer.tip));
@@ -156,4 +157,15 @@ fn the_question_mark_takes_ordinary_errors() {
         let printed = format!("{:?}", main(step).unwrap_err());
         assert!(printed.contains(expected), "{printed}");
     }
+}
+
+#[test]
+fn a_scene_with_no_tools_has_no_undo_but_its_programs() {
+    let app = App::new().settings(Settings::default().interface(Interface::default().tools(false)));
+    let app = app.with(widget::toggle("Lit", false).position(AHEAD));
+    let mut room = app.simulate().unwrap();
+    let mut host = room.host();
+    assert_eq!(host.click("Lit").command(Command::Undo).tick().value("Lit"), Some(true));
+    host.tick().command(Command::Undo);
+    assert_eq!(host.point_at(AHEAD).tick().value("Lit"), Some(false));
 }

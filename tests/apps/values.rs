@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 struct Board {
     turn: Option<String>,
-    cells: Vec<[i8; 2]>,
+    cells: Vec<[Option<i8>; 2]>,
     clock: f64,
     rate: f32,
     big: i64,
@@ -24,7 +24,14 @@ struct Board {
 
 fn board() -> Board {
     let odd = "=SUM(A1) \"\"\" \u{0} é\n[[object]]".into();
-    Board { turn: None, cells: vec![[-1, 2]; 20], clock: 100.015625, rate: 0.1, big: i64::MAX, odd }
+    Board {
+        turn: None,
+        cells: vec![[Some(-1), None]; 20],
+        clock: 100.015625,
+        rate: 0.1,
+        big: i64::MAX,
+        odd,
+    }
 }
 
 #[test]
@@ -54,17 +61,17 @@ fn a_value_that_a_scene_cannot_hold_is_refused_by_name() {
     let deep = (0..20).fold(serde_json::json!(1), |inner, _| serde_json::json!([inner]));
     for (value, cause) in [
         (Data::new(f32::NAN), "NaN"),
-        (Data::new([Some(1), None]), "`None`"),
+        (Data::new(std::collections::BTreeMap::from([((1, 2), 3)])), "keyed by tuples"),
         (Data::new(u64::MAX), "whole numbers end at"),
         (Data::new(deep), "deep"),
-        (Data::new("x".repeat(Data::MOST_BYTES)), "use at most 16384"),
+        (Data::new("x".repeat(limits::MESSAGE)), "use at most 16384"),
     ] {
         let refusal = Document::new(Settings::default(), [Object::value("v", value)])
             .unwrap_err()
             .to_string();
         assert!(refusal.starts_with("`object.0.value`") && refusal.contains(cause), "{refusal}");
     }
-    for (written, cause) in [("2026-01-01", "put it in quotes"), ("[1, nan]", "NaN")] {
+    for (written, cause) in [("2026-01-01", "put it in quotes"), ("nan", "NaN")] {
         let refusal =
             files::parse(&format!("[[object]]\nvalue = {written}"), "a.toml", ".").unwrap_err();
         assert!(refusal.to_string().contains(cause), "{refusal}");
@@ -143,12 +150,11 @@ fn everyone_hears_messages_in_one_order_and_within_the_limits() {
 
     assert!(!room.host().tick().send("chat", (0, "x".repeat(limits::MESSAGE))));
     room.run(3.0);
-    (0..1000).for_each(|number| _ = room.person("Ben").tick().send("chat", (number, "")));
+    let sent =
+        (0..1000).filter(|number| room.person("Ben").tick().send("chat", (number, ""))).count();
     room.step();
-    let told =
-        |event: &Event| event.message().is_some_and(|it| it.contains("at most 100 a second"));
-    assert!(room.person("Ben").tick().events().iter().any(told));
-    assert_eq!(hosts.take().len(), 2 * limits::MESSAGES_A_SECOND);
+    assert_eq!([sent, hosts.take().len()], [limits::MESSAGES_A_SECOND; 2]);
+    assert!(room.mistakes()[1].contains("send at most 100 messages"));
 }
 
 #[test]

@@ -97,14 +97,17 @@ fn a_slider_has_one_holder_and_stops_at_its_steps() {
 #[test]
 fn a_private_widget_is_each_persons_own_and_stays_so_when_it_is_edited() {
     let ((heard_by_host, host), (heard_by_ben, ben)) = (clicks(), clicks());
-    let mut room = with_panel(Object::private).system(host).simulate().unwrap();
-    use_all(&mut room.join_with("Ben", App::new().system(ben)));
+    let mut room = with_panel(|it| it.private(true)).system(host).simulate().unwrap();
+    let (seen, look) = Log::of(|tick| tick.value::<bool>("Lit"));
+    use_all(&mut room.join_with("Ben", App::new().system(ben).system(look)));
+    seen.take();
     for name in ["Lit", "Size", "Speed"] {
         assert!(room.host().tick().set(name, "color", Color::BLACK));
     }
     room.run(0.1);
     assert_eq!(values(&mut room.person("Ben")), (true, "L".into(), 3.5));
     assert_eq!(values(&mut room.host()), (false, "S".into(), 2.0));
+    assert!(seen.take().iter().all(|is_lit| *is_lit), "not even in the frame of the edit");
     assert_eq!((heard_by_host.take().len(), heard_by_ben.take().len()), (0, 4));
     assert!(room.host().tick().set_value("Size", "M"));
     room.run(0.1);
@@ -174,7 +177,7 @@ fn each_widget_is_one_line_of_a_scene_file_and_shows_its_caption() {
             { name = "Lit", toggle = { label = "Lights" }, parent = "Menu" },
             { name = "Size", choice = { options = ["S", "M", "L"] }, parent = "Menu" },
             { name = "Speed", slider = { range = [2, 4], value = 2 }, parent = "Menu" },
-            { name = "Score", value = 7, parent = "Menu" },
+            { name = "Score", value = [7, 0.333333, "x"], parent = "Menu" },
             { name = "Unseen", value = "words" },
         ]"#,
     );
@@ -185,6 +188,46 @@ fn each_widget_is_one_line_of_a_scene_file_and_shows_its_caption() {
     texts.sort_unstable();
     assert_eq!(
         texts,
-        ["Go", "L", "Lights", "M", "S", "Score:  7", "Settings", "Size", "Speed  3.50"]
+        ["Go", "L", "Lights", "M", "S", "Score:  7, 0.333, x", "Settings", "Size", "Speed  3.50"]
     );
+}
+
+#[test]
+fn a_panel_within_a_panel_is_a_row_and_goes_with_it() {
+    let rows = || {
+        [
+            widget::panel("More").parent("Menu"),
+            widget::toggle("Deep", false).parent("More"),
+            widget::button("Last").parent("Menu"),
+        ]
+    };
+    for is_shared in [true, false] {
+        let mut room = App::new().simulate().unwrap();
+        let mut host = room.host();
+        for object in [widget::panel("Menu").position(AHEAD)].into_iter().chain(rows()) {
+            match is_shared {
+                true => _ = host.tick().share(object),
+                false => _ = host.tick().scene.spawn(object),
+            }
+        }
+        assert_eq!(host.point_at(AHEAD).click("Deep").tick().value("Deep"), Some(true));
+        assert!((0.09..0.12).contains(&(place(&host, "Deep").y - place(&host, "Last").y)));
+        assert!(host.tick().remove("Menu"));
+        assert_eq!(host.point_at(AHEAD).scene().world().query::<&Shape>().iter().len(), 0);
+    }
+}
+
+#[test]
+fn a_choice_takes_new_options_and_a_flags_toggle_is_no_click_on_its_object() {
+    let (log, note) = Log::of_gestures();
+    let app = with_panel(|it| it).with(ball("bell", AHEAD + Vec3::X).slider("unlit"));
+    let mut room = app.system(note).simulate().unwrap();
+    room.join("Ben").choose("bell", true);
+    assert_eq!((room.host().tick().get("bell", "unlit"), log.take().len()), (Some(true), 0));
+    let mut host = room.host();
+    for (options, chosen) in [(["M", "XL"], "M"), (["A", "B"], "A")] {
+        assert!(host.tick().set_value("Size", "M") && host.tick().set("Size", "options", options));
+        assert_eq!(host.tick().value::<String>("Size").unwrap(), chosen);
+    }
+    assert_eq!(host.tick().value::<u32>("Speed"), Some(2));
 }

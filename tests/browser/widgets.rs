@@ -13,7 +13,7 @@ object = [
   { name = "Menu", panel = {}, position = [0, 1.5, -1] },
   { name = "Go", button = {}, parent = "Menu" },
   { name = "Lit", toggle = {}, parent = "Menu" },
-  { name = "Mine", toggle = { private = true }, parent = "Menu" },
+  { name = "Mine", toggle = {}, private = true, parent = "Menu" },
 ]
 "#;
 

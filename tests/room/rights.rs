@@ -59,7 +59,7 @@ fn carrying_a_widget_drags_only_its_place_and_its_value() {
     for (param, value, is_passed_on) in [
         ("position", Value::Vector(Vec3::X), true),
         ("slider.value", Value::Number(0.5), true),
-        ("slider.private", Value::Flag(true), false),
+        ("slider.range.1", Value::Number(9.0), false),
     ] {
         let mut room = room();
         let [student, _] = [Role::Student; 2].map(|role| room.join(role));
@@ -87,6 +87,54 @@ fn a_student_shuts_nobody_out_of_what_is_everyones() {
         assert_eq!(room.edit(student, None, edit), Err(Rejection::NotTeacher));
     }
     assert_eq!(room.edit(student, None, assign(OWNED, "owner", "Ben")), Ok(()));
+}
+
+#[test]
+fn a_student_takes_over_no_object_and_no_panel_and_unmakes_no_value() {
+    let objects = [
+        widget::panel("Menu"),
+        widget::text("Rules").parent("Menu"),
+        widget::toggle("Mute", false).private(true),
+        Object::value("score", 0),
+        Object::from(Sphere::default()),
+    ];
+    let scene = Document::new(Settings::default(), objects).unwrap();
+    let mut room = Direct { authority: Authority::new(scene, Assets::new(), 0), ..Direct::new() };
+    let (student, row) = (room.join(Role::Student), widget::text("Mine").parent("Menu"));
+    for edit in [
+        Edit::Add { id: Id { creator: student, serial: 0 }, object: row.clone().into() },
+        Edit::Replace { id: Id::in_scene(4), object: row.into() },
+        Edit::Replace { id: Id::in_scene(4), object: Object::value("kept", 0).into() },
+        assign(1, "label.text", "No rules"),
+        assign(2, "toggle.value", true),
+    ] {
+        assert_eq!(room.edit(student, None, edit), Err(Rejection::Protected));
+    }
+    let unmake = Edit::Assign { id: Id::in_scene(3), param: "value".into(), data: None };
+    assert!(room.edit(student, None, unmake).unwrap_err().to_string().contains("not nothing"));
+}
+
+#[test]
+fn protecting_an_object_ends_a_students_hold_on_it() {
+    let mut room = room();
+    let [student, teacher] = [Role::Student, Role::Teacher].map(|role| room.join(role));
+    room.request(student, &Lock::new(Id::in_scene(PLAIN), "position")).unwrap();
+    room.edit(teacher, None, assign(PLAIN, "owner", "1")).unwrap();
+    assert_eq!(room.authority.holders().count(), 1);
+    room.edit(teacher, None, assign(PLAIN, "edit", "teacher")).unwrap();
+    assert_eq!(room.authority.holders().count(), 0);
+}
+
+#[test]
+fn a_flood_of_messages_is_cut_off() {
+    let mut room = room();
+    let student = room.join(Role::Student);
+    let message = Request::Signal(Signal::Message("a".into(), "1".into()));
+    let said = (0..1000).flat_map(|_| room.ask(student, message.clone()));
+    assert_eq!(
+        said.filter(|it| matches!(it, Notification::Signal(..))).count(),
+        2 * limits::MESSAGES_A_SECOND
+    );
 }
 
 #[test]

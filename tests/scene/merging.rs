@@ -159,3 +159,32 @@ fn after_a_switch_the_hosts_own_picture_is_saved_by_its_path() {
     let names = fs::read_dir(&folder).unwrap().map(|entry| entry.unwrap().file_name());
     assert_eq!(names.count(), 4, "no copy of the picture is made");
 }
+
+#[test]
+fn a_chosen_option_stays_until_the_file_drops_it_or_chooses_another() {
+    let choice = |keys: &str| format!("[[object]]\nname = 'size'\nchoice = {{ {keys} }}\n");
+    let before = choice("options = ['S', 'M', 'L']");
+    let shown = choice("options = ['S', 'M', 'L'], value = 'M'");
+    for (after, result) in [
+        (
+            "options = ['S', 'M', 'L'], label = 'A'",
+            "options = ['S', 'M', 'L'], label = 'A', value = 'M'",
+        ),
+        ("options = ['XS', 'S', 'M']", "options = ['XS', 'S', 'M'], value = 'M'"),
+        ("options = ['S', 'L']", "options = ['S', 'L']"),
+        ("options = ['S', 'M', 'L'], value = 'L'", "options = ['S', 'M', 'L'], value = 'L'"),
+    ] {
+        assert_means(&merged(&shown, &before, &choice(after)), &choice(result));
+    }
+}
+
+#[test]
+fn a_named_pattern_keeps_a_dragged_value_when_another_is_written() {
+    let scene = |keys: &str| {
+        let user = "[[object]]\nsphere = {}\nbump = { pattern = 'grain' }\n";
+        format!("[[object]]\nname = 'grain'\npattern = {{ {keys} }}\n{user}")
+    };
+    let found =
+        merged(&scene("frequency = 7"), &scene("frequency = 2"), &scene("frequency = 2, seed = 3"));
+    assert_means(&found, &scene("frequency = 7, seed = 3"));
+}

@@ -7,7 +7,7 @@ use crate::interact::{Command, DeskInput, HandInput, HeadsetInput, Input, KeyCod
 use crate::interact::{desk_projection, look_at};
 use crate::parameter::Data;
 use crate::scene::Scene;
-use glam::{Quat, Vec3};
+use glam::{Quat, Vec2, Vec3};
 use std::time::Duration;
 
 const ASPECT: f32 = 16.0 / 9.0;
@@ -20,7 +20,7 @@ const POINTING_HAND: Vec3 = Vec3::new(0.15, -0.25, -0.2);
 pub enum Target<'a> {
     /// In room space.
     Point(Vec3),
-    /// The middle of a shared or spawned object, as it is now.
+    /// The middle of a shared or spawned object as it is now, or of a widget's first part.
     Object(&'a str),
 }
 
@@ -246,7 +246,13 @@ impl Actor<'_> {
     fn locate(&self, target: Target) -> Vec3 {
         match target {
             Target::Point(point) => point,
-            Target::Object(name) => self.scene().middle(self.entity(name)),
+            Target::Object(name) => {
+                let (scene, entity, mut part) = (self.scene(), self.entity(name), None);
+                scene.each_control(|control| {
+                    part = part.or((control.entity == entity).then(|| control.point(Vec2::ZERO)));
+                });
+                part.filter(|_| scene.is_widget(entity)).unwrap_or_else(|| scene.middle(entity))
+            }
         }
     }
 

@@ -1,6 +1,7 @@
 //! What a user's system is given.
 
 mod controls;
+mod names;
 mod objects;
 mod senses;
 
@@ -11,7 +12,7 @@ use crate::avatar::Presence;
 use crate::interact::{Command, Controls, Input};
 use crate::scene::Scene;
 use crate::session::{Link, Status};
-use std::{fmt::Display, panic::Location};
+use std::{fmt::Display, hash::Hash, panic::Location};
 
 /// A function that is called in every frame.
 pub type System = Box<dyn FnMut(&mut Tick<'_>) + Send>;
@@ -37,8 +38,8 @@ pub struct Tick<'a> {
     pub(super) controls: &'a mut Controls,
     pub(super) notices: &'a mut Notices,
     pub(super) requests: &'a mut Requests,
-    /// Whether the running system is a tool, whose edits can be undone.
-    pub(super) is_tool: bool,
+    /// Whether the running system is a tool whose trigger is down.
+    pub(super) is_undoable: bool,
 }
 
 /// What systems have asked of their client, for when they have all run.
@@ -56,7 +57,7 @@ impl Tick<'_> {
 
     /// Logs a failure at the place of the user's call, once for each `subject` there.
     #[track_caller]
-    fn checked<T>(&self, subject: &str, outcome: Result<T, impl Display>) -> Option<T> {
+    fn checked<T>(&self, subject: impl Hash, outcome: Result<T, impl Display>) -> Option<T> {
         let place = Location::caller();
         outcome.inspect_err(|problem| self.scene.report_mistake(place, subject, problem)).ok()
     }

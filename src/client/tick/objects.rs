@@ -1,21 +1,12 @@
 //! Reading and changing objects and shared values by name.
 
 use super::Tick;
+use super::names::{Named, Wrong};
 use crate::document::{Asset, Assets, Edit, Id, Object};
-use crate::parameter::{Data, Invalid, Param, Parameters};
+use crate::parameter::{Data, Parameters};
 use crate::room::{Hold, Lock, Rejection, Role};
-use crate::scene::Shared;
-use hecs::Entity;
 use serde::{Serialize, de::DeserializeOwned};
-use std::{borrow::Cow, sync::Arc};
-
-/// What a name stands for.
-#[derive(Clone, Copy)]
-pub(super) enum Named {
-    Shared(Id),
-    /// A spawned entity, or one of the room's private widgets.
-    Own(Entity),
-}
+use std::sync::Arc;
 
 impl Tick<'_> {
     /// The shared object with this name, as everyone has it.
@@ -33,10 +24,10 @@ impl Tick<'_> {
             let is_held = |id| self.room.hold(&Lock::new(id, param.clone())) != Hold::Free;
             let in_motion = matches!(named, Named::Shared(id) if is_held(id));
             let data = self.description(named, in_motion).data(&param);
-            let wrong = |why: Invalid| format!("`{param}` is of another type: {why}");
+            let wrong = |why| Wrong::Other(format!("`{param}` is of another type: {why}"));
             data.map(|data| data.read().map_err(wrong)).transpose()
         });
-        self.checked(parameter, read.map_err(|why| about(object, why)))?
+        self.checked_on(object, parameter, read)?
     }
 
     /// Changes one parameter of a shared or spawned object, such as `"angle"` or `"position.y"`, to
@@ -47,7 +38,7 @@ impl Tick<'_> {
     #[track_caller]
     pub fn set(&mut self, object: &str, parameter: &str, value: impl Into<Data>) -> bool {
         let done = self.try_set(object, parameter, value.into());
-        self.checked(parameter, done.map_err(|why| about(object, why))).is_some()
+        self.checked_on(object, parameter, done).is_some()
     }
 
     /// What a shared value, a toggle, a choice or a slider holds.
@@ -68,12 +59,12 @@ impl Tick<'_> {
         let done = self.find(name).and_then(|named| {
             let mut object = self.description(named, false).into_owned();
             change(&mut object);
-            object.validate().map_err(|invalid| invalid.to_string())?;
+            object.validate()?;
             let Named::Shared(id) = named else { return self.apply(named, object, None) };
             let edit = Edit::Replace { id, object: Arc::new(object.clone()) };
             self.apply(named, object, Some(edit))
         });
-        self.checked("change", done.map_err(|why| about(name, why))).is_some()
+        self.checked_on(name, "", done).is_some()
     }
 
     /// Adds an object to the room, for everyone to see. Its models and images may be paths, which
@@ -83,91 +74,68 @@ impl Tick<'_> {
         let (id, object) = (self.room.new_id(), Arc::new(object.into()));
         let name = object.name.clone().unwrap_or_else(|| object.shape.key().into());
         let done = self.submit(Edit::Add { id, object }).map(|()| id);
-        self.checked("share", done.map_err(|why| about(&name, why)))
+        self.checked_on(&name, "", done)
     }
 
-    /// Removes a shared object from the room, or despawns a spawned one.
+    /// Removes a shared object from the room, or despawns a spawned one. A panel takes its rows along.
     #[track_caller]
     pub fn remove(&mut self, name: &str) -> bool {
-        let done = self.find(name).and_then(|named| match named {
-            Named::Shared(id) => self.submit(Edit::Remove { id }),
-            Named::Own(entity) => self.scene.world_mut().despawn(entity).map_err(|e| e.to_string()),
-        });
-        self.checked("remove", done.map_err(|why| about(name, why))).is_some()
+        let done = self.find(name).and_then(|named| self.remove_with_rows(named));
+        self.checked_on(name, "", done).is_some()
     }
 
-    #[track_caller]
-    pub(super) fn find(&self, name: &str) -> Result<Named, String> {
-        let is_spawned = |entity: &Entity| !self.scene.world().satisfies::<&Shared>(*entity);
-        match (self.room.document().named(name), self.scene.named(name).filter(is_spawned)) {
-            (Some(id), spawned) => {
-                let twice =
-                    |_| format!("`{name}` is the room's object, and not the one that you spawned");
-                self.checked("name", spawned.map_or(Ok(()), |entity| Err(twice(entity))));
-                Ok(Named::Shared(id))
-            }
-            (None, Some(entity)) => Ok(Named::Own(entity)),
-            (None, None) => {
-                Err(format!("no object is called `{name}`; {}", self.scene.suggest_name(name)))
-            }
+    fn remove_with_rows(&mut self, named: Named) -> Result<(), Wrong> {
+        // Rows go first, or each would be cut loose from its panel.
+        let mut all = vec![named];
+        let mut next = 0;
+        while let Some(&named) = all.get(next) {
+            next += 1;
+            let rows = self.rows_of(named).into_iter().filter(|row| !all.contains(row));
+            all.extend(rows.collect::<Vec<_>>());
         }
-    }
-
-    /// Where a parameter lives, and its full name.
-    #[track_caller]
-    fn locate(&self, object: &str, parameter: &str) -> Result<(Named, Param), String> {
-        let named = self.find(object)?;
-        let description = self.description(named, false);
-        let param =
-            description.resolve(&parameter.into()).map_err(|invalid| invalid.to_string())?;
-        let is_private = description.shape.is_private() && description.shape.holds_value_at(&param);
-        let own = match named {
-            Named::Shared(id) if is_private => self.scene.entity(id).map(Named::Own),
-            _ => None,
-        };
-        Ok((own.unwrap_or(named), param))
-    }
-
-    /// `in_motion` includes what is being dragged, which an edit must not make final.
-    fn description(&self, named: Named, in_motion: bool) -> Cow<'_, Object> {
-        let document = if in_motion { self.room.document() } else { self.room.finished() };
-        let found = match named {
-            Named::Shared(id) => document.get(id).map(|object| Cow::Borrowed(&**object)),
-            Named::Own(entity) => self.scene.description(entity).map(Cow::Owned),
-        };
-        found.unwrap_or_default()
+        if let Named::Shared(id) = named {
+            self.room
+                .check_edit(&Edit::Remove { id })
+                .map_err(|why| Wrong::Other(why.to_string()))?;
+        }
+        all.into_iter().rev().try_for_each(|named| match named {
+            Named::Shared(id) => self.submit(Edit::Remove { id }),
+            Named::Own(entity) => {
+                self.scene.world_mut().despawn(entity).map_err(|_| Wrong::UnknownName)
+            }
+        })
     }
 
     #[track_caller]
-    fn try_set(&mut self, object: &str, parameter: &str, data: Data) -> Result<(), String> {
+    fn try_set(&mut self, object: &str, parameter: &str, data: Data) -> Result<(), Wrong> {
         let (named, param) = self.locate(object, parameter)?;
         let id = if let Named::Shared(id) = named { id } else { Id::in_scene(0) };
         let setting = self.description(named, false).setting(id, param, data);
-        let (object, edit) = setting.map_err(|invalid| invalid.to_string())?;
+        let (object, edit) = setting?;
         self.apply(named, object, Some(edit))
     }
 
     /// Makes an object into `object`, which for a shared one is what `edit` does.
-    fn apply(&mut self, named: Named, object: Object, edit: Option<Edit>) -> Result<(), String> {
+    fn apply(&mut self, named: Named, object: Object, edit: Option<Edit>) -> Result<(), Wrong> {
         match (named, edit) {
             // A system may say the same in every frame, and that should cost the network nothing.
             (Named::Shared(_), _) if *self.description(named, false) == object => Ok(()),
             (Named::Shared(_), edit) => edit.map_or(Ok(()), |edit| self.submit(edit)),
-            (Named::Own(entity), _) => {
-                self.scene.redescribe(entity, object).map_err(|invalid| invalid.to_string())
-            }
+            (Named::Own(entity), _) => Ok(self.scene.redescribe(entity, object)?),
         }
     }
 
-    fn submit(&mut self, mut edit: Edit) -> Result<(), String> {
+    fn submit(&mut self, mut edit: Edit) -> Result<(), Wrong> {
         if let Edit::Add { object, .. } | Edit::Replace { object, .. } = &mut edit {
             self.share_assets(object)?;
         }
         self.room.check_edit(&edit).map_err(|why| match why {
-            Rejection::NotTeacher => "only a teacher can say who else may change it".into(),
-            why => why.to_string(),
+            Rejection::NotTeacher => {
+                Wrong::Other("only a teacher can say who else may change it".into())
+            }
+            why => Wrong::Other(why.to_string()),
         })?;
-        match self.is_tool {
+        match self.is_undoable {
             true => self.controls.submit_for_tool(self.room, edit),
             false => self.room.submit(edit),
         }
@@ -175,7 +143,7 @@ impl Tick<'_> {
     }
 
     /// Gives the room whatever files an object uses that it lacks, and names them as the room does.
-    fn share_assets(&mut self, object: &mut Arc<Object>) -> Result<(), String> {
+    fn share_assets(&mut self, object: &mut Arc<Object>) -> Result<(), Wrong> {
         // A joiner may not yet have fetched all that the room's objects use.
         let room = &*self.room;
         let is_known = |asset: &Asset| {
@@ -185,20 +153,20 @@ impl Tick<'_> {
         let mut lacking = Assets::new();
         for (key, kind, asset) in Arc::make_mut(object).assets_mut().filter(|it| !is_known(it.2)) {
             let encoded = self.scene.encoded(asset, kind);
-            let (hash, bytes) = encoded.map_err(|error| format!("`{key}`: {error}"))?;
+            let (hash, bytes) =
+                encoded.map_err(|error| Wrong::Other(format!("`{key}`: {error}")))?;
             *asset = Asset::Hash(hash);
             lacking.extend((!is_known(asset)).then_some((hash, bytes)));
         }
         match room.role() {
             _ if lacking.is_empty() => {}
             Role::Teacher => self.room.share(&lacking),
-            _ => return Err("only a teacher can give the room a model or an image".into()),
+            _ => {
+                return Err(Wrong::Other(
+                    "only a teacher can give the room a model or an image".into(),
+                ));
+            }
         }
         Ok(())
     }
-}
-
-fn about(object: &str, problem: String) -> String {
-    let is_named = problem.contains(&format!("called `{object}`"));
-    if is_named { problem } else { format!("object `{object}`: {problem}") }
 }

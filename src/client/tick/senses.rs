@@ -2,7 +2,9 @@
 
 use super::Tick;
 use crate::document::PersonId;
-use crate::interact::{ButtonState, Gesture, GestureKind, KeyCode, Keyboard, Pointer3d};
+use crate::interact::{
+    ButtonState, Gesture, GestureKind, KeyCode, Keyboard, OthersGestures, Pointer3d,
+};
 use crate::room::Event;
 use serde::{Serialize, de::DeserializeOwned};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -13,6 +15,7 @@ pub(in crate::client) struct Senses {
     pub pointers: Vec<Pointer3d>,
     pub keyboard: Keyboard,
     pub gestures: Vec<Gesture>,
+    pub others: OthersGestures,
     pub events: Vec<Event>,
     /// Whether a system has ever asked for pointers or gestures.
     pub is_hover_wanted: AtomicBool,
@@ -41,14 +44,23 @@ impl<'a> Tick<'a> {
         &self.senses.gestures
     }
 
+    /// Those of [`Self::gestures`] that are of one kind, on the object with this name.
+    #[track_caller]
+    pub fn gestures_on(&self, name: &str, kind: GestureKind) -> Vec<&'a Gesture> {
+        // Only hovering needs a pick in every frame.
+        let hovers = matches!(kind, GestureKind::Hover | GestureKind::Unhover);
+        let all = if hovers { self.gestures() } else { &self.senses.gestures };
+        let found: Vec<_> = all.iter().filter(|it| it.is(kind, name)).collect();
+        if found.is_empty() {
+            self.checked_on(name, "", self.find(name));
+        }
+        found
+    }
+
     /// Whether anyone has clicked the object with this name since the last frame.
     #[track_caller]
     pub fn clicked(&self, name: &str) -> bool {
-        let is_clicked = self.senses.gestures.iter().any(|it| it.is(GestureKind::Click, name));
-        if !is_clicked {
-            self.checked(name, self.find(name));
-        }
-        is_clicked
+        !self.gestures_on(name, GestureKind::Click).is_empty()
     }
 
     /// What the room has said since the last frame: who has joined and left, the answers to this

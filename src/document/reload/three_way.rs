@@ -1,7 +1,7 @@
 //! Merges what an author and the people in a room have each done to one object.
 
 use super::fingerprint::{defaults_for, digest};
-use crate::document::{Material, Object};
+use crate::document::{Material, Object, Shape};
 use crate::parameter::{Key, Param, Parameters, Value};
 use std::collections::{HashMap, VecDeque};
 use std::sync::Arc;
@@ -39,6 +39,9 @@ pub(super) fn merge(
     if base == &**shown && dormant.is_empty() {
         return Merged { object: written.clone(), is_lossy: false, dormant };
     }
+    if let Some((plain, written)) = with_choice_moved(base, shown, written) {
+        return merge(base, &plain, &written, dormant);
+    }
     let (mut object, mut contested) = by_field(base, shown, written);
     if object.validate().is_err() {
         (object, contested) = (Object::clone(written), Object::clone(shown));
@@ -70,6 +73,25 @@ pub(super) fn merge(
     Merged { object: Arc::new(object), is_lossy, dormant }
 }
 
+/// `shown` without the option that people chose, and `written` with it, if the file has not taken
+/// it away or chosen another. It is text, and so is not among the values that are merged.
+fn with_choice_moved(
+    base: &Object,
+    shown: &Object,
+    written: &Object,
+) -> Option<(Arc<Object>, Arc<Object>)> {
+    let Shape::Choice(was) = &base.shape else { return None };
+    let (mut shown, mut written) = (shown.clone(), written.clone());
+    let (Shape::Choice(own), Shape::Choice(new)) = (&mut shown.shape, &mut written.shape) else {
+        return None;
+    };
+    let is_offered = new.options.iter().any(|option| option == own.chosen());
+    (own.value != was.value && new.value == was.value && is_offered).then_some(())?;
+    new.choose_as(own);
+    own.value.clone_from(&was.value);
+    Some((shown.into(), written.into()))
+}
+
 fn value(object: &Object, it: &Override) -> Option<Value> {
     object.get(&it.param).map(|entry| entry.value)
 }
@@ -95,7 +117,7 @@ fn by_field(base: &Object, shown: &Object, written: &Object) -> (Object, Object)
         };
     }
     fields!(
-        name parent deform handles movable sliders animate show subdivide fit drawn_by edit owner
+        name parent deform handles movable sliders animate show subdivide fit drawn_by private edit owner
         shape transform;
         color unlit shading metallic roughness emission emission_strength opacity cutout two_sided
         texture normal_map normal_strength paint bump

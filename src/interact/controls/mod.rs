@@ -93,7 +93,6 @@ impl Controls {
     /// Carries out a command, or hands back one that is for whoever owns the link.
     pub fn command(&mut self, command: Command, link: &mut Link) -> Option<RoomCommand> {
         match command {
-            Command::Undo | Command::Redo if !self.tools.toolbar.is_shown() => {}
             Command::Undo => self.step(Direction::Undo, link),
             Command::Redo => self.step(Direction::Redo, link),
             Command::Tool(tool) => self.tools.toolbar.choose_tool(tool),

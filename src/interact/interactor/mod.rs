@@ -111,6 +111,10 @@ impl Interactor {
             self.look(cursor, fingertip_before, tools, scene);
             self.begin(cursor, presses, over, tools, (link, scene));
         }
+        if matches!(&self.state, State::Operating(it) if !scene.world().contains(it.aim.control.entity))
+        {
+            self.finish(tools, link);
+        }
         if let State::Operating(operation) = &mut self.state {
             let (progress, point) = (operation.advance(cursor, tools, link), operation.aim.point);
             self.track(cursor, over, true, tools);
@@ -183,7 +187,10 @@ impl Interactor {
     ) {
         if let Some(aim) = self.aim.take_if(|aim| triggered || aim.pokes) {
             self.gestures.cancel(link);
-            self.gestures.grab((aim.control.entity, aim.point), cursor, false, (link, scene));
+            // The toggle of an object's flag stands apart from that object.
+            if scene.is_widget(aim.control.entity) {
+                self.gestures.grab((aim.control.entity, aim.point), cursor, false, (link, scene));
+            }
             (self.hovered, self.pulse) = (None, Some(Pulse::GRAB));
             return self.state = State::Operating(Operation::begin(aim));
         }

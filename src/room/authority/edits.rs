@@ -178,9 +178,21 @@ impl Authority {
             self.roster.note_use(id);
         }
         let removed = edit.id().filter(|_| matches!(*edit, Edit::Remove { .. }));
+        let protected =
+            edit.id().filter(|_| matches!(edit.param().as_str(), "" | "edit" | "owner"));
         self.outputs.push_back(Output::All(ToReplica::Edited { by, edit }));
         if let Some(id) = removed {
             self.take_locks(|grant| grant.lock.id == id);
+        } else if let Some(id) = protected {
+            let is_barred = |grant: &&Grant| {
+                let holder = self.roster.members().find(|member| member.id == grant.holder);
+                holder.is_some_and(|who| {
+                    permission::check_lock(who, &self.document, &grant.lock).is_err()
+                })
+            };
+            let held = self.locks.grants().filter(|grant| grant.lock.id == id);
+            let barred: Vec<Epoch> = held.filter(is_barred).map(|grant| grant.epoch).collect();
+            self.take_locks(|grant| barred.contains(&grant.epoch));
         }
     }
 

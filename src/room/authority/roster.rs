@@ -2,7 +2,7 @@
 
 use crate::document::{Id, PersonId};
 use crate::room::message::{JoinRequest, Member};
-use crate::room::{Farewell, Role, limits, plain_text};
+use crate::room::{Farewell, Role, limits, plain_text, signal::Allowance};
 use std::{collections::BTreeMap, time::Duration};
 
 /// People remembered, present or not.
@@ -15,8 +15,7 @@ pub(super) struct Record {
     pub answered: u64,
     /// Scenes that they have been sent and have yet to acknowledge.
     pub scenes_unseen: u64,
-    /// When their messages so far would be paid for at the steady rate.
-    pub signals_paid: Duration,
+    pub allowance: Allowance,
     key: u128,
     /// The serial of the newest object that they have made.
     newest: Option<u32>,
@@ -51,7 +50,7 @@ impl Roster {
             member: member.clone(),
             answered,
             scenes_unseen: 0,
-            signals_paid: known.map_or(Duration::ZERO, |record| record.signals_paid),
+            allowance: known.map(|record| record.allowance).unwrap_or_default(),
             key: request.key,
             newest,
             away_since: None,

@@ -2,11 +2,10 @@
 
 use super::Authority;
 use crate::document::PersonId;
-use crate::room::{GestureKind, Notification, Rejection, Role, Signal, limits, permission};
+use crate::room::{
+    GestureKind, Notification, Rejection, Role, Signal, permission, signal::Allowance,
+};
 use std::time::Duration;
-
-/// How far ahead of their allowance a sender may run.
-const BURST: Duration = Duration::from_secs(2);
 
 impl Authority {
     pub(super) fn pass_on(&mut self, now: Duration, from: PersonId, signal: Signal) {
@@ -25,18 +24,11 @@ impl Authority {
         signal: &Signal,
     ) -> Result<bool, Rejection> {
         let Some(record) = self.roster.present(from) else { return Ok(false) };
-        let paid = record.signals_paid.max(now) + signal.cost()?;
-        if paid > now + BURST {
-            return Err(Rejection::Invalid(format!(
-                "messages were dropped: send at most {} a second, and {} KiB",
-                limits::MESSAGES_A_SECOND,
-                limits::MESSAGE_BYTES_A_SECOND >> 10
-            )));
-        }
-        record.signals_paid = paid;
+        record.allowance.spend(now, signal, 2 * Allowance::BURST)?;
         let Signal::Gesture(gesture) = signal else { return Ok(true) };
-        // A host's program would edit on their behalf.
-        if self.rules.frozen && record.member.role == Role::Student {
+        // A host's program would edit on their behalf. A grab from before the freeze must still end.
+        let is_frozen = self.rules.frozen && record.member.role == Role::Student;
+        if is_frozen && gesture.kind != GestureKind::Release {
             return Err(Rejection::Frozen);
         }
         let Some(object) = self.document.get(gesture.id).filter(|_| record.scenes_unseen == 0)

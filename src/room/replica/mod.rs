@@ -63,6 +63,7 @@ pub struct Replica {
     outbox: VecDeque<ToAuthority>,
     events: VecDeque<Event>,
     reports_all: bool,
+    allowance: super::signal::Allowance,
     gestures: Vec<(PersonId, SharedGesture)>,
 }
 
@@ -117,6 +118,7 @@ impl Replica {
             outbox: VecDeque::new(),
             events: VecDeque::new(),
             reports_all: false,
+            allowance: Default::default(),
             gestures: Vec::new(),
         }
     }

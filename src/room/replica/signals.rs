@@ -3,7 +3,7 @@
 use super::{MOST_EVENTS, Replica};
 use crate::document::PersonId;
 use crate::room::message::{Request, ToAuthority};
-use crate::room::{Event, Message, Rejection, SharedGesture, Signal};
+use crate::room::{Event, Message, Rejection, SharedGesture, Signal, signal::Allowance};
 
 impl Replica {
     /// Sends anything that serde can write to everyone in the room, this person too, as an
@@ -16,28 +16,25 @@ impl Replica {
     ) -> Result<(), Rejection> {
         let json = serde_json::to_string(&contents);
         let json = json.map_err(|error| Rejection::Invalid(error.to_string()))?;
-        self.signal(Signal::Message(name.into(), json.into()))
+        let message = Signal::Message(name.into(), json.into());
+        if !self.connected {
+            return Err(Rejection::Invalid("that must wait until the room is back".into()));
+        }
+        self.allowance.spend(self.now, &message, Allowance::BURST)?;
+        self.send(ToAuthority::Request(Request::Signal(message)));
+        Ok(())
     }
 
     /// Tells the others what this person's hand has done.
     #[doc(hidden)]
     pub fn send_gesture(&mut self, gesture: SharedGesture) {
-        _ = self.signal(Signal::Gesture(gesture));
+        self.send(ToAuthority::Request(Request::Signal(Signal::Gesture(gesture))));
     }
 
     /// What the others' hands have done since this was last asked, given [`Self::report_all`].
     #[doc(hidden)]
     pub fn gestures(&mut self) -> impl Iterator<Item = (PersonId, SharedGesture)> {
         self.gestures.drain(..)
-    }
-
-    fn signal(&mut self, signal: Signal) -> Result<(), Rejection> {
-        signal.cost()?;
-        if !self.connected {
-            return Err(Rejection::Invalid("that must wait until the room is back".into()));
-        }
-        self.send(ToAuthority::Request(Request::Signal(signal)));
-        Ok(())
     }
 
     pub(super) fn note_signal(&mut self, from: PersonId, signal: Signal) {

@@ -6,6 +6,7 @@ use crate::parameter::{Data, Param};
 use crate::scene::sliders::decimals;
 use crate::scene::text_size::text_size;
 use glam::Vec2;
+use serde_json::Value as Json;
 use std::sync::Arc;
 
 /// The height of a button, in metres. A fingertip finds it, and so does a ray from across a room.
@@ -173,8 +174,8 @@ impl Face {
         const THUMB: f32 = 0.018;
         let SliderWidget { range: ends @ [left, right], value, step, .. } = *slider;
         let mut face = Self::sized(width, CAPTION + 2.0 * THUMB + GAP);
-        let is_whole = step.is_some_and(|step| step.fract() == 0.0 && left.fract() == 0.0);
-        let decimals = if is_whole { 0 } else { decimals(ends) };
+        let digits = |number: f32| number.to_string().split('.').nth(1).map_or(0, str::len);
+        let decimals = step.map_or(decimals(ends), |step| digits(step).max(digits(left)).min(6));
         let below = face.heading(&format!("{caption}  {value:.decimals$}"));
         let (middle, reach) = (Vec2::Y * (below - THUMB - GAP / 2.0), width / 2.0 - THUMB - GAP);
         let filled = 2.0 * reach * ((value - left) / (right - left)).clamp(0.0, 1.0);
@@ -193,11 +194,11 @@ impl Face {
     /// A table has a line for each of its first entries, as a table of scores wants.
     fn readout(name: &str, data: &Data, width: f32) -> Self {
         const MOST_LINES: usize = 12;
-        let line = |name: &str, data: &Data| format!("{name}:  {data}");
+        let line = |name: &str, json| format!("{name}:  {}", plain(json));
         let lines = match data.json().as_object() {
-            None => vec![line(name, data)],
+            None => vec![line(name, data.json())],
             Some(table) => {
-                let entries = table.iter().map(|(key, inner)| line(key, &Data::new(inner)));
+                let entries = table.iter().map(|(key, inner)| line(key, inner));
                 [name.to_owned()].into_iter().chain(entries.take(MOST_LINES)).collect()
             }
         };
@@ -231,5 +232,24 @@ impl Face {
         }
         let size = size * fit(&text).clamp(0.5, 1.0);
         self.captions.push(Caption { text: text.into(), center, size });
+    }
+}
+
+/// As a person would write it: no quotes or brackets, and at most three decimals.
+fn plain(json: &Json) -> String {
+    let list =
+        |items: &mut dyn Iterator<Item = String>| items.take(100).collect::<Vec<_>>().join(", ");
+    match json {
+        Json::Null => "–".into(),
+        Json::String(text) => text.clone(),
+        Json::Number(number) if number.is_f64() => {
+            let fixed = format!("{:.3}", number.as_f64().unwrap_or_default());
+            fixed.trim_end_matches('0').trim_end_matches('.').into()
+        }
+        Json::Array(items) => list(&mut items.iter().map(plain)),
+        Json::Object(table) => {
+            list(&mut table.iter().map(|(key, it)| format!("{key} {}", plain(it))))
+        }
+        other => other.to_string(),
     }
 }

@@ -7,13 +7,15 @@ use crate::geometry::Transform;
 use crate::scene::components::{Parent, Shared};
 use crate::scene::text_size::text_size;
 use crate::scene::{MeshMaterial, mirror::Mirror, names::Name};
-use glam::{Vec2, Vec3};
+use glam::Vec2;
 use hecs::{Entity, World};
 
 /// From a panel's edge to its rows, and between two rows, in metres.
 const MARGIN: f32 = 0.024;
 const SPACING: f32 = 0.014;
 const TITLE: f32 = 0.055;
+/// Panels within panels.
+const DEEPEST: usize = 8;
 
 /// Marks a widget, a panel or a value, and keeps its face for as long as that would be the same.
 #[derive(Default)]
@@ -25,7 +27,7 @@ pub(in crate::scene) struct Widget {
 /// What a face depends on, apart from its shape and name.
 #[derive(Clone, Copy, PartialEq)]
 struct Fit {
-    /// That of a row of its panel, or none if it stands alone.
+    /// That of a panel, or of a row of one. Anything else that stands alone has none.
     width: Option<f32>,
     /// That of all the rows, if it is a panel.
     rows_height: f32,
@@ -35,9 +37,6 @@ struct Fit {
 /// When an entity was spawned, which orders it in its panel.
 pub(in crate::scene) struct Serial(pub u64);
 
-/// The value that this person has given to one of the room's private widgets.
-pub(in crate::scene) struct OwnValue(pub Shape);
-
 /// A panel, the order of one of its children, and that child.
 type Row = (Entity, (bool, u64), Entity);
 
@@ -46,17 +45,13 @@ type Row = (Entity, (bool, u64), Entity);
 pub(in crate::scene) struct Layout(Vec<Row>);
 
 impl Layout {
-    pub fn update(&mut self, world: &mut World, mirror: &Mirror) {
-        for (shape, OwnValue(own)) in world.query_mut::<(&mut Shape, &OwnValue)>() {
-            keep_value(shape, own);
-        }
+    pub fn update(&mut self, world: &World, mirror: &Mirror) {
         self.find_rows(world, mirror);
-        let mut widgets = world.query::<(Entity, Option<&Parent>)>().with::<&Widget>();
-        for (entity, parent) in widgets.iter().filter(|(entity, _)| !is_panel(world, *entity)) {
-            refresh(world, entity, parent.and_then(|parent| row_width(world, parent.0)), 0.0);
+        for (entity, parent) in &mut world.query::<(Entity, Option<&Parent>)>().with::<&Widget>() {
+            if !parent.is_some_and(|parent| is_panel(world, parent.0)) {
+                self.fit(world, entity, None, 0);
+            }
         }
-        let panels = widgets.iter().filter(|(entity, _)| is_panel(world, *entity));
-        panels.for_each(|(panel, _)| self.arrange(world, panel));
     }
 
     fn find_rows(&mut self, world: &World, mirror: &Mirror) {
@@ -68,9 +63,7 @@ impl Layout {
         let mut children =
             world.query::<(Entity, &Parent, &Shape, Option<&Shared>, Option<&Serial>)>();
         for (entity, &Parent(panel), shape, shared, serial) in &mut children {
-            let is_row = matches!(shape, Shape::Label(_))
-                || shape.is_interface() && !matches!(shape, Shape::Panel(_));
-            if is_row && is_panel(world, panel) {
+            if shape.is_row() && is_panel(world, panel) {
                 let order = match shared.and_then(|shared| mirror.place(shared.id)) {
                     Some(place) => (false, place as u64),
                     None => (true, serial.map_or(entity.id().into(), |serial| serial.0)),
@@ -81,59 +74,48 @@ impl Layout {
         self.0.sort_unstable();
     }
 
-    fn arrange(&self, world: &World, panel: Entity) {
-        let width = row_width(world, panel).unwrap_or_default();
-        let first = self.0.partition_point(|row| row.0 < panel);
-        let rows = self.0[first..].iter().take_while(|row| row.0 == panel);
-        let rows = rows.map(|row| (row.2, row_height(world, row.2, width)));
-        let rows_height = rows.clone().map(|(_, height)| SPACING + height).sum::<f32>() - SPACING;
-        refresh(world, panel, None, rows_height);
-        let Ok(board) = world.get::<&Widget>(panel).map(|it| it.face.size) else { return };
-        let mut top = rows_height + MARGIN - board.y / 2.0;
-        for (row, height) in rows {
-            if let Ok(mut transform) = world.get::<&mut Transform>(row) {
-                *transform = Transform::default().position(Vec3::Y * (top - height / 2.0));
-            }
-            top -= height + SPACING;
+    /// Fits an entity to the width of a row, if it is one, and gives its height.
+    fn fit(&self, world: &World, entity: Entity, width: Option<f32>, depth: usize) -> f32 {
+        let panel_width = match world.get::<&Shape>(entity).as_deref() {
+            Ok(Shape::Panel(panel)) => Some(panel.width.min(width.unwrap_or(f32::MAX))),
+            _ => None,
+        };
+        if let Ok(Shape::Label(label)) = world.get::<&mut Shape>(entity).as_deref_mut() {
+            // The panel is its plate.
+            (label.width, label.plate) = (width.or(label.width), false);
+            return text_size(&label.text, label.size, width).y;
         }
+        match panel_width {
+            Some(width) => self.arrange(world, entity, width, depth),
+            None => refresh(world, entity, width, 0.0),
+        }
+        world.get::<&Widget>(entity).map_or(0.0, |widget| widget.face.size.y)
     }
-}
 
-/// An edit of the object has put the room's value back in its shape.
-fn keep_value(shape: &mut Shape, own: &Shape) {
-    match (shape, own) {
-        (Shape::Toggle(it), Shape::Toggle(own)) if it.private => it.value = own.value,
-        (Shape::Slider(it), Shape::Slider(own)) if it.private => {
-            let [left, right] = it.range;
-            it.value = own.value.max(left.min(right)).min(left.max(right));
+    fn arrange(&self, world: &World, panel: Entity, width: f32, depth: usize) {
+        let first = self.0.partition_point(|row| row.0 < panel);
+        let rows = self.0[first..].iter().take_while(|row| row.0 == panel && depth < DEEPEST);
+        let (inner, mut used) = ((width - 2.0 * MARGIN).max(MARGIN), 0.0);
+        for &(.., row) in rows.clone() {
+            let height = self.fit(world, row, Some(inner), depth + 1);
+            // A board lies in front of the board that holds it.
+            let lift = if is_panel(world, row) { 0.001 } else { 0.0 };
+            if let Ok(mut transform) = world.get::<&mut Transform>(row) {
+                *transform = Transform::default().position([0.0, -used - height / 2.0, lift]);
+            }
+            used += height + SPACING;
         }
-        (Shape::Choice(it), Shape::Choice(own))
-            if it.private && it.options.iter().any(|option| option == own.chosen()) =>
-        {
-            it.value.clone_from(&own.value);
+        let rows_height = (used - SPACING).max(0.0);
+        refresh(world, panel, Some(width), rows_height);
+        let Ok(board) = world.get::<&Widget>(panel).map(|it| it.face.size) else { return };
+        for mut transform in rows.filter_map(|row| world.get::<&mut Transform>(row.2).ok()) {
+            transform.position.y += rows_height + MARGIN - board.y / 2.0;
         }
-        _ => {}
     }
 }
 
 fn is_panel(world: &World, entity: Entity) -> bool {
-    row_width(world, entity).is_some()
-}
-
-fn row_width(world: &World, panel: Entity) -> Option<f32> {
-    let Shape::Panel(panel) = &*world.get::<&Shape>(panel).ok()? else { return None };
-    Some(panel.width - 2.0 * MARGIN)
-}
-
-/// A label is made to fit the panel, which is its plate.
-fn row_height(world: &World, row: Entity, width: f32) -> f32 {
-    if let Ok(mut shape) = world.get::<&mut Shape>(row)
-        && let Shape::Label(label) = &mut *shape
-    {
-        (label.width, label.plate) = (Some(width), false);
-        return text_size(&label.text, label.size, label.width).y;
-    }
-    world.get::<&Widget>(row).map_or(0.0, |widget| widget.face.size.y)
+    world.get::<&Shape>(entity).is_ok_and(|shape| matches!(*shape, Shape::Panel(_)))
 }
 
 fn refresh(world: &World, entity: Entity, width: Option<f32>, rows_height: f32) {
@@ -160,7 +142,8 @@ fn refresh(world: &World, entity: Entity, width: Option<f32>, rows_height: f32) 
 fn board(panel: &Panel, name: &str, fit: Fit) -> Face {
     let title = panel.label.as_deref().unwrap_or(name);
     let heading = if title.is_empty() { 0.0 } else { TITLE + SPACING };
-    let size = Vec2::new(panel.width, 2.0 * MARGIN + heading + fit.rows_height.max(0.0));
+    let size =
+        Vec2::new(fit.width.unwrap_or(panel.width), 2.0 * MARGIN + heading + fit.rows_height);
     let mut face = Face { size, ..Face::default() };
     face.slabs.push((Slab::board(size), fit.color.unwrap_or(BOARD)));
     let center = Vec2::Y * (size.y / 2.0 - MARGIN - TITLE / 2.0);

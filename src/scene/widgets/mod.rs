@@ -4,14 +4,16 @@
 mod draw;
 mod face;
 mod layout;
+mod private;
 
 pub(crate) use face::Action;
 #[cfg(feature = "core")]
-pub(super) use layout::OwnValue;
+pub(super) use private::OwnValue;
 pub(super) use {
     draw::Painter,
     face::Face,
     layout::{Layout, Serial, Widget},
+    private::keep_own_values,
 };
 
 use super::components::{Placed, Shared};
@@ -91,14 +93,22 @@ impl Scene {
         each_own_face(&self.world, &mut visit);
     }
 
+    /// An entity's object, unless it is spawned or private.
+    pub(crate) fn shared_id(&self, entity: Entity) -> Option<Id> {
+        let shared = self.world.get::<&Shared>(entity).ok()?;
+        (!shared.object.is_private()).then_some(shared.id)
+    }
+
+    pub(crate) fn is_widget(&self, entity: Entity) -> bool {
+        self.world.get::<&Shape>(entity).is_ok_and(|shape| shape.is_widget())
+    }
+
     /// Visits every part of a widget that can be used.
     pub(crate) fn each_control(&self, mut visit: impl FnMut(Control)) {
         let mut visit = |entity, world_from_face, face: &Face| {
-            let is_private = self.world.get::<&Shape>(entity).is_ok_and(|it| it.is_private());
-            let shared = self.world.get::<&Shared>(entity).ok().map(|shared| shared.id);
+            let shared = self.shared_id(entity);
             for (slab, action) in &face.parts {
-                let (shared, param) = (shared.filter(|_| !is_private), face.param.clone());
-                let (action, slab) = (action.clone(), *slab);
+                let (param, action, slab) = (face.param.clone(), action.clone(), *slab);
                 visit(Control { entity, shared, param, action, world_from_face, slab });
             }
         };
