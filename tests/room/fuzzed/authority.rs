@@ -9,6 +9,7 @@ use lissom::net::wire::{Decoder, Message, decode, encode};
 use lissom::parameter::{Param, Parameters, Value};
 use lissom::room::{Authority, Epoch, Grant, Lock, Order, Output, Replica, Role, limits};
 use lissom::room::{Drag, JoinRequest, Request, Stamp, ToAuthority, ToReplica, Uplink};
+use lissom::room::{GestureKind, Notification, SharedGesture, Signal};
 use std::{sync::Arc, sync::LazyLock, time::Duration};
 
 const TEACHER: PersonId = PersonId(1);
@@ -56,6 +57,13 @@ fn check_allowed(message: &ToReplica, from: PersonId, held: &[Grant], frozen: bo
             let changed = changed.map(|id| Lock::new(id, edit.param()));
             let mut rivals = held.iter().filter(|grant| grant.holder != from);
             assert!(changed.is_none_or(|lock| !rivals.any(|grant| grant.lock.overlaps(&lock))));
+        }
+        ToReplica::Notification(Notification::Signal(sender, signal)) => {
+            assert_eq!(*sender, from);
+            if let Signal::Gesture(gesture) = signal {
+                assert!(gesture.point.is_finite() && gesture.velocity.is_finite());
+                assert!(from == TEACHER || !frozen || gesture.kind == GestureKind::Release);
+            }
         }
         _ => {}
     }
@@ -123,7 +131,7 @@ impl Room<'_> {
     fn act(&mut self, from: PersonId) {
         self.count += 1;
         let request = |request| Message::ToAuthority(ToAuthority::Request(request));
-        let message = match self.input.below(18) {
+        let message = match self.input.below(20) {
             0 => {
                 let name = self.input.text();
                 return self.join(from, name);
@@ -150,6 +158,7 @@ impl Room<'_> {
                 _ = self.authority.revise(written);
                 return;
             }
+            13 | 14 => request(Request::Signal(self.signal())),
             _ => {
                 let under = (self.input.below(4) == 0).then(|| self.epoch());
                 let (serial, edit) = (self.count.into(), self.edit(from));
@@ -233,6 +242,15 @@ impl Room<'_> {
                 Edit::Set { id, param, value }
             }
         }
+    }
+
+    fn signal(&mut self) -> Signal {
+        use GestureKind::{Click, Grab, Hover, Release};
+        let Some(&kind) = [Hover, Grab, Click, Release].get(self.input.below(6)) else {
+            return Signal::Message(self.input.text().into(), self.input.text().into());
+        };
+        let (id, [point, velocity, direction]) = (self.id(), [(); 3].map(|()| self.input.point()));
+        Signal::Gesture(SharedGesture { kind, id, is_left: false, point, velocity, direction })
     }
 
     fn uplink(&mut self) -> Uplink {
