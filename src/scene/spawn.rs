@@ -36,12 +36,13 @@ impl Scene {
     #[track_caller]
     pub fn spawn(&mut self, object: impl Into<Object>) -> Entity {
         let mut object: Object = object.into();
+        let entity = self.world.reserve_entity();
         self.check_settings(&object);
+        self.await_links(entity, &object);
         let mut material = MeshMaterial::from(std::mem::take(&mut object.material));
         self.materials.resolve(&mut material, &mut self.assets);
         *self.unsettled.get_mut() |= !material.is_resolved() || object.shape.generated().is_none();
-        let entity = self.world.spawn((material, Placed::default()));
-        self.await_links(entity, &object);
+        _ = self.world.insert(entity, (material, Placed::default()));
         components::describe(&mut self.world, entity, &object);
         if let Some(name) = object.parent {
             if object.shape.generated().is_none() {

@@ -204,6 +204,23 @@ fn a_wrong_name_is_told_of_with_its_place() {
     assert_eq!(form.try_mesh(None).unwrap_err().param.as_str(), "deform.0.displace.pattern");
 }
 
+#[test]
+fn a_spawned_paint_or_bump_with_a_misspelt_pattern_is_logged() {
+    let (ball, rock) = (|| Object::from(Sphere::default()), Object::from(Pattern::default()));
+    for user in [
+        ball().paint(Paint::default().pattern("rokc")),
+        ball().bump(Bump::default().pattern("rokc")),
+    ] {
+        let mut scene = Scene::new();
+        let said = warnings_of(|| {
+            scene.spawn(rock.clone().name("rock"));
+            scene.spawn(user);
+            scene.finish_loading();
+        });
+        assert_says(&said, &[&[file!(), "`pattern` is `rokc`", "did you mean `rock`?"]]);
+    }
+}
+
 #[cfg(feature = "glsl")]
 #[test]
 fn a_named_patterns_shader_is_read_with_the_scene() {
