@@ -146,9 +146,13 @@ impl Choice {
         self.value.as_ref().or(self.options.first()).map_or("", String::as_str)
     }
 
+    pub(super) fn offers(&self, option: &str) -> bool {
+        self.options.iter().any(|own| own == option)
+    }
+
     /// Chooses what another has chosen, if that is one of its options.
     pub(crate) fn choose_as(&mut self, other: &Self) {
-        if self.chosen() != other.chosen() && self.options.iter().any(|it| it == other.chosen()) {
+        if self.chosen() != other.chosen() && self.offers(other.chosen()) {
             self.value = Some(other.chosen().into());
         }
     }
@@ -166,7 +170,7 @@ impl Choice {
                 return Err(Invalid::new(key, "repeats an earlier option; make each different"));
             }
         }
-        if self.options.iter().all(|option| option != self.chosen()) {
+        if !self.offers(self.chosen()) {
             let hint = suggest(self.chosen(), self.options.iter().map(String::as_str));
             return Err(Invalid::new("value", format!("is not one of the options; {hint}")));
         }

@@ -25,35 +25,27 @@ impl ButtonState {
     }
 }
 
-/// A key, named by what a US keyboard has in its place, or one of the mouse's other buttons.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-#[allow(missing_docs, reason = "each is called what is printed on it")]
-pub enum KeyCode {
-    /// A letter, a digit, or one of `` `-=[]\;',./``. A `char` converts to this.
-    Char(char),
-    /// F1 to F12.
-    F(u8),
-    Space,
-    Enter,
-    Escape,
-    Tab,
-    Backspace,
-    Delete,
-    Insert,
-    Home,
-    End,
-    PageUp,
-    PageDown,
-    Left,
-    Right,
-    Up,
-    Down,
-    Shift,
-    Ctrl,
-    Alt,
-    MouseRight,
-    MouseMiddle,
+macro_rules! key_codes {
+    ($($name:ident)*) => {
+        /// A key, named by what a US keyboard has in its place, or one of the mouse's other buttons.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[non_exhaustive]
+        #[allow(missing_docs, reason = "each is called what is printed on it")]
+        pub enum KeyCode {
+            /// A letter, a digit, or one of `` `-=[]\;',./``. A `char` converts to this.
+            Char(char),
+            /// F1 to F12.
+            F(u8),
+            $($name,)*
+        }
+
+        const NAMED: &[KeyCode] = &[$(KeyCode::$name),*];
+    };
+}
+
+key_codes! {
+    Space Enter Escape Tab Backspace Delete Insert Home End PageUp PageDown
+    Left Right Up Down Shift Ctrl Alt MouseRight MouseMiddle
 }
 
 impl From<char> for KeyCode {
@@ -65,33 +57,10 @@ impl From<char> for KeyCode {
 impl KeyCode {
     /// Its bit in a set, if there is such a key.
     pub(crate) fn bit(self) -> Option<u128> {
-        use KeyCode::*;
         const CHARS: &str = "0123456789abcdefghijklmnopqrstuvwxyz`-=[]\\;',./";
-        const NAMED: [KeyCode; 20] = [
-            Space,
-            Enter,
-            Escape,
-            Tab,
-            Backspace,
-            Delete,
-            Insert,
-            Home,
-            End,
-            PageUp,
-            PageDown,
-            Left,
-            Right,
-            Up,
-            Down,
-            Shift,
-            Ctrl,
-            Alt,
-            MouseRight,
-            MouseMiddle,
-        ];
         let place = match self {
-            Char(key) => CHARS.find(key.to_ascii_lowercase())?,
-            F(number) => (1..=12).contains(&number).then(|| 63 + usize::from(number))?,
+            Self::Char(key) => CHARS.find(key.to_ascii_lowercase())?,
+            Self::F(number) => (1..=12).contains(&number).then(|| 63 + usize::from(number))?,
             named => 80 + NAMED.iter().position(|known| *known == named)?,
         };
         Some(1 << place)

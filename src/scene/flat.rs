@@ -2,6 +2,7 @@
 
 use super::components::Placed;
 use super::text_size::text_size;
+use super::widgets::is_panel;
 use super::{EntityHit, Ray, Scene};
 use crate::document::{Facing, Shape};
 use glam::{Affine3A, Quat, Vec2, Vec3};
@@ -46,9 +47,7 @@ impl Scene {
             let Some(point) = find(place, size / 2.0).filter(|_| wanted(entity)) else { return };
             let distance = point.distance(viewer);
             // A row lies in the plane of its panel, and comes before it.
-            let is_panel =
-                self.world.get::<&Shape>(entity).is_ok_and(|it| matches!(*it, Shape::Panel(_)));
-            let rank = distance + if is_panel { 0.003 } else { 0.0 };
+            let rank = distance + if is_panel(&self.world, entity) { 0.003 } else { 0.0 };
             if best.is_none_or(|(_, known)| rank < known) {
                 best = Some((EntityHit { entity, point, distance }, rank));
             }

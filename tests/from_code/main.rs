@@ -2,39 +2,20 @@
 
 mod added;
 mod lines;
+#[path = "../gpu/logged.rs"]
+mod logged;
 mod meshes;
 mod mistakes;
 mod named_patterns;
 mod refusals;
 
 use lissom::scene::{DrawList, Scene};
-use std::cell::RefCell;
-
-thread_local!(static WARNINGS: RefCell<Vec<String>> = const { RefCell::new(Vec::new()) });
-
-struct Listener;
-
-impl log::Log for Listener {
-    fn enabled(&self, about: &log::Metadata) -> bool {
-        about.target().starts_with("lissom")
-    }
-
-    fn log(&self, record: &log::Record) {
-        if self.enabled(record.metadata()) {
-            WARNINGS.with_borrow_mut(|all| all.push(record.args().to_string()));
-        }
-    }
-
-    fn flush(&self) {}
-}
 
 /// What is logged on this thread while it runs.
 fn warnings_of(work: impl FnOnce()) -> Vec<String> {
-    _ = log::set_logger(&Listener);
-    log::set_max_level(log::LevelFilter::Warn);
-    WARNINGS.take();
+    logged::warnings();
     work();
-    WARNINGS.take()
+    logged::warnings()
 }
 
 /// Asserts one message for each list of words, which holds them all.

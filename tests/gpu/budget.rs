@@ -1,7 +1,7 @@
 //! Scenes that are too much work for one frame.
 
 use crate::frames::{assert_steady_frames_allocate_nothing, settle};
-use crate::stage::*;
+use crate::stage::{logged::warnings, *};
 use lissom::document::{Camera, Object, Shading, View};
 use lissom::geometry::{Bend, Form, Path, Sphere, Tube, Twist};
 use lissom::glam::{UVec2, Vec3};

@@ -1,42 +1,15 @@
 //! A renderer under validation, and short ways to fill a draw list and to read a picture.
 
+#[path = "logged.rs"]
+pub mod logged;
+
 use lissom::document::{Appearance, Camera, Color, Image, Settings, Shading};
 use lissom::geometry::{Deformer, Form, Generated, Mesh, Source, Vertex};
 use lissom::glam::{Affine3A, UVec2, Vec2, Vec3};
 use lissom::gpu::{Gpu, Request, validation_messages, vk};
 use lissom::render::{Eye, Options, Renderer, Statistics};
 use lissom::scene::{DrawList, Item};
-use std::cell::RefCell;
 use std::sync::Arc;
-
-thread_local!(static WARNINGS: RefCell<Vec<String>> = const { RefCell::new(Vec::new()) });
-
-struct Listener;
-
-impl log::Log for Listener {
-    fn enabled(&self, about: &log::Metadata) -> bool {
-        about.target().starts_with("lissom")
-    }
-
-    fn log(&self, record: &log::Record) {
-        if self.enabled(record.metadata()) {
-            WARNINGS.with_borrow_mut(|all| all.push(record.args().to_string()));
-        }
-    }
-
-    fn flush(&self) {}
-}
-
-/// What this test has been warned of since it last asked, or since it made its first stage.
-pub fn warnings() -> Vec<String> {
-    listen();
-    WARNINGS.take()
-}
-
-fn listen() {
-    _ = log::set_logger(&Listener);
-    log::set_max_level(log::LevelFilter::Warn);
-}
 
 /// When it is dropped, validation must have been silent and the allocator must be empty.
 pub struct Stage {
@@ -67,7 +40,7 @@ impl Stage {
 
     /// The same, on a GPU that passes for a lesser one.
     pub fn limited(lower_limits: fn(&mut vk::PhysicalDeviceLimits)) -> Self {
-        listen();
+        logged::listen();
         let mut request = Request::default();
         (request.validate, request.lower_limits) = (true, lower_limits);
         let gpu = Gpu::new(&request).unwrap_or_else(|error| panic!("{error}"));

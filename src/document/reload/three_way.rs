@@ -85,8 +85,7 @@ fn with_choice_moved(
     let (Shape::Choice(own), Shape::Choice(new)) = (&mut shown.shape, &mut written.shape) else {
         return None;
     };
-    let is_offered = new.options.iter().any(|option| option == own.chosen());
-    (own.value != was.value && new.value == was.value && is_offered).then_some(())?;
+    (own.value != was.value && new.value == was.value && new.offers(own.chosen())).then_some(())?;
     new.choose_as(own);
     own.value.clone_from(&was.value);
     Some((shown.into(), written.into()))

@@ -114,7 +114,7 @@ impl Layout {
     }
 }
 
-fn is_panel(world: &World, entity: Entity) -> bool {
+pub(in crate::scene) fn is_panel(world: &World, entity: Entity) -> bool {
     world.get::<&Shape>(entity).is_ok_and(|shape| matches!(*shape, Shape::Panel(_)))
 }
 

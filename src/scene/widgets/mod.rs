@@ -7,14 +7,14 @@ mod layout;
 mod private;
 
 pub(crate) use face::Action;
-#[cfg(feature = "core")]
-pub(super) use private::OwnValue;
 pub(super) use {
     draw::Painter,
     face::Face,
     layout::{Layout, Serial, Widget},
     private::keep_own_values,
 };
+#[cfg(feature = "core")]
+pub(super) use {layout::is_panel, private::OwnValue};
 
 use super::components::{Placed, Shared};
 use super::{DrawList, Scene, sliders};
