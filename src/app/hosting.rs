@@ -4,12 +4,13 @@ mod announcement;
 mod backups;
 mod door_file;
 mod recovery;
+pub(super) mod register_file;
 mod save_file;
 mod served;
 mod start;
 mod storage;
 
-use super::{open_scene, watcher::Watcher};
+use super::{open_scenes, watcher::Watcher};
 use crate::files::{self, Opened};
 use crate::net::{self, Certificate, Code, Door, Link, Server, Site, Sockets};
 use crate::session::PageUrl;
@@ -19,7 +20,11 @@ use std::path::{Path, PathBuf};
 
 #[doc(hidden)]
 pub use {announcement::announce, served::Served, start::Start};
-pub(super) use {backups::keep_present as back_up, recovery::Recovery, storage::Storage};
+pub(super) use {
+    backups::keep_present as back_up,
+    recovery::{Recovery, state_folder},
+    storage::Storage,
+};
 
 /// Where a room listens and is saved: the flags that `run` and `serve` share.
 ///
@@ -99,7 +104,24 @@ impl Flags {
         host: bool,
         name: &str,
     ) -> Result<(Link, Start), Error> {
-        self.link_to(Start::new(self, scene, || open_scene(scene))?, host, name)
+        self.link_all(&Vec::from_iter(scene.map(Into::into)), host, name)
+    }
+
+    /// Like [`Self::link`], for what [`open_scenes`] opens.
+    pub(super) fn link_all(
+        &self,
+        scenes: &[PathBuf],
+        host: bool,
+        name: &str,
+    ) -> Result<(Link, Start), Error> {
+        self.link_to(self.start(scenes)?, host, name)
+    }
+
+    fn start(&self, scenes: &[PathBuf]) -> Result<Start, Error> {
+        // Of several, none may be the save, so none is passed over for being it.
+        let is_save = |scene: &&PathBuf| self.save.iter().any(|it| files::is_same_file(it, scene));
+        let name = scenes.iter().find(|scene| scenes.len() == 1 || !is_save(scene));
+        Start::new(self, name.map(PathBuf::as_path), || open_scenes(scenes))
     }
 
     /// Like [`Self::link`], for a scene that is already open or was built in code.
@@ -118,7 +140,13 @@ impl Flags {
     /// Opens a room with nobody in it, which follows the scene's files.
     #[doc(hidden)]
     pub fn serve(&self, scene: Option<&Path>) -> Result<Served, Error> {
-        let mut start = Start::new(self, scene, || open_scene(scene))?;
+        self.serve_all(&Vec::from_iter(scene.map(Into::into)))
+    }
+
+    /// Like [`Self::serve`], for what [`open_scenes`] opens.
+    #[doc(hidden)]
+    pub fn serve_all(&self, scenes: &[PathBuf]) -> Result<Served, Error> {
+        let mut start = self.start(scenes)?;
         let watcher = Watcher::watch(start.written(), Some(start.storage.clone()));
         let server = self.listen(|door| Server::start(start.setup(), door))?;
         self.begin_saving(&mut start, Some(&server))?;

@@ -1,7 +1,7 @@
 //! The `join` command.
 
 use super::{Error, Participant, Result, Seat, hosting::Recovery};
-use crate::net::{Code, Invitation, Link, Progress};
+use crate::net::{Code, Invitation, Progress};
 use std::time::{Duration, Instant};
 
 /// The arguments of `join`.
@@ -38,7 +38,8 @@ impl Join {
                 told = Instant::now();
             }
         };
-        let mut participant = Participant::new(Link::join(address, code, &self.seat.name(), tell)?);
+        let mut participant =
+            Participant::new(super::join_as((address, false), code, &self.seat.name(), tell)?);
         participant.recover_to(Recovery::of("joined".as_ref()));
         Ok(participant)
     }

@@ -6,7 +6,7 @@ use super::{Error, Participant, Result, interrupt};
 use crate::files::Opened;
 use crate::net::Link;
 use std::ffi::OsString;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// How to run a scene: the flags of `lissom run`. The default is alone, in a headset if there is
 /// one and otherwise in a window.
@@ -58,6 +58,12 @@ impl Launch {
     #[doc(hidden)]
     pub fn open(&self, scene: Option<&Path>) -> Result<Participant> {
         self.arrive(self.room.link(scene, self.host, &self.seat.name())?)
+    }
+
+    /// Likewise, for what [`open_scenes`](super::open_scenes) opens.
+    #[doc(hidden)]
+    pub fn open_all(&self, scenes: &[PathBuf]) -> Result<Participant> {
+        self.arrive(self.room.link_all(scenes, self.host, &self.seat.name())?)
     }
 
     fn arrive(&self, (link, start): (Link, Start)) -> Result<Participant> {

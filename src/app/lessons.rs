@@ -4,9 +4,10 @@ pub use crate::formats::{LESSONS, Lesson};
 
 use crate::files::{self, Opened, Progress};
 use crate::jobs::{Jobs, Queue};
-use crate::parameter::suggest;
+use crate::{document::Document, parameter::suggest, room::plain_text};
+use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::{path::Path, time::Duration};
+use std::time::Duration;
 
 impl Lesson {
     /// Its scene.
@@ -29,6 +30,46 @@ pub fn open_scene(scene: Option<&Path>) -> files::Result<Opened> {
     let opened = open_watched(scene, &progress);
     drop(busy);
     opened
+}
+
+/// Like [`open_scene`]. Several scenes are the steps of one lesson.
+#[doc(hidden)]
+pub fn open_scenes(scenes: &[PathBuf]) -> files::Result<Opened> {
+    match scenes {
+        [] | [_] => open_scene(scenes.first().map(PathBuf::as_path)),
+        _ => join_steps(scenes, |scene| open_scene(Some(scene))),
+    }
+}
+
+pub(super) fn join_steps(
+    scenes: &[PathBuf],
+    open: impl Fn(&Path) -> files::Result<Opened>,
+) -> files::Result<Opened> {
+    let parts = scenes.iter().map(|scene| open(scene)).collect::<files::Result<Vec<_>>>()?;
+    let title =
+        |scene: &PathBuf| plain_text(&scene.file_stem().unwrap_or_default().to_string_lossy(), 80);
+    let titles: Vec<_> = scenes.iter().map(title).collect();
+    let steps: Vec<_> =
+        titles.iter().zip(&parts).map(|(title, it)| (&**title, &it.document)).collect();
+    let document = Document::of_steps(&steps)
+        .map_err(|invalid| files::Error::new(format!("as the steps of one lesson, {invalid}")))?;
+    let mut whole = Opened { document, parts: scenes.to_vec(), ..Opened::default() };
+    for part in parts {
+        whole.assets.extend(part.assets);
+        whole.models.extend(part.models);
+        whole.images.extend(part.images);
+        whole.warnings.extend(part.warnings);
+        whole.files.extend(part.files);
+        whole.source.include_paths(&part.source);
+    }
+    Ok(whole)
+}
+
+impl Opened {
+    /// The files that no save may replace: all but the one that holds the whole scene.
+    pub(super) fn needed_files(&self) -> &[PathBuf] {
+        self.files.get(usize::from(self.parts.is_empty())..).unwrap_or_default()
+    }
 }
 
 pub(super) fn open_watched(scene: Option<&Path>, progress: &Progress) -> files::Result<Opened> {

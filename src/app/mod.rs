@@ -2,9 +2,11 @@
 //!
 //! Most programs need only [`App`].
 
+mod collect;
 mod devices;
 mod error;
 pub mod hosting;
+mod identity;
 #[doc(hidden)]
 pub mod interrupt;
 mod join;
@@ -24,8 +26,6 @@ mod watcher;
 pub use crate::client::{Frame, Tick};
 pub use devices::Seat;
 pub use error::{Error, Result};
-#[doc(hidden)]
-pub use join::Join;
 pub use launch::Launch;
 pub use lessons::{LESSONS, Lesson, open_scene};
 #[doc(hidden)]
@@ -36,3 +36,5 @@ pub use program::App;
 pub use program::log_to_stderr;
 pub use simulation::{Actor, Simulation, Target};
 pub use still::Still;
+#[doc(hidden)]
+pub use {collect::Collect, identity::join_as, join::Join, lessons::open_scenes};

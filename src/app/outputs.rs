@@ -52,6 +52,26 @@ struct Moment {
     /// The moment to show, in seconds. Animations and any systems run up to it.
     #[arg(long, value_name = "T", default_value_t = 0.0, value_parser = values::seconds, allow_hyphen_values = true)]
     time: f64,
+    /// The step of a lesson to show, from 1 [default: the first].
+    #[arg(long, value_name = "N")]
+    step: Option<u32>,
+}
+
+impl Moment {
+    fn check(&self, opened: &Opened) -> Result<u32> {
+        let (step, last) = (self.step.unwrap_or(1), opened.document.settings().last_step());
+        let problem = || format!("there is no step {step}; this scene has {last}, counted from 1");
+        (1..=last).contains(&step).then_some(step).ok_or_else(|| Error::Arguments(problem()))
+    }
+
+    fn scene(&self, opened: &Opened, at: impl FnOnce(&Opened, f64) -> Scene) -> Result<Scene> {
+        let step = self.check(opened)?;
+        let mut scene = at(opened, self.time);
+        if step > 1 {
+            scene.show_step(step);
+        }
+        Ok(scene)
+    }
 }
 
 impl Render {
@@ -70,13 +90,13 @@ impl Render {
         }
         let opened = open()?;
         check_not_read(&output, &opened)?;
-        let view = opened.document.settings().view;
+        let view = opened.document.settings().during(moment.check(&opened)?).view;
         let view = view.eye(eye.unwrap_or(view.eye)).look_at(look_at.or(view.look_at));
         view.validate().map_err(|_| {
             Error::Arguments("--look-at is the same point as --eye; move one of them".into())
         })?;
         let still = Still { size, stereo, view: Some(view), show, handles: !no_handles };
-        Ok(files::write_png(&still.of(&at(&opened, moment.time))?, &output)?)
+        Ok(files::write_png(&still.of(&moment.scene(&opened, at)?)?, &output)?)
     }
 }
 
@@ -101,7 +121,7 @@ impl Export {
         if page::is_page(&self.output) {
             return Ok(write_page(&opened, &self.output)?);
         }
-        Ok(at(&opened, self.moment.time).export(&self.output)?)
+        Ok(self.moment.scene(&opened, at)?.export(&self.output)?)
     }
 }
 

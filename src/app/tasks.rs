@@ -39,7 +39,8 @@ impl UnsentWork {
     /// Writes it to a recovery file, and says where or why not.
     pub fn keep(&self) -> String {
         let Opened { source, document, assets, .. } = &self.scene;
-        let kept = self.recovery.keep_unsaved(&mut source.clone(), document, assets);
+        let kept =
+            self.recovery.keep_unsaved(&mut source.clone(), document, assets, &Default::default());
         kept.unwrap_or_else(|error| {
             format!("the edits that never reached the room are lost: {error}")
         })
@@ -86,7 +87,7 @@ impl Tasks {
         self.cancel_scene_change();
         self.start(Kind::Joining(progress.clone()), move || {
             let note = |now| *progress.lock().unwrap_or_else(PoisonError::into_inner) = now;
-            Link::join(&address, &code, &name, note)
+            super::join_as((&address, false), &code, &name, note)
                 .map_or_else(failed, |it| Outcome::Joined(it.into()))
         });
     }
@@ -211,7 +212,7 @@ fn write_copy(scene: &mut Opened, path: &Path) -> files::Result<Option<PathBuf>>
     let target = files::follow_links(path);
     Source::check_path(&target).and(files::check_unlocked(&target))?;
     // The scene's own file comes first, and may be saved over.
-    if scene.files.iter().skip(1).any(|asset| files::is_same_file(asset, path)) {
+    if scene.needed_files().iter().any(|asset| files::is_same_file(asset, path)) {
         scene.check_not_read(path)?;
     }
     let text = scene.source.text_for(&scene.document, &scene.assets, path, Check::Contents)?;

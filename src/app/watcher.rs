@@ -1,6 +1,7 @@
 //! Reads a scene again whenever one of its files is saved.
 
 use super::hosting::Storage;
+use super::lessons::{join_steps, open_watched};
 use crate::files::{self, Opened};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
@@ -33,7 +34,14 @@ impl Watcher {
         let (files, scene) = (opened.files.clone(), opened.files.first()?.clone());
         let ((tell, readings), (stop, stopped)) = (mpsc::channel(), mpsc::channel());
         let read = stamps(&files);
-        std::thread::spawn(move || poll(&scene, files, read, &tell, &stopped));
+        let parts = opened.parts.clone();
+        let open = move || match parts.is_empty() {
+            true => files::open(&scene).and_then(|opened| refuse_blank(&scene, opened)),
+            false => join_steps(&parts, |part| {
+                refuse_blank(part, open_watched(Some(part), &Default::default())?)
+            }),
+        };
+        std::thread::spawn(move || poll(open, files, read, &tell, &stopped));
         Some(Self { readings, _stop: stop, storage, problem: None })
     }
 
@@ -67,7 +75,7 @@ fn stamps(files: &[PathBuf]) -> Vec<Stamp> {
 }
 
 fn poll(
-    scene: &Path,
+    open: impl Fn() -> files::Result<Opened>,
     mut files: Vec<PathBuf>,
     mut read: Vec<Stamp>,
     tell: &Sender<Reading>,
@@ -81,7 +89,7 @@ fn poll(
             continue;
         }
         let new_assets = seen[1..] != read[1..];
-        let reading = files::open(scene).and_then(|opened| refuse_blank(scene, opened));
+        let reading = open();
         periods_broken = reading.is_err().then_some(0);
         if let Some(opened) = reading.as_ref().ok().filter(|opened| opened.files != files) {
             files.clone_from(&opened.files);

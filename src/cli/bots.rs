@@ -27,8 +27,7 @@ pub struct Args {
     #[arg(allow_hyphen_values = true)]
     code: Code,
     /// How many bots join.
-    // One seat stays free for the witness.
-    #[arg(long, value_name = "N", default_value_t = 4, value_parser = clap::value_parser!(u16).range(1..PEOPLE as i64))]
+    #[arg(long, value_name = "N", default_value_t = 4, value_parser = clap::value_parser!(u16).range(1..=PEOPLE as i64))]
     count: u16,
     /// For how long they move and drag, once all have joined.
     #[arg(long, value_name = "S", default_value = "10", value_parser = seconds)]
@@ -43,11 +42,7 @@ pub struct Args {
 
 impl Args {
     fn join(&self, name: &str) -> Result<Link, net::Error> {
-        if self.websocket {
-            Link::join_by_websocket(&self.address, &self.code, name)
-        } else {
-            Link::join(&self.address, &self.code, name, |_| {})
-        }
+        lissom::app::join_as((&self.address, self.websocket), &self.code, name, |_| {})
     }
 }
 
@@ -79,10 +74,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     if failure.is_none() && !bots.is_empty() {
         log::info!("{} bots have joined", bots.len());
         play(&mut bots, args.seconds, &mut report);
-        report.converged = converge(&mut bots, &args);
-        // One may have come back since its last frame.
-        let late = bots.iter_mut().flat_map(|bot| bot.link.events());
-        report.reconnections += late.filter(|event| *event == net::Event::ConnectionBack).count();
+        report.converged = converge(&mut bots, &args, &mut report.reconnections);
     }
     let ended = bots.iter().find_map(|bot| match bot.link.status() {
         Status::Ended(reason) => Some(reason),
@@ -119,7 +111,7 @@ fn join_all(args: &Args) -> (Vec<Bot>, Option<net::Error>) {
         let number = next.fetch_add(1, Relaxed);
         let stopped = failed.load(Relaxed) || INTERRUPTED.load(Relaxed);
         (number < args.count.into() && !stopped).then(|| {
-            let link = args.join(&format!("Bot {}", number + 1));
+            let link = args.join(&name_of(number));
             failed.fetch_or(link.is_err(), Relaxed);
             link.map(|link| Bot::new(link, number as u64, args.count.into()))
         })
@@ -175,33 +167,45 @@ fn play(bots: &mut [Bot], length: Duration, report: &mut Report) {
     report.grant_ms_p99 = percentile_ms(&mut counts.grant_waits, 99);
 }
 
-/// A witness who joins only now has the authority's own scene, and none of the bots' history.
-fn converge(bots: &mut [Bot], args: &Args) -> bool {
+/// A witness who joins only now has the authority's own scene, and none of the bots' history. It is
+/// the first bot, come back with a new replica, so that the class has nobody new on its register.
+fn converge(bots: &mut [Bot], args: &Args, reconnections: &mut usize) -> bool {
     bots.iter_mut().for_each(Bot::release);
     let deadline = Instant::now() + SETTLE_WITHIN;
-    let mut wait_until = |done: &mut dyn FnMut(&[Bot]) -> bool| loop {
+    let mut agree = |bots: &mut [Bot]| loop {
         bots.iter_mut().for_each(|bot| bot.link.pump());
+        // One may have come back since its last frame.
+        let late = bots.iter_mut().flat_map(|bot| bot.link.events());
+        *reconnections += late.filter(|event| *event == net::Event::ConnectionBack).count();
         let ended = bots.iter().any(|bot| matches!(bot.link.status(), Status::Ended(_)));
-        match done(bots) {
+        let done = bots.iter().all(|Bot { link, .. }| {
+            link.is_settled()
+                && matches!(link.status(), Status::Joined(_))
+                && link.confirmed() == bots[0].link.confirmed()
+        });
+        match done {
             false if !ended && Instant::now() < deadline => thread::sleep(TICK),
             result => return result,
         }
     };
-    let settled =
-        |bot: &Bot| bot.link.is_settled() && matches!(bot.link.status(), Status::Joined(_));
-    if !wait_until(&mut |bots| bots.iter().all(settled)) {
+    if !agree(bots) {
         return false;
     }
-    match args.join("Witness") {
-        Ok(mut witness) => wait_until(&mut |bots| {
-            witness.pump();
-            bots.iter().all(|bot| settled(bot) && bot.link.confirmed() == witness.confirmed())
-        }),
+    match args.join(&name_of(0)) {
+        // One bot alone can be compared only with what it had.
+        Ok(witness) => {
+            let before = std::mem::replace(&mut bots[0].link, witness);
+            agree(bots) && (bots.len() > 1 || before.confirmed() == bots[0].link.confirmed())
+        }
         Err(error) => {
             log::warn!("nobody could join to check the scene: {error}");
             false
         }
     }
+}
+
+fn name_of(number: usize) -> String {
+    format!("Bot {}", number + 1)
 }
 
 fn percentile_ms(times: &mut [Duration], percent: usize) -> Option<f64> {

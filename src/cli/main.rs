@@ -44,6 +44,8 @@ enum Command {
     Serve(serve::Args),
     /// Joins a room with people who move and drag by themselves, to try it under load.
     Bots(bots::Args),
+    /// Writes each student's scene and picture from a saved room, and a table of the class.
+    Collect(lissom::app::Collect),
     /// Draws a scene into a PNG file.
     Render(render::Args),
     /// Writes a scene's objects, as they are deformed, to a GLB, OBJ or STL file.
@@ -70,6 +72,7 @@ fn main() -> ExitCode {
     let result = match command {
         Command::Run(args) => run::run(args),
         Command::Join(args) => args.run().map_err(Into::into),
+        Command::Collect(args) => args.run().map_err(Into::into),
         Command::Render(args) => render::run(args),
         Command::Export(args) => export::run(args),
         Command::Bake(args) => bake::run(args),

@@ -7,8 +7,9 @@ use std::{io::Write, path::PathBuf, time::Duration};
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// A scene file, a model file or a lesson's name [default: the gallery].
-    scene: Option<PathBuf>,
+    /// A scene file, a model file or a lesson's name [default: the gallery]. Several are the steps of one lesson.
+    #[arg(value_name = "SCENE")]
+    scenes: Vec<PathBuf>,
     #[command(flatten)]
     room: Flags,
 }
@@ -17,12 +18,13 @@ const EXAMPLES: &str = "\
 Examples:
   lissom serve hose --save monday.toml           host a lesson, or resume it
   lissom serve hose --save monday.toml --fresh   back that up and start over
+  lissom serve one.toml two.toml                 a lesson with a step for each file
   lissom serve pipes.toml --listen 7458          a second room on one machine
   lissom serve --cert chain.pem --key key.pem    a public server, with a real certificate";
 
 pub fn run(args: Args) -> anyhow::Result<()> {
     interrupt::catch();
-    let mut room = args.room.serve(args.scene.as_deref())?;
+    let mut room = args.room.serve_all(&args.scenes)?;
     hosting::announce(&room.server);
     let tell = |line: &str| _ = writeln!(std::io::stderr(), "{line}");
     let public = args.room.public_url.as_ref().and(room.server.web_link());

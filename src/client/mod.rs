@@ -68,6 +68,8 @@ pub struct Client {
     list_pool: Pool<DrawList>,
     /// On the link's clock.
     last_step: Option<Duration>,
+    /// The lesson's, as of the last frame.
+    lesson_step: u32,
     save_point: SavePoint,
     /// Whether this person has opened a scene that is not yet the room's.
     switching: bool,
@@ -100,6 +102,7 @@ impl Client {
             draw_list: Arc::default(),
             list_pool: Pool::default(),
             last_step: None,
+            lesson_step: 0,
             switching: false,
             shell_activity: None,
             counts: Counts::default(),
@@ -239,7 +242,21 @@ impl Client {
     }
 
     fn update_scene(&mut self, input: &Input, elapsed: f32, lead: Duration) {
-        self.scene.sync(self.link.document(), self.link.assets());
+        let link = &self.link;
+        let student = (link.role() == Role::Student).then(|| link.name());
+        self.scene.set_viewer(
+            (link.step(), self.controls.showing(link)),
+            student,
+            &link.class().answers,
+        );
+        self.scene.sync(link.document(), link.assets());
+        if std::mem::replace(&mut self.lesson_step, link.step()) != link.step()
+            && input.headset.is_some()
+        {
+            // A headset has no bar to show it in.
+            let heading = link.document().settings().step_heading(link.step());
+            heading.into_iter().for_each(|heading| self.notices.show(heading));
+        }
         if let Some(notice) = self.scene.take_notice() {
             self.notices.say(notice.into());
         }

@@ -55,6 +55,7 @@ pub(super) fn build(
             "object": scene.identity(control.entity).1,
             "parameter": control.param,
             "sets": if let Action::Set(data) = &control.action { Some(data) } else { None },
+            "answers": if let Action::Answer(option) = control.action { Some(option) } else { None },
             "position": position,
             "window": in_window(position),
         }));
@@ -63,6 +64,7 @@ pub(super) fn build(
         let hands = person.presence.map_or([None; 2], |presence| presence.hands);
         json!({
             "name": person.name,
+            "hand_raised": link.class().class.hands.contains(&person.id),
             "head": person.presence.map(|presence| presence.head.position),
             "forward": person.presence.map(|presence| presence.head.forward()),
             "wrists": hands.map(|hand| hand.map(|hand| hand.wrist.position)),
@@ -81,6 +83,11 @@ pub(super) fn build(
         "tool": overview.toolbar.captions().nth(overview.toolbar.chosen()),
         "selected": overview.selected.and_then(|id| link.document().objects().position(|(own, _)| own == id)),
         "views": overview.views,
+        "step": link.step(),
+        "following": overview.following,
+        "eye": { "position": controls.eye().position, "forward": controls.eye().forward() },
+        "handed_in": link.finished().has_handed_in(link.name(), link.step()),
+        "messages": overview.class.texts,
         "handles": handles.collect::<Vec<_>>(),
         "widgets": widgets,
         "people": people.collect::<Vec<_>>(),

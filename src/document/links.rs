@@ -107,6 +107,19 @@ impl Object {
     pub(super) fn links(&self) -> impl Iterator<Item = &str> {
         self.parent.as_deref().into_iter().chain(self.followed()).chain(self.pattern_links())
     }
+
+    /// Makes each of its links to one name a link to another.
+    pub(crate) fn rename_link(&mut self, from: &str, to: &str) {
+        each_follower(&mut self.shape, &mut self.deform, |follower| {
+            if follower.point.follow.as_deref() == Some(from) {
+                follower.point.follow = Some(to.into());
+            }
+        });
+        self.rename_pattern(from, to);
+        if self.parent.as_deref() == Some(from) {
+            self.parent = Some(to.into());
+        }
+    }
 }
 
 impl Document {
@@ -206,15 +219,7 @@ impl Document {
     pub(super) fn rename_links(&mut self, from: &str, to: &str) {
         for place in self.index.dependants(from) {
             let mut object = Object::clone(&self.objects[place].1);
-            each_follower(&mut object.shape, &mut object.deform, |follower| {
-                if follower.point.follow.as_deref() == Some(from) {
-                    follower.point.follow = Some(to.into());
-                }
-            });
-            object.rename_pattern(from, to);
-            if object.parent.as_deref() == Some(from) {
-                object.parent = Some(to.into());
-            }
+            object.rename_link(from, to);
             self.swap(place, Arc::new(object));
         }
     }

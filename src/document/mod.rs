@@ -3,7 +3,9 @@
 mod animation;
 mod appearance;
 mod assign;
+mod copying;
 mod edit;
+mod exercise;
 mod grabbable;
 mod id;
 mod index;
@@ -18,6 +20,7 @@ mod shaders;
 mod shape;
 mod shorthand;
 mod slider;
+mod step;
 pub mod widget;
 
 pub use crate::geometry::pattern::Color;
@@ -25,6 +28,10 @@ pub use crate::parameter::asset::{Asset, AssetHash, AssetKind, Assets};
 pub use animation::{Animation, Wave};
 pub use appearance::{Alpha, Appearance, Image, Model, Part, Texture, Wrap};
 pub use edit::{Edit, EditError};
+pub(crate) use exercise::Exercise;
+#[cfg(feature = "core")]
+pub(crate) use exercise::sort_key;
+pub use exercise::{CopyOf, Each};
 pub use id::{Id, PersonId};
 #[cfg(feature = "scene")]
 pub(crate) use links::{each_follower, has_follower};
@@ -43,3 +50,4 @@ pub(crate) use shaders::shader_uses;
 pub(crate) use shaders::{Role, ShaderUse};
 pub use shape::{Facing, Label, Limb, Shape};
 pub use slider::{Slider, Sliders};
+pub use step::Step;

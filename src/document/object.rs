@@ -1,7 +1,7 @@
 //! One thing in a scene.
 
 use super::shaders::shader_files_mut;
-use super::{Animation, Asset, AssetKind, Material, Shape, Sliders};
+use super::{Animation, Asset, AssetKind, CopyOf, Each, Material, Shape, Sliders, Step};
 use crate::geometry::{Deformer, Path, Point, Transform};
 use crate::parameter::{Entry, Invalid, Param, Parameters, Value, choices, controlled, parameters};
 
@@ -66,6 +66,12 @@ parameters! {
         edit: Option<Editors> = None;
         /// The name of the one person, apart from teachers, who may change it.
         owner: Option<String> = None;
+        /// The numbers of the steps that show it and its children, from 1. With none, all do.
+        steps: Vec<u32> = Vec::new(), within 1..=Step::MOST;
+        /// Gives each person or group a copy of it and its children, to work on and hand in.
+        each: Option<Each> = None;
+        /// Whose copy of an exercise it is. A room writes this.
+        copy: Option<CopyOf> = None;
     }
     inline {
         /// What it is.
@@ -145,6 +151,10 @@ impl Object {
         check_count("sliders", self.sliders.len(), Self::MOST_CONTROLS)?;
         check_count("animate", self.animate.len(), Self::MOST_CONTROLS)?;
         check_count("show", self.show.len(), View::ALL.len())?;
+        check_count("steps", self.steps.len(), Step::MOST as usize)?;
+        if self.each.is_some() && self.copy.is_some() {
+            return Err(Invalid::new("each", "is on a `copy`; remove one of the two"));
+        }
         if self.fit.is_some() && !matches!(self.shape, Shape::Model(_)) {
             return Err(Invalid::new("fit", "applies only to a `model`; use `scale` here"));
         }
@@ -199,7 +209,7 @@ fn misnamed(name: &str, problem: &str) -> Invalid {
     Invalid::new("parameter", format!("is `{}`, which {problem}", name.escape_debug()))
 }
 
-fn check_count(key: &str, count: usize, most: usize) -> Result<(), Invalid> {
+pub(super) fn check_count(key: &str, count: usize, most: usize) -> Result<(), Invalid> {
     if count > most {
         return Err(Invalid::new(key, format!("has {count} entries; use at most {most}")));
     }

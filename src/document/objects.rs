@@ -99,6 +99,33 @@ impl Document {
         self.objects.iter().flat_map(|(_, object)| object.assets())
     }
 
+    /// Whether the two share their settings and every object, which is quick to tell.
+    #[cfg(feature = "scene")]
+    pub(crate) fn is_same_as(&self, other: &Self) -> bool {
+        let same = |(a, b): (&(Id, Arc<Object>), &(Id, Arc<Object>))| {
+            a.0 == b.0 && Arc::ptr_eq(&a.1, &b.1)
+        };
+        Arc::ptr_eq(&self.settings, &other.settings)
+            && self.len() == other.len()
+            && self.objects.iter().zip(&other.objects).all(same)
+    }
+
+    /// Makes this some of another's objects, for a scene to mirror. Their links may lead nowhere.
+    #[cfg(feature = "scene")]
+    pub(crate) fn become_part(&mut self, settings: Arc<Settings>, objects: Vec<(Id, Arc<Object>)>) {
+        self.settings = settings;
+        let is_indexed = |(old, new): (&(Id, Arc<Object>), &(Id, Arc<Object>))| {
+            old.0 == new.0
+                && (Arc::ptr_eq(&old.1, &new.1)
+                    || old.1.name == new.1.name && old.1.links().eq(new.1.links()))
+        };
+        if self.len() == objects.len() && self.objects.iter().zip(&objects).all(is_indexed) {
+            return self.objects = objects;
+        }
+        (self.objects, self.index) = Default::default();
+        objects.into_iter().for_each(|(id, object)| self.push(id, object));
+    }
+
     pub(super) fn check_newcomer(&self, id: Id) -> Result<(), Invalid> {
         if self.len() >= Self::MOST_OBJECTS {
             let problem = format!("is one too many: a scene holds {} objects", Self::MOST_OBJECTS);

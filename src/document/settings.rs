@@ -1,6 +1,6 @@
 //! What a scene says apart from its objects.
 
-use super::{Color, View};
+use super::{Color, Step, View};
 use crate::parameter::{Invalid, parameters};
 use glam::Vec3;
 
@@ -21,12 +21,17 @@ parameters! {
         floor: Floor = Floor::default();
         /// Which of the built-in controls people in the room have.
         interface: Interface = Interface::default();
+        /// The steps of a lesson, each under a heading `[[step]]`.
+        step: Vec<Step> = Vec::new();
+        /// How many students a group has, if not 3.
+        group_size: Option<u32> = None, within 1..=250;
     }
-    checked by Settings::check_title;
+    checked by Settings::check_rules;
 }
 
 impl Settings {
-    fn check_title(&self) -> Result<(), Invalid> {
+    fn check_rules(&self) -> Result<(), Invalid> {
+        super::object::check_count("step", self.step.len(), Step::MOST as usize)?;
         super::object::check_name("title", &self.title)
     }
 }

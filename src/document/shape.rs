@@ -1,7 +1,7 @@
 //! What an object can be.
 
 use super::Asset;
-use super::widget::{Button, Choice, Panel, SliderWidget, Toggle};
+use super::widget::{Button, Choice, Panel, Poll, SliderWidget, Toggle};
 use crate::geometry::pattern::Pattern;
 use crate::geometry::{Cuboid, Cylinder, Generated, Path, Plane, Point, Revolve, Ribbon};
 use crate::geometry::{Sphere, Torus, Tube};
@@ -48,6 +48,8 @@ variants! {
         Value(Data) = "value",
         /// A pattern that paints, bumps and displacements use by its object's name. It draws nothing.
         Pattern(Pattern) = "pattern",
+        /// A question to the class, with a live chart of the answers.
+        Poll(Poll) = "poll",
     } or
     /// Nothing to see: a parent for other objects, or a place for a path to follow.
     Empty
@@ -64,7 +66,7 @@ macro_rules! shapes {
 }
 
 shapes!(Tube, Ribbon, Revolve, Cuboid, Sphere, Cylinder, Torus, Plane, Label, Limb);
-shapes!(Button, Toggle, Choice, Panel, Pattern);
+shapes!(Button, Toggle, Choice, Panel, Pattern, Poll);
 
 impl From<SliderWidget> for Shape {
     fn from(slider: SliderWidget) -> Self {

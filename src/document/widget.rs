@@ -81,6 +81,21 @@ parameters! {
     checked by Panel::check_rules;
 }
 
+parameters! {
+    /// A question to the class, with a live chart of the answers.
+    pub struct Poll {
+        /// What is asked. Two polls that ask the same share their answers.
+        question: String = String::new();
+        /// What can be answered.
+        options: Vec<String> = Vec::new();
+        /// Whether it has stopped taking answers.
+        closed: bool = false;
+        /// How many have chosen each option. A room writes this.
+        votes: Vec<u32> = Vec::new();
+    }
+    checked by Poll::check_rules;
+}
+
 /// A button with this name.
 pub fn button(name: &str) -> Object {
     Object::from(Button::default()).name(name)
@@ -118,6 +133,31 @@ pub(crate) const CAPTION_SIZE: f32 = 0.03;
 
 fn check_label(label: &Option<String>) -> Result<(), Invalid> {
     if label.as_deref() == Some("") { Ok(()) } else { check_name("label", label) }
+}
+
+fn check_options(options: &[String], counts: RangeInclusive<usize>) -> Result<(), Invalid> {
+    if !counts.contains(&options.len()) {
+        let (count, (least, most)) = (options.len(), counts.into_inner());
+        return Err(Invalid::new("options", format!("has {count} entries; use {least} to {most}")));
+    }
+    for (index, option) in options.iter().enumerate() {
+        let key = Param::from("options").join(index);
+        check_name(key.as_str(), &Some(option.clone()))?;
+        if options[..index].contains(option) {
+            return Err(Invalid::new(key, "repeats an earlier option; make each different"));
+        }
+    }
+    Ok(())
+}
+
+impl Poll {
+    const MOST_OPTIONS: usize = 8;
+
+    fn check_rules(&self) -> Result<(), Invalid> {
+        check_name("question", &Some(self.question.clone()))?;
+        check_options(&self.options, 2..=Self::MOST_OPTIONS)?;
+        super::object::check_count("votes", self.votes.len(), Self::MOST_OPTIONS)
+    }
 }
 
 impl Button {
@@ -159,17 +199,7 @@ impl Choice {
 
     fn check_rules(&self) -> Result<(), Invalid> {
         check_label(&self.label)?;
-        let (count, most) = (self.options.len(), Self::MOST_OPTIONS);
-        if !(1..=most).contains(&count) {
-            return Err(Invalid::new("options", format!("has {count} entries; use 1 to {most}")));
-        }
-        for (index, option) in self.options.iter().enumerate() {
-            let key = Param::from("options").join(index);
-            check_name(key.as_str(), &Some(option.clone()))?;
-            if self.options[..index].contains(option) {
-                return Err(Invalid::new(key, "repeats an earlier option; make each different"));
-            }
-        }
+        check_options(&self.options, 1..=Self::MOST_OPTIONS)?;
         if !self.offers(self.chosen()) {
             let hint = suggest(self.chosen(), self.options.iter().map(String::as_str));
             return Err(Invalid::new("value", format!("is not one of the options; {hint}")));
@@ -198,9 +228,9 @@ impl Shape {
         matches!(self, Shape::Button(_) | Shape::Toggle(_) | Shape::Choice(_) | Shape::Slider(_))
     }
 
-    /// Whether it is a widget, a panel or a shared value.
+    /// Whether it is a widget, a panel, a poll or a shared value.
     pub(crate) fn is_interface(&self) -> bool {
-        self.is_widget() || matches!(self, Shape::Panel(_) | Shape::Value(_))
+        self.is_widget() || matches!(self, Shape::Panel(_) | Shape::Poll(_) | Shape::Value(_))
     }
 
     /// Whether a panel lays it out.

@@ -75,8 +75,7 @@ impl Carry {
             _ => Grasp::One(held),
         };
         let Some(object) = link.document().get(self.drag.lock.id) else { return };
-        let parent = object.parent.as_deref().and_then(|name| link.document().named(name));
-        let world_from_parent = parent.and_then(|id| scene.world_from(id)).unwrap_or_default();
+        let world_from_parent = scene.world_from_parent(self.id()).unwrap_or_default();
         let motion = self.start.and_then(|(from, start)| {
             let origin = world_from_parent.transform_point3(start.position);
             Some((start, motion(from, grasp, origin)?))

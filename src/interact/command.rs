@@ -2,7 +2,7 @@
 
 use crate::document::{Color, Edit, Id, Object, View};
 use crate::parameter::{Param, Value};
-use crate::room::Order;
+use crate::room::{Act, Order, Showing};
 use std::{fmt, path::PathBuf, sync::Arc};
 
 /// What the trigger or the mouse button does.
@@ -87,8 +87,39 @@ pub enum Command {
     Teach(Order),
     /// Brings everyone to their view, as a teacher.
     Gather,
+    /// Takes part in the class, or presents to it.
+    #[doc(hidden)]
+    Class(ClassCommand),
     /// Changes which room they are in, or saves it.
     Room(RoomCommand),
+}
+
+/// A request that concerns the class.
+#[derive(Clone, Debug)]
+#[doc(hidden)]
+pub enum ClassCommand {
+    /// Raises a hand, sends a text message, answers a poll or hands in.
+    Act(Act),
+    /// Goes back to the teacher's view or the step's, or leaves it.
+    Follow(bool),
+    /// Looks at some of the class's work, as a teacher.
+    Look(Showing),
+    /// Looks at the copy that comes this many after the one in sight, as a teacher.
+    Tour(isize),
+    /// Shows everyone the work that this teacher looks at, or stops.
+    Share(bool),
+}
+
+impl From<ClassCommand> for Command {
+    fn from(command: ClassCommand) -> Self {
+        Command::Class(command)
+    }
+}
+
+impl From<Act> for Command {
+    fn from(act: Act) -> Self {
+        ClassCommand::Act(act).into()
+    }
 }
 
 impl From<RoomCommand> for Command {

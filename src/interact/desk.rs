@@ -103,8 +103,7 @@ impl DeskRig {
         }
     }
 
-    pub fn presence(&self, interactor: &Interactor) -> Presence {
-        let head = self.camera.pose();
+    pub fn presence(&self, head: Pose, interactor: &Interactor) -> Presence {
         let shoulder = floor_pose(head).point(SHOULDER_FROM_EYE) + Vec3::Y * head.position.y;
         let hand = interactor.focus().or(self.pointing_at).map(|target| {
             let wrist =

@@ -2,7 +2,7 @@
 
 use super::command::Change;
 use crate::document::{Edit, Editors, Id, Object};
-use crate::room::{Hold, Lock, Role};
+use crate::room::{Hold, Lock, Rejection, Role};
 use crate::session::Link;
 use std::sync::Arc;
 
@@ -15,11 +15,22 @@ pub(super) fn with_free_name(mut object: Object, link: &Link) -> Arc<Object> {
         object.name = (2..).map(|number| format!("{stem} {number}")).find(is_free);
     }
     object.drawn_by.iter_mut().for_each(|author| *author = link.name().into());
+    object.copy = None;
     if link.role() == Role::Student {
+        object.each = None;
         object.edit.take_if(|editors| *editors == Editors::Teacher);
         object.owner.iter_mut().for_each(|owner| *owner = link.name().into());
     }
-    Arc::new(object)
+    Arc::new(in_this_step(object, link))
+}
+
+/// What someone makes during a step of a lesson stays with that step.
+pub(super) fn in_this_step(mut object: Object, link: &Link) -> Object {
+    let has_steps = !link.finished().settings().step.is_empty();
+    if has_steps && object.steps.is_empty() && object.parent.is_none() {
+        object.steps.push(link.step());
+    }
+    object
 }
 
 /// The edit that makes a change, unless it changes nothing.
@@ -35,8 +46,12 @@ pub(super) fn refusal(edit: &Edit, link: &Link) -> Option<&'static str> {
     if link.rules().frozen && link.role() == Role::Student {
         return Some("the teacher has frozen editing");
     }
-    if link.check_permission(edit).is_err() {
-        return Some("that is not yours to change");
+    match link.check_permission(edit) {
+        Err(Rejection::HandedIn) => {
+            return Some("that has been handed in; take it back to change it");
+        }
+        Err(_) => return Some("that is not yours to change"),
+        Ok(()) => {}
     }
     let hold = link.hold(&Lock::new(edit.id()?, edit.param()));
     matches!(hold, Hold::Theirs(_)).then_some("someone else is holding that")

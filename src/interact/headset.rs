@@ -40,7 +40,7 @@ pub(super) struct HeadsetRig {
     eye_height: f32,
     hands: [Option<HandInput>; 2],
     buttons: [Buttons; 2],
-    menu: WristMenu,
+    pub menu: WristMenu,
     on_menu: Option<(usize, Vec3)>,
 }
 
@@ -111,7 +111,7 @@ impl HeadsetRig {
             if let Some((button, _)) = self.on_menu {
                 interactor.pulse = (menu_button != Some(button)).then_some(Pulse::HOVER);
                 if interactor.use_menu(&cursor, tools) {
-                    tools.commands.push(self.menu.command(button));
+                    tools.commands.extend(self.menu.command(button));
                     interactor.pulse = Some(Pulse::GRAB);
                 }
             } else {

@@ -2,10 +2,12 @@
 
 use super::camera::look_at;
 use super::cursor::Cursor;
-use super::{command::Command, toolbar::Toolbar};
+use super::{class_menu, command::Command, toolbar::Toolbar};
 use crate::avatar::Pose;
 use crate::document::Facing;
+use crate::room::Showing;
 use crate::scene::{DrawList, Text};
+use crate::session::Link;
 use glam::{Vec2, Vec3, Vec4};
 use std::sync::Arc;
 
@@ -16,6 +18,11 @@ const ABOVE_WRIST: f32 = 0.13;
 #[derive(Default)]
 pub(super) struct WristMenu {
     buttons: Vec<(Arc<str>, Command)>,
+    /// Those for the class, in rows above the tools: each with its place, and whether it is lit.
+    class: Vec<(Arc<str>, Command, Vec2, bool)>,
+    /// What they were made for, and how many hands were raised.
+    class_state: Option<(class_menu::State, usize)>,
+    heading: Option<Arc<str>>,
     /// Its middle, with +Z towards the eyes, while it shows.
     place: Option<Pose>,
     hovered: Option<usize>,
@@ -31,6 +38,44 @@ impl WristMenu {
         if !all().map(|button| button.0).eq(self.buttons.iter().map(|button| &*button.0)) {
             self.buttons = all().map(|(caption, command)| (caption.into(), command)).collect();
         }
+    }
+
+    /// Gives it the buttons for the class. It looks through the scene, so only while the menu shows.
+    pub fn offer_class(&mut self, link: &Link, showing: &Showing) {
+        if self.place.is_none() {
+            return self.class_state = None;
+        }
+        let now @ (state, _) =
+            (class_menu::State::of(link, showing), link.class().class.hands.len());
+        if self.class_state.replace(now) == Some(now) {
+            return;
+        }
+        // A scene that is an app of its own has no class to ask.
+        let is_offered = link.document().settings().interface.panel;
+        self.class.clear();
+        for (row, buttons) in state.rows().into_iter().filter(|_| is_offered).enumerate() {
+            let rise = Vec2::Y * CELL.y * (row as f32 + 1.3);
+            let placed = buttons.into_iter().enumerate();
+            self.class.extend(placed.map(|(at, it)| (it.0.into(), it.1, center(at) + rise, it.2)));
+        }
+        self.heading = Some(class_menu::heading(link)).filter(|it| !it.is_empty()).map(Arc::from);
+    }
+
+    /// Each button's caption, command and place, and whether it is lit.
+    fn all(&self, tool: Option<usize>) -> impl Iterator<Item = (&Arc<str>, &Command, Vec2, bool)> {
+        let tools = self.buttons.iter().enumerate().map(move |(index, (caption, command))| {
+            (
+                caption,
+                command,
+                center(index),
+                matches!(command, Command::ToolAt(at) if Some(*at) == tool),
+            )
+        });
+        tools.chain(
+            self.class
+                .iter()
+                .map(|(caption, command, at, is_lit)| (caption, command, *at, *is_lit)),
+        )
     }
 
     /// Shows or hides it. It takes a more deliberate look to open than to keep open.
@@ -56,33 +101,41 @@ impl WristMenu {
             cursor.ray.to_plane(place.position, place.forward()).map(|far| cursor.ray.at(far));
         let under = |spot: Vec3| {
             let local = menu_from_world.point(spot).truncate();
-            let inside = |&index: &usize| (local - center(index)).abs().cmple(CELL / 2.0).all();
-            Some(((0..self.buttons.len()).find(inside)?, spot))
+            let inside = |middle: Vec2| (local - middle).abs().cmple(CELL / 2.0).all();
+            Some((self.all(None).position(|button| inside(button.2))?, spot))
         };
         let found = touch.and_then(under).or(aimed.and_then(under));
         self.hovered = found.map(|(index, _)| index);
         found
     }
 
-    pub fn command(&self, button: usize) -> Command {
-        self.buttons[button].1.clone()
+    pub fn command(&self, button: usize) -> Option<Command> {
+        self.all(None).nth(button).map(|button| button.1.clone())
     }
 
     pub fn draw(&self, chosen: usize, list: &mut DrawList) {
         let Some(place) = self.place else { return };
-        for (index, (caption, command)) in self.buttons.iter().enumerate() {
-            let at = Pose { position: place.point(center(index).extend(0.0)), ..place };
-            let plain = Text::new(caption.clone(), Vec3::ZERO, 0.017);
-            let plate = match command {
+        let text = |caption: &Arc<str>, at: Vec2, size| Text {
+            world_from_text: Pose { position: place.point(at.extend(0.0)), ..place }.matrix(),
+            facing: Facing::Fixed,
+            ..Text::new(caption.clone(), Vec3::ZERO, size)
+        };
+        for (index, (caption, _, at, is_lit)) in self.all(Some(chosen)).enumerate() {
+            let plain = text(caption, at, if caption.len() > 6 { 0.014 } else { 0.017 });
+            let plate = match is_lit {
                 _ if self.hovered == Some(index) => Vec4::new(0.55, 0.3, 0.0, 0.95),
-                Command::ToolAt(place) if *place == chosen => Vec4::new(0.02, 0.2, 0.6, 0.95),
-                _ => plain.plate,
+                true => Vec4::new(0.02, 0.2, 0.6, 0.95),
+                false => plain.plate,
             };
+            list.texts.push(Text { plate, ..plain });
+        }
+        if let Some(heading) = &self.heading {
+            let (size, width) = (0.011, COLUMNS as f32 * CELL.x);
+            let top = self.all(None).map(|button| button.2.y).fold(0.0, f32::max) + 0.7 * CELL.y;
+            let height = crate::scene::text_size(heading, size, Some(width)).y;
             list.texts.push(Text {
-                world_from_text: at.matrix(),
-                facing: Facing::Fixed,
-                plate,
-                ..plain
+                width: Some(width),
+                ..text(heading, Vec2::Y * (top + height / 2.0), size)
             });
         }
     }

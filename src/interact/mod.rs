@@ -8,6 +8,7 @@
 mod attachment;
 mod camera;
 mod carry;
+mod class_menu;
 pub mod command;
 mod controls;
 mod cursor;
@@ -15,6 +16,7 @@ mod desk;
 mod drag;
 mod editor;
 mod gesture;
+mod guide;
 #[cfg(any(feature = "app", all(feature = "web", target_arch = "wasm32")))]
 pub(crate) mod hand;
 mod headset;
@@ -47,7 +49,7 @@ pub(crate) use {controls::Controls, gesture::OthersGestures, keys::Keyboard};
 #[doc(hidden)]
 pub use {
     camera::{DESK_FOV_DEGREES, desk_eye, desk_projection, look_at},
-    command::{Change, Command, RoomCommand, Tool},
+    command::{Change, ClassCommand, Command, RoomCommand, Tool},
     overview::{Activity, Stages, Touch, fetching},
     seats::seat_pose,
 };

@@ -3,6 +3,7 @@
 use super::{cursor::Cursor, drag::Drag, editor, tool_state::ToolState};
 use crate::document::{Edit, Id};
 use crate::parameter::{Param, Value};
+use crate::room::Act;
 use crate::scene::Scene;
 use crate::scene::widgets::{Action, Control};
 use crate::session::Link;
@@ -144,6 +145,7 @@ impl Operation {
     fn act(&self, tools: &mut ToolState, link: &mut Link) -> bool {
         let Control { entity, shared, ref param, ref action, .. } = self.aim.control;
         match (shared, action) {
+            (Some(poll), &Action::Answer(option)) => link.act(Act::Answer { poll, option }),
             (Some(id), _) if !may_use(id, param, tools, link) => return false,
             (Some(id), Action::Set(data)) => {
                 if let Some(object) = link.finished().get(id)

@@ -4,7 +4,7 @@ use super::{command::Tool, toolbar::Toolbar};
 use crate::avatar::Pose;
 use crate::document::{Color, Document, Id, PersonId, View};
 use crate::geometry::Bounds;
-use crate::room::{Lock, Role, Rules};
+use crate::room::{ClassView, Lock, Role, Rules, Showing};
 use crate::session::{Code, Progress, Status};
 use std::time::Duration;
 
@@ -20,6 +20,11 @@ pub struct Overview {
     pub status: Status,
     /// What the teacher has switched on.
     pub rules: Rules,
+    pub(crate) class: ClassView,
+    /// The copies of exercises that this person sees.
+    pub(crate) showing: Showing,
+    /// Whether the window's view follows the lesson, if there is anything to follow.
+    pub(crate) following: Option<bool>,
     /// The object that this person has selected.
     pub selected: Option<Id>,
     /// The box around its undeformed shape, in its own space, once that is known.
@@ -82,6 +87,15 @@ impl Overview {
 
     pub(crate) fn teaches(&self) -> bool {
         self.me().role == Role::Teacher
+    }
+
+    pub(crate) fn step(&self) -> u32 {
+        self.class.class.step
+    }
+
+    /// Whether this person moves a lesson from step to step.
+    pub(crate) fn presents(&self) -> bool {
+        self.teaches() && !self.document.settings().step.is_empty()
     }
 
     pub(crate) fn may_edit(&self) -> bool {

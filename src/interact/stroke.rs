@@ -1,7 +1,7 @@
 //! Drawing ribbons and tubes in the air, and finding them again to erase them.
 
-use super::cursor::Cursor;
 use super::history::History;
+use super::{cursor::Cursor, editor};
 use crate::document::{Color, Document, Edit, Id, Object};
 use crate::geometry::{Path, Ribbon, Tube};
 use crate::scene::Scene;
@@ -85,7 +85,7 @@ impl Stroke {
             Some(id) => Edit::Extend { id, points },
             None => Edit::Add {
                 id: *self.id.insert(link.new_id()),
-                object: Arc::new(self.object(points)),
+                object: Arc::new(editor::in_this_step(self.object(points), link)),
             },
         };
         link.submit(edit);

@@ -44,28 +44,29 @@ impl Link {
         mut progress: impl FnMut(Progress),
     ) -> Result<Self, Error> {
         progress(Progress::Connecting);
-        Self::join_by(Route::to(address)?, address, code, name, progress)
+        Self::join_by(Route::to(address)?, address, code, (name, random()), progress)
     }
 
     /// Like [`Self::join`], by the WebSocket that a browser would use.
     #[cfg(feature = "app")]
     #[doc(hidden)]
     pub fn join_by_websocket(address: &str, code: &Code, name: &str) -> Result<Self, Error> {
-        Self::join_by(Route::by_websocket(address)?, address, code, name, |_| {})
+        Self::join_by(Route::by_websocket(address)?, address, code, (name, random()), |_| {})
     }
 
-    fn join_by(
+    /// `key` is the secret by which the room knows this person.
+    pub(crate) fn join_by(
         route: Route,
         address: &str,
         code: &Code,
-        name: &str,
+        (name, key): (&str, u128),
         mut progress: impl FnMut(Progress),
     ) -> Result<Self, Error> {
         let (attempts, asked) = mpsc::unbounded_channel();
         let thread = client::spawn(route, asked)?;
         let clock = super::clock_from(Duration::ZERO);
         let channel = Box::new(Channel::new(clock.clone(), attempts, thread, None));
-        let mut link = Self::join_through(channel, address, code.clone(), name, random());
+        let mut link = Self::join_through(channel, address, code.clone(), name, key);
         link.clock = Some(clock);
         loop {
             link.pump();

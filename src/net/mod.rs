@@ -61,7 +61,9 @@ pub(crate) use {
     store::{Saved, Store},
 };
 
-use random::random;
+pub(crate) use random::random;
+#[cfg(feature = "app")]
+pub(crate) use route::Route;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 

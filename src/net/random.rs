@@ -6,7 +6,7 @@ use super::Code;
 const ALPHABET: &[u8] = b"23456789abcdefghjkmnpqrstuvwxyz";
 
 /// Bits that nobody can guess.
-pub(super) fn random() -> u128 {
+pub(crate) fn random() -> u128 {
     let mut bytes = [0; 16];
     getrandom::fill(&mut bytes).expect("the operating system gives random numbers");
     u128::from_le_bytes(bytes)

@@ -23,7 +23,7 @@ const ADDRESSES_TRIED: usize = 4;
 type Dialled = io::Result<(Connection, Option<quinn::Endpoint>)>;
 
 #[derive(Clone)]
-pub(super) struct Route {
+pub(crate) struct Route {
     addresses: Vec<SocketAddr>,
     tries_quic: bool,
     /// If there is one, its WebSocket takes the place of bare TCP, since a proxy passes only that.
@@ -51,7 +51,7 @@ impl Route {
     }
 
     /// Connects to whichever address and transport answers first.
-    pub async fn dial(&self) -> Dialled {
+    pub(super) async fn dial(&self) -> Dialled {
         let mut race = JoinSet::new();
         for &address in self.addresses.iter().take(ADDRESSES_TRIED) {
             race.spawn(self.clone().dial_either(address));

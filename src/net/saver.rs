@@ -2,7 +2,7 @@
 
 use super::store::{Saved, Store};
 use crate::document::{Assets, Document};
-use crate::room::Backup;
+use crate::room::{Backup, Register};
 use crate::session::{Persistence, SaveReport};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::{collections::VecDeque, io, thread, time::Duration};
@@ -31,6 +31,7 @@ struct SaveState {
     /// The scene is not saved while any of these waits, since it would replace what they hold.
     backups: VecDeque<Backup>,
     unsaved: Option<(Document, Assets)>,
+    register: Option<Register>,
     failure: Option<String>,
     messages: Vec<String>,
     written: Vec<Document>,
@@ -69,6 +70,11 @@ impl Persistence for Saver {
         }
     }
 
+    fn save_register(&mut self, register: Register) {
+        self.queue.lock().register = Some(register);
+        self.queue.wake.notify_one();
+    }
+
     fn back_up(&mut self, backup: Backup) {
         let backups = &mut self.queue.lock().backups;
         backups.push_back(backup);
@@ -86,7 +92,10 @@ impl Persistence for Saver {
     fn finish(&mut self, scene: &Document, assets: &Assets, work: bool) -> Result<(), String> {
         let mut store = self.stop().ok_or("saving stopped unexpectedly")?;
         let backed_up = self.queue.write_backups(&mut *store);
-        let saved = backed_up.and_then(|()| store.close(scene, assets, work));
+        let saved = backed_up.and_then(|()| {
+            let registered = self.queue.write_register(&mut *store);
+            store.close(scene, assets, work).and(registered)
+        });
         self.queue.lock().messages.extend(store.messages());
         saved
     }
@@ -100,7 +109,9 @@ impl Drop for Saver {
 
 impl SaveQueue {
     fn run(&self, store: &mut dyn Store) {
-        let is_idle = |state: &mut SaveState| state.unsaved.is_none() && state.backups.is_empty();
+        let is_idle = |state: &mut SaveState| {
+            state.unsaved.is_none() && state.register.is_none() && state.backups.is_empty()
+        };
         loop {
             let waiting = self.wake.wait_while(self.lock(), |it| is_idle(it) && !it.closing);
             let mut ready = waiting.unwrap_or_else(PoisonError::into_inner);
@@ -109,9 +120,13 @@ impl SaveQueue {
             }
             let latest = ready.unsaved.take();
             drop(ready);
-            let outcome = self.write_backups(store).and_then(|()| match &latest {
-                Some((scene, assets)) => store.save(scene, assets),
-                None => Ok(Saved::Later),
+            let mut registered = Ok(());
+            let outcome = self.write_backups(store).and_then(|()| {
+                // It goes first, so that no saved copy has an owner whom a stranger could pass for.
+                registered = self.write_register(store);
+                latest
+                    .as_ref()
+                    .map_or(Ok(Saved::Later), |(scene, assets)| store.save(scene, assets))
             });
             let mut after = self.lock();
             after.messages.extend(store.messages());
@@ -119,21 +134,27 @@ impl SaveQueue {
                 (Some((scene, _)), Ok(Saved::Now)) => after.written.push(scene),
                 (latest, _) => after.unsaved = after.unsaved.take().or(latest),
             }
-            let rest = if outcome.is_ok() { REST } else { RETRY };
-            after.failure = outcome.err();
+            after.failure = outcome.err().or(registered.err());
+            let rest = if after.failure.is_none() { REST } else { RETRY };
             drop(self.wake.wait_timeout_while(after, rest, |state| !state.closing));
         }
     }
 
     fn write_backups(&self, store: &mut dyn Store) -> Result<(), String> {
         loop {
-            let Some(Backup { scene, assets, account }) = self.lock().backups.front().cloned()
-            else {
-                return Ok(());
-            };
-            store.back_up(&scene, &assets, &account)?;
+            let Some(backup) = self.lock().backups.front().cloned() else { return Ok(()) };
+            store.back_up(&backup)?;
             self.lock().backups.pop_front();
         }
+    }
+
+    fn write_register(&self, store: &mut dyn Store) -> Result<(), String> {
+        let Some(register) = self.lock().register.take() else { return Ok(()) };
+        let outcome = store.save_register(&register);
+        if outcome != Ok(Saved::Now) {
+            self.lock().register.get_or_insert(register);
+        }
+        outcome.map(drop)
     }
 
     fn lock(&self) -> MutexGuard<'_, SaveState> {

@@ -2,7 +2,7 @@
 
 use super::{Error, Save, saver::Saver, store::Store};
 use crate::document::{Assets, Document};
-use crate::{jobs::Jobs, session::AuthorityHost};
+use crate::{jobs::Jobs, room::Register, session::AuthorityHost};
 
 /// What a room starts from.
 #[derive(Default)]
@@ -16,6 +16,8 @@ pub struct Setup {
     pub original: Option<Document>,
     /// Called on a thread of its own within 0.3 s of each change, and once more on closing.
     pub save: Option<Save>,
+    /// What was kept of its class.
+    pub(crate) register: Register,
     /// In place of `save`, with backups.
     pub(crate) store: Option<Box<dyn Store>>,
 }
@@ -27,8 +29,10 @@ impl Setup {
     }
 
     pub(super) fn start(self) -> Result<AuthorityHost, Error> {
-        let Self { document, assets, original, save, store } = self;
+        let Self { document, assets, original, save, register, store } = self;
         let mut host = AuthorityHost::new(document, assets, super::random(), Jobs::default());
+        let date = std::time::UNIX_EPOCH.elapsed().unwrap_or_default();
+        host.authority.resume_class(register, date.as_secs());
         original.into_iter().for_each(|original| host.authority.resets_to(original));
         if let Some(store) = store.or_else(|| Some(Box::new(save?))) {
             host.save_to(Box::new(Saver::start(store).map_err(Error::System)?));

@@ -1,6 +1,7 @@
 //! Where a room's work is kept.
 
 use crate::document::{Assets, Document};
+use crate::room::{Backup, Register};
 
 /// Puts a room's state somewhere safe, or says why it could not and leaves the last good copy.
 pub type Save = Box<dyn FnMut(&Document, &Assets) -> Result<(), String> + Send>;
@@ -37,13 +38,13 @@ pub(crate) trait Store: Send {
         self.save(scene, assets).map(drop)
     }
 
-    /// Keeps the room as it was before what `account` says happened to it.
-    fn back_up(
-        &mut self,
-        _scene: &Document,
-        _assets: &Assets,
-        _account: &str,
-    ) -> Result<(), String> {
+    /// Keeps what is known of the class, to go with the saves that follow.
+    fn save_register(&mut self, _register: &Register) -> Result<Saved, String> {
+        Ok(Saved::Now)
+    }
+
+    /// Keeps the room as it was before some of its work was discarded.
+    fn back_up(&mut self, _backup: &Backup) -> Result<(), String> {
         Ok(())
     }
 

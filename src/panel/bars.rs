@@ -16,6 +16,7 @@ pub(super) enum Page {
     Objects,
     Room,
     People,
+    Class,
     View,
     Keys,
 }
@@ -31,11 +32,12 @@ pub(super) fn tabs(ui: &mut Ui, open: &mut Option<Page>, overview: &Overview, to
         (Page::Objects, "Objects"),
         (Page::Room, "Room"),
         (Page::People, &people),
+        (Page::Class, "Class"),
         (Page::View, "View"),
         (Page::Keys, "Keys"),
     ];
     ui.horizontal(|ui| {
-        ui.spacing_mut().item_spacing.x = 0.0;
+        (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (0.0, 4.0);
         style::fit_fingers(ui, touch);
         for (page, caption) in tabs {
             if ui.selectable_label(*open == Some(page), caption).clicked() {

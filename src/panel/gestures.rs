@@ -42,6 +42,8 @@ pub struct Gestures {
     touches: Touches,
     /// Whether a finger was used since the mouse last was.
     is_touch: bool,
+    /// Whether this person moves a lesson from step to step.
+    presents: bool,
     gathered: DeskInput,
 }
 
@@ -70,9 +72,10 @@ impl Gestures {
         self.is_touch
     }
 
-    /// Learns whether the pointer holds something.
+    /// Learns whether the pointer holds something, and whether there are steps to go through.
     pub fn follow(&mut self, overview: &Overview) {
         self.touches.holding = overview.touch == Touch::Busy;
+        self.presents = overview.presents();
     }
 
     /// Notes a finger, and says whether it is the scene's. One that lands on the panel is not.
@@ -203,6 +206,9 @@ impl Gestures {
             // These two stand in for a Mac's menu, which works during typing too.
             return action.filter(|action| matches!(action, Action::Close | Action::Hide));
         }
+        if let Some(order) = shortcuts::clicker(code).filter(|_| self.presents) {
+            return Some(Action::Command(order.into()));
+        }
         self.repeat_key(code, context);
         if let Some(key) = code.filter(|key| self.held.contains(key)).and_then(key_code) {
             self.gathered.tapped.set(key, true);
@@ -216,7 +222,7 @@ impl Gestures {
         if shortcuts::is_shortcut(self.modifiers) {
             self.release_key(code);
         } else if !shortcuts::panel_has_keyboard(context) {
-            self.held.extend(code);
+            self.held.extend(code.filter(|_| !self.presents || shortcuts::clicker(code).is_none()));
         }
     }
 

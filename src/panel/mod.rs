@@ -6,6 +6,8 @@
 
 mod bars;
 mod changes;
+mod class;
+mod class_bar;
 mod download_dialog;
 mod fields;
 mod file_dialog;
@@ -60,6 +62,8 @@ pub struct Panel {
     objects: objects::List,
     adjustment: fields::Adjustment,
     room: room::Form,
+    people: people::List,
+    class: class::Page,
     invitation: invitation::InvitationCard,
     toasts: toasts::Toasts,
     hints: hints::Hints,
@@ -124,6 +128,11 @@ impl Panel {
             if overview.toolbar.is_shown() {
                 let bar;
                 (bar, hide) = bars::tools(context, overview, window.touch, &mut self.requests);
+                free.max.y = bar.top() - GAP;
+            }
+            if let Some(bar) =
+                class_bar::show(context, free, overview, window.touch, &mut self.requests)
+            {
                 free.max.y = bar.top() - GAP;
             }
             let drawer = match interface.panel || self.page.is_some() {
@@ -245,7 +254,8 @@ impl Panel {
                 platform,
                 requests,
             ),
-            Page::People => people::show(ui, overview, requests),
+            Page::People => self.people.show(ui, overview, requests),
+            Page::Class => self.class.show(ui, overview, requests),
             Page::View => views::show(
                 ui,
                 overview,

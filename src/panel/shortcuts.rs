@@ -2,6 +2,7 @@
 
 use crate::document::View;
 use crate::interact::Command;
+use crate::room::Order;
 use egui::{Context, Key, Modifiers};
 
 /// Every control at a desk, under its heading, as the panel lists them.
@@ -29,6 +30,13 @@ pub(super) const HELP: &[(&str, &[(&str, &str)])] = &[
             ("Q, E", "Go down, up"),
             ("I J K L", "Look around"),
             ("R, Home", "Return to your seat"),
+        ],
+    ),
+    (
+        "Teaching",
+        &[
+            ("Page Down, Page Up", "Next step, step before"),
+            ("Right, left arrow", "The same, in a lesson with steps"),
         ],
     ),
     (
@@ -123,6 +131,15 @@ pub(super) fn action(
         (Some(F11), _) => Some(Action::ToggleFullScreen),
         (Some(Escape), _) => Some(Action::LeaveFullScreen),
         (Some(F12), _) => Some(Action::Screenshot),
+        _ => None,
+    }
+}
+
+/// The order that a presenter's clicker gives with this key. Some send pages, and some arrows.
+pub(super) fn clicker(code: Option<Key>) -> Option<Order> {
+    match code? {
+        Key::PageDown | Key::ArrowRight => Some(Order::NextStep),
+        Key::PageUp | Key::ArrowLeft => Some(Order::PreviousStep),
         _ => None,
     }
 }

@@ -111,6 +111,9 @@ pub enum Rejection {
     /// See an object's `edit` and `owner`.
     #[error("that is not yours to change")]
     Protected,
+    /// It is part of a copy that has been handed in.
+    #[error("that has been handed in; take it back to change it")]
+    HandedIn,
 }
 
 impl From<EditError> for Rejection {

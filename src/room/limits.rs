@@ -26,6 +26,10 @@ pub const MESSAGE: usize = crate::parameter::Data::MOST_BYTES;
 pub const MESSAGES_A_SECOND: usize = 100;
 /// Bytes in one person's messages in a second, likewise.
 pub const MESSAGE_BYTES_A_SECOND: usize = 64 << 10;
+/// Characters in a text message.
+pub(crate) const TEXT: usize = 200;
+/// Objects in a scene, past which no more copies are handed out.
+pub(crate) const OBJECTS_FOR_COPIES: usize = 50_000;
 /// Bytes in one datagram, which fit any QUIC packet.
 #[doc(hidden)]
 pub const DATAGRAM: usize = 1000;

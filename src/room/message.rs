@@ -2,12 +2,14 @@
 
 pub use super::{clock::Stamp, packed::Packed};
 
-use super::{CachedEdit, Epoch, Farewell, Grant, Lock, Order, Rejection, Role, Rules, Signal};
+use super::{
+    Act, CachedEdit, Class, Epoch, Farewell, Grant, Lock, Order, Rejection, Role, Rules, Signal,
+};
 use crate::document::{Document, PersonId};
 use crate::parameter::{Param, Value};
 use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
-use std::time::Duration;
+use std::{collections::BTreeMap, time::Duration};
 
 /// How someone asks to come in. It holds their secret, so only the authority may see it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -62,6 +64,8 @@ pub enum Request {
     Goodbye,
     /// To be passed on to everyone.
     Signal(Signal),
+    /// A part in the class.
+    Act(Act),
 }
 
 /// A message from an authority, for a reliable, ordered stream. It is opaque.
@@ -114,6 +118,10 @@ pub struct Welcome {
     pub grants: Vec<Grant>,
     /// Everyone's latest motion.
     pub motions: Vec<Motion>,
+    /// How the lesson stands.
+    pub class: Class,
+    /// The receiver's answers to polls, by question.
+    pub answers: BTreeMap<String, String>,
 }
 
 /// One person in a room's roster.
@@ -158,6 +166,12 @@ pub enum Notification {
     Lapsed(Epoch),
     /// To everyone, its sender too.
     Signal(PersonId, Signal),
+    /// To everyone.
+    Class(Class),
+    /// To everyone, its sender too: a text message.
+    Said(PersonId, String),
+    /// To one student: their answers to polls, by question.
+    Answers(BTreeMap<String, String>),
 }
 
 /// Values that move under a grant. With none, it only renews the lease.

@@ -41,6 +41,7 @@
 
 mod authority;
 mod cached_edit;
+mod class;
 mod clock;
 mod event;
 pub mod limits;
@@ -50,6 +51,7 @@ mod motions;
 mod packed;
 mod people;
 pub(crate) mod permission;
+mod register;
 mod replica;
 mod signal;
 mod track;
@@ -70,8 +72,11 @@ pub use signal::{GestureKind, Message};
 pub use {
     authority::Backup,
     cached_edit::CachedEdit,
+    class::{Act, Class, Showing, ViewSet},
     locks::{Epoch, Grant},
     message::{Drag, Member, Motion, Notification, Packed, Request, Stamp, Welcome},
     people::plain_text,
+    register::{Attendee, Register},
+    replica::ClassView,
     signal::{SharedGesture, Signal},
 };

@@ -1,6 +1,6 @@
 //! Who is in a room, and what its teacher may tell them.
 
-use super::Lock;
+use super::{Lock, Showing, ViewSet};
 use crate::avatar::Presence;
 use crate::document::PersonId;
 use glam::{Quat, Vec3};
@@ -68,6 +68,33 @@ pub enum Order {
     Remove(PersonId),
     /// Closes the door to newcomers, or opens it again.
     CloseDoor(bool),
+    /// Goes to the step with this number, from 1, or to the nearest that there is.
+    Step(u32),
+    /// Goes to the next step, if there is one.
+    NextStep,
+    /// Goes to the step before, if there is one.
+    PreviousStep,
+    /// Has those at a desk follow this teacher's view, or ends that.
+    #[doc(hidden)]
+    Lead(bool),
+    /// Shows everyone some of the class's work.
+    #[doc(hidden)]
+    Show(Showing),
+    /// Shows everyone these teaching views.
+    #[doc(hidden)]
+    Views(ViewSet),
+    /// Lets students send text messages, or stops them.
+    #[doc(hidden)]
+    Messages(bool),
+    /// Lowers someone's raised hand.
+    #[doc(hidden)]
+    LowerHand(PersonId),
+    /// Moves the student with this name to the group with this number.
+    #[doc(hidden)]
+    Group(String, u32),
+    /// Gives a student a name that nobody here has, and with it any work under that name.
+    #[doc(hidden)]
+    Rename(PersonId, String),
 }
 
 /// Someone else's text as one line of at most `most` characters, which cannot steer a terminal or

@@ -1,7 +1,7 @@
 //! Who may change which object. An authority decides by this, and a replica foresees its answer.
 
 use super::{Lock, Member, Rejection, Role};
-use crate::document::{Document, Edit, Editors, Id, Object, Shape};
+use crate::document::{CopyOf, Document, Edit, Editors, Id, Object, Shape};
 use crate::parameter::Param;
 
 /// Checks that someone may change one parameter, or with the empty name all of an object.
@@ -13,6 +13,15 @@ pub(crate) fn check_change(
 ) -> Result<(), Rejection> {
     let Some(object) = scene.get(id).filter(|_| who.role != Role::Teacher) else { return Ok(()) };
     let moves = || matches!(param.keys().next(), Some("position" | "rotation" | "scale"));
+    check_exercise(who, scene, id)?;
+    // Through what others' work stands on, follows or reads, they could change that too.
+    let reaches_dependants =
+        matches!(param.keys().next(), None | Some("steps")) || moves() && !object.movable;
+    let is_open = |copy: &CopyOf| copy.is_owned_by(&who.name) && !copy.handed_in;
+    if reaches_dependants && scene.copy_around(id).is_none() && scene.supports_exercise(id, is_open)
+    {
+        return Err(Rejection::Protected);
+    }
     let may = match (object.edit, &object.owner) {
         (Some(Editors::Teacher), _) => false,
         (_, Some(owner)) => *owner == who.name,
@@ -28,6 +37,16 @@ pub(crate) fn check_change(
     if may { Ok(()) } else { Err(Rejection::Protected) }
 }
 
+/// An original is the teacher's, and a copy is its owners' until they hand it in.
+fn check_exercise(who: &Member, scene: &Document, id: Id) -> Result<(), Rejection> {
+    let Some((_, head)) = scene.exercise_head(id) else { return Ok(()) };
+    match head.copy.as_ref().filter(|copy| copy.is_owned_by(&who.name)) {
+        Some(copy) if copy.handed_in => Err(Rejection::HandedIn),
+        Some(_) => Ok(()),
+        None => Err(Rejection::Protected),
+    }
+}
+
 /// Checks that someone may hold a lock. One on a whole object is how it is carried.
 pub(super) fn check_lock(who: &Member, scene: &Document, lock: &Lock) -> Result<(), Rejection> {
     let param = if lock.param.is_whole() { "position".into() } else { lock.param.clone() };
@@ -41,11 +60,21 @@ pub(crate) fn check_edit(who: &Member, scene: &Document, edit: &Edit) -> Result<
     }
     edit.id().map_or(Ok(()), |id| check_change(who, scene, id, &edit.param()))?;
     match edit {
-        Edit::Settings(new) if new.interface != scene.settings().interface => {
+        Edit::Settings(new) => {
+            let old = scene.settings();
+            let is_same = (&new.interface, &new.step, new.group_size)
+                == (&old.interface, &old.step, old.group_size);
+            if is_same { Ok(()) } else { Err(Rejection::NotTeacher) }
+        }
+        Edit::Remove { id } if scene.get(*id).is_some_and(|it| it.copy.is_some()) => {
             Err(Rejection::NotTeacher)
         }
         Edit::Add { id, object } | Edit::Replace { id, object } => {
             let before = scene.get(*id).map(|before| &**before);
+            check_class_keys(before, object)?;
+            let parent = object.parent.as_deref().and_then(|name| scene.named(name));
+            let is_new_parent = before.is_none_or(|before| before.parent != object.parent);
+            parent.filter(|_| is_new_parent).map_or(Ok(()), |it| check_exercise(who, scene, it))?;
             // A new row moves the others, and a new widget could no longer be deleted.
             let panel = panel_of(scene, object)
                 .filter(|&new| before.and_then(|it| panel_of(scene, it)) != Some(new));
@@ -57,7 +86,12 @@ pub(crate) fn check_edit(who: &Member, scene: &Document, edit: &Edit) -> Result<
             }
             check_rights(who, *id, before, object)
         }
-        Edit::Set { param, .. } | Edit::Assign { param, .. } if param.as_str() == "edit" => {
+        Edit::Set { id, param, .. } | Edit::Assign { id, param, .. }
+            if match param.keys().next() {
+                Some("steps") => scene.get(*id).is_some_and(|it| it.copy.is_some()),
+                key => matches!(key, Some("edit" | "each" | "copy" | "poll")),
+            } =>
+        {
             Err(Rejection::NotTeacher)
         }
         Edit::Assign { id, param, data } if param.as_str() == "owner" => {
@@ -66,6 +100,20 @@ pub(crate) fn check_edit(who: &Member, scene: &Document, edit: &Edit) -> Result<
         }
         _ => Ok(()),
     }
+}
+
+/// Only a teacher sets an exercise or a poll, and only the authority says whose a copy is.
+fn check_class_keys(before: Option<&Object>, after: &Object) -> Result<(), Rejection> {
+    let is_fair = match before.filter(|before| before.copy.is_some()) {
+        Some(head) => {
+            (&head.copy, &head.name, &head.parent, &head.steps)
+                == (&after.copy, &after.name, &after.parent, &after.steps)
+        }
+        None => !after.heads_exercise(),
+    };
+    let keeps_poll = !matches!(after.shape, Shape::Poll(_))
+        || before.is_some_and(|before| before.shape == after.shape);
+    if is_fair && keeps_poll { Ok(()) } else { Err(Rejection::NotTeacher) }
 }
 
 /// A student may own what they make, and pass on what they own, but shut nobody out of the rest.

@@ -120,4 +120,14 @@ impl Allowance {
         self.0 = paid;
         Ok(())
     }
+
+    /// Whether a student may do this now. A text message takes 2 s of a burst of 10, as everyone
+    /// has to read it, and any other act a quarter of a second.
+    pub fn pay_for_act(&mut self, now: Duration, act: &super::Act) -> bool {
+        let millis = if matches!(act, super::Act::Say(_)) { 2000 } else { 250 };
+        let paid = self.0.max(now) + Duration::from_millis(millis);
+        // A hand-in must not be lost to chatter.
+        let burst = Duration::from_secs(if millis > 250 { 10 } else { 15 });
+        (paid <= now + burst).then(|| self.0 = paid).is_some()
+    }
 }

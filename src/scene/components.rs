@@ -18,6 +18,9 @@ pub struct Shared {
     pub object: Arc<Object>,
 }
 
+/// Marks one of the document's objects that this person does not see now, such as another step's.
+pub(super) struct Hidden;
+
 /// An entity's deformers, in order.
 #[derive(Clone, Debug, Default)]
 pub struct Stack(pub Vec<Deformer>);

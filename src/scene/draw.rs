@@ -1,7 +1,7 @@
 //! The system that lists the objects to draw.
 
 use super::chunk::{CHUNK, InstanceChunk};
-use super::components::{Placed, Shared, Stack, Views};
+use super::components::{Hidden, Placed, Shared, Stack, Views};
 use super::surfaces::Surface;
 use super::teaching::{LineBudget, Subject};
 use super::warnings::{Affected, Shortfall};
@@ -117,7 +117,7 @@ struct Subjects<'a> {
 
 impl Subjects<'_> {
     fn each(&self, mut visit: impl FnMut(Subject)) {
-        let mut kept = self.world.query::<(Drawn, &Surface)>();
+        let mut kept = self.world.query::<(Drawn, &Surface)>().without::<&Hidden>();
         let mut plain = self.world.query::<Drawn>().without::<&Surface>();
         for (drawn, surface) in kept.iter().chain(plain.iter().zip(&self.transient)) {
             let (Placed(placed), shape, Stack(stack), material, own, shared) = drawn;

@@ -1,7 +1,7 @@
 //! Hands a scene's objects to the exporters.
 
 use super::Scene;
-use super::components::{Placed, Shared, Stack};
+use super::components::{Hidden, Placed, Shared, Stack};
 use super::surfaces::{Piece, Surface};
 use crate::document::{Appearance, Shape};
 use crate::formats::{Posed, PosedPart, Solid};
@@ -23,8 +23,10 @@ impl Scene {
     }
 
     fn pose(&self, entity: Entity, index: usize) -> Option<Posed> {
-        let mut query =
-            self.world.query_one::<(&Shared, &Placed, &Shape, &Stack, &Surface)>(entity);
+        let mut query = self
+            .world
+            .query_one::<(&Shared, &Placed, &Shape, &Stack, &Surface)>(entity)
+            .without::<&Hidden>();
         let (shared, placed, shape, Stack(stack), surface) = query.get().ok()?;
         let unnamed = || format!("{} {}", shared.object.shape.key(), index + 1);
         let name = shared.object.name.clone().unwrap_or_else(unnamed);

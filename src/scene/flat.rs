@@ -1,6 +1,6 @@
 //! Finds what has no surface to pick: labels, widgets and panels.
 
-use super::components::Placed;
+use super::components::{Hidden, Placed};
 use super::text_size::text_size;
 use super::widgets::is_panel;
 use super::{EntityHit, Ray, Scene};
@@ -54,7 +54,7 @@ impl Scene {
         };
         self.each_face(&mut offer);
         // Every label keeps a surface, which spares a walk through the plain shapes.
-        let labels = self.world.query::<(Entity, &Placed, &Shape)>();
+        let labels = self.world.query::<(Entity, &Placed, &Shape)>().without::<&Hidden>();
         for (entity, &Placed(placed), shape) in &mut labels.with::<&super::surfaces::Surface>() {
             let Shape::Label(label) = shape else { continue };
             let size = text_size(&label.text, label.size, label.width) + 2.0 * PADDING * label.size;

@@ -1,6 +1,6 @@
 //! The systems that find where each object can be grabbed.
 
-use super::components::{Placed, Shared};
+use super::components::{Hidden, Placed, Shared};
 use super::sliders::Rails;
 use super::surfaces::Surface;
 use crate::document::{Id, Shape};
@@ -57,9 +57,8 @@ pub(super) fn world_from_parent(placed: &Placed, transform: &Transform) -> Affin
 }
 
 pub(super) fn gather(world: &World, grips: &mut Vec<Grip>) {
-    grips.clear();
     for (shared, placed, transform, handles) in
-        &mut world.query::<(&Shared, &Placed, &Transform, &Handles)>()
+        &mut world.query::<(&Shared, &Placed, &Transform, &Handles)>().without::<&Hidden>()
     {
         let spaces = [
             (&handles.in_object, placed.0),

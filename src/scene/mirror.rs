@@ -46,6 +46,21 @@ impl Mirror {
         self.seen.settings()
     }
 
+    /// Whether any object that it has yet to see is one of those chosen.
+    pub fn any_new(&self, document: &Document, chosen: impl Fn(&Object) -> bool) -> bool {
+        let mut seen = self.seen.objects();
+        document.objects().any(|(_, new)| {
+            !seen.next().is_some_and(|(_, old)| Arc::ptr_eq(old, new)) && chosen(new)
+        })
+    }
+
+    /// Gives an object's entity the parent that the document has for it.
+    pub fn relink(&self, world: &mut World, id: Id) {
+        if let Some((entity, object)) = self.entity(world, id).zip(self.seen.get(id)) {
+            self.link(world, entity, object);
+        }
+    }
+
     /// Returns whether anything had changed.
     pub fn sync(
         &mut self,
@@ -54,15 +69,10 @@ impl Mirror {
         assets: &mut AssetCache,
     ) -> bool {
         let is_intact = components::count::<Shared>(world) == self.seen.len();
-        let same_ids = self.ids().eq(document.objects().map(|(id, _)| id));
-        let same = |((_, old), (_, new))| Arc::ptr_eq(old, new);
-        if is_intact
-            && same_ids
-            && Arc::ptr_eq(self.seen.settings(), document.settings())
-            && self.seen.objects().zip(document.objects()).all(same)
-        {
+        if is_intact && self.seen.is_same_as(document) {
             return false;
         }
+        let same_ids = self.ids().eq(document.objects().map(|(id, _)| id));
         let before = std::mem::replace(&mut self.seen, document.clone());
         if !same_ids {
             for (id, _) in before.objects().filter(|(id, _)| document.get(*id).is_none()) {

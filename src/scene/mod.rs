@@ -22,6 +22,7 @@ mod avatars;
 mod broad_phase;
 pub(crate) mod chunk;
 mod components;
+mod copies;
 #[cfg(feature = "core")]
 mod describe;
 #[cfg(feature = "render")]
@@ -51,6 +52,7 @@ mod spawn;
 mod surfaces;
 mod teaching;
 mod text_size;
+mod viewing;
 pub(crate) mod warnings;
 pub(crate) mod widgets;
 
@@ -61,6 +63,8 @@ pub use handles::Grip;
 pub use knobs::{KnobState, Knobs};
 pub use material::MeshMaterial;
 pub use picking::{EntityHit, Hit, Ray};
+#[cfg(feature = "core")]
+pub(crate) use text_size::text_size;
 
 use crate::document::{Assets, Document, Id, Object, View};
 use crate::formats::Opened;
@@ -76,6 +80,8 @@ use std::sync::atomic::AtomicBool;
 pub struct Scene {
     world: World,
     mirror: mirror::Mirror,
+    viewing: viewing::Viewing,
+    copies: copies::Copies,
     names: names::Names,
     hierarchy: hierarchy::Hierarchy,
     assets: assets::AssetCache,
@@ -120,6 +126,8 @@ impl Scene {
         Self {
             world: World::new(),
             mirror: Default::default(),
+            viewing: Default::default(),
+            copies: Default::default(),
             names: Default::default(),
             hierarchy: Default::default(),
             assets: assets::AssetCache::new(jobs, reader),
@@ -179,11 +187,23 @@ impl Scene {
     pub fn sync(&mut self, document: &Document, assets: &Assets) {
         zone!("scene sync");
         self.assets.set_bytes(assets);
-        let changed = self.mirror.sync(&mut self.world, document, &mut self.assets);
+        let changed = self.mirror_part(document);
+        self.shaders.sync(document, assets, changed);
+    }
+
+    /// Mirrors what this person sees of a document, and says whether anything had changed.
+    fn mirror_part(&mut self, document: &Document) -> bool {
+        self.copies.around.take_if(|_| self.viewing.is_stale);
+        let (part, is_new) = self.viewing.select(document, &self.mirror);
+        let changed = self.mirror.sync(&mut self.world, part, &mut self.assets);
         if changed {
             widgets::keep_own_values(&mut self.world);
         }
-        self.shaders.sync(document, assets, changed);
+        if changed || is_new || self.copies.is_waiting {
+            self.viewing.mark(&mut self.world, &self.mirror);
+            self.arrange_copies();
+        }
+        changed
     }
 
     /// The entity that was last spawned with this name, or else the document's object that has it.
@@ -209,6 +229,13 @@ impl Scene {
     /// Where one of the document's objects is now.
     pub fn world_from(&self, id: Id) -> Option<Affine3A> {
         Some(self.world.get::<&Placed>(self.entity(id)?).ok()?.0)
+    }
+
+    /// The space that one of the document's objects stands in, as this person sees it.
+    #[cfg(feature = "core")]
+    pub(crate) fn world_from_parent(&self, id: Id) -> Option<Affine3A> {
+        let Parent(parent) = *self.world.get::<&Parent>(self.entity(id)?).ok()?;
+        hierarchy::place_of(&self.world, parent)
     }
 
     /// The box around one of the document's objects before it is deformed, in its own space.
@@ -253,7 +280,10 @@ impl Scene {
         surfaces::build(world, assets, time);
         self.shaders.link(&mut self.world);
         handles::refresh(&mut self.world);
-        handles::gather(&self.world, &mut self.grips);
+        self.grips.clear();
+        if !self.is_overview() {
+            handles::gather(&self.world, &mut self.grips);
+        }
     }
 
     /// Waits for every model and image that is loading, and updates the scene to show them.
@@ -316,6 +346,7 @@ impl Scene {
         list.warnings = self.warnings.clone();
         draw::objects(&self.world, views, &self.assets.jobs, &self.unsettled, list);
         self.draw_widgets(list);
+        self.draw_copy_captions(list);
         avatars::draw(&self.world, list);
         list.lines.extend(&self.lines.all);
     }

@@ -1,7 +1,7 @@
 //! Finds deformed surfaces along a ray or near a point.
 
 use super::broad_phase::BroadPhase;
-use super::components::{Placed, Shared, Stack};
+use super::components::{Hidden, Placed, Shared, Stack};
 use super::surfaces::Surface;
 use crate::document::{Id, Object, Shape};
 use crate::geometry::{Form, Generated, Hull, PickTree, Source};
@@ -92,7 +92,9 @@ impl Picker {
         time: f64,
         wanted: impl Fn(Entity) -> bool,
     ) -> Option<EntityHit> {
-        let mut all = world.query::<(Entity, &Placed, &Shape, &Stack, Option<&Surface>)>();
+        let mut all = world
+            .query::<(Entity, &Placed, &Shape, &Stack, Option<&Surface>)>()
+            .without::<&Hidden>();
         let mut broad = BroadPhase::new(query)?;
         let scratch = || self.scratch.lock().unwrap_or_else(PoisonError::into_inner);
         let form = RefCell::new(scratch().take().unwrap_or_default());
@@ -131,7 +133,7 @@ impl Picker {
 
 impl Query {
     pub fn in_document(self, world: &World, wanted: impl Fn(&Object) -> bool) -> Option<Hit> {
-        let mut all = world.query::<(&Shared, &Placed, &Surface)>();
+        let mut all = world.query::<(&Shared, &Placed, &Surface)>().without::<&Hidden>();
         let mut broad = BroadPhase::new(self)?;
         let exactly =
             |(_, placed, surface): (Id, &Placed, &Surface)| self.on(parts(surface, placed));

@@ -1,6 +1,6 @@
 //! The mark on the object whose parameters someone is looking at.
 
-use super::components::Placed;
+use super::components::{Hidden, Placed};
 use super::surfaces::{Piece, Surface};
 use super::{DrawList, Line};
 use crate::geometry::Bounds;
@@ -14,7 +14,7 @@ const LEAST_REACH: Vec3 = Vec3::splat(0.04);
 const STUB: f32 = 0.2;
 
 pub(super) fn draw(world: &World, entity: Entity, list: &mut DrawList) {
-    let mut query = world.query_one::<(&Placed, &Surface)>(entity);
+    let mut query = world.query_one::<(&Placed, &Surface)>(entity).without::<&Hidden>();
     let Ok((Placed(place), surface)) = query.get() else { return };
     let of = |piece: &Piece| piece.form.bounds().transformed(&piece.object_from_piece);
     let around = surface.pieces.iter().map(of).reduce(Bounds::union);

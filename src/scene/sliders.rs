@@ -1,6 +1,6 @@
 //! Lays out and draws the sliders of an object, and the toggles and choices among them.
 
-use super::components::Placed;
+use super::components::{Hidden, Placed};
 use super::handles::world_from_parent;
 use super::{DrawList, Knobs, Text, widgets::Face};
 use crate::document::{Facing, Object, Slider};
@@ -116,7 +116,7 @@ fn face(slider: &Slider, entry: &Entry) -> Option<Face> {
 /// Visits each toggle and choice, with its map into the world.
 pub(super) fn each_face(world: &World, mut visit: impl FnMut(Entity, Affine3A, &Face)) {
     for (entity, rails, placed, transform) in
-        &mut world.query::<(Entity, &Rails, &Placed, &Transform)>()
+        &mut world.query::<(Entity, &Rails, &Placed, &Transform)>().without::<&Hidden>()
     {
         for Rail { center, face, .. } in &rails.rails {
             let Some(face) = face else { continue };
@@ -129,7 +129,9 @@ pub(super) fn each_face(world: &World, mut visit: impl FnMut(Entity, Affine3A, &
 }
 
 pub(super) fn draw(world: &World, knobs: &Knobs, list: &mut DrawList) {
-    for (rails, placed, transform) in &mut world.query::<(&Rails, &Placed, &Transform)>() {
+    for (rails, placed, transform) in
+        &mut world.query::<(&Rails, &Placed, &Transform)>().without::<&Hidden>()
+    {
         let world_from_parent = world_from_parent(placed, transform);
         for rail in rails.rails.iter().filter(|rail| rail.face.is_none()) {
             let ends = [rail.center - HALF_LENGTH, rail.center + HALF_LENGTH];

@@ -6,7 +6,7 @@ use glam::Vec2;
 const LINE_HEIGHT: f32 = 1.3;
 
 /// An estimate of a text's width and height, for a font of this size and lines that wrap at `wrap`.
-pub(super) fn text_size(text: &str, size: f32, wrap: Option<f32>) -> Vec2 {
+pub(crate) fn text_size(text: &str, size: f32, wrap: Option<f32>) -> Vec2 {
     let wrap = wrap.unwrap_or(f32::INFINITY);
     let (mut widest, mut lines) = (0.0_f32, 0.0);
     for paragraph in text.lines() {

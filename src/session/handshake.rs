@@ -14,7 +14,7 @@ use spake2::{Ed25519Group, Identity, Password, Spake2};
 use std::io;
 
 /// Goes up whenever the meaning of any byte on the wire changes.
-pub const PROTOCOL: u32 = 2;
+pub const PROTOCOL: u32 = 3;
 const PROGRAM: &str = env!("CARGO_PKG_VERSION");
 /// The most that a stranger can make us read at once.
 pub const LONGEST: usize = 256;

@@ -4,7 +4,7 @@ use super::Error;
 use super::wire::{ASSET_BYTES, ASSETS, size, within_limits};
 use crate::document::{AssetHash, Assets, Document};
 use crate::jobs::{Jobs, Queue, Task};
-use crate::room::{Authority, Backup, Plan, Rejection};
+use crate::room::{Authority, Backup, Plan, Register, Rejection};
 use std::{sync::Arc, time::Duration};
 
 /// Where a shell keeps a room's state. Only [`Self::finish`] may wait.
@@ -14,6 +14,9 @@ pub trait Persistence: Send {
 
     /// Replaces whatever waits to be saved.
     fn save(&mut self, scene: &Document, assets: &Assets);
+
+    /// Likewise for what is kept of the class.
+    fn save_register(&mut self, _register: Register) {}
 
     /// Queues a backup, which must be written before the next save.
     fn back_up(&mut self, backup: Backup);
@@ -45,6 +48,8 @@ pub struct AuthorityHost {
     persistence: Option<Box<dyn Persistence>>,
     /// The authority's revision at the latest save.
     saved: u64,
+    /// The same, of its register.
+    register_saved: u64,
     planning: Option<Task<Plan>>,
     /// Why the latest reload was not made.
     refusal: Option<Rejection>,
@@ -54,7 +59,15 @@ impl AuthorityHost {
     /// A room that is not saved. `seed` must differ each time that the same room is started.
     pub fn new(document: Document, assets: Assets, seed: u128, jobs: Jobs) -> Self {
         let authority = Authority::new(document, assets, super::derive("lissom run", seed));
-        Self { authority, jobs, persistence: None, saved: 0, planning: None, refusal: None }
+        Self {
+            authority,
+            jobs,
+            persistence: None,
+            saved: 0,
+            register_saved: 0,
+            planning: None,
+            refusal: None,
+        }
     }
 
     /// Has every change from now on saved.
@@ -124,6 +137,7 @@ impl AuthorityHost {
         self.authority.finish_reload();
         self.save_changes();
         let Some(mut persistence) = self.persistence.take() else { return Ok(()) };
+        persistence.save_register(self.authority.register());
         let room = &self.authority;
         let saved = persistence.finish(room.document(), room.assets(), room.holds_work());
         // Nobody is left in the room to be told.
@@ -148,6 +162,10 @@ impl AuthorityHost {
         let (backups, revision) = (self.authority.take_backups(), self.authority.revision());
         let Some(persistence) = &mut self.persistence else { return };
         backups.into_iter().for_each(|backup| persistence.back_up(backup));
+        let register = self.authority.register_revision();
+        if std::mem::replace(&mut self.register_saved, register) != register {
+            persistence.save_register(self.authority.register());
+        }
         // A reload's backup comes at its end, and until then the save must hold what it replaces.
         if revision != self.saved && !self.authority.is_mid_reload() {
             persistence.save(self.authority.document(), self.authority.assets());

@@ -27,7 +27,9 @@ pub(super) fn keep(file: &Path, contents: &[u8]) -> files::Result<PathBuf> {
     if numbers.len() >= MOST_BACKUPS {
         // Someone may have gone back to a backup by making it their save.
         let mut old = numbers.iter().map(|number| numbered(file, *number));
-        old.find(|old| files::check_unlocked(old).is_ok()).inspect(|old| _ = fs::remove_file(old));
+        if let Some(old) = old.find(|old| files::check_unlocked(old).is_ok()) {
+            _ = [super::register_file::beside(&old), old].map(fs::remove_file);
+        }
     }
     Ok(backup)
 }

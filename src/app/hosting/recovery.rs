@@ -1,8 +1,9 @@
 //! A folder among the user's own data, for work that has no save to go to.
 
-use super::backups;
+use super::{backups, register_file};
 use crate::document::{Assets, Document};
 use crate::files::{self, Check, Source};
+use crate::room::Register;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -18,8 +19,7 @@ pub(in crate::app) struct Recovery {
 impl Recovery {
     /// For a scene's file, a lesson's name, or any other word.
     pub fn of(scene: &Path) -> Self {
-        let home = dirs::state_dir().or_else(dirs::data_local_dir);
-        let home = home.unwrap_or_else(std::env::temp_dir).join("lissom").join("recovery");
+        let home = state_folder().join("recovery");
         let stem = scene.file_stem().unwrap_or_default().to_string_lossy();
         let is_plain = |letter: &char| letter.is_alphanumeric() || "-_".contains(*letter);
         let stem: String = stem.chars().filter(is_plain).take(32).collect();
@@ -49,8 +49,10 @@ impl Recovery {
         source: &mut Source,
         scene: &Document,
         assets: &Assets,
+        register: &Register,
     ) -> files::Result<String> {
         let path = self.keep(source, scene, assets)?;
+        register_file::write(&path, register).map_err(|it| files::Error::new(it.to_string()))?;
         let name = path.file_name().unwrap_or_default().as_encoded_bytes();
         files::write_atomically(&self.file.with_file_name(OFFER), |file| file.write_all(name))?;
         Ok(format!("the unsaved work is kept as `{}`", path.display()))
@@ -67,4 +69,10 @@ impl Recovery {
         })?;
         Some(path)
     }
+}
+
+/// Where Lissom keeps what it remembers for this user.
+pub(in crate::app) fn state_folder() -> PathBuf {
+    let home = dirs::state_dir().or_else(dirs::data_local_dir);
+    home.unwrap_or_else(std::env::temp_dir).join("lissom")
 }

@@ -1,9 +1,10 @@
 //! What a room starts from: its scene, or the save that was made from that.
 
-use super::{Error, Flags, Recovery, Storage, save_file::SaveFile};
+use super::{Error, Flags, Recovery, Storage, register_file, save_file::SaveFile};
 use crate::document::counterparts;
 use crate::files::{self, Opened};
 use crate::net::Setup;
+use crate::room::Register;
 use std::path::{Path, PathBuf};
 
 /// A room's scene, the one that a reset goes back to if that is another, and where it is kept.
@@ -12,6 +13,7 @@ pub struct Start {
     pub(in crate::app) opened: Opened,
     original: Option<Opened>,
     pub(super) has_resumed: bool,
+    register: Register,
     pub(in crate::app) storage: Storage,
     pub(in crate::app) recovery: Recovery,
     /// The work that the last run left unsaved.
@@ -29,6 +31,8 @@ impl Start {
         let is_save = |path: &Path| flags.save.iter().any(|save| files::is_same_file(save, path));
         let resumed = file.as_mut().filter(|_| flags.resumes_from().is_some());
         let has_resumed = resumed.is_some();
+        let kept = resumed.as_ref().map(|file| register_file::read(&file.target)).transpose()?;
+        let register = kept.flatten().unwrap_or_default();
         let (opened, original) = match resumed {
             None => (open()?, None),
             Some(file) => {
@@ -46,7 +50,7 @@ impl Start {
             }
         };
         let scene = original.as_ref().unwrap_or(&opened);
-        if let Some(asset) = scene.files.iter().skip(1).find(|file| is_save(file)) {
+        if let Some(asset) = scene.needed_files().iter().find(|file| is_save(file)) {
             scene.check_not_read(asset)?;
         }
         let is_the_scene = scene.files.first().is_some_and(|file| is_save(file));
@@ -54,7 +58,7 @@ impl Start {
         source.include_paths(&scene.source);
         let recovery = Recovery::of(name.unwrap_or("gallery".as_ref()));
         let storage = Storage::new(file, is_the_scene, recovery.clone(), source);
-        Ok(Self { opened, original, has_resumed, storage, recovery, offer: None })
+        Ok(Self { opened, original, has_resumed, register, storage, recovery, offer: None })
     }
 
     /// The scene that its author edits.
@@ -68,6 +72,7 @@ impl Start {
             setup.assets.extend(original.assets.clone());
             setup.original = Some(original.document.clone());
         }
+        setup.register = self.register.clone();
         setup.store = Some(Box::new(self.storage.clone()));
         setup
     }

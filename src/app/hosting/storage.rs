@@ -1,9 +1,10 @@
 //! Keeps a room's work: in its save, in backups, and otherwise in a recovery file.
 
-use super::{Error, Recovery, backups, save_file::SaveFile};
+use super::{Error, Recovery, backups, register_file, save_file::SaveFile};
 use crate::document::{Assets, Document};
 use crate::files::{Check, Opened, Source};
 use crate::net::{Saved, Store};
+use crate::room::{Backup, Register};
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
@@ -33,6 +34,8 @@ struct Writer {
     /// An author's version of the file, and when it was first seen.
     awaited: Option<(blake3::Hash, Instant)>,
     messages: Vec<String>,
+    /// The latest, for a recovery file.
+    register: Register,
 }
 
 #[derive(Default)]
@@ -60,7 +63,15 @@ impl Storage {
         source: Source,
     ) -> Self {
         let (is_continuous, awaited, messages) = (file.is_some(), None, Vec::new());
-        let writer = Writer { is_open: false, file, recovery, source, awaited, messages };
+        let writer = Writer {
+            is_open: false,
+            file,
+            recovery,
+            source,
+            awaited,
+            messages,
+            register: Register::default(),
+        };
         let (writer, notes) = (Arc::new(Mutex::new(writer)), Arc::default());
         Self { writer, notes, is_continuous, is_the_scene }
     }
@@ -72,7 +83,15 @@ impl Storage {
             let Opened { document, assets, .. } = first;
             let text = writer.source.text_for(document, assets, &file.name, Check::Existence)?;
             self.note_save(&text);
-            if let Some(backup) = file.write(&text)? {
+            let mut backup = file.write(&text)?;
+            // The last class may have come and gone without changing the scene.
+            if register_file::beside(&file.target).exists() {
+                let kept =
+                    backup.map_or_else(|| backups::keep(&file.target, text.as_bytes()), Ok)?;
+                register_file::pass_on(&file.target, &kept)?;
+                backup = Some(kept);
+            }
+            if let Some(backup) = backup {
                 log::info!("the last save is kept as `{}`", backup.display());
             }
         }
@@ -168,27 +187,36 @@ impl Store for Storage {
         Ok(Saved::Now)
     }
 
+    fn save_register(&mut self, register: &Register) -> Result<Saved, String> {
+        let Some(mut writer) = self.writer() else { return Ok(Saved::Later) };
+        writer.register = register.clone();
+        let written =
+            writer.file.iter().try_for_each(|it| register_file::write(&it.target, register));
+        written.map(|()| Saved::Now).map_err(|error| error.to_string())
+    }
+
     fn close(&mut self, scene: &Document, assets: &Assets, holds_work: bool) -> Result<(), String> {
         let Some(mut writer) = self.writer() else { return Ok(()) };
         let saved = self.write(&mut writer, scene, assets, Check::Contents);
-        let Writer { is_open, file, recovery, source, messages, .. } = &mut *writer;
+        let Writer { is_open, file, recovery, source, messages, register, .. } = &mut *writer;
         // That also lets go of the file, for the next room.
         (*is_open, *file) = (false, None);
         let is_copied = || lock(&self.notes).copy.as_ref() == Some(scene);
         match saved {
             Ok(()) if self.is_continuous || !holds_work || is_copied() => Ok(()),
             Ok(()) => {
-                let kept = recovery.keep_unsaved(source, scene, assets);
+                let kept = recovery.keep_unsaved(source, scene, assets, register);
                 kept.map(|line| messages.push(line)).map_err(|error| error.to_string())
             }
-            Err(error) => Err(match recovery.keep_unsaved(source, scene, assets) {
+            Err(error) => Err(match recovery.keep_unsaved(source, scene, assets, register) {
                 Ok(line) => format!("{error}\n{line}"),
                 Err(_) => error.to_string(),
             }),
         }
     }
 
-    fn back_up(&mut self, scene: &Document, assets: &Assets, account: &str) -> Result<(), String> {
+    fn back_up(&mut self, backup: &Backup) -> Result<(), String> {
+        let Backup { scene, assets, register, account } = backup;
         let Writer { file, recovery, source, messages, .. } = &mut *lock(&self.writer);
         let beside = file.as_ref().map(|file| {
             let text = source.text_for(scene, assets, &file.name, Check::Contents)?;
@@ -200,6 +228,7 @@ impl Store for Storage {
             None => recovery.keep(source, scene, assets),
         };
         let backup = backup.map_err(|error| error.to_string())?;
+        register_file::write(&backup, register).map_err(|error| error.to_string())?;
         messages.push(format!("{account}; the room as it was is kept as `{}`", backup.display()));
         Ok(())
     }

@@ -112,6 +112,7 @@ impl Participant {
         // The work goes along, so the room that closes need not keep it.
         self.storage.iter().for_each(|storage| storage.note_copy(link.confirmed().clone()));
         let mut setup = Setup::new(link.finished().clone(), link.assets().clone());
+        setup.register.step = link.step();
         let written = self.file.as_ref().map(|file| &file.written);
         setup.original = Some(written.map_or(link.confirmed(), |it| &it.document).clone());
         setup.assets.extend(written.iter().flat_map(|written| written.assets.clone()));
@@ -167,8 +168,10 @@ impl Participant {
 
     fn snapshot(&self) -> Opened {
         let (document, assets) = (self.link().finished().clone(), self.link().assets().clone());
-        let files = self.file.as_ref().map(|file| file.written.files.clone()).unwrap_or_default();
-        Opened { document, assets, files, source: self.source.clone(), ..Opened::default() }
+        let written =
+            self.file.as_ref().map(|it| (it.written.files.clone(), it.written.parts.clone()));
+        let (files, parts) = written.unwrap_or_default();
+        Opened { document, assets, files, parts, source: self.source.clone(), ..Opened::default() }
     }
 
     /// Says what this person's own room started from, and how it would be hosted from the window.

@@ -7,6 +7,7 @@ use lissom::geometry::{Bounds, Form, Handle, Source};
 use lissom::glam::{EulerRot, Quat, Vec3};
 use lissom::interact::seat_pose;
 use lissom::net::{Event, Hold, Link, Lock, Status};
+use lissom::room::Act;
 use std::{collections::HashSet, f32::consts::TAU, time::Duration};
 
 /// How far a bot moves a handle, in metres.
@@ -94,6 +95,20 @@ impl Bot {
         if time >= self.next_count {
             self.next_count += 1.0;
             self.count_poses(time, bots);
+            self.answer();
+        }
+    }
+
+    /// Sooner or later, so that a rehearsal shows a poll's chart grow.
+    fn answer(&mut self) {
+        let open = self
+            .link
+            .polls()
+            .find(|(_, it)| !it.closed && !self.link.class().answers.contains_key(&it.question));
+        if let Some((poll, count)) = open.map(|(id, poll)| (id, poll.options.len() as u8))
+            && self.random.bool()
+        {
+            self.link.act(Act::Answer { poll, option: self.random.u8(..count) });
         }
     }
 
@@ -101,7 +116,8 @@ impl Bot {
     fn grab(&mut self, time: f32) {
         let choice = if self.next_act == 0.0 { 0 } else { self.random.usize(..self.choices) };
         self.next_act = time + 1.0 + self.random.f32();
-        let mut handles: Vec<_> = handles(self.link.finished()).take(choice + 1).collect();
+        let all = handles(self.link.finished(), |id| self.link.can_grab(&Lock::new(id, "handles")));
+        let mut handles: Vec<_> = all.take(choice + 1).collect();
         if !handles.is_empty() {
             let (id, handle) = handles.swap_remove(choice % handles.len());
             let lock = Lock::new(id, handle.param.clone());
@@ -160,12 +176,17 @@ impl Bot {
 }
 
 /// Each in its object's space. A bot opens no model, and takes it to fill a cubic metre.
-fn handles(document: &Document) -> impl Iterator<Item = (Id, Handle)> {
-    document.objects().filter(|(_, object)| object.handles).flat_map(|(id, object)| {
-        let rest = match object.shape.generated() {
-            Some(shape) => Form::new(Source::Generated(shape), &[], 0.0).rest_bounds(),
-            None => Bounds::of([Vec3::new(-0.5, 0.0, -0.5), Vec3::new(0.5, 1.0, 0.5)]),
-        };
-        object.grabbable(rest).into_iter().map(move |handle| (id, handle))
-    })
+fn handles(
+    document: &Document,
+    is_free: impl Fn(Id) -> bool,
+) -> impl Iterator<Item = (Id, Handle)> {
+    document.objects().filter(move |(id, object)| object.handles && is_free(*id)).flat_map(
+        |(id, object)| {
+            let rest = match object.shape.generated() {
+                Some(shape) => Form::new(Source::Generated(shape), &[], 0.0).rest_bounds(),
+                None => Bounds::of([Vec3::new(-0.5, 0.0, -0.5), Vec3::new(0.5, 1.0, 0.5)]),
+            };
+            object.grabbable(rest).into_iter().map(move |handle| (id, handle))
+        },
+    )
 }

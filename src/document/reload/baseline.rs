@@ -134,6 +134,12 @@ fn pair_dragged(written: &Document, room: &Document) -> Vec<Option<Pair>> {
         is_current: true,
         is_last_resort: false,
     });
-    let later = room.objects().map(|(_, object)| &**object);
-    pair(&Vec::from_iter(earlier), &Vec::from_iter(later), Change::Dragged)
+    // A student's copy may look more like the file's object than its original now does.
+    let left_out = room.inherited(false, |is_out, _, object| {
+        is_out || object.copy.is_some() && object.name.iter().all(|it| written.named(it).is_none())
+    });
+    let later = room.objects().zip(&left_out).filter(|(_, out)| !**out).map(|((_, it), _)| &**it);
+    let mut pairs =
+        pair(&Vec::from_iter(earlier), &Vec::from_iter(later), Change::Dragged).into_iter();
+    left_out.into_iter().map(|out| if out { None } else { pairs.next().flatten() }).collect()
 }

@@ -56,6 +56,7 @@ pub(super) fn defaults_for(object: &Object) -> Object {
         Shape::Choice(_) => Shape::Choice(Default::default()),
         Shape::Slider(_) => Shape::Slider(Default::default()),
         Shape::Panel(_) => Shape::Panel(Default::default()),
+        Shape::Poll(_) => Shape::Poll(Default::default()),
         Shape::Pattern(_) => Shape::Pattern(Default::default()),
         Shape::Model(_) | Shape::Value(_) | Shape::Empty => Shape::Empty,
     })

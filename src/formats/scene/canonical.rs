@@ -18,6 +18,7 @@ pub fn canonical_json(document: &Document) -> String {
     }
     let mut settings = Settings::clone(document.settings());
     sort_views(&mut settings.show);
+    settings.step.iter_mut().for_each(|step| sort_views(&mut step.show));
     let object = document.objects().map(|(_, object)| plain(object)).collect();
     serde_json::to_string_pretty(&Whole { version: VERSION, settings, object })
         .expect("descriptions have only text for keys")
@@ -26,6 +27,8 @@ pub fn canonical_json(document: &Document) -> String {
 fn plain(written: &Object) -> Object {
     let mut object = written.clone();
     sort_views(&mut object.show);
+    object.steps.sort_unstable();
+    object.steps.dedup();
     let animated = object.animate.iter_mut().map(|animation| &mut animation.parameter);
     for name in animated.chain(object.sliders.0.iter_mut().map(|slider| &mut slider.parameter)) {
         if let Ok(entry) = written.controlled(name) {

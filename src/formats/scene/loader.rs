@@ -117,6 +117,16 @@ impl<'a> Loader<'a> {
         shaders::check(&document, &self.assets, &self.shader_names, &mut self.warnings)?;
         let Self { resolver, folder, paths, assets, models, images, warnings, files, .. } = self;
         let source = Source::new(text, document.clone(), resolver.canonical(&folder), paths);
-        Ok(Opened { document, assets, models, images, warnings, files, source })
+        Ok(Opened {
+            document,
+            assets,
+            models,
+            images,
+            warnings,
+            files,
+            source,
+            #[cfg(feature = "app")]
+            parts: Vec::new(),
+        })
     }
 }

@@ -52,6 +52,9 @@ pub struct Opened {
     pub files: Vec<PathBuf>,
     /// How it was written, to save it in the same form.
     pub source: Source,
+    /// The scenes whose steps it joins, as they were asked for, if it is not one scene.
+    #[cfg(feature = "app")]
+    pub(crate) parts: Vec<PathBuf>,
 }
 
 /// Reads the bytes of a scene file. Errors call it `name`, and its paths start from `folder`.
@@ -102,6 +105,7 @@ fn read(
     };
     let count = objects.iter().flat_map(Object::assets).count();
     let written = Document::new(settings.clone(), objects.iter().cloned());
+    let written = written.and_then(|it| it.check_steps().and(it.check_exercises()).map(|()| it));
     let mut document = written.map_err(|error| invalid(error, &objects))?;
 
     let mut loader = Loader::new(resolver, folder);

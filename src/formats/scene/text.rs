@@ -77,13 +77,11 @@ impl SceneText {
         if let Some(version) = root.get_ref().get("version") {
             self.check_version(version)?;
         }
-        if let Some(lone) =
-            root.get_ref().get("object").filter(|object| object.get_ref().is_table())
-        {
-            return Err(self.error(
-                lone.span().start,
-                "begin each object with `[[object]]`, in double brackets",
-            ));
+        for key in ["object", "step"] {
+            if let Some(lone) = root.get_ref().get(key).filter(|it| it.get_ref().is_table()) {
+                let remedy = format!("begin each {key} with `[[{key}]]`, in double brackets");
+                return Err(self.error(lone.span().start, remedy));
+            }
         }
         let top = declared::TopLevel::deserialize(toml::de::Deserializer::from(root));
         let top = top.map_err(|error| {

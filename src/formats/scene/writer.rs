@@ -71,6 +71,8 @@ impl SceneWriter {
 
             let written = place.and_then(|place| layout.objects.get(place)).map(String::as_str);
             let opened = place.and_then(|place| self.opened.get(Id::in_scene(place as u32)));
+            let in_range = object.with_steps_up_to(document.settings().step.len()).map(Arc::new);
+            let object = in_range.as_ref().unwrap_or(object);
             let object = with_paths(object, opened.zip(written), name_asset)?;
             let object_text = match (self.saved.get(&id), written) {
                 (Some(last), _) if same(&last.object, &object) && last.place == place => {

@@ -1,5 +1,6 @@
 //! One person's controls: their devices, their tool and their history.
 
+mod class;
 mod program;
 
 use super::command::{Command, RoomCommand};
@@ -15,7 +16,7 @@ use super::{seats::seat_pose, tool_state::ToolState, toolbar::Toolbar};
 use crate::avatar::{Pose, Presence, Proportions, Side};
 use crate::document::{Camera, Edit, Id, View};
 use crate::parameter::{Param, Value};
-use crate::room::{Event, Hold, Lock, Order};
+use crate::room::{Event, Hold, Lock, Order, Role};
 use crate::scene::{DrawList, Grip, KnobState, Scene, color_of_seat};
 use crate::session::Link;
 use glam::Vec3;
@@ -30,6 +31,7 @@ pub(crate) struct Controls {
     in_headset: bool,
     adjusting: Option<Drag>,
     marks_selection: bool,
+    class: class::ClassControls,
 }
 
 impl Controls {
@@ -59,6 +61,7 @@ impl Controls {
             in_headset: false,
             adjusting: None,
             marks_selection: false,
+            class: Default::default(),
         };
         controls.take_seat(link);
         controls
@@ -74,6 +77,7 @@ impl Controls {
                 .iter_mut()
                 .for_each(|interactor| interactor.lose(&mut self.tools, link));
         }
+        self.follow_class(input.desk.as_ref(), elapsed, link);
         let (tools, right) = (&mut self.tools, Side::Right as usize);
         match (&input.headset, &input.desk) {
             (Some(headset), desk) => {
@@ -88,6 +92,7 @@ impl Controls {
         for command in std::mem::take(&mut self.tools.commands) {
             self.command(command, link);
         }
+        self.headset.menu.offer_class(link, self.class.showing(link));
     }
 
     /// Carries out a command, or hands back one that is for whoever owns the link.
@@ -116,7 +121,12 @@ impl Controls {
                 Some(index) => _ = self.views.remove(index),
                 None => self.views.push(view),
             },
-            Command::ResetView => self.take_seat(link),
+            Command::ResetView => {
+                self.take_seat(link);
+                // A teacher's place in a lesson is the step's viewpoint.
+                self.class.guide.follow(link.role() == Role::Teacher);
+            }
+            Command::Class(command) => self.class_command(command, link),
             Command::Teach(order) => link.teach(order),
             Command::Gather => {
                 let Pose { position, orientation } = self.eye();
@@ -135,6 +145,7 @@ impl Controls {
                 let beside = seat_pose(link.seat().max(1) as u32);
                 self.headset.stand_at(floor_pose(eye) * beside);
                 self.desk = DeskRig::at(eye);
+                self.class.guide.follow(link.class().class.leader.is_some());
             }
             Event::SceneReplaced => self.start_afresh(link),
             _ => {}
@@ -177,7 +188,7 @@ impl Controls {
     pub fn presence(&self) -> Presence {
         match self.in_headset {
             true => self.headset.presence(&self.interactors),
-            false => self.desk.presence(&self.interactors[Side::Right as usize]),
+            false => self.desk_presence(),
         }
     }
 
@@ -196,9 +207,9 @@ impl Controls {
         self.headset.world_from_tracking
     }
 
-    /// The teaching views that this person has switched on.
+    /// The teaching views that this person has switched on, and those that the teacher shows to all.
     pub fn views(&self) -> &[View] {
-        &self.views
+        &self.class.views
     }
 
     /// The haptic pulses since this was last asked, for the left and right hand.
@@ -282,6 +293,9 @@ impl Controls {
             document: link.document().clone(),
             people: people.collect(),
             rules: link.rules(),
+            class: link.class().clone(),
+            showing: self.showing(link).clone(),
+            following: self.is_following(link),
             selected: self.tools.selected.filter(|id| link.document().get(*id).is_some()),
             selected_bounds: None,
             eye: self.desk_eye(),

@@ -2,6 +2,7 @@
 
 use super::Authority;
 use crate::document::{Assets, Document};
+use crate::room::Register;
 
 /// More than can pile up between two ticks. It bounds the memory of a driver that takes none.
 const MOST_WAITING: usize = 16;
@@ -13,6 +14,8 @@ pub struct Backup {
     pub scene: Document,
     /// The room's models and images.
     pub assets: Assets,
+    /// Its class.
+    pub register: Register,
     /// What happened to it, in a line.
     pub account: String,
 }
@@ -41,13 +44,12 @@ impl Authority {
     }
 
     pub(super) fn back_up_all(&mut self, account: &str) {
-        let (scene, assets) = (self.document.clone(), self.assets.clone());
-        self.back_up(Backup { scene, assets, account: account.into() });
+        self.back_up(self.document.clone(), self.assets.clone(), account.into());
     }
 
-    pub(super) fn back_up(&mut self, backup: Backup) {
+    pub(super) fn back_up(&mut self, scene: Document, assets: Assets, account: String) {
         if self.backups.len() < MOST_WAITING {
-            self.backups.push(backup);
+            self.backups.push(Backup { scene, assets, register: self.register(), account });
         }
     }
 }

@@ -103,12 +103,19 @@ impl Authority {
             if let Edit::Add { object, .. } | Edit::Replace { object, .. } = &*edit {
                 self.check_assets(object.assets())?;
             }
+            if let Edit::Remove { id } = *edit
+                && let Some(copy) = self.document.get(id).and_then(|object| object.copy.as_ref())
+            {
+                self.back_up_all(&format!("a copy was removed ({})", copy.caption()));
+                self.copies_are_due = true;
+            }
+            let consequences = self.consequences(&edit);
             edit.apply_to(&mut self.document)?;
             self.ledger.record(payer, &edit, weight);
-            Ok(())
+            Ok(consequences)
         });
         match made {
-            Ok(()) => self.publish(Some((from, serial)), edit),
+            Ok(consequences) => self.publish(Some((from, serial)), edit, consequences),
             Err(reason) => self.tell(from, Notification::Rejected(serial, reason)),
         }
     }
@@ -166,34 +173,45 @@ impl Authority {
     pub(super) fn apply_own(&mut self, edit: Edit) -> Option<usize> {
         let mut edit = CachedEdit::from(edit);
         let weight = edit.weight().ok()?;
+        let consequences = self.consequences(&edit);
         edit.apply_to(&mut self.document).ok()?;
         self.ledger.record(None, &edit, weight);
-        self.publish(None, edit);
+        self.publish(None, edit, consequences);
         Some(weight)
     }
 
-    fn publish(&mut self, by: Option<(PersonId, u64)>, edit: CachedEdit) {
+    fn publish(&mut self, by: Option<(PersonId, u64)>, edit: CachedEdit, consequences: Vec<Edit>) {
         self.revision += 1;
         if let Edit::Add { id, .. } = *edit {
             self.roster.note_use(id);
         }
-        let removed = edit.id().filter(|_| matches!(*edit, Edit::Remove { .. }));
-        let protected =
-            edit.id().filter(|_| matches!(edit.param().as_str(), "" | "edit" | "owner"));
+        let (id, param) = (edit.id(), edit.param());
+        let is_removal = matches!(*edit, Edit::Remove { .. });
+        let may_change_rights = !matches!(*edit, Edit::Add { .. } | Edit::Extend { .. })
+            && matches!(param.keys().next(), None | Some("edit" | "owner" | "each" | "copy"));
+        let object = id.and_then(|id| self.document.get(id));
+        self.copies_are_due |= object.is_some_and(|it| it.each.is_some());
         self.outputs.push_back(Output::All(ToReplica::Edited { by, edit }));
-        if let Some(id) = removed {
-            self.take_locks(|grant| grant.lock.id == id);
-        } else if let Some(id) = protected {
-            let is_barred = |grant: &&Grant| {
-                let holder = self.roster.members().find(|member| member.id == grant.holder);
-                holder.is_some_and(|who| {
+        consequences.into_iter().for_each(|edit| _ = self.apply_own(edit));
+        match id {
+            None => self.go_to_step(self.class.step),
+            Some(id) if is_removal => self.take_locks(|grant| grant.lock.id == id),
+            Some(id) if may_change_rights => self.take_barred_locks(id),
+            Some(_) => {}
+        }
+    }
+
+    /// Ends the locks on an object and its descendants that their holders may no longer have.
+    fn take_barred_locks(&mut self, id: Id) {
+        let is_barred = |grant: &&Grant| {
+            let holder = || self.roster.members().find(|member| member.id == grant.holder);
+            self.document.lineage(grant.lock.id).any(|(own, _)| own == id)
+                && holder().is_some_and(|who| {
                     permission::check_lock(who, &self.document, &grant.lock).is_err()
                 })
-            };
-            let held = self.locks.grants().filter(|grant| grant.lock.id == id);
-            let barred: Vec<Epoch> = held.filter(is_barred).map(|grant| grant.epoch).collect();
-            self.take_locks(|grant| barred.contains(&grant.epoch));
-        }
+        };
+        let barred: Vec<Epoch> = self.locks.grants().filter(is_barred).map(|it| it.epoch).collect();
+        self.take_locks(|grant| barred.contains(&grant.epoch));
     }
 
     pub(super) fn take_locks(&mut self, chosen: impl Fn(&Grant) -> bool) {

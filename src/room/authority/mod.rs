@@ -1,8 +1,11 @@
 //! The state machine that decides a room's locks and edits.
 
+mod attendance;
 mod backups;
 mod edits;
+mod exercises;
 mod orders;
+mod presenting;
 mod relay;
 mod reloading;
 mod roster;
@@ -15,10 +18,10 @@ pub(crate) use reloading::Plan;
 use super::message::{
     Downlink, JoinRequest, Notification, Request, ToAuthority, ToReplica, Uplink, Welcome,
 };
-use super::{Epoch, Farewell, Grant, Lock, Role, Rules, locks::Locks, weight::Ledger};
+use super::{Act, Class, Epoch, Farewell, Grant, Lock, Role, Rules, locks::Locks, weight::Ledger};
 use crate::document::{AssetHash, Assets, Baseline, Document, PersonId};
 use crate::parameter::{Param, Value};
-use relay::Relay;
+use relay::{Audiences, Relay};
 use reloading::Reloading;
 use roster::Roster;
 use std::collections::{BTreeMap, VecDeque};
@@ -51,6 +54,10 @@ pub struct Authority {
     assets: Assets,
     revision: u64,
     rules: Rules,
+    class: Class,
+    attendance: attendance::Attendance,
+    /// Whether some student may lack a copy of an exercise.
+    copies_are_due: bool,
     locks: Locks,
     /// Where each grant's values are being dragged. None once its holder has sent a final one.
     dragged: BTreeMap<Epoch, Option<Vec<(Param, Value)>>>,
@@ -74,6 +81,9 @@ impl Authority {
             assets,
             revision: 0,
             rules: Rules::default(),
+            class: Class::default(),
+            attendance: Default::default(),
+            copies_are_due: false,
             locks: Locks::default(),
             dragged: BTreeMap::new(),
             ledger: Ledger::default(),
@@ -134,11 +144,14 @@ impl Authority {
         request: &JoinRequest,
         role: Role,
     ) -> Result<PersonId, Farewell> {
-        let member = self.roster.admit(now, request, role, self.rules.door_closed)?;
+        let member = self.admit(now, request, role)?;
         let me = member.id;
         self.take_locks(|grant| grant.holder == me);
         self.relay.seat(me, member.seat, role);
+        let answers = self.attendance.register.student(&member.name).map(|it| it.answers.clone());
         self.announce(Notification::Joined(member));
+        self.copies_are_due |= role == Role::Student;
+        self.hand_out_copies();
         let welcome = Welcome {
             me,
             run: self.run,
@@ -149,6 +162,8 @@ impl Authority {
             members: self.roster.members().cloned().collect(),
             grants: self.locks.grants().cloned().collect(),
             motions: self.relay.latest(now),
+            class: self.class.clone(),
+            answers: answers.unwrap_or_default(),
         };
         let welcome = ToReplica::Welcome(Box::new(welcome), self.document.clone());
         self.outputs.push_back(Output::One(me, welcome));
@@ -163,6 +178,8 @@ impl Authority {
         if self.roster.mark_away(now, person) {
             self.take_locks(|grant| grant.holder == person);
             self.relay.unseat(person);
+            self.withdraw(person);
+            self.attendance.revision += 1;
             self.announce(Notification::Left(person));
         }
     }
@@ -181,7 +198,10 @@ impl Authority {
                 self.roster.forget(from);
             }
             // Their ids are those of a scene that has gone, as the sender is about to learn.
-            ToAuthority::Edit { .. } | ToAuthority::Request(Request::Lock(_)) if stale => {}
+            ToAuthority::Edit { .. }
+            | ToAuthority::Request(
+                Request::Lock(_) | Request::Act(Act::Answer { .. } | Act::HandIn { .. }),
+            ) if stale => {}
             ToAuthority::Edit { serial, under, edit } => {
                 if serial > record.answered {
                     // One that comes after its lock has ended is not counted. If the refusal is
@@ -194,6 +214,7 @@ impl Authority {
             }
             ToAuthority::Request(Request::Lock(lock)) => self.decide_request(now, &member, lock),
             ToAuthority::Request(Request::Signal(signal)) => self.pass_on(now, from, signal),
+            ToAuthority::Request(Request::Act(act)) => self.decide_act(now, &member, act),
             ToAuthority::Request(Request::Release(epoch)) => self.release(from, epoch),
             ToAuthority::Request(Request::Order(order)) => {
                 self.as_teacher((from, role), |room| room.follow_order(now, from, order))
@@ -225,7 +246,21 @@ impl Authority {
         expired.iter().for_each(|grant| self.tell(grant.holder, Notification::Lapsed(grant.epoch)));
         self.settle(expired);
         self.continue_reload();
-        self.relay.tick(|to, downlink| self.outputs.push_back(Output::Datagram(to, downlink)));
+        self.hand_out_copies();
+        self.count_attendance(now);
+        let audiences = self.audiences();
+        self.relay.tick(&audiences, |to, it| self.outputs.push_back(Output::Datagram(to, it)));
+    }
+
+    /// The students who see each grant's drags, unless all do. Thirty people who drag copies of their
+    /// own would otherwise each be sent all thirty.
+    fn audiences(&self) -> Audiences {
+        let audience = |grant: &Grant| {
+            let copy = self.document.copy_around(grant.lock.id)?;
+            let sees = |it: &&super::Member| self.class.showing.includes(copy, Some(&it.name));
+            Some((grant.epoch, self.roster.students().filter(sees).map(|it| it.id).collect()))
+        };
+        self.locks.grants().filter_map(audience).collect()
     }
 
     /// Tells the teachers why saving fails, or that it works again, when that changes.

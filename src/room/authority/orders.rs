@@ -1,11 +1,14 @@
 //! Following the teacher's orders.
 
-use super::{Authority, Output};
+use super::{Authority, Output, presenting::refusal};
 use crate::avatar::Pose;
 use crate::document::{Asset, Document, Edit, PersonId};
 use crate::room::message::{Notification, ToReplica};
-use crate::room::{Farewell, Lock, Order, Rejection, Role, limits, plain_text, weight::Ledger};
-use std::{collections::HashSet, time::Duration};
+use crate::room::{
+    Farewell, Lock, Order, Rejection, Role, Showing, limits, plain_text, weight::Ledger,
+};
+use std::collections::{BTreeSet, HashSet};
+use std::time::Duration;
 
 impl Authority {
     pub(super) fn as_teacher(
@@ -25,7 +28,6 @@ impl Authority {
         from: PersonId,
         order: Order,
     ) -> Result<(), Rejection> {
-        let invalid = |problem: &str| Rejection::Invalid(problem.into());
         match order {
             Order::Freeze(frozen) => {
                 self.rules.frozen = frozen;
@@ -37,10 +39,18 @@ impl Authority {
                 self.rules.door_closed = closed;
                 self.announce(Notification::Rules(self.rules));
             }
-            Order::TakeBack(lock) => self.take_locks(|grant| grant.lock.overlaps(&lock)),
+            Order::TakeBack(lock) => {
+                let taken = self.locks.grants().filter(|it| it.lock.overlaps(&lock));
+                let holders: BTreeSet<_> = taken.map(|grant| grant.holder).collect();
+                self.take_locks(|grant| grant.lock.overlaps(&lock));
+                for holder in holders.into_iter().filter(|holder| *holder != from) {
+                    let notice = refusal("the teacher has taken back what you were holding");
+                    self.tell(holder, Notification::Notice(notice));
+                }
+            }
             Order::Gather { position, orientation } => {
                 let view = Pose::checked(position, orientation)
-                    .ok_or_else(|| invalid("that viewpoint is not a finite pose"))?;
+                    .ok_or_else(|| refusal("that viewpoint is not a finite pose"))?;
                 let notification =
                     ToReplica::Notification(Notification::Gather(view.position, view.orientation));
                 let others = self.roster.members().filter(|member| member.id != from);
@@ -68,12 +78,29 @@ impl Authority {
             }
             Order::Remove(person) => {
                 if !self.students().contains(&person) {
-                    return Err(invalid("only a student who is in the room can be removed"));
+                    return Err(refusal("only a student who is in the room can be removed"));
                 }
                 self.tell(person, Notification::Farewell(Farewell::Removed));
                 self.disconnect(now, person);
                 self.roster.ban(person);
             }
+            Order::Step(number) => self.go_to_step(number),
+            Order::NextStep => self.go_to_step(self.class.step + 1),
+            Order::PreviousStep => self.go_to_step(self.class.step - 1),
+            Order::Lead(leads) => self.change_class(|class| class.leader = leads.then_some(from)),
+            Order::Show(Showing::WorkOf(name))
+                if !self.document.copies().any(|(_, copy)| copy.is_owned_by(&name)) =>
+            {
+                return Err(refusal("nobody of that name has a copy"));
+            }
+            Order::Show(showing) => self.change_class(|class| class.showing = showing),
+            Order::Views(views) => self.change_class(|class| class.views = views),
+            Order::Messages(on) => self.change_class(|class| class.messages_off = !on),
+            Order::LowerHand(person) => {
+                self.change_class(|class| class.hands.retain(|raised| *raised != person))
+            }
+            Order::Group(name, group) => self.regroup(&name, group)?,
+            Order::Rename(person, name) => self.rename(now, person, &name)?,
         }
         Ok(())
     }
@@ -114,9 +141,10 @@ impl Authority {
         self.revision += 1;
         self.roster.show_scene();
         self.outputs.push_back(Output::All(ToReplica::Scene(self.document.clone())));
+        self.restart_class();
     }
 
     fn students(&self) -> HashSet<PersonId> {
-        self.roster.members().filter(|member| member.role == Role::Student).map(|m| m.id).collect()
+        self.roster.students().map(|member| member.id).collect()
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::document::PersonId;
 use crate::room::message::{Downlink, Motion, Packed, Stamp, Uplink};
-use crate::room::{Role, limits};
+use crate::room::{Epoch, Role, limits};
 use glam::Vec3;
 use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;
@@ -24,6 +24,9 @@ const DETAILS_REPEATED: u64 = 3;
 const HEARTBEAT_EVERY: u64 = 8;
 /// A sender's ticks are not ours, so two of its updates may arrive within one.
 const KEPT: usize = 2;
+
+/// The only students to pass each of these grants' drags on to.
+pub(super) type Audiences = BTreeMap<Epoch, Vec<PersonId>>;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Relay {
@@ -92,14 +95,18 @@ impl Relay {
         latest.map(|(_, motion)| Motion { stamp, ..motion.clone() }).collect()
     }
 
-    pub fn tick(&mut self, mut send: impl FnMut(PersonId, Downlink)) {
+    pub fn tick(&mut self, audiences: &Audiences, mut send: impl FnMut(PersonId, Downlink)) {
         self.tick += 1;
         self.rank();
         for (&id, viewer) in &self.seats {
             let (mut motions, mut size) = (Vec::new(), 0);
             for other in self.seats.values().filter(|other| other.seat != viewer.seat) {
                 let period = viewer.periods.get(usize::from(other.seat)).map_or(1, |&p| p.into());
-                for motion in other.due(self.tick, period) {
+                for mut motion in other.due(self.tick, period) {
+                    motion.drags.retain(|drag| {
+                        viewer.teaches
+                            || audiences.get(&drag.epoch).is_none_or(|all| all.contains(&id))
+                    });
                     // Three bytes go to the kind of datagram and the length of its list.
                     if size + motion.size() + 3 > limits::DATAGRAM {
                         send(id, Downlink::Motions(std::mem::take(&mut motions)));

@@ -1,6 +1,6 @@
 //! Taking in a scene's file again, after its author has saved it.
 
-use super::{Authority, Backup};
+use super::Authority;
 use crate::document::{
     Asset, Assets, Baseline, Document, Edit, Id, PersonId, Reload, ReloadTarget,
 };
@@ -122,6 +122,18 @@ impl Authority {
         self.reloading.baseline.note_save(saved);
     }
 
+    /// An id for an object that the authority adds: the one that it had before, if that will do.
+    pub(super) fn free_id(&mut self, former: Option<Id>) -> Id {
+        let Authority { document, reloading: Reloading { next_serial, .. }, .. } = self;
+        let fresh = std::iter::repeat_with(|| {
+            // The greatest serial is kept for named locks.
+            *next_serial = (*next_serial + 1) % u32::MAX;
+            Id::in_scene(*next_serial)
+        });
+        let mut ids = former.into_iter().chain(fresh);
+        ids.find(|id| document.get(*id).is_none()).expect("there are more serials than objects")
+    }
+
     pub(crate) fn finish_reload(&mut self) {
         while self.is_mid_reload() {
             self.continue_reload();
@@ -139,8 +151,9 @@ impl Authority {
         }
         let (baseline, discarded) = reload.finish();
         if let Some(discarded) = discarded {
-            self.back_up(Backup { scene: discarded.scene, assets, account: discarded.account });
+            self.back_up(discarded.scene, assets, discarded.account);
         }
+        self.copies_are_due = true;
 
         // A model that is saved again and again would otherwise fill the room.
         let before = std::mem::replace(&mut self.reloading.baseline, baseline);
@@ -170,14 +183,7 @@ impl ReloadTarget for TickBudget<'_> {
     }
 
     fn new_id(&mut self, former: Option<Id>) -> Id {
-        let Authority { document, reloading: Reloading { next_serial, .. }, .. } = &mut *self.room;
-        let fresh = std::iter::repeat_with(|| {
-            // The greatest serial is kept for named locks.
-            *next_serial = (*next_serial + 1) % u32::MAX;
-            Id::in_scene(*next_serial)
-        });
-        let mut ids = former.into_iter().chain(fresh);
-        ids.find(|id| document.get(*id).is_none()).expect("there are more serials than objects")
+        self.room.free_id(former)
     }
 
     fn catch_up(&mut self, id: Id) {

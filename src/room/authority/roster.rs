@@ -16,6 +16,7 @@ pub(super) struct Record {
     /// Scenes that they have been sent and have yet to acknowledge.
     pub scenes_unseen: u64,
     pub allowance: Allowance,
+    pub acts: Allowance,
     key: u128,
     /// The serial of the newest object that they have made.
     newest: Option<u32>,
@@ -27,12 +28,14 @@ pub(super) struct Record {
 pub(super) struct Roster(BTreeMap<PersonId, Record>);
 
 impl Roster {
+    /// `is_kept` says whether a name is that of someone else, who may come back for their work.
     pub fn admit(
         &mut self,
         now: Duration,
         request: &JoinRequest,
         role: Role,
         door_closed: bool,
+        is_kept: impl Fn(&str) -> bool,
     ) -> Result<Member, Farewell> {
         let known = self.0.values().find(|record| record.key == request.key);
         match known {
@@ -43,7 +46,9 @@ impl Roster {
         let id = known.map_or_else(|| self.free_id(request.key), |record| record.member.id);
         let wanted = known.map(|record| record.member.seat).or(request.seat);
         let seat = self.free_seat(now, id, wanted).ok_or(Farewell::Full)?;
-        let name = self.free_name(now, id, &request.name, seat);
+        let is_taken =
+            |name: &str| is_kept(name) || self.others(now, id).any(|it| it.member.name == name);
+        let name = free_name(&request.name, seat, is_taken);
         let (answered, newest) = known.map_or((0, None), |record| (record.answered, record.newest));
         let member = Member { id, name, seat, role };
         let record = Record {
@@ -51,6 +56,7 @@ impl Roster {
             answered,
             scenes_unseen: 0,
             allowance: known.map(|record| record.allowance).unwrap_or_default(),
+            acts: known.map(|record| record.acts).unwrap_or_default(),
             key: request.key,
             newest,
             away_since: None,
@@ -85,21 +91,6 @@ impl Roster {
         own.or_else(|| free().min_by_key(|&seat| kept[seat])).map(|seat| seat as u8)
     }
 
-    /// Strokes are filed under their author's name, so two people cannot share one.
-    fn free_name(&self, now: Duration, person: PersonId, wanted: &str, seat: u8) -> String {
-        let mut wanted = plain_text(wanted, limits::NAME);
-        if wanted.is_empty() {
-            wanted = format!("Guest {}", usize::from(seat) + 1);
-        }
-        let mut name = wanted.clone();
-        let mut number = 1;
-        while self.others(now, person).any(|other| other.member.name == name) {
-            number += 1;
-            name = format!("{} {number}", plain_text(&wanted, limits::NAME - 5));
-        }
-        name
-    }
-
     /// Everyone else who is here, or whose place is being kept.
     fn others(&self, now: Duration, person: PersonId) -> impl Iterator<Item = &Record> {
         self.0.values().filter(move |other| {
@@ -114,6 +105,18 @@ impl Roster {
 
     pub fn members(&self) -> impl Iterator<Item = &Member> {
         self.0.values().filter(|record| record.away_since.is_none()).map(|record| &record.member)
+    }
+
+    pub fn students(&self) -> impl Iterator<Item = &Member> {
+        self.members().filter(|member| member.role == Role::Student)
+    }
+
+    /// Gives the member as they now are, and their key. Whoever left under that name loses it.
+    pub fn rename(&mut self, person: PersonId, name: String) -> Option<(Member, u128)> {
+        self.0.retain(|_, record| record.member.name != name || record.banned);
+        let record = self.present(person)?;
+        record.member.name = name;
+        Some((record.member.clone(), record.key))
     }
 
     /// False if they were not here.
@@ -142,4 +145,19 @@ impl Roster {
     pub fn may_yet_use(&self, id: Id) -> bool {
         self.0.get(&id.creator).is_some_and(|record| record.newest < Some(id.serial))
     }
+}
+
+/// Strokes and copies are filed under their author's name, so two people cannot share one.
+fn free_name(wanted: &str, seat: u8, is_taken: impl Fn(&str) -> bool) -> String {
+    let mut wanted = plain_text(wanted, limits::NAME);
+    if wanted.is_empty() {
+        wanted = format!("Guest {}", usize::from(seat) + 1);
+    }
+    let mut name = wanted.clone();
+    let mut number = 1;
+    while is_taken(&name) {
+        number += 1;
+        name = format!("{} {number}", plain_text(&wanted, limits::NAME - 5));
+    }
+    name
 }

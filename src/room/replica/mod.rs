@@ -1,6 +1,7 @@
 //! One person's copy of a room, and what they do in it.
 
 mod claims;
+mod class;
 mod edits;
 mod motion;
 mod receive;
@@ -21,7 +22,7 @@ use shown::Easing;
 use std::collections::{BTreeMap, VecDeque};
 use std::{sync::OnceLock, time::Duration};
 
-pub use claims::Hold;
+pub use {claims::Hold, class::ClassView};
 
 /// Events that wait to be read. Past it, the oldest are dropped.
 const MOST_EVENTS: usize = 1024;
@@ -41,6 +42,7 @@ pub struct Replica {
     now: Duration,
     clock: Clock,
     rules: Rules,
+    class: ClassView,
     confirmed: Document,
     /// Own edits that the authority has yet to answer, by serial.
     pending: VecDeque<Pending>,
@@ -101,6 +103,7 @@ impl Replica {
             now: Duration::ZERO,
             clock: Clock::default(),
             rules: Rules::default(),
+            class: ClassView::default(),
             confirmed: Document::default(),
             pending: VecDeque::new(),
             may_have_lapsed: false,

@@ -19,6 +19,7 @@ impl Replica {
             ToReplica::Scene(document) => {
                 self.era.iter_mut().for_each(|(_, scene)| *scene = scene.wrapping_add(1));
                 self.start_over(document);
+                self.class.answers.clear();
                 self.send(ToAuthority::Request(Request::AckScene));
             }
             ToReplica::Edited { by, edit } => self.confirm(by, edit),
@@ -81,6 +82,9 @@ impl Replica {
             Notification::Joined(member) => self.note_member(member),
             Notification::Left(person) => self.drop_peers(|member| member.id == person),
             Notification::Signal(from, signal) => self.note_signal(from, signal),
+            Notification::Class(class) => self.note_class(class),
+            Notification::Said(from, text) => self.note_text(from, &text),
+            Notification::Answers(answers) => self.class.answers = answers,
             Notification::Rules(rules) => self.note_rules(rules),
             Notification::Gather(position, orientation) => {
                 if let Some(view) = Pose::checked(position, orientation) {

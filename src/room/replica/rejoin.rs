@@ -3,7 +3,7 @@
 use super::{Pending, Replica};
 use crate::document::Document;
 use crate::room::message::{Request, ToAuthority, Welcome};
-use crate::room::{Event, Order, Role};
+use crate::room::{Act, Event, Order, Role};
 use std::time::Duration;
 
 impl Replica {
@@ -55,6 +55,15 @@ impl Replica {
             self.teach(Order::Freeze(true));
         }
         self.note_rules(welcome.rules);
+        let was = std::mem::replace(&mut self.class.class, welcome.class);
+        self.class.answers = welcome.answers;
+        // A connection's end lowers a hand and ends a lead, which is not what either person meant.
+        if was.hands.contains(&self.me.id) {
+            self.act(Act::Hand(true));
+        }
+        if was.leader == Some(self.me.id) && self.class.class.leader.is_none() {
+            self.teach(Order::Lead(true));
+        }
 
         for Pending { serial, guard, edit, .. } in self.pending.clone() {
             self.send(ToAuthority::Edit { serial, under: guard, edit });

@@ -10,18 +10,18 @@ use serde_json::Value as Json;
 use std::sync::Arc;
 
 /// The height of a button, in metres. A fingertip finds it, and so does a ray from across a room.
-const ROW: f32 = 0.066;
+pub(super) const ROW: f32 = 0.066;
 /// The height of a caption above a slider or a choice.
-const CAPTION: f32 = 0.044;
+pub(super) const CAPTION: f32 = 0.044;
 /// Between two options.
-const GAP: f32 = 0.008;
+pub(super) const GAP: f32 = 0.008;
 /// The width of a widget that stands in no panel.
 pub(super) const LONE_WIDTH: f32 = 0.36;
 
 pub(super) const BOARD: Color = Color::hex(0x1b2029);
-const IDLE: Color = Color::hex(0x3a4352);
+pub(super) const IDLE: Color = Color::hex(0x3a4352);
 const OFF: Color = Color::hex(0x707a8a);
-const ACCENT: Color = Color::hex(0x2671d9);
+pub(super) const ACCENT: Color = Color::hex(0x2671d9);
 
 /// What using a part does to its face's parameter.
 #[derive(Clone, Debug, PartialEq)]
@@ -30,6 +30,8 @@ pub(crate) enum Action {
     Press,
     /// It takes this value.
     Set(Data),
+    /// Nothing: it answers a poll with the option at this place.
+    Answer(u8),
     /// It takes a number by where the part is held, between two ends that lie `reach` from its middle.
     Slide { ends: [f32; 2], step: Option<f32>, reach: f32 },
 }
@@ -45,11 +47,11 @@ pub(crate) struct Slab {
 }
 
 impl Slab {
-    fn pill(center: Vec2, half: Vec2, layer: f32) -> Self {
+    pub(super) fn pill(center: Vec2, half: Vec2, layer: f32) -> Self {
         Self { center, half, radius: half.min_element(), layer }
     }
 
-    fn key(center: Vec2, half: Vec2) -> Self {
+    pub(super) fn key(center: Vec2, half: Vec2) -> Self {
         Self { center, half, radius: 0.014_f32.min(half.min_element()), layer: 0.0 }
     }
 
@@ -118,7 +120,7 @@ impl Face {
         self
     }
 
-    fn sized(width: f32, height: f32) -> Self {
+    pub(super) fn sized(width: f32, height: f32) -> Self {
         Self { size: Vec2::new(width, height), ..Self::default() }
     }
 
@@ -210,7 +212,7 @@ impl Face {
         face
     }
 
-    fn key(&mut self, slab: Slab, color: Color, action: Action) {
+    pub(super) fn key(&mut self, slab: Slab, color: Color, action: Action) {
         self.slabs.push((slab, color));
         self.parts.push((slab, action));
     }

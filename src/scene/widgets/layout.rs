@@ -1,10 +1,11 @@
 //! The system that gives each widget its face, and each panel's children their places.
 
 use super::face::{BOARD, Face, LONE_WIDTH, Slab};
+use super::poll::{self, Answered};
 use crate::document::widget::{CAPTION_SIZE, Panel};
 use crate::document::{Color, Shape};
 use crate::geometry::Transform;
-use crate::scene::components::{Parent, Shared};
+use crate::scene::components::{Hidden, Parent, Shared};
 use crate::scene::text_size::text_size;
 use crate::scene::{MeshMaterial, mirror::Mirror, names::Name};
 use glam::Vec2;
@@ -32,6 +33,7 @@ struct Fit {
     /// That of all the rows, if it is a panel.
     rows_height: f32,
     color: Option<Color>,
+    answered: Option<Answered>,
 }
 
 /// When an entity was spawned, which orders it in its panel.
@@ -60,8 +62,9 @@ impl Layout {
         {
             return;
         }
-        let mut children =
-            world.query::<(Entity, &Parent, &Shape, Option<&Shared>, Option<&Serial>)>();
+        let mut children = world
+            .query::<(Entity, &Parent, &Shape, Option<&Shared>, Option<&Serial>)>()
+            .without::<&Hidden>();
         for (entity, &Parent(panel), shape, shared, serial) in &mut children {
             if shape.is_row() && is_panel(world, panel) {
                 let order = match shared.and_then(|shared| mirror.place(shared.id)) {
@@ -119,18 +122,24 @@ pub(in crate::scene) fn is_panel(world: &World, entity: Entity) -> bool {
 }
 
 fn refresh(world: &World, entity: Entity, width: Option<f32>, rows_height: f32) {
-    type Named<'a> = (Option<&'a Shared>, Option<&'a Name>);
+    type Named<'a> = (Option<&'a Shared>, Option<&'a Name>, Option<&'a Answered>);
     let mut query = world.query_one::<(&mut Widget, &Shape, &MeshMaterial, Named)>(entity);
-    let Ok((widget, shape, material, (shared, own))) = query.get() else { return };
+    let Ok((widget, shape, material, (shared, own, answered))) = query.get() else { return };
     let name = shared.and_then(|it| it.object.name.as_deref()).or(own.map(|name| &*name.0));
-    let (name, fit) =
-        (name.unwrap_or_default(), Fit { width, rows_height, color: material.color() });
+    let (name, fit) = (
+        name.unwrap_or_default(),
+        Fit { width, rows_height, color: material.color(), answered: answered.copied() },
+    );
     if widget.made_from.as_ref().is_some_and(|it| (&it.0, &*it.1, it.2) == (shape, name, fit)) {
         return;
     }
     widget.made_from = Some((shape.clone(), name.into(), fit));
     widget.face = match (shape, width) {
         (Shape::Panel(panel), _) => board(panel, name, fit),
+        (Shape::Poll(it), Some(width)) => poll::face(it, width, fit.color, fit.answered),
+        (Shape::Poll(it), None) => {
+            poll::face(it, poll::LONE_WIDTH, fit.color, fit.answered).on_own_board()
+        }
         (_, Some(width)) => Face::of(shape, name, width, fit.color),
         (_, None) if shape.is_widget() => {
             Face::of(shape, name, LONE_WIDTH, fit.color).on_own_board()

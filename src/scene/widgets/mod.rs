@@ -4,6 +4,7 @@
 mod draw;
 mod face;
 mod layout;
+mod poll;
 mod private;
 
 pub(crate) use face::Action;
@@ -11,12 +12,13 @@ pub(super) use {
     draw::Painter,
     face::Face,
     layout::{Layout, Serial, Widget},
+    poll::Answered,
     private::keep_own_values,
 };
 #[cfg(feature = "core")]
 pub(super) use {layout::is_panel, private::OwnValue};
 
-use super::components::{Placed, Shared};
+use super::components::{Hidden, Placed, Shared};
 use super::{DrawList, Scene, sliders};
 use crate::document::{Color, Id, Shape};
 use crate::parameter::Param;
@@ -79,7 +81,9 @@ impl Control {
 
 /// Visits the face of each widget and panel, with its map into the world.
 fn each_own_face(world: &World, mut visit: impl FnMut(Entity, Affine3A, &Face)) {
-    for (entity, Placed(placed), widget) in &mut world.query::<(Entity, &Placed, &Widget)>() {
+    for (entity, Placed(placed), widget) in
+        &mut world.query::<(Entity, &Placed, &Widget)>().without::<&Hidden>()
+    {
         if placed.is_finite() && widget.face.size != Vec2::ZERO {
             visit(entity, *placed, &widget.face);
         }

@@ -4,7 +4,7 @@ use super::{Backend, Link};
 use crate::avatar::Presence;
 use crate::document::{Assets, Document, Edit, Id, PersonId};
 use crate::parameter::{Param, Value};
-use crate::room::{Event, Hold, Lock, Order, Rejection, Role};
+use crate::room::{Act, Event, Hold, Lock, Order, Rejection, Role};
 use crate::session::{Code, wire::Message};
 
 impl Link {
@@ -154,6 +154,19 @@ impl Link {
     pub fn teach(&mut self, order: Order) {
         self.replica.teach(order);
         self.flush();
+    }
+
+    /// Raises a hand, sends a text message, answers a poll or hands in.
+    #[doc(hidden)]
+    pub fn act(&mut self, act: Act) {
+        self.replica.act(act);
+        self.flush();
+    }
+
+    /// Whether this person sees a lock's object in this step, and may hold the lock.
+    #[doc(hidden)]
+    pub fn can_grab(&self, lock: &Lock) -> bool {
+        self.replica.can_grab(lock)
     }
 
     /// Replaces everyone's scene, as a teacher. A reset then comes back to this one.

@@ -4,8 +4,8 @@ mod acts;
 mod backend;
 
 use super::{AuthorityHost, Error, Invitation, Progress, Transport, remote::Remote};
-use crate::document::{Assets, Document, PersonId};
-use crate::room::{Event, Lock, Person, Replica, Role, Rules};
+use crate::document::{Assets, Document, Id, PersonId, widget::Poll};
+use crate::room::{ClassView, Event, Lock, Person, Replica, Role, Rules};
 use std::{collections::BTreeMap, time::Duration};
 
 /// How a link stands with its room.
@@ -155,6 +155,23 @@ impl Link {
     /// What the teacher has switched on.
     pub fn rules(&self) -> Rules {
         self.replica.rules()
+    }
+
+    /// The number of the lesson's step, from 1.
+    pub fn step(&self) -> u32 {
+        self.class().class.step
+    }
+
+    /// What this person knows of the class.
+    #[doc(hidden)]
+    pub fn class(&self) -> &ClassView {
+        self.replica.class()
+    }
+
+    /// The polls of this step.
+    #[doc(hidden)]
+    pub fn polls(&self) -> impl Iterator<Item = (Id, &Poll)> {
+        self.finished().polls_in_step(self.step())
     }
 
     /// The room's clock at this frame, in seconds since it opened.

@@ -1,0 +1,63 @@
+//! The secret by which a room knows someone, kept so that they are the same after a restart.
+
+use crate::net::{self, Code, Link, Progress, Route};
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, SystemTime};
+
+/// A key that has not been used for this long is deleted. It is longer than a term.
+const KEPT_FOR: Duration = Duration::from_secs(180 * 24 * 3600);
+
+/// Each key that this process has used, with the file whose lock keeps other processes from it.
+static HELD: Mutex<BTreeMap<String, (u128, Option<File>)>> = Mutex::new(BTreeMap::new());
+
+/// Like [`Link::join`], as whoever last joined with this name and code from this account.
+/// `by_websocket` takes the way that a browser would.
+pub fn join_as(
+    (address, by_websocket): (&str, bool),
+    code: &Code,
+    name: &str,
+    mut progress: impl FnMut(Progress),
+) -> Result<Link, net::Error> {
+    progress(Progress::Connecting);
+    let route = if by_websocket { Route::by_websocket(address) } else { Route::to(address) };
+    Link::join_by(route?, address, code, (name, key_for(code, name)), progress)
+}
+
+/// Each room has its own, so that no host learns a key that another would accept.
+fn key_for(code: &Code, name: &str) -> u128 {
+    let label = blake3::hash(format!("{code}\n{name}").as_bytes()).to_hex()[..32].to_owned();
+    let mut held = HELD.lock().unwrap_or_else(PoisonError::into_inner);
+    let is_first = held.is_empty();
+    let claim = |label: &String| match claim(label, is_first) {
+        Ok((key, file)) => (key, Some(file)),
+        // A second window is a second person, and a disk that is read-only keeps nobody out.
+        Err(_) => (net::random(), None),
+    };
+    held.entry(label).or_insert_with_key(claim).0
+}
+
+fn claim(label: &str, tidies: bool) -> io::Result<(u128, File)> {
+    let folder = super::hosting::state_folder().join("keys");
+    fs::create_dir_all(&folder)?;
+    let mut options = File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    let mut file = options.read(true).append(true).create(true).open(folder.join(label))?;
+    file.try_lock()?;
+    let mut bytes = [0; 16];
+    if file.read_exact(&mut bytes).is_err() {
+        bytes = net::random().to_le_bytes();
+        file.write_all(&bytes)?;
+    }
+    _ = file.set_modified(SystemTime::now());
+    for entry in fs::read_dir(&folder).into_iter().filter(|_| tidies).flatten().flatten() {
+        let age = entry.metadata().and_then(|it| it.modified()).map(|it| it.elapsed());
+        if matches!(age, Ok(Ok(age)) if age > KEPT_FOR) {
+            _ = fs::remove_file(entry.path());
+        }
+    }
+    Ok((u128::from_le_bytes(bytes), file))
+}

@@ -1,0 +1,196 @@
+//! Exercises: objects of which each person or group has a copy.
+#![cfg_attr(not(feature = "app"), allow(dead_code, reason = "rooms and scenes each use a part"))]
+
+use super::object::{check_count, check_name};
+use super::{Document, Id, Object};
+use crate::parameter::{Invalid, choices, parameters};
+use std::collections::HashSet;
+use std::sync::Arc;
+
+choices! {
+    /// Who gets a copy of an exercise.
+    pub enum Each {
+        /// Every student.
+        #[default]
+        Person = "person",
+        /// Every group of students.
+        Group = "group",
+    }
+}
+
+parameters! {
+    /// What makes an object, with its children, someone's copy of an exercise. A room writes it.
+    pub struct CopyOf {
+        /// The name of the exercise.
+        of: String = String::new();
+        /// The names of the students who may change it.
+        owners: Vec<String> = Vec::new();
+        /// The number of their group, from 1, unless it is one person's.
+        group: Option<u32> = None, within 1..=1000;
+        /// Whether they have handed it in, and so cannot change it.
+        handed_in: bool = false;
+    }
+    checked by CopyOf::check_rules;
+}
+
+impl CopyOf {
+    pub(crate) fn is_owned_by(&self, name: &str) -> bool {
+        self.owners.iter().any(|owner| owner == name)
+    }
+
+    /// Whose it is, in a line.
+    pub(crate) fn caption(&self) -> String {
+        let owners = self.owners.join(", ");
+        self.group.map_or(owners.clone(), |group| format!("Group {group}: {owners}"))
+    }
+
+    fn check_rules(&self) -> Result<(), Invalid> {
+        check_name("of", &Some(self.of.clone()))?;
+        check_count("owners", self.owners.len(), 1000)?;
+        self.owners.iter().try_for_each(|owner| check_name("owners", &Some(owner.clone())))
+    }
+}
+
+/// An object with `each`, which with its children is the original of everyone's copies.
+#[derive(Clone, Debug)]
+pub(crate) struct Exercise {
+    pub id: Id,
+    /// Its name, or if it has none, its number among the exercises that have none.
+    pub name: String,
+    pub each: Each,
+}
+
+impl Object {
+    /// Whether it heads an original or a copy.
+    pub(crate) fn heads_exercise(&self) -> bool {
+        self.each.is_some() || self.copy.is_some()
+    }
+}
+
+impl Document {
+    /// An object, its parent, and so on.
+    pub(crate) fn lineage(&self, id: Id) -> impl Iterator<Item = (Id, &Arc<Object>)> {
+        let found = |id| Some((id, self.get(id)?));
+        std::iter::successors(found(id), move |(_, it)| found(self.named(it.parent.as_deref()?)?))
+    }
+
+    /// An object and all its descendants, in order.
+    pub(crate) fn family(&self, id: Id) -> Vec<Id> {
+        let (mut places, mut next) = (Vec::from_iter(self.index.place(id)), 0);
+        while let Some(&place) = places.get(next) {
+            let name = self.objects[place].1.name.as_deref();
+            let linked = name.into_iter().flat_map(|name| self.index.dependants(name));
+            places.extend(linked.filter(|at| self.objects[*at].1.parent.as_deref() == name));
+            next += 1;
+        }
+        places.sort_unstable();
+        places.into_iter().map(|place| self.objects[place].0).collect()
+    }
+
+    /// A value for each object, in order, made from that of its parent or else from `top`.
+    pub(crate) fn inherited<T: Copy>(&self, top: T, from: impl Fn(T, Id, &Object) -> T) -> Vec<T> {
+        let parent =
+            |at: &usize| self.index.place(self.named(self.objects[*at].1.parent.as_deref()?)?);
+        let (mut values, mut unknown) = (vec![None; self.len()], Vec::new());
+        for place in 0..self.len() {
+            unknown.extend(
+                std::iter::successors(Some(place), parent).take_while(|at| values[*at].is_none()),
+            );
+            let mut value =
+                unknown.last().and_then(parent).and_then(|at| values[at]).unwrap_or(top);
+            while let Some(at) = unknown.pop() {
+                value = from(value, self.objects[at].0, &self.objects[at].1);
+                values[at] = Some(value);
+            }
+        }
+        values.into_iter().flatten().collect()
+    }
+
+    /// The head of the original or the copy that an object is part of.
+    pub(crate) fn exercise_head(&self, id: Id) -> Option<(Id, &Arc<Object>)> {
+        self.lineage(id).find(|(_, object)| object.heads_exercise())
+    }
+
+    /// The copy that an object is part of.
+    pub(crate) fn copy_around(&self, id: Id) -> Option<&CopyOf> {
+        self.exercise_head(id)?.1.copy.as_ref()
+    }
+
+    /// The head of every copy.
+    pub(crate) fn copies(&self) -> impl Iterator<Item = (Id, &CopyOf)> {
+        self.objects().filter_map(|(id, object)| Some((id, object.copy.as_ref()?)))
+    }
+
+    /// Whether a student has handed in all their copies of a step, if they have any.
+    pub(crate) fn has_handed_in(&self, student: &str, step: u32) -> Option<bool> {
+        let own =
+            self.copies().filter(|(id, it)| it.is_owned_by(student) && self.is_in_step(*id, step));
+        own.map(|(_, copy)| copy.handed_in).reduce(|a, b| a && b)
+    }
+
+    /// One copy for each person or group that has any in a step, in order of group and name.
+    pub(crate) fn work_in_step(&self, step: u32) -> Vec<&CopyOf> {
+        let copies =
+            self.copies().filter(|(id, it)| !it.owners.is_empty() && self.is_in_step(*id, step));
+        let mut work: Vec<_> = copies.map(|(_, copy)| copy).collect();
+        work.sort_by_cached_key(|copy| (copy.group, sort_key(&copy.owners[0])));
+        work.dedup_by_key(|copy| (copy.group, &copy.owners));
+        work
+    }
+
+    /// Every exercise. One that is inside another is only a part of that.
+    pub(crate) fn exercises(&self) -> Vec<Exercise> {
+        let mut unnamed = 0;
+        let heads = self.objects().filter_map(|(id, object)| Some((id, object, object.each?)));
+        let outermost = heads.filter(|(id, ..)| !self.is_inside_exercise(*id));
+        let exercise = |(id, object, each): (Id, &Arc<Object>, Each)| {
+            unnamed += u32::from(object.name.is_none());
+            let name = object.name.clone().unwrap_or_else(|| format!("exercise {unnamed}"));
+            Exercise { id, name, each }
+        };
+        outermost.map(exercise).collect()
+    }
+
+    fn is_inside_exercise(&self, id: Id) -> bool {
+        self.lineage(id).skip(1).any(|(_, parent)| parent.heads_exercise())
+    }
+
+    /// Whether an original or a copy stands on an object, follows it or reads it, however indirectly.
+    /// Copies that `is_own` accepts do not count.
+    pub(crate) fn supports_exercise(&self, id: Id, is_own: impl Fn(&CopyOf) -> bool) -> bool {
+        let (mut waiting, mut seen) = (Vec::from_iter(self.index.place(id)), HashSet::new());
+        // Parents that have been walked through, so that a long chain of them is walked once.
+        let mut cleared = HashSet::new();
+        while let Some(place) = waiting.pop() {
+            let Some(name) = &self.objects[place].1.name else { continue };
+            for place in self.index.dependants(name).into_iter().filter(|at| seen.insert(*at)) {
+                let lineage = self.lineage(self.objects[place].0);
+                let mut lineage = lineage.take_while(|(id, _)| cleared.insert(*id));
+                let head = lineage.find(|(_, object)| object.heads_exercise());
+                if head.is_some_and(|(_, head)| !head.copy.as_ref().is_some_and(&is_own)) {
+                    return true;
+                }
+                waiting.push(place);
+            }
+        }
+        false
+    }
+
+    /// Checks that no exercise is inside another, as a file's must not be.
+    pub(crate) fn check_exercises(&self) -> Result<(), Invalid> {
+        let mut all = self.objects();
+        match all.position(|(id, object)| object.each.is_some() && self.is_inside_exercise(id)) {
+            Some(place) => Err(Invalid::new(
+                format!("object.{place}.each"),
+                "is not needed, as this object is copied with its parent; remove it",
+            )),
+            None => Ok(()),
+        }
+    }
+}
+
+/// Orders people's names as a list of them would be: without regard to case, and 2 before 10.
+pub(crate) fn sort_key(name: &str) -> (String, usize, String) {
+    let stem = name.trim_end_matches(|letter: char| letter.is_ascii_digit());
+    (stem.to_lowercase(), name.len() - stem.len(), name.into())
+}
