@@ -1,5 +1,5 @@
-//! What a class costs: `lissom serve --save` with the gallery, and `lissom bots` across a virtual
-//! cable, by QUIC and by WebSocket. It needs Linux, `unshare`, `ip` and `nft`, and fails if a target is missed.
+//! What a class costs: `lissom serve --save` with the gallery or an exercise, and `lissom bots` across
+//! a virtual cable, by QUIC and by WebSocket. It needs Linux, `unshare`, `ip` and `nft`, and fails if a target is missed.
 //!
 //!     cargo bench --bench room [-- SECONDS]
 
@@ -21,12 +21,22 @@ use visits::Scheme;
 /// Left out at each end of a run, so that every bot moves throughout what is counted.
 const MARGIN: Duration = Duration::from_secs(2);
 
+const EXERCISE: &str = r#"
+[[object]]
+name = "curve"
+tube = { bezier = [[-0.5, 1.1, -1.3], [-0.3, 1.7, -1.3], [0.3, 1.1, -1.3], [0.5, 1.7, -1.3]] }
+handles = true
+each = "person"
+"#;
+
 #[derive(Clone, Copy, PartialEq)]
 enum Load {
     Quic {
         people: u32,
         loss: u32,
     },
+    /// 30 bots by QUIC, each with a copy of an exercise, so that none waits for another.
+    Exercise,
     /// 30 bots by WebSocket, and perhaps wave upon wave of first visits by this scheme.
     WebSocket {
         visits: Option<Scheme>,
@@ -62,11 +72,14 @@ fn main() -> ExitCode {
         [(30, 0), (200, 0), (30, 20)].map(|(people, loss)| run(Load::Quic { people, loss }));
     let [browsers, by_http, by_https] = [None, Some(Scheme::Http), Some(Scheme::Https)]
         .map(|visits| run(Load::WebSocket { visits }));
-    let all = [&class, &hall, &lossy, &browsers, &by_http, &by_https];
+    let exercise = run(Load::Exercise);
+    let all = [&exercise, &class, &hall, &lossy, &browsers, &by_http, &by_https];
     let targets = [
         ("every run converges", all.iter().all(|run| run.converged)),
         ("30 people see each other at 30 Hz", class.pose_hz > 29.0),
         ("at most 320 kbit/s a person with 30", class.kbit_each <= 320.0),
+        ("at most 350 kbit/s a person in an exercise", exercise.kbit_each <= 350.0),
+        ("30 Hz in an exercise", exercise.pose_hz > 29.0),
         ("at most 600 kbit/s a person with 200", hall.kbit_each <= 600.0),
         ("under one core and 200 MB with 200", hall.cores < 1.0 && hall.megabytes < 200.0),
         ("a grant within a round trip and 5 ms with 30", class.grant_ms < 5.0),
@@ -82,9 +95,14 @@ fn main() -> ExitCode {
 fn measure(network: &Network, load: Load, length: Duration) -> Figures {
     let (people, loss, by, visits) = match load {
         Load::Quic { people, loss } => (people, loss, "QUIC", None),
+        Load::Exercise => (30, 0, "own copies", None),
         Load::WebSocket { visits } => (30, 0, "WebSocket", visits),
     };
     let mut server = network.serve();
+    if load == Load::Exercise {
+        fs::write("/run/exercise.toml", EXERCISE).unwrap();
+        server.arg("/run/exercise.toml");
+    }
     server.env("XDG_DATA_HOME", "/run");
     server.args(["--code", "bench", "--save", "/run/room.toml", "--fresh"]);
     let mut server = server.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
@@ -93,7 +111,7 @@ fn measure(network: &Network, load: Load, length: Duration) -> Figures {
     let seconds = (length + 2 * MARGIN).as_secs();
     let arguments = format!("bots {HOST} bench --count {people} --seconds {seconds} --json");
     let mut bots = Command::new(env!("CARGO_BIN_EXE_lissom"));
-    bots.args(arguments.split(' '));
+    bots.args(arguments.split(' ')).env("XDG_STATE_HOME", "/run");
     bots.args(matches!(load, Load::WebSocket { .. }).then_some("--websocket"));
     bots.stdout(Stdio::piped()).stderr(Stdio::piped());
     let mut bots = bots.spawn().unwrap();

@@ -1,9 +1,9 @@
 //! The secret by which a room knows someone, kept so that they are the same after a restart.
 
-use crate::net::{self, Code, Link, Progress, Route};
+use crate::net::{self, Code, Farewell, Link, Progress, Route};
 use std::collections::BTreeMap;
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, Read, Seek, Write};
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, SystemTime};
 
@@ -22,15 +22,26 @@ pub fn join_as(
     mut progress: impl FnMut(Progress),
 ) -> Result<Link, net::Error> {
     progress(Progress::Connecting);
-    let route = if by_websocket { Route::by_websocket(address) } else { Route::to(address) };
-    Link::join_by(route?, address, code, (name, key_for(code, name)), progress)
+    let mut join = |anew| {
+        let route = if by_websocket { Route::by_websocket(address) } else { Route::to(address) };
+        Link::join_by(route?, address, code, (name, key_for(code, name, anew)), &mut progress)
+    };
+    match join(false) {
+        // It is the door that keeps someone out, so that a removal by mistake can be undone.
+        Err(net::Error::TurnedAway(Farewell::Removed)) => join(true),
+        joined => joined,
+    }
 }
 
 /// Each room has its own, so that no host learns a key that another would accept.
-fn key_for(code: &Code, name: &str) -> u128 {
-    let label = blake3::hash(format!("{code}\n{name}").as_bytes()).to_hex()[..32].to_owned();
+fn key_for(code: &Code, name: &str, anew: bool) -> u128 {
+    let label =
+        blake3::hash(format!("{}\n{name}", code.password()).as_bytes()).to_hex()[..32].to_owned();
     let mut held = HELD.lock().unwrap_or_else(PoisonError::into_inner);
     let is_first = held.is_empty();
+    if anew && let Some((_, Some(file))) = held.remove(&label) {
+        _ = file.set_len(0);
+    }
     let claim = |label: &String| match claim(label, is_first) {
         Ok((key, file)) => (key, Some(file)),
         // A second window is a second person, and a disk that is read-only keeps nobody out.
@@ -45,12 +56,13 @@ fn claim(label: &str, tidies: bool) -> io::Result<(u128, File)> {
     let mut options = File::options();
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    let mut file = options.read(true).append(true).create(true).open(folder.join(label))?;
+    let mut file =
+        options.read(true).write(true).create(true).truncate(false).open(folder.join(label))?;
     file.try_lock()?;
     let mut bytes = [0; 16];
     if file.read_exact(&mut bytes).is_err() {
         bytes = net::random().to_le_bytes();
-        file.write_all(&bytes)?;
+        file.rewind().and_then(|()| file.write_all(&bytes))?;
     }
     _ = file.set_modified(SystemTime::now());
     for entry in fs::read_dir(&folder).into_iter().filter(|_| tidies).flatten().flatten() {

@@ -1,5 +1,6 @@
 //! Programs of one's own, run with scripted people in virtual time.
 
+mod class;
 mod examples;
 mod input;
 mod mistakes;

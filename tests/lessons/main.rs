@@ -1,6 +1,8 @@
 //! Each lesson against its golden image. `LISSOM_BLESS=1` writes the images instead.
 
+mod collect;
 mod golden;
+mod steps;
 mod studio;
 
 use golden::golden;

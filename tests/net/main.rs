@@ -4,6 +4,7 @@ mod backups;
 mod bots;
 mod browser;
 mod certificates;
+mod class;
 #[cfg(target_os = "linux")]
 mod cpu;
 mod guards;

@@ -1,9 +1,9 @@
 //! An authority that is spoken to message by message, as no well-behaved replica would.
 
-use crate::scene::scene;
-use lissom::document::{Assets, Edit, PersonId};
+use crate::scene::{lesson, scene};
+use lissom::document::{Assets, Document, Edit, Id, Object, PersonId};
 use lissom::parameter::Value;
-use lissom::room::{Authority, Epoch, Farewell, Lock, Output, Rejection, Role};
+use lissom::room::{Act, Authority, Epoch, Farewell, Lock, Order, Output, Rejection, Role};
 use lissom::room::{
     Downlink, Drag, JoinRequest, Notification, Request, ToAuthority, ToReplica, Uplink,
 };
@@ -20,6 +20,44 @@ pub struct Direct {
 impl Direct {
     pub fn new() -> Self {
         Self { authority: Authority::new(scene(), Assets::new(), 0), now: Duration::ZERO, count: 0 }
+    }
+
+    /// The lesson at a step, with a teacher called `1` and students called `2` and so on.
+    pub fn class<const N: usize>(step: u32) -> (Self, PersonId, [PersonId; N]) {
+        let mut room =
+            Self { authority: Authority::new(lesson(), Assets::new(), 0), ..Self::new() };
+        let (teacher, students) =
+            (room.join(Role::Teacher), [(); N].map(|()| room.join(Role::Student)));
+        room.order(teacher, Order::Step(step));
+        (room, teacher, students)
+    }
+
+    pub fn order(&mut self, from: PersonId, order: Order) -> Vec<Notification> {
+        self.ask(from, Request::Order(order))
+    }
+
+    /// Why an act was refused, if it was.
+    pub fn act(&mut self, from: PersonId, act: Act) -> Option<String> {
+        self.ask(from, Request::Act(act)).into_iter().find_map(|it| match it {
+            Notification::Notice(reason) => Some(reason.to_string()),
+            _ => None,
+        })
+    }
+
+    #[track_caller]
+    pub fn object(&self, name: &str) -> (Id, Object) {
+        let id = self.authority.document().named(name).expect(name);
+        (id, Object::clone(self.authority.document().get(id).unwrap()))
+    }
+
+    /// Starts again from what is saved, which has no ids.
+    pub fn restart(&mut self) {
+        let (saved, register) = (self.authority.document(), self.authority.register());
+        let objects = saved.objects().map(|(_, object)| Object::clone(object));
+        let resumed = Document::new(Clone::clone(saved.settings()), objects).unwrap();
+        self.authority = Authority::new(resumed, Assets::new(), 1);
+        self.authority.resets_to(lesson());
+        self.authority.resume_class(register, 0);
     }
 
     pub fn join_request(

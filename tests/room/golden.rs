@@ -15,7 +15,7 @@ fn read(sender: Role, frames: &[&str]) -> Result<Option<Message>, String> {
 
 #[test]
 fn each_message_has_its_bytes() {
-    assert_eq!(lissom::net::PROTOCOL, 2, "write the bytes of the new protocol here");
+    assert_eq!(lissom::net::PROTOCOL, 3, "write the bytes of the new protocol here");
     for (message, written) in messages() {
         assert_eq!(message.clone().frames().collect::<Vec<_>>(), [bytes(written)], "{message:?}");
         assert_eq!(read(Role::Student, &[written]), Ok(Some(message)));
@@ -38,13 +38,15 @@ fn descriptions_are_json_with_the_keys_of_a_scene_file() {
 
 #[test]
 fn a_welcome_heads_its_scene() {
-    let welcome = "08 00 07 09 02 03 00 05 01 00 01 07 01 'A 04 00 00 00 02 '{} 00";
+    let welcome =
+        "08 00 07 09 02 03 00 05 01 00 01 07 01 'A 04 00 00 00  06 00 00 00 00 00  00  02 '{} 00";
     let Ok(Some(Message::ToReplica(ToReplica::Welcome(w, _)))) = read(Role::Teacher, &[welcome])
     else {
         panic!("it is not a welcome");
     };
     assert_eq!((w.me.0, w.run, w.scene, w.time.as_secs(), w.answered), (7, 9, 2, 3, 5));
     assert_eq!((w.rules.frozen, w.rules.door_closed, w.members[0].seat), (true, false, 4));
+    assert_eq!((w.class.step, w.answers.len()), (6, 0));
 }
 
 #[test]

@@ -1,7 +1,11 @@
 //! Locks and shared state: the real authority and replicas, in virtual time.
 
 mod callbacks;
+mod class;
+mod class_model;
+mod class_storm;
 mod direct;
+mod exercises;
 mod faults;
 mod fuzzed;
 mod golden;

@@ -29,8 +29,8 @@ fn is_made_once(prepare: impl Fn(&mut Room) -> Vec<Edit>) {
         unanswered(&mut room, edits);
         let after = room.authority.document().clone();
         match fate {
-            "saved" => room.restart(&after),
-            "not saved" => room.restart(&before),
+            "saved" => room.restart(&after, Default::default()),
+            "not saved" => room.restart(&before, Default::default()),
             _ => {}
         }
         room.converge();
@@ -95,7 +95,7 @@ fn edits_made_while_away_find_their_renumbered_objects() {
     room[0].submit(set(&Lock::new(Id::in_scene(1), "position"), 2.0));
     room[1].submit(Edit::Remove { id: Id::in_scene(1) });
     room.run(0.2);
-    room.restart(&room.authority.document().clone());
+    room.restart(&room.authority.document().clone(), Default::default());
     room.guests[0].cut_off = false;
     room.converge();
     let mut moved = ball(0.3);
@@ -112,7 +112,7 @@ fn people_keep_their_ids_names_and_seats_across_a_restart() {
         room.replicas().map(|r| (r.me().id, r.me().name.to_owned(), r.me().seat)).collect()
     };
     let before = register(&room);
-    room.restart(&scene());
+    room.restart(&scene(), Default::default());
     (0..4).rev().for_each(|guest| {
         room.drop_out(guest);
         room.run(0.2);

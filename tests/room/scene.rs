@@ -75,3 +75,31 @@ pub fn body(x: f32) -> Presence {
     };
     Presence::new(head, [hand(-1.0), hand(1.0)])
 }
+
+/// A poll in step 1, a curve with a ball for each person in step 2, and a brick for each pair in 3.
+pub const LESSON: &str = r#"
+group_size = 2
+step = [{ title = "Ask" }, { title = "Alone" }, { title = "Together" }]
+object = [
+  { poll = { question = "Why?", options = ["Yes", "No"] }, steps = [1] },
+  { name = "table", box = {} },
+  { name = "curve", tube = { bezier = [[0, 0, 0], [0, 1, 0], [0, 2, 0], "ball"] }, handles = true, each = "person", steps = [2], parent = "table" },
+  { name = "ball", sphere = {}, parent = "curve" },
+  { sphere = {}, parent = "curve", edit = "teacher" },
+  { name = "brick", box = {}, each = "group", steps = [3] },
+]
+"#;
+pub const POLL: Id = Id { creator: lissom::document::PersonId::SCENE, serial: 0 };
+
+pub fn lesson() -> Document {
+    lissom::files::parse(LESSON, "lesson.toml", ".").unwrap().document
+}
+
+/// The second handle of someone's copy of the curve.
+#[track_caller]
+pub fn handle_of(scene: &Document, student: &str) -> Lock {
+    Lock::new(
+        scene.named(&format!("curve ({student})")).expect("they have a copy"),
+        "tube.bezier.1",
+    )
+}

@@ -16,16 +16,21 @@ const SAVE_LAG: usize = 9;
 
 #[test]
 fn every_room_converges() {
+    let kinds = ["grant", "refusal", "lost lock", "rejected edit", "reconnection", "restart"];
+    run_rooms(&kinds, |seed| Lesson::new(seed).run());
+}
+
+/// Runs a room for each seed. Between them, each of these kinds of thing must have happened.
+pub fn run_rooms(kinds: &[&str], run: fn(u64) -> Vec<&'static str>) {
     let number = |name, default| std::env::var(name).map_or(default, |n| n.parse().expect(name));
     let (first, rooms) = (number("LISSOM_FIRST_ROOM", 0), number("LISSOM_ROOMS", 24));
     let mut tally = BTreeMap::new();
     for seed in first..first + rooms {
-        let lesson = std::panic::catch_unwind(|| Lesson::new(seed).run());
+        let lesson = std::panic::catch_unwind(|| run(seed));
         let happened = lesson.unwrap_or_else(|_| panic!("it failed with LISSOM_FIRST_ROOM={seed}"));
         happened.into_iter().for_each(|what| *tally.entry(what).or_insert(0) += 1);
     }
     println!("{rooms} rooms converged, after {tally:?}");
-    let kinds = ["grant", "refusal", "lost lock", "rejected edit", "reconnection", "restart"];
     assert!(rooms < 24 || kinds.iter().all(|kind| tally.contains_key(kind)), "{tally:?}");
 }
 
@@ -68,7 +73,7 @@ impl Lesson {
             saves.drain(..saves.len().saturating_sub(SAVE_LAG));
             if self.unruly && self.once_in(15.0) {
                 let saved = saves.swap_remove_back(self.room.rng.usize(..saves.len())).unwrap();
-                self.room.restart(&saved);
+                self.room.restart(&saved, Default::default());
                 saves.clear();
                 self.happened.push("restart");
             }

@@ -89,7 +89,7 @@ fn a_freeze_ends_students_drags_where_they_are_and_holds_for_latecomers() {
 fn a_teacher_brings_the_freeze_back_after_a_restart() {
     let mut room = class();
     order(&mut room, Order::Freeze(true));
-    room.restart(&scene());
+    room.restart(&scene(), Default::default());
     room.run(6.0);
     room[0].submit(set(&handle(1), 1.0));
     room.converge();

@@ -56,6 +56,7 @@ impl Controls {
     pub fn move_to(&mut self, feet: Vec3, facing: Vec3) {
         let eye = look_at(feet + Vec3::Y * Proportions::USUAL_EYE_HEIGHT, facing);
         self.desk = DeskRig::at(eye);
+        self.class.guide.follow(false);
         self.headset.stand_at(eye);
         self.headset.world_from_tracking.position.y += feet.y;
     }

@@ -1,5 +1,6 @@
 //! Drives the panel with made-up events, by the words that it shows, against a real participant.
 
+mod class;
 mod editing;
 mod files;
 mod hints;
@@ -78,7 +79,11 @@ impl Seat {
     }
 
     fn hosting(name: &str) -> Self {
-        let mut seat = Self::new(name, SCENE);
+        Self::hosting_scene(name, SCENE)
+    }
+
+    fn hosting_scene(name: &str, scene: &str) -> Self {
+        let mut seat = Self::new(name, scene);
         seat.click("Room").click("Host this scene");
         until([&mut seat], |[seat]| seat.shows("Stop hosting"));
         seat

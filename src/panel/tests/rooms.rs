@@ -107,8 +107,10 @@ fn a_held_parameter_names_its_holder_and_the_teacher_takes_it_back() {
     assert!(ada.shows("someone else is holding that") && !ada.overview().can_undo);
 
     assert!(ada.click("2 people").shows("holds hose: tube radius"));
-    ada.click("Take back");
-    until([&mut ada, &mut ben], |[_, ben]| ben.overview().me().holding.is_empty());
+    ada.click_beside("Ben", "Take back");
+    until([&mut ada, &mut ben], |[_, ben]| {
+        ben.overview().me().holding.is_empty() && ben.shows("has taken back")
+    });
     ben.point_at(ben.pointer + vec2(50.0, 0.0)).button(false);
     until([&mut ada, &mut ben], |both| {
         both.iter().all(|it| it.number("hose", "tube.radius") == dragged)
@@ -136,7 +138,7 @@ fn the_teacher_freezes_gathers_clears_resets_and_switches() {
     until([&mut ada, &mut ben], |[ada, ben]| {
         ben.participant.link().is_settled() && ada.document() == ben.document()
     });
-    ada.click_beside("Ben", "Clear strokes").click("Erase them");
+    ada.click_beside("Ben", "More").click("Clear strokes").click("Erase them");
     until([&mut ada, &mut ben], |[_, ben]| ben.document().len() == 4 && ben.shows("stroke by Ada"));
     ada.click("Reset the scene").click("Reset");
     until([&mut ada, &mut ben], |[_, ben]| ben.document().len() == 3);
@@ -148,7 +150,11 @@ fn the_teacher_freezes_gathers_clears_resets_and_switches() {
 fn the_teacher_closes_the_door_and_sends_someone_out() {
     let (mut ada, mut ben) = class();
     let (address, code) = ada.overview().invitation.unwrap();
-    ada.click("2 people").click("Close the door").click_beside("Ben", "Remove").click("Send out");
+    ada.click("2 people")
+        .click("Close the door")
+        .click_beside("Ben", "More")
+        .click("Remove")
+        .click("Send out");
     until([&mut ada, &mut ben], |[_, ben]| {
         ben.shows("You are out of the room: the teacher has removed you")
     });
@@ -202,7 +208,7 @@ fn a_name_stays_one_line_of_text_and_pushes_no_button_out() {
     let _ben = Seat::joining(name, &mut ada);
     ada.click("2 people");
     assert!(
-        ada.place(name).height() < 24.0 && ada.place(name).right() < ada.place("Remove").left()
+        ada.place(name).height() < 24.0 && ada.place(name).right() < ada.place("Take back").left()
     );
-    assert!(ada.place("Remove").right() < 380.0);
+    assert!(ada.place("More").right() < 380.0);
 }

@@ -7,19 +7,22 @@ use lissom::document::{Assets, Document, Edit, Id, Object, PersonId};
 use lissom::glam::{Quat, Vec3};
 use lissom::net::wire::{Decoder, Message, decode, encode};
 use lissom::parameter::{Param, Parameters, Value};
+use lissom::room::{Act, Class, GestureKind, Notification, SharedGesture, Showing, Signal};
 use lissom::room::{Authority, Epoch, Grant, Lock, Order, Output, Replica, Role, limits};
 use lissom::room::{Drag, JoinRequest, Request, Stamp, ToAuthority, ToReplica, Uplink};
-use lissom::room::{GestureKind, Notification, SharedGesture, Signal};
 use std::{sync::Arc, sync::LazyLock, time::Duration};
 
 const TEACHER: PersonId = PersonId(1);
 const WATCHER: PersonId = PersonId(9);
 static SCENE: LazyLock<Document> = LazyLock::new(samples::scene);
+static LESSON: LazyLock<Document> = LazyLock::new(samples::lesson);
 static KINDS: LazyLock<[Arc<Object>; OBJECTS.len()]> =
     LazyLock::new(|| std::array::from_fn(|index| samples::object(index).into()));
 
 pub fn check(input: &[u8]) {
-    let (authority, watcher) = (Authority::new(SCENE.clone(), Assets::new(), 0), watcher());
+    let scene = if input.len() % 2 == 0 { &SCENE } else { &LESSON };
+    let (authority, watcher) =
+        (Authority::new(Document::clone(scene), Assets::new(), 0), watcher());
     let mut room = Room { authority, watcher, now: Duration::ZERO, count: 0, input: Input(input) };
     (1..=4).for_each(|person| room.join(PersonId(person), person.to_string()));
     room.watch_afresh();
@@ -27,17 +30,40 @@ pub fn check(input: &[u8]) {
         let from = PersonId(1 + room.input.below(4) as u32);
         let (held, rules): (Vec<_>, _) =
             (room.authority.grants().cloned().collect(), room.watcher.rules());
-        room.act(from);
+        let (before, class) =
+            (room.authority.document().clone(), room.watcher.class().class.clone());
+        let name = room.watcher.others().find(|it| it.id == from).map(|it| it.name.to_owned());
+        let is_message = room.act(from);
         for output in room.pass_on() {
             check_allowed(&output, from, &held, rules.frozen);
         }
         assert!(from == TEACHER || room.watcher.rules() == rules);
+        if is_message && from != TEACHER {
+            let now = &room.watcher.class().class;
+            assert_eq!(*now, Class { hands: now.hands.clone(), ..class });
+            let [before, after] =
+                [&before, room.authority.document()].map(|it| others_work(it, name.as_deref()));
+            assert_eq!(before, after, "{name:?} has changed what is not theirs");
+        }
         room.check_agreement();
     }
     room.now += limits::LEASE;
     room.authority.tick(room.now);
     assert_eq!(room.authority.grants().count(), 0, "a lease did not end");
     room.watch_afresh();
+}
+
+/// Every part of an original, or of a copy that is not this student's.
+fn others_work(scene: &Document, student: Option<&str>) -> Vec<Arc<Object>> {
+    let is_others = |object: &&Arc<Object>| {
+        let mut lineage = std::iter::successors(Some(*object), |it| {
+            scene.get(scene.named(it.parent.as_deref()?)?)
+        });
+        lineage.find(|it| it.each.is_some() || it.copy.is_some()).is_some_and(|head| {
+            !head.copy.iter().flat_map(|copy| &copy.owners).any(|owner| Some(&**owner) == student)
+        })
+    };
+    scene.objects().map(|(_, object)| object).filter(is_others).cloned().collect()
 }
 
 fn watcher() -> Replica {
@@ -64,6 +90,11 @@ fn check_allowed(message: &ToReplica, from: PersonId, held: &[Grant], frozen: bo
                 assert!(gesture.point.is_finite() && gesture.velocity.is_finite());
                 assert!(from == TEACHER || !frozen || gesture.kind == GestureKind::Release);
             }
+        }
+        ToReplica::Notification(Notification::Said(sender, text)) => {
+            assert!(
+                *sender == from && text.chars().count() <= 200 && !text.contains(char::is_control)
+            );
         }
         _ => {}
     }
@@ -128,22 +159,28 @@ impl Room<'_> {
         }
     }
 
-    fn act(&mut self, from: PersonId) {
+    /// Says whether it was a message from that person, and not something that befell the room.
+    fn act(&mut self, from: PersonId) -> bool {
         self.count += 1;
         let request = |request| Message::ToAuthority(ToAuthority::Request(request));
-        let message = match self.input.below(20) {
+        let message = match self.input.below(23) {
             0 => {
                 let name = self.input.text();
-                return self.join(from, name);
+                self.join(from, name);
+                return false;
             }
-            1 => return self.authority.disconnect(self.now, from),
+            1 => {
+                self.authority.disconnect(self.now, from);
+                return false;
+            }
             2 => {
                 self.now += limits::TICK * self.input.below(128) as u32;
-                return self.authority.tick(self.now);
+                self.authority.tick(self.now);
+                return false;
             }
             3 => match Decoder::new(role(from)).push(self.input.bytes()) {
                 Ok(Some(message)) => message,
-                _ => return,
+                _ => return false,
             },
             4 => {
                 request(if self.input.below(4) == 0 { Request::Goodbye } else { Request::AckScene })
@@ -156,8 +193,9 @@ impl Room<'_> {
             12 => {
                 let written = self.scene();
                 _ = self.authority.revise(written);
-                return;
+                return false;
             }
+            20..=22 => request(Request::Act(self.class_act())),
             13 | 14 => request(Request::Signal(self.signal())),
             _ => {
                 let under = (self.input.below(4) == 0).then(|| self.epoch());
@@ -170,11 +208,25 @@ impl Room<'_> {
             Message::Uplink(uplink) => self.authority.handle_datagram(self.now, from, uplink),
             _ => {}
         }
+        true
+    }
+
+    fn class_act(&mut self) -> Act {
+        let flag = self.input.below(2) == 0;
+        match self.input.below(4) {
+            0 => Act::Hand(flag),
+            1 => Act::Say(self.input.text()),
+            2 => Act::Answer { poll: self.id(), option: self.input.below(3) as u8 },
+            _ => Act::HandIn { step: self.input.below(4) as u32, done: flag },
+        }
     }
 
     /// Mostly a part of the first one.
     fn scene(&mut self) -> Document {
-        let left_out = self.input.below(256);
+        let left_out = self.input.below(256) | self.input.below(256) << 8;
+        if left_out % 5 == 4 {
+            return LESSON.clone();
+        }
         let kept = (0..KINDS.len()).filter(|index| (left_out >> index & 1 == 0) == (*index < 4));
         let objects = kept.map(|index| Object::clone(&KINDS[index]));
         Document::new(Default::default(), objects).unwrap_or_else(|_| SCENE.clone())
@@ -188,7 +240,7 @@ impl Room<'_> {
 
     /// Mostly an object that is there.
     fn id(&mut self) -> Id {
-        let found = self.authority.document().objects().nth(self.input.below(8));
+        let found = self.authority.document().objects().nth(self.input.below(16));
         let other = || [Id::in_scene(0), Id::in_scene(9), Lock::named("").id][self.input.below(3)];
         found.map(|(id, _)| id).unwrap_or_else(other)
     }
@@ -230,10 +282,20 @@ impl Room<'_> {
                 points: (0..self.input.below(4)).map(|_| self.input.point()).collect(),
             },
             5 => {
-                let names =
-                    ["value", "choice.value", "choice.options", "owner", "opacity", "deform"];
+                let names = [
+                    "value",
+                    "choice.value",
+                    "choice.options",
+                    "owner",
+                    "opacity",
+                    "deform",
+                    "copy",
+                    "copy.owners",
+                    "each",
+                    "steps",
+                ];
                 let (param, value) = self.parameter(id);
-                let param = names.get(self.input.below(8)).map_or(param, |name| (*name).into());
+                let param = names.get(self.input.below(12)).map_or(param, |name| (*name).into());
                 let data = [value.into(), self.input.text().into(), [self.input.text()].into()];
                 Edit::Assign { id, param, data: data.into_iter().nth(self.input.below(4)) }
             }
@@ -271,14 +333,27 @@ impl Room<'_> {
     }
 
     fn order(&mut self) -> Order {
-        match self.input.below(7) {
-            0 => Order::Freeze(self.input.below(2) == 0),
+        let (person, flag) = (PersonId(self.input.below(10) as u32), self.input.below(2) == 0);
+        match self.input.below(17) {
+            6 => Order::Step(self.input.number() as u32),
+            7 => Order::NextStep,
+            8 => Order::PreviousStep,
+            9 => Order::Lead(flag),
+            10 => {
+                Order::Show(if flag { Showing::All } else { Showing::WorkOf(person.0.to_string()) })
+            }
+            11 => Order::Views(decode(&[self.input.below(256) as u8]).unwrap()),
+            12 => Order::Messages(flag),
+            13 => Order::LowerHand(person),
+            14 => Order::Group(person.0.to_string(), self.input.number() as u32),
+            15 => Order::Rename(person, self.input.below(6).to_string()),
+            0 => Order::Freeze(flag),
             1 => Order::TakeBack(self.target().0),
             2 => Order::Gather { position: self.input.point(), orientation: Quat::IDENTITY },
             3 => Order::Reset,
             4 => Order::ClearStrokes(self.input.below(4).to_string()),
-            5 => Order::Remove(PersonId(self.input.below(10) as u32)),
-            _ => Order::CloseDoor(self.input.below(2) == 0),
+            5 => Order::Remove(person),
+            _ => Order::CloseDoor(flag),
         }
     }
 }

@@ -1,10 +1,11 @@
 //! One of each small message with its bytes, and descriptions that use most keys.
 
 use lissom::avatar::{Hand, Pose, Presence};
-use lissom::document::{AssetHash, Document, Edit, Id, Object, PersonId, Settings};
+use lissom::document::{AssetHash, Document, Edit, Id, Object, PersonId, Settings, Step, View};
 use lissom::glam::{Quat, Vec3};
 use lissom::net::wire::Message;
 use lissom::parameter::Value;
+use lissom::room::{Act, Class, Showing};
 use lissom::room::{
     Downlink, Drag, JoinRequest, Member, Motion, Notification, Packed, Request, Stamp,
 };
@@ -13,7 +14,7 @@ use lissom::room::{GestureKind, SharedGesture, Signal, ToAuthority, ToReplica, U
 use std::time::Duration;
 
 /// The first four make a scene.
-pub const OBJECTS: [&str; 11] = [
+pub const OBJECTS: [&str; 17] = [
     r#"{"name":"tap","sphere":{"radius":0.1},"position":[1,1,0],"scale":[1,2,1],"movable":true}"#,
     r#"{"name":"hose","tube":{"bezier":["tap",[0,1,0],[0,2,0],{"follow":"tap","offset":[0,1,0]}]}}"#,
     r##"{"parent":"hose","box":{"size":[1,2,3]},"color":"#f80","rotation":[0,90,0],"show":["uv"]}"##,
@@ -27,6 +28,12 @@ pub const OBJECTS: [&str; 11] = [
         "paint":{"ramp":["#000","#fff"],"pattern":{"frequency":[6,4],"curl":{"strength":0.3}}}}"##,
     r#"{"name":"score","value":{"Ada":[1,2.5,"x"]},"owner":"2"}"#,
     r#"{"choice":{"options":["a","b"]},"movable":true,"sliders":["unlit"],"edit":"anyone"}"#,
+    r#"{"name":"task","tube":{"through":[[0,0,0],"tap"]},"each":"person","handles":true}"#,
+    r#"{"parent":"task","toggle":{},"steps":[1,2]}"#,
+    r#"{"sphere":{},"each":"group","steps":[2]}"#,
+    r#"{"poll":{"question":"Why?","options":["a","b"]}}"#,
+    r#"{"box":{},"copy":{"of":"task","owners":["2","3"]}}"#,
+    r#"{"box":{},"parent":"task (2)"}"#,
 ];
 
 pub fn object(index: usize) -> Object {
@@ -35,6 +42,12 @@ pub fn object(index: usize) -> Object {
 
 pub fn scene() -> Document {
     Document::new(Settings::default(), (0..4).map(object)).unwrap()
+}
+
+/// The same in two steps, with two exercises and a poll.
+pub fn lesson() -> Document {
+    let settings = Settings::default().step(vec![Step::default(); 2]).group_size(2);
+    Document::new(settings, [0, 11, 12, 13, 14, 1].map(object)).unwrap()
 }
 
 /// Reads bytes in hexadecimal, and text that follows a `'`.
@@ -79,6 +92,10 @@ pub fn messages() -> Vec<(Message, &'static str)> {
     let neighbour =
         Motion { seat: 5, stamp: Stamp::of(65.791), body: Packed::default(), drags: Vec::new() };
     let (position, orientation) = (Vec3::X, Quat::IDENTITY);
+    let (act, views) =
+        (|act| request(Request::Act(act)), [View::Normals, View::Uv].into_iter().collect());
+    let (leader, showing) = (Some(person), Showing::WorkOf("A".into()));
+    let class = Class { step: 3, leader, showing, views, messages_off: true, hands: vec![person] };
     vec![
         (Message::Alive, "00"),
         (
@@ -99,6 +116,27 @@ pub fn messages() -> Vec<(Message, &'static str)> {
         (order(Order::ClearStrokes("A".into())), "02 02 04 01 'A"),
         (order(Order::Remove(person)), "02 02 05 07"),
         (order(Order::CloseDoor(true)), "02 02 06 01"),
+        (order(Order::Step(300)), "02 02 07 ac 02"),
+        (order(Order::NextStep), "02 02 08"),
+        (order(Order::PreviousStep), "02 02 09"),
+        (order(Order::Lead(true)), "02 02 0a 01"),
+        (order(Order::Show(Showing::All)), "02 02 0b 02"),
+        (order(Order::Views(views)), "02 02 0c 12"),
+        (order(Order::Messages(false)), "02 02 0d 00"),
+        (order(Order::LowerHand(person)), "02 02 0e 07"),
+        (order(Order::Group("A".into(), 2)), "02 02 0f 01 'A 02"),
+        (order(Order::Rename(person, "A".into())), "02 02 10 07 01 'A"),
+        (act(Act::Hand(true)), "02 06 00 01"),
+        (act(Act::Say("hi".into())), "02 06 01 02 'hi"),
+        (act(Act::Answer { poll: id, option: 1 }), "02 06 02 07 02 01"),
+        (act(Act::HandIn { step: 3, done: true }), "02 06 03 03 01"),
+        (notification(Notification::Class(class)), "04 0d 03 01 07 01 01 'A 12 01 01 07"),
+        (notification(Notification::Said(person, "hi".into())), "04 0e 07 02 'hi"),
+        (
+            notification(Notification::Answers([("q".into(), "a".into())].into())),
+            "04 0f 01 01 'q 01 'a",
+        ),
+        (refused(Rejection::HandedIn), "04 03 01 07"),
         (request(Request::AckScene), "02 03"),
         (request(Request::Goodbye), "02 04"),
         (

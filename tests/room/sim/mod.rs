@@ -9,7 +9,7 @@ use lissom::avatar::Presence;
 use lissom::document::{Assets, Document, Object, PersonId, Settings};
 use lissom::net::wire::Message;
 use lissom::room::{Authority, Event, Farewell, Output, Replica, Role, limits::TICK};
-use lissom::room::{Notification, ToReplica};
+use lissom::room::{Notification, Register, ToReplica};
 use path::Path;
 use std::ops::{Index, IndexMut};
 use std::time::Duration;
@@ -128,10 +128,11 @@ impl Room {
     }
 
     /// Kills the authority and starts another from a save, which has no ids.
-    pub fn restart(&mut self, saved: &Document) {
+    pub fn restart(&mut self, saved: &Document, register: Register) {
         let objects = saved.objects().map(|(_, object)| Object::clone(object));
         let resumed = Document::new(Settings::clone(saved.settings()), objects).unwrap();
         self.authority = Authority::new(resumed, Assets::new(), self.rng.u64(..));
+        self.authority.resume_class(register, 0);
         self.opened = self.now;
         self.connections.iter_mut().for_each(|connection| connection.open_at_host = false);
     }
@@ -172,6 +173,7 @@ impl Room {
             && self.connections.iter().any(served)
             && replica.others().count() + 1 == people
             && replica.rules() == self[0].rules()
+            && replica.class().class == self[0].class().class
             && replica.holders().count() == grants().count()
             && replica.holders().all(|held| grants().any(|grant| grant == held))
             && replica.confirmed() == self.authority.document()
