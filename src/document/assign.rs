@@ -85,11 +85,12 @@ impl Object {
         object.validate().map(|()| object)
     }
 
-    /// Whether the two have the same name, links and files, which only a whole description changes.
+    /// Whether the two have the same name, links, formulas and files, which only a whole description changes.
     pub(super) fn has_references_of(&self, other: &Self) -> bool {
         (&self.name, &self.parent) == (&other.name, &other.parent)
             && self.links().eq(other.links())
             && self.has_pattern_links_of(other)
+            && self.has_formulas_of(other)
             && self.assets().eq(other.assets())
     }
 
@@ -135,7 +136,8 @@ impl Document {
         let before = self.get(id).ok_or(EditError::Gone)?;
         let object = before.assigned(param, data)?;
         if !object.has_references_of(before) {
-            let problem = "holds a name or a file, so it changes only with the whole object";
+            let problem =
+                "holds a name or a file, or a formula, so it changes only with the whole object";
             return Err(Invalid::new(param.clone(), problem).into());
         }
         Ok(Arc::new(object))

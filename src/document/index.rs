@@ -11,6 +11,8 @@ pub(super) struct Index {
     by_name: HashMap<String, Id>,
     /// The objects that link to each name.
     links: HashMap<String, HashSet<Id>>,
+    /// The objects that have formulas or fields.
+    formulas: HashSet<Id>,
 }
 
 impl Index {
@@ -26,9 +28,30 @@ impl Index {
         self.by_name.get(name).copied()
     }
 
-    /// The places of the children and followers of the object with this name, in order.
+    /// The places of the objects that link to this name, in order.
     pub fn dependants(&self, name: &str) -> Vec<usize> {
-        let ids = self.links.get(name).into_iter().flatten();
+        self.places(self.links.get(name).into_iter().flatten())
+    }
+
+    pub fn is_linked_to(&self, name: &str) -> bool {
+        self.links.contains_key(name)
+    }
+
+    pub fn has_formulas(&self) -> bool {
+        !self.formulas.is_empty()
+    }
+
+    /// The places of the objects that have formulas or fields, in order.
+    pub fn with_formulas(&self) -> Vec<usize> {
+        self.places(self.formulas.iter())
+    }
+
+    #[cfg(feature = "scene")]
+    pub fn ids_with_formulas(&self) -> impl Iterator<Item = Id> {
+        self.formulas.iter().copied()
+    }
+
+    fn places<'a>(&self, ids: impl Iterator<Item = &'a Id>) -> Vec<usize> {
         let mut places: Vec<_> = ids.filter_map(|id| self.place(*id)).collect();
         places.sort_unstable();
         places
@@ -54,6 +77,7 @@ impl Index {
 
     fn note(&mut self, id: Id, object: &Object) {
         self.by_name.extend(object.name.clone().map(|name| (name, id)));
+        self.formulas.extend(object.has_formulas().then_some(id));
         for name in object.links() {
             self.links.entry(name.into()).or_default().insert(id);
         }
@@ -62,6 +86,9 @@ impl Index {
     fn forget(&mut self, id: Id, object: &Object) {
         if let Some(name) = &object.name {
             self.by_name.remove(name);
+        }
+        if object.has_formulas() {
+            self.formulas.remove(&id);
         }
         for name in object.links() {
             if self.links.get_mut(name).is_some_and(|ids| ids.remove(&id) && ids.is_empty()) {

@@ -1,6 +1,6 @@
-//! References between objects: parents, points that follow, and named patterns.
+//! References between objects: parents, points that follow, named patterns and formulas.
 
-use super::{Document, Id, Object, Shape};
+use super::{Document, Id, Object, Shape, formula::Present};
 use crate::geometry::{Deformer, Path, Point, Transform};
 use crate::parameter::{Invalid, Param, Parameters, suggest};
 use glam::Affine3A;
@@ -103,9 +103,24 @@ impl LinkKind {
 }
 
 impl Object {
-    /// The names of its parent, of what it follows and of its patterns.
+    /// The names of its parent, of what it follows, of its patterns and of what its formulas read.
     pub(super) fn links(&self) -> impl Iterator<Item = &str> {
-        self.parent.as_deref().into_iter().chain(self.followed()).chain(self.pattern_links())
+        let placing = self.parent.as_deref().into_iter().chain(self.followed());
+        placing.chain(self.pattern_links()).chain(self.formula_links())
+    }
+
+    /// Makes each of its links to one name a link to another.
+    pub(crate) fn rename_link(&mut self, from: &str, to: &str) {
+        each_follower(&mut self.shape, &mut self.deform, |follower| {
+            if follower.point.follow.as_deref() == Some(from) {
+                follower.point.follow = Some(to.into());
+            }
+        });
+        self.rename_pattern(from, to);
+        self.rename_in_formulas(from, to);
+        if self.parent.as_deref() == Some(from) {
+            self.parent = Some(to.into());
+        }
     }
 
     /// Makes each of its links to one name a link to another.
@@ -123,7 +138,7 @@ impl Object {
 }
 
 impl Document {
-    /// The map from an object's space to the world, before any animation.
+    /// The map from an object's space to the world, before any animation or formula.
     pub fn world_from(&self, id: Id) -> Affine3A {
         let parent = |object: &&Arc<Object>| self.get(self.named(object.parent.as_deref()?)?);
         let lineage = std::iter::successors(self.get(id), parent);
@@ -187,15 +202,22 @@ impl Document {
         Ok(())
     }
 
-    /// Cuts every link to an object, leaving its children and followers where they are, and the
-    /// users of its pattern a copy.
+    /// Cuts every link to an object, leaving its children and followers where they are, the
+    /// users of its pattern a copy, and formulas the values that they read.
     pub(super) fn detach_from(&mut self, id: Id) {
         let Some(gone) = self.get(id).cloned() else { return };
         let Some(name) = gone.name.as_deref() else { return };
         self.hand_out_pattern(&gone);
-        for place in self.index.dependants(name) {
-            let own_from_gone =
-                self.world_from(self.objects[place].0).inverse() * self.world_from(id);
+        let dependants = self.index.dependants(name);
+        let mut present = Present::around(self, id, &dependants);
+        present.iter_mut().for_each(|present| present.mend_readers(self, id, None));
+        let transform = present.as_ref().and_then(|it| it.transform(id)).unwrap_or(gone.transform);
+        for place in dependants {
+            let world_from = |id| {
+                let driven = present.as_ref().and_then(|it| it.world_from(id));
+                driven.unwrap_or_else(|| self.world_from(id))
+            };
+            let own_from_gone = world_from(self.objects[place].0).inverse() * world_from(id);
             let mut object = Object::clone(&self.objects[place].1);
             each_follower(&mut object.shape, &mut object.deform, |mut follower| {
                 if follower.point.follow.as_deref() == Some(name) {
@@ -206,7 +228,7 @@ impl Document {
             if object.parent.as_deref() == Some(name) {
                 object.parent.clone_from(&gone.parent);
                 let same =
-                    Transform::from_matrix(&(gone.transform.matrix() * object.transform.matrix()));
+                    Transform::from_matrix(&(transform.matrix() * object.transform.matrix()));
                 if same.validate().is_ok() {
                     object.transform = same;
                 }

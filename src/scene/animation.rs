@@ -28,14 +28,18 @@ pub(super) struct Channels {
 }
 
 /// An entity's components under the names that its object's parameters have.
-struct Described<'a> {
-    shape: &'a mut Shape,
-    stack: &'a mut Stack,
-    transform: &'a mut Transform,
-    model: Option<&'a mut ModelOptions>,
+pub(super) struct Described<'a> {
+    pub shape: &'a mut Shape,
+    pub stack: &'a mut Stack,
+    pub transform: &'a mut Transform,
+    pub model: Option<&'a mut ModelOptions>,
     /// A copy, if it is needed.
-    material: Option<Material>,
+    pub material: Option<Material>,
 }
+
+/// The query for all of those but the material.
+pub(super) type Numbers<'a> =
+    (&'a mut Shape, &'a mut Stack, &'a mut Transform, Option<&'a mut ModelOptions>);
 
 impl Parameters for Described<'_> {
     fn parts<'a>(&'a self, visit: &mut dyn FnMut(Key<'a>, &'a dyn Parameters, Option<Limits>)) {
@@ -64,8 +68,6 @@ impl Parameters for Described<'_> {
 
 pub(super) fn animate(world: &mut World, time: f64) {
     components::add_default::<Channels, &Animations>(world);
-    type Numbers<'a> =
-        (&'a mut Shape, &'a mut Stack, &'a mut Transform, Option<&'a mut ModelOptions>);
     type Animated<'a> =
         (&'a mut Channels, Option<&'a Animations>, Numbers<'a>, &'a mut MeshMaterial);
     for (channels, animations, numbers, material) in world.query_mut::<Animated>() {
