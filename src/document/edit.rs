@@ -23,8 +23,8 @@ pub enum Edit {
         /// Its new description.
         object: Arc<Object>,
     },
-    /// Removes an object. Its children and followers stay where they are, and each user of a named
-    /// pattern is left a copy.
+    /// Removes an object. Its children and followers stay where they are, each user of a named
+    /// pattern is left a copy, and formulas keep the values that they read from it.
     Remove {
         /// Which object.
         id: Id,
@@ -48,7 +48,7 @@ pub enum Edit {
     /// Changes the title, light and surroundings.
     Settings(Arc<Settings>),
     /// Changes one parameter of any type, such as text, a list, or one that is not set. It cannot
-    /// change the object's name, its links or its files, which take a [`Edit::Replace`].
+    /// change the object's name, its links, its formulas or its files, which take a [`Edit::Replace`].
     Assign {
         /// Which object.
         id: Id,
@@ -123,7 +123,9 @@ impl Document {
         let is_sound = self.get(*id).is_none()
             && object.pattern_links().next().is_none()
             && object.links().all(|name| self.named(name).is_some());
-        if is_linked_anew && !is_sound {
+        let has_formulas =
+            object.has_formulas() || self.get(*id).is_some_and(|it| self.matters_to_formulas(it));
+        if is_linked_anew && !is_sound || has_formulas {
             return self.clone().apply(edit);
         }
         Ok(object.validate().and_then(|()| self.check_name(*id, object))?)
@@ -162,7 +164,12 @@ impl Document {
             }
             Edit::Assign { id, param, data } => {
                 let place = place(id)?;
-                self.objects[place].1 = self.assigned(*id, param, data.as_ref())?;
+                let object = self.assigned(*id, param, data.as_ref())?;
+                // What a widget or a value holds keeps its type, and may change in every frame.
+                match object.shape.holds_value_at(param) {
+                    true => self.objects[place].1 = object,
+                    false => self.replace(place, object)?,
+                }
             }
             Edit::Extend { id, points } => self.extend(place(id)?, points)?,
             Edit::Settings(settings) => {
@@ -197,19 +204,43 @@ impl Document {
         self.check_pattern_links(&object)?;
         // Nothing links to a newcomer yet, so links to objects that exist cannot make a cycle.
         let (place, is_sound) = (self.len(), object.links().all(|to| self.named(to).is_some()));
+        let has_formulas = object.has_formulas();
         self.push(id, object);
-        if !is_sound && let Err((_, invalid)) = self.check_links(place..=place) {
-            self.take(place);
-            return Err(invalid);
+        let mut checked =
+            if is_sound { Ok(()) } else { self.check_links(place..=place).map_err(|it| it.1) };
+        if has_formulas {
+            checked = checked.and_then(|()| self.check_formulas_around(place));
         }
+        checked.inspect_err(|_| self.take(place))
+    }
+
+    fn replace(&mut self, place: usize, mut object: Arc<Object>) -> Result<(), Invalid> {
+        let before = &self.objects[place].1;
+        if !object.has_formulas() && !self.matters_to_formulas(before) {
+            return self.relink(place, object);
+        }
+        // Its formulas may read it by its own name.
+        if let Some((from, to)) = before.name.as_deref().zip(object.name.clone())
+            && from != to
+            && object.has_formulas_of(before)
+        {
+            Arc::make_mut(&mut object).rename_in_formulas(from, &to);
+        }
+        // The copy has an index of its own, which tells each scene to plan its formulas again.
+        let mut trial = Self { index: Arc::new((*self.index).clone()), ..self.clone() };
+        trial.mend_readers(place, &object);
+        trial.relink(place, object)?;
+        trial.check_formulas_around(place)?;
+        *self = trial;
         Ok(())
     }
 
-    fn replace(&mut self, place: usize, object: Arc<Object>) -> Result<(), Invalid> {
+    fn relink(&mut self, place: usize, object: Arc<Object>) -> Result<(), Invalid> {
         let (_, slot) = &mut self.objects[place];
         let is_relinked = slot.parent != object.parent
             || !slot.followed().eq(object.followed())
-            || !slot.has_pattern_links_of(&object);
+            || !slot.has_pattern_links_of(&object)
+            || !slot.has_formulas_of(&object);
         if !is_relinked && slot.name == object.name {
             *slot = object;
             return Ok(());
@@ -243,7 +274,10 @@ impl Document {
         let path = object.shape.path_mut().ok_or_else(|| Invalid::new("", "it has no path"))?;
         path.points.extend(points.iter().map(|&point| point.into()));
         object.validate()?;
-        self.objects[place].1 = Arc::new(object);
+        match self.matters_to_formulas(&object) {
+            true => self.replace(place, Arc::new(object))?,
+            false => self.objects[place].1 = Arc::new(object),
+        }
         Ok(())
     }
 }

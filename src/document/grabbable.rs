@@ -5,7 +5,7 @@ use super::{Object, Shape};
 use crate::geometry::{Bounds, Handle, Point};
 
 impl Object {
-    /// Its handles, in its own space: none unless `handles` is on.
+    /// Its handles, in its own space: none unless `handles` is on, and none for what a formula sets.
     ///
     /// `rest` is the box around its undeformed shape, which places some deformers' handles.
     pub fn grabbable(&self, rest: Bounds) -> Vec<Handle> {
@@ -41,6 +41,13 @@ impl Object {
                 used.shader.handles(false).map(move |handle| handle.inside(used.param()))
             });
         let of_shape = of_shape.into_iter().map(|handle| handle.inside(self.shape.key()));
-        of_shape.chain(of_stack).chain(of_patterns).collect()
+        let driven = self.driven();
+        let (moving, mut handles): (Vec<_>, Vec<_>) =
+            of_shape.chain(of_stack).chain(of_patterns).partition(|it| driven.overlaps(&it.param));
+        for handle in &mut handles {
+            // A point that a formula sets is not where it is written.
+            handle.tether.take_if(|end| moving.iter().any(|it| it.position == *end));
+        }
+        handles
     }
 }

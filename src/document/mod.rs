@@ -6,6 +6,7 @@ mod assign;
 mod copying;
 mod edit;
 mod exercise;
+mod formula;
 mod grabbable;
 mod id;
 mod index;
@@ -32,6 +33,9 @@ pub(crate) use exercise::Exercise;
 #[cfg(feature = "core")]
 pub(crate) use exercise::sort_key;
 pub use exercise::{CopyOf, Each};
+pub use formula::Formulas;
+#[cfg(feature = "scene")]
+pub(crate) use formula::{Evaluation, Geometry, Plan, Store};
 pub use id::{Id, PersonId};
 #[cfg(feature = "scene")]
 pub(crate) use links::{each_follower, has_follower};

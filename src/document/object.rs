@@ -1,7 +1,7 @@
 //! One thing in a scene.
 
 use super::shaders::shader_files_mut;
-use super::{Animation, Asset, AssetKind, CopyOf, Each, Material, Shape, Sliders, Step};
+use super::{Animation, Asset, AssetKind, CopyOf, Each, Formulas, Material, Shape, Sliders, Step};
 use crate::geometry::{Deformer, Path, Point, Transform};
 use crate::parameter::{Entry, Invalid, Param, Parameters, Value, choices, controlled, parameters};
 
@@ -52,6 +52,10 @@ parameters! {
         sliders: Sliders = Sliders::default();
         /// The numbers that change over time.
         animate: Vec<Animation> = Vec::new();
+        /// The numbers and points that are formulas of others and of time, by parameter.
+        formulas: Formulas = Formulas::default();
+        /// The formulas that a label's text shows as `{=name}`, by name.
+        fields: Formulas = Formulas::default();
         /// The teaching views that it shows.
         show: Vec<View> = Vec::new();
         /// Whether a coarse model that is deformed is first cut finely enough to bend smoothly.
@@ -177,7 +181,7 @@ impl Object {
             self.check_number(&animation.parameter)
                 .map_err(|e| e.inside(index).inside("animate"))?;
         }
-        Ok(())
+        self.check_formulas()
     }
 
     /// What a control for the parameter that `name` means shows.

@@ -48,6 +48,9 @@ impl Document {
             document.push(id, object);
         }
         document.check_links(0..document.len()).map_err(|(place, invalid)| at(place)(invalid))?;
+        document
+            .check_all_formulas()
+            .map_err(|(id, invalid)| at(document.index.place(id).unwrap_or_default())(invalid))?;
         Ok(document)
     }
 
@@ -161,7 +164,10 @@ impl Document {
     /// Puts another description in an object's place, unchecked.
     pub(super) fn swap(&mut self, place: usize, object: Arc<Object>) {
         let (id, slot) = &mut self.objects[place];
-        if slot.name != object.name || !slot.links().eq(object.links()) {
+        if slot.name != object.name
+            || !slot.links().eq(object.links())
+            || !slot.has_formulas_of(&object)
+        {
             Arc::make_mut(&mut self.index).redescribe(*id, slot, &object);
         }
         *slot = object;

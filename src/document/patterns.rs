@@ -132,6 +132,7 @@ impl Object {
         let keeps = |name: &mut String| full_name(name).map(|full| *name = full).is_some();
         self.sliders.0.retain_mut(|slider| keeps(&mut slider.parameter));
         self.animate.retain_mut(|animation| keeps(&mut animation.parameter));
+        self.keep_formulas(&before, Some);
     }
 }
 
@@ -174,6 +175,7 @@ impl Document {
             if self.objects[place].1.pattern_links().any(|link| link == name) {
                 let mut user = Object::clone(&self.objects[place].1);
                 user.copy_pattern(name, pattern);
+                self.mend_readers(place, &user);
                 self.swap(place, Arc::new(user));
             }
         }

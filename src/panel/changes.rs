@@ -86,9 +86,10 @@ fn keeping_controls(change: impl Fn(&mut Object) + Send + Sync + 'static) -> Cha
     })
 }
 
-/// Sliders and animations may name their number by an ending, which a change can make ambiguous.
+/// Sliders, animations and formulas may name their number by an ending, which a change can make ambiguous.
 /// Each keeps the number that it had, and goes if that has gone.
 fn rename_controls(before: &Object, object: &mut Object, moved: impl Fn(Param) -> Option<Param>) {
+    object.keep_formulas(before, &moved);
     let after = object.clone();
     let renamed = |name: &str| {
         let param = moved(before.controlled(name).ok()?.param)?;

@@ -119,6 +119,9 @@ impl Inspector<'_> {
             |_, _| {},
             |this, ui| this.controls(ui),
         );
+        for (name, formula) in object.formulas.texts().chain(object.fields.texts()) {
+            style::hint(ui, plain_text(&format!("{name} = {formula}"), 200));
+        }
         for (place, animation) in object.animate.iter().enumerate() {
             let param = Param::from("animate").join(place);
             let title = format!("Animation of {}", style::words(&animation.parameter));
@@ -320,9 +323,10 @@ impl Inspector<'_> {
         }
         let Some(entry) = part.entry(outer.join(part.key)) else { return };
         let holder = self.overview.holder(&Lock::new(self.id, entry.param.clone()));
+        let is_driven = self.object.driven().covers(&entry.param);
         self.scope(ui, entry.param.as_str(), |this, ui| {
             let (caption, ()) = style::row(ui, &style::words(&part.key.to_string()), |ui| {
-                if holder.is_some() {
+                if holder.is_some() || is_driven {
                     ui.disable();
                 }
                 let spare =

@@ -37,6 +37,8 @@ pub use spelling::did_you_mean;
 pub use spelling::suggest;
 #[cfg_attr(not(feature = "core"), allow(unused_imports, reason = "only the panel asks"))]
 pub(crate) use start::{Extent, start, start_required, to_millimetre};
+#[cfg(feature = "scene")]
+pub(crate) use tree::descend;
 pub(crate) use tree::visit_declared;
 pub use tree::{Entry, Invalid, Kind, Limits, Parameters, Quantity, Value};
 pub(crate) use written::{Numbers, Read, Table, Written, read_table, written_by_serde};

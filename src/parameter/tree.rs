@@ -303,7 +303,7 @@ pub(crate) fn visit_declared<'a>(
     }
 }
 
-pub(super) fn descend<'a>(
+pub(crate) fn descend<'a>(
     root: &'a mut dyn Parameters,
     param: &Param,
 ) -> Option<&'a mut dyn Parameters> {

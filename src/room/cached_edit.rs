@@ -52,7 +52,10 @@ impl CachedEdit {
 
     /// Like [`Self::apply_to`], but it learns nothing.
     pub(super) fn replay_on(&self, scene: &mut Document) -> Result<(), EditError> {
+        // Taking a number away from an object also changes the formulas that read it.
+        let is_local = matches!(self.edit, Edit::Set { .. }) || !scene.has_formulas();
         if let (Some(id), Some([before, after])) = (self.edit.id(), &self.outcome)
+            && is_local
             && let Some(object) = scene.get_mut(id).filter(|it| Arc::as_ptr(it) == before.as_ptr())
             && let Some(after) = after.upgrade()
         {

@@ -5,6 +5,9 @@ use crate::document::{Edit, Id, Object, PersonId, Shape};
 use crate::parameter::{Data, Parameters};
 use std::collections::HashMap;
 
+/// The weight of one term of a formula, which every viewer works out in every frame.
+const TERM: usize = 50;
+
 /// The parameters that an edit brings, with four bytes of text counted as one.
 fn weigh(edit: &Edit) -> usize {
     fn count(node: &dyn Parameters) -> usize {
@@ -15,11 +18,13 @@ fn weigh(edit: &Edit) -> usize {
     let text = |object: &Object| {
         let label = if let Shape::Label(label) = &object.shape { label.text.len() } else { 0 };
         let words = if object.shape.is_interface() { Data::new(&object.shape).size() } else { 0 };
-        label + words + object.followed().map(str::len).sum::<usize>()
+        let formulas = object.formulas.texts().chain(object.fields.texts());
+        let formulas = formulas.map(|(name, text)| name.len() + text.len()).sum::<usize>();
+        label + words + formulas + object.followed().map(str::len).sum::<usize>()
     };
     match edit {
         Edit::Add { object, .. } | Edit::Replace { object, .. } => {
-            count(&**object) + text(object) / 4
+            count(&**object) + text(object) / 4 + TERM * object.formula_terms()
         }
         Edit::Extend { points, .. } => 4 * points.len(),
         Edit::Settings(settings) => count(&**settings),

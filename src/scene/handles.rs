@@ -45,7 +45,10 @@ pub(super) fn refresh(world: &mut World) {
         };
         handles.in_object = object.grabbable(rest).into_iter().map(limited).collect();
         handles.in_parent = rails.lay_out(object, rest);
-        if matches!(object.shape, Shape::Empty) && (object.movable || object.handles) {
+        if matches!(object.shape, Shape::Empty)
+            && (object.movable || object.handles)
+            && !object.driven().covers(&"position".into())
+        {
             handles.in_parent.push(limited(Handle::point("position", object.transform.position)));
         }
         handles.settled = true;

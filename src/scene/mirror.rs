@@ -29,6 +29,10 @@ impl Mirror {
         self.entity(world, self.seen.named(name)?)
     }
 
+    pub fn document(&self) -> &Document {
+        &self.seen
+    }
+
     pub fn has_names(&self) -> bool {
         self.seen.objects().any(|(_, object)| object.name.is_some())
     }

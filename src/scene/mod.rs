@@ -11,7 +11,7 @@
 //! | [`Shared`] | That it is one of the document's objects |
 //! | [`Placed`] | Where the last update left it |
 //!
-//! [`Scene::update`] runs the systems: animate, lay out, place, follow, build, handles. [`Scene::draw`] lists
+//! [`Scene::update`] runs the systems: animate, evaluate formulas, lay out, place, follow, build, handles. [`Scene::draw`] lists
 //! what they leave.
 
 mod added;
@@ -34,6 +34,7 @@ mod export;
 #[cfg(feature = "core")]
 mod flat;
 mod follow;
+mod formulas;
 mod handles;
 mod hierarchy;
 mod knobs;
@@ -83,6 +84,7 @@ pub struct Scene {
     viewing: viewing::Viewing,
     copies: copies::Copies,
     names: names::Names,
+    formulas: formulas::Formulas,
     hierarchy: hierarchy::Hierarchy,
     assets: assets::AssetCache,
     shaders: shaders::Shaders,
@@ -129,6 +131,7 @@ impl Scene {
             viewing: Default::default(),
             copies: Default::default(),
             names: Default::default(),
+            formulas: Default::default(),
             hierarchy: Default::default(),
             assets: assets::AssetCache::new(jobs, reader),
             shaders: Default::default(),
@@ -266,6 +269,11 @@ impl Scene {
         names.link_parents(world, mirror);
         follow::restore(world);
         animation::animate(world, time);
+        if mirror.document().has_formulas() {
+            // A formula may read where a panel puts a row, and a row's height may depend on a field.
+            self.layout.update(world, mirror);
+            self.formulas.evaluate(world, mirror, time);
+        }
         self.layout.update(world, mirror);
         self.hierarchy.place(world, &assets.jobs);
         materials.sweep();

@@ -62,6 +62,9 @@ impl Scene {
         let place = Location::caller();
         if let Err(invalid) = object.validate() {
             self.mistakes.report(place, "spawn", format_args!("in the spawned object, {invalid}"));
+        } else if object.has_formulas() {
+            let problem = "a spawned object has no formulas or fields; add it to the room instead";
+            self.mistakes.report(place, "spawn", problem);
         }
     }
 

@@ -25,7 +25,9 @@ impl Fingerprint {
         features.retain(|feature| defaults.binary_search(feature).is_err());
         let geometry = hash((kind, &features));
         let texts = (&object.name, &object.drawn_by, &object.owner, Vec::from_iter(object.links()));
-        let whole = hash((geometry, digest(object), texts, Vec::from_iter(object.assets())));
+        let formulas = Vec::from_iter(object.formulas.texts().chain(object.fields.texts()));
+        let whole =
+            hash((geometry, digest(object), texts, formulas, Vec::from_iter(object.assets())));
         let material = hash((kind, digest(&object.material)));
         Self { kind, features, geometry, material, whole }
     }

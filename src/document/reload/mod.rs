@@ -198,6 +198,7 @@ impl Reload {
 /// The object without whatever could keep it out of the room: its links, and a name that is taken.
 pub(super) fn unlinked(object: &Object, id: Id, room: &Document) -> Arc<Object> {
     let (written, mut object) = (object, Object { parent: None, ..object.clone() });
+    (object.formulas, object.fields) = Default::default();
     written.pattern_links().for_each(|name| object.copy_pattern(name, &Default::default()));
     each_follower(&mut object.shape, &mut object.deform, |it| it.point.follow = None);
     object.name.take_if(|name| room.named(name).is_some_and(|other| other != id));

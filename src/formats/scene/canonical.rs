@@ -35,6 +35,7 @@ fn plain(written: &Object) -> Object {
             *name = entry.param.to_string();
         }
     }
+    object.formulas = written.canonical_formulas();
     let is_model = matches!(object.shape, Shape::Model(_));
     object.subdivide |= !is_model;
     let material = &mut object.material;

@@ -105,7 +105,14 @@ impl SceneText {
         let root = DeTable::parse_recoverable(&self.text).0;
         let root = Spanned::new(0..0, DeValue::Table(root.into_inner()));
         let mut item = &root;
+        let mut rest = param.as_str();
         for key in param.keys() {
+            // A formula's key may have dots in it.
+            if let Some(inner) = item.get_ref().get(rest) {
+                item = inner;
+                break;
+            }
+            rest = rest.split_once('.').unwrap_or_default().1;
             let index = key.parse().ok().or(["x", "y", "z"].iter().position(|axis| *axis == key));
             let inner = item.get_ref().get(key).or_else(|| item.get_ref().get(index?));
             let Some(inner) = inner else { break };

@@ -306,3 +306,20 @@ fn tools_views_and_the_mirror_are_one_click_and_so_is_hiding() {
     assert!(ada.texts.len() == 1 && ada.shows("press H"));
     until([&mut ada], |[ada]| ada.texts.is_empty());
 }
+
+#[test]
+fn a_formula_stays_with_its_deformer_and_goes_with_it() {
+    let scene = "[[object]]\nname = 'rod'\ncylinder = {}\ndeform = [{ bend = {} }]\n\
+                 formulas = { angle = 'time', position.y = 'self.angle' }";
+    let mut ada = Seat::new("Ada", scene);
+    let id = ada.document().named("rod").unwrap();
+    let mut restack = |change| {
+        ada.participant.command(Command::Change(id, change));
+        let rod = ada.document().get(id).unwrap().clone();
+        Vec::from_iter(rod.formulas.texts().map(|(name, text)| format!("{name} = {text}")))
+    };
+    let copy = super::super::changes::restack(|stack| stack.insert(0, (None, stack[0].1.clone())));
+    let expected = ["deform.1.bend.angle = time", "position.y = self.deform.1.bend.angle"];
+    assert_eq!(restack(copy), expected);
+    assert_eq!(restack(super::super::changes::restack(|stack| stack.truncate(1))), [""; 0]);
+}
