@@ -3,6 +3,7 @@
 mod at_a_desk;
 mod edits;
 mod entities;
+mod formulas;
 mod hosting;
 mod in_a_headset;
 mod lessons;
