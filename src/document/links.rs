@@ -122,19 +122,6 @@ impl Object {
             self.parent = Some(to.into());
         }
     }
-
-    /// Makes each of its links to one name a link to another.
-    pub(crate) fn rename_link(&mut self, from: &str, to: &str) {
-        each_follower(&mut self.shape, &mut self.deform, |follower| {
-            if follower.point.follow.as_deref() == Some(from) {
-                follower.point.follow = Some(to.into());
-            }
-        });
-        self.rename_pattern(from, to);
-        if self.parent.as_deref() == Some(from) {
-            self.parent = Some(to.into());
-        }
-    }
 }
 
 impl Document {

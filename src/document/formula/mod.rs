@@ -132,6 +132,13 @@ impl Document {
         self.index.ids_with_formulas()
     }
 
+    /// Whether what was planned for the formulas of one surely holds for the other.
+    #[cfg(feature = "scene")]
+    pub(crate) fn has_plan_of(&self, other: &Self) -> bool {
+        std::sync::Arc::ptr_eq(&self.index, &other.index)
+            || !(self.has_formulas() || other.has_formulas())
+    }
+
     /// Whether a formula could depend on how this object is described.
     pub(super) fn matters_to_formulas(&self, object: &Object) -> bool {
         let is_linked_to = || object.name.as_deref().is_some_and(|it| self.index.is_linked_to(it));

@@ -45,8 +45,12 @@ pub(in crate::document) type Fault = (Id, Invalid);
 impl Plan {
     /// For these nodes and all that they depend on.
     pub(super) fn new(document: &Document, roots: Vec<Node>) -> Result<Self, Fault> {
+        Self::of(document, roots, false)
+    }
+
+    fn of(document: &Document, roots: Vec<Node>, is_part: bool) -> Result<Self, Fault> {
         let (targets, finished, steps) = Default::default();
-        let mut planner = Planner { document, targets, finished, steps };
+        let mut planner = Planner { document, is_part, targets, finished, steps };
         roots.into_iter().try_for_each(|root| planner.walk(root))?;
         Ok(Self { steps: planner.steps, index: Arc::downgrade(&document.index) })
     }
@@ -56,7 +60,7 @@ impl Plan {
     pub fn update(&mut self, document: &Document) {
         if self.index.as_ptr() != Arc::as_ptr(&document.index) {
             let roots = document.formulas_at(document.index.with_formulas());
-            *self = Self::new(document, roots).unwrap_or_default();
+            *self = Self::of(document, roots, true).unwrap_or_default();
             self.index = Arc::downgrade(&document.index);
         }
     }
@@ -101,6 +105,8 @@ impl Document {
 
 struct Planner<'a> {
     document: &'a Document,
+    /// Whether it is what one viewer sees. A formula that reads what is left out then has no step.
+    is_part: bool,
     /// Of each object's formulas, in their order.
     targets: HashMap<Id, Vec<Param>>,
     finished: HashMap<Node, bool>,
@@ -160,6 +166,7 @@ impl Planner<'_> {
                 needs.extend(points.filter_map(|it| self.frame_of(it.follow.as_deref()?)));
                 Ok(None)
             }
+            Node::Formula(id, index) if self.is_part && self.reads_absent(id, index) => Ok(None),
             Node::Formula(id, index) => {
                 let fault = |problem| {
                     (id, Invalid::new(self.document.bound(id).formula_key(index), problem))
@@ -170,6 +177,12 @@ impl Planner<'_> {
                 Ok(Some(Step::Formula(bound)))
             }
         }
+    }
+
+    fn reads_absent(&self, id: Id, index: usize) -> bool {
+        let formula = self.document.bound(id).all_formulas().nth(index);
+        let mut names = formula.iter().flat_map(|it| it.references()).flat_map(|it| &it.object);
+        names.any(|name| self.document.named(name).is_none())
     }
 
     fn frame_of(&self, name: &str) -> Option<Node> {
