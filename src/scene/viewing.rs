@@ -71,6 +71,9 @@ impl Viewing {
             true => self.part.settings().clone(),
             false => document.settings().during(self.viewer.step).into(),
         };
+        if self.whole.as_ref().is_some_and(|whole| !whole.has_plan_of(document)) {
+            self.part = Document::default();
+        }
         self.visibility = self.viewer.visibility(document);
         let all = document.objects().zip(&self.visibility);
         let present = all.filter(|(_, it)| **it != Visibility::Absent);

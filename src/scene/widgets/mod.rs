@@ -8,15 +8,15 @@ mod poll;
 mod private;
 
 pub(crate) use face::Action;
+#[cfg(feature = "core")]
+pub(super) use private::OwnValue;
 pub(super) use {
     draw::Painter,
     face::Face,
-    layout::{Layout, Serial, Widget},
+    layout::{Layout, Serial, Widget, is_panel},
     poll::Answered,
     private::keep_own_values,
 };
-#[cfg(feature = "core")]
-pub(super) use {layout::is_panel, private::OwnValue};
 
 use super::components::{Hidden, Placed, Shared};
 use super::{DrawList, Scene, sliders};
