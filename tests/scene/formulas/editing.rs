@@ -1,14 +1,16 @@
 //! Formulas while their scene is edited, reloaded and saved.
 
 use super::{DE_CASTELJAU, place, radius, scene_of, set, show};
+use crate::person::{Person, pair, until};
 use crate::{assert_near, document};
 use lissom::document::{Document, Edit, EditError, Id, Object, PersonId};
 use lissom::files::canonical_json;
 use lissom::geometry::{Bend, Path, Sphere, Tube, Twist};
 use lissom::glam::Vec3;
 use lissom::net::Link;
-use lissom::parameter::Data;
+use lissom::parameter::{Data, Parameters};
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 fn change(
     it: &mut Document,
@@ -165,14 +167,17 @@ fn an_edit_that_would_break_a_formula_changes_nothing() {
 
 #[test]
 fn a_running_scene_takes_up_a_new_formula_and_lets_go_of_an_old_one() {
-    let mut document = document("[[object]]\nname = 'a'\nsphere.radius = 0.5");
-    let mut scene = scene_of(&document);
-    for (formula, expected) in [(Some("2"), 2.0), (Some("3"), 3.0), (None, 0.5)] {
-        let formulas: lissom::document::Formulas =
-            formula.map(|it| ("radius", it)).into_iter().collect();
-        change(&mut document, "a", |it| it.formulas(formulas).deformed(Bend::default())).unwrap();
-        show(&mut scene, &document);
-        assert_eq!(radius(&scene, "a"), expected);
+    for steps in ["", "[[step]]\ntitle = 'One'\n"] {
+        let mut document = document(&format!("{steps}[[object]]\nname = 'a'\nsphere.radius = 0.5"));
+        let mut scene = scene_of(&document);
+        for (formula, expected) in [(Some("2"), 2.0), (Some("3"), 3.0), (None, 0.5)] {
+            let formulas: lissom::document::Formulas =
+                formula.map(|it| ("radius", it)).into_iter().collect();
+            change(&mut document, "a", |it| it.formulas(formulas).deformed(Bend::default()))
+                .unwrap();
+            show(&mut scene, &document);
+            assert_eq!(radius(&scene, "a"), expected);
+        }
     }
 }
 
@@ -237,4 +242,45 @@ fn an_edit_that_lengthens_a_path_leaves_its_readers_their_point() {
     let id = document.named("a").unwrap();
     document.apply(&Edit::Extend { id, points: vec![Vec3::X] }).unwrap();
     assert_eq!(place(&scene_of(&reopened(&document)), "b"), 2.0 * Vec3::Y);
+}
+
+#[test]
+fn a_formula_that_reads_a_copy_out_of_sight_stops_no_other() {
+    let text = r#"object = [
+        { name = "work", each = "person" },
+        { name = "work (Bo)", copy = { of = "work", owners = ["Bo"] }, position = [5, 0, 0] },
+        { name = "it", position = [1, 0, 0], formulas.position = { x = "'work (Bo)'.x", y = "2" } },
+    ]"#;
+    assert_eq!(place(&scene_of(&document(text)), "it"), Vec3::new(1.0, 2.0, 0.0));
+}
+
+#[test]
+fn a_students_copy_of_a_construction_follows_their_own_slider() {
+    let text = r#"object = [
+        { name = "work", each = "person", position = [0, 1, -1] },
+        { name = "p", parent = "work", formulas.position = "along(curve, t)" },
+        { name = "curve", parent = "work", tube = {}, formulas.radius = "0.01 + p.y / 100" },
+        { name = "t", parent = "work", slider.value = 0.5 },
+    ]"#;
+    let (mut teacher, mut student) = pair();
+    teacher.switch(document(text), &Default::default());
+    let deadline = Instant::now() + Duration::from_secs(60);
+    let id = loop {
+        [&mut teacher, &mut student].into_iter().for_each(Link::pump);
+        let own = student.document().named("t (Ben)");
+        match own.filter(|_| student.document().len() == 8) {
+            Some(id) => break id,
+            None => assert!(Instant::now() < deadline, "no copy came"),
+        }
+        std::thread::sleep(Duration::from_millis(2));
+    };
+    student.submit(Edit::Set { id, param: "slider.value".into(), value: 0.25.into() });
+    let (mut teacher, mut student) = (Person::at_desk(teacher), Person::at_desk(student));
+    until([&mut teacher, &mut student], |[teacher, _]| {
+        let value = teacher.document().get(id).and_then(|it| it.get(&"slider.value".into()));
+        value.is_some_and(|entry| entry.value == 0.25.into())
+    });
+    student.step();
+    assert_near(place(student.participant.scene(), "p (Ben)"), [0.0, 1.25, -1.0], 1e-6);
+    assert_near(place(teacher.participant.scene(), "p"), [0.0, 1.5, -1.0], 1e-6);
 }
