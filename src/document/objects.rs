@@ -4,6 +4,8 @@ use super::{Asset, Id, Object, Settings, index::Index};
 use crate::parameter::{Invalid, Parameters};
 use std::sync::Arc;
 
+type Entry = (Id, Arc<Object>);
+
 /// A scene's settings and its objects in order. It is always valid, and cheap to clone.
 ///
 /// An edit gives its object a new `Arc` whenever the old one is shared, so whoever keeps a clone
@@ -11,7 +13,7 @@ use std::sync::Arc;
 #[derive(Clone, Debug, Default)]
 pub struct Document {
     pub(super) settings: Arc<Settings>,
-    pub(super) objects: Vec<(Id, Arc<Object>)>,
+    pub(super) objects: Vec<Entry>,
     pub(super) index: Arc<Index>,
 }
 
@@ -105,9 +107,7 @@ impl Document {
     /// Whether the two share their settings and every object, which is quick to tell.
     #[cfg(feature = "scene")]
     pub(crate) fn is_same_as(&self, other: &Self) -> bool {
-        let same = |(a, b): (&(Id, Arc<Object>), &(Id, Arc<Object>))| {
-            a.0 == b.0 && Arc::ptr_eq(&a.1, &b.1)
-        };
+        let same = |(a, b): (&Entry, &Entry)| a.0 == b.0 && Arc::ptr_eq(&a.1, &b.1);
         Arc::ptr_eq(&self.settings, &other.settings)
             && self.len() == other.len()
             && self.objects.iter().zip(&other.objects).all(same)
@@ -115,9 +115,9 @@ impl Document {
 
     /// Makes this some of another's objects, for a scene to mirror. Their links may lead nowhere.
     #[cfg(feature = "scene")]
-    pub(crate) fn become_part(&mut self, settings: Arc<Settings>, objects: Vec<(Id, Arc<Object>)>) {
+    pub(crate) fn become_part(&mut self, settings: Arc<Settings>, objects: Vec<Entry>) {
         self.settings = settings;
-        let is_indexed = |(old, new): (&(Id, Arc<Object>), &(Id, Arc<Object>))| {
+        let is_indexed = |(old, new): (&Entry, &Entry)| {
             old.0 == new.0
                 && (Arc::ptr_eq(&old.1, &new.1)
                     || old.1.name == new.1.name && old.1.links().eq(new.1.links()))

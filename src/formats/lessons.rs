@@ -17,8 +17,9 @@ macro_rules! lessons {
 }
 
 /// Every built-in scene, starting with the gallery.
-pub const LESSONS: &[Lesson] =
-    lessons!["gallery", "bezier", "bend", "hose", "wheel", "ribbons", "bump", "curl", "limbs"];
+pub const LESSONS: &[Lesson] = lessons![
+    "gallery", "bezier", "bend", "hose", "wheel", "ribbons", "bump", "curl", "limbs", "course"
+];
 
 impl Lesson {
     /// What it shows, which is the first line of its file.

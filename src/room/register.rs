@@ -51,7 +51,11 @@ impl Register {
     }
 
     pub(super) fn hash_of(key: u128) -> String {
-        let hash = blake3::derive_key("lissom register", &key.to_le_bytes());
-        blake3::Hash::from(hash).to_hex()[..32].into()
+        // With neither feature there is no hash to be had, and no file that a register could go to.
+        #[cfg(any(feature = "files", feature = "net"))]
+        let key = blake3::derive_key("lissom register", &key.to_le_bytes())
+            .first_chunk()
+            .map_or(0, |half| u128::from_be_bytes(*half));
+        format!("{key:032x}")
     }
 }
