@@ -1,11 +1,11 @@
 //! What an object can be.
 
-use super::Asset;
 use super::widget::{Button, Choice, Panel, Poll, SliderWidget, Toggle};
+use super::{Asset, Label};
 use crate::geometry::pattern::Pattern;
 use crate::geometry::{Cuboid, Cylinder, Generated, Path, Plane, Point, Revolve, Ribbon};
 use crate::geometry::{Sphere, Torus, Tube};
-use crate::parameter::{Data, Invalid, choices, parameters, variants};
+use crate::parameter::{Data, parameters, variants};
 use glam::Vec3;
 
 variants! {
@@ -50,6 +50,8 @@ variants! {
         Pattern(Pattern) = "pattern",
         /// A question to the class, with a live chart of the answers.
         Poll(Poll) = "poll",
+        /// A PNG or JPEG picture, upright and unlit, as large as fits 1.6 m by 1 m.
+        Slide(Asset) = "slide",
     } or
     /// Nothing to see: a parent for other objects, or a place for a path to follow.
     Empty
@@ -104,50 +106,6 @@ impl Shape {
             Shape::Tube(Tube { path, .. }) | Shape::Ribbon(Ribbon { path, .. }) => Some(path),
             _ => None,
         }
-    }
-}
-
-choices! {
-    /// Which way text faces.
-    pub enum Facing {
-        /// Along its object's +Z.
-        #[default]
-        Fixed = "fixed",
-        /// Towards each viewer, upright.
-        Viewer = "viewer",
-    }
-}
-
-parameters! {
-    /// Text in the world, centred on its object's origin and drawn in its `color`.
-    pub struct Label {
-        /// What it says.
-        text: String = String::new();
-        /// The height of the font, in metres.
-        size: f32 = 0.05, within 0.001..=100.0;
-        /// Lines longer than this many metres are wrapped.
-        width: Option<f32> = None, within 0.001..=1000.0, start |_| 1.0;
-        /// Which way it faces.
-        facing: Facing = Facing::Fixed;
-        /// Whether a dark plate lies behind it.
-        plate: bool = true;
-    }
-    checked by Label::check_length;
-}
-
-impl Label {
-    /// The most characters in a label.
-    pub const MOST_CHARACTERS: usize = 2000;
-
-    fn check_length(&self) -> Result<(), Invalid> {
-        let (length, most) = (self.text.chars().count(), Self::MOST_CHARACTERS);
-        if length > most {
-            return Err(Invalid::new(
-                "text",
-                format!("has {length} characters; use at most {most}"),
-            ));
-        }
-        Ok(())
     }
 }
 

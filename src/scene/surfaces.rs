@@ -3,7 +3,9 @@
 use super::MeshMaterial;
 use super::assets::{AssetCache, Loaded, Prepared};
 use super::components::{ModelOptions, Shared, Stack};
+use super::labels::Measured;
 use super::pool::Pool;
+use super::slide::{self, Slide};
 use crate::avatar;
 use crate::document::{Appearance, Asset, Limb, Object, Shape};
 use crate::geometry::{Bounds, Deformer, Form, Mesh, Path, PickTree, Source, Sphere, Tube};
@@ -49,6 +51,7 @@ pub(super) struct Surface {
     pub program: Option<Arc<Program>>,
     /// What a label says, as draw lists share it.
     pub text: Arc<str>,
+    pub measured: Measured,
     /// The shape without its stack, made when a teaching view first shows it.
     pub rest: OnceLock<Arc<Form>>,
     /// In the order of `each_follower`.
@@ -58,6 +61,7 @@ pub(super) struct Surface {
     /// The model that has been loaded or has failed, and whether it is subdivided.
     model_key: Option<(Asset, bool)>,
     model: Option<Arc<Prepared>>,
+    slide: Option<Box<Slide>>,
     /// The material of the pieces, once they have all its images.
     material: Option<MeshMaterial>,
     /// Whether the forms are those of the document's description.
@@ -132,6 +136,20 @@ impl Surface {
         is_waiting
     }
 
+    /// As with a model, the last picture stays until the next has come.
+    fn load_slide(&mut self, shape: &Shape, shared: Option<&Object>, assets: &mut AssetCache) {
+        let wanted = if let Shape::Slide(asset) = shape { Some(asset) } else { None };
+        if self.slide.as_ref().map(|slide| &slide.asset) == wanted {
+            return;
+        }
+        self.slide = match wanted.map(|asset| (asset, assets.image(asset, shared))) {
+            Some((_, Loaded::Waiting)) => return,
+            Some((asset, Loaded::Ready(image))) => Some(Box::new(Slide::new(asset, image))),
+            _ => None,
+        };
+        self.material = None;
+    }
+
     fn apply_material(
         &mut self,
         count: usize,
@@ -145,12 +163,19 @@ impl Surface {
             is_complete &= has_images;
             appearance
         };
-        self.pieces = match &self.model {
-            Some(model) => {
+        self.pieces = match (&self.slide, &self.model) {
+            (Some(slide), _) => {
+                // A `color` tints the picture, where it would replace a model's.
+                let mut appearance = over(&slide.appearance);
+                Arc::make_mut(&mut appearance).color_texture =
+                    slide.appearance.color_texture.clone();
+                vec![Piece::new(None, appearance)]
+            }
+            (_, Some(model)) => {
                 let parts = model.parts.iter().zip(&model.trees);
                 parts.map(|(part, tree)| Piece::new(Some(tree), over(&part.appearance))).collect()
             }
-            None => vec![Piece::new(None, over(&Appearance::default())); count],
+            _ => vec![Piece::new(None, over(&Appearance::default())); count],
         };
         self.material = is_complete.then(|| material.clone());
     }
@@ -159,6 +184,14 @@ impl Surface {
         self.rest.take();
         if let Shape::Limb(limb) = shape {
             return pose_limb(limb, &mut self.pieces, &mut self.pool);
+        }
+        if let (Some(slide), [piece]) = (&self.slide, &mut self.pieces[..]) {
+            piece.object_from_piece = slide::UPRIGHT;
+            return self.pool.writable(&mut piece.form).build(
+                Source::Generated(&slide.plane),
+                &[],
+                0.0,
+            );
         }
         let Some(source) = self.source(shape) else { return };
         let Some((first, others)) = self.pieces.split_first_mut() else { return };
@@ -202,6 +235,7 @@ pub(super) fn build(world: &mut World, assets: &mut AssetCache, time: f64) {
         if surface.load(model, shared, assets) {
             assets.request_images(material.base(), shared);
         }
+        surface.load_slide(shape, shared, assets);
         if let Shape::Label(label) = shape
             && *surface.text != *label.text
         {
@@ -209,6 +243,7 @@ pub(super) fn build(world: &mut World, assets: &mut AssetCache, time: f64) {
         }
         let count = match shape {
             Shape::Model(_) => surface.model.as_ref().map_or(0, |model| model.parts.len()),
+            Shape::Slide(_) => surface.slide.is_some().into(),
             Shape::Limb(_) => LIMB_PIECES,
             _ => shape.generated().is_some().into(),
         };

@@ -1,5 +1,8 @@
 //! How much room a text takes, without its font. Only the planner shapes text, and a frame later.
 
+use crate::document::markup::{
+    self, BlockKind, CELL, CODE_PADDING, CODE_SCALE, Content, LINE, Span,
+};
 use glam::Vec2;
 
 /// From one line to the next, in ems.
@@ -26,6 +29,48 @@ pub(crate) fn text_size(text: &str, size: f32, wrap: Option<f32>) -> Vec2 {
         }
     }
     Vec2::new(widest, lines * LINE_HEIGHT * size)
+}
+
+/// The same for markup, in ems, unless it has a mistake.
+pub(super) fn markup_size(text: &str, wrap: Option<f32>) -> Option<Vec2> {
+    let mut whole = Vec2::ZERO;
+    for block in markup::parse(text).ok()? {
+        let room = block.room(wrap);
+        let size = match &block.kind {
+            BlockKind::Line { spans, scale, .. } => *scale * line_size(spans, room / scale),
+            BlockKind::Code(lines) => {
+                let room = (room - 2.0 * CODE_PADDING).max(CELL) / CODE_SCALE;
+                let widths = lines.iter().map(|line| CELL * line.chars().count() as f32);
+                let rows: f32 = widths.clone().map(|width| (width / room).ceil().max(1.0)).sum();
+                let size = Vec2::new(widths.fold(0.0, f32::max).min(room), LINE * rows);
+                CODE_SCALE * size + 2.0 * CODE_PADDING
+            }
+            BlockKind::Display(formula) => {
+                let fit = formula.fit(room);
+                Vec2::new(formula.width * fit, formula.line(fit).iter().sum())
+            }
+        };
+        whole = Vec2::new(whole.x.max(block.indent + size.x), whole.y + block.space_above + size.y);
+    }
+    Some(whole)
+}
+
+/// Code and maths are counted as words of the same width.
+fn line_size(spans: &[Span], room: f32) -> Vec2 {
+    let word = |width: f32| "n".repeat((width.min(room) / advance('n')).round() as usize);
+    let (mut text, mut tallest) = (String::new(), LINE);
+    for span in spans {
+        match &span.content {
+            Content::Text(words) => text.push_str(&words.replace(markup::VALUE_MARKS, "")),
+            Content::Code(code) => text.push_str(&word(CELL * code.chars().count() as f32)),
+            Content::Maths(formula) => {
+                text.push_str(&word(formula.width));
+                tallest = tallest.max(formula.line(formula.fit(room)).iter().sum());
+            }
+        }
+    }
+    let size = text_size(&text, 1.0, Some(room));
+    Vec2::new(size.x, LINE * (size.y / LINE_HEIGHT - 1.0).max(0.0) + tallest)
 }
 
 /// In ems, for a sans-serif font.

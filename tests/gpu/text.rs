@@ -1,9 +1,9 @@
-//! Labels.
+//! Labels and slides.
 
 use crate::stage::*;
-use lissom::document::Facing;
+use lissom::document::{Anchor, Facing, Label, Object};
 use lissom::glam::{UVec2, Vec3, Vec4};
-use lissom::scene::Text;
+use lissom::scene::{Scene, Text};
 
 fn write(stage: &mut Stage, words: &str, size: f32, name: &str) -> Shot {
     let mut text = Text::new(words.into(), Vec3::ZERO, size);
@@ -80,4 +80,60 @@ fn glyphs_are_still_drawn_after_more_than_the_atlas_holds() {
         write(&mut stage, &flood, 0.005, "flood");
     }
     assert!(write(&mut stage, "Zoë 龍", 0.4, "after-the-flood").difference(&before) < 0.01);
+}
+
+fn show(stage: &mut Stage, object: Object, name: &str) -> Shot {
+    let mut scene = Scene::new();
+    scene.spawn(object);
+    scene.update(0.0);
+    let settings = stage.list.settings.clone();
+    scene.draw(&[], &mut stage.list);
+    stage.list.settings = settings;
+    stage.shoot(name)
+}
+
+#[test]
+fn an_anchored_label_keeps_its_place_from_behind() {
+    let mut stage = Stage::new();
+    let label = Label::default().text("Fig").size(0.4).plate(false).anchor(Anchor::TopLeft);
+    let front = show(&mut stage, label.into(), "anchored");
+    stage.camera = stage.camera.eye(Vec3::Z * -2.0).look_at(Vec3::ZERO);
+    for (shot, is_right) in [(front, true), (stage.shoot("anchored-behind"), false)] {
+        assert!(shot.total_light() > 50.0);
+        let mut lit = shot.light().filter(|(_, light)| *light > 0.0);
+        assert!(lit.all(|(at, _)| (at.x > 64.0) == is_right && at.y > 64.0));
+    }
+}
+
+#[test]
+fn a_rule_is_as_thick_as_tex_says_even_when_that_is_less_than_a_pixel() {
+    let mut stage = Stage::new();
+    for thickness in [0.5, 0.04] {
+        let text = format!(r"$\rule{{4em}}{{{thickness}em}}$");
+        let label = Label::default().text(&*text).markup(true).size(0.25).plate(false);
+        // A metre is 64 pixels, and maths is set at 1.2 times the label's size and a little bolder.
+        let expected = 4.0 * (thickness + 0.014) * (1.2 * 0.25 * 64.0_f32).powi(2);
+        let found = show(&mut stage, label.into(), "rule").total_light();
+        assert!((0.8..1.1).contains(&(found / expected)), "{found} for {expected}");
+    }
+}
+
+#[test]
+fn a_slide_is_upright_and_has_its_true_colours_up_to_its_edges() {
+    let colors = [[200, 30, 10], [20, 180, 60], [5, 40, 220], [250, 250, 250]];
+    let picture = image(16, |x, y| {
+        let [r, g, b] = colors[(x / 8 + y / 8 * 2) as usize];
+        [r, g, b, 255]
+    });
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("a.png"), lissom::files::encode_png(&picture).unwrap())
+        .unwrap();
+    let text = "[[object]]\nslide = 'a.png'\nposition = [0, 0, 0]";
+    let mut stage = Stage::outdoors(Vec3::Z * 2.0, Vec3::ZERO);
+    Scene::at(&lissom::files::parse(text, "test", folder.path()).unwrap(), 0.0)
+        .draw(&[], &mut stage.list);
+    stage.settings().floor.visible = false;
+    let shot = stage.shoot("slide");
+    let corners = [(-1.0, 1.0), (1.0, 1.0), (-1.0, -1.0), (1.0, -1.0)];
+    assert_eq!(corners.map(|(x, y)| shot.at(0.48 * Vec3::new(x, y, 0.0))), colors);
 }

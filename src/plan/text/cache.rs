@@ -1,6 +1,6 @@
 //! Keeps the layout of each text, and has new ones made off the frame thread.
 
-use super::layout::{Fonts, Layout};
+use super::layout::{Fonts, Layout, Request};
 use crate::jobs::{Jobs, Queue, Task};
 use crate::scene::Text;
 use glam::Vec3A;
@@ -9,6 +9,8 @@ use std::sync::Arc;
 
 /// A layout is forgotten once it has gone unused for this many frames.
 const LIFE: u32 = 300;
+/// Unless more than this many are unused, as they soon are when a text changes in every frame.
+const MOST_UNUSED: usize = 256;
 /// A text that is within this many ems of last frame's, at the same index, is the same label.
 const SAME_PLACE: f32 = 5.0;
 
@@ -18,16 +20,13 @@ const SAME_PLACE: f32 = 5.0;
 struct Place {
     position: Vec3A,
     shown: Option<Arc<Layout>>,
-    coming: Option<Key>,
+    coming: Option<Request>,
 }
-
-/// The words, and the bits of their width in ems.
-type Key = (Arc<str>, Option<u32>);
 
 pub(super) struct LayoutCache {
     fonts: Arc<Fonts>,
     /// With the number of frames for which each has gone unused.
-    all: FxHashMap<Key, (Task<Arc<Layout>>, u32)>,
+    all: FxHashMap<Request, (Task<Arc<Layout>>, u32)>,
     places: Vec<Place>,
 }
 
@@ -42,9 +41,10 @@ impl LayoutCache {
 
     /// Brings the layouts up to date. Gives the number that are not yet.
     pub fn update(&mut self, texts: &[Text], jobs: &Jobs, wait: bool) -> usize {
+        let life = if self.all.len() > 2 * texts.len() + MOST_UNUSED { 2 } else { LIFE };
         self.all.retain(|_, (_, idle)| {
             *idle += 1;
-            *idle < LIFE
+            *idle < life
         });
         self.places.resize_with(texts.len(), Place::default);
         let mut waiting = 0;
@@ -55,23 +55,23 @@ impl LayoutCache {
             }
             place.position = position;
             if let Some(key) = place.coming.take()
-                && let Some((layout, _)) = self.all.get_mut(&key)
+                && let Some((layout, idle)) = self.all.get_mut(&key)
             {
+                *idle = 0;
                 match layout.get(false) {
                     Some(ready) => place.shown = ready.clone().ok(),
                     None => place.coming = Some(key),
                 }
             }
 
-            let width = text.width.map(|width| width / text.size).filter(|ems| ems.is_finite());
-            let key = (text.text.clone(), width.map(f32::to_bits));
+            let key = Request::of(text);
             if place.coming.is_some() && !self.all.contains_key(&key) {
                 waiting += 1;
                 continue;
             }
             let (layout, idle) = self.all.entry(key.clone()).or_insert_with(|| {
-                let (fonts, words) = (self.fonts.clone(), text.text.clone());
-                (jobs.spawn(Queue::Drawing, move || Arc::new(fonts.lay_out(&words, width))), 0)
+                let (fonts, request) = (self.fonts.clone(), key.clone());
+                (jobs.spawn(Queue::Drawing, move || Arc::new(fonts.lay_out(&request))), 0)
             });
             *idle = 0;
             match layout.get(wait) {
@@ -85,5 +85,21 @@ impl LayoutCache {
     /// For each of the texts, what it shows.
     pub fn shown(&self) -> impl Iterator<Item = Option<&Layout>> {
         self.places.iter().map(|place| place.shown.as_deref())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_text_that_changes_in_every_frame_keeps_few_layouts() {
+        let (mut cache, jobs) = (LayoutCache::new(Default::default), Jobs::inline());
+        for frame in 0..LIFE {
+            let text =
+                |label| Text::new(format!("{label} {frame}").into(), Default::default(), 1.0);
+            assert_eq!(cache.update(&[0, 1, 2, 3].map(text), &jobs, false), 0);
+            assert!(cache.all.len() <= MOST_UNUSED + 12, "{} in frame {frame}", cache.all.len());
+        }
     }
 }

@@ -4,6 +4,8 @@ use super::atlas::ATLAS_SIZE;
 use super::raster::Raster;
 use glam::{IVec2, UVec2, Vec2};
 use skrifa::outline::pen::PathElement;
+use std::collections::HashMap;
+use std::sync::Arc;
 
 /// Texels in an em.
 pub(super) const EM: f32 = 64.0;
@@ -12,7 +14,9 @@ pub(super) const SPREAD: f32 = 8.0;
 /// Outlines are flattened into straight pieces no longer than this, in texels.
 const PIECE: f32 = 1.5;
 /// A field wider than this, which only a strange font has, is left out.
-const LARGEST: f32 = 512.0;
+pub(super) const LARGEST: f32 = 512.0;
+/// The fields are forgotten once they hold this many bytes.
+const MOST_BYTES: usize = 16 << 20;
 
 /// 255 is deep inside the glyph, 127.5 on its outline and 0 well outside.
 pub(super) struct Field {
@@ -43,6 +47,23 @@ impl Field {
         }))
     }
 
+    /// A slice across a straight bar of this thickness, one texel long.
+    pub fn of_bar(thickness: u32, is_upright: bool) -> Self {
+        let count = thickness + 2 * SPREAD as u32;
+        let depth =
+            |at: u32| (thickness as f32 - (2.0 * at as f32 + 1.0 - count as f32).abs()) / 2.0;
+        let size = if is_upright { UVec2::new(count, 1) } else { UVec2::new(1, count) };
+        Self { corner: Vec2::ZERO, size, texels: (0..count).map(|at| encode(depth(at))).collect() }
+    }
+
+    /// The same with its outline moved outwards by this many texels.
+    pub fn thickened(mut self, by: f32) -> Self {
+        let step = encode(by) - encode(0.0);
+        // What is beyond the field's reach stays so, or a small glyph would show its box.
+        self.texels.iter_mut().filter(|it| **it > 0).for_each(|it| *it = it.saturating_add(step));
+        self
+    }
+
     /// `row` takes a y, and gives the test of whether each x there is inside.
     fn around<'a, Inside: Fn(f32) -> bool>(
         edges: impl Iterator<Item = &'a [Vec2; 2]>,
@@ -71,10 +92,55 @@ impl Field {
             let is_inside = row(middle(0, y).y);
             texels.extend((0..).zip(distances).map(|(x, squared)| {
                 let side = if is_inside(middle(x, y).x) { 1.0 } else { -1.0 };
-                (127.5 * (1.0 + side * squared.sqrt() / SPREAD)).round() as u8
+                encode(side * squared.sqrt())
             }));
         }
         Self { corner, size, texels }
+    }
+}
+
+/// `depth` is in texels from the outline, and positive inside.
+fn encode(depth: f32) -> u8 {
+    (127.5 * (1.0 + depth / SPREAD)).round() as u8
+}
+
+/// What a field shows.
+#[derive(PartialEq, Eq, Hash)]
+pub(super) enum FieldKey {
+    Glyph(fontdb::ID, u32),
+    /// Of one of the faces for maths.
+    Symbol(u32, char),
+    /// By the hash of its outline.
+    Path(u64),
+    Bar {
+        is_upright: bool,
+    },
+}
+
+#[derive(Default)]
+pub(super) struct FieldCache {
+    all: HashMap<FieldKey, Option<Arc<Field>>>,
+    bytes: usize,
+}
+
+impl FieldCache {
+    pub fn get(
+        &mut self,
+        key: FieldKey,
+        make: impl FnOnce() -> Option<Field>,
+    ) -> Option<Arc<Field>> {
+        let made = || {
+            let field = make();
+            self.bytes += size_of::<FieldKey>() + field.as_ref().map_or(0, |it| it.texels.len());
+            field.map(Arc::new)
+        };
+        self.all.entry(key).or_insert_with(made).clone()
+    }
+
+    pub fn trim(&mut self) {
+        if self.bytes > MOST_BYTES {
+            *self = Self::default();
+        }
     }
 }
 

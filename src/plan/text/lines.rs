@@ -1,6 +1,7 @@
 //! Breaks text into lines (Unicode's annex 14), and orders each from left to right (annex 9).
 
-use super::shaper::{ShapedGlyph, Shaper};
+use super::shaper::{Font, ShapedGlyph, Shaper};
+use std::ops::Range;
 use unicode_bidi::{BidiInfo, Level};
 
 /// From one tab stop to the next, in spaces.
@@ -18,24 +19,36 @@ pub(super) fn width_of(glyphs: &[ShapedGlyph]) -> f32 {
     glyphs.iter().map(|glyph| glyph.advance).sum()
 }
 
-/// The glyphs of each line from left to right, wrapped at `width` ems.
+/// Gives the glyphs of a part of a paragraph, which may run from right to left.
+pub(super) type Shape<'a> = &'a mut dyn FnMut(Range<usize>, bool) -> Vec<ShapedGlyph>;
+
+/// The glyphs of each line of plain text from left to right, wrapped at `width` ems.
 pub(super) fn lines(shaper: &mut Shaper, text: &str, width: f32) -> Vec<Vec<ShapedGlyph>> {
-    let text = text.replace("\r\n", "\n");
-    let wrapped = text.split(['\n', '\r']).flat_map(|it| wrap(segments(shaper, it), width));
-    wrapped.map(|line| left_to_right(&line)).collect()
+    let of_paragraph = |paragraph: &str| {
+        let mut shape = |part: Range<usize>, is_rtl| {
+            shaper.shape(&paragraph[part].replace('\t', " "), Font::Regular, is_rtl)
+        };
+        paragraph_lines(paragraph, &mut shape, width)
+    };
+    text.replace("\r\n", "\n").split(['\n', '\r']).flat_map(of_paragraph).collect()
 }
 
-fn segments(shaper: &mut Shaper, paragraph: &str) -> Vec<Segment> {
+/// The same for one paragraph, in any fonts.
+pub(super) fn paragraph_lines(text: &str, shape: Shape, width: f32) -> Vec<Vec<ShapedGlyph>> {
+    wrap(segments(shape, text), width).iter().map(|line| left_to_right(line)).collect()
+}
+
+fn segments(shape: Shape, paragraph: &str) -> Vec<Segment> {
     let (bidi, mut levels) = (BidiInfo::new(paragraph, None), Vec::<Level>::new());
     for part in &bidi.paragraphs {
         levels.extend(&bidi.reordered_levels(part, part.range.clone())[part.range.clone()]);
     }
-    let (mut segments, mut rest, mut x) = (Vec::new(), paragraph, 0.0);
+    let (mut segments, mut start, mut x) = (Vec::new(), 0, 0.0);
     for run in levels.chunk_by(Level::eq) {
-        let (level, (text, later)) = (run[0], rest.split_at(run.len()));
-        rest = later;
-        for piece in pieces(text) {
-            let mut glyphs = shaper.shape(&piece.replace('\t', " "), level.is_rtl());
+        let level = run[0];
+        for piece in pieces(&paragraph[start..][..run.len()]) {
+            let mut glyphs = shape(start..start + piece.len(), level.is_rtl());
+            start += piece.len();
             if let ("\t", [space]) = (piece, &mut glyphs[..]) {
                 let step = TAB * space.advance;
                 space.advance = ((x / step).floor() + 1.0) * step - x;
@@ -109,14 +122,15 @@ fn left_to_right(line: &[Segment]) -> Vec<ShapedGlyph> {
 
 #[cfg(test)]
 mod tests {
-    use super::super::{FontSet, layout::bundled_first};
+    use super::super::FontSet;
     use super::*;
 
     /// Each line as it is seen, with `?` for what is not one Latin letter or a space.
     fn seen(text: &str, width: f32) -> Vec<String> {
-        let mut shaper = bundled_first(FontSet::default());
+        let mut shaper = Shaper::new(FontSet::default());
         let letters: Vec<_> = ('a'..='z').chain([' ']).map(String::from).collect();
-        let ids: Vec<_> = letters.iter().map(|it| shaper.shape(it, false)[0].id).collect();
+        let ids: Vec<_> =
+            letters.iter().map(|it| shaper.shape(it, Font::Regular, false)[0].id).collect();
         let letter = |glyph: &ShapedGlyph| {
             ids.iter().position(|&id| id == glyph.id).map_or("?", |at| &letters[at])
         };
@@ -147,7 +161,7 @@ mod tests {
 
     #[test]
     fn a_tab_reaches_the_next_stop() {
-        let mut shaper = bundled_first(FontSet::default());
+        let mut shaper = Shaper::new(FontSet::default());
         let mut width = |text| width_of(&lines(&mut shaper, text, f32::INFINITY)[0]);
         assert!((width("a\t") - TAB * width(" ")).abs() < 1e-5);
     }

@@ -1,13 +1,17 @@
 //! Labels in the world, drawn from distance fields so that they are sharp at any size.
 
 mod atlas;
+mod blocks;
 mod cache;
 mod field;
 mod fonts;
 mod layout;
 mod lines;
+mod maths;
 mod raster;
 mod shaper;
+#[cfg(test)]
+mod tests;
 
 pub use atlas::{ATLAS_SIZE, Glyph};
 pub use fonts::FontSet;
@@ -18,14 +22,14 @@ use super::visibility::Viewer;
 use crate::document::Facing;
 use crate::geometry::Bounds;
 use crate::jobs::Jobs;
-use crate::scene::{Audience, Text};
+use crate::scene::{Audience, Text, labels::plate_padding};
 use atlas::Atlas;
 use cache::LayoutCache;
 use glam::{Quat, Vec2, Vec3, Vec4};
 use std::ops::Range;
 
-/// How far a plate reaches beyond its text, in ems.
-const PADDING: Vec2 = Vec2::new(0.55, 0.22);
+/// The linear RGBA behind code. It shows on a dark board and on a pale one.
+const CODE_PLATE: Vec4 = Vec4::new(0.16, 0.18, 0.22, 0.16);
 /// A full atlas starts afresh with the glyphs in view, but not more often than this, in frames.
 const ATLAS_REST: u32 = 90;
 
@@ -38,20 +42,28 @@ struct Billboard {
 
 impl Billboard {
     /// `screen` is the orientation of a flat view, in which text is clearest when parallel to it.
-    fn new(text: &Text, viewer: Vec3, screen: Option<Quat>) -> Self {
-        let (axes, middle) =
+    fn new(text: &Text, size: Vec2, viewer: Vec3, screen: Option<Quat>) -> Self {
+        let (axes, origin): (_, Vec3) =
             (text.world_from_text.matrix3, text.world_from_text.translation.into());
-        let (x, y, back) = (Vec3::from(axes.x_axis), Vec3::from(axes.y_axis), viewer - middle);
+        let (x, y, back) = (Vec3::from(axes.x_axis), Vec3::from(axes.y_axis), viewer - origin);
         let (right, up) = match (text.facing, screen) {
-            // From behind it reads the right way round, as a sign printed on both sides does.
-            (Facing::Fixed, _) => (if x.cross(y).dot(back) < 0.0 { -x } else { x }, y),
+            (Facing::Fixed, _) => (x, y),
             (_, Some(screen)) => (screen * Vec3::X * x.length(), screen * Vec3::Y * y.length()),
             (_, None) => {
                 let right = Vec3::Y.cross(back).normalize_or(Vec3::X);
                 (right * x.length(), back.cross(right).normalize_or(Vec3::Y) * y.length())
             }
         };
+        let shift = text.anchor.to_middle(size * text.size);
+        let middle = origin + shift.x * right + shift.y * up;
+        // From behind it reads the right way round, as a sign printed on both sides does.
+        let is_behind = text.facing == Facing::Fixed && x.cross(y).dot(back) < 0.0;
+        let right = if is_behind { -right } else { right };
         Self { middle, right: right * text.size, down: -up * text.size }
+    }
+
+    fn plate(&self, corner: Vec2, size: Vec2, color: Vec4) -> Quad {
+        self.quad(corner, size, [-size / 2.0, size / 2.0], color)
     }
 
     fn quad(&self, corner: Vec2, size: Vec2, area: [Vec2; 2], color: Vec4) -> Quad {
@@ -110,22 +122,28 @@ impl Labels {
         self.labels.clear();
         let frustum = viewer.frustum;
         for (text, layout) in texts.iter().zip(self.layouts.shown()) {
-            let Some(layout) = layout.filter(|layout| !layout.glyphs.is_empty()) else { continue };
-            let billboard = Billboard::new(text, frustum.position, viewer.screen);
-            let half = layout.size / 2.0 + PADDING;
+            let Some(layout) = layout.filter(|layout| !layout.marks.is_empty()) else { continue };
+            let billboard = Billboard::new(text, layout.size, frustum.position, viewer.screen);
+            let half = layout.size / 2.0 + plate_padding(text.is_markup, layout.size.y);
             let allowed = viewer.onlooker || text.audience == Audience::Everyone;
             if !allowed || !frustum.sees(billboard.bounds(half).into()) {
                 continue;
             }
             let first = self.quads.len();
             if text.plate.w > 0.0 {
-                self.quads.push(billboard.quad(-half, 2.0 * half, [-half, half], text.plate));
+                self.quads.push(billboard.plate(-half, 2.0 * half, text.plate));
             }
-            for (corner, field) in &layout.glyphs {
-                if let Some(offset) = self.atlas.place(field) {
-                    let area = [offset.as_vec2(), (offset + field.size).as_vec2()];
-                    let size = field.size.as_vec2() / field::EM;
-                    self.quads.push(billboard.quad(*corner, size, area, text.color));
+            let opacity = Vec3::ONE.extend(text.color.w);
+            for &[corner, size] in &layout.code_plates {
+                self.quads.push(billboard.plate(corner, size, CODE_PLATE * opacity));
+            }
+            for mark in &layout.marks {
+                if let Some(offset) = self.atlas.place(&mark.field) {
+                    let area = [offset.as_vec2(), (offset + mark.field.size).as_vec2()];
+                    let color = mark.color.map_or(text.color, |own| own * opacity);
+                    let quad =
+                        self.quads.push_mut(billboard.quad(mark.corner, mark.size, area, color));
+                    quad.down -= mark.slant * mark.size.y * billboard.right;
                 }
             }
             self.labels

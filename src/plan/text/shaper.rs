@@ -2,7 +2,7 @@
 
 use super::fonts::{FontSet, with_font};
 use super::raster::Runs;
-use fontdb::ID;
+use fontdb::{ID, Source};
 use glam::Vec2;
 use harfrust::{Direction, ShapeOptions, ShapePlan, ShaperData, ShaperInstance, UnicodeBuffer};
 use skrifa::MetadataProvider;
@@ -10,7 +10,16 @@ use skrifa::outline::{DrawSettings, pen::PathElement};
 use skrifa::{GlyphId, instance::Size};
 use std::collections::HashMap;
 use std::ops::Range;
+use std::sync::Arc;
 
+const FONTS: [&[u8]; 3] = [
+    include_bytes!("../../../assets/fonts/Inter-Medium.otf"),
+    include_bytes!("../../../assets/fonts/Inter-Bold.otf"),
+    include_bytes!("../../../assets/fonts/JetBrainsMono-Medium.ttf"),
+];
+/// How many shaped words are kept, and the most bytes in one.
+const MOST_WORDS: usize = 4096;
+const LONGEST_WORD: usize = 32;
 /// Where a variable font is taken.
 const REGULAR: [(&str, f32); 1] = [("wght", 400.0)];
 /// A run that a shell draws has at most this many clusters, so that it fits the atlas.
@@ -29,10 +38,20 @@ pub(super) struct ShapedGlyph {
     pub offset: Vec2,
 }
 
+/// The bundled fonts, in the order of `FONTS`.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Font {
+    Regular,
+    Bold,
+    Monospace,
+}
+
 pub(super) struct Shaper {
     fonts: FontSet,
-    first: ID,
+    bundled: [ID; FONTS.len()],
     caches: HashMap<ID, FaceCache>,
+    /// Where a number changes in every frame, the words around it need no shaping again.
+    words: HashMap<(String, Font, bool), Vec<ShapedGlyph>>,
 }
 
 struct FaceCache {
@@ -42,19 +61,45 @@ struct FaceCache {
 }
 
 impl Shaper {
-    pub fn new(fonts: FontSet, first: ID) -> Self {
-        Self { fonts, first, caches: HashMap::new() }
+    pub fn new(mut fonts: FontSet) -> Self {
+        let load = |font| fonts.database.load_font_source(Source::Binary(Arc::new(font)))[0];
+        Self { bundled: FONTS.map(load), fonts, caches: HashMap::new(), words: HashMap::new() }
     }
 
     /// The glyphs of `text`, in the order of reading.
-    pub fn shape(&mut self, text: &str, is_rtl: bool) -> Vec<ShapedGlyph> {
-        let mut glyphs = Vec::new();
-        let mut gaps = self.fill(self.first, text, 0..text.len(), is_rtl, &mut glyphs);
-        if gaps.is_empty() {
-            return glyphs;
+    pub fn shape(&mut self, text: &str, font: Font, is_rtl: bool) -> Vec<ShapedGlyph> {
+        let key = (text.to_owned(), font, is_rtl);
+        if let Some(known) = self.words.get(&key) {
+            return known.clone();
         }
-        let first = self.first;
-        for &face in self.fonts.fallbacks(text).iter().filter(|&&face| face != first) {
+        let (mut glyphs, whole) = (Vec::new(), 0..text.len());
+        let mut gaps = self.fill(self.bundled[font as usize], text, whole, is_rtl, &mut glyphs);
+        if font != Font::Regular {
+            for gap in std::mem::take(&mut gaps) {
+                gaps.extend(self.fill(self.regular(), text, gap, is_rtl, &mut glyphs));
+            }
+            glyphs.sort_by_key(|glyph| glyph.cluster);
+        }
+        if !gaps.is_empty() {
+            return self.fall_back(text, gaps, is_rtl, glyphs);
+        }
+        if self.words.len() == MOST_WORDS {
+            self.words.clear();
+        }
+        self.words.extend((text.len() <= LONGEST_WORD).then(|| (key, glyphs.clone())));
+        glyphs
+    }
+
+    /// Adds to `glyphs` those of the `gaps` in a text, from the system's fonts.
+    fn fall_back(
+        &mut self,
+        text: &str,
+        mut gaps: Vec<Range<usize>>,
+        is_rtl: bool,
+        mut glyphs: Vec<ShapedGlyph>,
+    ) -> Vec<ShapedGlyph> {
+        let (bundled, others) = (self.bundled, self.fonts.fallbacks(text));
+        for &face in others.iter().filter(|face| !bundled.contains(face)) {
             for gap in std::mem::take(&mut gaps) {
                 match text[gap.clone()].chars().any(|it| self.fonts.covers(face, it)) {
                     true => gaps.extend(self.fill(face, text, gap, is_rtl, &mut glyphs)),
@@ -63,11 +108,16 @@ impl Shaper {
             }
         }
         for gap in gaps {
-            let boxes = self.shape_with(first, text, gap.clone(), is_rtl).unwrap_or_default();
+            let boxes =
+                self.shape_with(self.regular(), text, gap.clone(), is_rtl).unwrap_or_default();
             glyphs.extend(self.draw_runs(text, gap, &boxes).unwrap_or(boxes));
         }
         glyphs.sort_by_key(|glyph| glyph.cluster);
         glyphs
+    }
+
+    fn regular(&self) -> ID {
+        self.bundled[Font::Regular as usize]
     }
 
     pub fn runs(&mut self) -> Option<&mut Runs> {
