@@ -10,7 +10,14 @@ mod formula;
 mod grabbable;
 mod id;
 mod index;
+mod label;
 mod links;
+#[cfg(any(feature = "files", feature = "net"))]
+#[cfg_attr(
+    not(feature = "scene"),
+    allow(dead_code, unused_imports, reason = "only a scene lays it out")
+)]
+pub(crate) mod markup;
 mod material;
 mod object;
 mod objects;
@@ -20,6 +27,7 @@ mod settings;
 mod shaders;
 mod shape;
 mod shorthand;
+mod slide;
 mod slider;
 mod step;
 pub mod widget;
@@ -37,6 +45,7 @@ pub use formula::Formulas;
 #[cfg(feature = "scene")]
 pub(crate) use formula::{Evaluation, Geometry, Plan, Store};
 pub use id::{Id, PersonId};
+pub use label::{Align, Anchor, Facing, Label};
 #[cfg(feature = "scene")]
 pub(crate) use links::{each_follower, has_follower};
 pub use material::{Material, Shading};
@@ -52,6 +61,6 @@ pub use settings::{Camera, Floor, Interface, Settings, Sky, Sun};
 pub(crate) use shaders::shader_uses;
 #[cfg(feature = "files")]
 pub(crate) use shaders::{Role, ShaderUse};
-pub use shape::{Facing, Label, Limb, Shape};
+pub use shape::{Limb, Shape};
 pub use slider::{Slider, Sliders};
 pub use step::Step;

@@ -85,6 +85,7 @@ parameters! {
         /// How it looks.
         material: Material;
     }
+    completed by Object::place_slide;
     checked by Object::check_rules;
 }
 
@@ -119,7 +120,7 @@ impl Object {
     /// The models, images and shaders that it uses.
     pub fn assets(&self) -> impl Iterator<Item = &Asset> {
         let model = match &self.shape {
-            Shape::Model(model) => Some(model),
+            Shape::Model(file) | Shape::Slide(file) => Some(file),
             _ => None,
         };
         let images = self.material.texture.iter().chain(&self.material.normal_map);
@@ -130,14 +131,16 @@ impl Object {
     pub fn assets_mut(&mut self) -> impl Iterator<Item = (Param, AssetKind, &mut Asset)> {
         let keys: Vec<_> = self.shaders().map(|used| used.param().join("file")).collect();
         let Material { texture, normal_map, paint, bump, .. } = &mut self.material;
-        let (model, named) = match &mut self.shape {
-            Shape::Model(model) => (Some(model), None),
-            Shape::Pattern(pattern) => (None, Some(pattern)),
-            _ => (None, None),
+        let (model, slide, named) = match &mut self.shape {
+            Shape::Model(model) => (Some(model), None, None),
+            Shape::Slide(image) => (None, Some(image), None),
+            Shape::Pattern(pattern) => (None, None, Some(pattern)),
+            _ => (None, None, None),
         };
         let shaders = keys.into_iter().zip(shader_files_mut(&mut self.deform, paint, bump, named));
         let slots = [
             ("model", AssetKind::Model, model),
+            ("slide", AssetKind::Image, slide),
             ("texture", AssetKind::Image, texture.as_mut()),
             ("normal_map", AssetKind::Image, normal_map.as_mut()),
         ];
@@ -166,6 +169,7 @@ impl Object {
             let problem = "applies only to a `button`, `toggle`, `choice` or `slider`";
             return Err(Invalid::new("private", problem));
         }
+        self.check_slide()?;
         let deformable = self.shape.generated().is_some() || matches!(self.shape, Shape::Model(_));
         if !self.deform.is_empty() && !deformable {
             return Err(Invalid::new(

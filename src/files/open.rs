@@ -8,7 +8,8 @@ use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-/// Opens a scene file, or a model file as a scene in which the model is bent within reach.
+/// Opens a scene file, a model file as a scene in which the model is bent within reach, or a
+/// picture as a slide.
 pub fn open(path: impl AsRef<Path>) -> Result<Opened> {
     open_with_progress(path, &Progress::default())
 }
@@ -17,11 +18,8 @@ pub fn open(path: impl AsRef<Path>) -> Result<Opened> {
 pub fn open_with_progress(path: impl AsRef<Path>, progress: &Progress) -> Result<Opened> {
     let path = path.as_ref();
     let name = path.display().to_string();
-    if scene::is_model(path) {
-        return scene::open_model(&Disk, path, progress);
-    }
-    if scene::is_image(path) {
-        refuse!("`{name}` is an image; open a scene file that uses it as a `texture`");
+    if scene::is_model(path) || scene::is_image(path) {
+        return scene::open_bare(&Disk, path, progress);
     }
     scene::check_exists(&Disk, path, |other| extension(other) == "toml")?;
     let (bytes, target) = (disk::read(path, limits::SCENE_BYTES)?, disk::follow_links(path));

@@ -46,11 +46,8 @@ impl FileSet {
     pub fn open(&self) -> Result<Opened> {
         let Some(path) = self.main() else { refuse!("no file was chosen") };
         let (name, progress) = (path.display().to_string(), Progress::default());
-        if scene::is_model(path) {
-            return scene::open_model(self, path, &progress);
-        }
-        if scene::is_image(path) {
-            refuse!("`{name}` is an image; open it with a scene file that uses it as a `texture`");
+        if scene::is_model(path) || scene::is_image(path) {
+            return scene::open_bare(self, path, &progress);
         }
         scene::parse(self, self.bytes(path)?, &name, Path::new(""), &progress)
     }

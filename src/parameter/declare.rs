@@ -30,6 +30,7 @@
 ///
 /// Whatever it is `inline in` gets its setters too. `or linked by FIELD;`, before `checked by`, lets
 /// it be the name of another instead, with no parts. It must then implement serde's traits itself.
+/// `completed by FUNCTION;`, after that, sets the defaults that depend on which keys were read.
 ///
 /// An empty list or absent option is not written, so the default of such a field must be empty.
 macro_rules! parameters {
@@ -43,6 +44,7 @@ macro_rules! parameters {
         )*}
         $(inline {$( $(#[$inline_doc:meta])* $inline:ident: $inline_type:ty; )*})?
         $(or linked by $link:ident;)?
+        $(completed by $complete:path;)?
         $(checked by $rules:path;)?
         $(inline in $($owner:ident.$place:ident),*;)?
     ) => {
@@ -132,6 +134,10 @@ macro_rules! parameters {
                     $($(<$inline_type>::accept(_given)?;)*)?
                     Ok(())
                 }
+
+                $(fn complete(&mut self, given: &[&str]) {
+                    $complete(self, given);
+                })?
 
                 fn write_keys<M: serde::ser::SerializeMap>(&self, to: &mut M) -> Result<(), M::Error> {
                     $($(self.$inline.write_keys(to)?;)*)?

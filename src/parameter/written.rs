@@ -199,6 +199,9 @@ pub(crate) trait Table: Default {
         Ok(())
     }
 
+    /// Sets the defaults that depend on which keys were given.
+    fn complete(&mut self, _given: &[&str]) {}
+
     fn write_keys<M: SerializeMap>(&self, to: &mut M) -> Result<(), M::Error>;
 }
 
@@ -232,6 +235,7 @@ impl<'de, T: Table> Visitor<'de> for TableVisitor<T> {
             given.push(key);
         }
         T::accept(&given).map_err(de::Error::custom)?;
+        table.complete(&given);
         Ok(table)
     }
 }

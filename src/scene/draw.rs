@@ -5,10 +5,10 @@ use super::components::{Hidden, Placed, Shared, Stack, Views};
 use super::surfaces::Surface;
 use super::teaching::{LineBudget, Subject};
 use super::warnings::{Affected, Shortfall};
-use super::{DrawList, Item, MeshMaterial, Style, Text};
-use crate::document::{Color, Label, Shape, View};
+use super::{DrawList, Item, MeshMaterial, Style, labels};
+use crate::document::{Shape, View};
 use crate::jobs::Jobs;
-use glam::{Vec3, Vec4};
+use glam::Vec4;
 use hecs::World;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
@@ -50,7 +50,7 @@ pub(super) fn objects(
             return;
         }
         if let Shape::Label(label) = subject.shape {
-            return list.texts.push(text(label, &subject));
+            return list.texts.push(labels::text(label, &subject));
         }
         let (first, is_uv) = (list.items.len(), subject.shows(View::Uv));
         list.items.extend(subject.surface.pieces.iter().map(|piece| Item {
@@ -58,6 +58,7 @@ pub(super) fn objects(
             program: subject.surface.program.clone(),
             object: subject.shared.cloned(),
             style: if is_uv { Style::Uv } else { Style::Solid },
+            casts_shadow: !matches!(subject.shape, Shape::Slide(_)),
             tint: subject.surface.tint.filter(|_| !is_uv).unwrap_or(Vec4::ONE),
             ..Item::new(
                 piece.form.clone(),
@@ -142,18 +143,5 @@ impl Subjects<'_> {
             list.warnings.report(Shortfall::FewerLines, affected.filter(|it| it.work > 0));
         }
         budget
-    }
-}
-
-fn text(label: &Label, subject: &Subject) -> Text {
-    let color = subject.material.color().map_or(Vec3::ONE, Color::linear);
-    let plain = Text::new(subject.surface.text.clone(), Vec3::ZERO, label.size);
-    Text {
-        world_from_text: subject.placed,
-        width: label.width,
-        color: color.extend(subject.material.base().opacity.unwrap_or(1.0)),
-        plate: if label.plate { plain.plate } else { Vec4::ZERO },
-        facing: label.facing,
-        ..plain
     }
 }

@@ -3,7 +3,7 @@
 use super::Shared;
 use super::chunk::InstanceChunk;
 use super::warnings::{Affected, Warnings};
-use crate::document::{Alpha, Appearance, Facing, Settings};
+use crate::document::{Align, Alpha, Anchor, Appearance, Facing, Settings};
 use crate::geometry::{Corners, Form, Mesh};
 use crate::glsl::Program;
 use glam::{Affine3A, Vec3, Vec4};
@@ -152,6 +152,10 @@ pub struct Text {
     pub facing: Facing,
     /// Who sees it.
     pub audience: Audience,
+    /// Only a label's text can be. A person's name or message is always shown as it is.
+    pub(crate) is_markup: bool,
+    pub(crate) align: Align,
+    pub(crate) anchor: Anchor,
 }
 
 impl Text {
@@ -166,6 +170,9 @@ impl Text {
             plate: Vec4::new(0.012, 0.016, 0.025, 0.85),
             facing: Facing::Viewer,
             audience: Audience::Everyone,
+            is_markup: false,
+            align: Align::Center,
+            anchor: Anchor::Center,
         }
     }
 }

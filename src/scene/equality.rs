@@ -52,9 +52,22 @@ fn changes_with_time(Appearance { paint, bump, .. }: &Appearance) -> bool {
 }
 
 fn same_text(a: &Text, b: &Text) -> bool {
-    let Text { text, world_from_text, size, width, color, plate, facing, audience } = a;
+    let Text {
+        text,
+        world_from_text,
+        size,
+        width,
+        color,
+        plate,
+        facing,
+        audience,
+        is_markup,
+        align,
+        anchor,
+    } = a;
     (text, world_from_text, size, width) == (&b.text, &b.world_from_text, &b.size, &b.width)
         && (color, plate, facing, audience) == (&b.color, &b.plate, &b.facing, &b.audience)
+        && (is_markup, align, anchor) == (&b.is_markup, &b.align, &b.anchor)
 }
 
 #[cfg(test)]

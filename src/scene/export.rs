@@ -36,8 +36,9 @@ impl Scene {
         {
             log::warn!("`{}` may be missing or misshapen, as its {invalid}", name.escape_debug());
         }
-        if matches!(shape, Shape::Model(_)) && surface.pieces.is_empty() {
-            log::warn!("`{}` is not exported, as its model has not loaded", name.escape_debug());
+        if matches!(shape, Shape::Model(_) | Shape::Slide(_)) && surface.pieces.is_empty() {
+            let (name, kind) = (name.escape_debug(), shape.key());
+            log::warn!("`{name}` is not exported, as its {kind} has not loaded");
         }
         let part = |piece: &Piece| PosedPart {
             form: piece.form.clone(),

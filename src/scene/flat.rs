@@ -1,15 +1,13 @@
 //! Finds what has no surface to pick: labels, widgets and panels.
 
 use super::components::{Hidden, Placed};
-use super::text_size::text_size;
+use super::labels::plate_padding;
+use super::surfaces::Surface;
 use super::widgets::is_panel;
 use super::{EntityHit, Ray, Scene};
 use crate::document::{Facing, Shape};
 use glam::{Affine3A, Quat, Vec2, Vec3};
 use hecs::Entity;
-
-/// How far a label's plate reaches beyond its text, in ems.
-const PADDING: Vec2 = Vec2::new(0.55, 0.22);
 
 impl Scene {
     /// The nearest label, widget or panel along a ray.
@@ -54,13 +52,16 @@ impl Scene {
         };
         self.each_face(&mut offer);
         // Every label keeps a surface, which spares a walk through the plain shapes.
-        let labels = self.world.query::<(Entity, &Placed, &Shape)>().without::<&Hidden>();
-        for (entity, &Placed(placed), shape) in &mut labels.with::<&super::surfaces::Surface>() {
+        let mut labels =
+            self.world.query::<(Entity, &Placed, &Shape, &Surface)>().without::<&Hidden>();
+        for (entity, &Placed(placed), shape, surface) in &mut labels {
             let Shape::Label(label) = shape else { continue };
-            let size = text_size(&label.text, label.size, label.width) + 2.0 * PADDING * label.size;
+            let size = surface.measured.size(label);
             let place =
                 if label.facing == Facing::Viewer { facing(placed, viewer) } else { placed };
-            offer(entity, place, size);
+            let middle = Affine3A::from_translation(label.anchor.to_middle(size).extend(0.0));
+            let padding = plate_padding(label.markup, size.y / label.size);
+            offer(entity, place * middle, size + 2.0 * padding * label.size);
         }
         best.map(|(hit, _)| hit)
     }
@@ -72,4 +73,31 @@ fn facing(placed: Affine3A, viewer: Vec3) -> Affine3A {
     let right = Vec3::Y.cross(back).normalize_or(Vec3::X);
     let turn = Quat::from_rotation_axes(right, back.cross(right), back);
     Affine3A::from_scale_rotation_translation(scale.abs(), turn, middle)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_label_is_picked_on_the_side_of_its_origin_that_its_anchor_gives() {
+        for keys in ["align = 'left'", "markup = true"] {
+            let text = format!(
+                "[[object]]\nlabel = {{ text = 'a', width = 1, anchor = 'top_left', {keys} }}"
+            );
+            let scene = Scene::at(&crate::files::parse(&text, "test", ".").unwrap(), 0.0);
+            let hits = |(x, y)| {
+                scene
+                    .pick_flat(Ray { origin: Vec3::new(x, y, 1.0), direction: Vec3::NEG_Z }, |_| {
+                        true
+                    })
+                    .is_some()
+            };
+            assert_eq!([(0.01, -0.01), (0.99, -0.06)].map(hits), [true; 2]);
+            assert_eq!(
+                [(-0.04, -0.01), (0.01, 0.02), (1.04, -0.01), (0.5, -0.09)].map(hits),
+                [false; 4]
+            );
+        }
+    }
 }

@@ -9,6 +9,7 @@ mod export;
 mod gltf;
 mod images;
 #[cfg(all(feature = "app", target_os = "linux"))]
+mod labels;
 mod large;
 mod names;
 mod obj;
@@ -20,6 +21,7 @@ mod program;
 mod readers;
 mod saving;
 mod scenes;
+mod slides;
 mod stl;
 mod subdivision;
 mod support;

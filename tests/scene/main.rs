@@ -1,6 +1,7 @@
 //! Documents, the scene's systems and a person's controls, with no device.
 
 mod at_a_desk;
+mod boards;
 mod edits;
 mod entities;
 mod formulas;

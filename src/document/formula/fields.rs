@@ -70,7 +70,7 @@ impl Object {
 #[cfg(feature = "scene")]
 mod filling {
     use super::super::{evaluate::Evaluation, functions::Amount};
-    use crate::document::{Id, Label, Object};
+    use crate::document::{Id, Label, Object, Shape, markup::VALUE_MARKS};
     use std::fmt::Write;
 
     impl Evaluation {
@@ -80,12 +80,14 @@ mod filling {
                 return;
             };
             text.clear();
+            let is_markup = matches!(&object.shape, Shape::Label(label) if label.markup);
             let mut copied = 0;
             for field in super::fields(written) {
                 let Some(index) = object.field_index(field.name) else { continue };
                 text.push_str(&written[copied..field.at.start]);
                 copied = field.at.end;
                 let decimals = field.decimals().unwrap_or_default();
+                text.extend(is_markup.then_some(VALUE_MARKS[0]));
                 match self.results.get(&(id, index)).copied().unwrap_or(Amount::UNKNOWN) {
                     Amount::Number(number) => show(number, decimals, text),
                     Amount::Point(point) => {
@@ -96,6 +98,7 @@ mod filling {
                         text.push(')');
                     }
                 }
+                text.extend(is_markup.then_some(VALUE_MARKS[1]));
             }
             text.push_str(&written[copied..]);
             let end = text.char_indices().nth(Label::MOST_CHARACTERS);

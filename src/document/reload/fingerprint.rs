@@ -60,7 +60,7 @@ pub(super) fn defaults_for(object: &Object) -> Object {
         Shape::Panel(_) => Shape::Panel(Default::default()),
         Shape::Poll(_) => Shape::Poll(Default::default()),
         Shape::Pattern(_) => Shape::Pattern(Default::default()),
-        Shape::Model(_) | Shape::Value(_) | Shape::Empty => Shape::Empty,
+        Shape::Model(_) | Shape::Slide(_) | Shape::Value(_) | Shape::Empty => Shape::Empty,
     })
 }
 
@@ -73,7 +73,7 @@ pub(super) fn digest(node: &dyn Parameters) -> u64 {
 
 fn features(object: &Object) -> Vec<u64> {
     let mut features = match &object.shape {
-        Shape::Model(model) => vec![hash(model)],
+        Shape::Model(file) | Shape::Slide(file) => vec![hash(file)],
         Shape::Label(label) => vec![hash(&label.text)],
         shape if shape.is_interface() => vec![hash(Data::new(shape).json())],
         _ => Vec::new(),

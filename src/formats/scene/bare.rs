@@ -1,7 +1,7 @@
-//! The scene that a model file opens as.
+//! The scene that a model or a picture opens as.
 
 use super::{Opened, loader::Loader};
-use crate::document::{Asset, AssetKind, Document, Object, Settings, Shape};
+use crate::document::{Asset, AssetKind, Camera, Document, Object, Settings};
 use crate::formats::error::{Error, Result};
 use crate::formats::{Progress, Resolver, names};
 use crate::geometry::{Axis, Curve, Path, Spacing};
@@ -11,21 +11,32 @@ use glam::Vec3;
 const MIDDLE: Vec3 = Vec3::new(0.0, 1.5, -0.6);
 /// The diagonal of its box, in metres. It fills most of the view from there.
 const DIAGONAL: f32 = 0.6;
+/// In degrees. The board then fills most of a window.
+const SLIDE_FOV: f32 = 45.0;
 
-pub(crate) fn open_model(
+pub(crate) fn open_bare(
     resolver: &dyn Resolver,
     path: &std::path::Path,
     progress: &Progress,
 ) -> Result<Opened> {
     let mut loader = Loader::new(resolver, names::folder_of(path));
     let written = path.file_name().unwrap_or_default().to_string_lossy();
-    let hash = loader.read(AssetKind::Model, path, &written, progress)?;
+    let kind = if super::is_image(path) { AssetKind::Image } else { AssetKind::Model };
+    let hash = loader.read(kind, path, &written, progress)?;
     let name: String =
         path.file_stem().unwrap_or_default().to_string_lossy().chars().take(200).collect();
 
-    let mut object = arrange(loader.models[&hash].bounds().size()).name(name.clone());
-    object.shape = Shape::Model(Asset::Hash(hash));
-    let document = Document::new(Settings::default().title(Some(name)), [object]);
+    let (mut settings, asset) = (Settings::default().title(Some(name.clone())), Asset::Hash(hash));
+    let object = match loader.models.get(&hash) {
+        Some(model) => Object { shape: asset.into(), ..arrange(model.bounds().size()) },
+        None => {
+            let slide = Object::slide(&String::from(asset));
+            settings.view =
+                Camera::default().eye(Vec3::Y * slide.transform.position.y).fov(SLIDE_FOV);
+            slide
+        }
+    };
+    let document = Document::new(settings, [object.name(name)]);
     loader.finish(document.map_err(|invalid| Error::new(invalid.to_string()))?, None)
 }
 

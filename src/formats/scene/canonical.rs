@@ -40,7 +40,7 @@ fn plain(written: &Object) -> Object {
     object.subdivide |= !is_model;
     let material = &mut object.material;
     settle_lighting(material);
-    if !is_model {
+    if !is_model && !matches!(object.shape, Shape::Slide(_)) {
         drop_idle_overrides(material);
     }
 
@@ -48,6 +48,9 @@ fn plain(written: &Object) -> Object {
     if let Some(bump) = &mut material.bump {
         shorten_pattern(&mut bump.pattern);
         shorten(&mut bump.bumpiness);
+    }
+    if let Shape::Label(label) = &mut object.shape {
+        label.align = Some(label.alignment());
     }
     if let Shape::Pattern(pattern) = &mut object.shape {
         shorten_pattern(pattern);
@@ -75,7 +78,7 @@ fn settle_lighting(material: &mut Material) {
     };
 }
 
-/// Only a model has a material of its own, so elsewhere an override by the usual value does nothing.
+/// Only a model or a slide has a material of its own, so elsewhere an override by the usual value does nothing.
 fn drop_idle_overrides(material: &mut Material) {
     let usual = Appearance::default();
     material.unlit.take_if(|unlit| !*unlit);

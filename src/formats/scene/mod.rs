@@ -16,7 +16,7 @@ mod text;
 mod totals;
 mod writer;
 
-pub(crate) use bare::open_model;
+pub(crate) use bare::open_bare;
 pub use canonical::canonical_json;
 pub use schema::json_schema;
 pub(crate) use source::AssetPaths;

@@ -174,6 +174,9 @@ impl AssetCache {
         if let Shape::Model(asset) = &object.shape {
             self.model(asset, object.subdivide && !object.deform.is_empty(), Some(object));
         }
+        if let Shape::Slide(asset) = &object.shape {
+            self.image(asset, Some(object));
+        }
         self.request_images(&object.material, Some(object));
     }
 
@@ -237,7 +240,7 @@ impl AssetCache {
         state(prepared[usize::from(fine)].insert(task))
     }
 
-    fn image(&mut self, asset: &Asset, shared: Option<&Object>) -> Loaded<Image> {
+    pub fn image(&mut self, asset: &Asset, shared: Option<&Object>) -> Loaded<Image> {
         let alias = asset.hash().and_then(|hash| self.aliases.get(&(hash, AssetKind::Image)));
         if let Some(ImageEntry { task, life }) = self.images.get_mut(alias.unwrap_or(asset)) {
             life.idle = 0;
@@ -277,7 +280,7 @@ impl AssetCache {
         if self.models.contains_key(added) {
             "what was added here is a mesh, so it can be only a `model`"
         } else if self.images.contains_key(added) {
-            "what was added here is an image, so it can be only a `texture` or a `normal_map`"
+            "what was added here is an image, so it can be only a `slide`, a `texture` or a `normal_map`"
         } else {
             "what was added here is not in this scene: it goes once no entity shows it and this \
              line has added another; keep the `Mesh` or `Image`, and add it again"

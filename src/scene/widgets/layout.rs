@@ -3,11 +3,11 @@
 use super::face::{BOARD, Face, LONE_WIDTH, Slab};
 use super::poll::{self, Answered};
 use crate::document::widget::{CAPTION_SIZE, Panel};
-use crate::document::{Color, Shape};
+use crate::document::{Anchor, Color, Shape};
 use crate::geometry::Transform;
 use crate::scene::components::{Hidden, Parent, Shared};
-use crate::scene::text_size::text_size;
 use crate::scene::{MeshMaterial, mirror::Mirror, names::Name};
+use crate::scene::{labels::Measured, surfaces::Surface};
 use glam::Vec2;
 use hecs::{Entity, World};
 
@@ -86,7 +86,11 @@ impl Layout {
         if let Ok(Shape::Label(label)) = world.get::<&mut Shape>(entity).as_deref_mut() {
             // The panel is its plate.
             (label.width, label.plate) = (width.or(label.width), false);
-            return text_size(&label.text, label.size, width).y;
+            label.anchor = Anchor::Center;
+            return match world.get::<&Surface>(entity) {
+                Ok(surface) => surface.measured.size(label).y,
+                Err(_) => Measured::default().size(label).y,
+            };
         }
         match panel_width {
             Some(width) => self.arrange(world, entity, width, depth),
