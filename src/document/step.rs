@@ -52,6 +52,7 @@ impl Settings {
     }
 
     /// The step with this number, from 1.
+    #[cfg(feature = "scene")]
     pub(crate) fn step_at(&self, number: u32) -> Option<&Step> {
         self.step.get(number.checked_sub(1)? as usize)
     }

@@ -5,6 +5,7 @@ use super::{presets, requests::Requests};
 use crate::document::{Edit, Id, Object, Shape};
 use crate::interact::{Command, Overview};
 use crate::room::{Lock, plain_text};
+use crate::scene::Viewer;
 use egui::{Button, ScrollArea, Ui};
 use glam::Vec3;
 
@@ -24,14 +25,16 @@ impl List {
         ui.add_enabled_ui(overview.may_edit(), |ui| {
             ui.horizontal(|ui| buttons(ui, overview, requests))
         });
-        let document = &overview.document;
+        let student = (!overview.teaches()).then(|| overview.me().name.clone());
+        let (step, showing) = (overview.step(), overview.showing.clone());
+        let objects =
+            Viewer { step, showing, student, ..Viewer::default() }.objects(&overview.document);
         let most = ui.available_height() - 2.0 * ROW;
         let height =
             if overview.selected.is_some() { (FEW_ROWS * ROW).min(most / 3.0) } else { most };
         let mut list = ScrollArea::vertical().id_salt("objects").auto_shrink([false, true]);
         if std::mem::replace(&mut self.revealed, overview.selected) != overview.selected
-            && let Some(place) =
-                document.objects().position(|(id, _)| Some(id) == overview.selected)
+            && let Some(place) = objects.iter().position(|(id, _)| Some(*id) == overview.selected)
         {
             list =
                 list.vertical_scroll_offset(((place as f32 + 0.5) * ROW - height / 2.0).max(0.0));
@@ -41,9 +44,9 @@ impl List {
             list.min_scrolled_height(0.0).max_height(height).show_rows(
                 ui,
                 ROW,
-                document.len(),
+                objects.len(),
                 |ui, rows| {
-                    for (id, object) in document.objects().skip(rows.start).take(rows.len()) {
+                    for &(id, object) in objects.iter().skip(rows.start).take(rows.len()) {
                         let (selected, holder) =
                             (overview.selected == Some(id), overview.holder(&Lock::new(id, "")));
                         let is_titled = object.name.is_some()

@@ -67,7 +67,7 @@ pub use knobs::{KnobState, Knobs};
 pub use material::MeshMaterial;
 pub use picking::{EntityHit, Hit, Ray};
 #[cfg(feature = "core")]
-pub(crate) use text_size::text_size;
+pub(crate) use {text_size::text_size, viewing::Viewer};
 
 use crate::document::{Assets, Document, Id, Object, View};
 use crate::formats::Opened;

@@ -109,6 +109,13 @@ impl Viewing {
 }
 
 impl Viewer {
+    /// The objects that they see.
+    #[cfg(feature = "core")]
+    pub fn objects<'a>(&self, scene: &'a Document) -> Vec<(Id, &'a Arc<Object>)> {
+        let all = scene.objects().zip(self.visibility(scene));
+        all.filter(|(_, visibility)| *visibility == Visibility::Shown).map(|it| it.0).collect()
+    }
+
     fn visibility(&self, scene: &Document) -> Vec<Visibility> {
         let is_seen = |id, copy: &CopyOf| {
             self.showing.includes(copy, self.student.as_deref()) && scene.is_in_step(id, self.step)

@@ -4,10 +4,18 @@
 mod apps;
 mod browsers;
 mod coming_and_going;
+mod course;
 mod desk;
 mod hands;
 mod mirror;
 mod overload;
+#[allow(dead_code)]
+#[path = "../net/peer.rs"]
+mod peer;
 mod reasons;
 mod rig;
 mod together;
+#[path = "../../src/session/verifier.rs"]
+mod verifier;
+
+const ANY_PORT: &str = "127.0.0.1:0";

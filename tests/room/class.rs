@@ -80,6 +80,20 @@ fn leaving_a_step_ends_its_drags_and_the_showing_of_its_work() {
 }
 
 #[test]
+fn a_drag_in_a_copy_keeps_what_it_had_done_when_the_room_restarts() {
+    let mut room = class();
+    room[0].teach(Order::Step(2));
+    room.run(1.0);
+    let lock = handle_of(room[1].document(), "guest 1");
+    crate::scene::drag(&mut room[1], &lock, 3.0);
+    room.run(1.0);
+    room.restart(&room.authority.document().clone(), room.authority.register());
+    room.converge();
+    let scene = room.authority.document();
+    assert_eq!(crate::scene::x_of(scene, &handle_of(scene, "guest 1")), 3.0);
+}
+
+#[test]
 fn whoever_has_a_handle_taken_back_is_told() {
     let mut room = class();
     room[0].teach(Order::Step(2));

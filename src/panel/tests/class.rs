@@ -25,7 +25,8 @@ fn the_teacher_steps_and_tours_and_a_student_asks_and_hands_in() {
     until([&mut ada, &mut ben], |[ada, ben]| {
         ada.shows("<b>Why?</b>") && ada.shows("HANDS UP") && ben.shows("2 of 2   Work")
     });
-    ben.click("Hand in");
+    assert!(ben.click("Objects").shows("ball (Ben)") && !ben.texts.iter().any(|it| it.0 == "ball"));
+    ben.click("Class").click("Hand in");
     ada.click("Next copy").click("Show this to everyone").click("Students may send messages");
     until([&mut ada, &mut ben], |[ada, ben]| {
         ada.shows("1 OF 1 HANDED IN")

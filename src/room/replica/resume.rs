@@ -3,7 +3,7 @@
 //! A save has no ids, and may hold some, all or none of those edits. So objects are recognised by
 //! their descriptions, and each edit is put in a form that does no harm if it was made before.
 
-use super::{Ending, Pending, Replica};
+use super::{Ending, Pending, Replica, claims::Claim};
 use crate::document::{Document, Edit, Id, Object};
 use crate::room::{Event, Rejection};
 use std::collections::{BTreeMap, HashMap, HashSet};
@@ -19,6 +19,17 @@ impl Replica {
         let edits = pending.iter().map(|pending| &*pending.edit);
         let mut new_ids = recognise(&old, &histories(old.clone(), edits), &self.confirmed);
         self.easings.clear();
+        // A drag cannot go on under another id, such as every copy of an exercise now has, but what
+        // it has done so far can stay.
+        let mut dragged = Vec::new();
+        for Claim { lock, values, .. } in &self.claims {
+            let Some(&id) = new_ids.get(&lock.id).filter(|new| **new != lock.id) else { continue };
+            dragged.extend(values.iter().cloned().map(|(param, value)| Edit::Set {
+                id,
+                param,
+                value,
+            }));
+        }
         self.abandon_claims(|claim| {
             !claim.lock.is_named() && new_ids.get(&claim.lock.id) != Some(&claim.lock.id)
         });
@@ -57,6 +68,15 @@ impl Replica {
                 guard,
                 ending: Ending::None,
                 edit: edit.into(),
+            });
+        }
+        for edit in dragged.into_iter().map(Into::into) {
+            self.serial += 1;
+            self.pending.push_back(Pending {
+                serial: self.serial,
+                guard: None,
+                ending: Ending::None,
+                edit,
             });
         }
         self.report(Event::SceneReplaced);

@@ -19,6 +19,8 @@ pub struct View {
     pub settled: bool,
     pub headset: bool,
     pub tool: String,
+    pub step: u32,
+    pub handed_in: Option<bool>,
     pub handles: Vec<Handle>,
     pub widgets: Vec<Widget>,
     /// This person first.
@@ -43,6 +45,8 @@ pub struct Handle {
 
 #[derive(Debug, Deserialize)]
 pub struct Widget {
+    /// The place of the option, if it answers a poll.
+    pub answers: Option<u8>,
     pub object: String,
     pub sets: Value,
     pub position: Vec3,

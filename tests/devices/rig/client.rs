@@ -12,6 +12,9 @@ pub struct View {
     #[serde(rename = "headset")]
     pub in_headset: bool,
     pub tool: String,
+    pub step: u32,
+    pub play_area: PlayArea,
+    pub handed_in: Option<bool>,
     pub handles: Vec<Handle>,
     pub widgets: Vec<Widget>,
     /// This person first.
@@ -19,6 +22,12 @@ pub struct View {
     pub objects: Vec<serde_json::Value>,
     pub grants: u32,
     pub refusals: u32,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct PlayArea {
+    pub position: Vec3,
+    pub orientation: lissom::glam::Quat,
 }
 
 #[derive(Debug, Deserialize)]
@@ -31,6 +40,8 @@ pub struct Handle {
 
 #[derive(Debug, Deserialize)]
 pub struct Widget {
+    /// The place of the option, if it answers a poll.
+    pub answers: Option<u8>,
     pub position: Vec3,
 }
 

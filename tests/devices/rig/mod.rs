@@ -19,7 +19,9 @@ use std::process::Command;
 use std::time::{Duration, Instant};
 
 /// Long enough for the software driver on a busy machine. Only a failing test waits it out.
-const DEADLINE: Duration = Duration::from_secs(150);
+pub const PATIENCE: Duration = Duration::from_secs(150);
+/// The class's code, where a test chooses one.
+pub const CLASS: &str = "class";
 
 /// A hose whose last handle is at [`TIP`], in surroundings that are quick to draw.
 pub const HOSE: &str = r##"
@@ -63,7 +65,7 @@ pub fn wait_for<T>(what: &str, mut probe: impl FnMut() -> Option<T>) -> T {
         if let Some(found) = probe() {
             return found;
         }
-        assert!(began.elapsed() < DEADLINE, "gave up waiting for {what}");
+        assert!(began.elapsed() < PATIENCE, "gave up waiting for {what}");
         std::thread::sleep(Duration::from_millis(40));
     }
 }
