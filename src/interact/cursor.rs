@@ -133,10 +133,10 @@ impl Cursor {
         hits.into_iter().flatten().min_by(|a, b| a.distance.total_cmp(&b.distance))
     }
 
-    /// What the ray points at: a surface, the floor, or thin air.
+    /// What the ray points at: a surface, a label, the floor, or thin air.
     pub fn spot(&self, scene: &Scene) -> Vec3 {
         let floor = || self.ray.to_plane(Vec3::ZERO, Vec3::Y).filter(|distance| *distance < 20.0);
-        let hit = scene.pick(self.ray, |_| true).map(|hit| hit.distance);
+        let hit = self.along_ray(scene).map(|hit| hit.distance);
         self.ray.at(hit.or_else(floor).unwrap_or(5.0))
     }
 }

@@ -1,6 +1,7 @@
 //! Where each newcomer stands.
 
 use crate::avatar::Pose;
+use crate::session::{Link, Role};
 use glam::{Quat, Vec3};
 
 /// From the first seat to the point that all seats face.
@@ -29,9 +30,56 @@ pub fn seat_pose(seat: u32) -> Pose {
     unreachable!("every row has seats")
 }
 
+/// The number of this person's place, for [`seat_pose`]. It is their seat, but teachers have the
+/// first places, and change with any students who sit there. Everyone works out the same.
+pub fn place_of(link: &Link) -> u32 {
+    place_among(link.seat(), || teachers_seats(link)) as u32
+}
+
+/// Whether anyone in the room is meant to stand in a place.
+pub(super) fn is_taken(place: u32, link: &Link) -> bool {
+    // Changing places twice undoes it.
+    let seat = place_among(place as usize, || teachers_seats(link));
+    link.people().any(|person| person.seat == seat)
+}
+
+fn teachers_seats(link: &Link) -> impl Iterator<Item = usize> {
+    link.people().filter(|person| person.role == Role::Teacher).map(|person| person.seat)
+}
+
+/// With `n` teachers, those whose seats are not among the first `n` change, in order, with those
+/// of the first `n` seats that are not a teacher's.
+fn place_among<I: Iterator<Item = usize>>(seat: usize, teachers: impl Fn() -> I) -> usize {
+    let (count, teaches) = (teachers().count(), |seat| teachers().any(|own| own == seat));
+    let mut front = (0..count).filter(|&seat| !teaches(seat));
+    let rank = |seat| teachers().filter(|other| (count..seat).contains(other)).count();
+    let changed = match (seat < count, teaches(seat)) {
+        (false, true) => front.nth(rank(seat)),
+        (true, false) => {
+            let turn = front.position(|other| other == seat);
+            teachers().find(|&other| other >= count && Some(rank(other)) == turn)
+        }
+        _ => None,
+    };
+    changed.unwrap_or(seat)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn any_teachers_have_the_first_places_and_only_those_who_sat_there_move() {
+        for chosen in 0..1_u32 << 7 {
+            let teachers = || (0..7).rev().filter(move |seat| chosen >> seat & 1 == 1);
+            for seat in 0..9 {
+                let (place, teaches) = (place_among(seat, teachers), chosen >> seat & 1 == 1);
+                assert_eq!(place < teachers().count(), teaches, "{chosen:b} {seat}");
+                assert_eq!(place_among(place, teachers), seat, "so no two share a place");
+                assert_eq!(place == seat, (seat < teachers().count()) == teaches);
+            }
+        }
+    }
 
     #[test]
     fn the_first_stands_at_the_origin_and_the_rest_apart_facing_the_scene() {

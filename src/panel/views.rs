@@ -26,6 +26,11 @@ pub(super) fn show(
             requests.send(Command::ToggleView(teaching));
         }
     }
+    style::heading(ui, "People, for you alone");
+    if with_key(ui, "P", |ui| ui.checkbox(&mut { overview.hides_people }, "Hide people")).changed()
+    {
+        requests.send(Command::TogglePeople);
+    }
     if let Some(mirror) = &mut window.mirror {
         style::heading(ui, "What the window shows of the headset");
         ui.horizontal_wrapped(|ui| {

@@ -21,6 +21,9 @@ pub(super) fn torso(painter: &mut Painter, skeleton: &Skeleton) {
     // A badge shows from afar which way the body faces.
     let badge = placed([0.036, 0.036, 0.012], [0.0, -0.095, -0.114]);
     painter.add(&PARTS.ball, chest * badge, Finish::Shell).casts_shadow = false;
+    for arm in skeleton.arms {
+        painter.ball(arm.shoulder, 0.06, Finish::Shell);
+    }
 }
 
 pub(super) fn neck(painter: &mut Painter, skeleton: &Skeleton) {
@@ -28,12 +31,15 @@ pub(super) fn neck(painter: &mut Painter, skeleton: &Skeleton) {
     painter.bone(&PARTS.neck, [skeleton.chest.position, within_head], Finish::Joint);
 }
 
-/// Draws an arm, and gives the wrist at its end.
-pub(super) fn arm(painter: &mut Painter, arm: Arm) -> Pose {
-    let wrist = arm.wrist.position.move_towards(arm.goal, STRETCH);
+/// Where an arm's wrist is drawn.
+pub(super) fn wrist(arm: Arm) -> Pose {
+    Pose { position: arm.wrist.position.move_towards(arm.goal, STRETCH), ..arm.wrist }
+}
+
+pub(super) fn arm(painter: &mut Painter, arm: Arm) {
+    let wrist = wrist(arm).position;
     painter.bone(&PARTS.upper_arm, [arm.shoulder, arm.elbow], Finish::Suit);
     painter.bone(&PARTS.forearm, [arm.elbow, wrist], Finish::Suit);
-    painter.ball(arm.shoulder, 0.06, Finish::Shell);
     painter.ball(arm.elbow, 0.041, Finish::Joint);
     painter.ball(wrist, 0.025, Finish::Shell).casts_shadow = false;
 
@@ -41,5 +47,4 @@ pub(super) fn arm(painter: &mut Painter, arm: Arm) -> Pose {
     let up_the_arm = |distance| wrist.move_towards(arm.elbow, distance * radius);
     let cuff = spanning([up_the_arm(0.3), up_the_arm(2.3)], 1.0, radius);
     painter.add(&PARTS.ring, cuff, Finish::Shell).casts_shadow = false;
-    Pose { position: wrist, ..arm.wrist }
 }

@@ -24,6 +24,8 @@ pub(super) struct Gesture {
 
 impl Gesture {
     pub const AT_EASE: Self = Self { curls: [0.55, 0.2, 0.26, 0.31, 0.36], target: None };
+    pub const HOLDING: Self = Self { curls: [0.3, 0.4, 0.45, 0.5, 0.55], target: None };
+    pub const POINTING: Self = Self { curls: [0.6, 0.0, 0.9, 0.9, 0.9], target: None };
 
     /// Buttons make curls jump, so the fingers take a moment over it.
     pub fn follow(&mut self, hand: Option<Hand>, elapsed: f32) {
@@ -35,25 +37,29 @@ impl Gesture {
         self.target = hand.and_then(|hand| hand.pointing_at).filter(|at| at.length() < 1e7);
     }
 
-    pub fn draw(&self, painter: &mut Painter, side: Side, wrist: Pose, is_mine: bool) {
+    pub fn draw(&self, painter: &mut Painter, side: Side, wrist: Pose, finish: Finish, mine: bool) {
         let hand = wrist.matrix() * Affine3A::from_scale(Vec3::splat(painter.scale));
-        painter.add(
-            &PARTS.palm,
-            hand * placed([1.0, 0.46, 1.0], [0.0, -0.002, 0.0]),
-            Finish::Shell,
-        );
+        painter.add(&PARTS.palm, hand * placed([1.0, 0.46, 1.0], [0.0, -0.002, 0.0]), finish);
 
         let [thumb, curls @ ..] = self.curls;
         let fingers = std::array::from_fn::<_, 4, _>(|index| Digit::finger(index, curls[index]));
         for digit in fingers.iter().chain([&Digit::thumb(thumb)]) {
             // Only its owner is near enough to make out the fingers in a hand's shadow.
             let place = hand * digit.place(side);
-            painter.add(PARTS.finger(digit.bend), place, Finish::Shell).casts_shadow = is_mine;
+            painter.add(PARTS.finger(digit.bend), place, finish).casts_shadow = mine;
         }
-        if let Some(target) = self.target {
-            let knuckle = hand.transform_point3(side.mirror(fingers[0].root));
-            point(painter, knuckle.move_towards(target, FINGER_LENGTH * painter.scale), target);
-        }
+    }
+
+    /// A beam that widens a little towards its spot, and a line in it that shows from any distance.
+    pub fn draw_ray(&self, painter: &mut Painter, side: Side, wrist: Pose) {
+        let Some(to) = self.target else { return };
+        let knuckle = wrist.point(side.mirror(FINGERS[0].0) * painter.scale);
+        let from = knuckle.move_towards(to, FINGER_LENGTH * painter.scale);
+        let radius = 0.003 + 0.0008 * from.distance(to).min(20.0);
+        painter.add(&PARTS.beam, spanning([from, to], 1.0, radius), Finish::Lit(1.0));
+        painter.add(&PARTS.ball, placed([3.0 * radius; 3], to.into()), Finish::Lit(0.8));
+        let color = painter.brightest().extend(0.8 * painter.opacity);
+        painter.list.lines.push(Line { ends: [from, to], color, revealed: false });
     }
 }
 
@@ -95,13 +101,4 @@ impl Digit {
         let axes = Mat3::from_cols(inward * width, along * length, inward.cross(along) * width);
         Affine3A::from_mat3_translation(axes, side.mirror(self.root))
     }
-}
-
-/// A beam that widens a little towards its spot, and a line in it that shows from any distance.
-fn point(painter: &mut Painter, from: Vec3, to: Vec3) {
-    let radius = 0.003 + 0.0008 * from.distance(to).min(20.0);
-    painter.add(&PARTS.beam, spanning([from, to], 1.0, radius), Finish::Lit(1.0));
-    painter.add(&PARTS.ball, placed([3.0 * radius; 3], to.into()), Finish::Lit(0.8));
-    let color = painter.brightest().extend(0.8);
-    painter.list.lines.push(Line { ends: [from, to], color, revealed: false });
 }

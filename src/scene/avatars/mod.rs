@@ -1,19 +1,31 @@
 //! An entity for each person, posed by inverse kinematics and drawn as a small robot.
+#![cfg_attr(not(feature = "core"), allow(dead_code, reason = "only a client has a viewer"))]
 
+mod fade;
+mod fading;
 mod figure;
 mod hand;
 mod head;
+mod marks;
 mod parts;
+mod sightlines;
+
+#[cfg(feature = "core")]
+pub(crate) use fading::Viewer;
 
 use super::{Audience, DrawList, Text};
 use crate::avatar::{Body, Presence, Side, Skeleton};
 use crate::document::{Color, PersonId};
-use glam::Vec3;
+use fading::Fading;
+use glam::{Vec3, Vec4};
 use hand::Gesture;
 use head::Eyes;
 use hecs::{Entity, World};
-use parts::Painter;
+use parts::{Finish, Painter};
 use std::sync::Arc;
+
+/// The height of the letters above a head, in metres.
+const TAG_SIZE: f32 = 0.065;
 
 /// Someone to show this frame.
 #[derive(Clone, Copy, Debug)]
@@ -29,12 +41,13 @@ pub struct Guest<'a> {
     pub presence: Presence,
     /// Whether they are the viewer, who sees their own arms but not their own head.
     pub is_me: bool,
+    pub(crate) teaches: bool,
 }
 
 impl<'a> Guest<'a> {
     /// Someone other than the viewer.
     pub fn new(id: PersonId, name: &'a str, color: Color, presence: Presence) -> Self {
-        Self { id, name, color, presence, is_me: false }
+        Self { id, name, color, presence, is_me: false, teaches: false }
     }
 }
 
@@ -54,7 +67,10 @@ struct Avatar {
     /// Linear.
     color: Vec3,
     is_me: bool,
+    teaches: bool,
     seen: bool,
+    /// The seconds since they were last posed.
+    elapsed: f32,
     body: Body,
     skeleton: Skeleton,
     eyes: Eyes,
@@ -67,7 +83,7 @@ pub(super) fn seat<'a>(world: &mut World, guests: impl Iterator<Item = Guest<'a>
     for guest in guests {
         match world.query_mut::<&mut Avatar>().into_iter().find(|avatar| avatar.id == guest.id) {
             Some(avatar) => avatar.pose(&guest, elapsed),
-            None => _ = world.spawn((Avatar::new(&guest),)),
+            None => _ = world.spawn((Avatar::new(&guest), Fading::default())),
         }
     }
     let avatars = world.query_mut::<(Entity, &mut Avatar)>().into_iter();
@@ -77,9 +93,16 @@ pub(super) fn seat<'a>(world: &mut World, guests: impl Iterator<Item = Guest<'a>
 }
 
 pub(super) fn draw(world: &World, list: &mut DrawList) {
-    for avatar in &mut world.query::<&Avatar>() {
-        avatar.draw(list);
+    for (avatar, fading) in &mut world.query::<(&Avatar, &Fading)>() {
+        avatar.draw(fading, list);
     }
+}
+
+fn name_tag(Avatar { name, color, .. }: &Avatar, position: Vec3, size: f32, opacity: f32) -> Text {
+    // As dark as white letters need, whatever the colour.
+    let plate = color * (0.14 / color.dot(Vec3::new(0.21, 0.72, 0.07))).min(1.0);
+    let tag = Text::new(name.clone(), position, size);
+    Text { color: Vec4::ONE.with_w(opacity), plate: plate.extend(opacity), ..tag }
 }
 
 impl Avatar {
@@ -90,13 +113,15 @@ impl Avatar {
             name: guest.name.into(),
             color: Vec3::ZERO,
             is_me: guest.is_me,
+            teaches: guest.teaches,
             seen: true,
+            elapsed: 0.0,
             skeleton: body.solve(&guest.presence, 0.0),
             body,
             eyes: Eyes::new(guest.name),
             gestures: [Gesture::AT_EASE; 2],
         };
-        // A first frame shows their fingers and eyes as they are, not on the way there.
+        // A first frame shows their fingers, eyes and fading as they are, not on the way there.
         avatar.express(guest, 1.0);
         avatar
     }
@@ -112,32 +137,45 @@ impl Avatar {
             self.name = guest.name.into();
         }
         (self.color, self.is_me, self.seen) = (guest.color.linear(), guest.is_me, true);
+        (self.teaches, self.elapsed) = (guest.teaches, elapsed);
         for (gesture, hand) in self.gestures.iter_mut().zip(guest.presence.hands) {
             gesture.follow(hand, elapsed);
         }
-        let [left, right] = self.gestures.map(|gesture| gesture.target);
+        let [left, right] = self.targets();
         self.eyes.follow(self.skeleton.head, right.or(left), elapsed);
     }
 
-    fn draw(&self, list: &mut DrawList) {
+    /// What each hand points at.
+    fn targets(&self) -> [Option<Vec3>; 2] {
+        self.gestures.map(|gesture| gesture.target)
+    }
+
+    fn tag_position(&self) -> Vec3 {
+        let scale = self.skeleton.proportions.scale();
+        self.skeleton.head.point(head::CENTER * scale) + Vec3::Y * (0.13 * scale + 0.08)
+    }
+
+    fn draw(&self, fading: &Fading, list: &mut DrawList) {
         let Skeleton { head, proportions, arms, .. } = self.skeleton;
-        let (color, scale) = (self.color, proportions.scale());
-        let mut painter = Painter { list, color, scale, audience: Audience::Everyone };
-        figure::torso(&mut painter, &self.skeleton);
+        let mut painter = Painter::new(list, self.color, proportions.scale());
+        let body = fading.body.opacity();
+        painter.faded(body, |it| figure::torso(it, &self.skeleton));
         for ((side, arm), gesture) in Side::BOTH.into_iter().zip(arms).zip(self.gestures) {
-            let wrist = figure::arm(&mut painter, arm);
-            gesture.draw(&mut painter, side, wrist, self.is_me);
+            let (wrist, hand) = (figure::wrist(arm), fading.hands[side as usize].opacity());
+            painter.faded(fading.arms[side as usize].opacity(), |it| figure::arm(it, arm));
+            painter.faded(hand, |it| gesture.draw(it, side, wrist, Finish::Shell, self.is_me));
+            painter.faded(hand * fading.rays.opacity(), |it| gesture.draw_ray(it, side, wrist));
         }
 
         let audience = if self.is_me { Audience::Onlookers } else { Audience::Everyone };
         painter.audience = audience;
-        figure::neck(&mut painter, &self.skeleton);
-        head::draw(&mut painter, head, &self.eyes);
-
-        let above = head.point(head::CENTER * scale) + Vec3::Y * (0.13 * scale + 0.08);
-        // As dark as white letters need, whatever the colour.
-        let plate = color * (0.14 / color.dot(Vec3::new(0.21, 0.72, 0.07))).min(1.0);
-        let tag = Text::new(self.name.clone(), above, 0.065);
-        list.texts.push(Text { audience, plate: plate.extend(1.0), ..tag });
+        painter.faded(body, |it| {
+            figure::neck(it, &self.skeleton);
+            head::draw(it, head, &self.eyes);
+        });
+        if fading.tag.opacity() > 0.0 {
+            let tag = name_tag(self, self.tag_position(), TAG_SIZE, fading.tag.opacity());
+            list.texts.push(Text { audience, ..tag });
+        }
     }
 }

@@ -4,7 +4,7 @@
 //! class draws as instances of the same grids.
 
 use crate::avatar::Proportions;
-use crate::document::Appearance;
+use crate::document::{Appearance, Shading};
 use crate::geometry::{Axis, Bend, Deformer, Form, Frame, Generated, Path, Revolve};
 use crate::geometry::{Source, Sphere, Torus, Tube};
 use crate::scene::{Audience, DrawList, Item};
@@ -23,6 +23,9 @@ pub(super) struct Parts {
     pub ball: Arc<Form>,
     /// Of radius 1, about Y.
     pub ring: Arc<Form>,
+    /// The same, thinner, and a little thicker than that.
+    pub pointer_ring: Arc<Form>,
+    pub pointer_outline: Arc<Form>,
     /// From the origin to +Y, widening to a radius of 1.
     pub beam: Arc<Form>,
     /// About Z, and open towards −Z for the face.
@@ -39,6 +42,7 @@ pub(super) struct Parts {
     fingers: Vec<Arc<Form>>,
     satin: Arc<Appearance>,
     glass: Arc<Appearance>,
+    pub unlit: Arc<Appearance>,
 }
 
 pub(super) struct Bone {
@@ -64,11 +68,14 @@ impl Parts {
         let look = |roughness| {
             Arc::new(Appearance { color: Vec4::ONE, roughness, ..Appearance::default() })
         };
+        let ring = |thickness| form(&Torus::default().radius(1.0).tube_radius(thickness), &[]);
         let smile =
             [[-0.017, 0.0, 0.0], [-0.009, -0.011, 0.0], [0.009, -0.011, 0.0], [0.017, 0.0, 0.0]];
         Self {
             ball: form(&Sphere::default().radius(1.0), &[]),
-            ring: form(&Torus::default().radius(1.0).tube_radius(0.27), &[]),
+            ring: ring(0.27),
+            pointer_ring: ring(0.14),
+            pointer_outline: ring(0.22),
             beam: form(&Revolve::new(&[0.35, 1.0], &[0.0, 1.0]).caps(true), &[]),
             helmet: form(&turned(HELMET).axis(Axis::Z).caps(true), &[]),
             smile: form(&Tube::along(Path::bezier(smile)).radius(0.0026).frame(Frame::Fixed), &[]),
@@ -80,6 +87,10 @@ impl Parts {
             fingers: (0..=FINGER_STEPS).map(bent).collect(),
             satin: look(0.42),
             glass: look(0.2),
+            unlit: Arc::new(Appearance {
+                shading: Shading::Unlit,
+                ..Appearance::clone(&look(1.0))
+            }),
         }
     }
 
@@ -134,6 +145,8 @@ pub(super) enum Finish {
     Visor,
     /// A light: white, tinged by this much of the person's colour. It casts no shadow.
     Lit(f32),
+    /// The person's colour, which shows in any light. It casts no shadow.
+    Marker,
 }
 
 /// Adds one person's parts to a draw list.
@@ -144,24 +157,39 @@ pub(super) struct Painter<'a> {
     /// The person's size beside the usual body.
     pub scale: f32,
     pub audience: Audience,
+    /// A shadow fades with its part.
+    pub opacity: f32,
 }
 
-impl Painter<'_> {
+impl<'a> Painter<'a> {
+    pub fn new(list: &'a mut DrawList, color: Vec3, scale: f32) -> Self {
+        Self { list, color, scale, audience: Audience::Everyone, opacity: 1.0 }
+    }
+
+    /// Draws some parts at an opacity, unless that is zero.
+    pub fn faded(&mut self, opacity: f32, draw: impl FnOnce(&mut Self)) {
+        if opacity > 0.0 {
+            self.opacity = opacity;
+            draw(self);
+        }
+    }
+
     pub fn add(&mut self, form: &Arc<Form>, place: Affine3A, finish: Finish) -> &mut Item {
         let (look, tint, glow) = match finish {
             Finish::Suit => (&PARTS.satin, self.color, Vec3::ZERO),
             Finish::Shell => (&PARTS.satin, Vec3::new(0.86, 0.84, 0.8), Vec3::ZERO),
             Finish::Joint => (&PARTS.satin, Vec3::new(0.05, 0.055, 0.07), Vec3::ZERO),
             Finish::Visor => (&PARTS.glass, Vec3::new(0.006, 0.009, 0.018), Vec3::ZERO),
+            Finish::Marker => (&PARTS.satin, self.color, 0.35 * self.color),
             Finish::Lit(tinge) => {
                 (&PARTS.satin, Vec3::ZERO, Vec3::ONE.lerp(self.brightest(), tinge))
             }
         };
         self.list.items.push_mut(Item {
-            tint: tint.extend(1.0),
+            tint: tint.extend(self.opacity),
             glow,
             audience: self.audience,
-            casts_shadow: !matches!(finish, Finish::Lit(_) | Finish::Visor),
+            casts_shadow: !matches!(finish, Finish::Lit(_) | Finish::Visor | Finish::Marker),
             ..Item::new(form.clone(), place, look.clone())
         })
     }
