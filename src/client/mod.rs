@@ -21,6 +21,7 @@
 
 mod frame;
 mod notices;
+mod people;
 mod redraw;
 mod report;
 mod save_point;
@@ -41,7 +42,7 @@ pub use {
 use crate::interact::command::{Command, RoomCommand};
 use crate::interact::{Activity, Controls, Input, Overview, Stages};
 use crate::profile::zone;
-use crate::scene::{DrawList, Guest, Scene, color_of_seat, pool::Pool};
+use crate::scene::{DrawList, Scene, pool::Pool};
 use crate::session::{Event, Link, Rejection, Role, Status};
 use notices::Notices;
 use report::Counts;
@@ -51,8 +52,6 @@ use stopwatch::Stopwatch;
 
 /// Seconds. A longer frame counts as this long, so that a stall does not fling a walker away.
 const LONGEST_FRAME: f32 = 0.5;
-/// Metres. Someone's head that is nearer than this to the eyes would fill the view.
-const PERSONAL_SPACE: f32 = 0.35;
 
 /// A link to a room, the scene that mirrors it, and one person's controls.
 pub struct Client {
@@ -270,26 +269,11 @@ impl Client {
         self.scene.update(self.link.time() + lead.as_secs_f64());
     }
 
-    /// At a desk, the person's own arm would only be in the way of their pointer.
-    fn pose_avatars(&mut self, in_headset: bool, elapsed: f32) {
-        let (me, eye) = (self.link.me(), self.controls.eye().position);
-        let guests = self.link.people().filter_map(|person| {
-            let (presence, is_me) = (person.presence?, person.id == me);
-            let shown = if is_me {
-                in_headset
-            } else {
-                presence.head.position.distance(eye) > PERSONAL_SPACE
-            };
-            let color = color_of_seat(person.seat as u32);
-            shown.then_some(Guest { id: person.id, name: person.name, color, presence, is_me })
-        });
-        self.scene.seat(guests, elapsed);
-    }
-
     fn draw(&mut self, input: &Input) {
         let activity = self.activity();
         let list = self.list_pool.writable(&mut self.draw_list);
-        self.scene.draw(self.controls.views(), list);
+        self.scene.draw_lesson(self.controls.views(), list);
+        people::draw(&self.link, &self.controls, &mut self.scene, list);
         self.controls.draw(&self.link, &self.scene, list);
         self.notices.draw_invitation(&self.link, list);
         if input.headset.is_some() {

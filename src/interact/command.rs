@@ -81,6 +81,9 @@ pub enum Command {
     Settle,
     /// Switches a teaching view on or off, for this person alone.
     ToggleView(View),
+    /// Hides the other people, or shows them again, for this person alone.
+    #[doc(hidden)]
+    TogglePeople,
     /// Returns them to their seat.
     ResetView,
     /// Gives a teacher's order.

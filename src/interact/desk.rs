@@ -17,7 +17,7 @@ const LONGEST_STRIDE: f32 = 8.0;
 
 pub(super) struct DeskRig {
     pub camera: DeskCamera,
-    pointing_at: Option<Vec3>,
+    pub pointing_at: Option<Vec3>,
     was_moving: bool,
 }
 
@@ -110,7 +110,8 @@ impl DeskRig {
                 shoulder.move_towards(target.move_towards(shoulder, HAND_LENGTH), ARM_REACH);
             let is_far = wrist.distance(target) > 1.5 * HAND_LENGTH;
             let curls = if is_far { [0.6, 0.0, 0.9, 0.9, 0.9] } else { [0.5, 0.6, 0.65, 0.7, 0.7] };
-            Hand { wrist: look_at(wrist, target), curls, pointing_at: is_far.then_some(target) }
+            let pointing_at = (is_far || self.pointing_at.is_some()).then_some(target);
+            Hand { wrist: look_at(wrist, target), curls, pointing_at }
         });
         Presence::new(head, [None, hand])
     }

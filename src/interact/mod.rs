@@ -51,5 +51,5 @@ pub use {
     camera::{DESK_FOV_DEGREES, desk_eye, desk_projection, look_at},
     command::{Change, ClassCommand, Command, RoomCommand, Tool},
     overview::{Activity, Stages, Touch, fetching},
-    seats::seat_pose,
+    seats::{place_of, seat_pose},
 };

@@ -39,6 +39,9 @@ pub struct Overview {
     pub ink: Color,
     /// The teaching views that this person has switched on.
     pub views: Vec<View>,
+    /// Whether this person has hidden the others.
+    #[doc(hidden)]
+    pub hides_people: bool,
     /// Whether there is something to undo.
     pub can_undo: bool,
     /// Whether there is something to redo.

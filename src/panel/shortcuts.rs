@@ -54,6 +54,7 @@ pub(super) const HELP: &[(&str, &[(&str, &str)])] = &[
             ("Ctrl + O, Ctrl + S", "Open, save a copy"),
             ("Ctrl + J", "Join a room"),
             ("F1 to F6", "Teaching views"),
+            ("P", "Hide people"),
             ("F7", "Performance overlay"),
             ("F11, F12", "Full screen, screenshot"),
             ("M", "Next view of the headset"),
@@ -125,6 +126,7 @@ pub(super) fn action(
     }
     match (code, letter) {
         (Some(Home), _) | (_, Some('r')) => command(Command::ResetView),
+        (_, Some('p')) => command(Command::TogglePeople),
         (_, Some('m')) => Some(Action::NextMirror),
         (_, Some('h')) => Some(Action::TogglePanel),
         (Some(F7), _) => Some(Action::ToggleMeter),

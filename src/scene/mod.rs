@@ -59,6 +59,8 @@ mod viewing;
 pub(crate) mod warnings;
 pub(crate) mod widgets;
 
+#[cfg(feature = "core")]
+pub(crate) use avatars::Viewer;
 pub use avatars::{Guest, color_of_seat};
 pub use components::{Animations, ModelOptions, Parent, Placed, Shared, Stack, Views};
 pub use draw_list::{Audience, DrawList, Item, Line, Style, Text};
@@ -349,6 +351,12 @@ impl Scene {
     /// Replaces the contents of a draw list with the objects and avatars, showing these teaching
     /// views on top of those that the document asks for.
     pub fn draw(&self, views: &[View], list: &mut DrawList) {
+        self.draw_lesson(views, list);
+        avatars::draw(&self.world, list);
+    }
+
+    /// The same, without the avatars.
+    pub(crate) fn draw_lesson(&self, views: &[View], list: &mut DrawList) {
         zone!("draw list");
         list.clear();
         list.time = self.time;
@@ -357,7 +365,6 @@ impl Scene {
         draw::objects(&self.world, views, &self.assets.jobs, &self.unsettled, list);
         self.draw_widgets(list);
         self.draw_copy_captions(list);
-        avatars::draw(&self.world, list);
         list.lines.extend(&self.lines.all);
     }
 

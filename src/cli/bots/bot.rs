@@ -5,7 +5,7 @@ use lissom::avatar::{Hand, Pose, Presence, Side};
 use lissom::document::{Document, Id, PersonId};
 use lissom::geometry::{Bounds, Form, Handle, Source};
 use lissom::glam::{EulerRot, Quat, Vec3};
-use lissom::interact::seat_pose;
+use lissom::interact::{place_of, seat_pose};
 use lissom::net::{Event, Hold, Link, Lock, Status};
 use lissom::room::Act;
 use std::{collections::HashSet, f32::consts::TAU, time::Duration};
@@ -138,7 +138,7 @@ impl Bot {
 
     fn body(&self, time: f32) -> Presence {
         let wave = |rate: f32, offset: f32| (rate * time + self.phase + offset).sin();
-        let seat = seat_pose(self.link.seat() as _);
+        let seat = seat_pose(place_of(&self.link));
         let eyes = Vec3::new(
             0.06 * wave(0.9, 0.0),
             self.eye_height + 0.01 * wave(1.7, 1.0),

@@ -2,6 +2,7 @@
 
 mod class;
 mod program;
+mod seeing;
 
 use super::command::{Command, RoomCommand};
 use super::cursor::Grabbable;
@@ -11,8 +12,9 @@ use super::headset::HeadsetRig;
 use super::history::{Direction, History};
 use super::interactor::{Interactor, State};
 use super::overview::{Overview, PersonOverview, Stages, Touch};
+use super::seats::{place_of, seat_pose};
 use super::{camera::look_at, editor, input::Input, locomotion::floor_pose, pulse::Pulse};
-use super::{seats::seat_pose, tool_state::ToolState, toolbar::Toolbar};
+use super::{tool_state::ToolState, toolbar::Toolbar};
 use crate::avatar::{Pose, Presence, Proportions, Side};
 use crate::document::{Camera, Edit, Id, View};
 use crate::parameter::{Param, Value};
@@ -32,6 +34,9 @@ pub(crate) struct Controls {
     adjusting: Option<Drag>,
     marks_selection: bool,
     class: class::ClassControls,
+    hides_people: bool,
+    /// The place that they were last given, and their role then.
+    place: Option<(u32, Role)>,
 }
 
 impl Controls {
@@ -62,6 +67,8 @@ impl Controls {
             adjusting: None,
             marks_selection: false,
             class: Default::default(),
+            hides_people: false,
+            place: None,
         };
         controls.take_seat(link);
         controls
@@ -70,6 +77,7 @@ impl Controls {
     /// Acts on one frame of input, `elapsed` seconds after the last.
     pub fn update(&mut self, input: &Input, elapsed: f32, link: &mut Link, scene: &Scene) {
         self.tools.time += f64::from(elapsed);
+        self.keep_place(link);
         self.tools.toolbar.offer_built_in(link.document().settings().interface.tools);
         self.interactors.iter_mut().for_each(|interactor| interactor.pointer.begin_frame());
         if std::mem::replace(&mut self.in_headset, input.headset.is_some()) != self.in_headset {
@@ -127,6 +135,7 @@ impl Controls {
                 self.class.guide.follow(link.role() == Role::Teacher);
             }
             Command::Class(command) => self.class_command(command, link),
+            Command::TogglePeople => self.hides_people = !self.hides_people,
             Command::Teach(order) => link.teach(order),
             Command::Gather => {
                 let Pose { position, orientation } = self.eye();
@@ -142,7 +151,7 @@ impl Controls {
         match *event {
             Event::Gather(eye) => {
                 // Everyone sees what the teacher sees, from beside and behind them.
-                let beside = seat_pose(link.seat().max(1) as u32);
+                let beside = seat_pose(place_of(link).max(1));
                 self.headset.stand_at(floor_pose(eye) * beside);
                 self.desk = DeskRig::at(eye);
                 self.class.guide.follow(link.class().class.leader.is_some());
@@ -162,6 +171,7 @@ impl Controls {
     pub fn moved_to(&self, link: &Link) -> Self {
         let (views, marks_selection) = (self.views.clone(), self.marks_selection);
         let mut moved = Self { views, marks_selection, ..Self::new(link) };
+        moved.hides_people = self.hides_people;
         moved.tools.toolbar = self.tools.toolbar.clone();
         moved
     }
@@ -170,6 +180,7 @@ impl Controls {
     pub fn start_afresh(&mut self, link: &mut Link) {
         self.release(link);
         (self.tools.history, self.tools.selected) = (History::default(), None);
+        self.place = None;
     }
 
     fn touch(&self) -> Touch {
@@ -303,6 +314,7 @@ impl Controls {
             toolbar: self.tools.toolbar.clone(),
             ink: self.tools.ink,
             views: self.views.clone(),
+            hides_people: self.hides_people,
             can_undo: self.tools.history.can(Direction::Undo),
             can_redo: self.tools.history.can(Direction::Redo),
             status: link.status(),
@@ -323,12 +335,13 @@ impl Controls {
     }
 
     fn take_seat(&mut self, link: &Link) {
-        let seat = seat_pose(link.seat() as u32);
+        let (place, _) = *self.place.insert((place_of(link), link.role()));
+        let seat = seat_pose(place);
         let Camera { eye, look_at: target, .. } = link.document().settings().view;
         let view = look_at(eye, target.unwrap_or(eye + Vec3::NEG_Z));
         let standing =
             Pose { position: seat.position.with_y(Proportions::USUAL_EYE_HEIGHT), ..seat };
-        self.desk = DeskRig::at(if link.seat() == 0 { view } else { standing });
+        self.desk = DeskRig::at(if place == 0 { view } else { standing });
         self.headset.stand_at(seat);
     }
 
