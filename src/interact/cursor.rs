@@ -11,6 +11,8 @@ pub(super) const GRAB_RADIUS: f32 = 0.08;
 const TOUCH_RADIUS: f32 = 0.06;
 /// A hand is over a surface that is this near, whatever it points at.
 const OVER_RADIUS: f32 = 0.03;
+/// A ray that meets nothing ends level with a handle that is within this many radians of it.
+const BESIDE: f32 = 0.35;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Cursor {
@@ -133,10 +135,14 @@ impl Cursor {
         hits.into_iter().flatten().min_by(|a, b| a.distance.total_cmp(&b.distance))
     }
 
-    /// What the ray points at: a surface, a label, the floor, or thin air.
+    /// What the ray points at: a surface, a label, the air beside a handle, the floor, or thin air.
     pub fn spot(&self, scene: &Scene) -> Vec3 {
         let floor = || self.ray.to_plane(Vec3::ZERO, Vec3::Y).filter(|distance| *distance < 20.0);
         let hit = self.along_ray(scene).map(|hit| hit.distance);
+        // Far behind a thin curve that it just misses, the spot would mislead other seats.
+        let offset = |grip: &Grip| grip.handle.position - self.ray.origin;
+        let beside = || closest(scene, |it| offset(it).angle_between(self.ray.direction) / BESIDE);
+        let hit = hit.or_else(|| Some(offset(beside()?).dot(self.ray.direction)));
         self.ray.at(hit.or_else(floor).unwrap_or(5.0))
     }
 }

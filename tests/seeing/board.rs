@@ -77,7 +77,8 @@ fn busy_class(scene: &str) -> Class {
 
 #[test]
 fn each_of_thirty_seats_sees_nine_tenths_of_the_board() {
-    let scene = format!("{BOARD}{CURVE}");
+    // Lit, it would count the curve's shadow, which is softer when the map must hold a whole class.
+    let scene = format!("{BOARD}unlit = true{CURVE}");
     let (mut class, mut camera) = (busy_class(&scene), Camera::new(&scene));
     let mut least = 1.0_f32;
     for seat in 0..30 {

@@ -2,8 +2,8 @@
 
 use crate::class::{BOARD, CURVE, Class, MIDDLE, desk};
 use lissom::avatar::Pose;
-use lissom::glam::{Quat, Vec3};
-use lissom::interact::Command;
+use lissom::glam::{Quat, Vec2, Vec3};
+use lissom::interact::{Command, Pointer};
 
 const IN_THE_WAY: Vec3 = Vec3::new(0.0, 0.0, -0.8);
 const ASIDE: Vec3 = Vec3::new(2.0, 0.0, -1.0);
@@ -151,4 +151,36 @@ fn a_frame_with_faded_people_marks_and_a_pointer_allocates_nothing() {
     let mut frame = || _ = viewer.client.step(now, viewer.input.as_ref().unwrap());
     (0..3).for_each(|_| frame());
     assert_eq!(allocation_counter::measure(frame).count_total, 0);
+}
+
+#[test]
+fn a_pointer_stops_at_a_label_and_beside_a_curve_that_it_misses() {
+    let label = "[[object]]\nlabel = { text = 'A slide', size = 0.2 }\nposition = [0, 1.6, -1.5]";
+    for (scene, depth) in [(label, 1.5), (CURVE, 1.45), ("", 5.0)] {
+        let mut class = watching(scene, ASIDE);
+        let desk = class.members[0].input.as_mut().unwrap().desk.as_mut().unwrap();
+        (desk.pointer, desk.pointing) = (vec![Pointer::new(Some(Vec2::ZERO), false)], true);
+        class.run(10);
+        let teacher = class.members[1].client.link().others().next().unwrap().presence.unwrap();
+        let spot = teacher.hands[1].unwrap().pointing_at.unwrap();
+        assert!(spot.distance(Vec3::new(0.0, 1.6, -depth)) < 0.02, "{spot} with {scene}");
+    }
+}
+
+#[test]
+fn an_arm_that_is_in_the_way_is_lowered_while_its_owner_stays() {
+    let feet = Vec3::new(1.0, 0.0, -0.9);
+    let mut class = watching(BOARD, feet);
+    class.members[1].feet = Some(Pose::new(feet, Quat::from_rotation_y(1.0)));
+    class.members[1].target = Some(MIDDLE.with_x(-0.8));
+    class.run(30);
+    let student = class.members[0].client.link().others().next().unwrap().presence.unwrap();
+    let wrist = student.hands[1].unwrap().wrist.position;
+    assert_eq!((opacity(&class), class.members[0].items_near(wrist, 0.1).count()), (1.0, 0));
+    let parts = |class: &Class| class.members[0].items_near(feet + Vec3::Y, 0.8).count();
+    let lowered = parts(&class);
+    class.members[1].feet = Some(Pose::new(feet, Quat::from_rotation_y(-1.5)));
+    class.members[1].target = None;
+    class.run(30);
+    assert_eq!(lowered, parts(&class), "they still have two arms");
 }

@@ -5,7 +5,8 @@
 use super::fade::Fade;
 use super::marks::{self, Mark};
 use super::sightlines::{Sightlines, half_extent};
-use super::{Avatar, TAG_SIZE, head};
+use super::{Avatar, TAG_SIZE, figure, head};
+use crate::avatar::Side;
 use crate::document::{Id, PersonId};
 use crate::geometry::Bounds;
 use crate::parameter::Param;
@@ -80,7 +81,7 @@ impl Scene {
             marks::draw(&self.world, viewer.eye, sightlines.solid_angle(), list);
         }
         super::draw(&self.world, list);
-        viewer.pointer.into_iter().for_each(|spot| marks::ring(spot, viewer.eye, list));
+        viewer.pointer.into_iter().for_each(|spot| marks::own_pointer(spot, viewer.eye, list));
     }
 
     fn sightlines(&self, viewer: Viewer, list: &DrawList) -> Sightlines {
@@ -159,7 +160,8 @@ impl Fading {
         let down = (skeleton.hips - skeleton.chest.position).normalize_or(Vec3::NEG_Y) * scale;
         let torso = |along: f32, radius| ball(skeleton.chest.position + down * along, radius);
         let head = ball(skeleton.head.point(head::CENTER * scale), 0.15);
-        let body = [head, torso(0.12, 0.22), torso(0.42, 0.16)];
+        let [left, right] = Side::BOTH.map(|side| ball(figure::lowered(skeleton, side).goal, 0.1));
+        let body = [head, torso(0.14, 0.24), torso(0.42, 0.16), left, right];
         let shown = follow(&mut self.body, alone && !viewer.hides_people && room >= 1.0, &body);
         let tag = (avatar.tag_position(), half_extent(&avatar.name, TAG_SIZE, None));
         follow(&mut self.tag, shown, &[tag]);
@@ -201,7 +203,7 @@ impl Fading {
 impl Avatar {
     fn palm(&self, side: usize) -> Vec3 {
         let scale = self.skeleton.proportions.scale();
-        super::figure::wrist(self.skeleton.arms[side]).point(Vec3::NEG_Z * 0.08 * scale)
+        figure::wrist(self.skeleton.arms[side]).point(Vec3::NEG_Z * 0.08 * scale)
     }
 
     /// Where they have hold of an object that stands at `origin`, and has no handle for the lock.

@@ -2,8 +2,8 @@
 
 use super::head::CENTER;
 use super::parts::{Finish, PARTS, Painter, placed, spanning};
-use crate::avatar::{Arm, Pose, Skeleton};
-use glam::{Affine3A, Mat3, Vec3};
+use crate::avatar::{Arm, Pose, Side, Skeleton};
+use glam::{Affine3A, Mat3, Quat, Vec3};
 
 /// How far a forearm is drawn out after a hand that is beyond the arm's reach, in metres.
 /// A body's size is only a guess, and a hand must be seen where its owner feels it to be.
@@ -29,6 +29,16 @@ pub(super) fn torso(painter: &mut Painter, skeleton: &Skeleton) {
 pub(super) fn neck(painter: &mut Painter, skeleton: &Skeleton) {
     let within_head = skeleton.neck.midpoint(skeleton.head.point(CENTER * painter.scale));
     painter.bone(&PARTS.neck, [skeleton.chest.position, within_head], Finish::Joint);
+}
+
+/// An arm that hangs at the side, with its palm inwards.
+pub(super) fn lowered(skeleton: &Skeleton, side: Side) -> Arm {
+    let (shoulder, size) = (skeleton.arms[side as usize].shoulder, skeleton.proportions);
+    let out = (shoulder - skeleton.chest.position).with_y(0.0).normalize_or(Vec3::X);
+    let elbow = shoulder + size.upper_arm() * (0.15 * out - Vec3::Y);
+    let goal = elbow - size.forearm() * Vec3::Y;
+    let wrist = Pose::new(goal, Quat::from_rotation_axes(out.cross(Vec3::Y), out, Vec3::Y));
+    Arm { shoulder, elbow, wrist, goal }
 }
 
 /// Where an arm's wrist is drawn.

@@ -15,9 +15,9 @@ use glam::{Affine3A, Mat3, Quat, Vec2, Vec3};
 use hecs::World;
 use std::{f32::consts::FRAC_PI_2, sync::Arc};
 
-/// The pointer's ring has this radius in metres, as long as that looks between these two.
+/// A pointer's ring has this radius in metres, as long as that looks between these two.
 const RING_RADIUS: f32 = 0.06;
-const RING_ANGLES: [f32; 2] = [0.022, 0.04];
+const RING_ANGLES: [f32; 2] = [0.02, 0.04];
 const BEAM_ANGLE: f32 = 0.0016;
 /// The brightest colour that is not white. Its black outline shows on a white slide.
 const YELLOW: Vec3 = Vec3::new(1.0, 0.85, 0.0);
@@ -25,7 +25,7 @@ const YELLOW: Vec3 = Vec3::new(1.0, 0.85, 0.0);
 /// The height of a name's letters. All marks shrink together, to cover no more than a share of the
 /// lesson, which is taken to fill at least so many steradians.
 const EM: f32 = 0.024;
-const LESSON_SHARE: f32 = 0.03;
+const LESSON_SHARE: f32 = 0.025;
 const SMALLEST_LESSON: f32 = 0.06;
 /// A small hand's length in ems, and its area in square ems. A real one is 0.17 m long.
 const HAND_EMS: f32 = 2.6;
@@ -90,14 +90,19 @@ pub(super) fn draw(world: &World, eye: Vec3, lesson: f32, list: &mut DrawList) {
         for (arm, spot) in pointers.filter(|_| avatar.teaches && !avatar.is_me) {
             let Some(spot) = spot else { continue };
             beam(arm.wrist.position.move_towards(spot, 0.17), spot, eye, list);
-            ring(spot, eye, list);
+            ring(spot, eye, RING_RADIUS / spot.distance(eye), list);
         }
     }
 }
 
+/// The viewer's own pointer is always at its largest, since theirs is the view on the projector.
+pub(super) fn own_pointer(spot: Vec3, eye: Vec3, list: &mut DrawList) {
+    ring(spot, eye, RING_ANGLES[1], list);
+}
+
 /// A teacher's spot: a dot in a ring, which leaves what it marks in view.
-pub(super) fn ring(spot: Vec3, eye: Vec3, list: &mut DrawList) {
-    let angle = (RING_RADIUS / spot.distance(eye)).clamp(RING_ANGLES[0], RING_ANGLES[1]);
+fn ring(spot: Vec3, eye: Vec3, angle: f32, list: &mut DrawList) {
+    let angle = angle.clamp(RING_ANGLES[0], RING_ANGLES[1]);
     let screen = Screen::before(spot, eye, 1.3 * angle);
     let radius = angle * screen.distance;
     let place = screen.pose.matrix()

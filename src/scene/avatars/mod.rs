@@ -162,9 +162,16 @@ impl Avatar {
         painter.faded(body, |it| figure::torso(it, &self.skeleton));
         for ((side, arm), gesture) in Side::BOTH.into_iter().zip(arms).zip(self.gestures) {
             let (wrist, hand) = (figure::wrist(arm), fading.hands[side as usize].opacity());
-            painter.faded(fading.arms[side as usize].opacity(), |it| figure::arm(it, arm));
+            let raised = fading.arms[side as usize].opacity();
+            painter.faded(raised, |it| figure::arm(it, arm));
             painter.faded(hand, |it| gesture.draw(it, side, wrist, Finish::Shell, self.is_me));
             painter.faded(hand * fading.rays.opacity(), |it| gesture.draw_ray(it, side, wrist));
+            // An arm that is in the way gives way to one at the side.
+            let arm = figure::lowered(&self.skeleton, side);
+            painter.faded(body - raised, |it| figure::arm(it, arm));
+            let glove =
+                |it: &mut _| Gesture::AT_EASE.draw(it, side, arm.wrist, Finish::Shell, false);
+            painter.faded(body - hand, glove);
         }
 
         let audience = if self.is_me { Audience::Onlookers } else { Audience::Everyone };
