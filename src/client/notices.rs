@@ -121,9 +121,10 @@ impl Notices {
         self.shown.iter().filter(move |(_, until)| *until > self.now).map(|(message, _)| message)
     }
 
-    /// Shows the link, or else the address and code, in the world, while this person hosts.
+    /// Shows the link, or else the address and code, in the world, while this person hosts and
+    /// the door is open. It is for a headset: a window has it in its corner.
     pub fn draw_invitation(&mut self, link: &Link, list: &mut DrawList) {
-        if link.status() != Status::Hosting {
+        if link.status() != Status::Hosting || link.rules().door_closed {
             self.invitation = None;
         } else if self.invitation.is_none() {
             let typed = |to: Invitation| {

@@ -27,6 +27,8 @@ pub struct Desk {
     mailbox: Arc<Mailbox>,
     wake: EventLoopProxy<()>,
     smoothed: SmoothedCamera,
+    /// The projector's own, with the time of its last picture.
+    projected: (SmoothedCamera, Instant),
     paced: Instant,
     read: Instant,
     shown: Instant,
@@ -46,6 +48,7 @@ impl Desk {
             mailbox,
             wake,
             smoothed,
+            projected: (SmoothedCamera::default(), now),
             paced: now,
             read: now,
             shown: now,
@@ -56,15 +59,17 @@ impl Desk {
 
     /// Once the window is gone, says whether it was closed or failed.
     pub fn ended(&self) -> Option<Result<(), Error>> {
-        let mut state = self.mailbox.lock();
-        state.closed.then(|| state.failure.take().map_or(Ok(()), Err))
+        self.mailbox.ended()
     }
 
     /// Waits until the window is ready for another picture, but no longer than `most`: a room
     /// needs frames even while a window is covered.
     pub fn pace(&mut self, most: Duration) {
-        let refresh =
-            self.mailbox.wait(most, |state| state.wants_picture && state.size.x > 0).refresh;
+        // A projector keeps its pace while the controls are minimised.
+        let is_hidden = self.mailbox.lock().size.x == 0;
+        let projector = self.projector().filter(|_| is_hidden);
+        let pacer = projector.as_ref().unwrap_or(&self.mailbox);
+        let refresh = pacer.wait(most, |state| state.wants_picture && state.size.x > 0).refresh;
         // Some drivers do not wait for the screen. The margin leaves the pacing to those that do.
         std::thread::sleep(refresh.mul_f32(0.9).saturating_sub(self.paced.elapsed()));
         self.paced = Instant::now();
@@ -101,6 +106,10 @@ impl Desk {
     /// Shows the scene to someone who sits at the desk.
     pub fn show(&mut self, list: Arc<DrawList>, eye: Pose) {
         self.mailbox.lock().mirroring = false;
+        if let Some(projector) = self.projector() {
+            let view = SceneView { list: list.clone(), eye, onlooker: false };
+            projector.send(Picture::Projection(view));
+        }
         self.send(Picture::Scene(SceneView { list, eye, onlooker: false }));
     }
 
@@ -139,6 +148,24 @@ impl Desk {
         self.send(Picture::Scene(SceneView { list, eye, onlooker }));
     }
 
+    /// Shows a projector what the wearer of a headset sees, steadied, if it is ready for more.
+    pub fn project(&mut self, list: &Arc<DrawList>, head: Option<Pose>) {
+        let Some(projector) = self.projector() else { return };
+        let (camera, last) = &mut self.projected;
+        if projector.lock().wants_picture
+            && last.elapsed() >= CAMERA_PERIOD
+            && let Some(eye) = camera.follow(head, last.elapsed().as_secs_f32())
+        {
+            *last = Instant::now();
+            let view = SceneView { list: list.clone(), eye, onlooker: false };
+            projector.send(Picture::Projection(view));
+        }
+    }
+
+    fn projector(&self) -> Option<Arc<Mailbox>> {
+        self.mailbox.lock().projector.clone()
+    }
+
     fn due(&self, period: Duration) -> Option<(Mirror, glam::UVec2)> {
         let mut state = self.mailbox.lock();
         state.mirroring = true;
@@ -148,10 +175,7 @@ impl Desk {
 
     fn send(&mut self, picture: Picture) {
         self.shown = Instant::now();
-        let _unseen = self.mailbox.change(|state| {
-            state.wants_picture = false;
-            state.picture.replace(picture)
-        });
+        self.mailbox.send(picture);
     }
 }
 

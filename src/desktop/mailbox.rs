@@ -10,13 +10,15 @@ use crate::gpu::present::Capture;
 use crate::interact::{Command, Overview};
 use crate::panel::{Gestures, Mirror, Overlay, Rendered};
 use glam::UVec2;
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 /// What the window shows next.
 pub(super) enum Picture {
     /// A view for the window to draw.
     Scene(SceneView),
+    /// The same, without what is for this person alone.
+    Projection(SceneView),
     /// What the headset was shown.
     Copy(Capture),
 }
@@ -32,6 +34,8 @@ pub(super) struct State {
     pub refresh: Duration,
     pub overlay: Option<Overlay>,
     pub screenshot: bool,
+    /// That of the projector window, while it is open. Only its picture and overlay are used.
+    pub projector: Option<Arc<Mailbox>>,
 
     /// Taken by the main thread, and only then replaced.
     pub overview: Option<Overview>,
@@ -71,6 +75,20 @@ impl Mailbox {
         let waiting = |state: &mut State| !state.closed && !ready(state);
         let woken = self.changed.wait_timeout_while(self.lock(), most, waiting);
         woken.unwrap_or_else(PoisonError::into_inner).0
+    }
+
+    /// Gives the screen its next picture.
+    pub fn send(&self, picture: Picture) {
+        let _unseen = self.change(|state| {
+            state.wants_picture = false;
+            state.picture.replace(picture)
+        });
+    }
+
+    /// Once the window is gone, says whether it was closed or failed.
+    pub fn ended(&self) -> Option<Result<(), Error>> {
+        let mut state = self.lock();
+        state.closed.then(|| state.failure.take().map_or(Ok(()), Err))
     }
 
     /// Ends the window, unless it has ended already.

@@ -1,7 +1,8 @@
 //! Turns a window into input, and shows a scene or a headset's mirror in it.
 //!
 //! [`Window`] stays on the main thread, and its [`Desk`] goes to the frame loop. A third thread
-//! draws, so that a window which is dragged, covered or slow holds up neither.
+//! draws, so that a window which is dragged, covered or slow holds up neither. A projector window
+//! has a thread of its own.
 
 mod clipboard;
 mod desk;
@@ -10,8 +11,10 @@ mod events;
 mod mailbox;
 mod mirror;
 mod painter;
+mod pane;
 mod platform;
 mod probe;
+mod projector;
 mod screen;
 mod system_fonts;
 mod window;

@@ -78,6 +78,10 @@ impl Screen {
                     }
                     work.is_some()
                 }
+                Picture::Projection(view) => {
+                    let list = view.list.without_personal().into();
+                    self.draw(SceneView { list, ..view }, size, false)?.is_some()
+                }
                 Picture::Copy(capture) => {
                     let copy = capture.read()?;
                     copy.map(|(size, pixels)| self.upload(size, &pixels)).transpose()?.is_some()

@@ -3,12 +3,10 @@
 use super::clipboard::Clipboard;
 use super::mailbox::Mailbox;
 use super::platform::NativePlatform;
-use super::screen::Screen;
-use super::{desk::Desk, error::Error, events};
-use crate::gpu::present::Presenter;
+use super::{desk::Desk, error::Error, events, pane::Pane, projector::Projector};
 use crate::interact::Overview;
-use crate::panel::{self, Action, Gestures, Overlay, Panel, WindowState};
-use glam::{UVec2, Vec2};
+use crate::panel::{self, Action, Gestures, Panel, WindowState};
+use glam::Vec2;
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
 use winit::application::ApplicationHandler;
@@ -21,7 +19,7 @@ use winit::window::{Fullscreen, WindowId};
 pub struct Window {
     pub(super) event_loop: EventLoop<()>,
     mailbox: Arc<Mailbox>,
-    /// Nothing is sent. The other two threads each hold a sender until they have finished.
+    /// Nothing is sent. The other threads each hold a sender until they have finished.
     busy: (mpsc::Sender<()>, mpsc::Receiver<()>),
 }
 
@@ -48,11 +46,10 @@ impl Window {
     }
 
     /// Opens the window and serves it until it is closed, it fails, or its [`Desk`] is dropped.
-    /// [`Desk::ended`] says which.
-    pub fn run(self, title: &str) {
-        let (busy, finished) = self.busy;
-        let mut handler =
-            Handler { title, mailbox: &self.mailbox, busy: Some(busy), finished, open: None };
+    /// [`Desk::ended`] says which. `projector` opens that window too.
+    pub fn run(self, title: &str, projector: bool) {
+        let (busy, finished, mailbox) = (Some(self.busy.0), self.busy.1, &self.mailbox);
+        let mut handler = Handler { title, projector, mailbox, busy, finished, open: None };
         let served = self.event_loop.run_app(&mut handler);
         self.mailbox.close(served.err().map(|error| Error::Refused(error.to_string())));
     }
@@ -60,6 +57,7 @@ impl Window {
 
 struct Handler<'a> {
     title: &'a str,
+    projector: bool,
     mailbox: &'a Arc<Mailbox>,
     busy: Option<mpsc::Sender<()>>,
     finished: mpsc::Receiver<()>,
@@ -68,28 +66,39 @@ struct Handler<'a> {
 
 impl ApplicationHandler for Handler<'_> {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
-        let Some(busy) = self.busy.take() else { return };
-        match Open::new(event_loop, self.title, self.mailbox.clone(), busy) {
-            Ok(open) => self.open = Some(open),
+        let Some(busy) = self.busy.clone().filter(|_| self.open.is_none()) else { return };
+        match Pane::open(event_loop, self.title, self.mailbox.clone(), busy) {
+            Ok(pane) => self.open = Some(Open::new(pane, self.title, self.projector)),
             Err(error) => self.mailbox.close(Some(error)),
         }
     }
 
     fn user_event(&mut self, _: &ActiveEventLoop, (): ()) {
-        if let Some(open) = &self.open {
-            open.window.request_redraw();
+        match &mut self.open {
+            // A window that is hidden may get no redraw, and the projector's overlay needs one.
+            Some(open) if open.projector.is_some() && self.mailbox.lock().size.x == 0 => {
+                open.lay_out()
+            }
+            Some(open) => open.pane.window.request_redraw(),
+            None => {}
         }
     }
 
-    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        if let Some(open) = &mut self.open {
-            open.handle(event_loop, event);
-        }
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, id: WindowId, event: WindowEvent) {
+        let Some(open) = &mut self.open else { return };
+        let event = match &mut open.projector {
+            Some(projector) if projector.id() == id => projector.handle(event),
+            // The last events of a projector come after it has been dropped.
+            _ => (open.pane.window.id() == id).then_some(event),
+        };
+        event.into_iter().for_each(|event| open.handle(event_loop, event));
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
         if self.mailbox.lock().closed {
             event_loop.exit();
+        } else if let Some((open, busy)) = self.open.as_mut().zip(self.busy.as_ref()) {
+            open.keep_projector(event_loop, busy);
         }
     }
 
@@ -97,6 +106,7 @@ impl ApplicationHandler for Handler<'_> {
         // The swapchain must go while the display is connected, and on macOS the process may end
         // straight after this, so the room must be left by then.
         self.mailbox.close(None);
+        self.open.iter_mut().for_each(|open| open.projector = None);
         self.busy = None;
         let _ = self.finished.recv_timeout(Window::SHUTDOWN_TIMEOUT);
         self.open = None;
@@ -104,9 +114,9 @@ impl ApplicationHandler for Handler<'_> {
 }
 
 struct Open {
-    egui: egui_winit::State,
-    window: Arc<winit::window::Window>,
-    mailbox: Arc<Mailbox>,
+    pane: Pane,
+    projector: Option<Projector>,
+    wants_projector: bool,
     /// The program's name, and the title with the scene's before it.
     program: String,
     title: String,
@@ -114,83 +124,68 @@ struct Open {
     overview: Option<Overview>,
     clipboard: Clipboard,
     platform: NativePlatform,
-    occluded: bool,
 }
 
 impl Open {
-    fn new(
-        event_loop: &ActiveEventLoop,
-        title: &str,
-        mailbox: Arc<Mailbox>,
-        busy: mpsc::Sender<()>,
-    ) -> Result<Self, Error> {
-        let attributes = winit::window::Window::default_attributes()
-            .with_title(title)
-            .with_visible(false)
-            .with_inner_size(winit::dpi::LogicalSize::new(1280, 720));
-        let window = event_loop.create_window(attributes);
-        let window = Arc::new(window.map_err(|error| Error::Refused(error.to_string()))?);
-        let presenter = Presenter::open(window.clone())?;
-        window.set_visible(true);
-        let largest = presenter.gpu().properties().limits.max_image_dimension2_d as usize;
-        let (context, scale) = (egui::Context::default(), window.scale_factor() as f32);
-        let egui = egui_winit::State::new(
-            context,
-            egui::ViewportId::ROOT,
-            &window,
-            Some(scale),
-            window.theme(),
-            Some(largest),
-        );
-        let screen = mailbox.clone();
-        std::thread::spawn(move || {
-            Screen::run(presenter, &screen);
-            drop(busy);
-        });
-        let open = Self {
-            egui,
-            window,
-            mailbox,
+    fn new(pane: Pane, title: &str, wants_projector: bool) -> Self {
+        Self {
+            pane,
+            projector: None,
+            wants_projector,
             program: title.into(),
             title: title.into(),
             panel: Panel::default(),
             overview: None,
             clipboard: Clipboard::default(),
             platform: NativePlatform::default(),
-            occluded: false,
+        }
+    }
+
+    /// Opens or closes the projector window. No failure of it ends the program.
+    fn keep_projector(&mut self, event_loop: &ActiveEventLoop, busy: &mpsc::Sender<()>) {
+        let ended = match &self.projector {
+            Some(projector) if self.wants_projector => projector.ended(),
+            Some(_) => Some(Ok(())),
+            None if self.wants_projector => {
+                let opened = Projector::open(event_loop, &self.program, &self.pane, busy.clone());
+                opened.map(|projector| self.projector = Some(projector)).err().map(Err)
+            }
+            None => None,
         };
-        open.measure();
-        Ok(open)
+        let Some(ended) = ended else { return };
+        (self.projector, self.wants_projector) = (None, false);
+        if let Err(error) = ended {
+            let message = format!("going on without the projector window: {error}");
+            log::warn!("{message}");
+            self.pane.mailbox.lock().notification = Some(message);
+        }
     }
 
     fn handle(&mut self, event_loop: &ActiveEventLoop, event: WindowEvent) {
+        self.pane.follow(&event);
         // A drag that began in the scene must not hover over the panel's buttons as it passes.
         let in_scene = matches!(event, WindowEvent::CursorMoved { .. })
-            && self.mailbox.lock().gestures.dragging();
+            && self.pane.mailbox.lock().gestures.dragging();
         if let WindowEvent::KeyboardInput { event, .. } = &event
-            && self.egui.egui_ctx().text_edit_focused()
+            && self.pane.egui.egui_ctx().text_edit_focused()
             && self.may_paste(event)
         {
-            self.clipboard.offer_to(&mut self.egui);
+            self.clipboard.offer_to(&mut self.pane.egui);
         }
         let response = match event {
             WindowEvent::RedrawRequested => return self.lay_out(),
             _ if in_scene => egui_winit::EventResponse::default(),
-            _ => self.egui.on_window_event(&self.window, &event),
+            _ => self.pane.egui.on_window_event(&self.pane.window, &event),
         };
         if response.repaint {
-            self.window.request_redraw();
+            self.pane.window.request_redraw();
         }
-        let context = self.egui.egui_ctx();
-        let gesture = |change: &dyn Fn(&mut Gestures)| change(&mut self.mailbox.lock().gestures);
+        let context = self.pane.egui.egui_ctx();
+        let gesture =
+            |change: &dyn Fn(&mut Gestures)| change(&mut self.pane.mailbox.lock().gestures);
         match event {
             WindowEvent::CloseRequested => self.ask_to_close(),
-            WindowEvent::Destroyed => self.mailbox.close(None),
-            WindowEvent::Resized(_) | WindowEvent::Moved(_) => self.measure(),
-            WindowEvent::Occluded(occluded) => {
-                self.occluded = occluded;
-                self.measure();
-            }
+            WindowEvent::Destroyed => self.pane.mailbox.close(None),
             WindowEvent::KeyboardInput { event, is_synthetic, .. } => {
                 self.key(event_loop, &event, is_synthetic)
             }
@@ -223,14 +218,14 @@ impl Open {
     }
 
     fn ask_to_close(&mut self) {
-        let Some(overview) = &self.overview else { return self.mailbox.close(None) };
+        let Some(overview) = &self.overview else { return self.pane.mailbox.close(None) };
         self.panel.ask_to_close(overview);
         self.lay_out();
     }
 
     fn key(&mut self, event_loop: &ActiveEventLoop, event: &KeyEvent, synthetic: bool) {
-        let (code, context) = (events::code(event), self.egui.egui_ctx());
-        let mut state = self.mailbox.lock();
+        let (code, context) = (events::code(event), self.pane.egui.egui_ctx());
+        let mut state = self.pane.mailbox.lock();
         let action = match event.state {
             ElementState::Released => return state.gestures.release_key(code),
             _ if synthetic => return,
@@ -242,6 +237,7 @@ impl Open {
             Some(Action::NextMirror) => state.mirror = state.mirror.next(),
             Some(Action::Screenshot) => state.screenshot = true,
             Some(Action::ToggleMeter) => self.panel.toggle_meter(),
+            Some(Action::ToggleProjector) => self.wants_projector = !self.wants_projector,
             Some(Action::TogglePanel) => {
                 drop(state);
                 self.panel.hidden = !self.panel.hidden;
@@ -251,8 +247,7 @@ impl Open {
             Some(action @ (Action::ToggleFullScreen | Action::LeaveFullScreen)) => {
                 drop(state);
                 self.fill_screen(
-                    matches!(action, Action::ToggleFullScreen)
-                        && self.window.fullscreen().is_none(),
+                    matches!(action, Action::ToggleFullScreen) && !self.pane.is_full_screen(),
                 );
             }
             Some(Action::Close) => {
@@ -269,29 +264,18 @@ impl Open {
 
     /// Whether a press may be the one that pastes, on some layout.
     fn may_paste(&self, event: &KeyEvent) -> bool {
-        let is_shortcut = panel::is_shortcut(self.mailbox.lock().gestures.modifiers());
+        let is_shortcut = panel::is_shortcut(self.pane.mailbox.lock().gestures.modifiers());
         event.state.is_pressed() && (is_shortcut || event.physical_key == KeyCode::Insert)
     }
 
     fn fill_screen(&self, fill: bool) {
-        self.window.set_fullscreen(fill.then_some(Fullscreen::Borderless(None)));
-    }
-
-    fn measure(&self) {
-        let size = UVec2::from(<[u32; 2]>::from(self.window.inner_size()));
-        let hidden = self.occluded || self.window.is_minimized() == Some(true);
-        let rate = self.window.current_monitor().and_then(|it| it.refresh_rate_millihertz());
-        let rate = rate.filter(|&rate| rate >= 20_000).unwrap_or(60_000);
-        self.mailbox.change(|state| {
-            state.gestures.resize(size.as_vec2());
-            state.size = if hidden { UVec2::ZERO } else { size };
-            state.refresh = Duration::from_secs(1000) / rate;
-        });
+        self.pane.window.set_fullscreen(fill.then_some(Fullscreen::Borderless(None)));
     }
 
     fn lay_out(&mut self) {
-        let was_full = self.window.fullscreen().is_some();
-        let mut state = self.mailbox.lock();
+        let was_full = self.pane.is_full_screen();
+        let projector_was_full = self.projector.as_ref().is_some_and(Projector::is_full_screen);
+        let mut state = self.pane.mailbox.lock();
         self.overview = state.overview.take().or(self.overview.take());
         let Some(overview) = &self.overview else { return };
         state.gestures.follow(overview);
@@ -302,6 +286,8 @@ impl Open {
             rendered: state.rendered,
             traffic: crate::net::traffic(),
             full_screen: was_full,
+            projector: self.wants_projector,
+            projector_full_screen: projector_was_full,
             ..WindowState::default()
         };
         drop(state);
@@ -311,31 +297,33 @@ impl Open {
             |scene| format!("{} – {}", crate::room::plain_text(scene, 200), self.program),
         );
         if title != self.title {
-            self.window.set_title(&title);
+            self.pane.window.set_title(&title);
             self.title = title;
         }
 
-        let context = self.egui.egui_ctx().clone();
         let mut commands = Vec::new();
-        let output = context.run_ui(self.egui.take_egui_input(&self.window), |ui| {
-            commands.extend(self.panel.show(ui, overview, &mut view, &mut self.platform));
-        });
-        self.clipboard.take_from(&output.platform_output);
+        self.pane.lay_out(
+            |ui| commands.extend(self.panel.show(ui, overview, &mut view, &mut self.platform)),
+            |output| self.clipboard.take_from(output),
+        );
+        self.wants_projector = view.projector;
+        if let Some(projector) = &mut self.projector {
+            projector.lay_out(&mut self.panel, overview);
+            if view.projector_full_screen != projector_was_full {
+                projector.fill_screen(view.projector_full_screen);
+            }
+        }
         if view.full_screen != was_full {
             self.fill_screen(view.full_screen);
         }
         if view.closes {
-            self.mailbox.close(None);
+            self.pane.mailbox.close(None);
         }
-        self.egui.handle_platform_output(&self.window, output.platform_output);
-        let overlay =
-            Overlay::new(&context, output.shapes, output.textures_delta, output.pixels_per_point);
 
-        let mut state = self.mailbox.lock();
+        let mut state = self.pane.mailbox.lock();
         state.commands.append(&mut commands);
         state.screenshot |= view.screenshot;
         state.mirror = view.mirror.unwrap_or(state.mirror);
-        state.overlay.get_or_insert_default().update(overlay);
     }
 }
 

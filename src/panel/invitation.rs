@@ -26,7 +26,7 @@ pub(super) struct InvitationCard {
 impl InvitationCard {
     /// Shows the invitation in the top right corner of a place, and gives what is below.
     pub fn show(&mut self, context: &Context, place: Rect, overview: &Overview) -> Rect {
-        let Some(invitation) = overview.invitation.as_ref().filter(|_| !self.enlarged) else {
+        let Some(invitation) = while_open(overview).filter(|_| !self.enlarged) else {
             return place;
         };
         let (height, width) = (context.content_rect().height(), place.width() - 28.0);
@@ -49,7 +49,7 @@ impl InvitationCard {
     }
 
     pub fn show_enlarged(&mut self, context: &Context, overview: &Overview) {
-        let Some(invitation) = overview.invitation.as_ref().filter(|_| self.enlarged) else {
+        let Some(invitation) = while_open(overview).filter(|_| self.enlarged) else {
             return self.enlarged = false;
         };
         let window = context.content_rect().size();
@@ -104,6 +104,26 @@ impl InvitationCard {
             self.qr_code.show(ui, link, side);
         });
     }
+}
+
+#[cfg(feature = "app")]
+impl super::Panel {
+    /// Gives a projector window's context the panel's look, before its first pass.
+    pub(crate) fn prepare_projector(context: &Context) {
+        super::fonts::Fonts::install(context);
+        style::install(context);
+    }
+
+    /// Lays out all that a projector window has over the scene.
+    pub(crate) fn show_projector(&mut self, context: &Context, overview: &Overview) {
+        self.invitation.show(context, context.content_rect().shrink(style::GAP), overview);
+        self.invitation.show_enlarged(context, overview);
+    }
+}
+
+/// The address and code, unless the door is closed and so nobody could use them.
+fn while_open(overview: &Overview) -> Option<&(String, String)> {
+    overview.invitation.as_ref().filter(|_| !overview.rules.door_closed)
 }
 
 /// A link's two lines. The first alone also works, as the page then asks for the code.

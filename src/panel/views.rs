@@ -43,6 +43,13 @@ pub(super) fn show(
     style::heading(ui, "The window");
     with_key(ui, "F7", |ui| ui.checkbox(meter, "Performance overlay"));
     with_key(ui, "F11", |ui| ui.checkbox(&mut window.full_screen, "Full screen"));
+    if !is_page {
+        with_key(ui, "F8", |ui| ui.checkbox(&mut window.projector, "Projector window"))
+            .on_hover_text("A second window for the class, with the scene and no controls");
+        if window.projector {
+            ui.checkbox(&mut window.projector_full_screen, "Projector fills its screen");
+        }
+    }
     window.screenshot |=
         with_key(ui, if is_page { "" } else { "F12" }, |ui| ui.button("Take a screenshot"))
             .clicked();

@@ -12,6 +12,7 @@ mod overload;
 #[allow(dead_code)]
 #[path = "../net/peer.rs"]
 mod peer;
+mod projector;
 mod reasons;
 mod rig;
 mod together;

@@ -116,6 +116,7 @@ impl FrameLoop {
             if drawn {
                 desk.count(headset.work);
             }
+            desk.project(&shown.draw_list, head);
             desk.mirror_scene(shown.draw_list, head, shown.desk_eye, drawn);
             desk.describe(|| participant.overview());
         }

@@ -23,6 +23,9 @@ pub struct Seat {
     /// Uses only a window, even if there is a headset.
     #[arg(long)]
     pub desktop: bool,
+    /// Opens a second window for a projector, with the scene and none of the controls.
+    #[arg(long)]
+    pub projector: bool,
     /// What others see above your head. The default is your login name.
     #[arg(long)]
     pub name: Option<String>,
@@ -67,7 +70,7 @@ impl Seat {
         let Some(window) = window else { return frames.run() };
         std::thread::scope(|scope| {
             let frames = scope.spawn(|| frames.run());
-            window.run("Lissom");
+            window.run("Lissom", self.projector);
             frames.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
         })
     }
@@ -79,7 +82,7 @@ impl Seat {
         let mut search = Search::default();
         match search.attempt() {
             Ok(headset) => {
-                let window = Window::new().ok();
+                let window = if self.projector { Some(Window::new()?) } else { Window::new().ok() };
                 if window.is_none() {
                     log::info!("no display is available, so the headset has no mirror");
                 }

@@ -17,16 +17,21 @@ pub struct Window {
 impl Window {
     /// Finds a program's window, and moves it `left` pixels from the edge of the screen.
     pub fn of(program: &Program, left: u32, size: [u32; 2]) -> Self {
-        let id = wait_for("a window", || {
-            let search = ["search", "--onlyvisible", "--pid", &program.id()];
-            let found = Command::new("xdotool").args(search).output().unwrap().stdout;
-            Some(String::from_utf8(found).unwrap().lines().next()?.to_owned())
-        });
+        Self::titled(program, ".", left, size)
+    }
+
+    /// Likewise, for the one whose title matches a regular expression.
+    pub fn titled(program: &Program, title: &str, left: u32, size: [u32; 2]) -> Self {
+        let id = wait_for("a window", || search(program, title).into_iter().next());
         let mut window = Self { id, size: size.into() };
         window.resize(size);
         window.xdotool("windowmove", &[&left.to_string(), "0"]);
         window.xdotool("windowfocus", &[]);
         window
+    }
+
+    pub fn count(program: &Program) -> usize {
+        search(program, ".").len()
     }
 
     pub fn resize(&mut self, size: [u32; 2]) {
@@ -93,6 +98,12 @@ impl Window {
     pub fn until_shown(&self, what: &str, shows: impl Fn(&Picture) -> bool) -> Picture {
         wait_for(what, || Some(self.picture()).filter(&shows))
     }
+}
+
+fn search(program: &Program, title: &str) -> Vec<String> {
+    let search = ["search", "--all", "--onlyvisible", "--pid", &program.id(), "--name", title];
+    let found = Command::new("xdotool").args(search).output().unwrap().stdout;
+    String::from_utf8(found).unwrap().lines().map(Into::into).collect()
 }
 
 fn atom(server: &impl Connection, name: &str) -> u32 {
