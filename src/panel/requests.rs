@@ -3,6 +3,7 @@
 use super::style;
 use crate::interact::{Command, Overview, RoomCommand};
 use crate::room::plain_text;
+use crate::session::Status;
 use egui::{Context, Ui};
 use std::path::PathBuf;
 
@@ -64,14 +65,9 @@ impl Requests {
     /// Opens a file or a lesson, after asking if anyone's work could be lost.
     pub fn open(&mut self, path: PathBuf, overview: &Overview) {
         let name = plain_text(&path.file_name().unwrap_or_default().to_string_lossy(), 80);
-        let warning = match overview.people.len() {
-            _ if !overview.may_open() => None,
-            1 if !overview.changed => None,
-            1 => Some(format!("Open “{name}”? The changes to this scene are not saved.")),
-            _ => Some(format!(
-                "Switch everyone to “{name}”? What they have made is kept in a backup."
-            )),
-        };
+        let is_alone = overview.people.len() == 1;
+        let asks = overview.may_open() && (overview.changed || !is_alone);
+        let warning = asks.then(|| what_is_kept(&name, overview));
         self.ask_if(warning, "Go ahead", RoomCommand::Open(path));
     }
 
@@ -87,8 +83,11 @@ impl Requests {
         if let Some(question) = self.question.take() {
             let shown = style::dialog("question").show(context, |ui| {
                 style::fit_dialog(ui, 340.0);
-                ui.label(style::in_order(&question.text));
-                ui.add_space(10.0);
+                for paragraph in question.text.split("\n\n") {
+                    ui.label(style::in_order(paragraph));
+                    ui.add_space(4.0);
+                }
+                ui.add_space(6.0);
                 let buttons = |ui: &mut Ui| {
                     let agreed = ui.add(style::main_button(question.yes)).clicked();
                     if ui.button("Cancel").clicked() {
@@ -111,4 +110,36 @@ impl Requests {
         }
         std::mem::take(&mut self.commands)
     }
+}
+
+/// The question before another scene is opened.
+fn what_is_kept(name: &str, overview: &Overview) -> String {
+    let folder = match overview.status {
+        Status::Reconnecting | Status::Ended(_) => {
+            return format!(
+                "Open “{name}” and leave the room?\n\nThe room's host keeps what had reached it. \
+                 To have this scene as you see it now, save a copy first."
+            );
+        }
+        Status::Joined(_) => Some("on the host's computer"),
+        _ if !overview.keeps_backups => None,
+        _ if overview.autosaved => Some("beside your save"),
+        _ => Some("in Lissom's recovery folder"),
+    };
+    let (question, whose) = match overview.people.len() {
+        1 => (format!("Open “{name}”?"), "you have"),
+        _ => (format!("Switch everyone to “{name}”?"), "people have"),
+    };
+    let kept = match folder {
+        Some(folder) => format!(
+            "Kept: whatever {whose} moved, drawn or added here, in a backup file {folder}. A \
+             message will name the file. Open it to come back."
+        ),
+        None => {
+            format!("Lost: whatever {whose} moved, drawn or added here, unless you save a copy.")
+        }
+    };
+    format!(
+        "{question}\n\n{kept}\n\nNone of it comes into the new scene, and Undo cannot bring it back."
+    )
 }
