@@ -145,6 +145,7 @@ impl Participant {
             teacher_code: server.map(|server| server.door().teacher_code.clone()),
             recovered: self.recovered.clone(),
             autosaved: self.flags.save.is_some(),
+            keeps_backups: self.storage.is_some(),
             lessons: Lesson::list(),
             ..self.client.overview()
         }

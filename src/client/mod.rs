@@ -275,8 +275,8 @@ impl Client {
         self.scene.draw_lesson(self.controls.views(), list);
         people::draw(&self.link, &self.controls, &mut self.scene, list);
         self.controls.draw(&self.link, &self.scene, list);
-        self.notices.draw_invitation(&self.link, list);
         if input.headset.is_some() {
+            self.notices.draw_invitation(&self.link, list);
             self.notices.show_hint(&self.link.document().settings().interface);
             self.notices.draw_hud(self.controls.eye(), activity, list);
         }

@@ -63,6 +63,8 @@ pub struct Overview {
     /// Whether each edit is saved as it is made.
     #[doc(hidden)]
     pub autosaved: bool,
+    /// Whether this person's own room writes a backup before it discards work.
+    pub(crate) keeps_backups: bool,
     /// What the pointer is at, or is doing.
     #[doc(hidden)]
     pub touch: Touch,

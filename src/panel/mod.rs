@@ -141,16 +141,21 @@ impl Panel {
             };
             let beside = free.with_min_x(drawer.right() + GAP);
             if beside.width() > DRAWER_WIDTH {
-                corner = self.invitation.show(context, beside, overview);
+                corner = match window.projector {
+                    true => beside,
+                    false => self.invitation.show(context, beside, overview),
+                };
                 free = if self.page.is_some() { beside } else { free };
-            } else if self.page.is_none() {
+            } else if self.page.is_none() && !window.projector {
                 corner =
                     self.invitation.show(context, free.with_min_y(drawer.bottom() + GAP), overview);
             }
             if interface.hints && window.mirror.is_none() && self.page.is_none() {
                 free = self.hints.show(context, free, overview, window.touch);
             }
-            self.invitation.show_enlarged(context, overview);
+            if !window.projector {
+                self.invitation.show_enlarged(context, overview);
+            }
             if hide {
                 self.hidden = true;
                 self.toasts.notify(context, "press H to bring the panel back".into());

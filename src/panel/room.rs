@@ -192,7 +192,9 @@ fn hosting(
     });
     ui.add_space(4.0);
     ui.horizontal(|ui| {
-        card.enlarged |= ui.add(style::main_button("Show it large")).clicked();
+        let size =
+            style::main_button(if card.enlarged { "Show it small" } else { "Show it large" });
+        card.enlarged ^= ui.add_enabled(!overview.rules.door_closed, size).clicked();
         if ui
             .button("Copy a link")
             .on_hover_text("To paste into a chat. It holds the code.")

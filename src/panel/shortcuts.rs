@@ -56,6 +56,7 @@ pub(super) const HELP: &[(&str, &[(&str, &str)])] = &[
             ("F1 to F6", "Teaching views"),
             ("P", "Hide people"),
             ("F7", "Performance overlay"),
+            ("F8", "Projector window"),
             ("F11, F12", "Full screen, screenshot"),
             ("M", "Next view of the headset"),
             ("H", "Hide the panel"),
@@ -65,7 +66,7 @@ pub(super) const HELP: &[(&str, &[(&str, &str)])] = &[
 ];
 
 /// The rows of [`HELP`] whose keys a browser keeps for itself, or that mean nothing in a page.
-pub(super) const NOT_IN_A_PAGE: [&str; 3] = ["Ctrl + J", "F11, F12", "M"];
+pub(super) const NOT_IN_A_PAGE: [&str; 4] = ["Ctrl + J", "F8", "F11, F12", "M"];
 
 /// What a key asks of the room or of the window.
 pub enum Action {
@@ -73,6 +74,7 @@ pub enum Action {
     NextMirror,
     TogglePanel,
     ToggleMeter,
+    ToggleProjector,
     ToggleFullScreen,
     LeaveFullScreen,
     Screenshot,
@@ -130,6 +132,7 @@ pub(super) fn action(
         (_, Some('m')) => Some(Action::NextMirror),
         (_, Some('h')) => Some(Action::TogglePanel),
         (Some(F7), _) => Some(Action::ToggleMeter),
+        (Some(F8), _) => Some(Action::ToggleProjector),
         (Some(F11), _) => Some(Action::ToggleFullScreen),
         (Some(Escape), _) => Some(Action::LeaveFullScreen),
         (Some(F12), _) => Some(Action::Screenshot),

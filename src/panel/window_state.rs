@@ -14,6 +14,10 @@ pub struct WindowState {
     pub traffic: [u64; 2],
     /// The panel may change it.
     pub full_screen: bool,
+    /// Whether there is a projector window, which then has the invitation, and whether it fills
+    /// its screen. The panel may change them.
+    pub projector: bool,
+    pub projector_full_screen: bool,
     /// Whether the person is using their fingers.
     pub touch: bool,
     /// The panel sets these to ask for them.

@@ -27,6 +27,9 @@ pub struct DrawList {
     pub lines: Vec<Line>,
     pub(crate) chunks: Vec<InstanceChunk>,
     pub(crate) warnings: Arc<Warnings>,
+    /// How many items, texts and lines come before those that a projector leaves out.
+    #[cfg_attr(not(feature = "app"), allow(dead_code, reason = "a page has no projector"))]
+    pub(crate) personal_from: Option<[usize; 3]>,
 }
 
 impl DrawList {
@@ -36,6 +39,24 @@ impl DrawList {
         self.texts.clear();
         self.lines.clear();
         self.chunks.iter_mut().for_each(InstanceChunk::clear);
+        self.personal_from = None;
+    }
+
+    /// Says that all that follows is for this person alone, as their menu and messages are.
+    #[cfg(feature = "core")]
+    pub(crate) fn begin_personal(&mut self) {
+        self.personal_from = Some([self.items.len(), self.texts.len(), self.lines.len()]);
+    }
+
+    /// What a projector shows of it.
+    #[cfg(feature = "app")]
+    pub(crate) fn without_personal(&self) -> Self {
+        let (mut list, [items, texts, lines]) =
+            (self.clone(), self.personal_from.unwrap_or([usize::MAX; 3]));
+        list.items.truncate(items);
+        list.texts.truncate(texts);
+        list.lines.truncate(lines);
+        list
     }
 }
 

@@ -9,7 +9,16 @@ impl DrawList {
     /// It may take equal lists for different ones, but never the reverse.
     #[doc(hidden)]
     pub fn shows_the_same_as(&self, other: &Self) -> bool {
-        let DrawList { time: _, settings, items, texts, lines, chunks, warnings: _ } = self;
+        let DrawList {
+            time: _,
+            settings,
+            items,
+            texts,
+            lines,
+            chunks,
+            warnings: _,
+            personal_from: _,
+        } = self;
         (items.len(), texts.len()) == (other.items.len(), other.texts.len())
             && *settings == other.settings
             && *lines == other.lines

@@ -276,6 +276,7 @@ impl Controls {
             };
             scene.knobs().draw(mark.0, mark.1, eye, list);
         }
+        list.begin_personal();
         match self.in_headset {
             true => self.headset.draw(&self.interactors, &self.tools, scene, list),
             false => {
@@ -324,6 +325,7 @@ impl Controls {
             teacher_code: None,
             changed: false,
             autosaved: false,
+            keeps_backups: false,
             touch: self.touch(),
             stages: Stages::default(),
             problem: None,

@@ -42,7 +42,7 @@ fn a_lesson_opens_at_once_unless_there_is_work_to_lose() {
     assert!(!ada.overview().changed);
 
     ada.click("Objects").click("pencil").click("Duplicate").click("Scene").click("Curled noise");
-    assert!(ada.shows("are not saved"));
+    assert!(ada.shows("unless you save a copy"));
     assert!(
         ada.context
             .layer_id_at(egui::pos2(1200.0, 50.0))

@@ -22,6 +22,49 @@ fn height(seat: &Seat, words: &str) -> f32 {
     places.map(|(_, place)| place.height()).fold(0.0, f32::max) / seat.window.height()
 }
 
+fn in_headset() -> Input {
+    Input { headset: Some(Default::default()), desk: None }
+}
+
+#[test]
+fn the_invitation_is_shown_once_and_only_while_the_door_is_open() {
+    let mut ada = Seat::hosting("Ada");
+    let code = ada.overview().invitation.unwrap().1;
+    let shown = |ada: &mut Seat, input: Input| {
+        let world = ada.participant.frame(&input).draw_list;
+        [ada.shows(&code), world.texts.iter().any(|sign| sign.text.contains(&code))]
+    };
+    assert_eq!(shown(ada.click("People"), Input::default()), [true, false]);
+    assert_eq!(shown(ada.click("View").click("Projector window"), in_headset()), [false, true]);
+    assert!(ada.view.projector && !ada.click("Projector window").click("People").view.projector);
+    until([ada.click("Close the door")], |[ada]| ada.overview().rules.door_closed);
+    assert_eq!(shown(ada.rest(), in_headset()), [false, false]);
+}
+
+#[test]
+fn the_question_before_a_switch_says_where_the_work_is_kept() {
+    let mut ada = Seat::new("Ada", SCENE);
+    let (alone, tcp) = (Status::Alone, Status::Joined(crate::net::Transport::Tcp));
+    for (status, keeps_backups, autosaved, words) in [
+        (alone.clone(), false, false, "Lost: whatever you have"),
+        (alone, true, false, "in a backup file in Lissom's recovery folder"),
+        (Status::Hosting, true, true, "in a backup file beside your save"),
+        (tcp, false, false, "in a backup file on the host's computer"),
+        (Status::Reconnecting, false, false, "and leave the room?"),
+    ] {
+        let changed = true;
+        let overview = Overview { status, keeps_backups, autosaved, changed, ..ada.overview() };
+        ada.panel.open("hose".into(), &overview);
+        assert!(ada.rest().shows(words), "{:?}", ada.texts);
+    }
+}
+
+#[test]
+fn the_view_page_hides_people() {
+    let mut ada = Seat::new("Ada", SCENE);
+    assert!(ada.click("View").click("Hide people").overview().hides_people);
+}
+
 #[test]
 fn the_window_and_the_world_lead_with_the_link_and_the_room_page_takes_it() {
     let mut ada = Seat::hosting("Ada");
@@ -30,7 +73,7 @@ fn the_window_and_the_world_lead_with_the_link_and_the_room_page_takes_it() {
     let (page, fragment) = (format!("http://{address}/"), format!("#{code}"));
     let link = format!("{page}{fragment}");
     assert!(height(ada.rest(), &page) > 0.03 && height(&ada, &fragment) > 0.07 && ada.shows(&link));
-    let world = ada.participant.frame(&Input::default()).draw_list;
+    let world = ada.participant.frame(&in_headset()).draw_list;
     assert!(world.texts.iter().any(|sign| *sign.text == link));
     assert!(height(ada.click("Show it large"), &page) > 0.1 && height(&ada, &fragment) > 0.2);
 
@@ -52,7 +95,7 @@ fn without_browsers_they_show_the_address_and_code_but_not_the_teachers() {
     assert!(
         height(ada.rest(), &address) > 0.05 && height(&ada, &code) > 0.05 && !ada.shows(&secret)
     );
-    let world = ada.participant.frame(&Input::default()).draw_list;
+    let world = ada.participant.frame(&in_headset()).draw_list;
     assert!(
         world.texts.iter().any(|sign| sign.text.contains(&address) && sign.text.contains(&code))
     );
