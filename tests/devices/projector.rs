@@ -23,9 +23,10 @@ fn is_clean(picture: &Picture) -> bool {
 #[test]
 fn it_shows_the_scene_and_the_invitation_passes_keys_on_and_closes_by_itself() {
     rig::inside(|| {
+        let lesson = format!("{HOSE}steps = [1]\n[[step]]\ntitle = 'A'\n[[step]]\ntitle = 'B'");
         let flags = "--desktop --projector --host --listen 127.0.0.1:0 --teacher-code teacher1";
         let arguments =
-            Vec::from_iter(["run", rig::scene(HOSE)].into_iter().chain(flags.split(' ')));
+            Vec::from_iter(["run", rig::scene(&lesson)].into_iter().chain(flags.split(' ')));
         let mut client = Client::start("Ada", &arguments, |_| {});
         let projector = Window::titled(&client.program, "^Projector", 960, [960, 540]);
         let first = Window::titled(&client.program, "^Lissom", 0, [960, 600]);
@@ -66,8 +67,8 @@ fn it_shows_the_scene_and_the_invitation_passes_keys_on_and_closes_by_itself() {
         projector.until_shown("the invitation again", has_invitation);
 
         projector.xdotool("windowfocus", &[]);
-        projector.input("key 2");
-        client.until("the key to reach the first window", |view| view.tool == "Ribbon");
+        projector.input("key Next");
+        projector.until_shown("the next step", |picture| picture.orange().len() < 100);
         assert!(projector.full_screen_after("F11"));
 
         projector.close();

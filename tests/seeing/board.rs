@@ -3,10 +3,11 @@
 use crate::class::{BOARD, CURVE, Class, MIDDLE, Member, desk, headset};
 use lissom::document::Image;
 use lissom::files;
-use lissom::glam::{UVec2, Vec2, Vec3};
+use lissom::glam::{UVec2, Vec2, Vec3, Vec3Swizzles};
 use lissom::gpu::{Gpu, Request};
 use lissom::interact::{Command, Pointer, desk_eye, desk_projection};
 use lissom::render::{Eye, Fov, Options, Renderer};
+use lissom::room::Order;
 use lissom::scene::{DrawList, KnobState, Scene};
 
 const WINDOW: UVec2 = UVec2::new(1280, 720);
@@ -26,7 +27,7 @@ impl Camera {
     }
 
     fn shoot(&mut self, viewer: &Member, list: &DrawList) -> Image {
-        let pose = viewer.head();
+        let pose = viewer.eye();
         match viewer.input.as_ref().unwrap().headset {
             Some(_) => {
                 let eyes = Eye { pose, fov: Fov::vertical(90.0, HEADSET) }.pair();
@@ -40,7 +41,7 @@ impl Camera {
     fn share_seen(&mut self, viewer: &Member, list: &DrawList, name: &str) -> f32 {
         let mut alone = DrawList::default();
         self.empty.draw(&[], &mut alone);
-        self.empty.draw_grips(viewer.head().position, |_| KnobState::Free, &mut alone);
+        self.empty.draw_grips(viewer.eye().position, |_| KnobState::Free, &mut alone);
         let (alone, seen) = (self.shoot(viewer, &alone), self.shoot(viewer, list));
         keep(&seen, name);
         let is_board = |pixel: &[u8]| pixel[1] > pixel[0].max(pixel[2]).saturating_add(20);
@@ -153,4 +154,23 @@ fn after_a_gathering_everyone_sees_the_board_and_a_large_pointer_on_it() {
             assert!(line.any(is_yellow), "{name} has no ring towards {way}");
         }
     }
+}
+
+#[test]
+fn a_follower_sees_only_the_teachers_pointer_while_everyone_drags_their_own_copy() {
+    let scene = format!("{BOARD}unlit = true{CURVE}");
+    let mut class = Class::new(&format!("{scene}each = 'person'"), 30);
+    class.members[0].target = Some(MIDDLE + Vec3::new(0.4, -0.3, 0.01));
+    class.members[0].client.link_mut().teach(Order::Lead(true));
+    class.run(10);
+    (1..29).for_each(|seat| _ = class.members[seat].hold(seat % 4));
+    class.members[29].input = desk();
+    class.run(30);
+    let viewer = &class.members[29];
+    assert_eq!(viewer.client.link().holders().count(), 28);
+    assert!(viewer.eye().position.xz().length() < 0.02 && viewer.head().position.z > 1.0);
+    assert!(Camera::new(&scene).share_seen(viewer, viewer.list(), "following") > 0.97);
+    let rays = viewer.list().lines.iter().filter(|line| !line.revealed);
+    let ends: Vec<_> = rays.map(|ray| ray.ends[1]).collect();
+    assert!(ends.len() == 1 && ends[0].distance(class.members[0].target.unwrap()) < 0.02);
 }

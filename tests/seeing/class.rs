@@ -93,10 +93,11 @@ impl Class {
 }
 
 impl Member {
-    /// Takes one of the curve's handles, and gives its place.
+    /// Takes one of the handles of the curve, or of their copy of it, and gives its place.
     pub fn hold(&mut self, point: usize) -> Vec3 {
         let link = self.client.link_mut();
-        let id = link.document().named("curve").unwrap();
+        let own = link.document().named(&format!("curve ({})", link.name()));
+        let id = own.or(link.document().named("curve")).unwrap();
         let place = link.document().get(id).unwrap().shape.path().unwrap().points()[point].at;
         link.request(&Lock::new(id, &*format!("tube.bezier.{point}")));
         *self.target.insert(place)
@@ -108,6 +109,14 @@ impl Member {
 
     pub fn head(&self) -> Pose {
         self.client.link().people().next().unwrap().presence.unwrap().head
+    }
+
+    /// Someone at a desk who follows the lesson looks from elsewhere than their head.
+    pub fn eye(&self) -> Pose {
+        match self.input.as_ref().unwrap().headset {
+            Some(_) => self.head(),
+            None => self.frame.as_ref().unwrap().desk_eye,
+        }
     }
 
     /// The texts in this person's view that are someone's name.

@@ -110,17 +110,20 @@ fn someone_faded_or_hidden_leaves_a_small_hand_and_their_name_at_their_handle() 
 }
 
 #[test]
-fn nothing_shows_of_work_on_an_object_that_the_viewer_lacks() {
-    let mut class = watching(&format!("{BOARD}{CURVE}"), IN_THE_WAY);
-    class.members[0].client.add_system(|tick| {
-        let curve = tick.scene.named("curve").unwrap();
-        tick.scene.world_mut().despawn(curve).unwrap();
-    });
-    class.members[1].hold(2);
-    for _ in 0..30 {
-        class.run(1);
-        let list = class.members[0].list();
-        assert_eq!((list.items.len(), list.texts.len(), list.lines.len()), (1, 0, 0));
+fn nothing_shows_of_work_on_a_copy_or_in_a_step_that_the_viewer_is_not_shown() {
+    for hidden in ["each = 'person'", "steps = [2]\n[[step]]\ntitle = 'A'\n[[step]]\ntitle = 'B'"] {
+        let mut class = watching(&format!("{BOARD}{CURVE}{hidden}"), IN_THE_WAY);
+        let counts = |class: &Class| {
+            let list = class.members[0].list();
+            (list.items.len(), list.texts.len(), list.lines.len())
+        };
+        let before = counts(&class);
+        class.members[1].hold(2);
+        for _ in 0..30 {
+            class.run(1);
+            assert_eq!(counts(&class), before, "{hidden}");
+        }
+        assert_eq!(class.members[0].client.link().holders().count(), 1);
     }
 }
 

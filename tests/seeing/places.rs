@@ -62,3 +62,17 @@ fn a_student_who_has_walked_away_from_the_front_is_left_there() {
     class.run(3);
     assert_eq!(class.members[0].head().position, Vec3::new(2.0, 1.6, 0.0));
 }
+
+#[test]
+fn making_room_for_a_teacher_keeps_the_view_of_someone_who_follows_the_lesson() {
+    let mut class = Class::new("[[step]]\ntitle = 'A'\nview = { eye = [1, 2, -1] }", 0);
+    class.join(Role::Student).input = desk();
+    class.run(3);
+    let eye = class.members[0].eye();
+    class.join(Role::Teacher);
+    for _ in 0..3 {
+        class.run(1);
+        assert!(class.members[0].eye().position.distance(eye.position) < 1e-4);
+    }
+    assert_places(&class, &[1, 0]);
+}

@@ -1,8 +1,8 @@
 //! A person's place in the class, their pointer, and whether they see the others.
 
 use super::Controls;
-use crate::interact::interactor::State;
 use crate::interact::seats::{is_taken, place_of, seat_pose};
+use crate::interact::{camera::DeskCamera, interactor::State};
 use crate::session::{Link, Role};
 use glam::Vec3;
 
@@ -38,7 +38,12 @@ impl Controls {
             let has_first_view = place == 0 && is_at(link.document().settings().view.eye);
             self.place = Some(now);
             if is_at(seat_pose(place).position) || has_first_view {
+                let eye = self.desk_eye();
                 self.take_seat(link);
+                // Of someone who follows the lesson, only the body moves.
+                if let Some(body) = &mut self.class.guide.body {
+                    *body = std::mem::replace(&mut self.desk.camera, DeskCamera::at(eye)).pose();
+                }
                 self.tools.refusal = Some("you have changed places, so that teachers are in front");
             }
         }

@@ -10,7 +10,7 @@ use crate::avatar::Side;
 use crate::document::{Id, PersonId};
 use crate::geometry::Bounds;
 use crate::parameter::Param;
-use crate::scene::{DrawList, Scene};
+use crate::scene::{DrawList, Scene, components::Hidden};
 use glam::{Vec2, Vec3};
 
 /// Metres from the eyes. Someone's head starts to fade at the second, and is gone by the first.
@@ -36,7 +36,7 @@ pub(super) struct Fading {
     pub marks: [Mark; 2],
     /// The places that they hold in this frame.
     held: [Option<Vec3>; 2],
-    /// Whether they hold something that this viewer's scene lacks, such as their own copy.
+    /// Whether they hold something that this viewer is not shown, such as their own copy.
     holds_unseen: bool,
 }
 
@@ -107,7 +107,8 @@ impl Scene {
             let Some((avatar, fading)) = people.iter().find(|it| it.0.id == holder) else {
                 continue;
             };
-            let Some(placed) = self.world_from(id) else {
+            let is_shown = self.entity(id).is_some_and(|it| !self.world.satisfies::<&Hidden>(it));
+            let Some(placed) = self.world_from(id).filter(|_| is_shown) else {
                 fading.holds_unseen = true;
                 continue;
             };
