@@ -56,6 +56,9 @@ impl Default for Knobs {
 }
 
 impl Knobs {
+    /// Metres. A handle that someone else holds has a ring, a hand and a name round it.
+    pub(super) const LARGEST_HELD: f32 = 0.022;
+
     /// How near a ray must pass to a handle. Far away it grows, to stay big enough to click.
     pub fn radius(distance: f32) -> f32 {
         (0.0085 * distance).max(0.013)
@@ -102,7 +105,8 @@ impl Knobs {
             KnobState::Theirs(color) => (&self.cube, 1.25, color, Some(RED)),
         };
         // Any larger, and the handles of a distant scene would hide it. They are as easy to click.
-        let radius = size * Self::radius(distance).min(0.035);
+        let most = if matches!(state, KnobState::Theirs(_)) { Self::LARGEST_HELD } else { 0.035 };
+        let radius = size * Self::radius(distance).min(most);
         let knob = self.item(form, Vec3::splat(radius), Quat::IDENTITY, center, color);
         let ring = ring.map(|color| self.ring(center, towards_eye, 1.9 * radius, color));
         let revealed = |item| Item { style: Style::Revealed, ..item };
