@@ -60,7 +60,7 @@ fn keep(image: &Image, name: &str) {
     files::write_png(image, folder.join(format!("{name}.png"))).unwrap();
 }
 
-/// The teacher and all 29 students point at the board, and three of them hold handles there.
+/// The teacher and all 29 students point at the board, and four of them hold handles there.
 fn busy_class(scene: &str) -> Class {
     let mut class = Class::new(scene, 30);
     for (member, number) in class.members.iter_mut().zip(0..) {
@@ -69,7 +69,7 @@ fn busy_class(scene: &str) -> Class {
     }
     class.members[0].target = Some(MIDDLE + Vec3::new(-0.1, -0.05, 0.01));
     class.run(2);
-    for (seat, point) in [(3, 0), (11, 1), (22, 2)] {
+    for (seat, point) in [(3, 0), (11, 1), (22, 2), (27, 3)] {
         class.members[seat].hold(point);
     }
     class.run(10);

@@ -57,8 +57,8 @@ impl Mark {
             return;
         }
         let name = half_extent(&avatar.name, em, None);
-        let gap =
-            if self.holds { 1.2 * Knobs::radius(distance).min(0.035) / distance } else { 0.0 };
+        let knob = Knobs::radius(distance).min(Knobs::LARGEST_HELD);
+        let gap = if self.holds { 1.2 * knob / distance } else { 0.0 };
         // Curled fingers reach less far.
         let wrist = ARMWARD * (gap + em * HAND_EMS * if self.holds { 0.7 } else { 1.0 });
         let label = wrist + Vec2::new(name.x, -0.6 * name.y);
