@@ -32,6 +32,8 @@ fn opacity(class: &Class) -> f32 {
 fn only_someone_in_front_of_the_lesson_fades_wherever_that_is() {
     let elsewhere = BOARD.replace("[0, 1.4, -1.5]", "[4, 1.4, -2]");
     let label = "[[object]]\nlabel = { text = 'A slide', size = 0.2 }\nposition = [0, 1.4, -1.5]";
+    let keys = "size = 0.2, markup = true, width = 3, anchor = 'top_left', facing = 'fixed'";
+    let anchored = label.replace("size = 0.2", keys).replace("0, 1.4", "1, 1.8");
     let ground = "[[object]]\nbox = { size = [20, 0.02, 20] }";
     for (scene, feet, expected) in [
         (BOARD, IN_THE_WAY, 0.0),
@@ -40,6 +42,8 @@ fn only_someone_in_front_of_the_lesson_fades_wherever_that_is() {
         (&elsewhere, IN_THE_WAY, 1.0),
         (&elsewhere, ASIDE, 0.0),
         (label, IN_THE_WAY, 0.0),
+        (&anchored, IN_THE_WAY, 1.0),
+        (&anchored, ASIDE, 0.0),
         (ground, IN_THE_WAY, 1.0),
         ("", IN_THE_WAY, 1.0),
     ] {

@@ -85,7 +85,7 @@ impl Scene {
     }
 
     fn sightlines(&self, viewer: Viewer, list: &DrawList) -> Sightlines {
-        let mut sightlines = Sightlines::new(viewer.eye, list);
+        let mut sightlines = Sightlines::new(viewer.eye, &self.world, list);
         let mut avatars = self.world.query::<&Avatar>();
         let pointers =
             avatars.iter().filter(|it| it.teaches && !it.is_me).flat_map(Avatar::targets);

@@ -4,10 +4,12 @@
 //! how far back it reaches. So the work grows with objects plus people, and not with their product.
 //! It takes no account of where the viewer looks, so turning the head changes nothing.
 
-use crate::document::Facing;
+use crate::document::{Anchor, Facing, Label, Shape};
 use crate::geometry::{Bounds, Corners};
-use crate::scene::{DrawList, Text, text_size::text_size};
+use crate::scene::components::{Hidden, Placed};
+use crate::scene::{DrawList, labels::plate_padding, surfaces::Surface, text_size::text_size};
 use glam::{Vec2, Vec3, Vec3Swizzles};
+use hecs::World;
 use std::f32::consts::{PI, TAU};
 
 const SECTORS: usize = 256;
@@ -31,13 +33,23 @@ pub(super) struct Sightlines {
 }
 
 impl Sightlines {
-    /// To all that a draw list holds.
-    pub fn new(eye: Vec3, list: &DrawList) -> Self {
+    /// To all that a draw list holds. The world knows how large its labels are.
+    pub fn new(eye: Vec3, world: &World, list: &DrawList) -> Self {
         let mut lines = Self { eye, sectors: [Sector { low: PI, high: -PI, far: 0.0 }; SECTORS] };
         for item in &list.items {
             lines.add(item.form.bounds().transformed(&item.world_from_object));
         }
-        list.texts.iter().for_each(|text| lines.add(text_bounds(text)));
+        for text in list.texts.iter().filter(|it| !it.is_markup && it.anchor == Anchor::Center) {
+            let half = half_extent(&text.text, text.size, text.width);
+            lines
+                .add(text_bounds(Vec2::ZERO, half, text.facing).transformed(&text.world_from_text));
+        }
+        let mut shown = world.query::<(&Placed, &Shape, &Surface)>().without::<&Hidden>();
+        for (Placed(placed), shape, surface) in &mut shown {
+            if let Shape::Label(label) = shape {
+                lines.add(label_bounds(label, surface).transformed(placed));
+            }
+        }
         lines.add(Bounds::of(list.lines.iter().flat_map(|line| line.ends)));
         for chunk in &list.chunks {
             let all = chunk.arrays.drawables.iter().map(|drawable| drawable.bounds);
@@ -105,13 +117,22 @@ fn sectors(azimuth: f32, turns: [f32; 2]) -> impl Iterator<Item = usize> {
     (first..=last).map(|index| index.rem_euclid(SECTORS as i32) as usize)
 }
 
-/// Half the width and height of a text with its plate.
+/// Half the width and height of plain text with its plate.
 pub(super) fn half_extent(text: &str, size: f32, wrap: Option<f32>) -> Vec2 {
-    text_size(text, size, wrap) / 2.0 + size * Vec2::new(0.55, 0.22)
+    text_size(text, size, wrap) / 2.0 + size * plate_padding(false, 1.0)
 }
 
-fn text_bounds(text: &Text) -> Bounds {
-    let half = half_extent(&text.text, text.size, text.width);
-    let half = half.extend(if text.facing == Facing::Fixed { 0.0 } else { half.x });
-    Bounds::of([-half, half]).transformed(&text.world_from_text)
+fn label_bounds(label: &Label, surface: &Surface) -> Bounds {
+    let size = surface.measured.size(label);
+    let half = size / 2.0 + label.size * plate_padding(label.markup, size.y / label.size);
+    text_bounds(label.anchor.to_middle(size), half, label.facing)
+}
+
+/// In the text's own space, whichever way it turns.
+fn text_bounds(middle: Vec2, half: Vec2, facing: Facing) -> Bounds {
+    let (min, max, reach) = (middle - half, middle + half, middle.x.abs() + half.x);
+    Bounds::of(match facing {
+        Facing::Fixed => [min.extend(0.0), max.extend(0.0)],
+        _ => [Vec3::new(-reach, min.y, -reach), Vec3::new(reach, max.y, reach)],
+    })
 }
