@@ -243,7 +243,7 @@ impl Client {
     fn update_scene(&mut self, input: &Input, elapsed: f32, lead: Duration) {
         let link = &self.link;
         let student = (link.role() == Role::Student).then(|| link.name());
-        self.scene.set_viewer(
+        self.scene.set_filter(
             (link.step(), self.controls.showing(link)),
             student,
             &link.class().answers,

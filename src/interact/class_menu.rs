@@ -10,6 +10,7 @@ use crate::session::{Link, Status};
 pub(super) struct State {
     teaches: bool,
     has_company: bool,
+    hides_people: bool,
     step: u32,
     has_steps: bool,
     leads: bool,
@@ -24,11 +25,12 @@ pub(super) struct State {
 }
 
 impl State {
-    pub fn of(link: &Link, showing: &Showing) -> Self {
+    pub fn of(link: &Link, showing: &Showing, hides_people: bool) -> Self {
         let (class, scene, step) = (&link.class().class, link.finished(), link.step());
         Self {
             teaches: link.role() == Role::Teacher,
             has_company: link.status() != Status::Alone && link.others().next().is_some(),
+            hides_people,
             step,
             has_steps: !scene.settings().step.is_empty(),
             leads: class.leader == Some(link.me()),
@@ -45,6 +47,9 @@ impl State {
     /// Row by row, from the one nearest the tools. Each has its caption, and whether it is lit.
     pub fn rows(self) -> Vec<Vec<(&'static str, Command, bool)>> {
         let mut rows = if self.teaches { self.for_teacher() } else { self.for_student() };
+        if let Some(last) = rows.last_mut().filter(|_| self.has_company) {
+            last.push(("People", Command::TogglePeople, !self.hides_people));
+        }
         rows.retain(|row| !row.is_empty());
         rows
     }
@@ -85,7 +90,7 @@ impl State {
             row.push(("Slower", Act::Say("Slower, please".into()).into(), false));
             row.push(("Stuck", Act::Say("I am stuck".into()).into(), false));
         }
-        vec![row]
+        vec![row, Vec::new()]
     }
 }
 

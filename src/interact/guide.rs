@@ -3,7 +3,6 @@
 use super::camera::look_at;
 use crate::avatar::Pose;
 use crate::document::{Camera, PersonId};
-use crate::room::Role;
 use crate::session::Link;
 use glam::Vec3;
 
@@ -16,8 +15,8 @@ pub(super) struct Guide {
     has_left: bool,
     /// The step, its viewpoint and the leader, as of the last frame.
     seen: Option<(u32, Option<Camera>, Option<PersonId>)>,
-    /// Where a student's body stays meanwhile, or a whole class would stand on one spot.
-    pub body: Option<Pose>,
+    /// Whether the camera is where it was led, and not where this person has taken it.
+    pub has_camera: bool,
 }
 
 impl Guide {
@@ -28,7 +27,7 @@ impl Guide {
 
     pub fn follow(&mut self, follows: bool) {
         self.has_left = !follows;
-        self.body.take_if(|_| !follows);
+        self.has_camera &= follows;
     }
 
     /// Where a camera at `eye` is to be after `elapsed` seconds, unless it stays.
@@ -40,10 +39,7 @@ impl Guide {
             self.has_left = false;
         }
         let target = target(link).filter(|_| !self.has_left)?;
-        match link.role() {
-            Role::Student => _ = self.body.get_or_insert(eye),
-            _ => self.body = None,
-        }
+        self.has_camera = true;
         let (gap, turn) = (target.position - eye.position, target.forward() - eye.forward());
         if gap.length() < 1e-4 && turn.length() < 1e-4 {
             return None;

@@ -41,12 +41,12 @@ impl WristMenu {
     }
 
     /// Gives it the buttons for the class. It looks through the scene, so only while the menu shows.
-    pub fn offer_class(&mut self, link: &Link, showing: &Showing) {
+    pub fn offer_class(&mut self, link: &Link, showing: &Showing, hides_people: bool) {
         if self.place.is_none() {
             return self.class_state = None;
         }
         let now @ (state, _) =
-            (class_menu::State::of(link, showing), link.class().class.hands.len());
+            (class_menu::State::of(link, showing, hides_people), link.class().class.hands.len());
         if self.class_state.replace(now) == Some(now) {
             return;
         }

@@ -1,6 +1,6 @@
 //! Where each newcomer stands.
 
-use crate::avatar::Pose;
+use crate::avatar::{Pose, Proportions};
 use crate::session::{Link, Role};
 use glam::{Quat, Vec3};
 
@@ -62,6 +62,12 @@ fn place_among<I: Iterator<Item = usize>>(seat: usize, teachers: impl Fn() -> I)
         _ => None,
     };
     changed.unwrap_or(seat)
+}
+
+/// The head of someone who stands at a seat.
+pub(super) fn standing_at(seat: u32) -> Pose {
+    let floor = seat_pose(seat);
+    Pose { position: floor.position.with_y(Proportions::USUAL_EYE_HEIGHT), ..floor }
 }
 
 #[cfg(test)]

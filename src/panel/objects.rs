@@ -5,7 +5,7 @@ use super::{presets, requests::Requests};
 use crate::document::{Edit, Id, Object, Shape};
 use crate::interact::{Command, Overview};
 use crate::room::{Lock, plain_text};
-use crate::scene::Viewer;
+use crate::scene::ViewFilter;
 use egui::{Button, ScrollArea, Ui};
 use glam::Vec3;
 
@@ -27,8 +27,8 @@ impl List {
         });
         let student = (!overview.teaches()).then(|| overview.me().name.clone());
         let (step, showing) = (overview.step(), overview.showing.clone());
-        let objects =
-            Viewer { step, showing, student, ..Viewer::default() }.objects(&overview.document);
+        let objects = ViewFilter { step, showing, student, ..ViewFilter::default() }
+            .objects(&overview.document);
         let most = ui.available_height() - 2.0 * ROW;
         let height =
             if overview.selected.is_some() { (FEW_ROWS * ROW).min(most / 3.0) } else { most };

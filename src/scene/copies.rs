@@ -18,7 +18,7 @@ const CAPTION: f32 = 0.16;
 
 #[derive(Default)]
 pub(super) struct Copies {
-    /// The box around the originals when the viewer last changed, so that the layout holds still.
+    /// The box around the originals when the filter last changed, so that the layout holds still.
     pub around: Option<Bounds>,
     /// Each copy that has been moved, and the entity that stands in for its parent.
     moved: Vec<(Id, Entity)>,
@@ -35,7 +35,7 @@ impl Scene {
         }
         self.copies.captions.clear();
         let has_waited = std::mem::take(&mut self.copies.is_waiting);
-        let (Some(scene), viewer) = (&self.viewing.whole, &self.viewing.viewer) else { return };
+        let (Some(scene), filter) = (&self.viewing.whole, &self.viewing.filter) else { return };
         let Some((_, first)) = self.viewing.copies().next() else { return };
         let Some(around) = self.copies.around.or_else(|| self.around_originals(scene, has_waited))
         else {
@@ -44,8 +44,8 @@ impl Scene {
         self.copies.around = Some(around);
         let eye = self.mirror.settings().view.eye;
         let distance = eye.distance(around.center()).max(around.size().max_element());
-        if viewer.showing != Showing::All {
-            let text = match viewer.showing {
+        if filter.showing != Showing::All {
+            let text = match filter.showing {
                 Showing::Own if first.group.is_none() && !first.handed_in => return,
                 _ => caption(first),
             };
@@ -53,7 +53,7 @@ impl Scene {
             return self.copies.captions.push((text.into(), foot - Vec3::Y * 1.5 * size, size));
         }
 
-        let work = scene.work_in_step(viewer.step);
+        let work = scene.work_in_step(filter.step);
         let grid = Grid::fit(work.len(), around, WALL * distance);
         for (index, copy) in work.iter().enumerate() {
             let below = Vec3::Y * grid.cell.y * (0.5 - CAPTION / 2.0);

@@ -69,7 +69,7 @@ pub use knobs::{KnobState, Knobs};
 pub use material::MeshMaterial;
 pub use picking::{EntityHit, Hit, Ray};
 #[cfg(feature = "core")]
-pub(crate) use {text_size::text_size, viewing::Viewer};
+pub(crate) use {text_size::text_size, viewing::ViewFilter};
 
 use crate::document::{Assets, Document, Id, Object, View};
 use crate::formats::Opened;

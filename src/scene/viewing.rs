@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 /// Who looks, and at what.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Viewer {
+pub(crate) struct ViewFilter {
     pub step: u32,
     pub showing: Showing,
     /// Their name, unless they are a teacher.
@@ -20,7 +20,7 @@ pub(crate) struct Viewer {
     pub answers: BTreeMap<String, String>,
 }
 
-impl Default for Viewer {
+impl Default for ViewFilter {
     fn default() -> Self {
         Self { step: 1, showing: Showing::Own, student: None, answers: BTreeMap::new() }
     }
@@ -37,13 +37,13 @@ enum Visibility {
 
 #[derive(Default)]
 pub(super) struct Viewing {
-    pub viewer: Viewer,
+    pub filter: ViewFilter,
     /// The room's scene, while it has steps, exercises or polls.
     pub whole: Option<Document>,
     /// What is mirrored of it.
     part: Document,
     visibility: Vec<Visibility>,
-    /// Whether the viewer has changed since those were worked out.
+    /// Whether the filter has changed since those were worked out.
     pub is_stale: bool,
 }
 
@@ -69,12 +69,12 @@ impl Viewing {
         let is_as_set = |it: &Document| Arc::ptr_eq(it.settings(), document.settings());
         let settings: Arc<Settings> = match !self.is_stale && self.whole.iter().any(is_as_set) {
             true => self.part.settings().clone(),
-            false => document.settings().during(self.viewer.step).into(),
+            false => document.settings().during(self.filter.step).into(),
         };
         if self.whole.as_ref().is_some_and(|whole| !whole.has_plan_of(document)) {
             self.part = Document::default();
         }
-        self.visibility = self.viewer.visibility(document);
+        self.visibility = self.filter.visibility(document);
         let all = document.objects().zip(&self.visibility);
         let present = all.filter(|(_, it)| **it != Visibility::Absent);
         self.part.become_part(settings, present.map(|((id, it), _)| (id, it.clone())).collect());
@@ -93,7 +93,7 @@ impl Viewing {
                 components::set(world, entity, is_hidden.then_some(Hidden));
             }
             if let Shape::Poll(poll) = &object.shape {
-                let answer = self.viewer.answers.get(&poll.question);
+                let answer = self.filter.answers.get(&poll.question);
                 let place = poll.options.iter().position(|option| Some(option) == answer);
                 components::set(world, entity, place.map(Answered));
             }
@@ -108,7 +108,7 @@ impl Viewing {
     }
 }
 
-impl Viewer {
+impl ViewFilter {
     /// The objects that they see.
     #[cfg(feature = "core")]
     pub fn objects<'a>(&self, scene: &'a Document) -> Vec<(Id, &'a Arc<Object>)> {
@@ -143,18 +143,18 @@ impl Viewer {
 impl Scene {
     /// Says who looks, for the next [`Self::sync`]. It allocates only if that is a change.
     #[cfg(feature = "core")]
-    pub(crate) fn set_viewer(
+    pub(crate) fn set_filter(
         &mut self,
         (step, showing): (u32, &Showing),
         student: Option<&str>,
         answers: &BTreeMap<String, String>,
     ) {
-        let Viewing { viewer, is_stale, .. } = &mut self.viewing;
-        if (viewer.step, &viewer.showing, viewer.student.as_deref(), &viewer.answers)
+        let Viewing { filter, is_stale, .. } = &mut self.viewing;
+        if (filter.step, &filter.showing, filter.student.as_deref(), &filter.answers)
             != (step, showing, student, answers)
         {
             let (showing, answers) = (showing.clone(), answers.clone());
-            *viewer = Viewer { step, showing, student: student.map(Into::into), answers };
+            *filter = ViewFilter { step, showing, student: student.map(Into::into), answers };
             *is_stale = true;
         }
     }
@@ -162,7 +162,7 @@ impl Scene {
     /// Shows the step with this number, from 1, in place of the first. It is for a picture or an
     /// export: in a room, everyone sees the room's step.
     pub fn show_step(&mut self, number: u32) {
-        (self.viewing.viewer.step, self.viewing.is_stale) = (number, true);
+        (self.viewing.filter.step, self.viewing.is_stale) = (number, true);
         if let Some(whole) = self.viewing.whole.clone() {
             self.mirror_part(&whole);
             self.finish_loading();

@@ -234,6 +234,12 @@ fn the_wrist_teaches_raises_a_hand_and_hands_in() {
     let mut room = class(1, &["Ada"]);
     press_on_wrist(room.person("Ada").wear_headset(), "Hand up");
     press_on_wrist(&mut room.person("Ada"), "Stuck");
+    let has_teacher = |ada: &Actor| texts(ada).contains(&"Host".into());
+    room.run(1.0);
+    assert!(has_teacher(&room.person("Ada")));
+    press_on_wrist(&mut room.person("Ada"), "People");
+    room.run(1.0);
+    assert!(!has_teacher(&room.person("Ada")));
     let mut host = room.host();
     press_on_wrist(host.wear_headset(), "Poll");
     assert!(texts(&host).contains(&"0 answers · closed".into()));

@@ -4,8 +4,8 @@ use super::Controls;
 use crate::avatar::{Hand, Pose, Presence, Side};
 use crate::document::View;
 use crate::interact::camera::{DeskCamera, look_at};
-use crate::interact::command::ClassCommand;
-use crate::interact::{DeskInput, guide::Guide, locomotion::floor_pose};
+use crate::interact::command::{ClassCommand, Tool};
+use crate::interact::{DeskInput, guide::Guide, locomotion::floor_pose, seats::standing_at};
 use crate::room::{Order, Role, Showing};
 use crate::session::Link;
 use glam::{Vec2, Vec3};
@@ -55,8 +55,10 @@ impl Controls {
             self.tools.author = link.name().into();
         }
         let is_idle = self.in_headset || self.interactors[Side::Right as usize].is_idle();
+        let goes = self.tools.tool() == Tool::Teleport;
         let steers = |it: &DeskInput| {
-            [it.orbit, it.pan, it.look] != [Vec2::ZERO; 3]
+            goes && it.pointer.iter().any(|pointer| pointer.down)
+                || [it.orbit, it.pan, it.look] != [Vec2::ZERO; 3]
                 || it.walk != Vec3::ZERO
                 || it.scroll != 0.0 && is_idle
         };
@@ -71,7 +73,11 @@ impl Controls {
 
     /// The body of someone at a desk.
     pub(super) fn desk_presence(&self) -> Presence {
-        let head = self.class.guide.body.unwrap_or(self.desk_eye());
+        let head = match self.place {
+            // Or a whole class would stand on one spot.
+            Some((place, Role::Student)) if self.class.guide.has_camera => standing_at(place),
+            _ => self.desk_eye(),
+        };
         let mut presence = self.desk.presence(head, &self.interactors[Side::Right as usize]);
         if self.class.has_hand_raised {
             let at = floor_pose(head).point(RAISED_WRIST) + Vec3::Y * head.position.y;

@@ -12,10 +12,10 @@ use super::headset::HeadsetRig;
 use super::history::{Direction, History};
 use super::interactor::{Interactor, State};
 use super::overview::{Overview, PersonOverview, Stages, Touch};
-use super::seats::{place_of, seat_pose};
+use super::seats::{place_of, seat_pose, standing_at};
 use super::{camera::look_at, editor, input::Input, locomotion::floor_pose, pulse::Pulse};
 use super::{tool_state::ToolState, toolbar::Toolbar};
-use crate::avatar::{Pose, Presence, Proportions, Side};
+use crate::avatar::{Pose, Presence, Side};
 use crate::document::{Camera, Edit, Id, View};
 use crate::parameter::{Param, Value};
 use crate::room::{Event, Hold, Lock, Order, Role};
@@ -100,7 +100,7 @@ impl Controls {
         for command in std::mem::take(&mut self.tools.commands) {
             self.command(command, link);
         }
-        self.headset.menu.offer_class(link, self.class.showing(link));
+        self.headset.menu.offer_class(link, self.class.showing(link), self.hides_people);
     }
 
     /// Carries out a command, or hands back one that is for whoever owns the link.
@@ -338,13 +338,10 @@ impl Controls {
 
     fn take_seat(&mut self, link: &Link) {
         let (place, _) = *self.place.insert((place_of(link), link.role()));
-        let seat = seat_pose(place);
         let Camera { eye, look_at: target, .. } = link.document().settings().view;
         let view = look_at(eye, target.unwrap_or(eye + Vec3::NEG_Z));
-        let standing =
-            Pose { position: seat.position.with_y(Proportions::USUAL_EYE_HEIGHT), ..seat };
-        self.desk = DeskRig::at(if place == 0 { view } else { standing });
-        self.headset.stand_at(seat);
+        self.desk = DeskRig::at(if place == 0 { view } else { standing_at(place) });
+        self.headset.stand_at(seat_pose(place));
     }
 
     fn step(&mut self, direction: Direction, link: &mut Link) {

@@ -41,8 +41,8 @@ impl Controls {
                 let eye = self.desk_eye();
                 self.take_seat(link);
                 // Of someone who follows the lesson, only the body moves.
-                if let Some(body) = &mut self.class.guide.body {
-                    *body = std::mem::replace(&mut self.desk.camera, DeskCamera::at(eye)).pose();
+                if self.class.guide.has_camera {
+                    self.desk.camera = DeskCamera::at(eye);
                 }
                 self.tools.refusal = Some("you have changed places, so that teachers are in front");
             }

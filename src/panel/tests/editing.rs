@@ -228,7 +228,9 @@ fn absent<'a>(table: Part<'a>, outer: &Param, found: &mut Vec<(Param, Part<'a>)>
 #[test]
 fn every_preset_shape_deformer_and_optional_setting_is_valid_and_none_is_missing() {
     // These are text, come from files, or suit only some objects.
-    const ELSEWHERE: [&str; 12] = [
+    const ELSEWHERE: [&str; 14] = [
+        "each",
+        "copy",
         "private",
         "edit",
         "owner",
@@ -242,8 +244,9 @@ fn every_preset_shape_deformer_and_optional_setting_is_valid_and_none_is_missing
         "start_direction",
         "end_direction",
     ];
-    // A model needs a file, and the others a program that reads them.
-    let unoffered = ["model", "button", "toggle", "choice", "slider", "panel", "value"];
+    // A model and a slide need a file, the Class page makes a poll, and the others need a program.
+    let unoffered =
+        ["model", "slide", "poll", "button", "toggle", "choice", "slider", "panel", "value"];
     let shapes: Vec<_> = presets::shapes().map(|(key, _)| key).chain(unoffered).collect();
     assert!(crate::document::Shape::KEYS.iter().all(|key| shapes.contains(key)));
     let mut ada = Seat::new("Ada", "");
