@@ -90,7 +90,7 @@ impl Object {
         (&self.name, &self.parent) == (&other.name, &other.parent)
             && self.links().eq(other.links())
             && self.has_pattern_links_of(other)
-            && self.has_formulas_of(other)
+            && self.is_indexed_as(other)
             && self.assets().eq(other.assets())
     }
 

@@ -115,7 +115,8 @@ impl Document {
         });
         let mut work = self.clone();
         for ((id, object), goes) in self.objects().zip(goes).rev() {
-            if goes || object.drawn_by.as_ref().is_some_and(|author| author != student) {
+            let is_others = object.drawn_by.as_ref().is_some_and(|author| author != student);
+            if goes || is_others && self.copy_around(id).is_none() {
                 _ = work.apply(&Edit::Remove { id });
             }
         }

@@ -240,7 +240,7 @@ impl Document {
         let is_relinked = slot.parent != object.parent
             || !slot.followed().eq(object.followed())
             || !slot.has_pattern_links_of(&object)
-            || !slot.has_formulas_of(&object);
+            || !slot.is_indexed_as(&object);
         if !is_relinked && slot.name == object.name {
             *slot = object;
             return Ok(());

@@ -7,6 +7,10 @@ use crate::parameter::{Invalid, choices, parameters};
 use std::collections::HashSet;
 use std::sync::Arc;
 
+/// How many objects a question about one may visit. Each value of a drag asks, and a student could
+/// otherwise slow the room with a long chain of parents.
+const FURTHEST_SEARCH: usize = 32;
+
 choices! {
     /// Who gets a copy of an exercise.
     pub enum Each {
@@ -108,7 +112,13 @@ impl Document {
 
     /// The head of the original or the copy that an object is part of.
     pub(crate) fn exercise_head(&self, id: Id) -> Option<(Id, &Arc<Object>)> {
-        self.lineage(id).find(|(_, object)| object.heads_exercise())
+        let depth = if self.has_exercises() { FURTHEST_SEARCH } else { 0 };
+        self.lineage(id).take(depth).find(|(_, object)| object.heads_exercise())
+    }
+
+    /// Whether it has any exercise, or any copy of one.
+    pub(crate) fn has_exercises(&self) -> bool {
+        self.index.exercise_heads > 0
     }
 
     /// The copy that an object is part of.
@@ -118,7 +128,9 @@ impl Document {
 
     /// The head of every copy.
     pub(crate) fn copies(&self) -> impl Iterator<Item = (Id, &CopyOf)> {
-        self.objects().filter_map(|(id, object)| Some((id, object.copy.as_ref()?)))
+        self.objects()
+            .take_while(|_| self.has_exercises())
+            .filter_map(|(id, object)| Some((id, object.copy.as_ref()?)))
     }
 
     /// Whether a student has handed in all their copies of a step, if they have any.
@@ -141,7 +153,10 @@ impl Document {
     /// Every exercise. One that is inside another is only a part of that.
     pub(crate) fn exercises(&self) -> Vec<Exercise> {
         let mut unnamed = 0;
-        let heads = self.objects().filter_map(|(id, object)| Some((id, object, object.each?)));
+        let heads = self
+            .objects()
+            .take_while(|_| self.has_exercises())
+            .filter_map(|(id, object)| Some((id, object, object.each?)));
         let outermost = heads.filter(|(id, ..)| !self.is_inside_exercise(*id));
         let exercise = |(id, object, each): (Id, &Arc<Object>, Each)| {
             unnamed += u32::from(object.name.is_none());
@@ -156,36 +171,29 @@ impl Document {
     }
 
     /// Whether an original or a copy stands on an object, follows it or reads it, however indirectly.
-    /// Copies that `is_own` accepts do not count.
+    /// Copies that `is_own` accepts do not count. If too much depends on it to tell, it is taken to.
     pub(crate) fn supports_exercise(&self, id: Id, is_own: impl Fn(&CopyOf) -> bool) -> bool {
-        let (mut waiting, mut seen) = (Vec::from_iter(self.index.place(id)), HashSet::new());
-        // Parents that have been walked through, so that a long chain of them is walked once.
-        let mut cleared = HashSet::new();
-        while let Some(place) = waiting.pop() {
-            let Some(name) = &self.objects[place].1.name else { continue };
-            for place in self.index.dependants(name).into_iter().filter(|at| seen.insert(*at)) {
-                let lineage = self.lineage(self.objects[place].0);
-                let mut lineage = lineage.take_while(|(id, _)| cleared.insert(*id));
-                let head = lineage.find(|(_, object)| object.heads_exercise());
-                if head.is_some_and(|(_, head)| !head.copy.as_ref().is_some_and(&is_own)) {
+        let (mut waiting, mut seen) =
+            (Vec::from_iter(self.has_exercises().then_some(id)), HashSet::new());
+        while let Some(id) = waiting.pop() {
+            for (id, _) in self.dependants(id) {
+                let is_others =
+                    |(_, head): (Id, &Arc<Object>)| !head.copy.as_ref().is_some_and(&is_own);
+                if seen.len() > FURTHEST_SEARCH || self.exercise_head(id).is_some_and(is_others) {
                     return true;
                 }
-                waiting.push(place);
+                waiting.extend(seen.insert(id).then_some(id));
             }
         }
         false
     }
 
-    /// Checks that no exercise is inside another, as a file's must not be.
-    pub(crate) fn check_exercises(&self) -> Result<(), Invalid> {
-        let mut all = self.objects();
-        match all.position(|(id, object)| object.each.is_some() && self.is_inside_exercise(id)) {
-            Some(place) => Err(Invalid::new(
-                format!("object.{place}.each"),
-                "is not needed, as this object is copied with its parent; remove it",
-            )),
-            None => Ok(()),
-        }
+    /// The objects that link to one.
+    pub(crate) fn dependants(&self, id: Id) -> impl Iterator<Item = (Id, &Arc<Object>)> {
+        let name = self.get(id).and_then(|object| object.name.as_deref());
+        name.into_iter()
+            .flat_map(|name| self.index.linkers(name))
+            .filter_map(|id| Some((id, self.get(id)?)))
     }
 }
 

@@ -13,6 +13,8 @@ pub(super) struct Index {
     links: HashMap<String, HashSet<Id>>,
     /// The objects that have formulas or fields.
     formulas: HashSet<Id>,
+    /// How many objects head an exercise or a copy of one.
+    pub exercise_heads: usize,
 }
 
 impl Index {
@@ -31,6 +33,11 @@ impl Index {
     /// The places of the objects that link to this name, in order.
     pub fn dependants(&self, name: &str) -> Vec<usize> {
         self.places(self.links.get(name).into_iter().flatten())
+    }
+
+    /// The same objects, in no order, for a caller that may stop early.
+    pub fn linkers(&self, name: &str) -> impl Iterator<Item = Id> {
+        self.links.get(name).into_iter().flatten().copied()
     }
 
     pub fn is_linked_to(&self, name: &str) -> bool {
@@ -77,6 +84,7 @@ impl Index {
 
     fn note(&mut self, id: Id, object: &Object) {
         self.by_name.extend(object.name.clone().map(|name| (name, id)));
+        self.exercise_heads += usize::from(object.heads_exercise());
         self.formulas.extend(object.has_formulas().then_some(id));
         for name in object.links() {
             self.links.entry(name.into()).or_default().insert(id);
@@ -87,6 +95,7 @@ impl Index {
         if let Some(name) = &object.name {
             self.by_name.remove(name);
         }
+        self.exercise_heads -= usize::from(object.heads_exercise());
         if object.has_formulas() {
             self.formulas.remove(&id);
         }
@@ -95,5 +104,12 @@ impl Index {
                 self.links.remove(name);
             }
         }
+    }
+}
+
+impl Object {
+    /// Whether an index notes the same of the two, apart from their names and links.
+    pub(super) fn is_indexed_as(&self, other: &Self) -> bool {
+        self.has_formulas_of(other) && self.heads_exercise() == other.heads_exercise()
     }
 }

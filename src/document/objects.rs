@@ -118,9 +118,7 @@ impl Document {
     pub(crate) fn become_part(&mut self, settings: Arc<Settings>, objects: Vec<Entry>) {
         self.settings = settings;
         let is_indexed = |(old, new): (&Entry, &Entry)| {
-            old.0 == new.0
-                && (Arc::ptr_eq(&old.1, &new.1)
-                    || old.1.name == new.1.name && old.1.links().eq(new.1.links()))
+            old.0 == new.0 && (Arc::ptr_eq(&old.1, &new.1) || old.1.has_references_of(&new.1))
         };
         if self.len() == objects.len() && self.objects.iter().zip(&objects).all(is_indexed) {
             return self.objects = objects;
@@ -166,7 +164,7 @@ impl Document {
         let (id, slot) = &mut self.objects[place];
         if slot.name != object.name
             || !slot.links().eq(object.links())
-            || !slot.has_formulas_of(&object)
+            || !slot.is_indexed_as(&object)
         {
             Arc::make_mut(&mut self.index).redescribe(*id, slot, &object);
         }

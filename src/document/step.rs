@@ -107,7 +107,6 @@ impl Document {
     }
 
     /// The polls that a step shows.
-    #[cfg(any(feature = "core", feature = "net"))]
     pub(crate) fn polls_in_step(
         &self,
         number: u32,

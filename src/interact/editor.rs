@@ -1,7 +1,9 @@
 //! Turns what the panel asks for into edits that the room will take.
 
 use super::command::Change;
-use crate::document::{Edit, Editors, Id, Object};
+use crate::document::{CopyOf, Edit, Editors, Id, Object, Shape};
+use crate::geometry::Transform;
+use crate::parameter::Parameters;
 use crate::room::{Hold, Lock, Rejection, Role};
 use crate::session::Link;
 use std::sync::Arc;
@@ -24,11 +26,25 @@ pub(super) fn with_free_name(mut object: Object, link: &Link) -> Arc<Object> {
     Arc::new(in_this_step(object, link))
 }
 
-/// What someone makes during a step of a lesson stays with that step.
+/// What someone makes stays with the lesson's step, or is a part of their copy if they have one there.
 pub(super) fn in_this_step(mut object: Object, link: &Link) -> Object {
-    let has_steps = !link.finished().settings().step.is_empty();
-    if has_steps && object.steps.is_empty() && object.parent.is_none() {
-        object.steps.push(link.step());
+    let (scene, step) = (link.finished(), link.step());
+    if object.parent.is_some() || !object.steps.is_empty() {
+        return object;
+    }
+    let is_open = |(id, copy): &(Id, &CopyOf)| {
+        copy.is_owned_by(link.name()) && !copy.handed_in && scene.is_in_step(*id, step)
+    };
+    let head = scene.copies().find(is_open).filter(|_| link.role() == Role::Student);
+    let within = head.and_then(|(id, _)| {
+        let head = scene.get(id).filter(|head| !matches!(head.shape, Shape::Panel(_)))?;
+        let transform =
+            Transform::from_matrix(&(scene.world_from(id).inverse() * object.transform.matrix()));
+        transform.validate().ok().map(|()| (head.name.clone(), transform))
+    });
+    match within {
+        Some(place) => (object.parent, object.transform) = place,
+        None => object.steps.extend((!scene.settings().step.is_empty()).then_some(step)),
     }
     object
 }

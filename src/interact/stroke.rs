@@ -110,7 +110,8 @@ pub(super) fn under_eraser(
     scene: &Scene,
 ) -> Option<(Id, Vec3)> {
     let ray = cursor.ray;
-    let strokes = document.objects().filter(|(_, object)| object.drawn_by.is_some());
+    let strokes =
+        document.objects().filter(|(id, object)| object.drawn_by.is_some() && scene.shows(*id));
     let grazed = strokes.filter_map(|(id, object)| {
         let (path, place) = (object.shape.path()?, scene.world_from(id)?);
         let segments = path.points().array_windows().map(|ends: &[_; 2]| ends.each_ref());

@@ -157,8 +157,12 @@ fn more(
             }
         });
     }
-    let is_absent = |name: &&String| overview.people.iter().all(|it| it.name != **name);
-    let absent: BTreeSet<_> = copies().flat_map(|copy| &copy.owners).filter(is_absent).collect();
+    // `Ada 2` may be an Ada who has left only answers, of which a teacher's program knows nothing.
+    let stem = person.name.rsplit_once(' ').filter(|(_, last)| last.parse::<u32>().is_ok());
+    let names =
+        copies().flat_map(|copy| &copy.owners).map(String::as_str).chain(stem.map(|it| it.0));
+    let absent: BTreeSet<_> =
+        names.filter(|name| overview.people.iter().all(|it| it.name != *name)).collect();
     if !absent.is_empty() {
         ui.menu_button("Carry on as", |ui| {
             for name in absent
@@ -169,7 +173,7 @@ fn more(
                 let warning = format!(
                     "Is {from} really {to}, on another device? They get that name and its work."
                 );
-                requests.ask(warning, "Yes", Order::Rename(person.id, name.clone()));
+                requests.ask(warning, "Yes", Order::Rename(person.id, name.into()));
             }
         });
     }

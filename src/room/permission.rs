@@ -14,12 +14,12 @@ pub(crate) fn check_change(
     let Some(object) = scene.get(id).filter(|_| who.role != Role::Teacher) else { return Ok(()) };
     let moves = || matches!(param.keys().next(), Some("position" | "rotation" | "scale"));
     check_exercise(who, scene, id)?;
-    // Through what others' work stands on, follows or reads, they could change that too.
-    let reaches_dependants =
-        matches!(param.keys().next(), None | Some("steps")) || moves() && !object.movable;
+    // Through what others' work stands on, follows or reads, they could move or hide that too.
+    let key = param.keys().next();
+    let is_for_using =
+        key == Some(object.shape.key()) || key == Some("deform") || moves() && object.movable;
     let is_open = |copy: &CopyOf| copy.is_owned_by(&who.name) && !copy.handed_in;
-    if reaches_dependants && scene.copy_around(id).is_none() && scene.supports_exercise(id, is_open)
-    {
+    if !is_for_using && scene.copy_around(id).is_none() && scene.supports_exercise(id, is_open) {
         return Err(Rejection::Protected);
     }
     let may = match (object.edit, &object.owner) {
@@ -59,6 +59,12 @@ pub(crate) fn check_edit(who: &Member, scene: &Document, edit: &Edit) -> Result<
         return Ok(());
     }
     edit.id().map_or(Ok(()), |id| check_change(who, scene, id, &edit.param()))?;
+    // Losing what it follows or reads would change a protected object for good.
+    if let Edit::Remove { id } | Edit::Replace { id, .. } = edit
+        && scene.dependants(*id).any(|(_, it)| it.edit == Some(Editors::Teacher))
+    {
+        return Err(Rejection::Protected);
+    }
     match edit {
         Edit::Settings(new) => {
             let old = scene.settings();
@@ -74,7 +80,15 @@ pub(crate) fn check_edit(who: &Member, scene: &Document, edit: &Edit) -> Result<
             check_class_keys(before, object)?;
             let parent = object.parent.as_deref().and_then(|name| scene.named(name));
             let is_new_parent = before.is_none_or(|before| before.parent != object.parent);
-            parent.filter(|_| is_new_parent).map_or(Ok(()), |it| check_exercise(who, scene, it))?;
+            if let Some(parent) = parent.filter(|_| is_new_parent) {
+                check_exercise(who, scene, parent)?;
+                // In a copy, something of everyone's would be out of their sight.
+                let is_shared =
+                    before.is_some() && id.creator != who.id && scene.copy_around(*id).is_none();
+                if is_shared && scene.copy_around(parent).is_some() {
+                    return Err(Rejection::Protected);
+                }
+            }
             // A new row moves the others, and a new widget could no longer be deleted.
             let panel = panel_of(scene, object)
                 .filter(|&new| before.and_then(|it| panel_of(scene, it)) != Some(new));

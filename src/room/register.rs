@@ -22,7 +22,8 @@ pub struct Register {
 pub struct Attendee {
     /// What the room calls them.
     pub name: String,
-    /// A hash of the secret by which the room knows them again.
+    /// A hash of the secret by which the room knows them again. Without one, they are whoever
+    /// next comes with their name.
     pub key: String,
     /// When they first came.
     pub arrived: u64,
@@ -41,6 +42,12 @@ pub struct Attendee {
 impl Register {
     /// Enough for a full room to have come four times over.
     pub(super) const MOST: usize = 4 * super::limits::PEOPLE;
+
+    /// Whether anyone has answered or handed in anything.
+    #[cfg(feature = "app")]
+    pub(crate) fn holds_work(&self) -> bool {
+        self.students.iter().any(|it| !it.answers.is_empty() || !it.handed_in.is_empty())
+    }
 
     pub(crate) fn student(&self, name: &str) -> Option<&Attendee> {
         self.students.iter().find(|student| student.name == name)

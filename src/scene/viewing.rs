@@ -54,13 +54,10 @@ impl Viewing {
         document: &'a Document,
         mirror: &Mirror,
     ) -> (&'a Document, bool) {
-        let is_for_class = |it: &Object| it.heads_exercise() || matches!(it.shape, Shape::Poll(_));
+        let is_poll = |it: &Object| matches!(it.shape, Shape::Poll(_));
+        let is_lesson = !document.settings().step.is_empty() || document.has_exercises();
         match &self.whole {
-            None if document.settings().step.is_empty()
-                && !mirror.any_new(document, is_for_class) =>
-            {
-                return (document, false);
-            }
+            None if !is_lesson && !mirror.any_new(document, is_poll) => return (document, false),
             Some(whole) if !self.is_stale && whole.is_same_as(document) => {
                 return (&self.part, false);
             }
@@ -157,6 +154,12 @@ impl Scene {
             *filter = ViewFilter { step, showing, student: student.map(Into::into), answers };
             *is_stale = true;
         }
+    }
+
+    /// Whether this person sees one of the document's objects.
+    #[cfg(feature = "core")]
+    pub(crate) fn shows(&self, id: Id) -> bool {
+        self.entity(id).is_some_and(|entity| !self.world.satisfies::<&Hidden>(entity))
     }
 
     /// Shows the step with this number, from 1, in place of the first. It is for a picture or an

@@ -238,7 +238,10 @@ fn the_course_is_taught_through_a_crash_and_everyones_work_is_collected_under_th
         assert_eq!(resumed.1, class.address);
         class.server = resumed.0;
         try_everyones_work(&class.address);
-        class.until("everyone again", |room| (room.others().count() == 6).then_some(()));
+        wait_for("everyone again", || {
+            class.teacher.pump();
+            class.server.stderr().contains("(7 here)").then_some(())
+        });
         class.mo.until("the room", |view| view.status.starts_with("Joined"));
         class.mo.release();
         let mos = class.mo.settle().handles[2].position;

@@ -53,11 +53,6 @@ fn a_step_that_is_not_there_is_named() {
         ("[[object]]\nsteps = [1]", "check a.toml", "begin each with a line `[[step]]`"),
         ("[step]\ntitle = 'One'", "check a.toml", "begin each step with `[[step]]`"),
         (
-            "object = [{ name = 'a', each = 'group' }, { parent = 'a', each = 'person' }]",
-            "check a.toml",
-            "copied with its parent",
-        ),
-        (
             "[[object]]\npoll = { question = 'Why?', options = ['So'] }",
             "check a.toml",
             "use 2 to 8",

@@ -136,3 +136,31 @@ fn a_reset_and_a_fresh_start_keep_the_register_with_their_backup() {
             && register("save.toml").is_empty()
     );
 }
+
+#[cfg(unix)]
+#[test]
+fn a_class_with_no_save_goes_on_from_its_recovery_file() {
+    let folder = lesson();
+    let serve = |scene: &str| {
+        let flags = ["--listen", ANY_PORT, "--code", CLASS];
+        let server =
+            Process::start(lissom().args(["serve", scene]).args(flags).current_dir(folder.path()));
+        let ben = join(&server.invitation().0, "Ben");
+        (server, ben)
+    };
+    fs::write(
+        folder.path().join("two.toml"),
+        format!("{EXERCISE}[[object]]\npoll = {{ question = 'So?', options = ['a', 'b'] }}"),
+    )
+    .unwrap();
+    let (server, mut ben) = serve("two.toml");
+    let poll = ben.polls().next().unwrap().0;
+    ben.act(lissom::room::Act::Answer { poll, option: 1 });
+    until([&mut ben], |[ben]| !ben.class().answers.is_empty());
+    server.signal("INT");
+    let (_server, ben) = serve(&kept_as(&server.finish().stderr).unwrap());
+    assert_eq!(
+        (ben.name(), &*ben.class().answers["So?"], owners(ben.document())),
+        ("Ben", "b", vec!["Ben".into()])
+    );
+}

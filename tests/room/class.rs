@@ -94,6 +94,23 @@ fn a_drag_in_a_copy_keeps_what_it_had_done_when_the_room_restarts() {
 }
 
 #[test]
+fn an_answer_and_a_hand_in_to_a_room_that_is_down_are_made_when_it_is_back() {
+    let mut room = class();
+    for (step, act) in
+        [(1, Act::Answer { poll: POLL, option: 1 }), (2, Act::HandIn { step: 2, done: true })]
+    {
+        room[0].teach(Order::Step(step));
+        room.run(1.0);
+        room.restart(&room.authority.document().clone(), room.authority.register());
+        room[1].act(act);
+        room.converge();
+        room.run(1.0);
+    }
+    let student = &room.authority.register().students[0];
+    assert_eq!((&*student.answers["Why?"], student.handed_in.len()), ("No", 1));
+}
+
+#[test]
 fn whoever_has_a_handle_taken_back_is_told() {
     let mut room = class();
     room[0].teach(Order::Step(2));

@@ -2,10 +2,10 @@
 
 use crate::direct::Direct;
 use crate::scene::{LESSON, add, at, ball, handle_of, set, x_of};
-use lissom::document::{CopyOf, Document, Each, Edit, Id, Object, PersonId};
+use lissom::document::{Assets, CopyOf, Document, Each, Edit, Editors, Id, Object, PersonId};
 use lissom::parameter::{Data, Value};
 use lissom::room::{
-    Act, Downlink, Lock, Notification, Order, Output, Rejection, Request, Role, Showing,
+    Act, Authority, Downlink, Lock, Notification, Order, Output, Rejection, Request, Role, Showing,
 };
 
 fn owners(room: &Direct, name: &str) -> Vec<String> {
@@ -82,6 +82,8 @@ fn no_message_of_a_student_reaches_an_original_or_anothers_copy() {
         Edit::Remove { id: table },
         Edit::Set { id: table, param: "position".into(), value: at(9.0) },
         assign(table, "steps", [1].into()),
+        assign(table, "movable", true.into()),
+        assign(table, "drawn_by", "3".into()),
         Edit::Settings(settings.into()),
         new(ball(0.1).copy(forged.clone())),
         new(ball(0.1).each(Each::Person)),
@@ -95,7 +97,47 @@ fn no_message_of_a_student_reaches_an_original_or_anothers_copy() {
     for edit in round_about {
         assert!(room.clone().edit(ben, None, edit.clone()).is_err(), "{edit:?}");
     }
-    assert_eq!(room.clone().edit(ben, None, new(ball(0.1).parent("ball (3)"))), Ok(()));
+    let (mut room, shared) = (room, Id { creator: ada, serial: 0 });
+    assert_eq!(room.edit(ben, None, new(ball(0.1).parent("ball (3)"))), Ok(()));
+    room.edit(ada, None, add(shared, ball(0.1))).unwrap();
+    let taken = Edit::Replace { id: shared, object: ball(0.1).parent("ball (3)").into() };
+    assert_eq!(room.edit(ben, None, taken), Err(Rejection::Protected));
+}
+
+#[test]
+fn a_student_cannot_take_away_what_a_protected_object_reads() {
+    let (mut room, teacher, [ada]) = Direct::class(2);
+    let score = Object::label("{=x}")
+        .parent("curve (2)")
+        .fields([("x", "'ball (2)'.x")])
+        .edit(Editors::Teacher);
+    room.edit(teacher, None, add(Id { creator: teacher, serial: 0 }, score)).unwrap();
+    let id = room.object("ball (2)").0;
+    assert_eq!(room.edit(ada, None, Edit::Remove { id }), Err(Rejection::Protected));
+    assert_eq!(
+        room.edit(ada, None, Edit::Set { id, param: "position".into(), value: at(1.0) }),
+        Ok(())
+    );
+}
+
+#[test]
+fn an_exercise_with_no_name_keeps_its_copies_when_others_come_and_go() {
+    let file = |objects: &[&str]| parse(&format!("object = [{}]", objects.join(",")));
+    let [tube, sphere] = ["{ tube = {}, each = 'person' }", "{ sphere = {}, each = 'person' }"];
+    let mut room =
+        Direct { authority: Authority::new(file(&[tube]), Assets::new(), 0), ..Direct::new() };
+    room.join(Role::Student);
+    let mut copies_after =
+        |objects: &[&str]| {
+            room.authority.revise(file(objects)).unwrap();
+            room.authority.tick(room.now);
+            let objects = room.authority.document().objects();
+            Vec::from_iter(objects.filter_map(|(_, it)| {
+                Some(format!("{}: {}", it.copy.as_ref()?.of, it.shape.key()))
+            }))
+        };
+    assert_eq!(copies_after(&[sphere, tube]), ["exercise 1: tube", "exercise 2: sphere"]);
+    assert_eq!(copies_after(&[sphere]), ["removed exercise 1: tube", "exercise 1: sphere"]);
 }
 
 #[test]
@@ -157,6 +199,10 @@ fn the_teacher_lets_someone_on_another_device_carry_on_as_themselves() {
     room.authority.disconnect(room.now, ada);
     assert!(is_refused(room.order(ben, Order::Rename(ben, "2".into()))));
     assert!(!is_refused(room.order(teacher, Order::Rename(laptop, "2".into()))));
+    assert_eq!(
+        (room.authority.register().students.len(), room.authority.document().len()),
+        (2, 12)
+    );
     room.restart();
     let lock = handle_of(room.authority.document(), "2");
     let [old, laptop] = [2, 900].map(|key| room.join_request(key, "2", Role::Student).unwrap());
@@ -185,6 +231,11 @@ fn groups_fill_in_order_and_the_teacher_moves_people_between_them() {
     room.act(ada, hand_in(3, true));
     room.join_request(77, "Late", Role::Student).unwrap();
     assert_eq!(owners(&room, "brick (group 2)"), ["4", "Late"], "not the group that has finished");
+    room.order(teacher, Order::Group("4".into(), 1));
+    for order in [Order::Step(1), Order::Group("4".into(), 3), Order::Step(3)] {
+        room.order(teacher, order);
+    }
+    assert_eq!(owners(&room, "brick (group 2)"), ["4", "Late"], "neither move took her work away");
     room.act(cat, hand_in(3, true));
     let handed_in = room.authority.register().students.into_iter().map(|it| it.handed_in.len());
     assert_eq!(handed_in.collect::<Vec<_>>(), [1, 0, 1, 1]);

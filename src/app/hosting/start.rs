@@ -31,8 +31,6 @@ impl Start {
         let is_save = |path: &Path| flags.save.iter().any(|save| files::is_same_file(save, path));
         let resumed = file.as_mut().filter(|_| flags.resumes_from().is_some());
         let has_resumed = resumed.is_some();
-        let kept = resumed.as_ref().map(|file| register_file::read(&file.target)).transpose()?;
-        let register = kept.flatten().unwrap_or_default();
         let (opened, original) = match resumed {
             None => (open()?, None),
             Some(file) => {
@@ -48,6 +46,10 @@ impl Start {
                 saved.warnings.iter().for_each(|warning| log::warn!("{warning}"));
                 (saved, original)
             }
+        };
+        let register = match &file {
+            Some(file) if has_resumed => register_file::read(&file.target)?.unwrap_or_default(),
+            _ => earlier_class(&opened).filter(|_| !flags.fresh).unwrap_or_default(),
         };
         let scene = original.as_ref().unwrap_or(&opened);
         if let Some(asset) = scene.needed_files().iter().find(|file| is_save(file)) {
@@ -76,6 +78,16 @@ impl Start {
         setup.store = Some(Box::new(self.storage.clone()));
         setup
     }
+}
+
+/// The register of a scene that is another room's save, backup or recovery file.
+fn earlier_class(scene: &Opened) -> Option<Register> {
+    let file = files::follow_links(scene.files.first().filter(|_| scene.parts.is_empty())?);
+    let mut register =
+        register_file::read(&file).inspect_err(|error| log::warn!("{error}")).ok()??;
+    // This room has other codes, for which the students' programs have other keys.
+    register.students.iter_mut().for_each(|student| student.key.clear());
+    Some(register)
 }
 
 /// What of a scene does not show because the room resumes from a save, and what to do about it.

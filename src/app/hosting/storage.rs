@@ -201,7 +201,8 @@ impl Store for Storage {
         let Writer { is_open, file, recovery, source, messages, register, .. } = &mut *writer;
         // That also lets go of the file, for the next room.
         (*is_open, *file) = (false, None);
-        let is_copied = || lock(&self.notes).copy.as_ref() == Some(scene);
+        // A copy has no register.
+        let is_copied = || lock(&self.notes).copy.as_ref() == Some(scene) && !register.holds_work();
         match saved {
             Ok(()) if self.is_continuous || !holds_work || is_copied() => Ok(()),
             Ok(()) => {

@@ -62,6 +62,12 @@ impl Baseline {
         &self.written
     }
 
+    /// The id in [`Self::written`] of one of the room's objects, if it is from the file.
+    pub fn written_id(&self, in_room: Id) -> Option<Id> {
+        let place = self.entries.iter().position(|entry| entry.id == Some(in_room))?;
+        Some(self.written.objects().nth(place)?.0)
+    }
+
     /// Whether people have changed anything.
     pub fn is_edited(&self, room: &Document) -> bool {
         let is_same = |entry: &Entry| entry.id.and_then(|id| room.get(id)) == Some(&entry.written);

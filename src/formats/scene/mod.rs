@@ -105,7 +105,7 @@ fn read(
     };
     let count = objects.iter().flat_map(Object::assets).count();
     let written = Document::new(settings.clone(), objects.iter().cloned());
-    let written = written.and_then(|it| it.check_steps().and(it.check_exercises()).map(|()| it));
+    let written = written.and_then(|it| it.check_steps().map(|()| it));
     let mut document = written.map_err(|error| invalid(error, &objects))?;
 
     let mut loader = Loader::new(resolver, folder);

@@ -1,6 +1,6 @@
 //! Keeping the register, and each student's name for them while there is work under it.
 
-use super::Authority;
+use super::{Authority, presenting::refusal};
 use crate::document::PersonId;
 use crate::room::{Attendee, Farewell, JoinRequest, Member, Notification, Register};
 use crate::room::{Rejection, Role, limits, plain_text};
@@ -40,7 +40,12 @@ impl Authority {
     pub fn resume_class(&mut self, register: Register, opened: u64) {
         self.class.step = register.step.clamp(1, self.document.settings().last_step());
         self.class.messages_off = register.messages_off;
-        self.attendance = Attendance { register, opened, ..Attendance::default() };
+        self.attendance = Attendance {
+            revision: register.students.len() as u64,
+            register,
+            opened,
+            ..Attendance::default()
+        };
     }
 
     /// What is to be saved beside the scene.
@@ -66,7 +71,9 @@ impl Authority {
         let (key, students) = (Register::hash_of(request.key), &self.attendance.register.students);
         let with_work = self.names_with_work();
         let is_kept = |name: &str| {
-            with_work.contains(name) && students.iter().any(|it| it.name == name && it.key != key)
+            let is_anothers =
+                |it: &Attendee| it.name == name && !it.key.is_empty() && it.key != key;
+            with_work.contains(name) && students.iter().any(is_anothers)
         };
         let former = students.iter().find(|student| student.key == key);
         let name = former.map_or(&request.name, |student| &student.name).clone();
@@ -132,17 +139,41 @@ impl Authority {
         name: &str,
     ) -> Result<(), Rejection> {
         let name = plain_text(name, limits::NAME);
-        let is_student = self.roster.students().any(|member| member.id == person);
-        if !is_student || name.is_empty() || self.roster.members().any(|it| it.name == name) {
-            let problem = "only a student can be renamed, and only to a name that nobody here has";
-            return Err(Rejection::Invalid(problem.into()));
-        }
+        let former = self.roster.students().find(|it| it.id == person).map(|it| it.name.clone());
+        let is_free = !name.is_empty() && self.roster.members().all(|it| it.name != name);
+        let problem = "only a student can be renamed, and only to a name that nobody here has";
+        let former = former.filter(|_| is_free).ok_or_else(|| refusal(problem))?;
         self.take_locks(|grant| grant.holder == person);
+        self.merge_work(&former, &name);
         let Some((member, key)) = self.roster.rename(person, name) else { return Ok(()) };
         self.note_arrival(now, &member, Register::hash_of(key), &self.names_with_work());
         self.announce(Notification::Joined(member.clone()));
         self.tell_answers(&member);
         self.copies_are_due = true;
         Ok(())
+    }
+
+    /// Files what was done under one name under another. Where both have a copy, the other's stays.
+    fn merge_work(&mut self, from: &str, to: &str) {
+        let scene = self.document.clone();
+        let has_own =
+            |of: &String| scene.copies().any(|(_, it)| it.of == *of && it.is_owned_by(to));
+        for (id, copy) in scene.copies().filter(|(_, copy)| copy.is_owned_by(from)) {
+            let mut copy = copy.clone();
+            copy.owners.extend((!has_own(&copy.of)).then(|| to.into()));
+            self.disown(id, copy, from);
+        }
+        let register = &mut self.attendance.register;
+        let Some(at) = register.students.iter().position(|it| it.name == from) else { return };
+        let mut later = register.students.remove(at);
+        later.handed_in.retain(|of, _| !has_own(of));
+        match register.student_mut(to) {
+            Some(student) => {
+                student.seconds += later.seconds;
+                student.answers.extend(later.answers);
+                student.handed_in.extend(later.handed_in);
+            }
+            None => register.students.push(Attendee { name: to.into(), ..later }),
+        }
     }
 }

@@ -103,13 +103,7 @@ impl Authority {
             if let Edit::Add { object, .. } | Edit::Replace { object, .. } = &*edit {
                 self.check_assets(object.assets())?;
             }
-            if let Edit::Remove { id } = *edit
-                && let Some(copy) = self.document.get(id).and_then(|object| object.copy.as_ref())
-            {
-                self.back_up_all(&format!("a copy was removed ({})", copy.caption()));
-                self.copies_are_due = true;
-            }
-            let consequences = self.consequences(&edit);
+            let consequences = self.prepare_removal(&edit);
             edit.apply_to(&mut self.document)?;
             self.ledger.record(payer, &edit, weight);
             Ok(consequences)
@@ -173,7 +167,7 @@ impl Authority {
     pub(super) fn apply_own(&mut self, edit: Edit) -> Option<usize> {
         let mut edit = CachedEdit::from(edit);
         let weight = edit.weight().ok()?;
-        let consequences = self.consequences(&edit);
+        let consequences = self.prepare_removal(&edit);
         edit.apply_to(&mut self.document).ok()?;
         self.ledger.record(None, &edit, weight);
         self.publish(None, edit, consequences);
@@ -190,7 +184,8 @@ impl Authority {
         let may_change_rights = !matches!(*edit, Edit::Add { .. } | Edit::Extend { .. })
             && matches!(param.keys().next(), None | Some("edit" | "owner" | "each" | "copy"));
         let object = id.and_then(|id| self.document.get(id));
-        self.copies_are_due |= object.is_some_and(|it| it.each.is_some());
+        self.copies_are_due |= object.is_some_and(|it| it.each.is_some())
+            || self.exercises.iter().any(|it| Some(it.id) == id);
         self.outputs.push_back(Output::All(ToReplica::Edited { by, edit }));
         consequences.into_iter().for_each(|edit| _ = self.apply_own(edit));
         match id {
@@ -201,11 +196,12 @@ impl Authority {
         }
     }
 
-    /// Ends the locks on an object and its descendants that their holders may no longer have.
+    /// Ends the locks on an object, and in the exercise that it heads, that their holders may no longer have.
     fn take_barred_locks(&mut self, id: Id) {
         let is_barred = |grant: &&Grant| {
             let holder = || self.roster.members().find(|member| member.id == grant.holder);
-            self.document.lineage(grant.lock.id).any(|(own, _)| own == id)
+            (grant.lock.id == id
+                || self.document.exercise_head(grant.lock.id).is_some_and(|it| it.0 == id))
                 && holder().is_some_and(|who| {
                     permission::check_lock(who, &self.document, &grant.lock).is_err()
                 })

@@ -1,14 +1,15 @@
-//! Handing out copies of exercises, forming groups, and taking copies in.
+//! Handing out copies of exercises, and taking copies in.
 
 use super::{Authority, presenting::refusal};
 use crate::document::{CopyOf, Document, Each, Edit, Exercise, Id, Object};
 use crate::parameter::Data;
-use crate::room::{Member, Notification, Rejection, Role, limits, weight::checked_weight};
-use std::time::Duration;
+use crate::room::{
+    Member, Notification, Rejection, Role, limits, plain_text, weight::checked_weight,
+};
+use std::{collections::HashMap, time::Duration};
 
 /// Objects that one call hands out before it leaves the other students to the next tick.
 const OBJECTS_AT_ONCE: usize = 500;
-const USUAL_GROUP: u32 = 3;
 
 impl Authority {
     /// Sees that each student who is here has a copy of every exercise of this step.
@@ -17,7 +18,8 @@ impl Authority {
             return;
         }
         self.count_votes();
-        let mut exercises = self.document.exercises();
+        self.follow_renaming();
+        let mut exercises = self.exercises.clone();
         exercises.retain(|exercise| self.document.is_in_step(exercise.id, self.class.step));
         let (for_groups, for_people): (Vec<_>, Vec<_>) =
             exercises.into_iter().partition(|exercise| exercise.each == Each::Group);
@@ -45,7 +47,12 @@ impl Authority {
     }
 
     /// Makes the copies that a student lacks, and says whether they now have all.
-    fn hand_out(&mut self, name: &str, group: Option<u32>, exercises: &[Exercise]) -> bool {
+    pub(super) fn hand_out(
+        &mut self,
+        name: &str,
+        group: Option<u32>,
+        exercises: &[Exercise],
+    ) -> bool {
         let lacks =
             |exercise: &&Exercise| self.copy_of(exercise, |it| it.is_owned_by(name)).is_none();
         let lacking: Vec<_> = exercises.iter().filter(lacks).cloned().collect();
@@ -54,9 +61,10 @@ impl Authority {
         }
         // Copies start as the file has them, so the teacher can demonstrate on the original.
         let (written, room) = (self.reloading.baseline.written().clone(), self.document.clone());
-        let in_file = written.exercises();
-        let as_written =
-            lacking.iter().map(|it| in_file.iter().find(|own| own.name == it.name).cloned());
+        let as_written = lacking.iter().map(|exercise| {
+            let id = self.reloading.baseline.written_id(exercise.id)?;
+            written.get(id)?.each.map(|_| Exercise { id, ..exercise.clone() })
+        });
         let edits = (as_written.collect::<Option<Vec<_>>>())
             .and_then(|exercises| self.edits_for_copy(&written, &exercises, name, group))
             .or_else(|| self.edits_for_copy(&room, &lacking, name, group));
@@ -78,7 +86,7 @@ impl Authority {
         edits.iter().all(|edit| checked_weight(edit).is_ok()).then_some(edits)
     }
 
-    fn copy_of(
+    pub(super) fn copy_of(
         &self,
         exercise: &Exercise,
         chosen: impl Fn(&CopyOf) -> bool,
@@ -86,53 +94,6 @@ impl Authority {
         let mut copies = self.document.copies();
         let (id, copy) = copies.find(|(_, copy)| copy.of == exercise.name && chosen(copy))?;
         Some((id, copy.clone()))
-    }
-
-    /// The group that a student is in, or else the first that has room and is still at work.
-    fn group_of(&mut self, name: &str) -> u32 {
-        let register = &self.attendance.register;
-        let copies = || self.document.copies().map(|(_, copy)| copy);
-        let known = register.student(name).and_then(|student| student.group);
-        let by_copy = || copies().filter(|copy| copy.is_owned_by(name)).find_map(|copy| copy.group);
-        let size = self.document.settings().group_size.unwrap_or(USUAL_GROUP) as usize;
-        let has_room = |group: &u32| {
-            let is_closed = |copy: &CopyOf| copy.handed_in || copy.owners.len() >= size;
-            register.students.iter().filter(|it| it.group == Some(*group)).count() < size
-                && !copies().any(|copy| copy.group == Some(*group) && is_closed(copy))
-        };
-        let group = known.or_else(by_copy).or_else(|| (1..).find(has_room)).unwrap_or(1);
-        if known.is_none() {
-            self.attendance.edit(name).into_iter().for_each(|student| student.group = Some(group));
-        }
-        group
-    }
-
-    /// Makes a student an owner of their group's copies and of no other's, unless that has been
-    /// handed in. Says whether they now have all.
-    fn join_group(&mut self, name: &str, group: u32, exercises: &[Exercise]) -> bool {
-        for exercise in exercises {
-            if let Some((id, mut copy)) = self.copy_of(exercise, |it| it.is_owned_by(name)) {
-                if copy.group == Some(group) || copy.handed_in {
-                    continue;
-                }
-                copy.owners.retain(|owner| owner != name);
-                self.rewrite_copy(id, copy);
-            }
-            if let Some((id, mut copy)) = self.copy_of(exercise, |it| it.group == Some(group)) {
-                copy.owners.push(name.into());
-                self.rewrite_copy(id, copy);
-            }
-        }
-        self.hand_out(name, Some(group), exercises)
-    }
-
-    pub(super) fn regroup(&mut self, name: &str, group: u32) -> Result<(), Rejection> {
-        let student =
-            self.attendance.edit(name).filter(|_| (1..=limits::PEOPLE as u32).contains(&group));
-        student.ok_or_else(|| refusal("there is no such student or group"))?.group = Some(group);
-        self.copies_are_due = true;
-        self.hand_out_copies();
-        Ok(())
     }
 
     /// Hands in a student's copies of one step, or takes them back.
@@ -165,30 +126,60 @@ impl Authority {
         Ok(())
     }
 
-    fn rewrite_copy(&mut self, id: Id, copy: CopyOf) {
+    pub(super) fn rewrite_copy(&mut self, id: Id, copy: CopyOf) {
         self.apply_own(Edit::Assign { id, param: "copy".into(), data: Some(Data::new(copy)) });
     }
 
-    /// The edits that must follow one, for the copies to stay whole and stay their exercise's.
-    pub(super) fn consequences(&self, edit: &Edit) -> Vec<Edit> {
-        let scene = &self.document;
-        let Some(before) = edit.id().and_then(|id| scene.get(id)) else { return Vec::new() };
-        match edit {
-            // Left behind, a copy's parts would be everyone's to see and to change.
-            Edit::Remove { id } if before.copy.is_some() => {
-                let parts = scene.family(*id).into_iter().filter(|part| part != id);
-                parts.map(|id| Edit::Remove { id }).collect()
-            }
-            Edit::Replace { object, .. } if before.each.is_some() && object.name != before.name => {
-                let name_of = |it: Exercise| (Some(it.id) == edit.id()).then_some(it.name);
-                let was = scene.exercises().into_iter().find_map(name_of);
-                let copies = scene.copies().filter(|(_, copy)| Some(&copy.of) == was.as_ref());
-                let data = object.name.as_deref().map(Data::from);
-                let follow =
-                    |(id, _)| Edit::Assign { id, param: "copy.of".into(), data: data.clone() };
-                copies.filter(|_| data.is_some()).map(follow).collect()
-            }
-            _ => Vec::new(),
+    /// Takes a student off a copy. One that is then nobody's goes to a backup.
+    pub(super) fn disown(&mut self, id: Id, mut copy: CopyOf, student: &str) {
+        copy.owners.retain(|owner| owner != student);
+        match copy.owners.is_empty() {
+            true => _ = self.apply_own(Edit::Remove { id }),
+            false => self.rewrite_copy(id, copy),
         }
+    }
+
+    /// If an edit removes a copy, backs the room up, and gives the removals of the copy's parts. Left
+    /// behind, those would be everyone's to see and to change.
+    pub(super) fn prepare_removal(&mut self, edit: &Edit) -> Vec<Edit> {
+        let Edit::Remove { id } = *edit else { return Vec::new() };
+        let Some(copy) = self.document.get(id).and_then(|object| object.copy.as_ref()) else {
+            return Vec::new();
+        };
+        self.back_up_all(&format!("a copy was removed ({})", copy.caption()));
+        self.copies_are_due = true;
+        let parts = self.document.family(id).into_iter().filter(|part| *part != id);
+        parts.map(|id| Edit::Remove { id }).collect()
+    }
+
+    /// Keeps copies and hand-ins with their exercise when that has been renamed, or renumbered.
+    fn follow_renaming(&mut self) {
+        let now = self.document.exercises();
+        let before = std::mem::replace(&mut self.exercises, now.clone());
+        let renamed = |old: &Exercise| match now.iter().find(|it| it.id == old.id) {
+            Some(new) => Some(new.name.clone()).filter(|name| *name != old.name),
+            // Another has taken the number of one that is gone.
+            None => (now
+                .iter()
+                .any(|it| it.name == old.name && before.iter().any(|was| was.id == it.id)))
+            .then(|| format!("removed {}", plain_text(&old.name, 100))),
+        };
+        let names: HashMap<_, _> =
+            before.iter().filter_map(|it| Some((&it.name, renamed(it)?))).collect();
+        if names.is_empty() {
+            return;
+        }
+        for (id, copy) in self.document.clone().copies() {
+            names
+                .get(&copy.of)
+                .into_iter()
+                .for_each(|name| self.rewrite_copy(id, copy.clone().of(name.clone())));
+        }
+        for student in &mut self.attendance.register.students {
+            let dates = std::mem::take(&mut student.handed_in).into_iter();
+            student.handed_in =
+                dates.map(|(of, date)| (names.get(&of).cloned().unwrap_or(of), date)).collect();
+        }
+        self.attendance.revision += 1;
     }
 }

@@ -4,6 +4,7 @@ mod attendance;
 mod backups;
 mod edits;
 mod exercises;
+mod groups;
 mod orders;
 mod presenting;
 mod relay;
@@ -19,7 +20,7 @@ use super::message::{
     Downlink, JoinRequest, Notification, Request, ToAuthority, ToReplica, Uplink, Welcome,
 };
 use super::{Act, Class, Epoch, Farewell, Grant, Lock, Role, Rules, locks::Locks, weight::Ledger};
-use crate::document::{AssetHash, Assets, Baseline, Document, PersonId};
+use crate::document::{AssetHash, Assets, Baseline, Document, Exercise, PersonId};
 use crate::parameter::{Param, Value};
 use relay::{Audiences, Relay};
 use reloading::Reloading;
@@ -56,6 +57,8 @@ pub struct Authority {
     rules: Rules,
     class: Class,
     attendance: attendance::Attendance,
+    /// As they were when copies were last handed out.
+    exercises: Vec<Exercise>,
     /// Whether some student may lack a copy of an exercise.
     copies_are_due: bool,
     locks: Locks,
@@ -74,6 +77,7 @@ impl Authority {
         Self {
             run,
             scene: 0,
+            exercises: document.exercises(),
             reloading: Reloading::new(Baseline::new(document.clone())),
             scene_is_save: false,
             backups: Vec::new(),

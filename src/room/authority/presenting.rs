@@ -124,6 +124,7 @@ impl Authority {
             (student.answers, student.handed_in) = Default::default();
         }
         self.attendance.revision += 1;
+        self.exercises = self.document.exercises();
         self.change_class(|class| (class.step, class.showing) = (1, Showing::Own));
         self.copies_are_due = true;
     }

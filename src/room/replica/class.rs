@@ -20,6 +20,14 @@ pub struct ClassView {
     pub texts: VecDeque<(String, String)>,
 }
 
+/// The latest hand-in and answer, until the authority has made them or has refused something.
+#[derive(Debug, Default)]
+pub(super) struct Unconfirmed {
+    hand_in: Option<(u32, bool)>,
+    /// By its question, since a room that restarts has other ids.
+    pub answer: Option<(String, u8)>,
+}
+
 impl Replica {
     /// What this person knows of the class.
     #[doc(hidden)]
@@ -30,10 +38,41 @@ impl Replica {
     /// Raises a hand, sends a text message, answers a poll or hands in.
     #[doc(hidden)]
     pub fn act(&mut self, act: Act) {
-        match self.connected {
-            true => self.send(ToAuthority::Request(Request::Act(act))),
-            false => self.report(Event::Notice("that must wait until the room is back".into())),
+        match act {
+            Act::HandIn { step, done } => self.unconfirmed.hand_in = Some((step, done)),
+            Act::Answer { poll, option } => {
+                let polls = self.confirmed.polls_in_step(self.class.class.step);
+                let question =
+                    { polls }.find(|(id, _)| *id == poll).map(|(_, it)| it.question.clone());
+                self.unconfirmed.answer = question.map(|question| (question, option));
+            }
+            _ if !self.connected => {
+                self.report(Event::Notice("that must wait until the room is back".into()))
+            }
+            _ => {}
         }
+        self.send(ToAuthority::Request(Request::Act(act)));
+    }
+
+    /// Sends again what a connection may have lost. Making either twice does no harm.
+    pub(super) fn repeat_acts(&mut self) {
+        let Unconfirmed { hand_in, answer } = std::mem::take(&mut self.unconfirmed);
+        hand_in.into_iter().for_each(|(step, done)| self.act(Act::HandIn { step, done }));
+        let answer = answer.and_then(|(question, option)| {
+            let mut polls = self.confirmed.polls_in_step(self.class.class.step);
+            polls
+                .find(|(_, it)| it.question == question)
+                .map(|(poll, _)| Act::Answer { poll, option })
+        });
+        answer.into_iter().for_each(|answer| self.act(answer));
+    }
+
+    /// Notes that the scene has changed, perhaps by taking a hand-in.
+    pub(super) fn confirm_hand_in(&mut self) {
+        let (scene, name) = (&self.confirmed, &self.me.name);
+        self.unconfirmed
+            .hand_in
+            .take_if(|(step, done)| scene.has_handed_in(name, *step) == Some(*done));
     }
 
     /// Whether this person sees a lock's object in this step, and may hold the lock.

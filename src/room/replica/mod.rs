@@ -43,6 +43,7 @@ pub struct Replica {
     clock: Clock,
     rules: Rules,
     class: ClassView,
+    unconfirmed: class::Unconfirmed,
     confirmed: Document,
     /// Own edits that the authority has yet to answer, by serial.
     pending: VecDeque<Pending>,
@@ -104,6 +105,7 @@ impl Replica {
             clock: Clock::default(),
             rules: Rules::default(),
             class: ClassView::default(),
+            unconfirmed: Default::default(),
             confirmed: Document::default(),
             pending: VecDeque::new(),
             may_have_lapsed: false,

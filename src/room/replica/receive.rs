@@ -58,6 +58,7 @@ impl Replica {
         if edit.replay_on(&mut self.confirmed).is_err() {
             self.disconnect();
         }
+        self.confirm_hand_in();
     }
 
     fn handle_notification(&mut self, arrived: Duration, notification: Notification) {
@@ -78,13 +79,18 @@ impl Replica {
                 self.forget_prediction();
                 self.report(Event::Rejected { edit, reason });
             }
-            Notification::Notice(reason) => self.report(Event::Notice(reason.to_string())),
+            Notification::Notice(reason) => {
+                self.unconfirmed = Default::default();
+                self.report(Event::Notice(reason.to_string()));
+            }
             Notification::Joined(member) => self.note_member(member),
             Notification::Left(person) => self.drop_peers(|member| member.id == person),
             Notification::Signal(from, signal) => self.note_signal(from, signal),
             Notification::Class(class) => self.note_class(class),
             Notification::Said(from, text) => self.note_text(from, &text),
-            Notification::Answers(answers) => self.class.answers = answers,
+            Notification::Answers(answers) => {
+                (self.class.answers, self.unconfirmed.answer) = (answers, None)
+            }
             Notification::Rules(rules) => self.note_rules(rules),
             Notification::Gather(position, orientation) => {
                 if let Some(view) = Pose::checked(position, orientation) {
@@ -143,6 +149,7 @@ impl Replica {
     pub(super) fn start_over(&mut self, document: Document) {
         self.confirmed = document;
         self.pending.clear();
+        self.unconfirmed = Default::default();
         self.gestures.clear();
         self.held.clear();
         self.easings.clear();

@@ -68,6 +68,7 @@ impl Replica {
         for Pending { serial, guard, edit, .. } in self.pending.clone() {
             self.send(ToAuthority::Edit { serial, under: guard, edit });
         }
+        self.repeat_acts();
         let requests = self.claims.iter().map(|claim| Request::Lock(claim.lock.clone()));
         self.outbox.extend(requests.map(ToAuthority::Request));
         if before.is_some() {

@@ -22,13 +22,14 @@ impl Replica {
         // A drag cannot go on under another id, such as every copy of an exercise now has, but what
         // it has done so far can stay.
         let mut dragged = Vec::new();
-        for Claim { lock, values, .. } in &self.claims {
-            let Some(&id) = new_ids.get(&lock.id).filter(|new| **new != lock.id) else { continue };
-            dragged.extend(values.iter().cloned().map(|(param, value)| Edit::Set {
-                id,
-                param,
-                value,
-            }));
+        let is_moved =
+            |claim: &mut Claim| new_ids.get(&claim.lock.id).is_some_and(|id| *id != claim.lock.id);
+        for Claim { lock, named, values, .. } in
+            Vec::from_iter(self.claims.extract_if(.., is_moved))
+        {
+            let id = new_ids[&lock.id];
+            dragged.extend(values.into_iter().map(|(param, value)| Edit::Set { id, param, value }));
+            self.report(Event::Lost(named));
         }
         self.abandon_claims(|claim| {
             !claim.lock.is_named() && new_ids.get(&claim.lock.id) != Some(&claim.lock.id)
