@@ -170,8 +170,8 @@ fn each_shell_gets_completions() {
 #[test]
 fn bash_completes_a_flag() {
     const PRESS_TAB: &str = r#"source <("$0" completions bash)
-        COMP_WORDS=(lissom render --ste) COMP_CWORD=2
-        _lissom lissom --ste render
+        COMP_WORDS=(lissom render --ster) COMP_CWORD=2
+        _lissom lissom --ster render
         echo "${COMPREPLY[@]}""#;
     let output = Command::new("bash").args(["-c", PRESS_TAB, LISSOM]).output().unwrap();
     assert_eq!(String::from_utf8_lossy(&output.stdout), "--stereo\n");

@@ -148,7 +148,7 @@ impl Path {
 
     fn check_count(&self) -> Result<(), String> {
         let count = self.points.len();
-        let has = format!("has {count} point{}", if count == 1 { "" } else { "s" });
+        let has = format_args!("has {count} point{}", if count == 1 { "" } else { "s" });
         let wraps = self.closed && count >= 3 && count.is_multiple_of(3);
         Err(match self.kind {
             _ if count > Self::MOST_POINTS => {
