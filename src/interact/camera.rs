@@ -24,6 +24,15 @@ fn half_view(aspect: f32) -> Vec2 {
     Vec2::new(aspect, 1.0) * widened * (DESK_FOV_DEGREES.to_radians() / 2.0).tan()
 }
 
+/// How much further from something a window must be to see as far to each side of it as one of 3:2.
+pub(super) fn setback(aspect: f32, distance: f32) -> f32 {
+    if aspect > 0.1 {
+        (half_view(1.5).x / half_view(aspect).x - 1.0).max(0.0) * distance
+    } else {
+        0.0
+    }
+}
+
 /// What a window of this size sees.
 pub fn desk_eye(pose: Pose, window: UVec2) -> Eye {
     let half = half_view(window.x as f32 / window.y.max(1) as f32);

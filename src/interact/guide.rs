@@ -1,6 +1,6 @@
 //! Takes a desk's camera to each step's viewpoint, and along with a teacher who leads.
 
-use super::camera::look_at;
+use super::camera::{look_at, setback};
 use crate::avatar::Pose;
 use crate::document::{Camera, PersonId};
 use crate::session::Link;
@@ -31,14 +31,19 @@ impl Guide {
     }
 
     /// Where a camera at `eye` is to be after `elapsed` seconds, unless it stays.
-    pub fn advance(&mut self, link: &Link, eye: Pose, elapsed: f32) -> Option<Pose> {
+    pub fn advance(&mut self, link: &Link, eye: Pose, aspect: f32, elapsed: f32) -> Option<Pose> {
         let now @ (.., leader) = (link.step(), step_view(link), leader(link));
         let before = self.seen.replace(now);
         // Someone who has left a leader's view is not fetched back by each step.
         if before != Some(now) && (leader.is_none() || before.is_none_or(|it| it.2 != leader)) {
             self.has_left = false;
         }
-        let target = target(link).filter(|_| !self.has_left)?;
+        let mut target = target(link).filter(|_| !self.has_left)?;
+        // A step is laid out for a projector, and would run off both sides of a phone.
+        if let Some(subject) = now.1.and_then(|view| view.look_at) {
+            target.position -=
+                target.forward() * setback(aspect, subject.distance(target.position));
+        }
         self.has_camera = true;
         let (gap, turn) = (target.position - eye.position, target.forward() - eye.forward());
         if gap.length() < 1e-4 && turn.length() < 1e-4 {

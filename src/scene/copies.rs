@@ -42,8 +42,8 @@ impl Scene {
             return self.copies.is_waiting = true;
         };
         self.copies.around = Some(around);
-        let eye = self.mirror.settings().view.eye;
-        let distance = eye.distance(around.center()).max(around.size().max_element());
+        let view = self.mirror.settings().view;
+        let distance = view.eye.distance(around.center()).max(around.size().max_element());
         if filter.showing != Showing::All {
             let text = match filter.showing {
                 Showing::Own if first.group.is_none() && !first.handed_in => return,
@@ -54,7 +54,10 @@ impl Scene {
         }
 
         let work = scene.work_in_step(filter.step);
-        let grid = Grid::fit(work.len(), around, WALL * distance);
+        // An exercise often stands to one side of its instructions, which are hidden now.
+        let ahead = view.look_at.and_then(|it| (it - view.eye).try_normalize());
+        let middle = ahead.map_or(around.center(), |ahead| view.eye + ahead * distance);
+        let grid = Grid::fit(work.len(), around, middle, WALL * distance);
         for (index, copy) in work.iter().enumerate() {
             let below = Vec3::Y * grid.cell.y * (0.5 - CAPTION / 2.0);
             let text = caption(copy);
@@ -130,17 +133,17 @@ struct Grid {
 
 impl Grid {
     /// With the number of columns that shows the copies largest, but no larger than the original.
-    fn fit(count: usize, original: Bounds, wall: Vec2) -> Self {
+    fn fit(count: usize, original: Bounds, middle: Vec3, wall: Vec2) -> Self {
         let padded = original.size().truncate().max(Vec2::splat(1e-3)) * 1.15
             / Vec2::new(1.0, 1.0 - CAPTION);
         let counts =
             |columns: usize| Vec2::new(columns as f32, count.div_ceil(columns).max(1) as f32);
         let scale = |columns: usize| (wall / (padded * counts(columns))).min_element().min(1.0);
         let columns = (1..=count).max_by(|a, b| scale(*a).total_cmp(&scale(*b))).unwrap_or(1);
-        let (cell, middle) = (padded * scale(columns), original.center());
+        let cell = padded * scale(columns);
         let half = cell * counts(columns) / 2.0;
         let top_left = Vec3::new(middle.x - half.x, middle.y.max(half.y + 0.05) + half.y, middle.z);
-        Self { columns, cell, top_left, scale: scale(columns), original: middle }
+        Self { columns, cell, top_left, scale: scale(columns), original: original.center() }
     }
 
     fn center(&self, index: usize) -> Vec3 {

@@ -157,7 +157,6 @@ impl Scene {
     }
 
     /// Whether this person sees one of the document's objects.
-    #[cfg(feature = "core")]
     pub(crate) fn shows(&self, id: Id) -> bool {
         self.entity(id).is_some_and(|entity| !self.world.satisfies::<&Hidden>(entity))
     }

@@ -228,6 +228,14 @@ fn side_by_side_every_copy_is_in_view_in_a_place_of_its_own() {
                 && places[..index].iter().all(|it| it.distance(*place) > 0.3)
         );
     }
+    // The exercise is left of the line of sight, and the grid is not.
+    let across = |words| {
+        let eye = host.frame().desk_eye;
+        lissom::interact::desk_projection(eye, 16.0 / 9.0, place_of(&host, words)).unwrap().x
+    };
+    let sides = Vec::from_iter(names.iter().map(|name| across(name.as_str())));
+    let (left, right) = sides.iter().fold((1f32, -1f32), |(a, b), x| (a.min(*x), b.max(*x)));
+    assert!((left + right).abs() < 0.15, "{sides:?}");
     host.command(ClassCommand::Look(Showing::WorkOf("S3".into())));
     assert_eq!((tip(&host), place_of(&host, "Mine")), (TIP, vec3(0.0, 1.7, -1.0)));
 }

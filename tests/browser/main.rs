@@ -1,5 +1,6 @@
 //! The browser client, in real browsers.
 
+mod class;
 mod desk;
 mod files;
 mod headset;

@@ -66,7 +66,8 @@ impl Controls {
             self.class.guide.follow(false);
         }
         // A view that moved would drag whatever the pointer holds along with it.
-        if is_idle && let Some(eye) = self.class.guide.advance(link, self.desk_eye(), elapsed) {
+        let (eye, aspect) = (self.desk_eye(), desk.map_or(0.0, |desk| desk.aspect));
+        if is_idle && let Some(eye) = self.class.guide.advance(link, eye, aspect, elapsed) {
             self.desk.camera = DeskCamera::at(eye);
         }
     }

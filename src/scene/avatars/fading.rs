@@ -10,7 +10,7 @@ use crate::avatar::Side;
 use crate::document::{Id, PersonId};
 use crate::geometry::Bounds;
 use crate::parameter::Param;
-use crate::scene::{DrawList, Scene, components::Hidden};
+use crate::scene::{DrawList, Scene};
 use glam::{Vec2, Vec3};
 
 /// Metres from the eyes. Someone's head starts to fade at the second, and is gone by the first.
@@ -107,7 +107,8 @@ impl Scene {
             let Some((avatar, fading)) = people.iter().find(|it| it.0.id == holder) else {
                 continue;
             };
-            let is_shown = self.entity(id).is_some_and(|it| !self.world.satisfies::<&Hidden>(it));
+            // Side by side, a copy is no longer where its holder's hand is.
+            let is_shown = self.shows(id) && !self.is_overview();
             let Some(placed) = self.world_from(id).filter(|_| is_shown) else {
                 fading.holds_unseen = true;
                 continue;

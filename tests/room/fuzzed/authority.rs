@@ -20,7 +20,7 @@ static KINDS: LazyLock<[Arc<Object>; OBJECTS.len()]> =
     LazyLock::new(|| std::array::from_fn(|index| samples::object(index).into()));
 
 pub fn check(input: &[u8]) {
-    let scene = if input.len() % 2 == 0 { &SCENE } else { &LESSON };
+    let scene = if input.len().is_multiple_of(2) { &SCENE } else { &LESSON };
     let (authority, watcher) =
         (Authority::new(Document::clone(scene), Assets::new(), 0), watcher());
     let mut room = Room { authority, watcher, now: Duration::ZERO, count: 0, input: Input(input) };
