@@ -100,7 +100,7 @@ pub(super) fn heading(link: &Link) -> String {
     let mut lines = Vec::from_iter(settings.step_heading(link.step()));
     if link.role() == Role::Teacher {
         lines.extend(settings.step_at(link.step()).and_then(|step| step.notes.clone()));
-        let name = |id: &_| link.others().find(|person| person.id == *id).map(|it| it.name);
+        let name = |id: &_| link.members().find(|it| it.id == *id).map(|it| it.name.as_str());
         let hands: Vec<_> = link.class().class.hands.iter().filter_map(name).collect();
         lines.extend((!hands.is_empty()).then(|| format!("Hands up: {}", hands.join(", "))));
     }

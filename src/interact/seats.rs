@@ -40,11 +40,11 @@ pub fn place_of(link: &Link) -> u32 {
 pub(super) fn is_taken(place: u32, link: &Link) -> bool {
     // Changing places twice undoes it.
     let seat = place_among(place as usize, || teachers_seats(link));
-    link.people().any(|person| person.seat == seat)
+    link.members().any(|member| usize::from(member.seat) == seat)
 }
 
 fn teachers_seats(link: &Link) -> impl Iterator<Item = usize> {
-    link.people().filter(|person| person.role == Role::Teacher).map(|person| person.seat)
+    link.members().filter(|member| member.role == Role::Teacher).map(|member| member.seat.into())
 }
 
 /// With `n` teachers, those whose seats are not among the first `n` change, in order, with those

@@ -208,6 +208,12 @@ impl Replica {
         self.peers.values().map(|peer| peer.person(self.time()))
     }
 
+    /// Everyone, with this person first. It is spared the interpolation of their bodies.
+    #[cfg(feature = "core")]
+    pub(crate) fn members(&self) -> impl Iterator<Item = &Member> {
+        std::iter::once(&self.me).chain(self.peers.values().map(|peer| &peer.member))
+    }
+
     /// What the teacher has switched on.
     pub fn rules(&self) -> Rules {
         self.rules

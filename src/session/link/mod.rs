@@ -152,6 +152,12 @@ impl Link {
         self.replica.others()
     }
 
+    /// The same as [`Self::people`], without the work of interpolating their bodies.
+    #[cfg(feature = "core")]
+    pub(crate) fn members(&self) -> impl Iterator<Item = &crate::room::Member> {
+        self.replica.members()
+    }
+
     /// What the teacher has switched on.
     pub fn rules(&self) -> Rules {
         self.replica.rules()
