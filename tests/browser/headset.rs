@@ -6,6 +6,7 @@ pub mod wearer;
 use crate::rig::{self, Browser, HOSE, Host, TIP, View, wait_for};
 use lissom::avatar::{Pose, Side, wrist_from_grip};
 use lissom::glam::{Mat4, Quat, Vec3};
+use lissom::net::Link;
 use serde_json::{Value, json};
 use std::process::Command;
 use tempfile::TempDir;
@@ -111,11 +112,12 @@ fn others_see_the_wrists_of_controllers_and_of_hands_and_a_pinch_drags() {
     let mut quest = Browser::chromium(640, 320);
     quest.wear(json!({}));
     quest.join(&host.link(), "Quinn");
-    let mut teacher = host.teacher();
+    // A teacher would take Quinn's place at the origin.
+    let mut ben = Link::join(&host.address, &host.code.parse().unwrap(), "Ben", |_| {}).unwrap();
     let mut until_wrist = |wrist: Pose| {
         wait_for("the wrist", || {
-            teacher.pump();
-            let quinn = teacher.others().next()?;
+            ben.pump();
+            let quinn = ben.others().next()?;
             let hand = quinn.presence?.hands[Side::Right as usize]?;
             let agrees = near(hand.wrist.position, wrist.position)
                 && hand.wrist.orientation.angle_between(wrist.orientation) < 0.01;
