@@ -25,6 +25,8 @@ impl Clock {
     pub fn restart(&mut self, now: Duration, room: Duration) {
         let offset = room.as_secs_f64() - now.as_secs_f64();
         self.samples.clear();
+        // So that no later frame has to make room.
+        self.samples.reserve(SAMPLES);
         if !std::mem::replace(&mut self.started, true) || (offset - self.offset).abs() > STEP {
             self.offset = offset;
         }
