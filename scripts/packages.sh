@@ -56,6 +56,19 @@ use_outside_readers() {
     touch "$LISSOM_READERS/ready"
 }
 
+# Lints a Python script, and checks its types.
+check_python() {
+    local tools=$cache/python-tools
+    if [[ ! -x $tools/bin/ruff || ! -x $tools/bin/mypy ]]; then
+        need_packages python3-venv
+        echo "ruff and mypy are missing, and will be installed into $tools" >&2
+        python3 -m venv --clear "$tools"
+        "$tools/bin/pip" install --quiet mypy==2.5.0 ruff==0.17.8
+    fi
+    "$tools/bin/ruff" check --quiet --no-cache "$1"
+    "$tools/bin/mypy" --strict --ignore-missing-imports --cache-dir /dev/null "$1"
+}
+
 # Points the shaderc crate at a linker script, since Debian's library has another name than the
 # crate looks for, and Debian 12's does not link without the static libraries named here.
 use_debian_shaderc() {
