@@ -6,13 +6,13 @@
 //! `LISSOM_LARGE_MODEL=1` explores a third student.
 
 use crate::direct::Direct;
+use crate::observed::Observed;
 use crate::scene::{at, lesson};
 use lissom::document::{Assets, Edit, Object, PersonId};
 use lissom::parameter::{Parameters, Value};
 use lissom::room::{Act, Authority, Lock, Order, Register, Request, Role, ToAuthority};
 use stateright::{Checker, HasDiscoveries, Model, Property};
 use std::collections::{BTreeMap, BTreeSet};
-use std::hash::{Hash, Hasher};
 use std::time::Duration;
 
 const OWN_WORK: &str = "a copy is changed or held only by its owners, and not once it is handed in";
@@ -39,11 +39,7 @@ enum Action {
     Restart,
 }
 
-#[derive(Clone, Debug)]
-struct State {
-    room: Direct,
-    seen: Seen,
-}
+type State = Observed<Seen>;
 
 /// All that the authority's decisions depend on.
 #[derive(Clone, Debug, Default, Hash, PartialEq)]
@@ -60,18 +56,6 @@ struct Seen {
     names: BTreeMap<u32, String>,
     is_wrong_change: bool,
     is_wrong_name: bool,
-}
-
-impl Hash for State {
-    fn hash<H: Hasher>(&self, to: &mut H) {
-        self.seen.hash(to);
-    }
-}
-
-impl PartialEq for State {
-    fn eq(&self, other: &Self) -> bool {
-        self.seen == other.seen
-    }
 }
 
 impl Seen {

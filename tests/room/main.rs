@@ -13,6 +13,7 @@ mod guards;
 mod locks;
 mod model;
 mod motion;
+mod observed;
 mod rejoin;
 mod rights;
 mod scene;

@@ -7,6 +7,7 @@
 //! `LISSOM_LARGE_MODEL=1` explores a third person.
 
 use crate::direct::Direct;
+use crate::observed::Observed;
 use crate::scene::{at, handle, hose};
 use lissom::document::{Edit, PersonId};
 use lissom::parameter::Value;
@@ -14,7 +15,6 @@ use lissom::room::{Downlink, Drag, Notification, Request, ToAuthority, ToReplica
 use lissom::room::{Epoch, Grant, Lock, Order, Output, Role, limits::LEASE};
 use stateright::{Checker, HasDiscoveries, Model, Property};
 use std::collections::{BTreeMap, BTreeSet};
-use std::hash::{Hash, Hasher};
 
 const ONE_HOLDER: &str = "two people never hold locks that overlap";
 const ONE_EDITOR: &str = "an edit is accepted only under the grant that stands";
@@ -62,24 +62,7 @@ struct Standing {
     finished: bool,
 }
 
-/// All that the authority's decisions depend on is in `seen`, so that tells states apart.
-#[derive(Clone, Debug)]
-struct State {
-    room: Direct,
-    seen: Seen,
-}
-
-impl Hash for State {
-    fn hash<H: Hasher>(&self, to: &mut H) {
-        self.seen.hash(to);
-    }
-}
-
-impl PartialEq for State {
-    fn eq(&self, other: &Self) -> bool {
-        self.seen == other.seen
-    }
-}
+type State = Observed<Seen>;
 
 /// Each value tells the epoch that its sender meant, or 0 for none.
 fn signed(epoch: Option<Epoch>) -> Value {
