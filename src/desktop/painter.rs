@@ -43,7 +43,7 @@ impl Painter {
             ..PipelineDesc::default()
         };
         Ok(Self {
-            pipeline: Pipeline::new(pass, &desc)?,
+            pipeline: Pipeline::new(pass, &desc)?.named("overlay"),
             layout,
             sampler: Sampler::new(gpu, SamplerDesc::default())?,
             textures: HashMap::new(),
@@ -52,9 +52,9 @@ impl Painter {
         })
     }
 
-    pub fn texture(&self, mut desc: ImageDesc) -> Result<Texture, Error> {
+    pub fn texture(&self, name: &str, mut desc: ImageDesc) -> Result<Texture, Error> {
         desc.usage |= vk::ImageUsageFlags::SAMPLED | vk::ImageUsageFlags::TRANSFER_DST;
-        let image = Image::new(&self.gpu, desc)?;
+        let image = Image::new(&self.gpu, desc)?.named(name);
         let bindings = Bindings::new(&self.layout, &[Bound::Texture(&image, &self.sampler)])?;
         Ok(Texture { image, filled: desc.size, bindings })
     }
@@ -67,6 +67,7 @@ impl Painter {
         picture: &Texture,
         overlay: &mut Overlay,
     ) -> Result<(), Error> {
+        recorder.label(c"window");
         for (id, change) in overlay.textures.drain(..) {
             match change {
                 Some(delta) => self.change(recorder, id, &delta)?,
@@ -122,7 +123,7 @@ impl Painter {
         let size = vector(pixels.size);
         if delta.pos.is_none() {
             let desc = ImageDesc::new(size, vk::Format::R8G8B8A8_UNORM, Default::default());
-            self.textures.insert(id, self.texture(desc)?);
+            self.textures.insert(id, self.texture("panel", desc)?);
         }
         let Some(Texture { image, .. }) = self.textures.get(&id) else { return Ok(()) };
         let region =

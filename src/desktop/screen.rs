@@ -156,7 +156,8 @@ impl Screen {
     fn fit(&mut self, size: UVec2) -> Result<&mut Texture, Error> {
         let fitting = self.picture.take().filter(|picture| picture.image.size() == size);
         let usage = vk::ImageUsageFlags::COLOR_ATTACHMENT | vk::ImageUsageFlags::TRANSFER_SRC;
-        let make = || self.painter.texture(ImageDesc::new(size, vk::Format::R8G8B8A8_SRGB, usage));
+        let desc = ImageDesc::new(size, vk::Format::R8G8B8A8_SRGB, usage);
+        let make = || self.painter.texture("window's picture", desc);
         Ok(self.picture.insert(fitting.map_or_else(make, Ok)?))
     }
 

@@ -89,7 +89,7 @@ impl Commands {
             self.gpu().device().reset_command_pool(self.pool, Default::default())?;
             self.gpu().device().begin_command_buffer(self.buffer, &info)?;
         }
-        Ok(Recorder { raw: self.buffer, commands: self })
+        Ok(Recorder { raw: self.buffer, labelled: false, commands: self })
     }
 
     fn gpu(&self) -> &Gpu {
@@ -108,6 +108,8 @@ impl Drop for Commands {
 pub struct Recorder<'a> {
     commands: &'a mut Commands,
     pub(super) raw: vk::CommandBuffer,
+    /// Whether a debug label has been begun and not ended.
+    pub(super) labelled: bool,
 }
 
 impl Recorder<'_> {
@@ -127,6 +129,7 @@ impl Recorder<'_> {
         wait: Option<&Semaphore>,
         signal: Option<&Semaphore>,
     ) -> Result<(), Error> {
+        self.end_label();
         for semaphore in wait.iter().chain(&signal) {
             self.keep(semaphore.owned.clone());
         }

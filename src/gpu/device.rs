@@ -3,7 +3,7 @@
 use super::choice::Candidate;
 use super::instance::Instance;
 use super::{Creator, Error, Request, validation};
-use ash::{khr, vk};
+use ash::{ext, khr, vk};
 use gpu_allocator::vulkan::{Allocator, AllocatorCreateDesc};
 use gpu_allocator::{AllocationSizes, AllocatorDebugSettings};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -17,6 +17,7 @@ struct Context {
     allocator: Mutex<Allocator>,
     queues: Vec<Mutex<vk::Queue>>,
     passes: khr::create_renderpass2::Device,
+    debug_utils: Option<ext::debug_utils::Device>,
     device: Device,
     physical: Candidate,
     instance: Arc<Instance>,
@@ -92,6 +93,9 @@ impl Gpu {
             allocator: Mutex::new(allocator.map_err(|_| Error::OutOfMemory)?),
             queues: (0..queue_count).map(queue).map(Mutex::new).collect(),
             passes: khr::create_renderpass2::Device::new(&instance.raw, &device.0),
+            debug_utils: instance
+                .has_debug_utils
+                .then(|| ext::debug_utils::Device::new(&instance.raw, &device.0)),
             device,
             physical,
             instance: instance.clone(),
@@ -202,6 +206,10 @@ impl Gpu {
 
     pub(super) fn passes(&self) -> &khr::create_renderpass2::Device {
         &self.0.passes
+    }
+
+    pub(super) fn debug_utils(&self) -> Option<&ext::debug_utils::Device> {
+        self.0.debug_utils.as_ref()
     }
 
     pub(super) fn allocator(&self) -> MutexGuard<'_, Allocator> {

@@ -112,10 +112,20 @@ impl Drawing<'_, '_> {
 
     /// Reads 32-bit indices from a buffer, starting at a byte offset. Each must name a vertex.
     pub fn indices(&mut self, buffer: &Buffer, offset: usize) {
+        self.indices_of(vk::IndexType::UINT32, size_of::<u32>(), buffer, offset);
+    }
+
+    /// The same for 16-bit indices.
+    pub fn short_indices(&mut self, buffer: &Buffer, offset: usize) {
+        self.indices_of(vk::IndexType::UINT16, size_of::<u16>(), buffer, offset);
+    }
+
+    fn indices_of(&mut self, kind: vk::IndexType, bytes: usize, buffer: &Buffer, offset: usize) {
         buffer.check_range(offset, 1);
+        assert!(offset.is_multiple_of(bytes), "indices of {bytes} bytes cannot start at {offset}");
         self.recorder.keep(buffer.owned.clone());
-        self.index_count = ((buffer.size() - offset) / 4).try_into().unwrap_or(u32::MAX);
-        let (raw, kind) = (self.recorder.raw, vk::IndexType::UINT32);
+        self.index_count = ((buffer.size() - offset) / bytes).try_into().unwrap_or(u32::MAX);
+        let raw = self.recorder.raw;
         // SAFETY: recording, with the offset checked and the buffer kept.
         unsafe { self.device().cmd_bind_index_buffer(raw, buffer.raw, offset as u64, kind) };
     }

@@ -52,7 +52,8 @@ impl ImageDesc {
 
 impl Image {
     fn check_plain(&self, gpu: &Gpu) -> Result<(), Error> {
-        require(self.device == gpu.device().handle(), self.desc(), "to be made on the same `Gpu`")?;
+        let is_ours = self.gpu.device().handle() == gpu.device().handle();
+        require(is_ours, self.desc(), "to be made on the same `Gpu`")?;
         require(self.desc().samples == 1, self.desc(), "one sample")
     }
 

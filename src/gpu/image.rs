@@ -91,7 +91,7 @@ pub struct Image {
     pub(super) raw: vk::Image,
     /// Null for an image that can only be copied.
     pub(super) view: vk::ImageView,
-    pub(super) device: vk::Device,
+    pub(super) gpu: Gpu,
     desc: ImageDesc,
     /// Held by clones alone, and not by what was made from them.
     clones: Arc<()>,
@@ -133,17 +133,10 @@ impl Image {
         desc: ImageDesc,
         owner: Arc<dyn Any + Send + Sync>,
     ) -> Result<Self, Error> {
-        let (device, clones) = (gpu.device().handle(), Arc::new(()));
+        let (gpu, clones) = (gpu.clone(), Arc::new(()));
         let copies = vk::ImageUsageFlags::TRANSFER_SRC | vk::ImageUsageFlags::TRANSFER_DST;
         if copies.contains(desc.usage) {
-            return Ok(Self {
-                owned: owner,
-                raw,
-                view: vk::ImageView::null(),
-                device,
-                desc,
-                clones,
-            });
+            return Ok(Self { owned: owner, raw, view: vk::ImageView::null(), gpu, desc, clones });
         }
         let kind = match desc.layers {
             1 => vk::ImageViewType::TYPE_2D,
@@ -159,8 +152,8 @@ impl Image {
             .push_next(&mut usage);
         // SAFETY: the caller vouches for the image.
         let view = unsafe { gpu.device().create_image_view(&info, None) }?;
-        let owned = Arc::new(Owned::new(gpu, Handle::View(view)).keeping([owner]));
-        Ok(Self { owned, raw, view, device, desc, clones })
+        let owned = Arc::new(Owned::new(&gpu, Handle::View(view)).keeping([owner]));
+        Ok(Self { owned, raw, view, gpu, desc, clones })
     }
 
     /// Its shape and purpose.

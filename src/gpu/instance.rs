@@ -60,6 +60,8 @@ pub unsafe trait Creator {
 pub(super) struct Instance {
     pub raw: ash::Instance,
     pub entry: ash::Entry,
+    /// Whether objects can be named.
+    pub has_debug_utils: bool,
     messenger: Option<(ext::debug_utils::Instance, vk::DebugUtilsMessengerEXT)>,
 }
 
@@ -88,7 +90,11 @@ impl Instance {
             if !layers.iter().any(|layer| layer.layer_name_as_c_str() == Ok(validation::LAYER)) {
                 return Err(Error::NoValidationLayer);
             }
-            extensions.extend([ext::debug_utils::NAME, ext::validation_features::NAME]);
+            extensions.push(ext::validation_features::NAME);
+        }
+        let has_debug_utils = request.validate || has_extension(&offered, ext::debug_utils::NAME);
+        if has_debug_utils && !extensions.contains(&ext::debug_utils::NAME) {
+            extensions.push(ext::debug_utils::NAME);
         }
 
         let extensions: Vec<_> = extensions.iter().map(|name| name.as_ptr()).collect();
@@ -118,7 +124,7 @@ impl Instance {
             None => unsafe { entry.create_instance(&info, None) }?,
         };
 
-        let mut instance = Self { raw, entry, messenger: None };
+        let mut instance = Self { raw, entry, has_debug_utils, messenger: None };
         if request.validate {
             let utils = ext::debug_utils::Instance::new(&instance.entry, &instance.raw);
             // SAFETY: the extension is enabled, and the callback is a plain function.

@@ -11,6 +11,7 @@ mod bindings;
 mod buffer;
 mod choice;
 mod commands;
+mod debug;
 mod deprecated;
 mod device;
 mod drawing;

@@ -99,7 +99,8 @@ impl Recorder<'_> {
 
     /// Writes tightly packed pixels into a part of an image in [`Use::Destination`]. It never waits.
     pub fn upload(&mut self, pixels: &[u8], to: &Image, region: Region) -> Result<(), Error> {
-        let staged = Buffer::holding(self.gpu(), pixels, vk::BufferUsageFlags::empty())?;
+        let staged = Buffer::holding(self.gpu(), pixels, vk::BufferUsageFlags::empty())?
+            .named("staged pixels");
         let (range, layout) = (self.pair(&staged, to, region), Layout::TRANSFER_DST_OPTIMAL);
         let device = self.gpu().device();
         // SAFETY: recording outside a pass, with both ranges checked and both objects kept.

@@ -15,7 +15,7 @@ impl GlyphAtlas {
     pub fn new(layout: &BindingLayout, recorder: &mut Recorder) -> Result<Self, Error> {
         let usage = ImageUsageFlags::SAMPLED | ImageUsageFlags::TRANSFER_DST;
         let desc = ImageDesc::new(UVec2::splat(ATLAS_SIZE), Format::R8_UNORM, usage);
-        let image = Image::new(recorder.gpu(), desc)?;
+        let image = Image::new(recorder.gpu(), desc)?.named("glyph atlas");
         let sampler = Sampler::new(recorder.gpu(), SamplerDesc::default())?;
         let bindings = Bindings::new(layout, &[Bound::Texture(&image, &sampler); 5])?;
         recorder.barrier(&image, Use::Nothing, Use::Sampled);

@@ -58,7 +58,7 @@ impl Renderer {
                 .with_fonts(super::system_fonts),
             shadow_pass: ResolvedPass::default(),
             eye_pass: ResolvedPass::default(),
-            shadow_map: ShadowMap::new(gpu, 1)?,
+            shadow_map: named_shadow_map(gpu, 1)?,
             targets: Targets::default(),
             caches: Caches {
                 pipelines: Pipelines::new(&layouts),
@@ -122,6 +122,7 @@ impl Renderer {
         let mut prepare = planning.elapsed();
 
         let mut recorder = commands.record()?;
+        recorder.label(c"uploads");
         if let Some([_, shadows, all]) = timer.as_ref().and_then(Timer::read) {
             self.gpu_times = [shadows, all.saturating_sub(shadows)];
         }
@@ -133,7 +134,7 @@ impl Renderer {
             atlas.upload(plan.new_glyphs, &mut recorder)?;
         }
         if let Some(texels) = plan.shadow_texels.filter(|&texels| texels != shadow_map.texels()) {
-            *shadow_map = ShadowMap::new(gpu, texels)?;
+            *shadow_map = named_shadow_map(gpu, texels)?;
         }
         let writing = Instant::now();
         buffers.fill(&self.layouts.frame, &plan.uniforms, plan.pages(), shadow_map)?;
@@ -152,12 +153,14 @@ impl Renderer {
         let blank = &caches.textures.blank;
         let (mut in_shadow, mut in_view) = ((0, 0), (0, 0));
         timer.iter_mut().for_each(|timer| timer.mark(&mut recorder));
+        recorder.label(c"shadows");
         if !shadow_draws.is_empty() {
             let mut drawing = recorder.draw_into(&shadow_map.framebuffer, [0.0; 4]);
             in_shadow = self.shadow_pass.record(shadow_draws, &mut drawing, 0, buffers, blank);
         }
         shadow_map.make_readable(&mut recorder, !shadow_draws.is_empty());
         timer.iter_mut().for_each(|timer| timer.mark(&mut recorder));
+        recorder.label(c"eyes");
         for first_eye in 0..layers / attachments.pass.desc().views {
             let clear = plan.clear_color.into();
             let mut drawing = recorder.draw_into_corner(&attachments.framebuffer, plan.size, clear);
@@ -191,6 +194,13 @@ impl Renderer {
     pub fn wait(&mut self) -> Result<(), Error> {
         self.frames.iter_mut().try_for_each(|frame| frame.commands.wait())
     }
+}
+
+fn named_shadow_map(gpu: &Gpu, texels: u32) -> Result<ShadowMap, Error> {
+    let mut map = ShadowMap::new(gpu, texels)?;
+    (map.image, map.framebuffer) =
+        (map.image.named("shadow map"), map.framebuffer.named("shadows"));
+    Ok(map)
 }
 
 pub(super) fn capabilities(gpu: &Gpu) -> Capabilities {

@@ -77,25 +77,34 @@ impl Targets {
             PassDesc { samples, views, keep_depth: depth.is_some(), ..PassDesc::color(format) };
         let pass = Pass::new(gpu, PassDesc { depth: Some(depth_format), ..desc })?;
 
-        let scratch_image = |format, usage| {
+        let scratch_image = |name, format, usage| {
             let usage = usage | ImageUsageFlags::TRANSIENT_ATTACHMENT;
             let desc = ImageDesc { format, usage, samples, levels: 1, ..*drawn.desc() };
             let shared = self.0.iter().flat_map(|it| &it.scratch).find(|it| *it.desc() == desc);
-            shared.map_or_else(|| Image::new(gpu, desc), |image| Ok(image.clone()))
+            let make = || Image::new(gpu, desc).map(|image| image.named(name));
+            shared.map_or_else(make, |image| Ok(image.clone()))
         };
         let mut scratch = Vec::new();
         if samples > 1 {
-            scratch.push(scratch_image(format, ImageUsageFlags::COLOR_ATTACHMENT)?);
+            scratch.push(scratch_image(
+                "multisampled colour",
+                format,
+                ImageUsageFlags::COLOR_ATTACHMENT,
+            )?);
         }
         if samples > 1 || depth.is_none() {
-            scratch.push(scratch_image(depth_format, ImageUsageFlags::DEPTH_STENCIL_ATTACHMENT)?);
+            scratch.push(scratch_image(
+                "depth",
+                depth_format,
+                ImageUsageFlags::DEPTH_STENCIL_ATTACHMENT,
+            )?);
         }
         let given = [drawn].into_iter().chain(depth);
         let images: Vec<_> = match samples {
             1 => given.chain(&scratch).collect(),
             _ => scratch.iter().chain(given).collect(),
         };
-        let framebuffer = Framebuffer::new(&pass, &images)?;
+        let framebuffer = Framebuffer::new(&pass, &images)?.named("eyes");
         let (color, depth) = (color.watch(), depth.map(Image::watch));
         Ok(Attachments { pass, framebuffer, single_eye, color, depth, scratch })
     }
@@ -107,7 +116,8 @@ fn single_eye(gpu: &Gpu, color: &Image, depth: Option<&Image>) -> Result<Option<
     let copyable = desc.usage.contains(ImageUsageFlags::TRANSFER_DST) && depth.is_none();
     let usage = ImageUsageFlags::COLOR_ATTACHMENT | ImageUsageFlags::TRANSFER_SRC;
     let needed = desc.layers > 1 && !gpu.draws_two_views() && copyable;
-    needed.then(|| Image::new(gpu, ImageDesc::new(desc.size, desc.format, usage))).transpose()
+    let make = || Image::new(gpu, ImageDesc::new(desc.size, desc.format, usage));
+    needed.then(|| Ok(make()?.named("one eye"))).transpose()
 }
 
 /// Copies what was drawn into one layer of its target, which is left as a pass would leave it.

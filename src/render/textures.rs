@@ -130,6 +130,7 @@ fn upload(gpu: &Gpu, pixels: &document::Image, srgb: bool) -> Result<Image, Erro
         ImageUsageFlags::SAMPLED | ImageUsageFlags::TRANSFER_SRC | ImageUsageFlags::TRANSFER_DST;
     let levels = size.max_element().ilog2() + 1;
     let image = Image::new(gpu, ImageDesc { levels, ..ImageDesc::new(size, format, usage) })?;
+    let image = image.named(format_args!("texture {}x{}", size.x, size.y));
 
     let (mut commands, row_bytes) = (Commands::new(gpu)?, 4 * size.x as usize);
     let mut top = 0;

@@ -71,7 +71,12 @@ impl Swapchain {
         // SAFETY: the runtime made the image on this GPU to this description, and `raw` owns it.
         let wrap =
             |image| unsafe { Image::wrap(gpu, vk::Image::from_raw(image), desc, raw.clone()) };
-        let images = handles.into_iter().map(wrap).collect::<Result<_, _>>()?;
+        let is_color = desc.usage.contains(Usage::COLOR_ATTACHMENT);
+        let kind = if is_color { "colour" } else { "depth" };
+        let named = |(index, image)| {
+            wrap(image).map(|it| it.named(format_args!("headset's {kind} {index}")))
+        };
+        let images = handles.into_iter().enumerate().map(named).collect::<Result<_, _>>()?;
         Ok(Self { images, raw, gpu: gpu.clone() })
     }
 

@@ -110,7 +110,8 @@ impl Presenter {
         };
         let (mut frames, mut painted) = (Vec::new(), Vec::new());
         for image in swapchain.images()? {
-            let framebuffer = Framebuffer::new(&self.pass, &[&image])?;
+            let image = image.named(format_args!("window {}", frames.len()));
+            let framebuffer = Framebuffer::new(&self.pass, &[&image])?.named("window");
             frames.push((image, framebuffer));
             painted.push(Semaphore::new(self.gpu())?);
         }
