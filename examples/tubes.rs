@@ -47,6 +47,13 @@ struct Args {
     /// How a tube's cross-section turns
     #[arg(long, default_value = "fixed", value_parser = ["fixed", "follow"])]
     frame: String,
+    /// Leaves all that the peer lacks as Lissom has it: the `follow` frame, caps, physical shading,
+    /// shadows, the floor and the sky
+    #[arg(long, conflicts_with = "frame")]
+    defaults: bool,
+    /// Keeps the tubes as they are at frame 0, and turns and moves the head instead
+    #[arg(long)]
+    still: bool,
     /// Where the tubes are bent. The peer has a second mode
     #[arg(long, default_value = "gpu", value_parser = ["gpu"])]
     mode: String,
@@ -80,12 +87,14 @@ fn plant(scene: &mut Scene, args: &Args) {
         let (column, row) = ((index % grid) as f32 + 0.5, (index / grid) as f32 + 0.5);
         let foot = vec3(column * cell - 4.0, 0.0, -2.0 - row * cell);
         let tube = Tube::along(Path::straight(foot, foot + height * Vec3::Y));
-        let tube = tube.radius(0.04 * height).caps(false).frame(frame);
+        let tube = tube.radius(0.04 * height).caps(args.defaults).frame(frame);
         let mut object = Object::from(tube.sides(args.sides).segments(args.segments));
         let color = 0.5 + 0.4 * (index as f32 + vec3(0.0, 2.0, 4.0)).map(f32::cos);
         object.material.color = Some(Color::from_linear(color));
-        object.material.shading = Some(Shading::Simple);
-        object.material.two_sided = Some(false);
+        if !args.defaults {
+            object.material.shading = Some(Shading::Simple);
+            object.material.two_sided = Some(false);
+        }
         let (entity, sway) = (scene.spawn(object), Sway { phase: 0.37 * index as f32, height });
         scene.world_mut().insert_one(entity, sway).expect("it has just been spawned");
     }
@@ -134,11 +143,12 @@ struct Bench {
     scene: Scene,
     avatars: u32,
     one_at_a_time: bool,
+    still: bool,
     settings: Arc<Settings>,
     list: DrawList,
     renderer: Renderer,
     target: gpu::Image,
-    eyes: [Eye; 2],
+    head: Eye,
 }
 
 /// One frame's times, in milliseconds.
@@ -157,16 +167,18 @@ impl Bench {
         // The peer draws all that it is asked to, however many tubes and faces that is.
         options.budget = Some(u64::MAX);
         plant(&mut scene, args);
+        sway(&mut scene, 0.0);
         let (renderer, size) = (Renderer::new(gpu, options)?, UVec2::splat(args.size));
         Ok(Self {
             scene,
             avatars: args.avatars,
             one_at_a_time: args.one_at_a_time,
-            settings: Arc::new(settings()),
+            still: args.still,
+            settings: Arc::new(if args.defaults { Settings::default() } else { settings() }),
             list: DrawList::default(),
             target: renderer.offscreen(size, 2)?,
             renderer,
-            eyes: Eye::of(&Camera::default().fov(90.0), size).pair(),
+            head: Eye::of(&Camera::default().fov(90.0), size),
         })
     }
 
@@ -174,13 +186,20 @@ impl Bench {
     /// finished one more. So its time is the interval between finished frames.
     fn frame(&mut self, number: u32) -> Result<Timed> {
         let (start, time) = (Instant::now(), number as f32 / FRAMES_A_SECOND);
-        sway(&mut self.scene, time);
+        let mut head = self.head;
+        if self.still {
+            // About 60° and half a metre in a second.
+            head.pose.orientation *= Quat::from_rotation_y(0.2 * (5.0 * time).sin());
+            head.pose.position += 0.1 * vec3((5.0 * time).sin(), 0.0, (3.0 * time).sin());
+        } else {
+            sway(&mut self.scene, time);
+        }
         self.scene.seat((0..self.avatars).map(|seat| guest(seat, time)), 1.0 / FRAMES_A_SECOND);
         self.scene.update(time.into());
         self.scene.draw(&[], &mut self.list);
         self.list.settings = self.settings.clone();
         let scene = milliseconds_since(start);
-        let statistics = self.renderer.draw(&self.list, &self.eyes, &self.target)?;
+        let statistics = self.renderer.draw(&self.list, &head.pair(), &self.target)?;
         if self.one_at_a_time {
             self.renderer.wait()?;
         }
@@ -195,7 +214,10 @@ impl Bench {
 }
 
 fn main() -> Result<()> {
-    let (start, args) = (Instant::now(), Args::parse());
+    let (start, mut args) = (Instant::now(), Args::parse());
+    if args.defaults {
+        args.frame = "follow".into();
+    }
     let gpu = Gpu::new(&Request::default())?;
     let mut bench = Bench::new(&gpu, &args)?;
     bench.frame(0)?;
@@ -234,6 +256,8 @@ fn main() -> Result<()> {
         "gpu_ms_median": rank(0.5, |it| it.statistics.gpu_eyes.as_secs_f64() * 1e3),
         "draws": frames[0].statistics.draws,
         "triangles": frames[0].statistics.triangles,
+        "shadow_triangles": frames[0].statistics.shadow_triangles,
+        "uploaded_kb_median": rank(0.5, |it| it.statistics.uploaded as f64 / 1e3),
         "psnr_db": psnr.map(rounded),
         "startup_ms": rounded(startup),
         "peak_rss_mb": peak_rss_mb().map(rounded),

@@ -14,18 +14,18 @@
 #include "../geometry/deform/magnet.glsl"
 #include "../geometry/deform/lattice.glsl"
 
-#define SIMPLE_DEFORMER_CASES(row, point) \
-    case 2u: return deform_bend(row, point); \
-    case 3u: return deform_twist(row, point); \
-    case 4u: return deform_taper(row, point); \
-    case 5u: return deform_bulge(row, point); \
-    case 6u: return deform_squash(row, point); \
-    case 7u: return deform_skew(row, point); \
-    case 8u: return deform_wave(row, point); \
-    case 9u: return deform_ripple(row, point); \
-    case 10u: return deform_spherify(row, point); \
-    case 11u: return deform_magnet(row, point); \
-    case 12u: return deform_lattice(row, point); \
-    default: break;
+#define SIMPLE_DEFORMERS(row, point) \
+    DEFORMER(2u, deform_bend(row, point)) \
+    DEFORMER(3u, deform_twist(row, point)) \
+    DEFORMER(4u, deform_taper(row, point)) \
+    DEFORMER(5u, deform_bulge(row, point)) \
+    DEFORMER(6u, deform_squash(row, point)) \
+    DEFORMER(7u, deform_skew(row, point)) \
+    DEFORMER(8u, deform_wave(row, point)) \
+    DEFORMER(9u, deform_ripple(row, point)) \
+    DEFORMER(10u, deform_spherify(row, point)) \
+    DEFORMER(11u, deform_magnet(row, point)) \
+    DEFORMER(12u, deform_lattice(row, point)) \
+    ;
 
 #endif

@@ -23,7 +23,8 @@ layout(set = FRAME_SET, binding = BINDING_UNIFORMS, std140) uniform Frame {
     layout(offset = 412) float pixel_angle;
     layout(offset = 416) vec3 floor_color;
     layout(offset = 428) float floor_grid;
-    layout(offset = 432) vec4 haze;
+    layout(offset = 432) vec3 haze;
+    layout(offset = 444) float shadow_slack;
     layout(offset = 448) vec4[3] ambient;
 } frame;
 layout(push_constant) uniform Pushed {

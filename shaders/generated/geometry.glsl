@@ -34,11 +34,6 @@ const uint DEFORMER_MAGNET = 11u;
 const uint DEFORMER_LATTICE = 12u;
 const uint DEFORMER_CUSTOM = 13u;
 
-const uint GROUP_SIMPLE = 1u;
-const uint GROUP_CURVE = 2u;
-const uint GROUP_DISPLACE = 4u;
-const uint GROUP_CUSTOM = 8u;
-
 const float FURTHEST = 1000000000.0;
 const uint AFFINE_ROWS = 3u;
 

@@ -38,11 +38,17 @@ const uint FEATURE_COVERAGE = 8192u;
 const uint FEATURE_BLEND = 16384u;
 const uint FEATURE_TWO_SIDED = 32768u;
 const uint FEATURE_FORM_COLORS = 0x10000u;
+const uint FEATURE_STRIP = 0x20000u;
 
 const uint MATERIAL_FINISH = 0u;
 const uint MATERIAL_EMISSION = 1u;
 const uint MATERIAL_GLOW = 2u;
 const uint MATERIAL_PATTERNS = 3u;
+
+const uint PLACEMENT_WORLD_FROM_OBJECT = 0u;
+const uint PLACEMENT_COLOR = 3u;
+
+const uint PLACEMENT_ROWS = 4u;
 
 const uint PROBE_FIELDS = 7u;
 const uint PROBE_WIDTH = 1024u;

@@ -8,8 +8,6 @@ layout(location = 2) in vec2 uv;
 layout(location = 3) in vec3 du;
 layout(location = 4) in vec3 dv;
 layout(location = 5) in vec4 color;
-layout(location = 6) in mat3x4 instance_world_from_object;
-layout(location = 9) in vec4 instance_color;
-layout(location = 10) in uvec2 instance_rows;
+layout(location = 6) in uvec2 instance_rows;
 
 #endif

@@ -38,6 +38,13 @@ vec4 base_color() {
     return color;
 }
 
+// The normal of the round tube, in the middle of as much of the pixel as its strip covers.
+vec3 strip_normal() {
+    float reach = 0.5 * length(vec2(dFdx(v_across.w), dFdy(v_across.w)));
+    float sine = 0.5 * (clamp(v_across.w - reach, -1.0, 1.0) + clamp(v_across.w + reach, -1.0, 1.0));
+    return v_normal * sqrt(1.0 - sine * sine) + v_across.xyz * sine;
+}
+
 vec3 mapped(vec3 normal) {
     vec3 tangent = unit(v_du - dot(v_du, normal) * normal), bitangent = cross(normal, tangent);
     bitangent *= dot(bitangent, v_dv) < 0.0 ? -v_glow.w : v_glow.w;
@@ -73,8 +80,11 @@ vec3 physical(vec3 color, vec3 normal, vec3 plain_normal) {
     float width = min(alpha * alpha + min(0.4 * (dot(across, across) + dot(down, down)), 0.18), 1.0);
 
     // Bumps cannot catch a sun that is behind the surface.
-    float sun = smoothstep(0.0, 0.12, dot(plain_normal, frame.to_sun)) * sun_reaching(v_world, plain_normal);
-    vec3 light = shade(color, finish.x, width, normal, unit(eye_position() - v_world), sun, open);
+    float sun = smoothstep(0.0, 0.12, dot(plain_normal, frame.to_sun));
+    // The sun sees other triangles, and these may lie under them by a part of a pixel.
+    vec3 to_eye = eye_position() - v_world;
+    sun *= sun_reaching(v_world + plain_normal * (frame.shadow_slack * length(to_eye)), plain_normal);
+    vec3 light = shade(color, finish.x, width, normal, unit(to_eye), sun, open);
     return dither(tone_map(light + emission), gl_FragCoord.xy);
 }
 
@@ -82,7 +92,7 @@ void main() {
     vec4 color = base_color();
     vec3 normal = vec3(0), plain_normal = vec3(0);
     if (USES_NORMAL) {
-        normal = plain_normal = unit(v_normal);
+        normal = plain_normal = unit(STRIP ? strip_normal() : v_normal);
         if (NORMAL_MAP) normal = mapped(normal);
         if (ANY_BUMP) normal = bumped(normal);
         if (TWO_SIDED && !gl_FrontFacing) {

@@ -27,17 +27,18 @@ layout(location = 0) PASSED vec4 v_color;
 #endif
 
 layout(location = 1) PASSED vec3 v_normal;
-PLAIN(layout(location = 2)) vec3 v_world;
-PLAIN(layout(location = 3) flat) vec4 v_finish; // Metallic, roughness, occlusion, cut-out.
-PLAIN(layout(location = 4) flat) vec4 v_emission; // And the normal map's strength.
-PLAIN(layout(location = 5) flat) vec4 v_glow; // And 1 where v runs up the images, else -1.
-FULL(layout(location = 6)) vec4 v_uv; // The surface's own, and the images'.
-FULL(layout(location = 7)) vec3 v_du;
-FULL(layout(location = 8)) vec3 v_dv;
-FULL(layout(location = 9)) vec4 v_rest; // And how far along its form it is.
-FULL(layout(location = 10)) vec3 v_slope; // Of the bump, along its pattern's axes.
+layout(location = 2) PASSED vec4 v_across; // Of a strip: the normal at its outline, and the way there.
+PLAIN(layout(location = 3)) vec3 v_world;
+PLAIN(layout(location = 4) flat) vec4 v_finish; // Metallic, roughness, occlusion, cut-out.
+PLAIN(layout(location = 5) flat) vec4 v_emission; // And the normal map's strength.
+PLAIN(layout(location = 6) flat) vec4 v_glow; // And 1 where v runs up the images, else -1.
+FULL(layout(location = 7)) vec4 v_uv; // The surface's own, and the images'.
+FULL(layout(location = 8)) vec3 v_du;
+FULL(layout(location = 9)) vec3 v_dv;
+FULL(layout(location = 10)) vec4 v_rest; // And how far along its form it is.
+FULL(layout(location = 11)) vec3 v_slope; // Of the bump, along its pattern's axes.
 // The paint's row; the bump's, doubled, plus 1 if it is solid; the form's colours' row; the scale.
-FULL(layout(location = 11) flat) uvec4 v_patterns;
+FULL(layout(location = 12) flat) uvec4 v_patterns;
 
 const bool GLOW = IN_PLAIN(HAS(FEATURE_GLOW));
 const bool VERTEX_COLORS = IN_PLAIN(HAS(FEATURE_VERTEX_COLORS));
@@ -54,6 +55,7 @@ const bool CUTOUT = IN_FULL(HAS(FEATURE_CUTOUT));
 const bool COVERAGE = IN_FULL(HAS(FEATURE_COVERAGE));
 const bool BLEND = HAS(FEATURE_BLEND);
 const bool TWO_SIDED = HAS(FEATURE_TWO_SIDED);
+const bool STRIP = HAS(FEATURE_STRIP);
 
 #ifdef WEBGL
 const bool PROBING = false;

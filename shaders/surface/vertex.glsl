@@ -3,6 +3,7 @@
 #define PASSED out
 #include "varyings.glsl"
 #include "../geometry/form.glsl"
+#include "../geometry/strip.glsl"
 #include "bump.glsl"
 #include "../generated/surface_inputs.glsl"
 
@@ -17,11 +18,12 @@ void pass_material(Vertex given, Vertex made, vec3 rest, float volume) {
     if (USES_UV) v_uv = vec4(made.uv, made.uv.x, upward > 0.0 ? 1.0 - made.uv.y : made.uv.y);
     if (USES_REST) v_rest = vec4(rest, FORM_COLORS ? form_along(instance_rows.x, given, made.uv) : 0.0);
 
+    vec4 instance_color = numbers(instance_rows.x - PLACEMENT_ROWS + PLACEMENT_COLOR);
     vec4 painted = VERTEX_COLORS ? instance_color * color : instance_color;
     uint colors = FORM_COLORS ? form_colors(instance_rows.x) : 0u;
     if (FORM_COLORS) v_patterns = uvec4(0, 0, colors, 0);
     if (ANY_PATTERN) {
-        uvec2 patterns = words(instance_rows.y + MATERIAL_PATTERNS).xy;
+        uvec2 patterns = instance_rows.y + words(instance_rows.y + MATERIAL_PATTERNS).xy;
         bool solid = ANY_BUMP && surface_point(patterns.y, vec2(0), vec3(1)).z != 0.0;
         uint scale = floatBitsToUint(pow(abs(volume), 1.0 / 3.0));
         v_patterns = uvec4(patterns.x, 2u * patterns.y + uint(solid), colors, scale);
@@ -32,22 +34,40 @@ void pass_material(Vertex given, Vertex made, vec3 rest, float volume) {
 }
 
 void main() {
-    Vertex given = Vertex(position, normal, uv, du, dv);
-#ifdef VARIANT_BARE
-    Vertex made = form_rest(instance_rows.x, given);
-    vec3 rest = made.position;
-#else
-    vec3 rest;
-    Vertex made = form_apply(instance_rows.x, given, rest);
-#endif
-
     // The matrix is given by its rows.
-    vec3 world = vec4(made.position, 1) * instance_world_from_object;
-    mat3 linear = mat3(instance_world_from_object);
+    uint placement = instance_rows.x - PLACEMENT_ROWS + PLACEMENT_WORLD_FROM_OBJECT;
+    mat3x4 world_from_object = mat3x4(numbers(placement), numbers(placement + 1u), numbers(placement + 2u));
+    mat3 linear = mat3(world_from_object);
     mat3 cofactors = mat3(cross(linear[1], linear[2]), cross(linear[2], linear[0]), cross(linear[0], linear[1]));
     float volume = dot(cofactors[0], linear[0]);
+
+    Vertex given = Vertex(position, normal, uv, du, dv), made;
+    vec3 rest;
+    vec4 across;
+    if (STRIP) {
+        // The sun is given the far half, which cannot shade the near one.
+        vec4 viewer = vec4(-frame.to_sun, 0);
+        if (TECHNIQUE != TECHNIQUE_SHADOW) viewer = vec4(eye_position() - vec4(0, 0, 0, 1) * world_from_object, 1);
+        viewer.xyz = cofactors * viewer.xyz / volume;
+        made = strip_vertex(instance_rows.x + 1u, read_grid_vertex(given), viewer, across);
+        rest = made.position;
+    } else {
+#ifdef VARIANT_BARE
+        made = form_rest(instance_rows.x, given);
+        rest = made.position;
+#else
+        made = form_apply(instance_rows.x, given, rest);
+#endif
+    }
+
+    vec3 world = vec4(made.position, 1) * world_from_object;
     if (USES_WORLD) v_world = world;
-    if (USES_NORMAL) v_normal = normalize(made.normal * cofactors / volume);
+    if (USES_NORMAL) {
+        vec3 turned = made.normal * cofactors / volume;
+        float scale = inversesqrt(dot(turned, turned));
+        v_normal = turned * scale;
+        if (STRIP) v_across = vec4(across.xyz * cofactors * (scale / volume), across.w);
+    }
     if (USES_TANGENTS) {
         v_du = made.du * linear;
         v_dv = made.dv * linear;

@@ -264,8 +264,8 @@ impl Client {
         self.run_systems(self.link.time(), elapsed, input);
         self.link.publish(self.controls.presence());
         self.pose_avatars(input.headset.is_some_and(|headset| !headset.handheld), elapsed);
-        // Once the list lets go of the shapes, they are rebuilt where they lie.
-        self.list_pool.writable(&mut self.draw_list).clear();
+        // Once the list lets go of the shapes, their memory can be used again.
+        self.list_pool.writable(&mut self.draw_list).clear_but_chunks();
         self.scene.update(self.link.time() + lead.as_secs_f64());
     }
 

@@ -143,6 +143,17 @@ pub struct Appearance {
 }
 
 impl Appearance {
+    /// Whether a pattern is sampled at its vertices, so that it needs them all.
+    #[cfg(feature = "scene")]
+    pub(crate) fn has_vertex_pattern(&self) -> bool {
+        self.paint.iter().any(|it| it.per_vertex) || self.bump.iter().any(|it| it.per_vertex)
+    }
+
+    #[cfg(feature = "scene")]
+    pub(crate) fn changes_with_time(&self) -> bool {
+        self.paint.iter().any(Paint::animated) || self.bump.iter().any(Bump::animated)
+    }
+
     /// What multiplies the colours along a tube or ribbon whose material has this RGBA. The default
     /// grey only stands in for a colour that nobody gave, so it must not dim them.
     #[cfg(feature = "scene")]

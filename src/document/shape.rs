@@ -92,6 +92,25 @@ impl Shape {
         })
     }
 
+    /// Hashes all that [`generated`](Self::generated) gives.
+    #[cfg(feature = "scene")]
+    #[inline(always)]
+    pub(crate) fn hash_generated(&self, state: &mut impl std::hash::Hasher) {
+        use crate::parameter::ContentHash;
+        std::hash::Hash::hash(&std::mem::discriminant(self), state);
+        match self {
+            Shape::Tube(shape) => shape.hash_content(state),
+            Shape::Ribbon(shape) => shape.hash_content(state),
+            Shape::Revolve(shape) => shape.hash_content(state),
+            Shape::Cuboid(shape) => shape.hash_content(state),
+            Shape::Sphere(shape) => shape.hash_content(state),
+            Shape::Cylinder(shape) => shape.hash_content(state),
+            Shape::Torus(shape) => shape.hash_content(state),
+            Shape::Plane(shape) => shape.hash_content(state),
+            _ => debug_assert!(self.generated().is_none(), "a generated shape must be hashed"),
+        }
+    }
+
     /// The path of a tube or ribbon.
     pub fn path(&self) -> Option<&Path> {
         match self {

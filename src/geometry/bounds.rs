@@ -122,10 +122,27 @@ pub(crate) struct Corners {
 }
 
 impl Corners {
+    #[cfg(feature = "scene")]
+    #[inline(always)]
+    pub fn is_finite(self) -> bool {
+        (self.min + self.max).abs().cmplt(Vec3A::INFINITY).all()
+    }
+
     /// Around a box after a transform. Those of an empty box are not finite.
     #[inline(always)]
     pub fn of(bounds: Bounds, transform: &Affine3A) -> Self {
-        let (min, max) = (Vec3A::from(bounds.min), Vec3A::from(bounds.max));
+        Self::from(bounds).transformed(transform)
+    }
+
+    #[cfg(feature = "scene")]
+    #[inline(always)]
+    pub fn union(self, other: Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+
+    #[inline(always)]
+    pub fn transformed(self, transform: &Affine3A) -> Self {
+        let Self { min, max } = self;
         let center = transform.transform_point3a(min.midpoint(max));
         let reach = transform.matrix3.abs() * ((max - min) * 0.5);
         Self { min: center - reach, max: center + reach }

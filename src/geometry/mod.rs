@@ -38,6 +38,9 @@ pub use shape::{
     Cuboid, Cylinder, Generated, Plane, Profile, Revolve, Ribbon, Sphere, Torus, Tube,
 };
 pub use tessellation::Grid;
+#[cfg(feature = "scene")]
+#[doc(hidden)]
+pub use tessellation::Strip;
 pub use transform::{PerAxis, Transform};
 #[cfg(feature = "scene")]
 pub(crate) use {bounds::Corners, form::Hull, form::Traits, tessellation::Detail};

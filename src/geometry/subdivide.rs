@@ -27,11 +27,14 @@ pub fn for_bending(parts: &[Arc<Mesh>]) -> Vec<Arc<Mesh>> {
     let Some(lattice) = lattices.find(|lattice| lattice.is_affordable(parts)) else {
         return parts.to_vec();
     };
-    let cut = |part: &Arc<Mesh>| {
-        let coarse = part.corners().any(|corners| lattice.crosses(corners));
-        if coarse { Arc::new(lattice.cut(part)) } else { part.clone() }
-    };
-    parts.iter().map(cut).collect()
+    parts.iter().map(|part| lattice.cut(part)).collect()
+}
+
+/// One part of a model that fills `bounds`, cut by so many slices, unless that adds too much.
+#[cfg(feature = "scene")]
+pub(crate) fn sliced(part: &Arc<Mesh>, bounds: Bounds, slices: u32) -> Option<Arc<Mesh>> {
+    let lattice = Lattice::new(bounds, slices)?;
+    lattice.is_affordable(std::slice::from_ref(part)).then(|| lattice.cut(part))
 }
 
 #[derive(Clone, Copy)]
@@ -78,7 +81,10 @@ impl Lattice {
         })
     }
 
-    fn cut(self, coarse: &Mesh) -> Mesh {
+    fn cut(self, coarse: &Arc<Mesh>) -> Arc<Mesh> {
+        if !coarse.corners().any(|corners| self.crosses(corners)) {
+            return coarse.clone();
+        }
         let triangles = Vec::with_capacity(coarse.triangles.len());
         let mesh = Mesh { vertices: coarse.vertices.clone(), triangles };
         let mut cutter = Cutter { lattice: self, mesh, first_cuts: HashMap::new() };
@@ -89,7 +95,7 @@ impl Lattice {
                 cutter.mesh.triangles.push(*triangle);
             }
         }
-        cutter.mesh
+        Arc::new(cutter.mesh)
     }
 }
 

@@ -87,6 +87,13 @@ impl From<[f32; 3]> for PerAxis {
 
 given!(PerAxis: f32, Vec3, [f32; 3]);
 
+impl crate::parameter::ContentHash for PerAxis {
+    #[inline(always)]
+    fn hash_content(&self, state: &mut impl std::hash::Hasher) {
+        self.0.hash_content(state);
+    }
+}
+
 impl Parameters for PerAxis {
     fn value(&self) -> Option<Value> {
         self.0.value()

@@ -79,6 +79,15 @@ impl Buffer {
         unsafe { start.copy_from_nonoverlapping(bytes.as_ptr(), bytes.len()) };
     }
 
+    /// All of it, for several threads to write. Reading it can be very slow.
+    ///
+    /// # Panics
+    /// If the buffer is in [`Memory::Device`].
+    pub(crate) fn bytes_mut(&mut self) -> &mut [u8] {
+        // SAFETY: the range is mapped for as long as the buffer lives, and `self` is its only way in.
+        unsafe { std::slice::from_raw_parts_mut(self.mapped(0, self.size), self.size) }
+    }
+
     /// Copies `count` values out from the start, once the commands that write them are done.
     ///
     /// # Panics

@@ -95,6 +95,11 @@ impl Drawing<'_, '_> {
         self.input(0, buffer, offset);
     }
 
+    /// Reads the second buffer of vertices, starting at a byte offset.
+    pub fn extras(&mut self, buffer: &Buffer, offset: usize) {
+        self.input(2, buffer, offset);
+    }
+
     /// Reads instances from a buffer, starting at a byte offset.
     pub fn instances(&mut self, buffer: &Buffer, offset: usize) {
         self.input(1, buffer, offset);

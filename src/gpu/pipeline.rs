@@ -47,6 +47,10 @@ pub struct PipelineDesc<'a> {
     pub stride: u32,
     /// The format and offset of each vertex attribute, by location.
     pub attributes: &'a [(vk::Format, u32)],
+    /// The same for a second buffer of vertices, whose locations come next.
+    pub extra_stride: u32,
+    /// The format and offset of each of its attributes.
+    pub extra_attributes: &'a [(vk::Format, u32)],
     /// Bytes from one instance to the next.
     pub instance_stride: u32,
     /// The format and offset of each instance attribute, at the locations after the vertex's.
@@ -165,6 +169,7 @@ fn inputs(
     let (mut buffers, mut attributes) = (Vec::new(), Vec::new());
     for (binding, stride, input_rate, fields) in [
         (0, desc.stride, vk::VertexInputRate::VERTEX, desc.attributes),
+        (2, desc.extra_stride, vk::VertexInputRate::VERTEX, desc.extra_attributes),
         (1, desc.instance_stride, vk::VertexInputRate::INSTANCE, desc.instance_attributes),
     ] {
         if !fields.is_empty() {

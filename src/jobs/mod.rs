@@ -72,6 +72,14 @@ impl Jobs {
         task
     }
 
+    /// As [`Self::for_each`] if there `is_much` to do, and otherwise on this thread.
+    pub fn for_each_if<I>(&self, is_much: bool, items: I, work: impl Fn(I::Item) + Sync)
+    where
+        I: ExactSizeIterator + Send,
+    {
+        if is_much { self.for_each(items, work) } else { items.for_each(work) }
+    }
+
     /// Does the work for each item, side by side if there are several, and waits for all of it.
     pub fn for_each<I>(&self, items: I, work: impl Fn(I::Item) + Sync)
     where

@@ -63,6 +63,20 @@ macro_rules! parameters {
             }
         }
 
+        // The lifetime puts off checking the bounds until the trait is used.
+        impl $crate::parameter::ContentHash for $name
+        where
+            $($(for<'a> $inline_type: $crate::parameter::ContentHash,)*)?
+            $(for<'a> $type: $crate::parameter::ContentHash,)*
+        {
+            #[inline(always)]
+            fn hash_content(&self, state: &mut impl std::hash::Hasher) {
+                $($(self.$inline.hash_content(state);)*)?
+                $(self.$field.hash_content(state);)*
+                $(self.$link.hash_content(state);)?
+            }
+        }
+
         $crate::parameter::parameters!(
             @setters [$name [] $($($owner [$place])*)?] {$([$($doc)*] $field: $type;)*}
         );
@@ -231,6 +245,19 @@ macro_rules! variants {
             }
         }
 
+        impl $crate::parameter::ContentHash for $name
+        where
+            $(for<'a> $type: $crate::parameter::ContentHash,)*
+        {
+            fn hash_content(&self, state: &mut impl std::hash::Hasher) {
+                std::hash::Hash::hash(&std::mem::discriminant(self), state);
+                match self {
+                    $(Self::$variant(inner) => inner.hash_content(state),)*
+                    $(Self::$none => {})?
+                }
+            }
+        }
+
         const _: () = {
             use $crate::parameter::{Declaration, Key, Limits, Parameters, Read, Table};
 
@@ -346,6 +373,13 @@ macro_rules! choices {
 
             fn kind(&self) -> $crate::parameter::Kind {
                 $crate::parameter::Kind::Choice(Self::WORDS)
+            }
+        }
+
+        impl $crate::parameter::ContentHash for $name {
+            #[inline(always)]
+            fn hash_content(&self, state: &mut impl std::hash::Hasher) {
+                state.write_u8(*self as u8);
             }
         }
 

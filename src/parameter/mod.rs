@@ -5,6 +5,7 @@
 //! declaration.
 
 pub(crate) mod asset;
+mod content_hash;
 mod data;
 mod declaration;
 mod declare;
@@ -20,6 +21,7 @@ mod start;
 mod tree;
 mod written;
 
+pub(crate) use content_hash::{ContentHash, content_hash};
 pub use data::Data;
 pub(crate) use declaration::Declaration;
 pub(crate) use declare::{choices, parameters, variants};

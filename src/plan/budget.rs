@@ -5,12 +5,15 @@
 //! here depends on time, so the same view always gives the same picture.
 
 use super::Capabilities;
-use super::cull::{CullResult, Entry, Triangles};
-use super::material::VertexCost;
-use super::visibility::Viewer;
+use super::chunks::{Chunks, SurfaceId};
+use super::cull::{self, CullResult, Entry, Pass};
+use super::frustum::Frustum;
+use super::triangles::Triangles;
 use crate::profile::zone;
-use crate::scene::chunk::AllChunks;
-use crate::scene::warnings::Shortfall;
+use crate::scene::chunk::Chunk;
+use crate::scene::warnings::{Shortfall, Warnings};
+
+const PASSES: [Pass; 2] = [Pass::Eyes, Pass::Shadows];
 
 /// The least that a surface's width over its distance counts for. The most is 1.
 const LEAST_SIZE: f32 = 1.0 / 256.0;
@@ -23,13 +26,14 @@ pub(super) fn default_for(gpu: Capabilities) -> u64 {
 
 /// What one surface asks of a frame.
 struct Demand {
-    /// Which chunk it is in, and where.
-    place: [u32; 2],
+    id: SurfaceId,
+    /// For each pass that draws it.
+    triangles: [Option<Triangles>; 2],
     /// Of one vertex in one pass. A wireframe has its surface's, so they get the same triangles.
     cost: u32,
     passes: u32,
     size: f32,
-    /// In vertices: what it asked for, what it has now, and its coarsest.
+    /// In vertices, in its finer pass: what it asked for, what it has now, and its coarsest.
     asked: u32,
     vertices: u32,
     least: u32,
@@ -44,8 +48,16 @@ impl Demand {
         ((allowance * self.size / self.cost as f32) as u32).max(self.least).min(self.vertices)
     }
 
-    fn entry<'a>(&self, results: &'a mut [CullResult]) -> &'a mut Entry {
-        &mut results[self.place[0] as usize].entries[self.place[1] as usize]
+    /// The triangles of its first pass, within so many vertices.
+    fn within(&self, most: u32, chunk: &Chunk, result: &CullResult) -> Triangles {
+        let first = self.triangles[0].or(self.triangles[1]).unwrap_or(Triangles::NONE);
+        let item = chunk.drawables[self.id.index as usize].item;
+        first.within(most, result.common[item as usize].levels())
+    }
+
+    fn count(&mut self, chunk: &Chunk, result: &CullResult) {
+        self.vertices = self.triangles.iter().flatten().map(|it| it.vertices()).max().unwrap_or(0);
+        self.least = self.within(0, chunk, result).vertices();
     }
 }
 
@@ -60,67 +72,83 @@ impl Budget {
     pub fn enforce(
         &mut self,
         most: u64,
-        chunks: AllChunks,
-        viewer: &Viewer,
-        results: &mut [CullResult],
+        (chunks, results): (Chunks, &mut [CullResult]),
+        frustum: &Frustum,
+        warnings: Option<&Warnings>,
     ) {
-        if results.iter().map(|result| result.work).sum::<u64>() <= most {
+        if PASSES.map(|pass| cull::work(results, pass)).iter().sum::<u64>() <= most {
             return;
         }
         zone!("budget");
-        self.gather(chunks, results);
-        let kept = keep_affordable(&mut self.demands, most);
-        for demand in &self.demands[kept..] {
-            let visibility = &mut demand.entry(results).visibility;
-            (visibility.seen, visibility.casts) = (false, false);
+        self.demands.clear();
+        for (number, (chunk, result)) in (0..).zip(chunks.iter().zip(&*results)) {
+            self.gather(number, chunk, result, frustum);
         }
-        self.demands[kept..].sort_unstable_by_key(|demand| demand.place);
-        report(Shortfall::LeftOut, self.demands[kept..].iter(), chunks, results);
+        let kept = keep_affordable(&mut self.demands, most);
+        self.demands[kept..].sort_unstable_by_key(|demand| demand.id);
+        report(Shortfall::LeftOut, self.demands[kept..].iter(), chunks, warnings);
         self.demands.truncate(kept);
 
         // Faces that the tolerance does not need go first, since their loss cannot be seen.
         let allowance = highest_allowance(&self.demands, most);
         for demand in self.demands.iter_mut().filter(|it| it.allowed(allowance) < it.vertices) {
-            let entry = demand.entry(results);
-            let (_, subject) = chunks.get(demand.place[0]).get(entry.index);
-            if let (Triangles::Grid(_), Some(detail)) = (entry.triangles, subject.detail) {
-                let tolerance = viewer.tolerance_at(entry.visibility.distance) / subject.stretch;
-                entry.triangles = Triangles::Grid(detail.needed_grid(tolerance));
-                demand.vertices = entry.triangles.vertices();
-                demand.least = entry.triangles.coarsest().vertices();
+            let SurfaceId { chunk, index } = demand.id;
+            let (result, chunk) = (&results[chunk as usize], chunks.get(chunk));
+            let (_, _, fineness) = chunk.get(index);
+            for (triangles, pass) in demand.triangles.iter_mut().zip(&result.passes) {
+                if let (Some(Triangles::Grid(grid)), Some(detail)) = (triangles, fineness.detail) {
+                    *grid = detail
+                        .needed_grid(pass.choices[index as usize].tolerance / fineness.stretch);
+                }
+            }
+            demand.count(chunk, result);
+        }
+
+        let allowance = highest_allowance(&self.demands, most);
+        results.iter_mut().flat_map(|result| &mut result.passes).for_each(|pass| pass.clear());
+        for demand in &mut self.demands {
+            let SurfaceId { chunk, index } = demand.id;
+            let (result, chunk) = (&mut results[chunk as usize], chunks.get(chunk));
+            // The sun must see the same coarse triangles as the eyes, or a surface would shade itself.
+            let allowed = demand.allowed(allowance);
+            let coarse = (allowed < demand.vertices).then(|| demand.within(allowed, chunk, result));
+            demand.vertices = coarse.map_or(demand.vertices, Triangles::vertices);
+            for (pass, own) in PASSES.into_iter().zip(demand.triangles) {
+                own.into_iter()
+                    .for_each(|own| result.add_as(chunk, pass, index, coarse.unwrap_or(own)));
             }
         }
-        let allowance = highest_allowance(&self.demands, most);
-        for demand in &mut self.demands {
-            let triangles = &mut demand.entry(results).triangles;
-            *triangles = triangles.within(demand.allowed(allowance));
-            demand.vertices = triangles.vertices();
-        }
         let coarser = self.demands.iter().filter(|demand| demand.vertices < demand.asked);
-        report(Shortfall::Coarser, coarser, chunks, results);
+        report(Shortfall::Coarser, coarser, chunks, warnings);
     }
 
-    fn gather(&mut self, chunks: AllChunks, results: &[CullResult]) {
-        self.demands.clear();
-        for (number, result) in (0..).zip(results) {
-            let drawn = (0..).zip(&result.entries).filter(|(_, it)| it.visibility.is_drawn());
-            self.demands.extend(drawn.map(|(place, entry)| {
-                let chunk = chunks.get(number);
-                let (item, drawable) = chunk.get(entry.index);
-                let traits = chunk.arrays.traits[drawable.item as usize];
-                let load = VertexCost::of(item, traits).with_form(drawable.cost);
-                let extent = (drawable.bounds.max - drawable.bounds.min).max_element();
-                let size = extent / entry.visibility.distance;
-                Demand {
-                    place: [number, place],
-                    cost: load.cost,
-                    passes: load.passes(entry.visibility),
-                    size: if size < 1.0 { size.max(LEAST_SIZE) } else { 1.0 },
-                    asked: entry.triangles.vertices(),
-                    vertices: entry.triangles.vertices(),
-                    least: entry.triangles.coarsest().vertices(),
-                }
-            }));
+    fn gather(&mut self, number: u32, chunk: &Chunk, result: &CullResult, frustum: &Frustum) {
+        let mut entries = result.passes.each_ref().map(|pass| pass.entries.iter().peekable());
+        for index in 0..chunk.drawables.len() as u32 {
+            let triangles = PASSES.map(|pass| {
+                entries[pass as usize].next_if(|entry: &&Entry| entry.index == index)?;
+                Some(result.choice(pass, index, chunk).1)
+            });
+            let (_, drawable, fineness) = chunk.get(index);
+            let cost = result.common[drawable.item as usize].cost;
+            let [seen, casts] = triangles.map(|it| u32::from(it.is_some()));
+            if seen + casts == 0 {
+                continue;
+            }
+            let extent = (drawable.bounds.max - drawable.bounds.min).max_element();
+            let size = extent / frustum.distance(drawable.bounds);
+            let demand = self.demands.push_mut(Demand {
+                id: SurfaceId { chunk: number, index },
+                triangles,
+                cost: cost.with_form(fineness.cost),
+                passes: cost.draws * seen + casts,
+                size: if size < 1.0 { size.max(LEAST_SIZE) } else { 1.0 },
+                asked: 0,
+                vertices: 0,
+                least: 0,
+            });
+            demand.count(chunk, result);
+            demand.asked = demand.vertices;
         }
     }
 }
@@ -134,14 +162,14 @@ fn keep_affordable(demands: &mut [Demand], most: u64) -> usize {
         return demands.len();
     }
     let expense = |demand: &Demand| demand.least as f32 * demand.cost as f32 / demand.size;
-    demands.sort_unstable_by(|a, b| expense(a).total_cmp(&expense(b)).then(a.place.cmp(&b.place)));
+    demands.sort_unstable_by(|a, b| expense(a).total_cmp(&expense(b)).then(a.id.cmp(&b.id)));
     let mut spent = 0;
     let fits = |demand: &&Demand| {
         spent += demand.work(demand.least);
         spent <= most - most / 4
     };
     let kept = demands.iter().take_while(fits).count();
-    demands[..kept].sort_unstable_by_key(|demand| demand.place);
+    demands[..kept].sort_unstable_by_key(|demand| demand.id);
     kept
 }
 
@@ -157,12 +185,14 @@ fn highest_allowance(demands: &[Demand], most: u64) -> f32 {
 fn report<'a>(
     shortfall: Shortfall,
     demands: impl Iterator<Item = &'a Demand>,
-    chunks: AllChunks,
-    results: &mut [CullResult],
+    chunks: Chunks,
+    warnings: Option<&Warnings>,
 ) {
     let affected = |demand: &Demand| {
-        let (item, subject) = chunks.get(demand.place[0]).get(demand.entry(results).index);
-        item.affected(subject.bounds, demand.work(demand.asked))
+        let (item, drawable, _) = chunks.get(demand.id.chunk).get(demand.id.index);
+        item.affected(drawable.bounds, demand.work(demand.asked))
     };
-    chunks.list.warnings.report(shortfall, demands.map(affected));
+    if let Some(warnings) = warnings {
+        warnings.report(shortfall, demands.map(affected));
+    }
 }

@@ -1,13 +1,13 @@
 //! Puts a frame's draws in order, and lays out their instances in one buffer.
 
 use super::batches::{Batches, Key, Layer};
+use super::chunks::SurfaceId;
 use super::instance::Segment;
 use super::mesh::MeshKey;
 use super::pipeline::{PipelineKey, Technique};
 use super::state::Topology;
 use super::text::Labels;
 use crate::scene::DrawList;
-use crate::scene::chunk::ItemId;
 use bytemuck::Pod;
 use std::ops::Range;
 
@@ -26,8 +26,8 @@ pub enum Geometry {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Textures {
     None,
-    /// Those of its item's material. The number tells the frame's sets of images apart.
-    Material(u32),
+    /// Those of its item's material. The number tells sets of images apart.
+    Material(u64),
     /// The glyph atlas.
     Glyphs,
 }
@@ -44,7 +44,7 @@ pub struct Draw {
     pub offset: usize,
     pub instances: u32,
     /// One that has its mesh, images and shaders.
-    pub(super) item: Option<ItemId>,
+    pub(super) surface: Option<SurfaceId>,
 }
 
 impl Draw {
@@ -57,13 +57,13 @@ impl Draw {
     fn plain(technique: Technique, features: u32, geometry: Geometry) -> Self {
         let textures = if technique == Technique::Text { Textures::Glyphs } else { Textures::None };
         let pipeline = PipelineKey::plain(technique, features);
-        Self { pipeline, geometry, textures, page: 0, offset: 0, instances: 0, item: None }
+        Self { pipeline, geometry, textures, page: 0, offset: 0, instances: 0, surface: None }
     }
 
-    fn surface(Key { pipeline, mesh, maps, page }: Key, item: ItemId) -> Self {
+    fn surface(Key { pipeline, mesh, maps, page }: Key, first: SurfaceId) -> Self {
         let (geometry, textures) =
             (Geometry::Mesh(mesh), maps.map_or(Textures::None, Textures::Material));
-        Self { pipeline, geometry, textures, page, offset: 0, instances: 0, item: Some(item) }
+        Self { pipeline, geometry, textures, page, offset: 0, instances: 0, surface: Some(first) }
     }
 
     fn joins(&self, other: &Self) -> bool {
@@ -90,14 +90,12 @@ pub(super) struct Draws {
 
 impl Draws {
     /// Starts a frame with the draws of its shadow pass, if it has one.
-    pub fn restart(&mut self, batches: &Batches, has_shadows: bool) {
+    pub fn restart(&mut self, batches: &Batches) {
         self.all.clear();
         self.runs.clear();
         self.loose.clear();
         (self.bytes, self.in_shadow_pass) = (0, 0);
-        if has_shadows {
-            self.add_layer(batches, Layer::Shadow);
-        }
+        self.add_layer(batches, Layer::Shadow);
         self.in_shadow_pass = self.all.len();
     }
 
@@ -135,7 +133,7 @@ impl Draws {
             while let Some((_, quads)) = texts.next_if(|text| text.0 > surface.distance) {
                 self.add_loose(text(), quads);
             }
-            self.add_loose(Draw::surface(surface.key, surface.item), &[surface.instance]);
+            self.add_loose(Draw::surface(surface.key, surface.id), &[surface.instance]);
         }
         texts.for_each(|(_, quads)| self.add_loose(text(), quads));
     }
@@ -158,7 +156,7 @@ impl Draws {
     fn add_layer(&mut self, batches: &Batches, layer: Layer) {
         for (number, batch) in batches.of(layer) {
             self.runs.push(Run::Batch(number));
-            self.add(Draw::surface(batch.key, batch.item), &batch.instances);
+            self.add(Draw::surface(batch.key, batch.first), &batch.instances);
         }
     }
 

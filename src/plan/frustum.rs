@@ -4,14 +4,32 @@ use super::Eye;
 use crate::geometry::Corners;
 use glam::{Mat4, UVec2, Vec3, Vec3A, Vec4};
 
+/// For each eye, the x, y, z and w of its four side planes.
+pub(super) struct Sides([[Vec4; 4]; 2]);
+
+impl Sides {
+    /// Whether some of a box may lie within those of either eye.
+    #[inline(always)]
+    pub fn hold_some_of(&self, bounds: Corners) -> bool {
+        self.0.iter().any(|sides| farthest_in(sides, bounds).cmpge(Vec4::ZERO).all())
+    }
+
+    /// Those that hold whatever would enter these if it were dragged for ever along a direction.
+    pub fn swept(&self, along: Vec3) -> Self {
+        Self(self.0.map(|[x, y, z, w]| {
+            let entering = (x * along.x + y * along.y + z * along.z).cmpgt(Vec4::ZERO);
+            [x, y, z, Vec4::select(entering, Vec4::INFINITY, w)]
+        }))
+    }
+}
+
 /// What one or two eyes see between them.
 pub(super) struct Frustum {
     /// Between the eyes.
     pub position: Vec3,
     /// The width of a pixel that is straight ahead, one metre away.
     pub pixel_angle: f32,
-    /// For each eye, the x, y, z and w of its four side planes.
-    sides: [[Vec4; 4]; 2],
+    pub sides: Sides,
     /// For each eye, the map to (x, y, 0, w), where whole x ÷ w and y ÷ w are the lines of samples.
     samples_from_world: [Mat4; 2],
     /// Nothing wider than this, one metre away, is likely to fit between two such lines. It is
@@ -38,7 +56,7 @@ impl Frustum {
         Self {
             position: eyes[0].pose.position.midpoint(eyes[1].pose.position),
             pixel_angle: (2.0 * eyes[0].fov.window().1 / size.as_vec2()).abs().min_element(),
-            sides,
+            sides: Sides(sides),
             samples_from_world: eyes.map(|eye| samples_from_clip * eye.clip_from_world(1.0)),
             gap_angle: if standard_samples {
                 (eyes[0].fov.window().1 / half).abs().min_element()
@@ -46,12 +64,6 @@ impl Frustum {
                 0.0
             },
         }
-    }
-
-    /// Whether either eye may see some of a box.
-    #[inline]
-    pub fn sees(&self, bounds: Corners) -> bool {
-        self.sides.iter().any(|sides| farthest_in(sides, bounds).cmpge(Vec4::ZERO).all())
     }
 
     /// Whether a box at this distance falls between the samples of both eyes, and so colours none.
@@ -71,14 +83,6 @@ impl Frustum {
                 let last = (high / near).max(high / far) + MARGIN;
                 near > 0.0 && (first.x > last.x || first.y > last.y)
             })
-    }
-
-    /// Whether either eye may see some of a box that is dragged for ever along a direction.
-    pub fn sees_swept(&self, bounds: Corners, along: Vec3) -> bool {
-        self.sides.iter().any(|sides @ [x, y, z, _]| {
-            let entering = (x * along.x + y * along.y + z * along.z).cmpgt(Vec4::ZERO);
-            (farthest_in(sides, bounds).cmpge(Vec4::ZERO) | entering).all()
-        })
     }
 
     /// How far it is to the nearest point of a box.

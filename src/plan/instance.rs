@@ -1,19 +1,35 @@
 //! What the vertex shaders read for each vertex and instance.
 
 use super::state::Shaders;
-use crate::geometry::Vertex;
 use crate::geometry::interface::{BufferLayout, shared};
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec3};
 
 shared! {
+    /// The half of a surface's vertex that every pipeline reads.
+    #[derive(Clone, Copy, Pod, Zeroable)]
+    pub(crate) struct Corner {
+        pub position: Vec3,
+        pub normal: Vec3,
+        pub uv: Vec2,
+    }
+}
+
+shared! {
+    /// The other half. It lies apart, so a GPU fetches it only for relief and for vertex colours.
+    #[derive(Clone, Copy, Pod, Zeroable)]
+    pub(crate) struct Extras {
+        pub du: Vec3,
+        pub dv: Vec3,
+        pub color: [u16; 4],
+    }
+}
+
+shared! {
     /// One copy of a mesh.
     #[derive(Clone, Copy, Debug, Pod, Zeroable)]
     pub(crate) struct Instance {
-        /// The first three rows of the matrix.
-        pub world_from_object: [[f32; 4]; 3],
-        pub color: [f32; 4],
-        /// Where the form's and the material's parameter rows start.
+        /// Where its form's and its material's parameter rows start. Its placement precedes its form.
         pub rows: [u32; 2],
     }
 }
@@ -63,14 +79,18 @@ impl From<&egui::epaint::Vertex> for OverlayVertex {
 }
 
 impl Shaders {
-    /// The buffers of vertices and of instances. The second's locations follow the first's.
-    pub fn inputs(self) -> [BufferLayout; 2] {
+    /// The buffers of vertices, of their extras and of instances, in the order of their locations.
+    pub fn inputs(self) -> [BufferLayout; 3] {
         let none = BufferLayout::default;
         match self {
-            Shaders::Surface(..) => [BufferLayout::of::<Vertex>(), BufferLayout::of::<Instance>()],
-            Shaders::Backdrop => [none(), none()],
-            Shaders::Line => [none(), BufferLayout::of::<Segment>()],
-            Shaders::Text => [none(), BufferLayout::of::<Quad>()],
+            Shaders::Surface(..) => [
+                BufferLayout::of::<Corner>(),
+                BufferLayout::of::<Extras>(),
+                BufferLayout::of::<Instance>(),
+            ],
+            Shaders::Backdrop => [none(), none(), none()],
+            Shaders::Line => [none(), none(), BufferLayout::of::<Segment>()],
+            Shaders::Text => [none(), none(), BufferLayout::of::<Quad>()],
         }
     }
 }

@@ -1,30 +1,25 @@
-//! Turns an item's material and style into a pipeline key and the numbers that the shaders read.
+//! Turns an item's material and style into a pipeline key, and into the work that it makes.
 
 use super::pipeline::{Faces, PipelineKey, Technique, feature::*};
-use super::visibility::Visibility;
 use crate::document::{Alpha, Appearance, Shading};
 use crate::geometry::Traits;
-use crate::geometry::interface::shared;
 use crate::scene::{Item, Style};
-use bytemuck::{Pod, Zeroable};
-use glam::{Vec3, Vec4};
+use glam::Vec3;
 
-/// The work that each vertex of a surface makes.
+/// The work that an item's material and style make for each vertex.
 #[derive(Clone, Copy)]
 pub(super) struct VertexCost {
     /// In one pass, in undeformed vertices.
-    pub cost: u32,
+    patterns: u32,
     /// How many passes it counts for when it is in view.
-    draws: u32,
+    pub draws: u32,
 }
 
 impl VertexCost {
-    /// That of an item's material and style alone.
-    pub fn of(item: &Item, traits: Traits) -> Self {
+    pub fn of(item: &Item, pipeline: PipelineKey) -> Self {
         let Appearance { paint, bump, .. } = &*item.appearance;
         let paint = paint.iter().filter(|it| it.per_vertex).map(|it| it.pattern.cost());
         let bump = bump.iter().filter(|it| it.per_vertex).map(|it| it.pattern.cost());
-        let pipeline = pipeline(item, traits, FrameFeatures::default());
         let draws = match item.style {
             // A vertex has three edges, and each is drawn as two triangles.
             Style::Wireframe => 3,
@@ -33,26 +28,23 @@ impl VertexCost {
                 1 + u32::from(both_sides) + u32::from(style == Style::Revealed)
             }
         };
-        Self { cost: paint.chain(bump).sum(), draws }
+        Self { patterns: paint.chain(bump).sum(), draws }
     }
 
+    /// In one pass, with a form of this cost.
     #[inline]
-    pub fn with_form(self, cost: u32) -> Self {
-        Self { cost: self.cost + cost, ..self }
-    }
-
-    #[inline]
-    pub fn passes(self, visibility: Visibility) -> u32 {
-        self.draws * u32::from(visibility.seen) + u32::from(visibility.casts)
+    pub fn with_form(self, cost: u32) -> u32 {
+        self.patterns + cost
     }
 }
 
-/// What the frame adds to every pipeline that can use it.
-#[derive(Clone, Copy, Default)]
+/// What the frame adds to every item that can use it.
+#[derive(Clone, Copy, Default, PartialEq)]
 pub(crate) struct FrameFeatures {
     /// The features of the sun's shadows.
     pub shadows: u32,
     pub multisample: bool,
+    pub onlooker: bool,
 }
 
 /// How the eyes see an item.
@@ -95,7 +87,7 @@ pub(crate) fn pipeline(item: &Item, traits: Traits, frame: FrameFeatures) -> Pip
 /// How the sun sees what the eyes see by `seen`.
 pub(crate) fn shadow_pipeline(seen: PipelineKey) -> PipelineKey {
     let alpha = seen.features & (BLEND | COLOR_MAP | VERTEX_COLORS);
-    let features = when(seen.has(CUTOUT | BLEND), CUTOUT | alpha);
+    let features = when(seen.has(CUTOUT | BLEND), CUTOUT | alpha) | seen.features & STRIP;
     PipelineKey {
         variant: seen.variant,
         program: seen.program,
@@ -111,10 +103,11 @@ fn coloring(item: &Item, frame: FrameFeatures) -> u32 {
         Alpha::Opaque => when(item.tint.w < 1.0, BLEND),
     };
     let paint = appearance.paint.as_ref();
+    let has_colors = item.mesh.is_some() && item.model_part().is_none_or(|part| part.has_colors);
     alpha
         | paint.map_or(0, |paint| if paint.per_vertex { VERTEX_PAINT } else { PIXEL_PAINT })
         | when(appearance.color_texture.is_some(), COLOR_MAP)
-        | when(appearance.vertex_colors && item.mesh.is_some(), VERTEX_COLORS)
+        | when(appearance.vertex_colors && has_colors, VERTEX_COLORS)
 }
 
 fn relief(appearance: &Appearance) -> u32 {
@@ -125,42 +118,4 @@ fn relief(appearance: &Appearance) -> u32 {
 
 fn when(condition: bool, features: u32) -> u32 {
     if condition { features } else { 0 }
-}
-
-shared! {
-    /// The first parameter rows of a material. Those of its patterns follow.
-    #[derive(Clone, Copy, Pod, Zeroable)]
-    pub(super) struct MaterialRows {
-        /// Metallic, roughness, occlusion strength and the alpha of a cut-out.
-        finish: Vec4,
-        /// And the normal map's strength.
-        emission: Vec4,
-        /// And 1 where v runs up the images, or else −1.
-        glow: Vec4,
-        /// Where the paint's rows and the bump's start, as integers.
-        patterns: Vec4,
-    }
-}
-
-/// Appends the rows of an item's material. The first will be at `address` in its page.
-pub(super) fn pack(item: &Item, time: f64, address: usize, rows: &mut Vec<Vec4>) {
-    let (appearance, start) = (&*item.appearance, rows.len());
-    let cutoff = if let Alpha::Cutout(cutoff) = appearance.alpha { cutoff } else { 0.0 };
-    let (metallic, roughness, emission) = match item.style {
-        Style::Uv => (0.0, 0.7, Vec3::ZERO),
-        _ => (appearance.metallic, appearance.roughness, appearance.emission),
-    };
-    let patterns = start + size_of::<MaterialRows>() / size_of::<Vec4>();
-    rows.resize(patterns, Vec4::ZERO);
-    let paint_row = (address + rows.len() - start) as u32;
-    appearance.paint.iter().for_each(|paint| paint.pack(time, rows));
-    let bump_row = (address + rows.len() - start) as u32;
-    appearance.bump.iter().for_each(|bump| bump.pack(time, rows));
-    let own = MaterialRows {
-        finish: Vec4::new(metallic, roughness, appearance.occlusion_strength, cutoff),
-        emission: emission.extend(appearance.normal_strength),
-        glow: item.glow.extend(if appearance.v_runs_down { -1.0 } else { 1.0 }),
-        patterns: bytemuck::cast([paint_row, bump_row, 0, 0]),
-    };
-    rows[start..patterns].copy_from_slice(bytemuck::cast_slice(&[own]));
 }

@@ -1,66 +1,93 @@
 //! Names the triangles of a draw, and makes them for a back end to upload.
 
-use super::cull::Triangles;
-use super::simplify::{self, simplify, whole_triangles};
-use crate::geometry::{Grid, Mesh};
-use crate::scene::Item;
-use std::sync::{Arc, Weak};
+use super::instance::{Corner, Extras};
+use crate::geometry::{Grid, Mesh, Strip, Vertex};
+use std::sync::Weak;
 
-/// A grid or a simplified mesh is freed once it has gone unused for this many frames.
+/// A template is freed once it has gone unused for this many frames.
 const LIFE: u32 = 2000;
 
 /// Names some triangles.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum MeshKey {
-    /// By the address of its `Arc`.
-    Model(usize),
-    /// The same, with at most so many vertices, which is a power of two.
-    Simplified(usize, u32),
+    /// By the address of its `Arc`, and that of the mesh that it is a copy of.
+    Model {
+        address: usize,
+        original: usize,
+    },
     Grid(Grid),
+    Strip(Strip),
 }
 
 impl MeshKey {
-    #[inline(always)]
-    pub(super) fn new(triangles: Triangles, item: &Item) -> Self {
-        let model = || item.mesh.as_ref().map_or(0, |mesh| Arc::as_ptr(mesh).addr());
-        match triangles {
-            Triangles::Grid(grid) => Self::Grid(grid),
-            Triangles::Mesh(_) => Self::Model(model()),
-            Triangles::Simplified(vertices) => Self::Simplified(model(), vertices),
-        }
-    }
-
-    /// The mesh that it names, given its item's. Simplifying a large one takes a while.
-    pub fn mesh(self, model: Option<Arc<Mesh>>) -> Arc<Mesh> {
+    /// The triangles that it names, or their `edges`, given the [model](super::FramePlan::model) of
+    /// its draw.
+    pub fn bytes(self, model: Option<&Mesh>, edges: bool) -> MeshBytes {
         match self {
-            Self::Grid(grid) => Arc::new(grid.template()),
-            Self::Model(_) => model.unwrap_or_default(),
-            Self::Simplified(_, most) => Arc::new(simplify(&model.unwrap_or_default(), most)),
+            Self::Model { .. } => MeshBytes::new(model.unwrap_or(&Mesh::default()), true, edges),
+            Self::Grid(grid) => MeshBytes::new(&grid.template(), grid.is_flat(), edges),
+            Self::Strip(strip) => MeshBytes::new(&strip.template(), false, edges),
         }
     }
 
     /// Whether a back end keeps its copy, given its model and the frames since it was last drawn.
-    pub fn is_kept(self, model: Option<&Weak<Mesh>>, idle: u32) -> bool {
-        model.is_none_or(|mesh| mesh.strong_count() > 0)
-            && (idle < LIFE || matches!(self, Self::Model(_)))
+    pub fn is_kept(model: Option<&Weak<Mesh>>, idle: u32) -> bool {
+        model.map_or(idle < LIFE, |mesh| mesh.strong_count() > 0)
     }
 
-    /// Other copies of the same model that are not far more work, the finest first. Drawing one
-    /// keeps a model from blinking while it is simplified.
-    pub fn fallbacks(self, model: &Mesh) -> impl Iterator<Item = Self> + use<> {
-        let (address, most) = match self {
-            Self::Model(address) => (address, u32::MAX),
-            Self::Simplified(address, vertices) => (address, vertices.saturating_mul(4)),
-            Self::Grid(_) => (0, 1),
-        };
-        let whole = (simplify::size(model) <= most).then_some(Self::Model(address));
-        let powers = (simplify::FEWEST.ilog2()..=most.ilog2()).rev();
-        whole.into_iter().chain(powers.map(move |power| Self::Simplified(address, 1 << power)))
+    /// Whether both are copies of one mesh, so that either can be drawn while the other is uploaded.
+    pub fn is_akin_to(self, other: Self) -> bool {
+        matches!((self, other), (Self::Model { original: a, .. }, Self::Model { original: b, .. }) if a == b)
     }
 }
 
+/// A mesh as a GPU reads it.
+pub struct MeshBytes {
+    /// The first halves of all the vertices, and then the second halves, if they mean anything.
+    pub vertices: Vec<u8>,
+    /// Where the second halves are read from.
+    pub extras: usize,
+    pub indices: Vec<u8>,
+    pub index_count: u32,
+    /// Whether an index has 16 bits, and not 32.
+    pub is_short: bool,
+}
+
+impl MeshBytes {
+    pub(crate) fn new(mesh: &Mesh, has_extras: bool, edges: bool) -> Self {
+        let half = size_of::<Corner>() * mesh.vertices.len();
+        let extras = if has_extras { half } else { 0 };
+        let mut vertices = Vec::with_capacity(half + extras);
+        for &Vertex { position, normal, uv, .. } in &mesh.vertices {
+            vertices.extend_from_slice(bytemuck::bytes_of(&Corner { position, normal, uv }));
+        }
+        for &Vertex { du, dv, color, .. } in mesh.vertices.iter().filter(|_| has_extras) {
+            vertices.extend_from_slice(bytemuck::bytes_of(&Extras { du, dv, color }));
+        }
+        // In WebGL the greatest index of a type always restarts a primitive.
+        let (wide, is_short) = (indices(mesh, edges), mesh.vertices.len() <= usize::from(u16::MAX));
+        let indices = match is_short {
+            true => wide.iter().flat_map(|&index| (index as u16).to_ne_bytes()).collect(),
+            false => bytemuck::cast_slice(&wide).to_vec(),
+        };
+        Self { vertices, extras, indices, index_count: wide.len() as u32, is_short }
+    }
+}
+
+/// The vertices that a mesh counts for. A closed one has two triangles to each.
+#[inline]
+pub(super) fn size(mesh: &Mesh) -> u32 {
+    mesh.vertices.len().max(mesh.triangles.len() / 2).try_into().unwrap_or(u32::MAX)
+}
+
+/// A mesh built in code may name vertices that it lacks.
+pub(super) fn whole_triangles(mesh: &Mesh) -> impl Iterator<Item = [u32; 3]> {
+    let exists = |&index: &u32| (index as usize) < mesh.vertices.len();
+    mesh.triangles.iter().copied().filter(move |corners| corners.iter().all(exists))
+}
+
 /// The indices of a mesh's triangles, or of its `edges`. None lies beyond its vertices.
-pub fn indices(mesh: &Mesh, edges: bool) -> Vec<u32> {
+fn indices(mesh: &Mesh, edges: bool) -> Vec<u32> {
     let whole = whole_triangles(mesh);
     if !edges {
         return whole.flatten().collect();

@@ -6,34 +6,40 @@
 
 mod batches;
 mod budget;
+mod chunks;
+mod common;
 mod cull;
 mod draws;
 mod eye;
 mod frame_plan;
+mod framed;
 mod frustum;
 pub(crate) mod instance;
+mod levels;
 pub(crate) mod material;
 pub mod mesh;
+mod models;
 mod options;
 #[cfg(any(test, all(feature = "web", target_arch = "wasm32")))]
 pub(crate) mod pacing;
+mod pages;
 pub mod pipeline;
 mod planner;
 mod quality;
-pub(crate) mod rows;
 mod shadow;
-mod simplify;
+mod shadow_cache;
 pub mod state;
 mod still;
 mod text;
 pub mod textures;
+mod triangles;
 mod uniforms;
-mod visibility;
 
 pub use draws::{Draw, Geometry, Textures};
 pub use eye::{Eye, Fov};
 pub use frame_plan::FramePlan;
 pub use options::{Capabilities, Options, Quality, Statistics};
+pub use pages::Resident;
 pub use planner::{Planner, Viewport};
 pub use quality::AdaptiveQuality;
 pub use still::Still;

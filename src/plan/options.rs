@@ -75,7 +75,7 @@ pub struct Statistics {
     pub draws: usize,
     /// Triangles of surfaces, for one eye.
     pub triangles: usize,
-    /// Draw calls for the shadow map.
+    /// Draw calls for the shadow map. There are none while the last one is still right.
     pub shadow_draws: usize,
     /// Triangles in the shadow map.
     pub shadow_triangles: usize,
@@ -83,6 +83,8 @@ pub struct Statistics {
     pub pipelines: usize,
     /// How many things were left out or drawn plainer, because they are still being made.
     pub waiting: usize,
+    /// The bytes that were written for the GPU to describe what is drawn, without meshes and images.
+    pub uploaded: usize,
     /// The time spent culling, sorting, and writing the frame's buffers.
     pub prepare: Duration,
     /// The GPU's time on the shadow map, in the latest frame that it has finished.

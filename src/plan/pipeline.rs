@@ -53,15 +53,14 @@ pub(crate) mod feature {
         pub const BLEND: u32 = 1 << 14;
         pub const TWO_SIDED: u32 = 1 << 15;
         pub const FORM_COLORS: u32 = 1 << 16;
+        pub const STRIP: u32 = 1 << 17;
     }
 
     pub const MAPS: u32 = COLOR_MAP | NORMAL_MAP | OTHER_MAPS;
     pub const PAINT: u32 = PIXEL_PAINT | VERTEX_PAINT;
     pub const BUMP: u32 = PIXEL_BUMP | VERTEX_BUMP;
-    /// Those that read a material's rows.
-    pub const MATERIAL: u32 = GLOW | MAPS | PAINT | BUMP | CUTOUT;
     /// Those that do no harm to a surface that did not ask for them.
-    pub const HARMLESS: u32 = SHADOWS | SOFT_SHADOWS | GLOW | MAPS;
+    pub const HARMLESS: u32 = SHADOWS | SOFT_SHADOWS | GLOW | MAPS | TWO_SIDED;
 }
 
 shared! {
@@ -191,12 +190,36 @@ impl PipelineKey {
         }
     }
 
-    /// How differently it would draw, if it can be the fallback while `wanted` is compiled.
+    /// Whether nothing would show that a tube is only a strip: no deformer, no texture coordinate,
+    /// and no far wall behind the near one.
+    pub(super) fn suits_strips(self) -> bool {
+        use feature::*;
+        (self.variant.stack, self.program) == (0, 0)
+            && !self.has(MAPS | PAINT | BUMP | CHEQUER | CUTOUT)
+            && !(self.has(BLEND) && self.has(TWO_SIDED))
+    }
+
+    pub(super) fn for_strips(self) -> Self {
+        let features = self.features & !feature::TWO_SIDED | feature::STRIP;
+        Self { features, faces: Faces::Front, ..self }
+    }
+
+    /// One that can stand in for it exactly, whichever built-in deformers are added.
+    pub(super) fn for_any_stack(self) -> Self {
+        Self { variant: Variant { stack: Variant::BUILT_IN, ..self.variant }, ..self }
+    }
+
+    /// How differently it would draw, if it can be the fallback while `wanted` is compiled. It is
+    /// better that a surface lacks a deformer or a feature for a moment than that it is missing.
     pub fn as_fallback_for(self, wanted: Self) -> Option<u32> {
-        let extra = self.features & !wanted.features & !feature::HARMLESS;
-        let same_shape = (self.technique, self.variant) == (wanted.technique, wanted.variant);
-        let difference = (self.features ^ wanted.features).count_ones()
-            + 32 * u32::from(self.program != wanted.program);
+        let extra = self.features & !wanted.features & !feature::HARMLESS & !feature::STRIP;
+        let same_shape =
+            (self.technique, self.variant.shape) == (wanted.technique, wanted.variant.shape);
+        let changed = self.features ^ wanted.features;
+        let difference = changed.count_ones()
+            + 32 * u32::from(self.program != wanted.program)
+            + 64 * (wanted.variant.stack & !self.variant.stack).count_ones()
+            + 1024 * u32::from(changed & feature::STRIP != 0);
         (same_shape && extra == 0 && self.mirrored == wanted.mirrored).then_some(difference)
     }
 }

@@ -2,21 +2,25 @@
 
 use super::batches::{Batches, Layer};
 use super::budget::{self, Budget};
-use super::cull::CullResult;
+use super::chunks::{Chunks, ItemChunks};
+use super::cull::{self, CullResult, Pass, Viewer};
 use super::draws::Draws;
 use super::frustum::Frustum;
 use super::material::FrameFeatures;
+use super::models::Models;
+use super::pages::{Owner, Pages};
 use super::pipeline::feature;
-use super::shadow::ShadowFit;
+use super::shadow::{Casters, ShadowFit, Sun};
+use super::shadow_cache::{Content, Coverage, ShadowCache};
 use super::text::{FontSet, Labels};
 use super::uniforms::Uniforms;
-use super::visibility::Viewer;
 use super::{Capabilities, Eye, FramePlan, Options};
 use crate::jobs::Jobs;
 use crate::profile::zone;
 use crate::scene::DrawList;
-use crate::scene::chunk::{AllChunks, CHUNK, ChunkArrays};
-use glam::{UVec2, Vec3, Vec4};
+use crate::scene::chunk::{CROWD, Chunk};
+use glam::{UVec2, Vec4};
+use std::hash::{BuildHasher, Hasher};
 
 /// What a frame is drawn for.
 #[derive(Clone, Copy, Debug)]
@@ -34,14 +38,16 @@ pub struct Viewport<'a> {
 /// Makes the plans for one back end, which must execute each, as they share a glyph atlas.
 pub struct Planner {
     capabilities: Capabilities,
-    /// The draw list's items, in the form that its chunks already have.
-    items: ChunkArrays,
+    items: ItemChunks,
+    /// One for each chunk.
     results: Vec<CullResult>,
+    pages: Pages,
+    models: Models,
+    shadows: ShadowCache,
     budget: Budget,
     batches: Batches,
     labels: Labels,
     draws: Draws,
-    shadow_width: f32,
     jobs: Jobs,
 }
 
@@ -49,13 +55,15 @@ impl Planner {
     pub fn new(capabilities: Capabilities, jobs: Jobs) -> Self {
         Self {
             capabilities,
-            items: ChunkArrays::default(),
+            items: ItemChunks::default(),
             results: Vec::new(),
+            pages: Pages::new(capabilities.page_rows),
+            models: Models::default(),
+            shadows: ShadowCache::default(),
             budget: Budget::default(),
-            batches: Batches::new(capabilities.page_rows),
+            batches: Batches::default(),
             labels: Labels::new(FontSet::default),
             draws: Draws::default(),
-            shadow_width: 0.0,
             jobs,
         }
     }
@@ -85,17 +93,20 @@ impl Planner {
         };
         let viewer = Viewer {
             frustum: &frustum,
-            features: FrameFeatures { shadows, multisample },
+            features: FrameFeatures { shadows, multisample, onlooker },
             tolerance: quality.tolerance,
-            onlooker,
-            to_sun: list.settings.sun.direction.normalize_or(Vec3::Y),
+            sun: Sun::new(list.settings.sun.direction),
             screen: (eyes.len() == 1).then_some(pair[0].pose.orientation),
         };
-        self.batch(list, &viewer, options.budget.unwrap_or(budget::default_for(self.capabilities)));
-        let waiting = self.labels.gather(&list.texts, &viewer, &self.jobs, options.complete);
+        let budget = options.budget.unwrap_or(budget::default_for(self.capabilities));
         let texels = if quality.fine_shadows { 2048 } else { 1024 };
-        let fit = self.fit_shadows(texels, options.complete);
-        self.draws.restart(&self.batches, fit.is_some());
+        self.cull_for_eyes(list, &viewer, options.complete);
+        let fit = self.cull_for_shadows(list, &viewer, (texels, budget), options.complete);
+        self.batch(list, &viewer, budget);
+        let has_casters = self.batches.of(Layer::Shadow).next().is_some();
+        let fit = fit.filter(|it| has_casters || it.1 == Coverage::Kept).map(|it| it.0);
+        let waiting = self.labels.gather(&list.texts, &viewer, &self.jobs, options.complete);
+        self.draws.restart(&self.batches);
         self.draws.add_eyes(list, &self.batches, &self.labels, shadows, !passthrough);
 
         let sky = list.settings.sky;
@@ -104,39 +115,104 @@ impl Planner {
             size,
             multisample,
             clear_color: if passthrough { Vec4::ZERO } else { background },
-            uniforms: Uniforms::new(&list.settings, pair, &frustum, size, options.near, fit),
+            uniforms: Uniforms::new(&list.settings, pair, &viewer, size, options.near, fit),
             shadow_texels: fit.map(|_| texels),
             new_glyphs: self.labels.new_glyphs(),
             visible: self.batches.visible,
-            waiting,
-            list,
+            waiting: waiting + self.models.waiting(),
+            chunks: self.items.with(list),
+            results: &self.results,
+            pages: &self.pages,
             batches: &self.batches,
             draws: &self.draws,
         }
     }
 
-    fn batch(&mut self, list: &DrawList, viewer: &Viewer, budget: u64) {
-        zone!("cull and batch");
-        self.items.refill(&list.items);
-        let chunks = AllChunks { list, items: &self.items };
-        self.results.resize_with(chunks.count(), CullResult::default);
-        let cull = |(number, result): (usize, &mut CullResult)| {
-            result.fill(chunks.get(number as u32), viewer);
-        };
-        let results = self.results.iter_mut().enumerate();
-        match list.chunks.iter().map(|chunk| chunk.arrays.drawables.len()).sum() {
-            ..=CHUNK => results.for_each(cull),
-            _ => self.jobs.for_each(results, cull),
+    /// Says that the latest plan's shadow pass has been drawn with nothing missing, and that the map
+    /// will stay as it is until a plan draws into it again.
+    pub fn keep_shadow_map(&mut self) {
+        if self.batches.of(Layer::Shadow).next().is_some() {
+            self.shadows.keep();
         }
-        self.budget.enforce(budget, chunks, viewer, &mut self.results);
-        self.batches.gather(chunks, &self.results, viewer);
     }
 
-    /// Places the shadow map, if any shadow can be in view.
-    fn fit_shadows(&mut self, texels: u32, afresh: bool) -> Option<ShadowFit> {
-        self.batches.of(Layer::Shadow).next()?;
-        let fit = self.batches.casters.fit(texels, if afresh { 0.0 } else { self.shadow_width });
-        self.shadow_width = fit.map_or(0.0, |fit| fit.width);
-        fit
+    fn cull_for_eyes(&mut self, list: &DrawList, viewer: &Viewer, wait: bool) {
+        zone!("cull");
+        let Self { items, results, pages, models, jobs, .. } = self;
+        items.pack(list, jobs);
+        let chunks = items.with(list);
+        results.resize_with(chunks.count(), CullResult::default);
+        if self.batches.restart() {
+            results.iter_mut().for_each(CullResult::forget_batches);
+        }
+        models.begin_frame(jobs, wait);
+        pages.restart();
+        for (number, (chunk, result)) in (0..).zip(chunks.iter().zip(&mut *results)) {
+            let first = pages.add(Owner::Chunk(number), chunk.version, &chunk.rows);
+            let frame = (viewer.features, models.generation);
+            result.prepare((chunk, &pages.slots()[first..]), frame, |it| {
+                models.levels(it, jobs, wait)
+            });
+        }
+        for_each(jobs, chunks, results, |chunk, result| result.cull_for_eyes(chunk, viewer));
     }
+
+    /// Places the shadow map, if anything near the viewer casts a shadow.
+    fn cull_for_shadows(
+        &mut self,
+        list: &DrawList,
+        Viewer { frustum, sun, .. }: &Viewer,
+        (texels, budget): (u32, u64),
+        afresh: bool,
+    ) -> Option<(ShadowFit, Coverage)> {
+        zone!("cull shadows");
+        let Self { results, shadows, jobs, .. } = self;
+        let casters = results.iter().fold(Casters::default(), |all, it| all.union(&it.casters));
+        let last_width = if afresh { 0.0 } else { shadows.width() };
+        let fit = sun.fit(&casters, frustum.position, texels, last_width)?;
+
+        let chunks = self.items.with(list);
+        let mut versions = foldhash::fast::FixedState::default().build_hasher();
+        versions.write_u64(self.models.generation);
+        let casting = chunks.iter().zip(&*results).filter(|(_, result)| result.casters.touch(&fit));
+        casting.for_each(|(chunk, _)| versions.write_u64(chunk.shadow_version));
+
+        let (left, in_view) = (
+            budget.saturating_sub(cull::work(results, Pass::Eyes)),
+            frustum.sides.swept(-sun.direction),
+        );
+        let coverage =
+            shadows.choose(Content { fit, casters: versions.finish() }, left, |coverage| {
+                let sides = (coverage == Coverage::InView).then_some(&in_view);
+                for_each(jobs, chunks, results, |chunk, it| {
+                    it.cull_for_shadows(chunk, &fit, sides)
+                });
+                cull::work(results, Pass::Shadows)
+            });
+        Some((fit, coverage))
+    }
+
+    fn batch(&mut self, list: &DrawList, viewer: &Viewer, budget: u64) {
+        zone!("batch");
+        let (chunks, results) = (self.items.with(list), &mut self.results[..]);
+        // A model that is too much work may yet get levels that are not.
+        let warnings = (self.models.waiting() == 0).then_some(&*list.warnings);
+        self.budget.enforce(budget, (chunks, results), viewer.frustum, warnings);
+        for (number, CullResult { framed, .. }) in (0..).zip(&mut *results) {
+            framed.first_slot = self.pages.add(Owner::Framed(number), framed.version, &framed.rows);
+        }
+        self.batches.gather((chunks, results), self.pages.slots(), viewer.frustum, &list.warnings);
+    }
+}
+
+fn for_each(
+    jobs: &Jobs,
+    chunks: Chunks,
+    results: &mut [CullResult],
+    work: impl Fn(&Chunk, &mut CullResult) + Sync,
+) {
+    let surfaces: usize = chunks.iter().map(|chunk| chunk.drawables.len()).sum();
+    jobs.for_each_if(surfaces > 2 * CROWD, results.iter_mut().enumerate(), |(number, result)| {
+        work(chunks.get(number as u32), result);
+    });
 }

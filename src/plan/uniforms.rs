@@ -1,7 +1,7 @@
 //! The numbers that hold for a whole frame.
 
 use super::Eye;
-use super::frustum::Frustum;
+use super::cull::Viewer;
 use super::shadow::ShadowFit;
 use crate::document::Settings;
 use crate::geometry::interface::shared;
@@ -39,7 +39,9 @@ shared! {
         pixel_angle: f32,
         floor_color: Vec3,
         floor_grid: f32,
-        haze: Vec4,
+        haze: Vec3,
+        /// How far a surface is lifted before its shadow is read, for each metre from the eye.
+        shadow_slack: f32,
         ambient: [Vec4; 3],
     }
 }
@@ -48,7 +50,7 @@ impl Uniforms {
     pub(super) fn new(
         settings: &Settings,
         eyes: [Eye; 2],
-        frustum: &Frustum,
+        &Viewer { frustum, tolerance, .. }: &Viewer,
         size: UVec2,
         near: f32,
         shadow: Option<ShadowFit>,
@@ -91,7 +93,8 @@ impl Uniforms {
             pixel_angle: frustum.pixel_angle,
             floor_color,
             floor_grid: f32::from(floor.grid),
-            haze: sky.background.map_or(horizon, |color| color.linear()).extend(0.0),
+            haze: sky.background.map_or(horizon, |color| color.linear()),
+            shadow_slack: 2.0 * tolerance * frustum.pixel_angle,
             ambient: ambient.map(|term| term.extend(0.0)),
         }
     }

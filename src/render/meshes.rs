@@ -4,9 +4,9 @@ use super::Error;
 use super::pending::Pending;
 use crate::geometry::Mesh;
 use crate::gpu::vk::BufferUsageFlags;
-use crate::gpu::{Buffer, Commands, Gpu, Memory, Recorder};
+use crate::gpu::{Buffer, Commands, Drawing, Gpu, Memory, Recorder};
 use crate::jobs::Jobs;
-use crate::plan::mesh::{MeshKey, indices};
+use crate::plan::mesh::{MeshBytes, MeshKey};
 use rustc_hash::FxHashMap;
 use std::sync::{Arc, Weak};
 
@@ -17,9 +17,22 @@ const ALLOWANCE: usize = 512 << 10;
 
 /// Vertices, followed by indices.
 pub(super) struct Uploaded {
-    pub buffer: Buffer,
-    pub index_offset: usize,
+    buffer: Buffer,
+    extras: usize,
+    index_offset: usize,
+    is_short: bool,
     pub index_count: u32,
+}
+
+impl Uploaded {
+    pub fn bind(&self, drawing: &mut Drawing) {
+        drawing.vertices(&self.buffer, 0);
+        drawing.extras(&self.buffer, self.extras);
+        match self.is_short {
+            true => drawing.short_indices(&self.buffer, self.index_offset),
+            false => drawing.indices(&self.buffer, self.index_offset),
+        }
+    }
 }
 
 struct Entry {
@@ -40,9 +53,9 @@ impl Meshes {
     /// Frees what has gone out of use.
     pub fn begin_frame(&mut self) {
         self.allowance = ALLOWANCE;
-        self.all.retain(|(key, _), entry| {
+        self.all.retain(|_, entry| {
             entry.idle = entry.idle.saturating_add(1);
-            key.is_kept(entry.source.as_ref(), entry.idle)
+            MeshKey::is_kept(entry.source.as_ref(), entry.idle)
         });
     }
 
@@ -65,14 +78,15 @@ impl Meshes {
         let uploaded = match model.filter(|model| bytes(model) > self.allowance).cloned().zip(jobs)
         {
             None => {
-                let mesh = key.mesh(model.cloned());
-                self.allowance = self.allowance.saturating_sub(bytes(model.unwrap_or(&mesh)));
+                let mesh = key.bytes(model.map(|model| &**model), edges);
+                self.allowance =
+                    self.allowance.saturating_sub(mesh.vertices.len() + mesh.indices.len());
                 let copy = |bytes: &[u8], to: &Buffer, offset| stage(recorder, bytes, to, offset);
-                Pending::ready(upload(&gpu, &mesh, edges, copy)?)
+                Pending::ready(upload(&gpu, &mesh, copy)?)
             }
             Some((large, jobs)) => Pending::spawn(jobs, move || {
                 let mut commands = Commands::new(&gpu)?;
-                upload(&gpu, &key.mesh(Some(large)), edges, |bytes, to, offset| {
+                upload(&gpu, &key.bytes(Some(&large), edges), |bytes, to, offset| {
                     let mut recorder = commands.record()?;
                     stage(&mut recorder, bytes, to, offset)?;
                     recorder.submit()
@@ -93,13 +107,12 @@ impl Meshes {
         Ok(entry.uploaded.get(wait)?.cloned())
     }
 
-    /// The best copy of the same model that is ready.
-    pub fn fallback(
-        &mut self,
-        (key, edges): (MeshKey, bool),
-        model: &Mesh,
-    ) -> Option<Arc<Uploaded>> {
-        key.fallbacks(model).find_map(|other| self.get((other, edges), false).ok()?)
+    /// The copy of the same model that was last drawn, so that it does not blink.
+    pub fn fallback(&mut self, (key, edges): (MeshKey, bool)) -> Option<Arc<Uploaded>> {
+        let akin =
+            self.all.iter_mut().filter(|((other, its), _)| key.is_akin_to(*other) && edges == *its);
+        let ready = akin.filter_map(|(_, it)| Some((it.idle, it.uploaded.get(false).ok()??)));
+        ready.min_by_key(|&(idle, _)| idle).map(|(_, uploaded)| uploaded.clone())
     }
 }
 
@@ -112,22 +125,15 @@ fn stage(recorder: &mut Recorder, bytes: &[u8], to: &Buffer, offset: usize) -> R
 
 fn upload(
     gpu: &Gpu,
-    mesh: &Mesh,
-    edges: bool,
+    &MeshBytes { ref vertices, extras, ref indices, index_count, is_short }: &MeshBytes,
     mut copy: impl FnMut(&[u8], &Buffer, usize) -> Result<(), Error>,
 ) -> Result<Arc<Uploaded>, Error> {
-    let indices = indices(mesh, edges);
-    let parts: [&[u8]; 2] = [bytemuck::cast_slice(&mesh.vertices), bytemuck::cast_slice(&indices)];
     let usage = BufferUsageFlags::VERTEX_BUFFER | BufferUsageFlags::INDEX_BUFFER;
-    let buffer = Buffer::new(gpu, parts[0].len() + parts[1].len(), usage, Memory::Device)?;
-    let mut offset = 0;
-    for chunk in parts.iter().flat_map(|part| part.chunks(CHUNK)) {
+    let buffer = Buffer::new(gpu, vertices.len() + indices.len(), usage, Memory::Device)?;
+    let (buffer, mut offset) = (buffer.named(format_args!("mesh of {index_count} indices")), 0);
+    for chunk in [vertices, indices].iter().flat_map(|part| part.chunks(CHUNK)) {
         copy(chunk, &buffer, offset)?;
         offset += chunk.len();
     }
-    Ok(Arc::new(Uploaded {
-        buffer,
-        index_offset: parts[0].len(),
-        index_count: indices.len() as u32,
-    }))
+    Ok(Arc::new(Uploaded { buffer, extras, index_offset: vertices.len(), is_short, index_count }))
 }

@@ -38,7 +38,7 @@ impl Caches {
             self.pipelines.request(pass, draw.pipeline, program, &self.jobs);
             if let Some((name, item)) = draw.mesh().zip(item) {
                 let jobs = Some(&self.jobs).filter(|_| !item.appearance.is_urgent);
-                self.meshes.request(name, item.mesh.as_ref(), recorder, jobs)?;
+                self.meshes.request(name, plan.model(draw), recorder, jobs)?;
             }
         }
         Ok(())
@@ -79,7 +79,7 @@ impl ResolvedPass {
             if let Some(name) = draw.mesh() {
                 mesh = meshes.get(name, wait)?;
                 complete &= mesh.is_some();
-                mesh = mesh.or_else(|| meshes.fallback(name, item?.mesh.as_ref()?));
+                mesh = mesh.or_else(|| meshes.fallback(name));
             }
             let maps = match (draw.textures, item) {
                 (Textures::Material(_), Some(item)) => {
@@ -126,8 +126,7 @@ impl ResolvedPass {
             drawing.instances(&buffers.instances, draw.offset);
             match (mesh, draw.geometry) {
                 (Some(mesh), _) => {
-                    drawing.vertices(&mesh.buffer, 0);
-                    drawing.indices(&mesh.buffer, mesh.index_offset);
+                    mesh.bind(drawing);
                     drawing.draw_indexed(0..mesh.index_count, 0, 0..draw.instances);
                     if draw.pipeline.state().topology == Topology::Triangles {
                         triangles += mesh.index_count as usize / 3 * draw.instances as usize;

@@ -6,7 +6,7 @@ use crate::glsl::Program;
 use crate::gpu::vk::{CullModeFlags, Format, PrimitiveTopology};
 use crate::gpu::{self, BindingLayout, Gpu, Pass, PassDesc, Pipeline, PipelineDesc, Slot};
 use crate::jobs::Jobs;
-use crate::plan::pipeline::{self, BufferLayout, EyeConstants};
+use crate::plan::pipeline::{self, BufferLayout, EyeConstants, Technique};
 use crate::plan::pipeline::{FRAME_SET, Faces, FrameBinding, MAPS_SET, PipelineKey, ShaderVariant};
 use crate::plan::state::{Blend, Depth, Fragment, Shaders, Topology};
 use crate::plan::textures::Map;
@@ -46,11 +46,13 @@ impl Layouts {
 pub(super) struct Pipelines {
     layouts: Layouts,
     all: FxHashMap<(PassDesc, PipelineKey), Pending<Pipeline>>,
+    /// Those to compile ahead of need.
+    likely: Vec<PipelineKey>,
 }
 
 impl Pipelines {
     pub fn new(layouts: &Layouts) -> Self {
-        Self { layouts: layouts.clone(), all: FxHashMap::default() }
+        Self { layouts: layouts.clone(), all: FxHashMap::default(), likely: Vec::new() }
     }
 
     pub fn count(&self) -> usize {
@@ -71,8 +73,19 @@ impl Pipelines {
         })
     }
 
+    /// Notes some that are likely to be wanted. They are started when a frame lacks nothing, and so
+    /// gives the passes of the eyes and of the shadows.
+    pub fn warm_up(&mut self, likely: &[PipelineKey], passes: Option<[&Pass; 2]>, jobs: &Jobs) {
+        self.likely.extend(likely);
+        let Some([eyes, shadows]) = passes else { return };
+        while let Some(key) = self.likely.pop() {
+            let pass = if key.technique == Technique::Shadow { shadows } else { eyes };
+            self.request(pass, key, None, jobs);
+        }
+    }
+
     /// The most similar pipeline that is ready, so that a surface does not blink when its material
-    /// changes.
+    /// or its stack changes.
     pub fn fallback(&mut self, pass: &Pass, wanted: PipelineKey) -> Option<Pipeline> {
         let ready = self.all.iter_mut().filter(|((desc, _), _)| desc == pass.desc());
         let ready = ready.filter_map(|((_, key), pending)| {
@@ -91,7 +104,7 @@ pub(super) fn compile(
     zone!("compile a pipeline");
     let state = key.state();
     let [vertex, fragment] = stages(state.shaders, program);
-    let [vertices, instances] = state.shaders.inputs();
+    let [vertices, extras, instances] = state.shaders.inputs();
     let mut sets = [&layouts.frame; 2];
     (sets[FRAME_SET as usize], sets[MAPS_SET as usize]) = (&layouts.frame, &layouts.maps);
     let desc = PipelineDesc {
@@ -102,6 +115,8 @@ pub(super) fn compile(
         push_bytes: size_of::<EyeConstants>() as u32,
         stride: vertices.stride,
         attributes: &vertices.in_vulkan(),
+        extra_stride: extras.stride,
+        extra_attributes: &extras.in_vulkan(),
         instance_stride: instances.stride,
         instance_attributes: &instances.in_vulkan(),
         topology: Some(match state.topology {
@@ -128,7 +143,12 @@ pub(super) fn compile(
         },
         depth_bias: [0.0, state.slope_bias],
     };
-    Pipeline::new(pass, &desc)
+    let PipelineKey { technique, variant, features, .. } = key;
+    let name = format_args!(
+        "{technique:?} {}, stack {:x}, features {features:x}",
+        variant.shape, variant.stack
+    );
+    Ok(Pipeline::new(pass, &desc)?.named(name))
 }
 
 impl BufferLayout {

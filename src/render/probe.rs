@@ -12,11 +12,11 @@ use crate::gpu::{Pass, PassDesc, Pipeline, Use};
 use crate::plan::Uniforms;
 use crate::plan::instance::Instance;
 use crate::plan::material::{self, FrameFeatures};
+use crate::plan::mesh::MeshBytes;
 use crate::plan::pipeline::{EyeConstants, FRAME_SET, PROBE_FIELDS, PROBE_WIDTH};
 use crate::plan::pipeline::{PipelineKey, Technique, feature};
-use crate::plan::rows::ParameterRows;
 use crate::scene::Item;
-use crate::scene::chunk::rows_of;
+use crate::scene::chunk::Chunk;
 use bytemuck::Zeroable;
 use glam::{Affine3A, UVec2, Vec2, Vec3, Vec4};
 use std::collections::HashMap;
@@ -122,25 +122,28 @@ impl Probe {
         let count = size.element_product() as usize;
         let pixels = Buffer::new(&gpu, 16 * count, BufferUsageFlags::empty(), Memory::Readback)?;
 
-        let (mut rows, mut uniforms) =
-            (ParameterRows::new(capabilities(&gpu).page_rows), Uniforms::zeroed());
-        rows.restart(time, &[]);
+        let (mut chunk, mut uniforms) = (Chunk::default(), Uniforms::zeroed());
+        chunk.pack_items(std::slice::from_ref(item), time);
+        if chunk.rows.all.len() > capabilities(&gpu).page_rows {
+            return Err(Error::OutOfMemory);
+        }
         uniforms.viewport = size.as_vec2();
-        let address =
-            rows.add(item.form.parameter_rows(), item, pipeline).ok_or(Error::OutOfMemory)?;
-        let (world_from_object, color) = (rows_of(&item.world_from_object), item.color().into());
-        self.buffers
-            .instances
-            .write(0, &[Instance { world_from_object, color, rows: address.rows }; PROBE_FIELDS]);
-        self.buffers.fill(&self.layouts.frame, &uniforms, rows.pages(&[]), &self.shadow_map)?;
+        let rows = [chunk.drawables[0].rows[0], chunk.packed[0].material];
+        self.buffers.instances.write(0, &[Instance { rows }; PROBE_FIELDS]);
+        self.buffers.fill_with(&chunk.rows.all)?;
+        self.buffers.bind(&self.layouts.frame, &uniforms, &self.shadow_map)?;
         self.shadow_map.make_readable(&mut recorder, false);
         // A vertex that is never drawn must not pass for one at the origin.
         let mut drawing =
             recorder.draw_into(&Framebuffer::new(&self.pass, &[&image])?, [f32::NAN; 4]);
         drawing.pipeline(&self.pipelines[&pipeline]);
-        drawing.bind(FRAME_SET, self.buffers.bindings(address.page));
+        drawing.bind(FRAME_SET, self.buffers.bindings(0));
         drawing.push(&EyeConstants { first_eye: 0 });
-        drawing.vertices(&Buffer::holding(&gpu, vertices, BufferUsageFlags::VERTEX_BUFFER)?, 0);
+        let mesh =
+            MeshBytes::new(&Mesh { vertices: vertices.into(), triangles: Vec::new() }, true, false);
+        let halves = Buffer::holding(&gpu, &mesh.vertices, BufferUsageFlags::VERTEX_BUFFER)?;
+        drawing.vertices(&halves, 0);
+        drawing.extras(&halves, mesh.extras);
         drawing.instances(&self.buffers.instances, 0);
         drawing.draw(0..vertices.len() as u32, 0..PROBE_FIELDS as u32);
         drop(drawing);

@@ -58,7 +58,7 @@ impl Renderer {
                 .with_fonts(super::system_fonts),
             shadow_pass: ResolvedPass::default(),
             eye_pass: ResolvedPass::default(),
-            shadow_map: named_shadow_map(gpu, 1)?,
+            shadow_map: ShadowMap::new(gpu, 1)?,
             targets: Targets::default(),
             caches: Caches {
                 pipelines: Pipelines::new(&layouts),
@@ -134,11 +134,11 @@ impl Renderer {
             atlas.upload(plan.new_glyphs, &mut recorder)?;
         }
         if let Some(texels) = plan.shadow_texels.filter(|&texels| texels != shadow_map.texels()) {
-            *shadow_map = named_shadow_map(gpu, texels)?;
+            *shadow_map = ShadowMap::new(gpu, texels)?;
         }
         let writing = Instant::now();
-        buffers.fill(&self.layouts.frame, &plan.uniforms, plan.pages(), shadow_map)?;
-        buffers.write_instances(plan.instance_bytes())?;
+        let uploaded = buffers.fill(&plan, &caches.jobs)?;
+        buffers.bind(&self.layouts.frame, &plan.uniforms, shadow_map)?;
         prepare += writing.elapsed();
 
         caches.meshes.begin_frame();
@@ -146,9 +146,14 @@ impl Renderer {
         caches.request(&plan, eye_draws, &attachments.pass, &mut recorder)?;
         caches.request(&plan, shadow_draws, &shadow_map.pass, &mut recorder)?;
         let wait = options.complete;
-        let waiting = plan.waiting
-            + self.eye_pass.resolve(&plan, eye_draws, &attachments.pass, caches, wait)?
-            + self.shadow_pass.resolve(&plan, shadow_draws, &shadow_map.pass, caches, wait)?;
+        let lacking = self.eye_pass.resolve(&plan, eye_draws, &attachments.pass, caches, wait)?;
+        let unshaded =
+            self.shadow_pass.resolve(&plan, shadow_draws, &shadow_map.pass, caches, wait)?;
+        let waiting = plan.waiting + lacking + unshaded;
+        if !wait {
+            let passes = (waiting == 0).then_some([&attachments.pass, &shadow_map.pass]);
+            caches.pipelines.warm_up(plan.likely_pipelines(), passes, &caches.jobs);
+        }
 
         let blank = &caches.textures.blank;
         let (mut in_shadow, mut in_view) = ((0, 0), (0, 0));
@@ -175,15 +180,20 @@ impl Renderer {
         frames.swap(0, 1);
         crate::profile::end_frame();
 
+        let (size, visible) = (plan.size, plan.visible);
+        if unshaded == 0 {
+            planner.keep_shadow_map();
+        }
         Ok(Statistics {
-            size: plan.size,
-            visible: plan.visible,
+            size,
+            visible,
             draws: in_view.0,
             triangles: in_view.1,
             shadow_draws: in_shadow.0,
             shadow_triangles: in_shadow.1,
             pipelines: caches.pipelines.count(),
             waiting,
+            uploaded,
             prepare,
             gpu_shadows: self.gpu_times[0],
             gpu_eyes: self.gpu_times[1],
@@ -194,13 +204,6 @@ impl Renderer {
     pub fn wait(&mut self) -> Result<(), Error> {
         self.frames.iter_mut().try_for_each(|frame| frame.commands.wait())
     }
-}
-
-fn named_shadow_map(gpu: &Gpu, texels: u32) -> Result<ShadowMap, Error> {
-    let mut map = ShadowMap::new(gpu, texels)?;
-    (map.image, map.framebuffer) =
-        (map.image.named("shadow map"), map.framebuffer.named("shadows"));
-    Ok(map)
 }
 
 pub(super) fn capabilities(gpu: &Gpu) -> Capabilities {

@@ -23,10 +23,11 @@ impl ShadowMap {
         let desc = PassDesc { depth: Some(Self::FORMAT), keep_depth: true, ..depth_only };
         let pass = Pass::new(gpu, desc)?;
         let usage = ImageUsageFlags::DEPTH_STENCIL_ATTACHMENT | ImageUsageFlags::SAMPLED;
-        let image = Image::new(gpu, ImageDesc::new(UVec2::splat(texels), Self::FORMAT, usage))?;
+        let image = Image::new(gpu, ImageDesc::new(UVec2::splat(texels), Self::FORMAT, usage))?
+            .named("shadow map");
         let compare = Some(CompareOp::GREATER_OR_EQUAL);
         let sampler = Sampler::new(gpu, SamplerDesc { compare, ..SamplerDesc::default() })?;
-        let framebuffer = Framebuffer::new(&pass, &[&image])?;
+        let framebuffer = Framebuffer::new(&pass, &[&image])?.named("shadows");
         Ok(Self { pass, image, sampler, framebuffer, readable: false })
     }
 

@@ -1,6 +1,6 @@
 //! The system that lists the objects to draw.
 
-use super::chunk::{CHUNK, InstanceChunk};
+use super::chunk::{CHUNK, CROWD, Chunk, Entities};
 use super::components::{Hidden, Placed, Shared, Stack, Views};
 use super::surfaces::Surface;
 use super::teaching::{LineBudget, Subject};
@@ -57,6 +57,7 @@ pub(super) fn objects(
             mesh: piece.mesh.clone(),
             program: subject.surface.program.clone(),
             object: subject.shared.cloned(),
+            part: piece.part.clone(),
             style: if is_uv { Style::Uv } else { Style::Solid },
             casts_shadow: !matches!(subject.shape, Shape::Slide(_)),
             tint: subject.surface.tint.filter(|_| !is_uv).unwrap_or(Vec4::ONE),
@@ -73,14 +74,8 @@ pub(super) fn objects(
     });
 }
 
-/// Packs the entities that have no surface. `chunks` keeps its memory from frame to frame.
-fn pack(
-    world: &World,
-    time: f64,
-    jobs: &Jobs,
-    misfit: &AtomicBool,
-    chunks: &mut Vec<InstanceChunk>,
-) {
+/// Packs the entities that have no surface. `chunks` are those of an earlier frame.
+fn pack(world: &World, time: f64, jobs: &Jobs, misfit: &AtomicBool, chunks: &mut Vec<Chunk>) {
     let mut used = 0;
     for table in world.archetypes().filter(|table| !table.has::<Surface>()) {
         let columns = (table.get::<&Shape>(), table.get::<&Stack>(), table.get::<&Placed>());
@@ -91,18 +86,21 @@ fn pack(
         };
         let (shapes, stacks, places, materials) = (&*shapes, &*stacks, &*places, &*materials);
         let parts = used..used + shapes.len().div_ceil(CHUNK);
-        chunks.resize_with(chunks.len().max(parts.end), InstanceChunk::default);
+        chunks.resize_with(chunks.len().max(parts.end), Chunk::default);
         used = parts.end;
-        jobs.for_each(chunks[parts].iter_mut().enumerate(), |(part, chunk)| {
-            for row in (part * CHUNK..shapes.len()).take(CHUNK) {
-                let object = (&shapes[row], &*stacks[row].0, &places[row].0);
-                let is_added =
-                    materials[row].instance().is_some_and(|it| chunk.add(object, it, time));
-                if !(is_added && materials[row].is_resolved()) {
-                    misfit.store(true, Relaxed);
-                }
+        let pack = |(part, chunk): (usize, &mut Chunk)| {
+            let rows = part * CHUNK..shapes.len().min((part + 1) * CHUNK);
+            let entities = Entities {
+                shapes: &shapes[rows.clone()],
+                stacks: &stacks[rows.clone()],
+                places: &places[rows.clone()],
+                materials: &materials[rows],
+            };
+            if !chunk.pack_entities(entities, time) {
+                misfit.store(true, Relaxed);
             }
-        });
+        };
+        jobs.for_each_if(shapes.len() > CROWD, chunks[parts].iter_mut().enumerate(), pack);
     }
     chunks.truncate(used);
 }

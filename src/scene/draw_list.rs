@@ -1,13 +1,13 @@
 //! Everything that one frame shows, with no GPU handle in it.
 
 use super::Shared;
-use super::chunk::InstanceChunk;
+use super::chunk::Chunk;
 use super::warnings::{Affected, Warnings};
 use crate::document::{Align, Alpha, Anchor, Appearance, Facing, Settings};
-use crate::geometry::{Corners, Form, Mesh};
+use crate::geometry::{Bounds, Corners, Form, Mesh};
 use crate::glsl::Program;
 use glam::{Affine3A, Vec3, Vec4};
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 /// What to draw. An `Arc` that is the same as last frame's has the same contents, provided that
 /// the reader kept it, or a `Weak` to it.
@@ -25,7 +25,7 @@ pub struct DrawList {
     pub texts: Vec<Text>,
     /// Thin lines.
     pub lines: Vec<Line>,
-    pub(crate) chunks: Vec<InstanceChunk>,
+    pub(crate) chunks: Vec<Chunk>,
     pub(crate) warnings: Arc<Warnings>,
     /// How many items, texts and lines come before those that a projector leaves out.
     #[cfg_attr(not(feature = "app"), allow(dead_code, reason = "a page has no projector"))]
@@ -35,10 +35,15 @@ pub struct DrawList {
 impl DrawList {
     /// Empties it, keeping its memory.
     pub fn clear(&mut self) {
+        self.clear_but_chunks();
+        self.chunks.iter_mut().for_each(Chunk::clear);
+    }
+
+    /// Those stay for a scene to pack, as many will be right already.
+    pub(crate) fn clear_but_chunks(&mut self) {
         self.items.clear();
         self.texts.clear();
         self.lines.clear();
-        self.chunks.iter_mut().for_each(InstanceChunk::clear);
         self.personal_from = None;
     }
 
@@ -86,6 +91,22 @@ pub struct Item {
     pub(crate) program: Option<Arc<Program>>,
     /// Which of the document's objects it shows, for warnings.
     pub(crate) object: Option<Shared>,
+    pub(crate) part: Option<Arc<ModelPart>>,
+}
+
+/// Where an item's mesh comes from, which its levels of detail are best made from.
+#[derive(Debug)]
+pub(crate) struct ModelPart {
+    /// What this describes. A program may have given the item another.
+    pub mesh: Weak<Mesh>,
+    /// Before it was subdivided.
+    pub original: Arc<Mesh>,
+    /// Of the whole model.
+    pub bounds: Bounds,
+    /// Whether other parts may meet it at its edges.
+    pub has_neighbours: bool,
+    /// Whether any vertex is not white.
+    pub has_colors: bool,
 }
 
 impl Item {
@@ -103,7 +124,19 @@ impl Item {
             casts_shadow: true,
             program: None,
             object: None,
+            part: None,
         }
+    }
+
+    /// Where its mesh comes from, if that is known.
+    pub(crate) fn model_part(&self) -> Option<&Arc<ModelPart>> {
+        let mesh = Arc::as_ptr(self.mesh.as_ref()?);
+        self.part.as_ref().filter(|part| part.mesh.as_ptr() == mesh)
+    }
+
+    /// Whether it casts a shadow, if the sun does.
+    pub(crate) fn has_shadow(&self) -> bool {
+        self.casts_shadow && !matches!(self.style, Style::Wireframe | Style::Ghost)
     }
 
     /// The linear RGBA that its instance carries.

@@ -1,7 +1,5 @@
 //! Whether two draw lists give the same picture, so that a still scene costs a laptop nothing.
 
-use crate::document::Appearance;
-use crate::scene::chunk::InstanceChunk;
 use crate::scene::{DrawList, Item, Text};
 use std::sync::Arc;
 
@@ -22,42 +20,39 @@ impl DrawList {
         (items.len(), texts.len()) == (other.items.len(), other.texts.len())
             && *settings == other.settings
             && *lines == other.lines
-            && chunks.len() == other.chunks.len()
-            && chunks.iter().zip(&other.chunks).all(|(a, b)| same_chunk(a, b))
+            && chunks.iter().map(|it| it.version).eq(other.chunks.iter().map(|it| it.version))
             && items.iter().zip(&other.items).all(|(a, b)| same_item(a, b))
             && texts.iter().zip(&other.texts).all(|(a, b)| same_text(a, b))
     }
 }
 
-fn same_chunk(a: &InstanceChunk, b: &InstanceChunk) -> bool {
-    a.arrays == b.arrays && a.items.iter().zip(&b.items).all(|(a, b)| same_item(a, b))
+pub(super) fn same_item(a: &Item, b: &Item) -> bool {
+    (a.tint, a.glow, a.audience) == (b.tint, b.glow, b.audience)
+        && same_shadow(a, b)
+        && !a.appearance.changes_with_time()
 }
 
-fn same_item(a: &Item, b: &Item) -> bool {
+pub(super) fn same_shadow(a: &Item, b: &Item) -> bool {
     let Item {
         form,
         mesh,
         world_from_object,
         appearance,
         tint,
-        glow,
+        glow: _,
         style,
-        audience,
+        audience: _,
         casts_shadow,
         program,
         object: _,
+        part: _,
     } = a;
-    (world_from_object, tint, glow) == (&b.world_from_object, &b.tint, &b.glow)
-        && (style, audience, casts_shadow) == (&b.style, &b.audience, &b.casts_shadow)
+    (world_from_object, tint.w) == (&b.world_from_object, b.tint.w)
+        && (style, casts_shadow) == (&b.style, &b.casts_shadow)
         && mesh.as_ref().map(Arc::as_ptr) == b.mesh.as_ref().map(Arc::as_ptr)
         && program.as_ref().map(Arc::as_ptr) == b.program.as_ref().map(Arc::as_ptr)
         && Arc::ptr_eq(appearance, &b.appearance)
-        && !changes_with_time(appearance)
         && (Arc::ptr_eq(form, &b.form) || *form == b.form)
-}
-
-fn changes_with_time(Appearance { paint, bump, .. }: &Appearance) -> bool {
-    paint.iter().any(|paint| paint.animated()) || bump.iter().any(|bump| bump.animated())
 }
 
 fn same_text(a: &Text, b: &Text) -> bool {

@@ -2,8 +2,11 @@
 
 use super::Item;
 use super::assets::AssetCache;
+use super::chunk::new_version;
 use crate::document::{Appearance, Color, Material};
+use crate::parameter::ContentHash;
 use glam::{Affine3A, Vec3, Vec4};
+use std::hash::Hasher;
 use std::sync::Arc;
 
 /// A material is shared with this many of the latest others.
@@ -20,6 +23,8 @@ pub struct MeshMaterial {
     base: Arc<Material>,
     /// An item with the appearance of `base`.
     item: Option<Arc<Item>>,
+    /// Tells that item from every other, as its address may be used again.
+    serial: u64,
     /// Whether that is there, with all its images.
     is_resolved: bool,
 }
@@ -33,7 +38,14 @@ impl Default for MeshMaterial {
 impl From<Material> for MeshMaterial {
     fn from(material: Material) -> Self {
         let (color, base) = split(material);
-        Self { color, rgba: [1.0; 4], base: Arc::new(base), item: None, is_resolved: false }
+        Self {
+            color,
+            rgba: [1.0; 4],
+            base: Arc::new(base),
+            item: None,
+            serial: 0,
+            is_resolved: false,
+        }
     }
 }
 
@@ -88,10 +100,17 @@ impl MeshMaterial {
         self.is_resolved
     }
 
-    /// The item that it shares, and its own colour.
+    /// The item that it shares, after its serial number, and its own colour.
     #[inline]
-    pub(super) fn instance(&self) -> Option<(&Arc<Item>, Vec4)> {
-        Some((self.item.as_ref()?, self.rgba.into()))
+    pub(super) fn instance(&self) -> Option<(u64, &Item, Vec4)> {
+        Some((self.serial, self.item.as_ref()?, self.rgba.into()))
+    }
+
+    /// Hashes all that its [instance](Self::instance) depends on, and whether that is up to date.
+    #[inline(always)]
+    pub(super) fn hash_instance(&self, state: &mut impl Hasher) {
+        self.rgba.hash_content(state);
+        state.write_u64(2 * self.serial + u64::from(self.is_resolved));
     }
 
     /// What multiplies the colour of the item that it shares.
@@ -119,7 +138,10 @@ impl RecentMaterials {
                 assets.appearance(&material.base, &Appearance::default(), None);
             let item = Some(Arc::new(Item::new(Arc::default(), Affine3A::IDENTITY, appearance)));
             self.0.truncate(REMEMBERED);
-            self.0.insert(0, MeshMaterial { item, is_resolved, ..material.clone() });
+            self.0.insert(
+                0,
+                MeshMaterial { item, serial: new_version(), is_resolved, ..material.clone() },
+            );
             0
         });
         let own = std::mem::replace(material, self.0[known].clone());

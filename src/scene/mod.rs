@@ -63,6 +63,7 @@ pub(crate) mod widgets;
 pub(crate) use avatars::Viewer;
 pub use avatars::{Guest, color_of_seat};
 pub use components::{Animations, ModelOptions, Parent, Placed, Shared, Stack, Views};
+pub(crate) use draw_list::ModelPart;
 pub use draw_list::{Audience, DrawList, Item, Line, Style, Text};
 pub use handles::Grip;
 pub use knobs::{KnobState, Knobs};
@@ -358,7 +359,7 @@ impl Scene {
     /// The same, without the avatars.
     pub(crate) fn draw_lesson(&self, views: &[View], list: &mut DrawList) {
         zone!("draw list");
-        list.clear();
+        list.clear_but_chunks();
         list.time = self.time;
         list.settings = self.mirror.settings().clone();
         list.warnings = self.warnings.clone();

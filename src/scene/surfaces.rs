@@ -1,13 +1,13 @@
 //! What is made of an entity's shape, stack and material, and kept from frame to frame.
 
-use super::MeshMaterial;
 use super::assets::{AssetCache, Loaded, Prepared};
 use super::components::{ModelOptions, Shared, Stack};
 use super::labels::Measured;
 use super::pool::Pool;
 use super::slide::{self, Slide};
+use super::{MeshMaterial, ModelPart};
 use crate::avatar;
-use crate::document::{Appearance, Asset, Limb, Object, Shape};
+use crate::document::{Appearance, Asset, Limb, Object, Part, Shape};
 use crate::geometry::{Bounds, Deformer, Form, Mesh, Path, PickTree, Source, Sphere, Tube};
 use crate::glsl::Program;
 use glam::{Affine3A, Vec3, Vec4};
@@ -20,6 +20,7 @@ pub(super) struct Piece {
     pub form: Arc<Form>,
     pub mesh: Option<Arc<Mesh>>,
     pub tree: Option<Arc<PickTree>>,
+    pub part: Option<Arc<ModelPart>>,
     pub appearance: Arc<Appearance>,
     pub object_from_piece: Affine3A,
 }
@@ -30,6 +31,7 @@ impl Piece {
             form: Arc::default(),
             mesh: tree.map(|tree| tree.mesh().clone()),
             tree: tree.cloned(),
+            part: None,
             appearance,
             object_from_piece: Affine3A::IDENTITY,
         }
@@ -78,7 +80,7 @@ impl Surface {
     ) -> Self {
         let shared = material.instance().filter(|_| shape.generated().is_some());
         let pieces =
-            shared.iter().map(|(item, _)| Piece::new(None, item.appearance.clone())).collect();
+            shared.iter().map(|(_, item, _)| Piece::new(None, item.appearance.clone())).collect();
         let mut surface = Self { pieces, tint: Some(material.tint()), ..Self::default() };
         surface.shape(shape, stack, time);
         surface
@@ -172,8 +174,11 @@ impl Surface {
                 vec![Piece::new(None, appearance)]
             }
             (_, Some(model)) => {
-                let parts = model.parts.iter().zip(&model.trees);
-                parts.map(|(part, tree)| Piece::new(Some(tree), over(&part.appearance))).collect()
+                let piece = |((part, tree), origin): ((&Part, _), &Arc<ModelPart>)| Piece {
+                    part: Some(origin.clone()),
+                    ..Piece::new(Some(tree), over(&part.appearance))
+                };
+                model.parts.iter().zip(&model.trees).zip(&model.origins).map(piece).collect()
             }
             _ => vec![Piece::new(None, over(&Appearance::default())); count],
         };

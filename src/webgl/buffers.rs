@@ -1,12 +1,13 @@
-//! What is written anew for each frame: uniforms, parameter rows and instances.
+//! What a frame writes: uniforms, instances, and the parameter rows that have changed.
 
 use super::context::{Context, Owned};
 use super::extensions::Extension;
 use super::{Error, Gl};
 use crate::plan::pipeline::webgl::{PassConstants, ROW_BITS};
 use crate::plan::textures::Map;
-use crate::plan::{FramePlan, Uniforms};
-use glam::UVec2;
+use crate::plan::{FramePlan, Resident, Uniforms};
+use glam::{UVec2, Vec4};
+use std::ops::Range;
 use wasm_bindgen::JsCast;
 use web_sys::{WebGlBuffer, WebGlTexture};
 
@@ -26,7 +27,14 @@ const PASSES: usize = size_of::<Uniforms>().next_multiple_of(ALIGNMENT);
 /// One page of the parameter rows.
 struct Page {
     texture: Owned<WebGlTexture>,
-    height: usize,
+    /// A copy of it, since only whole lines are written.
+    rows: Vec<Vec4>,
+}
+
+#[derive(Default)]
+struct Pages {
+    all: Vec<Page>,
+    resident: Resident,
 }
 
 pub(super) struct FrameBuffers {
@@ -34,9 +42,9 @@ pub(super) struct FrameBuffers {
     pub instances: Owned<WebGlBuffer>,
     /// This frame's come first. Writing a texture that the last frame still reads makes a tiling
     /// GPU wait or copy it. A buffer needs no twin, as `bufferData` gives it new memory.
-    pages: [Vec<Page>; 2],
-    /// Parts are joined here, since each call has a cost. It keeps its memory.
-    words: Vec<u32>,
+    pages: [Pages; 2],
+    /// Instances are joined here, since each call has a cost. It keeps its memory.
+    joined: Vec<u8>,
 }
 
 impl FrameBuffers {
@@ -44,16 +52,16 @@ impl FrameBuffers {
         let (uniforms, instances) = (gl.create()?, gl.create::<WebGlBuffer>()?);
         // `isBuffer` is false until a buffer has been bound.
         gl.bind_buffer(Gl::ARRAY_BUFFER, Some(&instances));
-        Ok(Self { uniforms, instances, pages: Default::default(), words: Vec::new() })
+        Ok(Self { uniforms, instances, pages: Default::default(), joined: Vec::new() })
     }
 
-    /// `constants` are those of the left eye.
+    /// `constants` are those of the left eye. Gives the bytes of rows and instances that it wrote.
     pub fn fill(
         &mut self,
         gl: &Context,
         plan: &FramePlan,
         constants: PassConstants,
-    ) -> Result<(), Error> {
+    ) -> Result<usize, Error> {
         let mut bytes = [0; PASSES + 2 * ALIGNMENT];
         bytes[..size_of::<Uniforms>()].copy_from_slice(bytemuck::bytes_of(&plan.uniforms));
         for (first_eye, block) in (0..).zip(bytes[PASSES..].chunks_mut(ALIGNMENT)) {
@@ -64,25 +72,13 @@ impl FrameBuffers {
         gl.buffer_data_with_u8_array(Gl::UNIFORM_BUFFER, &bytes, Gl::DYNAMIC_DRAW);
         self.bind_block(gl, UNIFORMS_BLOCK, 0, PASSES);
 
-        self.words.clear();
-        plan.instance_bytes().for_each(|part| self.append(part));
+        self.joined.clear();
+        plan.instance_bytes().for_each(|part| self.joined.extend_from_slice(part));
         gl.bind_buffer(Gl::ARRAY_BUFFER, Some(&self.instances));
-        gl.buffer_data_with_u8_array(
-            Gl::ARRAY_BUFFER,
-            bytemuck::cast_slice(&self.words),
-            Gl::DYNAMIC_DRAW,
-        );
+        gl.buffer_data_with_u8_array(Gl::ARRAY_BUFFER, &self.joined, Gl::DYNAMIC_DRAW);
 
         self.pages.swap(0, 1);
-        let mut count = 0;
-        for parts in plan.pages() {
-            self.words.clear();
-            parts.for_each(|part| self.words.extend_from_slice(bytemuck::cast_slice(part)));
-            self.write_page(gl, count)?;
-            count += 1;
-        }
-        self.pages[0].truncate(count);
-        Ok(())
+        Ok(self.joined.len() + self.pages[0].write(gl, plan)?)
     }
 
     /// Says which eye is the first of the draws that follow.
@@ -91,41 +87,71 @@ impl FrameBuffers {
     }
 
     pub fn bind_page(&self, gl: &Context, page: u32) {
-        gl.bind(ROWS_UNIT, &self.pages[0][page as usize].texture);
+        gl.bind(ROWS_UNIT, &self.pages[0].all[page as usize].texture);
     }
 
     fn bind_block(&self, gl: &Context, binding: u32, offset: usize, size: usize) {
         let (buffer, offset, size) = (Some(&*self.uniforms), offset as i32, size as i32);
         gl.bind_buffer_range_with_i32_and_i32(Gl::UNIFORM_BUFFER, binding, buffer, offset, size);
     }
+}
 
-    /// Every instance is whole words, but its bytes need not be aligned.
-    fn append(&mut self, bytes: &[u8]) {
-        let start = self.words.len();
-        self.words.resize(start + bytes.len() / 4, 0);
-        bytemuck::cast_slice_mut(&mut self.words[start..]).copy_from_slice(bytes);
+impl Pages {
+    fn write(&mut self, gl: &Context, plan: &FramePlan) -> Result<usize, Error> {
+        self.all.truncate(plan.page_sizes().len());
+        for (number, &rows) in plan.page_sizes().iter().enumerate() {
+            match self.all.get_mut(number) {
+                Some(page) if rows <= page.rows.len() => continue,
+                Some(page) => *page = Page::new(gl, rows)?,
+                None => self.all.push(Page::new(gl, rows)?),
+            }
+            self.resident.clear();
+        }
+        self.resident.update(plan);
+        let mut written = 0;
+        for (number, page) in (0..).zip(&mut self.all) {
+            // Blocks that are no more than a line apart go in one call.
+            let mut lines = 0..0;
+            for (start, rows) in self.resident.stale(plan, number) {
+                if lines.is_empty() || start / WIDTH > lines.end + 1 {
+                    written += page.send(gl, lines);
+                    lines = start / WIDTH..0;
+                }
+                lines.end = (start + rows.len()).div_ceil(WIDTH);
+                page.rows[start..][..rows.len()].copy_from_slice(rows);
+            }
+            written += page.send(gl, lines);
+        }
+        Ok(written)
+    }
+}
+
+impl Page {
+    fn new(gl: &Context, rows: usize) -> Result<Self, Error> {
+        let height = rows.div_ceil(WIDTH).next_power_of_two();
+        let texture =
+            gl.texture(ROWS_UNIT, Gl::RGBA32UI, UVec2::new(WIDTH as u32, height as u32), 1)?;
+        // With any other filter an integer texture is incomplete, even to `texelFetch`.
+        for filter in [Gl::TEXTURE_MIN_FILTER, Gl::TEXTURE_MAG_FILTER] {
+            gl.tex_parameteri(Gl::TEXTURE_2D, filter, Gl::NEAREST as i32);
+        }
+        let page = Self { texture, rows: vec![Vec4::ZERO; WIDTH * height] };
+        // Or the browser would clear it when a part is first written, and Firefox would warn of that.
+        page.send(gl, 0..height);
+        Ok(page)
     }
 
-    fn write_page(&mut self, gl: &Context, number: usize) -> Result<(), Error> {
-        let (pages, height) = (&mut self.pages[0], self.words.len().div_ceil(4 * WIDTH));
-        self.words.resize(4 * WIDTH * height, 0);
-        if pages.get(number).is_none_or(|page| page.height < height) {
-            let height = height.next_power_of_two();
-            let size = UVec2::new(WIDTH as u32, height as u32);
-            let page = Page { texture: gl.texture(ROWS_UNIT, Gl::RGBA32UI, size, 1)?, height };
-            // With any other filter an integer texture is incomplete, even to `texelFetch`.
-            for filter in [Gl::TEXTURE_MIN_FILTER, Gl::TEXTURE_MAG_FILTER] {
-                gl.tex_parameteri(Gl::TEXTURE_2D, filter, Gl::NEAREST as i32);
-            }
-            match pages.get_mut(number) {
-                Some(old) => *old = page,
-                None => pages.push(page),
-            }
+    /// Copies some lines to the texture, and gives their bytes.
+    fn send(&self, gl: &Context, lines: Range<usize>) -> usize {
+        if lines.is_empty() {
+            return 0;
         }
-        gl.bind(ROWS_UNIT, &pages[number].texture);
-        let (format, kind) = (Gl::RGBA_INTEGER, Gl::UNSIGNED_INT);
-        let (gl, width, height) = (gl.unchecked_ref::<Extension>(), WIDTH as i32, height as i32);
-        gl.tex_sub_image_u32(Gl::TEXTURE_2D, 0, 0, 0, width, height, format, kind, &self.words);
-        Ok(())
+        gl.bind(ROWS_UNIT, &self.texture);
+        let words = bytemuck::cast_slice(&self.rows[WIDTH * lines.start..WIDTH * lines.end]);
+        let (top, width, height) = (lines.start as i32, WIDTH as i32, lines.len() as i32);
+        let (gl, format, kind) =
+            (gl.unchecked_ref::<Extension>(), Gl::RGBA_INTEGER, Gl::UNSIGNED_INT);
+        gl.tex_sub_image_u32(Gl::TEXTURE_2D, 0, 0, top, width, height, format, kind, words);
+        size_of_val(words)
     }
 }

@@ -5,7 +5,7 @@ use super::vertex_array::VertexArray;
 use super::{Error, Gl};
 use crate::geometry::Mesh;
 use crate::jobs::{Jobs, Queue, Task};
-use crate::plan::mesh::{MeshKey, indices};
+use crate::plan::mesh::{MeshBytes, MeshKey};
 use crate::plan::pipeline::ShaderVariant;
 use crate::plan::state::{Fragment, Shaders};
 use rustc_hash::FxHashMap;
@@ -25,8 +25,7 @@ pub(super) struct Uploaded {
 }
 
 enum Stage {
-    /// The mesh and its indices.
-    Preparing(Task<(Arc<Mesh>, Vec<u32>)>),
+    Preparing(Task<MeshBytes>),
     Uploaded(Rc<Uploaded>),
 }
 
@@ -48,9 +47,9 @@ impl Meshes {
     /// Frees what has gone out of use.
     pub fn begin_frame(&mut self) {
         self.allowance = ALLOWANCE;
-        self.all.retain(|(key, _), entry| {
+        self.all.retain(|_, entry| {
             entry.idle = entry.idle.saturating_add(1);
-            key.is_kept(entry.source.as_ref(), entry.idle)
+            MeshKey::is_kept(entry.source.as_ref(), entry.idle)
         });
     }
 
@@ -67,11 +66,7 @@ impl Meshes {
             let bytes =
                 model.map_or(0, |it| size_of_val(&*it.vertices) + size_of_val(&*it.triangles));
             let (source, model) = (model.map(Arc::downgrade), model.cloned());
-            let prepare = move || {
-                let mesh = key.mesh(model);
-                let indices = indices(&mesh, edges);
-                (mesh, indices)
-            };
+            let prepare = move || key.bytes(model.as_deref(), edges);
             // A grid is never put off, since a shape that changes grids must not blink.
             let task = match self.allowance.checked_sub(bytes) {
                 Some(left) => {
@@ -84,41 +79,35 @@ impl Meshes {
         });
         entry.idle = 0;
         if let Stage::Preparing(task) = &mut entry.stage
-            && let Some(Ok((mesh, indices))) = task.get(wait)
+            && let Some(Ok(mesh)) = task.get(wait)
         {
-            entry.stage = Stage::Uploaded(Rc::new(upload(gl, mesh, indices)?));
+            entry.stage = Stage::Uploaded(Rc::new(upload(gl, mesh)?));
         }
-        Ok(self.ready((key, edges)))
+        Ok(entry.ready().cloned())
     }
 
-    /// The best copy of the same model that is ready.
-    pub fn fallback(&self, (key, edges): (MeshKey, bool), model: &Mesh) -> Option<Rc<Uploaded>> {
-        key.fallbacks(model).find_map(|other| self.ready((other, edges)))
-    }
-
-    fn ready(&self, name: (MeshKey, bool)) -> Option<Rc<Uploaded>> {
-        match &self.all.get(&name)?.stage {
-            Stage::Uploaded(uploaded) => Some(uploaded.clone()),
-            Stage::Preparing(_) => None,
-        }
+    /// The copy of the same model that was last drawn, so that it does not blink.
+    pub fn fallback(&self, (key, edges): (MeshKey, bool)) -> Option<Rc<Uploaded>> {
+        let akin =
+            self.all.iter().filter(|((other, its), _)| key.is_akin_to(*other) && edges == *its);
+        let ready = akin.filter_map(|(_, entry)| Some((entry.idle, entry.ready()?)));
+        ready.min_by_key(|&(idle, _)| idle).map(|(_, uploaded)| uploaded.clone())
     }
 }
 
-fn upload(gl: &Context, mesh: &Mesh, indices: &[u32]) -> Result<Uploaded, Error> {
+impl Entry {
+    fn ready(&self) -> Option<&Rc<Uploaded>> {
+        if let Stage::Uploaded(uploaded) = &self.stage { Some(uploaded) } else { None }
+    }
+}
+
+fn upload(gl: &Context, mesh: &MeshBytes) -> Result<Uploaded, Error> {
     let buffers: [Owned<WebGlBuffer>; 2] = [gl.create()?, gl.create()?];
     let inputs = || Shaders::Surface(ShaderVariant::Full, Fragment::Own).inputs();
-    let array = || VertexArray::new(gl, inputs(), Some([&buffers[0], &buffers[1]]));
+    let array = || VertexArray::new(gl, inputs(), Some([&buffers[0], &buffers[1]]), mesh.extras);
     let arrays = [array()?, array()?];
-    let fill = |target, bytes: &[u8]| gl.buffer_data_with_u8_array(target, bytes, Gl::STATIC_DRAW);
-    fill(Gl::ARRAY_BUFFER, bytemuck::cast_slice(&mesh.vertices));
-    // The greatest index of a type always restarts a primitive.
-    let index_type = if mesh.vertices.len() <= usize::from(u16::MAX) {
-        let short: Vec<_> = indices.iter().map(|&index| index as u16).collect();
-        fill(Gl::ELEMENT_ARRAY_BUFFER, bytemuck::cast_slice(&short));
-        Gl::UNSIGNED_SHORT
-    } else {
-        fill(Gl::ELEMENT_ARRAY_BUFFER, bytemuck::cast_slice(indices));
-        Gl::UNSIGNED_INT
-    };
-    Ok(Uploaded { arrays, index_count: indices.len() as u32, index_type, _buffers: buffers })
+    gl.buffer_data_with_u8_array(Gl::ARRAY_BUFFER, &mesh.vertices, Gl::STATIC_DRAW);
+    gl.buffer_data_with_u8_array(Gl::ELEMENT_ARRAY_BUFFER, &mesh.indices, Gl::STATIC_DRAW);
+    let index_type = if mesh.is_short { Gl::UNSIGNED_SHORT } else { Gl::UNSIGNED_INT };
+    Ok(Uploaded { arrays, index_count: mesh.index_count, index_type, _buffers: buffers })
 }

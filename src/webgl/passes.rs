@@ -26,7 +26,7 @@ pub(super) struct Caches {
 
 impl Caches {
     pub fn new(gl: &Context, jobs: Jobs) -> Result<Self, Error> {
-        let array = |shaders: Shaders| VertexArray::new(gl, shaders.inputs(), None);
+        let array = |shaders: Shaders| VertexArray::new(gl, shaders.inputs(), None, 0);
         Ok(Self {
             programs: Programs::default(),
             meshes: Meshes::default(),
@@ -66,10 +66,9 @@ impl ResolvedPass {
             let (program, mut is_waiting) = programs.get(draw.pipeline, multiview);
             let mut mesh = None;
             if let Some(name) = draw.mesh() {
-                let model = item.and_then(|item| item.mesh.as_ref());
-                mesh = meshes.get(gl, name, model, (jobs, wait))?;
+                mesh = meshes.get(gl, name, plan.model(draw), (jobs, wait))?;
                 is_waiting |= mesh.is_none();
-                mesh = mesh.or_else(|| meshes.fallback(name, model?));
+                mesh = mesh.or_else(|| meshes.fallback(name));
             }
             let maps = match (draw.textures, item) {
                 (Textures::Material(_), Some(item)) => textures.get(gl, &item.appearance)?,

@@ -5,7 +5,7 @@ use super::context::{Context, Owned};
 use super::extensions::COMPLETION_STATUS;
 use super::shadow_map::SHADOW_UNIT;
 use super::{Error, Gl};
-use crate::plan::pipeline::{PipelineKey, ShaderVariant, webgl::defines};
+use crate::plan::pipeline::{PipelineKey, ShaderVariant, Technique, webgl::defines};
 use crate::plan::state::{Fragment, Shaders};
 use crate::plan::textures::Map;
 use rustc_hash::FxHashMap;
@@ -45,6 +45,8 @@ pub(super) struct Programs {
     all: FxHashMap<(PipelineKey, bool), Stage>,
     /// Those that are wanted or linking, in the order in which they were asked for.
     unfinished: Vec<(PipelineKey, bool)>,
+    /// Those to link ahead of need.
+    likely: Vec<PipelineKey>,
 }
 
 impl Programs {
@@ -58,6 +60,16 @@ impl Programs {
             self.unfinished.push(name);
             Stage::Wanted
         });
+    }
+
+    /// Notes some that are likely to be wanted. They are asked for when a frame lacks nothing, and
+    /// so says whether its eyes are drawn at once.
+    pub fn warm_up(&mut self, likely: &[PipelineKey], multiview: Option<bool>) {
+        self.likely.extend(likely);
+        let Some(multiview) = multiview else { return };
+        while let Some(key) = self.likely.pop() {
+            self.request(key, multiview && key.technique != Technique::Shadow);
+        }
     }
 
     /// Starts every link that has been asked for, and waits for none.
@@ -108,7 +120,7 @@ impl Programs {
     }
 
     /// The program, or else the most similar that is ready, so that a surface does not blink when
-    /// its material changes. The flag is whether the right one is still to come.
+    /// its material or its stack changes. The flag is whether the right one is still to come.
     pub fn get(&self, key: PipelineKey, multiview: bool) -> (Option<Rc<Program>>, bool) {
         let wanted = key.for_webgl();
         let is_coming = match self.all.get(&(wanted, multiview)) {
@@ -127,7 +139,7 @@ impl Programs {
 
 /// The program of `shaders/overlay.*`. It is small, so it is awaited.
 pub(super) fn overlay(gl: &Context) -> Result<Program, Error> {
-    let any = PipelineKey::plain(crate::plan::pipeline::Technique::Unlit, 0);
+    let any = PipelineKey::plain(Technique::Unlit, 0);
     finish(gl, link(gl, [essl!("overlay.vert"), essl!("overlay.frag")], any, false)?)
 }
 

@@ -160,7 +160,7 @@ impl Renderer {
         let (shadow_draws, eye_draws) = (plan.shadow_pass(), plan.eye_pass());
         let encodes = matches!(route, Route::Direct(..));
         let soft_shadows = options.quality.fine_shadows.into();
-        buffers.fill(
+        let uploaded = buffers.fill(
             gl,
             &plan,
             PassConstants { first_eye: 0, encodes: encodes.into(), soft_shadows },
@@ -187,9 +187,13 @@ impl Renderer {
             return Ok(Statistics { waiting: plan.waiting, ..Statistics::default() });
         }
         caches.programs.advance(gl, wait)?;
-        let waiting = plan.waiting
-            + self.eye_pass.resolve(gl, (&plan, eye_draws), multiview, caches, wait)?
-            + self.shadow_pass.resolve(gl, (&plan, shadow_draws), false, caches, wait)?;
+        let lacking = self.eye_pass.resolve(gl, (&plan, eye_draws), multiview, caches, wait)?;
+        let unshaded = self.shadow_pass.resolve(gl, (&plan, shadow_draws), false, caches, wait)?;
+        let waiting = plan.waiting + lacking + unshaded;
+        // Elsewhere a link stops the page, and is no worse for being put off.
+        if gl.extensions().parallel_compile && !gl.extensions().software && !wait {
+            caches.programs.warm_up(plan.likely_pipelines(), (waiting == 0).then_some(multiview));
+        }
 
         // All is uploaded by now, and each target is bound once, so a tiling GPU loads none back.
         let (mut in_shadow, mut in_view) = ((0, 0), (0, 0));
@@ -234,15 +238,20 @@ impl Renderer {
             self.painter.present(gl, offscreen, filled);
         }
 
+        let (size, visible) = (plan.size, plan.visible);
+        if unshaded == 0 {
+            planner.keep_shadow_map();
+        }
         Ok(Statistics {
-            size: plan.size,
-            visible: plan.visible,
+            size,
+            visible,
             draws: in_view.0,
             triangles: in_view.1,
             shadow_draws: in_shadow.0,
             shadow_triangles: in_shadow.1,
             pipelines: caches.programs.count(),
             waiting,
+            uploaded,
             prepare,
             ..Statistics::default()
         })

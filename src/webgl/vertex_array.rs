@@ -16,11 +16,13 @@ pub(super) struct VertexArray {
 }
 
 impl VertexArray {
-    /// `buffers` are of vertices and of indices. It is left bound, and so are they.
+    /// `buffers` are of vertices and of indices, and the vertices' extras start at `extras_start`.
+    /// It is left bound, and so are they.
     pub fn new(
         gl: &Context,
-        [vertices, instances]: [BufferLayout; 2],
+        [vertices, extras, instances]: [BufferLayout; 3],
         buffers: Option<[&WebGlBuffer; 2]>,
+        extras_start: usize,
     ) -> Result<Self, Error> {
         let raw = gl.create()?;
         gl.bind_vertex_array(Some(&raw));
@@ -28,8 +30,9 @@ impl VertexArray {
             gl.bind_buffer(Gl::ARRAY_BUFFER, Some(vertex_buffer));
             gl.bind_buffer(Gl::ELEMENT_ARRAY_BUFFER, Some(index_buffer));
             point(gl, &vertices, 0, 0);
+            point(gl, &extras, vertices.attributes.len() as u32, extras_start);
         }
-        let first = vertices.attributes.len() as u32;
+        let first = (vertices.attributes.len() + extras.attributes.len()) as u32;
         for location in 0..first + instances.attributes.len() as u32 {
             gl.enable_vertex_attrib_array(location);
             gl.vertex_attrib_divisor(location, u32::from(location >= first));

@@ -8,7 +8,7 @@ use lissom::glam::UVec2;
 use lissom::hecs::Entity;
 use lissom::jobs::Jobs;
 use lissom::parameter::Value;
-use lissom::plan::{Capabilities, Eye, Options, Planner, Textures, Viewport};
+use lissom::plan::{Capabilities, Eye, Options, Planner, Resident, Textures, Viewport};
 use lissom::prelude::*;
 use lissom::scene::{
     Animations, DrawList, MeshMaterial, Parent, Placed, Ray, Scene, Stack, Style, Views,
@@ -30,7 +30,7 @@ fn drawn(scene: &Scene, views: &[View]) -> DrawList {
 }
 
 /// Each draw's instances, with the triangles' kind and whether they have images.
-fn planned(scene: &Scene) -> Vec<(String, bool, Vec<u8>)> {
+fn planned(scene: &Scene) -> Vec<(String, bool, Vec<Vec4>)> {
     let (list, size) = (drawn(scene, &[]), UVec2::splat(256));
     let camera = lissom::document::Camera::default().eye([0.0, 0.0, 5.0]);
     let viewport =
@@ -38,10 +38,16 @@ fn planned(scene: &Scene) -> Vec<(String, bool, Vec<u8>)> {
     let mut planner = Planner::new(Capabilities::default(), Jobs::inline());
     let plan = planner.plan(&list, viewport, &Options::pictures());
     let bytes = plan.instance_bytes().collect::<Vec<_>>().concat();
+    let (mut resident, mut rows) = (Resident::default(), vec![Vec4::ZERO; plan.page_sizes()[0]]);
+    resident.update(&plan);
+    for (start, block) in resident.stale(&plan, 0) {
+        rows[start..][..block.len()].copy_from_slice(block);
+    }
     let surfaces = plan.eye_pass().iter().filter(|draw| plan.item(draw).is_some());
-    // The matrix and the colour come first. Where the parameter rows lie does not matter.
+    // The matrix and the colour come before the form. Where those rows lie does not matter.
     let summary = |draw: &lissom::plan::Draw| {
-        let first = bytes[draw.offset..][..64].to_vec();
+        let form = u32::from_ne_bytes(bytes[draw.offset..][..4].try_into().unwrap()) as usize;
+        let first = rows[form - 4..form].to_vec();
         (format!("{:?}", draw.pipeline), draw.textures != Textures::None, first)
     };
     surfaces.map(summary).collect()

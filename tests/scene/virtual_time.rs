@@ -8,7 +8,7 @@ use lissom::document::Camera;
 use lissom::glam::{Quat, UVec2, Vec3, Vec4};
 use lissom::interact::{DeskInput, HeadsetInput, Input, Pointer, Pulse, desk_projection};
 use lissom::jobs::Jobs;
-use lissom::plan::{Capabilities, Draw, Eye, Options, Planner, Viewport};
+use lissom::plan::{Capabilities, Draw, Eye, Options, Planner, Resident, Viewport};
 use lissom::room::Role;
 use lissom::scene::{DrawList, Scene};
 use lissom::session::MemoryRoom;
@@ -40,11 +40,13 @@ impl Plan {
             Viewport { eyes: &eyes, size, onlooker: false, passthrough: false },
             &Options::pictures(),
         );
+        let mut resident = Resident::default();
+        resident.update(&plan);
         Self {
             visible: plan.visible,
             draws: plan.eye_pass().to_vec(),
             instances: plan.instance_bytes().flatten().copied().collect(),
-            rows: plan.pages().flatten().flatten().copied().collect(),
+            rows: resident.stale(&plan, 0).flat_map(|(_, rows)| rows).copied().collect(),
         }
     }
 }

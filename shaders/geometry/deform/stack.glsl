@@ -7,28 +7,20 @@
 #include "displace.glsl"
 #include "mask.glsl"
 
-const bool STACK_SIMPLE = (FORM_STACK & GROUP_SIMPLE) != 0u;
-const bool STACK_CURVE = (FORM_STACK & GROUP_CURVE) != 0u;
-const bool STACK_DISPLACE = (FORM_STACK & GROUP_DISPLACE) != 0u;
+// A browser drops a branch before the driver sees it only if its whole condition is constant.
+#define DEFORMER(number, call) if ((FORM_STACK & (1u << number)) != 0u) { if (kind == number) return call; }
 
 #ifdef USER_SHADERS
 Moved deform_user(uint row, Vertex at);
 #endif
 
 Moved deform(uint kind, uint row, Vertex at, Vertex rest) {
-    // A browser drops a branch before the driver sees it only if its whole condition is constant.
-    if (STACK_CURVE) {
-        if (kind == DEFORMER_CURVE) return deform_curve(row, at.position);
-    }
-    if (STACK_DISPLACE) {
-        if (kind == DEFORMER_DISPLACE) return deform_displace(row, at, rest);
-    }
+    DEFORMER(DEFORMER_CURVE, deform_curve(row, at.position))
+    DEFORMER(DEFORMER_DISPLACE, deform_displace(row, at, rest))
 #ifdef USER_SHADERS
-    if ((FORM_STACK & GROUP_CUSTOM) != 0u && kind == DEFORMER_CUSTOM) return deform_user(row, at);
+    DEFORMER(DEFORMER_CUSTOM, deform_user(row, at))
 #endif
-    if (STACK_SIMPLE) {
-        switch (kind) { SIMPLE_DEFORMER_CASES(row, at.position) }
-    }
+    SIMPLE_DEFORMERS(row, at.position)
     return Moved(at.position, mat3(1));
 }
 

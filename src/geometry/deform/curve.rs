@@ -1,6 +1,6 @@
 //! Lays a shape along a path.
 
-use super::{Deform, Effect, Group, Moved, span::radial_extent};
+use super::{Deform, Effect, Moved, span::radial_extent};
 use crate::geometry::rail::{Rail, RailOptions};
 use crate::geometry::{Axis, Bounds, Frame, Handle, Path, Spacing, Vertex};
 use crate::parameter::parameters;
@@ -68,7 +68,7 @@ fn even_chord_error(rail: &Rail<'_>, radius: f32) -> f32 {
 }
 
 impl Deform for Curve {
-    const GROUP: Group = Group::Curve;
+    const IS_SIMPLE: bool = false;
 
     fn pack(&self, rest: Bounds, _time: f64, rows: &mut Vec<Vec4>) -> Option<Effect> {
         let rail_from_path = self.axis.basis().transpose();

@@ -1,6 +1,6 @@
 //! A user's own deformer. Its GLSL half is `shaders/user/deformer.glsl`.
 
-use super::{Deform, Deformer, Effect, Group, Moved};
+use super::{Deform, Deformer, Effect, Moved};
 use crate::geometry::{Bounds, Handle, Shader, Vertex};
 use crate::parameter::parameters;
 use glam::{Mat3, Vec4};
@@ -36,7 +36,7 @@ impl From<Shader> for Deformer {
 }
 
 impl Deform for Custom {
-    const GROUP: Group = Group::Custom;
+    const IS_SIMPLE: bool = false;
 
     /// The rows are (reach, the step of its differences, the time) and the shader's.
     fn pack(&self, rest: Bounds, time: f64, rows: &mut Vec<Vec4>) -> Option<Effect> {

@@ -1,6 +1,6 @@
 //! Moves a surface by a pattern.
 
-use super::{Deform, Effect, Group, Moved};
+use super::{Deform, Effect, Moved};
 use crate::geometry::pattern::{self, Coordinates, Pattern};
 use crate::geometry::vector::outer;
 use crate::geometry::{Bounds, Handle, Vertex};
@@ -20,7 +20,7 @@ parameters! {
 }
 
 impl Deform for Displace {
-    const GROUP: Group = Group::Displace;
+    const IS_SIMPLE: bool = false;
 
     fn pack(&self, rest: Bounds, time: f64, rows: &mut Vec<Vec4>) -> Option<Effect> {
         // Around a pole a unit of u has next to no length, and only uv patterns change across it.

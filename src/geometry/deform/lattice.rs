@@ -34,6 +34,8 @@ pub struct Cage {
     own_offsets: bool,
 }
 
+crate::parameter::content_hash!(Cage { resolution, offsets, own_offsets });
+
 impl Cage {
     /// The most points along an axis.
     pub const MOST_POINTS: u32 = 4;

@@ -49,8 +49,8 @@ macro_rules! deformers {
             enum DeformerId as DEFORMER { $($name),* }
         }
 
-        /// Each kind's group, and the name of its two files.
-        const FILES: &[(Group, &str)] = &[$(($name::GROUP, stringify!($module))),*];
+        /// Whether each kind is simple, and the name of its two files.
+        const FILES: &[(bool, &str)] = &[$(($name::IS_SIMPLE, stringify!($module))),*];
 
         impl DeformerKind {
             fn named(key: &str) -> Option<Self> {
@@ -60,10 +60,10 @@ macro_rules! deformers {
                 }
             }
 
-            /// Its id, its group and what it packed.
-            fn pack(&self, rest: Bounds, time: f64, rows: &mut Vec<Vec4>) -> Option<(DeformerId, Group, Effect)> {
+            /// Its id, and what it packed.
+            fn pack(&self, rest: Bounds, time: f64, rows: &mut Vec<Vec4>) -> Option<(DeformerId, Effect)> {
                 match self {
-                    $(Self::$name(kind) => Some((DeformerId::$name, $name::GROUP, kind.pack(rest, time, rows)?)),)*
+                    $(Self::$name(kind) => Some((DeformerId::$name, kind.pack(rest, time, rows)?)),)*
                 }
             }
 
@@ -129,25 +129,26 @@ impl Default for DeformerKind {
 }
 
 pub(super) fn declare(glsl: &mut Include) {
-    glsl.groups(&[DeformerId::declare, Group::declare, stack::declare, lattice::declare]);
+    glsl.groups(&[DeformerId::declare, stack::declare, lattice::declare]);
 }
 
-/// Includes and calls each deformer of [`Group::Simple`], so that `stack.glsl` need not list them.
+/// Includes and calls each simple deformer, so that `stack.glsl` need not list them.
 pub(super) fn declare_simple(glsl: &mut Include) {
-    let simple = || DeformerId::ALL.iter().zip(FILES).filter(|(_, file)| file.0 == Group::Simple);
+    let simple = || DeformerId::ALL.iter().zip(FILES).filter(|(_, file)| file.0);
     for (_, (_, file)) in simple() {
         glsl.line(format_args!("#include \"../geometry/deform/{file}.glsl\""));
     }
-    glsl.line("\n#define SIMPLE_DEFORMER_CASES(row, point) \\");
+    glsl.line("\n#define SIMPLE_DEFORMERS(row, point) \\");
     for (&id, (_, file)) in simple() {
-        glsl.line(format_args!("    case {}u: return deform_{file}(row, point); \\", id as u32));
+        glsl.line(format_args!("    DEFORMER({}u, deform_{file}(row, point)) \\", id as u32));
     }
-    glsl.line("    default: break;");
+    glsl.line("    ;");
 }
 
 /// One kind of deformer. Everything is in its axis space; the stack adds that space and the mask.
 trait Deform {
-    const GROUP: Group = Group::Simple;
+    /// Whether its GLSL needs only a row and a point, so that the call to it can be generated.
+    const IS_SIMPLE: bool = true;
 
     /// Appends its parameter rows, for a shape that fills `rest`. None if it would do nothing.
     fn pack(&self, rest: Bounds, time: f64, rows: &mut Vec<Vec4>) -> Option<Effect>;
@@ -159,17 +160,6 @@ trait Deform {
     fn bounds(rows: &[Vec4], from: Bounds) -> Bounds;
 
     fn handles(&self, rest: Bounds) -> Vec<Handle>;
-}
-
-shared! {
-    /// The deformers that a pipeline leaves out together. Each is a bit of `FORM_STACK`.
-    #[derive(Clone, Copy, Debug, PartialEq)]
-    enum Group as GROUP {
-        Simple = 1,
-        Curve = 2,
-        Displace = 4,
-        Custom = 8,
-    }
 }
 
 /// What a packed deformer does to the shape as a whole.

@@ -20,11 +20,16 @@ shared! {
     pub(super) const AFFINE_ROWS: usize = 3;
 }
 
+/// The bits of all the kinds that need no shader of a user's.
+pub(crate) const BUILT_IN: u32 = (1 << DeformerId::Custom as u32) - 1;
+/// Stacks with more kinds than this share one pipeline, as there is no end to their mixtures.
+const MOST_SPECIALIZED: u32 = 3;
+
 /// What a stack does to a shape as a whole.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Summary {
-    /// The bits of each [`Group`](super::Group) that it uses.
-    pub groups: u32,
+    /// A bit for each kind of deformer whose code it needs.
+    pub kinds: u32,
     /// About the largest second derivative of a position, per metre.
     pub curvature: f32,
     /// About the most that it enlarges the shape, less 1.
@@ -45,7 +50,7 @@ pub(crate) fn pack(stack: &[Deformer], rest: Bounds, time: f64, rows: &mut Vec<V
         rows.push(Vec4::ZERO);
         let space = (deformer.space != Transform::default()).then(|| Space::new(&deformer.space));
         let own_rest = space.map_or(rest, |space| rest.transformed(&space.axes_from_object));
-        let Some((id, group, mut effect)) = deformer.kind.pack(own_rest, time, rows) else {
+        let Some((id, mut effect)) = deformer.kind.pack(own_rest, time, rows) else {
             rows.truncate(start);
             continue;
         };
@@ -64,12 +69,15 @@ pub(crate) fn pack(stack: &[Deformer], rest: Bounds, time: f64, rows: &mut Vec<V
         }
         header.y = (rows.len() - start) as f32 * if effect.mirrors { -1.0 } else { 1.0 };
         rows[start] = header;
-        summary.groups |= group as u32;
+        summary.kinds |= 1 << id as u32;
         summary.curvature = (summary.curvature + effect.curvature).min(1e30);
         summary.growth = ((1.0 + summary.growth) * effect.gain.max(1.0) - 1.0).min(100.0);
         summary.mirrored ^= effect.mirrors;
         summary.animated |= effect.animated;
         summary.cost += deformer.kind.cost();
+    }
+    if summary.kinds.count_ones() > MOST_SPECIALIZED {
+        summary.kinds |= BUILT_IN;
     }
     summary
 }

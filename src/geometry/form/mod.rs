@@ -3,6 +3,8 @@
 mod faults;
 #[cfg(feature = "scene")]
 mod hull;
+#[cfg(feature = "scene")]
+mod lazy;
 mod pick;
 mod query;
 mod tree;
@@ -56,8 +58,14 @@ impl<'a, T: Generated> From<&'a T> for Source<'a> {
 pub struct Variant {
     /// Which function makes the surface.
     pub shape: u32,
-    /// A bit for each group of deformers whose code is needed.
+    /// A bit for each kind of deformer whose code is needed.
     pub stack: u32,
+}
+
+#[cfg(feature = "scene")]
+impl Variant {
+    /// The `stack` that has every kind but a user's own.
+    pub(crate) const BUILT_IN: u32 = stack::BUILT_IN;
 }
 
 /// What decides the pipeline that a placed form is drawn with.
@@ -68,6 +76,8 @@ pub(crate) struct Traits {
     pub two_sided: bool,
     pub mirrored: bool,
     pub colored: bool,
+    /// See [`Form::build_lazily`].
+    pub lacks_frames: bool,
 }
 
 /// A shape with its stack, packed as parameter rows: the `vec4`s that the vertex shader reads.
@@ -124,29 +134,14 @@ impl Form {
     /// For speed, it does not check the settings, so [`Self::try_mesh`] can judge only the result.
     pub fn build(&mut self, source: Source<'_>, stack: &[Deformer], time: f64) {
         self.fault = None;
-        match source {
-            Source::Generated(shape) => self.generate(shape, stack, time),
-            Source::Mesh { bounds, scale, offset } => {
-                self.restart();
-                pack_scaled(Vec3::splat(scale), offset, &mut self.rows);
-                self.finish(
-                    Surface { bounds: self.fitted(bounds), ..Surface::default() },
-                    stack,
-                    time,
-                );
-            }
-        }
-    }
-
-    #[inline(always)]
-    pub(crate) fn generate(
-        &mut self,
-        shape: &(impl Generated + ?Sized),
-        stack: &[Deformer],
-        time: f64,
-    ) {
         self.restart();
-        let surface = shape.pack(&mut self.rows);
+        let surface = match source {
+            Source::Generated(shape) => shape.pack(&mut self.rows),
+            Source::Mesh { bounds, scale, offset } => {
+                pack_scaled(Vec3::splat(scale), offset, &mut self.rows);
+                Surface { bounds: self.fitted(bounds), ..Surface::default() }
+            }
+        };
         self.finish(surface, stack, time);
     }
 
@@ -196,7 +191,7 @@ impl Form {
     #[inline]
     #[doc(hidden)]
     pub fn variant(&self) -> Variant {
-        Variant { shape: self.surface.kind as u32, stack: self.stack.groups }
+        Variant { shape: self.surface.kind as u32, stack: self.stack.kinds }
     }
 
     /// Whether the stack makes a mirror image, so that front faces run clockwise.
@@ -261,7 +256,23 @@ impl Form {
             two_sided: self.two_sided(),
             mirrored,
             colored: self.colored(),
+            lacks_frames: self.surface.lacks_frames,
         }
+    }
+
+    /// About how far a copy of its mesh strays once it is deformed, if that is `error` from the mesh
+    /// and has edges up to `step` long, both in the mesh's own units.
+    #[cfg(feature = "scene")]
+    #[inline]
+    pub(crate) fn deviation(&self, error: f32, step: f32) -> f32 {
+        let (scale, Summary { curvature, growth, .. }) = (self.rows[1].x, self.stack);
+        scale * error * (1.0 + growth) + (scale * step).powi(2) * curvature / 8.0
+    }
+
+    /// Whether the stack bends straight edges.
+    #[cfg(feature = "scene")]
+    pub(crate) fn is_bent(&self) -> bool {
+        self.stack.curvature > 0.0
     }
 
     /// About how long one vertex takes, in undeformed vertices.

@@ -53,7 +53,6 @@ types! {
     [u16; 4]: "vec4", 1 x Unorm16x4;
     [u32; 2]: "uvec2", 1 x Uint32x2;
     [Vec3; 2]: "mat2x3", 2 x Float32x3;
-    [[f32; 4]; 3]: "mat3x4", 3 x Float32x4;
     Mat4: "mat4", 4 x Float32x4;
     [Vec4; 3]: "vec4[3]", 3 x Float32x4;
     [Mat4; 2]: "mat4[2]", 8 x Float32x4;

@@ -186,6 +186,8 @@ static DECLARED: &[Declaration] = &[
         .starts(&["end_direction"]),
 ];
 
+crate::parameter::content_hash!(Path { kind, closed, start_direction, end_direction, points });
+
 impl Parameters for Path {
     fn parts<'a>(&'a self, visit: &mut dyn FnMut(Key<'a>, &'a dyn Parameters, Option<Limits>)) {
         visit(Key::Name(self.kind.word()), &self.points, None);

@@ -44,6 +44,8 @@ impl From<&str> for Point {
 
 given!(Point: Vec3, [f32; 3], &str);
 
+crate::parameter::content_hash!(Point { at, follow });
+
 impl Parameters for Point {
     fn value(&self) -> Option<Value> {
         self.at.value()

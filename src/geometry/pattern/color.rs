@@ -116,6 +116,14 @@ impl<'de> Deserialize<'de> for Color {
 
 written_by_serde!(Color, Notation::Color);
 
+impl crate::parameter::ContentHash for Color {
+    #[inline(always)]
+    fn hash_content(&self, state: &mut impl std::hash::Hasher) {
+        let [red, green, blue] = self.0;
+        state.write_u32(u32::from_le_bytes([red, green, blue, 0]));
+    }
+}
+
 /// A value is rounded to bytes as it is set, so that a saved colour is the one that was seen.
 impl Parameters for Color {
     fn value(&self) -> Option<Value> {

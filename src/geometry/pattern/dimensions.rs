@@ -68,6 +68,13 @@ impl From<Vec3> for PerDimension {
 
 given!(PerDimension: f32, Vec2, Vec3);
 
+impl crate::parameter::ContentHash for PerDimension {
+    fn hash_content(&self, state: &mut impl std::hash::Hasher) {
+        std::hash::Hash::hash(&std::mem::discriminant(self), state);
+        self.spread(3).hash_content(state);
+    }
+}
+
 impl Parameters for PerDimension {
     fn value(&self) -> Option<Value> {
         self.inner().value()

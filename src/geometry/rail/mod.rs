@@ -30,8 +30,8 @@ use glam::{Mat3, Vec2, Vec3, Vec4, Vec4Swizzles};
 
 shared! {
     pub(super) fn declare;
-    const RAIL_HEADER_ROWS: usize = 2;
-    const CUBIC_ROWS: usize = 4;
+    pub(super) const RAIL_HEADER_ROWS: usize = 2;
+    pub(super) const CUBIC_ROWS: usize = 4;
     /// For each point of a polyline.
     const JOINT_ROWS: usize = 3;
 }
@@ -57,12 +57,28 @@ impl RailOptions {
         rows.extend([Vec4::ZERO; RAIL_HEADER_ROWS]);
         let polyline = path.kind == PathKind::Polyline;
         let body = if polyline { polyline::pack } else { spline::pack }(self, path, rows);
-        let RailBody { segments, steps, twist, closed, sweep } = body;
+        self.write_header(&body, polyline, &mut rows[start..]);
+        body.sweep
+    }
+
+    /// Appends the rail of some [`Cubic`]s that are packed already.
+    #[cfg(feature = "scene")]
+    pub fn pack_cubics(&self, cubics: &[Vec4], closed: bool, rows: &mut Vec<Vec4>) {
+        let (start, segments) = (rows.len(), cubics.len() / CUBIC_ROWS);
+        rows.extend([Vec4::ZERO; RAIL_HEADER_ROWS]);
+        rows.extend_from_slice(cubics);
+        let sweep = Sweep { bounds: super::Bounds::EMPTY, chord_error: 0.0, length: 0.0 };
+        let mut body = RailBody { segments, steps: 0, twist: 0.0, closed, sweep };
+        spline::tabulate(self, start + RAIL_HEADER_ROWS, rows, &mut body);
+        self.write_header(&body, false, &mut rows[start..]);
+    }
+
+    fn write_header(&self, body: &RailBody, polyline: bool, rows: &mut [Vec4]) {
+        let RailBody { segments, steps, twist, closed, sweep } = *body;
         let flags =
             [polyline, closed, self.frame == Frame::Fixed, self.spacing == Spacing::ArcLength];
-        rows[start] = Vec4::new(segments as f32, steps as f32, sweep.length, twist);
-        rows[start + 1] = flags.map(f32::from).into();
-        sweep
+        rows[0] = Vec4::new(segments as f32, steps as f32, sweep.length, twist);
+        rows[1] = flags.map(f32::from).into();
     }
 
     fn first_x(&self, tangent: Vec3) -> Vec3 {
@@ -127,6 +143,21 @@ impl<'a> Rail<'a> {
 
     fn cubic(&self, segment: u32) -> Cubic {
         Cubic::read(&self.body[CUBIC_ROWS * segment as usize..])
+    }
+
+    /// Whether it is a spline whose segments meet with no corner.
+    pub fn is_smooth(&self) -> bool {
+        /// The squared cosine of 2°.
+        const STRAIGHT: f32 = 0.9988;
+        let meets = |before: u32, after: u32| {
+            let ([.., c, d], [a, b, ..]) =
+                (self.control_points(before), self.control_points(after));
+            let along = (d - c).dot(b - a);
+            along * along.abs() > STRAIGHT * d.distance_squared(c) * b.distance_squared(a)
+        };
+        !self.polyline
+            && (1..self.segments).all(|next| meets(next - 1, next))
+            && (!self.closed || meets(self.segments - 1, 0))
     }
 
     fn step(&self, index: u32) -> Vec4 {

@@ -34,13 +34,21 @@ pub(super) fn pack(options: &RailOptions, path: &Path, rows: &mut Vec<Vec4>) -> 
     if tabled || options.measured {
         let table = rows.len();
         tabulate(options, start, rows, &mut body);
-        rows.truncate(if tabled { rows.len() } else { table });
-        body.steps = (rows.len() - table).saturating_sub(1);
+        if !tabled {
+            rows.truncate(table);
+            body.steps = 0;
+        }
     }
     body
 }
 
-fn tabulate(options: &RailOptions, start: usize, rows: &mut Vec<Vec4>, body: &mut RailBody) {
+/// Appends the table of the cubics that lie from `start` to the end of the rows.
+pub(super) fn tabulate(
+    options: &RailOptions,
+    start: usize,
+    rows: &mut Vec<Vec4>,
+    body: &mut RailBody,
+) {
     let segments = body.segments;
     // Finding t from a distance takes finer steps than carrying a frame does.
     let (steps, degrees) = match (options.spacing, segments) {
@@ -76,6 +84,7 @@ fn tabulate(options: &RailOptions, start: usize, rows: &mut Vec<Vec4>, body: &mu
         tangent = from.tangent;
     }
     table.record(1.0);
+    body.steps = table.rows.len() - (start + CUBIC_ROWS * segments) - 1;
     body.sweep.length = table.distance as f32;
     if body.closed && options.frame == Frame::Follow {
         table.turn_corner(tangent, first);

@@ -102,6 +102,13 @@ fn check_name(name: &str) -> Result<(), Invalid> {
     Err(Invalid::new("", format!("has `{:.40}`, which {problem}", name.escape_debug().to_string())))
 }
 
+impl crate::parameter::ContentHash for Uniforms {
+    #[inline(always)]
+    fn hash_content(&self, state: &mut impl std::hash::Hasher) {
+        self.0.hash_content(state);
+    }
+}
+
 /// Only the values are parameters, so that `depth` names the number itself.
 impl Parameters for Uniforms {
     fn parts<'a>(&'a self, visit: &mut dyn FnMut(Key<'a>, &'a dyn Parameters, Option<Limits>)) {

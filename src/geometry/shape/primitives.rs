@@ -2,7 +2,7 @@
 
 use super::{Generated, Packed, ShapeKind, Surface, revolve, tube};
 use crate::geometry::rail::Cubic;
-use crate::geometry::tessellation::{GridVertex, Layout, LodRequirement, Tessellation};
+use crate::geometry::tessellation::{Girth, GridVertex, Layout, LodRequirement, Tessellation};
 use crate::geometry::vector::circle;
 use crate::geometry::{Bounds, Handle, PerAxis, Vertex};
 use crate::parameter::parameters;
@@ -163,8 +163,9 @@ fn pack_flat(layout: Layout, size: Vec3, segments: Option<u32>, rows: &mut Vec<V
         kind: ShapeKind::Scaled,
         bounds,
         open,
+        lacks_frames: false,
         color_rows: 0,
-        tessellation: Some(Tessellation { layout, requirements, is_tube: false }),
+        tessellation: Some(Tessellation { layout, requirements, girth: Girth::Other }),
     }
 }
 
@@ -185,11 +186,13 @@ fn pack_round(
         ..whole
     };
     let requirements = [LodRequirement::circle(corner.x, counts[0]), along, LodRequirement::UNUSED];
-    let tessellation = Some(Tessellation { layout: Layout::Sheet, requirements, is_tube: false });
+    let tessellation =
+        Some(Tessellation { layout: Layout::Sheet, requirements, girth: Girth::Other });
     Surface {
         kind: ShapeKind::Round,
         bounds: Bounds::of([-corner, corner]),
         open: false,
+        lacks_frames: false,
         color_rows: 0,
         tessellation,
     }

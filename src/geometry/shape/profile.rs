@@ -57,6 +57,13 @@ impl PartialEq for Profile {
 #[derive(Clone, Copy, Debug, PartialEq)]
 struct Pair([f32; 2]);
 
+impl crate::parameter::ContentHash for Pair {
+    #[inline(always)]
+    fn hash_content(&self, state: &mut impl std::hash::Hasher) {
+        self.0.hash_content(state);
+    }
+}
+
 impl Parameters for Pair {
     fn value(&self) -> Option<Value> {
         Vec2::from(self.0).value()
@@ -94,6 +101,8 @@ static DECLARED: &[Declaration] = &[
     Declaration::new::<Vec<f32>>("radii", &["The profile's distances from the axis."]).alias(),
     Declaration::new::<Vec<f32>>("heights", &["Where each radius is along the axis."]).alias(),
 ];
+
+crate::parameter::content_hash!(Profile { points, counts, own_heights });
 
 impl Parameters for Profile {
     fn parts<'a>(&'a self, visit: &mut dyn FnMut(Key<'a>, &'a dyn Parameters, Option<Limits>)) {

@@ -1,7 +1,9 @@
 //! A profile turned about an axis.
 
 use super::{Generated, Packed, Profile, ShapeKind, Surface, knots};
-use crate::geometry::tessellation::{GridVertex, Layout, LodRequirement, POLE, Tessellation};
+use crate::geometry::tessellation::{
+    Girth, GridVertex, Layout, LodRequirement, POLE, Tessellation,
+};
 use crate::geometry::vector::unit_or;
 use crate::geometry::{Axis, Bounds, Handle, Track, Vertex};
 use crate::parameter::{Value, parameters};
@@ -79,9 +81,10 @@ impl Packed for Revolve {
             kind: ShapeKind::Revolve,
             bounds: Bounds::of(corners.map(|corner| basis * corner)),
             open: !sealed || last.y <= first.y,
+            lacks_frames: false,
             color_rows: 0,
             tessellation: Some(Tessellation {
-                is_tube: false,
+                girth: Girth::Other,
                 layout: if self.caps { Layout::Capped } else { Layout::Sheet },
                 requirements,
             }),

@@ -3,7 +3,9 @@
 use super::{Generated, Packed, ShapeKind, Surface, colors};
 use crate::geometry::pattern::Color;
 use crate::geometry::rail::{Rail, RailOptions};
-use crate::geometry::tessellation::{GridVertex, Layout, LodRequirement, POLE, Tessellation};
+use crate::geometry::tessellation::{
+    Girth, GridVertex, Layout, LodRequirement, POLE, Tessellation,
+};
 use crate::geometry::vector::perpendicular;
 use crate::geometry::{Frame, Handle, Path, Spacing, Vertex};
 use crate::parameter::{Invalid, parameters};
@@ -72,9 +74,16 @@ impl Packed for Ribbon {
         let requirements =
             [LodRequirement::straight(self.width, None), along, LodRequirement::UNUSED];
         let tessellation =
-            Some(Tessellation { layout: Layout::Sheet, requirements, is_tube: false });
+            Some(Tessellation { layout: Layout::Sheet, requirements, girth: Girth::Other });
         let (bounds, color_rows) = (sweep.bounds, colors::pack(&self.colors, closed, rows));
-        Surface { kind: ShapeKind::Ribbon, bounds, open: true, color_rows, tessellation }
+        Surface {
+            kind: ShapeKind::Ribbon,
+            bounds,
+            open: true,
+            lacks_frames: false,
+            color_rows,
+            tessellation,
+        }
     }
 }
 

@@ -11,6 +11,8 @@ pub struct Surface {
     pub(crate) bounds: Bounds,
     /// Whether its back can be seen.
     pub(crate) open: bool,
+    /// Whether it is a tube that was packed without the frames that follow its path.
+    pub(crate) lacks_frames: bool,
     /// How many of its rows, which are its last, hold colours along it.
     pub(crate) color_rows: u32,
     /// None for a mesh, which has its triangles already.

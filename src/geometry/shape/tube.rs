@@ -3,7 +3,9 @@
 use super::{Generated, Packed, ShapeKind, Surface, colors, knots};
 use crate::geometry::pattern::Color;
 use crate::geometry::rail::{Cubic, Rail, RailOptions, Section, Sweep};
-use crate::geometry::tessellation::{GridVertex, Layout, LodRequirement, POLE, Tessellation};
+use crate::geometry::tessellation::{
+    Girth, GridVertex, Layout, LodRequirement, POLE, Tessellation,
+};
 use crate::geometry::vector::unit_or;
 use crate::geometry::{Frame, Handle, Path, PathKind, Spacing, Vertex};
 use crate::parameter::{Invalid, parameters};
@@ -57,7 +59,26 @@ impl Generated for Tube {
 impl Packed for Tube {
     #[inline(always)]
     fn pack(&self, rows: &mut Vec<Vec4>) -> Surface {
-        let plain = self.frame == Frame::Fixed
+        self.pack_with(self.frame, rows)
+    }
+}
+
+impl Tube {
+    /// Leaves out the table of frames if that can be added later. It is most of
+    /// the work, and a tube that is out of view or drawn as a strip has no use for it.
+    #[cfg(feature = "scene")]
+    #[inline(always)]
+    pub(in crate::geometry) fn pack_lazily(&self, rows: &mut Vec<Vec4>) -> Surface {
+        let lacks_frames = self.frame == Frame::Follow
+            && self.spacing == Spacing::Parameter
+            && self.path.kind != PathKind::Polyline;
+        let frame = if lacks_frames { Frame::Fixed } else { self.frame };
+        Surface { lacks_frames, ..self.pack_with(frame, rows) }
+    }
+
+    #[inline(always)]
+    fn pack_with(&self, frame: Frame, rows: &mut Vec<Vec4>) -> Surface {
+        let plain = frame == Frame::Fixed
             && self.spacing == Spacing::Parameter
             && self.radii.is_empty()
             && self.path.kind == PathKind::Bezier
@@ -71,15 +92,13 @@ impl Packed for Tube {
                     ..surface(ShapeKind::PlainTube, sweep, self.radius, self.caps, counts)
                 }
             }
-            _ => self.pack_general(rows),
+            _ => self.pack_general(frame, rows),
         }
     }
-}
 
-impl Tube {
     /// The rows are (radius, spans of radii, where they start, whether rings snap), a rail, radii
     /// and colours.
-    fn pack_general(&self, rows: &mut Vec<Vec4>) -> Surface {
+    fn pack_general(&self, frame: Frame, rows: &mut Vec<Vec4>) -> Surface {
         let start = rows.len();
         let radii = || self.radii.iter().map(|&radius| Vec2::new(radius, 0.0));
         // The rail needs the greatest radius, but only the rail can say whether radii wrap round.
@@ -92,7 +111,7 @@ impl Tube {
         let radius = if varying { greatest(false).max(greatest(true)) } else { self.radius };
 
         rows.push(Vec4::ZERO);
-        let Self { frame, spacing, .. } = *self;
+        let spacing = self.spacing;
         let options = RailOptions {
             frame,
             spacing,
@@ -102,7 +121,8 @@ impl Tube {
             measured: false,
         };
         let mut sweep = options.pack(&self.path, rows);
-        let Rail { segments, polyline, closed, .. } = Rail::read(&rows[start + 1..]);
+        let rail @ Rail { segments, polyline, closed, .. } = Rail::read(&rows[start + 1..]);
+        let is_smooth = spacing == Spacing::Parameter && rail.is_smooth();
         let (radii_at, mut spans) = (rows.len() - start, 0);
         if varying {
             let spline = knots::pack(radii(), closed, rows);
@@ -116,7 +136,12 @@ impl Tube {
         let mut surface = surface(ShapeKind::Tube, sweep, radius, self.caps && !closed, counts);
         surface.open &= !closed;
         surface.color_rows = colors::pack(&self.colors, closed, rows);
-        if let Some(Tessellation { requirements: [_, along, _], .. }) = &mut surface.tessellation {
+        if let Some(Tessellation { requirements: [_, along, _], girth, .. }) =
+            &mut surface.tessellation
+        {
+            if !is_smooth {
+                *girth = Girth::Circle;
+            }
             *along = along.in_segments(if snaps { segments } else { 1 });
             // Shading is rounded at a polyline's corners, which must not spread along a long run.
             let long_runs =
@@ -144,12 +169,14 @@ pub(super) fn surface(
     let requirements =
         [LodRequirement::circle(radius, counts[0]), along, LodRequirement::straight(radius, None)];
     let layout = if caps { Layout::Capped } else { Layout::Sheet };
+    let girth = if counts == [None; 2] { Girth::SmoothTube } else { Girth::Circle };
     Surface {
         kind,
         bounds: sweep.bounds,
         open: !caps,
+        lacks_frames: false,
         color_rows: 0,
-        tessellation: Some(Tessellation { layout, requirements, is_tube: true }),
+        tessellation: Some(Tessellation { layout, requirements, girth }),
     }
 }
 

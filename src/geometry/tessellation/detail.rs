@@ -9,8 +9,18 @@ use super::requirement::{LodRequirement, MOST_RINGS, Purpose, Quality};
 pub(crate) struct Tessellation {
     pub layout: Layout,
     pub requirements: [LodRequirement; 3],
-    /// Whether it is a tube, whose rings may straddle their circles.
-    pub is_tube: bool,
+    pub girth: Girth,
+}
+
+/// What the first count of a grid runs along.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Girth {
+    /// Anything whose vertices must lie on it.
+    Other,
+    /// A circle, which a ring may straddle.
+    Circle,
+    /// The circle of a tube that has no corner and no fixed count, and so may be a strip.
+    SmoothTube,
 }
 
 /// All that a deformed shape's level of detail depends on.
@@ -30,6 +40,30 @@ impl Detail {
     #[inline]
     pub fn grid(&self, tolerance: f32) -> Grid {
         self.grid_for(tolerance, Purpose::Draw)
+    }
+
+    #[cfg(feature = "scene")]
+    #[inline(always)]
+    pub fn may_be_strip(&self) -> bool {
+        self.tessellation.girth == Girth::SmoothTube
+    }
+
+    /// A strip to draw it with, if it is a tube that is thin enough. It must have no stack.
+    #[cfg(feature = "scene")]
+    #[inline(always)]
+    pub fn strip(&self, tolerance: f32, shows_back: bool) -> Option<super::Strip> {
+        use super::strip::Ends;
+        let Tessellation { layout, requirements: [_, along, radius], .. } = &self.tessellation;
+        let ends = match layout {
+            _ if !self.may_be_strip() => return None,
+            Layout::Capped => Ends::Caps,
+            _ if shows_back => Ends::Inside,
+            _ => Ends::Nothing,
+        };
+        let quality =
+            Quality { tolerance: tolerance.max(1e-9), density: 0.0, purpose: Purpose::Draw };
+        let faces = || along.count(&quality, along.least.into(), MOST_RINGS);
+        super::Strip::new(radius.length / quality.tolerance, faces, ends)
     }
 
     /// Its [grid](Self::grid), but with no fixed count higher than the tolerance needs.
@@ -74,7 +108,8 @@ impl Tessellation {
             _ => first.least.into(),
         };
         let capless = self.layout == Layout::Sheet;
-        let straddles = self.is_tube && first.fixed.is_none() && quality.purpose == Purpose::Draw;
+        let straddles =
+            self.girth != Girth::Other && first.fixed.is_none() && quality.purpose == Purpose::Draw;
         let counts = [
             if straddles {
                 first.straddling(quality, most[0])

@@ -72,7 +72,7 @@ impl Grid {
     }
 
     /// Whether each of its patches is a rectangle before the stack.
-    pub(in crate::geometry) fn is_flat(self) -> bool {
+    pub(crate) fn is_flat(self) -> bool {
         matches!(self.layout, Layout::Box | Layout::Plane)
     }
 

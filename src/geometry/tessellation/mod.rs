@@ -8,11 +8,16 @@ mod coarsen;
 mod detail;
 mod grid;
 mod requirement;
+#[cfg(feature = "scene")]
+mod strip;
 mod vertex;
 
 pub(crate) use detail::Detail;
-pub(super) use detail::Tessellation;
+pub(super) use detail::{Girth, Tessellation};
 pub use grid::Grid;
 pub(super) use grid::Layout;
 pub(super) use requirement::{LodRequirement, Purpose};
+#[cfg(feature = "scene")]
+#[doc(hidden)]
+pub use strip::Strip;
 pub(super) use vertex::{GridVertex, POLE, declare};

@@ -1,12 +1,11 @@
 //! The generated GLSL that tells the shaders what a frame plan holds.
 
 use super::{EyeConstants, FrameBinding, OverlayConstants, Specialization, Technique, feature};
-use crate::geometry::Vertex;
 use crate::geometry::interface::{Include, Layout};
-use crate::plan::instance::{Instance, OverlayVertex, Quad, Segment};
-use crate::plan::material::MaterialRows;
+use crate::plan::instance::{Corner, Extras, Instance, OverlayVertex, Quad, Segment};
 use crate::plan::textures::Map;
 use crate::plan::{Glyph, Uniforms};
+use crate::scene::chunk::rows::{self, MaterialRows, Placement};
 
 /// The name and text of each file that frame plans give to `shaders/generated`.
 pub fn glsl_includes() -> Vec<(String, String)> {
@@ -15,9 +14,11 @@ pub fn glsl_includes() -> Vec<(String, String)> {
         Technique::declare,
         feature::declare,
         |glsl| glsl.rows::<MaterialRows>("MATERIAL"),
+        |glsl| glsl.rows::<Placement>("PLACEMENT"),
+        rows::declare,
         super::declare_probe,
     ];
-    let surface = [("", Vertex::MEMBERS), ("instance_", Instance::MEMBERS)];
+    let surface = [("", Corner::MEMBERS), ("", Extras::MEMBERS), ("instance_", Instance::MEMBERS)];
     vec![
         Include::file("pipeline", |glsl| glsl.groups(pipeline)),
         Include::file("bindings", |glsl| {

@@ -17,8 +17,8 @@ pub use atlas::{ATLAS_SIZE, Glyph};
 pub use fonts::FontSet;
 pub use raster::Raster;
 
+use super::cull::Viewer;
 use super::instance::Quad;
-use super::visibility::Viewer;
 use crate::document::Facing;
 use crate::geometry::Bounds;
 use crate::jobs::Jobs;
@@ -125,8 +125,8 @@ impl Labels {
             let Some(layout) = layout.filter(|layout| !layout.marks.is_empty()) else { continue };
             let billboard = Billboard::new(text, layout.size, frustum.position, viewer.screen);
             let half = layout.size / 2.0 + plate_padding(text.is_markup, layout.size.y);
-            let allowed = viewer.onlooker || text.audience == Audience::Everyone;
-            if !allowed || !frustum.sees(billboard.bounds(half).into()) {
+            let allowed = viewer.features.onlooker || text.audience == Audience::Everyone;
+            if !allowed || !frustum.sides.hold_some_of(billboard.bounds(half).into()) {
                 continue;
             }
             let first = self.quads.len();

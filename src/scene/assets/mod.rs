@@ -3,6 +3,7 @@
 mod encoding;
 mod origins;
 
+use super::ModelPart;
 use super::mistakes::Mistakes;
 use crate::document::{Appearance, Asset, AssetHash, AssetKind, Assets, Image, Material};
 use crate::document::{Model, Object, Part, Shape};
@@ -19,6 +20,8 @@ pub(super) struct Prepared {
     pub parts: Vec<Part>,
     /// One for each part.
     pub trees: Vec<Arc<PickTree>>,
+    /// One for each part.
+    pub origins: Vec<Arc<ModelPart>>,
     pub bounds: Bounds,
 }
 
@@ -362,5 +365,12 @@ fn prepare(model: &Model, fine: bool) -> Prepared {
         }
     }
     let trees = parts.iter().map(|part| Arc::new(PickTree::new(part.mesh.clone()))).collect();
-    Prepared { parts, trees, bounds: model.bounds() }
+    let (bounds, has_neighbours) = (model.bounds(), parts.len() > 1);
+    let origin = |(given, prepared): (&Part, &Part)| {
+        let (mesh, original) = (Arc::downgrade(&prepared.mesh), given.mesh.clone());
+        let has_colors = original.vertices.iter().any(|vertex| vertex.color != [u16::MAX; 4]);
+        Arc::new(ModelPart { mesh, original, bounds, has_neighbours, has_colors })
+    };
+    let origins = model.parts.iter().zip(&parts).map(origin).collect();
+    Prepared { parts, trees, origins, bounds }
 }

@@ -52,13 +52,14 @@ impl Sightlines {
         }
         lines.add(Bounds::of(list.lines.iter().flat_map(|line| line.ends)));
         for chunk in &list.chunks {
-            let all = chunk.arrays.drawables.iter().map(|drawable| drawable.bounds);
-            let union =
-                |a: Corners, b: Corners| Corners { min: a.min.min(b.min), max: a.max.max(b.max) };
+            let all = chunk.drawables.iter().map(|drawable| drawable.bounds);
             // Angles for each of a hundred thousand shapes would take milliseconds.
             match all.len() {
                 ..=64 => all.for_each(|bounds| lines.add(bounds.into())),
-                _ => all.reduce(union).into_iter().for_each(|bounds| lines.add(bounds.into())),
+                _ => all
+                    .reduce(Corners::union)
+                    .into_iter()
+                    .for_each(|bounds| lines.add(bounds.into())),
             }
         }
         lines

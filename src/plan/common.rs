@@ -1,0 +1,119 @@
+//! What all the surfaces of one item have in common, in this frame.
+
+use super::batches::Key;
+use super::levels::Level;
+use super::material::{self, FrameFeatures, VertexCost};
+use super::mesh::MeshKey;
+use super::models::Levels;
+use super::pages::Slot;
+use super::pipeline::{PipelineKey, feature};
+use super::textures::TextureSetKey;
+use super::triangles::{Strips, Triangles};
+use crate::geometry::{Mesh, Variant};
+use crate::scene::chunk::Packed;
+use crate::scene::{Audience, Item, Style};
+use std::hash::BuildHasher;
+use std::sync::Arc;
+
+/// With a surface's triangles, this decides its batch.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Look {
+    pipeline: PipelineKey,
+    pub style: Style,
+    /// A hash of its set of images.
+    maps: Option<u64>,
+    /// The addresses of its mesh, of that mesh's original and of its levels.
+    meshes: [usize; 3],
+    /// None if no page can hold its rows.
+    pub page: Option<u32>,
+    pub lacks_frames: bool,
+}
+
+pub(super) struct Common {
+    pub look: Look,
+    pub is_shown: bool,
+    pub has_shadow: bool,
+    pub strips: Strips,
+    pub cost: VertexCost,
+    /// As its block's slot has it.
+    pub shift: u32,
+    /// The address of its material.
+    pub material: u32,
+    levels: Option<Levels>,
+}
+
+impl Common {
+    pub fn new(
+        (item, packed, slot): (&Item, &Packed, &Slot),
+        levels: Option<Levels>,
+        features: FrameFeatures,
+    ) -> Self {
+        let pipeline = material::pipeline(item, packed.traits, features);
+        let hash =
+            || foldhash::fast::FixedState::default().hash_one(TextureSetKey::of(&item.appearance));
+        let mesh = item.mesh.as_ref().map_or(0, address);
+        let original = item.model_part().map_or(mesh, |part| address(&part.original));
+        Self {
+            look: Look {
+                pipeline,
+                style: item.style,
+                maps: pipeline.has(feature::MAPS).then(hash),
+                meshes: [mesh, original, levels.as_ref().map_or(0, address)],
+                page: slot.page,
+                lacks_frames: packed.traits.lacks_frames,
+            },
+            is_shown: features.onlooker || item.audience == Audience::Everyone,
+            has_shadow: features.shadows != 0 && item.has_shadow(),
+            strips: (item.style == Style::Solid && pipeline.suits_strips())
+                .then(|| pipeline.has(feature::TWO_SIDED)),
+            cost: VertexCost::of(item, pipeline),
+            shift: slot.shift(),
+            material: packed.material.wrapping_add(slot.shift()),
+            levels,
+        }
+    }
+
+    #[inline(always)]
+    pub fn levels(&self) -> &[Level] {
+        self.levels.as_deref().unwrap_or_default()
+    }
+
+    /// The mesh that its item is drawn with, if that has one.
+    pub fn model<'a>(&'a self, item: &'a Item, triangles: Triangles) -> Option<&'a Arc<Mesh>> {
+        match triangles {
+            Triangles::Mesh { level: Some(level), .. } => {
+                Some(&self.levels()[usize::from(level)].mesh)
+            }
+            _ => item.mesh.as_ref(),
+        }
+    }
+
+    /// How the eyes see it, as a strip or not.
+    pub fn pipeline(&self, as_strip: bool) -> PipelineKey {
+        match self.look.pipeline {
+            pipeline if as_strip => pipeline.for_strips(),
+            pipeline if self.look.lacks_frames => {
+                PipelineKey { variant: Variant::FRAMED, ..pipeline }
+            }
+            pipeline => pipeline,
+        }
+    }
+
+    /// The batch of one of its surfaces for the eyes, given the page that has its rows.
+    pub fn key(&self, item: &Item, triangles: Triangles, page: u32) -> Key {
+        let mesh = match triangles {
+            Triangles::Grid(grid) => MeshKey::Grid(grid),
+            Triangles::Strip(strip) => MeshKey::Strip(strip),
+            Triangles::Mesh { .. } => MeshKey::Model {
+                address: self.model(item, triangles).map_or(0, address),
+                original: self.look.meshes[1],
+            },
+        };
+        let pipeline = self.pipeline(matches!(mesh, MeshKey::Strip(_)));
+        Key { pipeline, mesh, maps: self.look.maps, page }
+    }
+}
+
+fn address<T: ?Sized>(value: &Arc<T>) -> usize {
+    Arc::as_ptr(value).addr()
+}

@@ -1,0 +1,220 @@
+//! Coarser copies of a model's mesh, by quadric error simplification.
+//!
+//! A bent model needs short edges as well, so each of its levels is then sliced as the model itself
+//! was, but less finely. The two errors are about equal when it is bent into a quarter circle.
+
+use super::mesh::whole_triangles;
+use crate::geometry::{Bounds, Mesh, Vertex, subdivide};
+use optimesh::simplifier::{self as quadric, Attributes, SimplifyTarget, VertexData};
+use std::sync::Arc;
+
+/// How many slices each level has along the model's longest side.
+const SLICES: [u32; 11] = [48, 32, 24, 16, 12, 8, 6, 4, 3, 2, 1];
+/// No mesh of so few triangles is simplified.
+pub(super) const FEWEST: usize = 64;
+/// How much a change in the normal, the texture coordinates and the colour counts.
+const WEIGHTS: [f32; 9] = [0.5, 0.5, 0.5, 10.0, 10.0, 1.0, 1.0, 1.0, 1.0];
+
+/// A copy of a mesh. Lengths are in the mesh's own units.
+pub(super) struct Level {
+    pub mesh: Arc<Mesh>,
+    /// About how far it is from the original.
+    pub error: f32,
+    /// About the longest of its edges, if it is sliced.
+    pub step: f32,
+}
+
+/// What levels are made from.
+pub(super) struct Source {
+    pub original: Arc<Mesh>,
+    /// Of the whole model.
+    pub bounds: Bounds,
+    /// Whether its open edges must stay, so that no crack opens between parts.
+    pub has_neighbours: bool,
+    pub is_bent: bool,
+    /// Of the mesh that is drawn when no level will do.
+    pub triangles: usize,
+}
+
+impl Source {
+    /// From fine to coarse. The last few may have no bound on their error, and serve a budget.
+    pub fn levels(&self) -> Vec<Level> {
+        let size = self.bounds.size().max_element();
+        let is_finite = self.original.vertices.iter().all(|it| it.position.is_finite());
+        let (mut levels, mut most) = (Vec::new(), self.triangles);
+        if !(is_finite && size.is_normal() && size < 1e12) {
+            return levels;
+        }
+        let is_whole = whole_triangles(&self.original).count() == self.original.triangles.len();
+        let mut simple = match is_whole {
+            true => self.original.clone(),
+            false => keep(&self.original, whole_triangles(&self.original).flatten().collect()),
+        };
+        let mut spent = 0.0;
+        for slices in SLICES {
+            let step = size / slices as f32;
+            let allowed = step / (5 * slices) as f32;
+            if simple.triangles.len() > FEWEST {
+                let (simpler, error) = self.simplify(&simple, allowed - spent);
+                (simple, spent) = (simpler, spent + error);
+            }
+            let mesh = match self.is_bent {
+                true => subdivide::sliced(&simple, self.bounds, slices),
+                false => Some(simple.clone()),
+            };
+            // Parts that meet must change levels together.
+            let error = if self.has_neighbours { allowed } else { spent };
+            if let Some(mesh) = mesh.filter(|mesh| 5 * mesh.triangles.len() <= 4 * most) {
+                most = mesh.triangles.len();
+                levels.push(Level { mesh, error, step });
+            }
+        }
+        while simple.triangles.len().min(most) > 2 * FEWEST {
+            simple = cluster(&simple, simple.triangles.len().min(most) / 4);
+            levels.push(Level { mesh: simple.clone(), error: f32::INFINITY, step: size });
+        }
+        levels
+    }
+
+    /// The simplest copy within this error, and its error.
+    fn simplify(&self, mesh: &Mesh, target_error: f32) -> (Arc<Mesh>, f32) {
+        let attributes = |&Vertex { normal, uv, color, .. }: &Vertex| {
+            let [r, g, b, a] = color.map(|part| f32::from(part) / f32::from(u16::MAX));
+            [normal.x, normal.y, normal.z, uv.x, uv.y, r, g, b, a].map(|it| it.clamp(-1e6, 1e6))
+        };
+        let data: Vec<_> = mesh.vertices.iter().map(attributes).collect();
+        let (stride, count) = (size_of_val(&WEIGHTS), WEIGHTS.len());
+        let attributes = Attributes { data: data.as_flattened(), stride, weights: &WEIGHTS, count };
+        // Creases may go, at a price, or a faceted model could not be simplified at all.
+        let mut options = quadric::SIMPLIFY_ERROR_ABSOLUTE | quadric::SIMPLIFY_PERMISSIVE;
+        if self.has_neighbours {
+            options |= quadric::SIMPLIFY_LOCK_BORDER;
+        }
+        let target = SimplifyTarget { target_index_count: 0, target_error, options };
+        let (given, seams) = (mesh.triangles.as_flattened(), texture_seams(mesh));
+        let (mut indices, vertices) = (vec![0; given.len()], positions(mesh));
+        let (count, error) = quadric::simplify_with_attributes(
+            &mut indices,
+            given,
+            &vertices,
+            &attributes,
+            Some(&seams),
+            &target,
+        );
+        indices.truncate(count);
+        (keep(mesh, indices), error)
+    }
+}
+
+fn positions(mesh: &Mesh) -> VertexData<'_> {
+    let (count, stride) = (mesh.vertices.len(), size_of::<Vertex>());
+    VertexData { positions: bytemuck::cast_slice(&mesh.vertices), count, stride }
+}
+
+/// Flags each vertex that shares its position with another, but not its texture coordinates.
+fn texture_seams(mesh: &Mesh) -> Vec<u8> {
+    let VertexData { positions, count, stride } = positions(mesh);
+    let mut firsts = vec![0; count];
+    optimesh::indexgenerator::generate_position_remap(&mut firsts, positions, count, stride);
+    let flag = |(vertex, first): (&Vertex, u32)| {
+        u8::from(vertex.uv != mesh.vertices[first as usize].uv) * quadric::SIMPLIFY_VERTEX_PROTECT
+    };
+    mesh.vertices.iter().zip(firsts).map(flag).collect()
+}
+
+/// At most so many triangles, by vertex clustering, whatever that does to the mesh.
+fn cluster(mesh: &Mesh, triangles: usize) -> Arc<Mesh> {
+    let given = mesh.triangles.as_flattened();
+    let mut indices = vec![0; given.len()];
+    let (count, _) =
+        quadric::simplify_sloppy(&mut indices, given, &positions(mesh), None, 3 * triangles, 1.0);
+    indices.truncate(count);
+    keep(mesh, indices)
+}
+
+/// These triangles with only the vertices that they use, in an order that suits a GPU's caches.
+fn keep(mesh: &Mesh, indices: Vec<u32>) -> Arc<Mesh> {
+    let (mut kept, count) = (Mesh::default(), mesh.vertices.len());
+    kept.triangles.resize(indices.len() / 3, [0; 3]);
+    let ordered = kept.triangles.as_flattened_mut();
+    optimesh::vcacheoptimizer::optimize_vertex_cache_fifo(ordered, &indices, count, 16);
+    let mut numbers = vec![None; count];
+    for index in ordered {
+        let vertex = mesh.vertices[*index as usize];
+        *index = *numbers[*index as usize].get_or_insert_with(|| {
+            kept.vertices.push(vertex);
+            kept.vertices.len() as u32 - 1
+        });
+    }
+    Arc::new(kept)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::geometry::{Cuboid, Form, Generated, Plane, Sphere};
+    use glam::Vec3;
+
+    fn mesh_of(shape: &dyn Generated) -> Mesh {
+        Form::new(crate::geometry::Source::Generated(shape), &[], 0.0).mesh(None)
+    }
+
+    fn source(mesh: Mesh) -> Source {
+        let (bounds, triangles) = (mesh.bounds(), mesh.triangles.len());
+        Source { original: mesh.into(), bounds, has_neighbours: false, is_bent: false, triangles }
+    }
+
+    #[test]
+    fn each_level_of_a_ball_is_about_as_far_from_it_as_it_says() {
+        let levels = source(mesh_of(&Sphere::default().around(200).along(100))).levels();
+        assert!(levels.len() >= 6 && levels.last().unwrap().mesh.triangles.len() <= 2 * FEWEST);
+        for Level { mesh, error, .. } in levels.iter().filter(|level| level.error.is_finite()) {
+            let sag = |[a, b, c]: [Vec3; 3]| 0.5 - (a + b + c).length() / 3.0;
+            let worst = mesh.corners().map(sag).fold(0.0, f32::max);
+            assert!((error / 4.0..1.5 * error).contains(&worst), "{worst} for {error}");
+        }
+    }
+
+    #[test]
+    fn a_bent_box_has_no_more_triangles_than_its_slices_need() {
+        let cube =
+            Source { is_bent: true, triangles: 49_152, ..source(mesh_of(&Cuboid::default())) };
+        let levels = cube.levels();
+        let found: Vec<_> = levels.iter().map(|it| (it.mesh.triangles.len(), it.error)).collect();
+        assert!(found.iter().all(|&(_, error)| error == 0.0) && found.len() == SLICES.len());
+        for ((triangles, _), slices) in found.into_iter().zip(SLICES) {
+            assert!(triangles <= 16 * slices.pow(2) as usize, "{triangles} for {slices}");
+        }
+    }
+
+    #[test]
+    fn a_flat_part_keeps_the_edge_that_it_shares_and_the_colours_that_it_shows() {
+        let mut sheet = mesh_of(&Plane::default().segments(20));
+        let finest = |source: Source| source.levels().remove(0).mesh;
+        assert!(finest(source(sheet.clone())).vertices.len() < 10);
+        let part = finest(Source { has_neighbours: true, ..source(sheet.clone()) });
+        assert_eq!(
+            part.vertices.iter().filter(|it| it.position.abs().max_element() == 0.5).count(),
+            80
+        );
+        sheet.vertices[220].color = [0; 4];
+        assert!(finest(source(sheet)).vertices.iter().any(|it| it.color == [0; 4]));
+    }
+
+    #[test]
+    fn a_broken_mesh_gives_only_levels_that_name_their_own_vertices() {
+        for bad in [Vec3::NAN, Vec3::INFINITY, Vec3::splat(3e38), Vec3::splat(1e9), Vec3::ZERO] {
+            for (every, is_bent) in [(1, false), (7, false), (7, true)] {
+                let mut mesh = mesh_of(&Sphere::default().around(30).along(20));
+                mesh.vertices.iter_mut().step_by(every).for_each(|vertex| vertex.position = bad);
+                mesh.vertices[3].normal = Vec3::NAN;
+                mesh.triangles.push([0, 1, u32::MAX]);
+                let levels = Source { is_bent, ..source(mesh) }.levels();
+                assert!(!levels.is_empty() || bad != Vec3::ZERO || every == 1);
+                for Level { mesh, .. } in levels {
+                    assert_eq!(whole_triangles(&mesh).count(), mesh.triangles.len());
+                }
+            }
+        }
+    }
+}
