@@ -4,7 +4,7 @@ import { writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { type Browser, chromium } from "playwright-core";
 import { REVISION } from "three";
-import { type Mesh, readOptions } from "./options";
+import { type Case, readOptions } from "./options";
 import type { Frame } from "./probe";
 import { psnr } from "./psnr";
 import { sceneFile } from "./scene-file";
@@ -49,33 +49,33 @@ async function openOurs(browser: Browser): Promise<Side> {
   return side;
 }
 
-async function openPeer(browser: Browser, { segments, sides }: Mesh): Promise<Side> {
+async function openPeer(browser: Browser, { segments, sides, linear }: Case): Promise<Side> {
   const page = file("peer.html");
   writeFileSync(page, '<!doctype html><body style="margin: 0"><script src="peer.js"></script>');
-  const side = await Side.open(browser, "three.js", `${page}?segments=${segments}&sides=${sides}`);
+  const side = await Side.open(browser, "three.js", `${page}?segments=${segments}&sides=${sides}&linear=${linear}`);
   await side.warmUp(WARM_UP);
   return side;
 }
 
-async function timePair(ours: Side, peer: Side, { segments, sides }: Mesh): Promise<Pair> {
+async function timePair(ours: Side, peer: Side, name: string): Promise<Pair> {
   const [theirs, own] = [await peer.measure(next, options.frames), await ours.measure(next, options.frames)];
   next += options.frames;
-  writeFileSync(file(`lissom-beside-${segments}x${sides}.png`), own.picture);
-  writeFileSync(file(`three-${segments}x${sides}.png`), theirs.picture);
+  writeFileSync(file(`lissom-beside-${name}.png`), own.picture);
+  writeFileSync(file(`three-${name}.png`), theirs.picture);
   return { ours: medians(own.frames), peer: medians(theirs.frames), psnr: psnr(own.picture, theirs.picture) };
 }
 
-function row({ segments, sides }: Mesh, pairs: Pair[]): string {
+function row(name: string, pairs: Pair[]): string {
   const [ours, peer] = [medians(pairs.map((it) => it.ours)), medians(pairs.map((it) => it.peer))];
   const both = (key: keyof Figures, digits: number) => `${ours[key].toFixed(digits)} / ${peer[key].toFixed(digits)}`;
   // Times drift, so a ratio is taken within each pair.
   const ratios = pairs.map((it) => it.peer.whole / it.ours.whole);
   const [middle, least, most] = [median(ratios), Math.min(...ratios), Math.max(...ratios)].map((it) => it.toFixed(2));
   const cells = [
-    `${segments} × ${sides}`,
+    name,
     `${both("whole", 1)} = ${middle}× (${least} to ${most})`,
     both("script", 1),
-    Math.min(...pairs.map((it) => it.psnr)).toFixed(1),
+    Math.min(...pairs.map((it) => it.psnr)).toFixed(2),
     both("triangles", 0),
     both("draws", 0),
   ];
@@ -89,20 +89,20 @@ const browser = await chromium.launch({
 try {
   const ours = await openOurs(browser);
   const rows = [];
-  for (const mesh of options.meshes) {
-    const peer = await openPeer(browser, mesh);
+  for (const each of options.cases) {
+    const peer = await openPeer(browser, each);
     const pairs = [];
     while (pairs.length < options.pairs) {
-      pairs.push(await timePair(ours, peer, mesh));
-      console.error(JSON.stringify({ ...mesh, ...pairs.at(-1) }));
+      pairs.push(await timePair(ours, peer, each.name));
+      console.error(JSON.stringify({ case: each.name, ...pairs.at(-1) }));
     }
-    rows.push(row(mesh, pairs));
+    rows.push(row(each.name, pairs));
   }
   console.log(`${TUBES} tubes in one view of ${SIZE}² with ${SAMPLES}× MSAA, in Chromium ${browser.version()}.
 On ${await ours.device()}.
 Cells are Lissom / three.js r${REVISION}, and how many times less Lissom takes.
 
-| three.js's mesh | Frame, ms | Of which script, ms | Least PSNR, dB | Triangles | Draws |
+| Case | Frame, ms | Of which script, ms | Least PSNR, dB | Triangles | Draws |
 | --- | --- | --- | --- | --- | --- |
 ${rows.join("\n")}`);
 } finally {

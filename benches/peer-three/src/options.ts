@@ -1,8 +1,12 @@
-// What scripts/bench-three passes on: meshes as arguments, and the rest as variables.
+// What scripts/bench-three passes on: cases as arguments, and the rest as variables.
 
-export interface Mesh {
+/** How three.js draws. */
+export interface Case {
+  name: string;
   segments: number;
   sides: number;
+  /** Whether samples are averaged in linear light, as Lissom's are, and not as sRGB bytes. */
+  linear: boolean;
 }
 
 function refuse(message: string): never {
@@ -19,15 +23,16 @@ function count(name: string): number {
   return /^[1-9]\d*$/.test(value) ? Number(value) : refuse(`${name} must be a whole number from 1, not "${value}"`);
 }
 
-function mesh(word: string): Mesh {
-  const [segments = 0, sides = 0] = /^\d+x\d+$/.test(word) ? word.split("x").map(Number) : [];
-  if (segments < 1 || sides < 3) refuse(`"${word}" is not a mesh; give its segments and sides, as in 32x12`);
-  return { segments, sides };
+function parseCase(name: string): Case {
+  const [, segments, sides, linear] = /^(\d+)x(\d+)(-linear)?$/.exec(name) ?? [];
+  const parsed = { name, segments: Number(segments), sides: Number(sides), linear: Boolean(linear) };
+  if (parsed.segments >= 1 && parsed.sides >= 3) return parsed;
+  return refuse(`there is no case called "${name}"; give segments and sides, as in 32x12 or 32x12-linear`);
 }
 
 export function readOptions() {
   return {
-    meshes: process.argv.slice(2).map(mesh),
+    cases: process.argv.slice(2).map(parseCase),
     pairs: count("PAIRS"),
     frames: count("FRAMES"),
     ours: variable("OURS"),

@@ -1,4 +1,4 @@
-// The workload in three.js, as a page whose address gives `segments` and `sides`.
+// The workload in three.js, as a page whose address gives `segments`, `sides` and `linear`.
 import {
   BufferAttribute,
   DynamicDrawUsage,
@@ -51,6 +51,7 @@ const material = new ShaderMaterial({
     void main() {
       float light = max(dot(normalize(outward), vec3(${SUN.toArray()})), 0.0);
       gl_FragColor = vec4(albedo * (0.2 + 0.8 * light), 1.0);
+      #include <colorspace_fragment>
     }`,
 });
 
@@ -101,10 +102,12 @@ material.uniforms.clipFromWorld = { value: clipFromWorld };
 const renderer = new WebGLRenderer({ antialias: true });
 renderer.setSize(SIZE, SIZE);
 document.body.append(renderer.domElement);
-// An sRGB canvas averages its samples in linear light, as the workload asks, with no second pass.
-const gl = renderer.getContext() as WebGL2RenderingContext;
-gl.drawingBufferStorage(gl.SRGB8_ALPHA8, SIZE, SIZE);
-renderer.outputColorSpace = LinearSRGBColorSpace;
+if (query.get("linear") === "true") {
+  // An sRGB canvas averages its samples in linear light, with no second pass.
+  const gl = renderer.getContext() as WebGL2RenderingContext;
+  gl.drawingBufferStorage(gl.SRGB8_ALPHA8, SIZE, SIZE);
+  renderer.outputColorSpace = LinearSRGBColorSpace;
+}
 renderer.setClearColor(BACKGROUND);
 
 renderer.setAnimationLoop((milliseconds) => {
