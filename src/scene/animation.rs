@@ -4,7 +4,7 @@ use super::MeshMaterial;
 use super::components::{self, Animations, ModelOptions, Stack};
 use crate::document::{Animation, Material, Shape};
 use crate::geometry::Transform;
-use crate::parameter::{Entry, Invalid, Key, Limits, Parameters, Value};
+use crate::parameter::{Entry, Invalid, Key, Limits, Parameters, Value, descend};
 use hecs::World;
 use std::mem::{Discriminant, discriminant};
 
@@ -13,6 +13,8 @@ struct Channel {
     base: Entry,
     /// What the entity was left with. Any other value there is a system's, and the new base.
     written: Value,
+    /// What that replaced.
+    before: Value,
     /// They add up.
     animations: Vec<Animation>,
 }
@@ -79,13 +81,11 @@ pub(super) fn animate(world: &mut World, time: f64) {
         let mut described = Described { shape, stack, transform, model, material: copy };
         if is_stale {
             // With no animation, a channel goes back to its base.
-            for channel in &mut channels.all {
-                channel.animations.clear();
-                channel.apply(&mut described, time);
-            }
+            channels.all.iter_mut().for_each(|channel| channel.animations.clear());
+            apply(&mut channels.all, &mut described, time);
             *channels = Channels { structure, ..Channels::bind(animations, &mut described) };
         }
-        channels.all.iter_mut().for_each(|channel| channel.apply(&mut described, time));
+        apply(&mut channels.all, &mut described, time);
         described.material.into_iter().for_each(|changed| material.set(changed));
     }
 }
@@ -101,6 +101,7 @@ impl Channels {
                 Some(channel) => channel.animations.push(animation.clone()),
                 None => all.push(Channel {
                     written: base.value,
+                    before: base.value,
                     base,
                     animations: vec![animation.clone()],
                 }),
@@ -110,20 +111,40 @@ impl Channels {
     }
 }
 
+/// A value that would break a rule is not taken, so its number holds the last one.
+fn apply(channels: &mut [Channel], described: &mut Described, time: f64) {
+    // Checking is most of the work, so it is done once unless something is wrong.
+    channels.iter_mut().for_each(|channel| channel.advance(described, time));
+    if described.validate().is_ok() {
+        return;
+    }
+    channels.iter_mut().rev().for_each(|channel| channel.go_back(described));
+    for channel in channels {
+        channel.advance(described, time);
+        if described.validate().is_err() {
+            channel.go_back(described);
+        }
+    }
+}
+
 impl Channel {
-    /// A value that would break a rule is not taken, so the number holds its last one.
-    fn apply(&mut self, described: &mut Described, time: f64) {
-        let Some(Entry { value: found, .. }) = described.get(&self.base.param) else { return };
+    fn advance(&mut self, described: &mut Described, time: f64) {
+        let Some(node) = descend(described, &self.base.param) else { return };
+        let Some(found) = node.value() else { return };
         if found != self.written {
             self.base.value = found;
         }
         let offset: f32 = self.animations.iter().map(|animation| animation.offset(time)).sum();
-        let value = self.base.limits.clamp(match self.base.value {
+        node.assign(self.base.limits.clamp(match self.base.value {
             Value::Number(number) => Value::Number(number + offset),
             Value::Whole(whole) => Value::Whole(whole.saturating_add_signed(offset.round() as i32)),
             other => other,
-        });
-        _ = described.set(&self.base.param, value);
-        self.written = described.get(&self.base.param).map_or(value, |entry| entry.value);
+        }));
+        (self.before, self.written) = (found, node.value().unwrap_or(found));
+    }
+
+    fn go_back(&mut self, described: &mut Described) {
+        _ = descend(described, &self.base.param).map(|node| node.assign(self.before));
+        self.written = self.before;
     }
 }
