@@ -69,6 +69,12 @@ enum Command {
 fn main() -> ExitCode {
     let command = Program::parse().command;
     lissom::app::log_to_stderr();
+    // Only these draw against the clock, where a pipeline that is compiled again is seen to be late.
+    if matches!(command, Command::Run(_) | Command::Join(_))
+        && let Some(cache) = dirs::cache_dir()
+    {
+        lissom::gpu::keep_pipelines_in(cache.join("lissom"));
+    }
     let result = match command {
         Command::Run(args) => run::run(args),
         Command::Join(args) => args.run().map_err(Into::into),

@@ -70,4 +70,10 @@ impl Redraw {
     pub fn observe(&mut self, work: Duration, budget: Duration) {
         self.quality = self.adaptive.observe(work, budget);
     }
+
+    /// The same, where the CPU and the GPU are timed apart.
+    #[cfg(feature = "app")]
+    pub(crate) fn observe_each(&mut self, cpu: Duration, gpu: Duration, budget: Duration) {
+        self.quality = self.adaptive.observe_each(cpu, gpu, budget);
+    }
 }

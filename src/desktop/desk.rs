@@ -2,14 +2,14 @@
 
 use super::error::Error;
 use super::mailbox::{Mailbox, Picture};
-use super::mirror::{self, SmoothedCamera};
+use super::mirror::{self, EyeImage, SmoothedCamera};
 use crate::avatar::Pose;
 use crate::client::SceneView;
 use crate::gpu::present::Capturer;
 use crate::gpu::{self, Image};
 use crate::interact::{Command, DeskInput, Overview};
 use crate::panel::Mirror;
-use crate::render::{Eye, Statistics};
+use crate::render::Statistics;
 use crate::scene::DrawList;
 use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
@@ -118,11 +118,12 @@ impl Desk {
         &mut self,
         capturer: &mut Capturer,
         image: &Image,
-        eyes: &[Eye; 2],
+        left: &EyeImage,
     ) -> Result<(), gpu::Error> {
         let Some((mirror, window)) = self.due(COPY_PERIOD) else { return Ok(()) };
-        if let Some((blits, size)) = mirror::blits(mirror, image.size(), eyes[0].fov, window)
-            && let Some(capture) = capturer.start(image, &blits, size)?
+        let reader = self.mailbox.lock().sharing_id;
+        if let Some((blits, size)) = mirror::blits(mirror, left, window)
+            && let Some(capture) = capturer.start(image, &blits, size, reader)?
         {
             self.send(Picture::Copy(capture));
         }

@@ -6,7 +6,7 @@
 
 use super::error::Error;
 use crate::client::SceneView;
-use crate::gpu::present::Capture;
+use crate::gpu::{SharingId, present::Capture};
 use crate::interact::{Command, Overview};
 use crate::panel::{Gestures, Mirror, Overlay, Rendered};
 use glam::UVec2;
@@ -46,6 +46,8 @@ pub(super) struct State {
     pub picture: Option<Picture>,
     /// Whether the screen has nothing to draw.
     pub wants_picture: bool,
+    /// Which devices the screen's can share memory with.
+    pub sharing_id: Option<SharingId>,
 
     /// Set once the window is closed or has failed, or the frame thread has finished with it.
     pub closed: bool,

@@ -1,11 +1,11 @@
-//! The thread that draws the window, on a GPU that no headset shares.
+//! The thread that draws the window, on a device that no headset shares.
 
 use super::mailbox::{Mailbox, Picture};
 use super::painter::{Painter, Texture};
 use crate::client::{Redraw, SceneView};
 use crate::document::Image as Pixels;
-use crate::gpu::present::{Blit, Capturer, Presenter};
-use crate::gpu::{Commands, Error, ImageDesc, Use, vk};
+use crate::gpu::present::{Capture, Presenter, Receiver};
+use crate::gpu::{Error, ImageDesc, vk};
 use crate::panel::Overlay;
 use crate::plan::Statistics;
 use crate::render::{self, Renderer, Target};
@@ -21,8 +21,10 @@ const REPAINT: Duration = Duration::from_millis(500);
 pub(super) struct Screen {
     /// Made when first needed, which a mirror of the eyes never does.
     renderer: Option<Renderer>,
-    uploads: Commands,
-    /// The latest picture, in [`Use::Color`].
+    /// Whether the last frame but one, and the last, were at their finest.
+    were_finest: [bool; 2],
+    receiver: Receiver,
+    /// The latest picture, in [`Use::Color`](crate::gpu::Use::Color).
     picture: Option<Texture>,
     redraw: Redraw,
     opened: Instant,
@@ -44,7 +46,8 @@ impl Screen {
     fn new(presenter: Presenter) -> Result<Self, Error> {
         Ok(Self {
             renderer: None,
-            uploads: Commands::new(presenter.gpu())?,
+            were_finest: [false; 2],
+            receiver: Receiver::new(presenter.gpu())?,
             picture: None,
             redraw: Redraw::default(),
             opened: Instant::now(),
@@ -57,7 +60,10 @@ impl Screen {
 
     fn keep_drawing(&mut self, mailbox: &Mailbox) -> Result<(), Error> {
         loop {
-            mailbox.change(|state| state.wants_picture = state.picture.is_none());
+            mailbox.change(|state| {
+                state.wants_picture = state.picture.is_none();
+                state.sharing_id = self.receiver.sharing_id();
+            });
             let mut state = mailbox.wait(Duration::from_secs(1), |state| state.picture.is_some());
             if state.closed {
                 return Ok(());
@@ -83,8 +89,8 @@ impl Screen {
                     self.draw(SceneView { list, ..view }, size, false)?.is_some()
                 }
                 Picture::Copy(capture) => {
-                    let copy = capture.read()?;
-                    copy.map(|(size, pixels)| self.upload(size, &pixels)).transpose()?.is_some()
+                    self.receive(capture)?;
+                    true
                 }
             };
             if screenshot && let Some(pixels) = self.read_back()? {
@@ -114,24 +120,26 @@ impl Screen {
         let due = self.redraw.due(&view, window, self.opened.elapsed());
         let Some(finest) = finest.then_some(true).or(due) else { return Ok(None) };
         let color = self.fit(window)?.image.clone();
-        let gpu = self.presenter.gpu();
-        let renderer = match &mut self.renderer {
-            Some(renderer) => renderer,
-            none => none.insert(Renderer::new(gpu, render::Options::default())?),
-        };
         let (quality, eye) = (self.redraw.quality(finest), interact::desk_eye(view.eye, window));
-        // The last frame may be waiting for the screen, which is no measure of this one's work.
-        gpu.wait_idle()?;
-        let began = Instant::now();
+        let renderer = self.renderer()?;
         // Another number of samples needs other pipelines, and nothing can stand in for those.
         let resampled = quality.smooth_edges != renderer.options.quality.smooth_edges;
         renderer.options.quality = quality;
         renderer.options.complete = finest || resampled;
         let target = Target { onlooker: view.onlooker, ..Target::from(&color) };
         let work = renderer.draw(&view.list, &[eye], target)?;
-        renderer.wait()?;
-        if !finest {
-            self.redraw.observe(began.elapsed(), BUDGET);
+        // The GPU's time is that of the last frame but one, and leaves out any wait for the screen.
+        let (cpu, mut gpu) = (renderer.cpu_time(), work.gpu_shadows + work.gpu_eyes);
+        // It has none in the first two frames, or if it has no clock, and can then only be awaited.
+        if gpu.is_zero() {
+            let submitted = Instant::now();
+            renderer.wait()?;
+            gpu = submitted.elapsed();
+        }
+        let [timed_finest, last] = self.were_finest;
+        self.were_finest = [last, finest];
+        if !finest && !timed_finest {
+            self.redraw.observe_each(cpu, gpu, BUDGET);
         }
         self.picture.iter_mut().for_each(|picture| picture.filled = work.size);
         match work.waiting {
@@ -141,36 +149,35 @@ impl Screen {
         Ok(Some(work))
     }
 
-    fn upload(&mut self, size: UVec2, pixels: &[u8]) -> Result<(), Error> {
+    fn renderer(&mut self) -> Result<&mut Renderer, Error> {
+        let make = || Renderer::new(self.presenter.gpu(), render::Options::default());
+        let renderer = self.renderer.take().map_or_else(make, Ok)?;
+        Ok(self.renderer.insert(renderer))
+    }
+
+    fn receive(&mut self, capture: Capture) -> Result<(), Error> {
         self.redraw.forget();
-        let picture = self.fit(size)?;
-        picture.filled = size;
-        let image = picture.image.clone();
-        let mut recorder = self.uploads.record()?;
-        recorder.barrier(&image, Use::Nothing, Use::Destination);
-        recorder.upload(pixels, &image, image.layer(0))?;
-        recorder.barrier(&image, Use::Destination, Use::Color);
-        recorder.submit()
+        let picture = self.fit(capture.size())?;
+        picture.filled = capture.size();
+        let (image, shared_before) = (picture.image.clone(), self.receiver.shares_memory());
+        self.receiver.receive(capture, &image)?;
+        if self.receiver.shares_memory() && !shared_before {
+            log::debug!("the mirror shares its memory with the headset");
+        }
+        Ok(())
     }
 
     fn fit(&mut self, size: UVec2) -> Result<&mut Texture, Error> {
         let fitting = self.picture.take().filter(|picture| picture.image.size() == size);
         let usage = vk::ImageUsageFlags::COLOR_ATTACHMENT | vk::ImageUsageFlags::TRANSFER_SRC;
-        let desc = ImageDesc::new(size, vk::Format::R8G8B8A8_SRGB, usage);
+        let desc = ImageDesc::new(size, Capture::FORMAT, usage);
         let make = || self.painter.texture("window's picture", desc);
         Ok(self.picture.insert(fitting.map_or_else(make, Ok)?))
     }
 
-    fn read_back(&self) -> Result<Option<Pixels>, Error> {
-        let Some(Texture { image, .. }) = &self.picture else { return Ok(None) };
-        let mut capturer = Capturer::new(self.presenter.gpu())?;
-        let whole = Blit { from: image.layer(0), to: image.layer(0) };
-        let Some(capture) = capturer.start(image, &[whole], image.size())? else { return Ok(None) };
-        Ok(capture.read()?.map(|(size, pixels)| Pixels {
-            width: size.x,
-            height: size.y,
-            rgba: pixels,
-        }))
+    fn read_back(&mut self) -> Result<Option<Pixels>, Error> {
+        let image = self.picture.as_ref().map(|picture| picture.image.clone());
+        image.map(|image| self.renderer()?.read(&image)).transpose()
     }
 }
 

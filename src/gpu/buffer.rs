@@ -22,7 +22,7 @@ pub enum Memory {
 pub struct Buffer {
     pub(super) owned: Arc<Owned>,
     pub(super) raw: vk::Buffer,
-    size: usize,
+    pub(super) size: usize,
 }
 
 impl Buffer {

@@ -1,7 +1,7 @@
 //! Which GPU to use, and whether it will do.
 
 use super::instance::has_extension;
-use super::{Error, Request};
+use super::{Error, Request, external};
 use ash::{khr, vk};
 use std::ffi::CStr;
 
@@ -11,6 +11,9 @@ pub(super) struct Candidate {
     pub name: String,
     pub properties: vk::PhysicalDeviceProperties,
     pub features: vk::PhysicalDeviceFeatures,
+    /// Of the GPU, and of its driver.
+    pub uuids: [[u8; vk::UUID_SIZE]; 2],
+    pub memory: vk::PhysicalDeviceMemoryProperties,
     pub family_index: u32,
     pub family: vk::QueueFamilyProperties,
     /// The device extensions to enable.
@@ -72,10 +75,49 @@ impl Candidate {
         if let Some(missing) = extensions.iter().find(|name| !has_extension(&offered, name)) {
             return Err(lacks(&missing.to_string_lossy()));
         }
-        let optional = [khr::portability_subset::NAME, khr::depth_stencil_resolve::NAME];
+        let optional =
+            [khr::portability_subset::NAME, khr::depth_stencil_resolve::NAME, external::EXTENSION];
         extensions.extend(optional.into_iter().filter(|name| has_extension(&offered, name)));
-        Ok(Self { raw, name, properties, features, family_index, family, extensions })
+        extensions.sort_unstable();
+        extensions.dedup();
+        let mut ids = vk::PhysicalDeviceIDProperties::default();
+        // SAFETY: queries of a GPU of this instance, which has Vulkan 1.1.
+        let memory = unsafe {
+            let mut query = vk::PhysicalDeviceProperties2::default().push_next(&mut ids);
+            instance.get_physical_device_properties2(raw, &mut query);
+            instance.get_physical_device_memory_properties(raw)
+        };
+        let uuids = [ids.device_uuid, ids.driver_uuid];
+        Ok(Self {
+            raw,
+            name,
+            properties,
+            features,
+            uuids,
+            memory,
+            family_index,
+            family,
+            extensions,
+        })
     }
+
+    /// All that tells this GPU, and this build of its driver, from another.
+    pub fn identity(&self) -> Vec<u8> {
+        let about = &self.properties;
+        let numbers = [about.vendor_id, about.device_id, about.driver_version, usize::BITS];
+        [self.uuids.as_flattened(), &about.pipeline_cache_uuid, bytemuck::bytes_of(&numbers)]
+            .concat()
+    }
+
+    /// A bit for each type of memory that has these properties.
+    pub fn memory_types_with(&self, flags: vk::MemoryPropertyFlags) -> u32 {
+        memory_types_with(self.memory.memory_types_as_slice(), flags)
+    }
+}
+
+fn memory_types_with(types: &[vk::MemoryType], flags: vk::MemoryPropertyFlags) -> u32 {
+    let fitting = types.iter().enumerate().filter(|(_, it)| it.property_flags.contains(flags));
+    fitting.map(|(index, _)| 1 << index).sum()
 }
 
 /// The fastest kind of GPU that passes, or else why the fastest of all did not.
@@ -129,6 +171,16 @@ mod tests {
                 |what: &str| Error::Unsuitable { driver: name.into(), missing: what.into() };
             Ok((name, queue_family(&families, |it| presenting.contains(&it)).map_err(lacks)?))
         })
+    }
+
+    #[test]
+    fn lazily_allocated_memory_is_found_where_a_tiled_gpu_lists_it() {
+        use vk::MemoryPropertyFlags as Flags;
+        let types = [Flags::empty(), Flags::HOST_VISIBLE, Flags::LAZILY_ALLOCATED]
+            .map(|it| vk::MemoryType::default().property_flags(it | Flags::DEVICE_LOCAL));
+        assert_eq!(memory_types_with(&types, Flags::LAZILY_ALLOCATED), 0b100);
+        assert_eq!(memory_types_with(&types[..2], Flags::LAZILY_ALLOCATED), 0);
+        assert_eq!(memory_types_with(&types, Flags::DEVICE_LOCAL), 0b111);
     }
 
     #[test]

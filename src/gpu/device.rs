@@ -1,7 +1,9 @@
 //! The logical device, its queues and its memory.
 
+use super::cache_file::CacheFile;
 use super::choice::Candidate;
 use super::instance::Instance;
+use super::pipeline_cache::PipelineCache;
 use super::{Creator, Error, Request, validation};
 use ash::{ext, khr, vk};
 use gpu_allocator::vulkan::{Allocator, AllocatorCreateDesc};
@@ -12,9 +14,10 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 #[derive(Clone)]
 pub struct Gpu(Arc<Context>);
 
-// Fields drop in order: memory, then the device, then the instance.
+// Fields drop in order: memory and the cache, then the device, then the instance.
 struct Context {
     allocator: Mutex<Allocator>,
+    pipeline_cache: PipelineCache,
     queues: Vec<Mutex<vk::Queue>>,
     passes: khr::create_renderpass2::Device,
     debug_utils: Option<ext::debug_utils::Device>,
@@ -89,8 +92,10 @@ impl Gpu {
             buffer_device_address: false,
             allocation_sizes: AllocationSizes::new(64 << 20, 16 << 20),
         });
+        let file = request.cache.as_ref().map(|cache| CacheFile::new(cache, &physical.identity()));
         Ok(Self(Arc::new(Context {
             allocator: Mutex::new(allocator.map_err(|_| Error::OutOfMemory)?),
+            pipeline_cache: PipelineCache::new(&device.0, file)?,
             queues: (0..queue_count).map(queue).map(Mutex::new).collect(),
             passes: khr::create_renderpass2::Device::new(&instance.raw, &device.0),
             debug_utils: instance
@@ -210,6 +215,10 @@ impl Gpu {
 
     pub(super) fn debug_utils(&self) -> Option<&ext::debug_utils::Device> {
         self.0.debug_utils.as_ref()
+    }
+
+    pub(super) fn pipeline_cache(&self) -> &PipelineCache {
+        &self.0.pipeline_cache
     }
 
     pub(super) fn allocator(&self) -> MutexGuard<'_, Allocator> {

@@ -116,7 +116,10 @@ impl Image {
             let raw = device.create_image(&info, None)?;
             let mut owned = Owned::new(gpu, Handle::Image(raw));
             let requirements = device.get_image_memory_requirements(raw);
-            let memory = owned.allocate(requirements, MemoryLocation::GpuOnly)?;
+            let memory = match desc.usage.contains(vk::ImageUsageFlags::TRANSIENT_ATTACHMENT) {
+                true => owned.allocate_transient(raw, requirements)?,
+                false => owned.allocate(requirements, MemoryLocation::GpuOnly)?,
+            };
             device.bind_image_memory(raw, memory.memory(), memory.offset())?;
             Self::wrap(gpu, raw, desc, Arc::new(owned))
         }

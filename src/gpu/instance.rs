@@ -1,8 +1,9 @@
 //! Loading Vulkan and making an instance, by ourselves or through an XR runtime.
 
-use super::{Error, validation};
+use super::{Error, pipeline_cache, validation};
 use ash::{ext, khr, vk};
 use std::ffi::CStr;
+use std::path::PathBuf;
 
 /// What a [`Gpu`](super::Gpu) needs beyond drawing.
 #[derive(Clone, Debug)]
@@ -15,6 +16,9 @@ pub struct Request {
     /// Turns on the validation layer, with its checks of synchronisation. The default is whether
     /// `LISSOM_VALIDATE` is set.
     pub validate: bool,
+    /// The folder under which compiled pipelines are kept between runs.
+    #[doc(hidden)]
+    pub cache: Option<PathBuf>,
     /// Lets a test make the GPU pass for a lesser one.
     #[doc(hidden)]
     pub lower_limits: fn(&mut vk::PhysicalDeviceLimits),
@@ -27,6 +31,7 @@ impl Default for Request {
             instance_extensions: Vec::new(),
             device_extensions: Vec::new(),
             validate,
+            cache: pipeline_cache::folder(),
             lower_limits: |_| (),
         }
     }

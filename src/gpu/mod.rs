@@ -5,10 +5,11 @@
 //! anything may be dropped at any time. Formats and usage flags are Vulkan's own, from [`vk`].
 //!
 //! `LISSOM_VALIDATE=1` turns on the validation layer, and `LISSOM_GPU` picks a GPU by a part of its
-//! name.
+//! name. No file is written unless `LISSOM_CACHE` names a folder to keep compiled pipelines in.
 
 mod bindings;
 mod buffer;
+mod cache_file;
 mod choice;
 mod commands;
 mod debug;
@@ -16,12 +17,14 @@ mod deprecated;
 mod device;
 mod drawing;
 mod error;
+mod external;
 mod fitness;
 mod image;
 mod instance;
 mod owned;
 mod pass;
 mod pipeline;
+mod pipeline_cache;
 #[doc(hidden)]
 pub mod present;
 mod timer;
@@ -40,10 +43,12 @@ pub use {
     buffer::{Buffer, Memory},
     commands::{Commands, Recorder, Semaphore},
     drawing::Drawing,
+    external::SharingId,
     image::Region,
     instance::Creator,
     pass::{Framebuffer, Pass, PassDesc},
     pipeline::{Blend, Depth, Pipeline, PipelineDesc},
+    pipeline_cache::keep_pipelines_in,
     timer::Timer,
     validation::validation_messages,
 };

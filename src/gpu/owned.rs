@@ -14,6 +14,7 @@ pub(super) type Kept = Arc<dyn Any + Send + Sync>;
 pub(super) enum Handle {
     Buffer(vk::Buffer),
     BufferView(vk::BufferView),
+    Memory(vk::DeviceMemory),
     Image(vk::Image),
     View(vk::ImageView),
     Sampler(vk::Sampler),
@@ -55,13 +56,41 @@ impl Owned {
         requirements: vk::MemoryRequirements,
         location: MemoryLocation,
     ) -> Result<&Allocation, Error> {
+        self.allocate_by(requirements, location, AllocationScheme::GpuAllocatorManaged)
+    }
+
+    /// The same for an image that holds nothing outside a pass. A tiled GPU keeps that on the chip,
+    /// and offers a type of memory that it then never commits.
+    pub fn allocate_transient(
+        &mut self,
+        image: vk::Image,
+        requirements: vk::MemoryRequirements,
+    ) -> Result<&Allocation, Error> {
+        let lazy = self.gpu.physical().memory_types_with(vk::MemoryPropertyFlags::LAZILY_ALLOCATED);
+        match requirements.memory_type_bits & lazy {
+            0 => self.allocate(requirements, MemoryLocation::GpuOnly),
+            // A whole block might be committed for the sake of one image in it.
+            types => self.allocate_by(
+                requirements.memory_type_bits(types),
+                MemoryLocation::GpuOnly,
+                AllocationScheme::DedicatedImage(image),
+            ),
+        }
+    }
+
+    fn allocate_by(
+        &mut self,
+        requirements: vk::MemoryRequirements,
+        location: MemoryLocation,
+        allocation_scheme: AllocationScheme,
+    ) -> Result<&Allocation, Error> {
         let linear = matches!(self.handle, Handle::Buffer(_));
         let memory = self.gpu.allocator().allocate(&AllocationCreateDesc {
             name: if linear { "buffer" } else { "image" },
             requirements,
             location,
             linear,
-            allocation_scheme: AllocationScheme::GpuAllocatorManaged,
+            allocation_scheme,
         });
         Ok(self.memory.insert(memory.map_err(|_| Error::OutOfMemory)?))
     }
@@ -80,6 +109,7 @@ impl Drop for Owned {
             match self.handle {
                 Handle::Buffer(it) => device.destroy_buffer(it, None),
                 Handle::BufferView(it) => device.destroy_buffer_view(it, None),
+                Handle::Memory(it) => device.free_memory(it, None),
                 Handle::Image(it) => device.destroy_image(it, None),
                 Handle::View(it) => device.destroy_image_view(it, None),
                 Handle::Sampler(it) => device.destroy_sampler(it, None),

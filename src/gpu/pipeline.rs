@@ -28,6 +28,8 @@ pub enum Depth {
     Test,
     /// It is hidden by what is nearer, and hides what is farther.
     Write,
+    /// It replaces the depth, whatever is in front.
+    Overwrite,
 }
 
 /// All that is fixed about a way of drawing. The default draws unculled, opaque triangles.
@@ -129,9 +131,12 @@ impl Pipeline {
             .alpha_to_coverage_enable(desc.blend == Blend::Coverage);
         let depth = vk::PipelineDepthStencilStateCreateInfo::default()
             .depth_test_enable(desc.depth != Depth::Ignore)
-            .depth_write_enable(desc.depth == Depth::Write)
-            .depth_compare_op(vk::CompareOp::GREATER_OR_EQUAL);
-        let targets = pass.desc().color.map(|_| blending(desc.blend));
+            .depth_write_enable(matches!(desc.depth, Depth::Write | Depth::Overwrite))
+            .depth_compare_op(match desc.depth {
+                Depth::Overwrite => vk::CompareOp::ALWAYS,
+                _ => vk::CompareOp::GREATER_OR_EQUAL,
+            });
+        let targets = pass.desc().color.map(|_| blending(desc));
         let blend =
             vk::PipelineColorBlendStateCreateInfo::default().attachments(targets.as_slice());
         let dynamic = vk::PipelineDynamicStateCreateInfo::default()
@@ -148,11 +153,11 @@ impl Pipeline {
             .dynamic_state(&dynamic)
             .layout(layout)
             .render_pass(pass.raw);
-        // SAFETY: all that `info` refers to is still in scope.
-        let made = unsafe {
-            gpu.device().create_graphics_pipelines(vk::PipelineCache::null(), &[info], None)
-        };
+        let cache = gpu.pipeline_cache();
+        // SAFETY: all that `info` refers to is still in scope, and the cache locks itself.
+        let made = unsafe { gpu.device().create_graphics_pipelines(cache.raw(), &[info], None) };
         let raw = made.map_err(|(_, error)| error)?[0];
+        cache.note_change();
         let parts = [Arc::new(layout_owner) as Kept, pass.owned.clone()];
         let owned = Arc::new(Owned::new(gpu, Handle::Pipeline(raw)).keeping(parts));
         Ok(Self { owned, raw, layout, push_bytes: desc.push_bytes })
@@ -183,9 +188,13 @@ fn inputs(
     (buffers, attributes)
 }
 
-fn blending(blend: Blend) -> vk::PipelineColorBlendAttachmentState {
+fn blending(
+    &PipelineDesc { blend, fragment, .. }: &PipelineDesc,
+) -> vk::PipelineColorBlendAttachmentState {
     use vk::ColorComponentFlags as Channel;
     let channels = match blend {
+        // The colour would be undefined.
+        _ if fragment.is_empty() => Channel::empty(),
         Blend::Coverage => Channel::R | Channel::G | Channel::B,
         Blend::Opaque | Blend::Premultiplied => Channel::RGBA,
     };

@@ -99,13 +99,17 @@ impl Recorder<'_> {
 
     /// Writes tightly packed pixels into a part of an image in [`Use::Destination`]. It never waits.
     pub fn upload(&mut self, pixels: &[u8], to: &Image, region: Region) -> Result<(), Error> {
-        let staged = Buffer::holding(self.gpu(), pixels, vk::BufferUsageFlags::empty())?
-            .named("staged pixels");
-        let (range, layout) = (self.pair(&staged, to, region), Layout::TRANSFER_DST_OPTIMAL);
+        let staged = Buffer::holding(self.gpu(), pixels, vk::BufferUsageFlags::empty())?;
+        self.unpack(&staged.named("staged pixels"), to, region);
+        Ok(())
+    }
+
+    /// The same, for pixels that are in a buffer already.
+    pub(super) fn unpack(&mut self, from: &Buffer, to: &Image, region: Region) {
+        let (range, layout) = (self.pair(from, to, region), Layout::TRANSFER_DST_OPTIMAL);
         let device = self.gpu().device();
         // SAFETY: recording outside a pass, with both ranges checked and both objects kept.
-        unsafe { device.cmd_copy_buffer_to_image(self.raw, staged.raw, to.raw, layout, &[range]) };
-        Ok(())
+        unsafe { device.cmd_copy_buffer_to_image(self.raw, from.raw, to.raw, layout, &[range]) };
     }
 
     /// Packs a part of an image in [`Use::Source`] into a buffer, for the CPU to read when done.

@@ -38,7 +38,19 @@ impl AdaptiveQuality {
     /// Notes how long a frame's work took, less any wait for the display, and gives the quality for
     /// the next.
     pub fn observe(&mut self, work: Duration, budget: Duration) -> Quality {
-        let load = work.div_duration_f32(budget);
+        self.observe_load(work.div_duration_f32(budget))
+    }
+
+    /// The same, for a frame in which the CPU and the GPU work side by side.
+    pub fn observe_each(&mut self, cpu: Duration, gpu: Duration, budget: Duration) -> Quality {
+        // A GPU that keeps up with a late CPU would gain nothing by drawing less.
+        let gpu_load = gpu.div_duration_f32(budget.max(cpu));
+        // Only detail costs the CPU anything, so it can take that step and hold it, and no other.
+        let most = [2.0, 1.0].get(self.step).copied().unwrap_or(0.0);
+        self.observe_load(gpu_load.max(cpu.div_duration_f32(budget).min(most)))
+    }
+
+    fn observe_load(&mut self, load: f32) -> Quality {
         let spare = if self.jagged { JAGGED_LOADS[1] } else { SPARE };
         let most = if self.step == STEPS.len() - 1 { JAGGED_LOADS[0] } else { 1.0 };
         self.late = if load > most { self.late + 1 } else { 0 };
@@ -121,6 +133,25 @@ mod tests {
         let settled = run(&mut AdaptiveQuality::default(), 40, |_| 1.5)[39];
         assert_eq!(adaptive.expect_late_frames(), settled);
         assert_eq!(run(&mut adaptive, 200, |_| 0.2)[199], Quality::default());
+    }
+
+    #[test]
+    fn a_late_cpu_costs_detail_and_only_a_later_gpu_costs_more() {
+        let mut adaptive = AdaptiveQuality::default();
+        let mut settle = |cpu, gpu| {
+            let [cpu, gpu, budget] = [cpu, gpu, 10].map(Duration::from_millis);
+            let seen: Vec<_> = (0..400).map(|_| adaptive.observe_each(cpu, gpu, budget)).collect();
+            assert!(seen[300..].iter().all(|it| *it == seen[399]), "it has not settled");
+            seen[399]
+        };
+        let best = Quality::default();
+        let coarse = Quality { tolerance: 2.0 * best.tolerance, ..best };
+        assert_eq!(settle(9, 9), best);
+        assert_eq!(settle(50, 2), coarse);
+        assert_eq!(settle(50, 40), coarse);
+        assert_eq!(settle(12, 20).resolution, 0.5);
+        assert_eq!(settle(50, 2), coarse);
+        assert_eq!(settle(2, 2), best);
     }
 
     #[test]

@@ -17,6 +17,7 @@ mod renderer;
 mod shadow_map;
 mod targets;
 mod textures;
+mod visibility_mask;
 
 pub use crate::gpu::Error;
 pub use crate::plan::{Eye, Fov, Options, Quality, Statistics};
@@ -28,3 +29,5 @@ pub use picture::picture;
 pub use probe::{Probe, Probed};
 pub use renderer::Renderer;
 pub use targets::Target;
+#[doc(hidden)]
+pub use visibility_mask::VisibilityMask;

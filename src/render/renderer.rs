@@ -8,6 +8,7 @@ use super::pipelines::{Layouts, Pipelines};
 use super::shadow_map::ShadowMap;
 use super::targets::{Targets, copy_eye};
 use super::textures::Textures;
+use super::visibility_mask::{MaskMesh, VisibilityMask};
 use super::{Error, Eye, Options, Statistics, Target};
 use crate::gpu::{Commands, Gpu, Timer};
 use crate::jobs::{Jobs, Scope};
@@ -34,11 +35,13 @@ pub struct Renderer {
     eye_pass: ResolvedPass,
     shadow_map: ShadowMap,
     targets: Targets,
+    mask: MaskMesh,
     caches: Caches,
     /// After the caches, so that their jobs are cancelled before it waits for those that have begun.
     _jobs: Scope,
     /// Of the shadows and of the eyes.
     gpu_times: [Duration; 2],
+    cpu_time: Duration,
     gpu: Gpu,
 }
 
@@ -60,6 +63,7 @@ impl Renderer {
             eye_pass: ResolvedPass::default(),
             shadow_map: named_shadow_map(gpu, 1)?,
             targets: Targets::default(),
+            mask: MaskMesh::default(),
             caches: Caches {
                 pipelines: Pipelines::new(&layouts),
                 meshes: Meshes::default(),
@@ -70,6 +74,7 @@ impl Renderer {
             _jobs: scope,
             layouts,
             gpu_times: [Duration::ZERO; 2],
+            cpu_time: Duration::ZERO,
             gpu: gpu.clone(),
         })
     }
@@ -77,6 +82,18 @@ impl Renderer {
     /// The GPU that it draws on.
     pub fn gpu(&self) -> &Gpu {
         &self.gpu
+    }
+
+    /// Leaves these parts of each eye unshaded from now on.
+    #[doc(hidden)]
+    pub fn set_visibility_mask(&mut self, mask: &VisibilityMask) -> Result<(), Error> {
+        self.mask.set(&self.gpu, mask)
+    }
+
+    /// How long the last [`draw`](Self::draw) took, less its wait for the GPU.
+    #[doc(hidden)]
+    pub fn cpu_time(&self) -> Duration {
+        self.cpu_time
     }
 
     /// Submits a frame to the graphics queue. It waits only for the last frame but one, and may be
@@ -121,7 +138,9 @@ impl Renderer {
         let (shadow_draws, eye_draws) = (plan.shadow_pass(), plan.eye_pass());
         let mut prepare = planning.elapsed();
 
+        let planned = prepare;
         let mut recorder = commands.record()?;
+        let recording = Instant::now();
         recorder.label(c"uploads");
         if let Some([_, shadows, all]) = timer.as_ref().and_then(Timer::read) {
             self.gpu_times = [shadows, all.saturating_sub(shadows)];
@@ -150,6 +169,8 @@ impl Renderer {
             + self.eye_pass.resolve(&plan, eye_draws, &attachments.pass, caches, wait)?
             + self.shadow_pass.resolve(&plan, shadow_draws, &shadow_map.pass, caches, wait)?;
 
+        let mask = self.mask.resolve(&attachments.pass, eyes, &caches.jobs, wait)?;
+
         let blank = &caches.textures.blank;
         let (mut in_shadow, mut in_view) = ((0, 0), (0, 0));
         timer.iter_mut().for_each(|timer| timer.mark(&mut recorder));
@@ -164,13 +185,16 @@ impl Renderer {
         for first_eye in 0..layers / attachments.pass.desc().views {
             let clear = plan.clear_color.into();
             let mut drawing = recorder.draw_into_corner(&attachments.framebuffer, plan.size, clear);
+            mask.iter().for_each(|mask| mask.cover(&mut drawing, first_eye));
             in_view = self.eye_pass.record(eye_draws, &mut drawing, first_eye, buffers, blank);
+            mask.iter().for_each(|mask| mask.uncover(&mut drawing, first_eye));
             drop(drawing);
             if let Some(drawn) = &attachments.single_eye {
                 copy_eye(&mut recorder, drawn, target.color, first_eye);
             }
         }
         timer.iter_mut().for_each(|timer| timer.mark(&mut recorder));
+        self.cpu_time = planned + recording.elapsed();
         recorder.submit()?;
         frames.swap(0, 1);
         crate::profile::end_frame();

@@ -6,15 +6,29 @@ use super::{Error, Headset};
 use crate::avatar::{Pose, Side};
 use crate::gpu::{self, Image};
 use crate::interact::HeadsetInput;
-use crate::render::{Eye, Fov, Quality, Target};
+use crate::render::{Eye, Fov, Quality, Target, VisibilityMask};
 use crate::scene::DrawList;
+use glam::UVec2;
 use openxr::{CompositionLayerProjection, CompositionLayerProjectionView, ViewStateFlags, sys};
 use std::time::{Duration, Instant};
+
+/// What has just been drawn for a headset.
+pub struct Drawn<'a> {
+    /// With a layer for each eye, in [`Use::Color`](gpu::Use::Color).
+    pub image: &'a Image,
+    /// How much of each layer, from the top left, holds the picture.
+    pub size: UVec2,
+    /// In world space.
+    pub eyes: &'a [Eye; 2],
+    /// The parts that were left out.
+    pub mask: &'a VisibilityMask,
+}
 
 /// A frame that has begun. If it is dropped without [`end`](Self::end), it ends showing nothing.
 pub struct XrFrame<'a> {
     headset: &'a mut Headset,
     state: openxr::FrameState,
+    began: Instant,
     shown_at: Instant,
     /// The eyes, in tracking space, that the released images were drawn from.
     drawn: Option<[Eye; 2]>,
@@ -28,8 +42,9 @@ impl<'a> XrFrame<'a> {
         let queue = graphics.gpu.lock_queue();
         graphics.stream.begin()?;
         drop(queue);
-        let shown_at = headset.clock.place(state.predicted_display_time, Instant::now());
-        Ok(Self { headset, state, shown_at, drawn: None, ended: false })
+        let began = Instant::now();
+        let shown_at = headset.clock.place(state.predicted_display_time, began);
+        Ok(Self { headset, state, began, shown_at, drawn: None, ended: false })
     }
 
     /// The head and the hands as they will be when this frame is seen. None while the runtime
@@ -73,24 +88,32 @@ impl<'a> XrFrame<'a> {
         &mut self,
         list: &DrawList,
         world_from_tracking: Pose,
-        mirror: impl FnOnce(&Image, &[Eye; 2]) -> Result<(), gpu::Error>,
+        mirror: impl FnOnce(Drawn) -> Result<(), gpu::Error>,
     ) -> Result<bool, Error> {
         let Some(eyes) = self.eyes()? else { return Ok(false) };
         let in_world = eyes.map(|eye| Eye { pose: world_from_tracking * eye.pose, ..eye });
-        let Headset { renderer, adaptive_quality, color, depth, .. } = &mut *self.headset;
+        // Taken here, since the waits for the runtime's images are no work of ours.
+        let simulated = self.began.elapsed();
+        let Headset { renderer, adaptive_quality, budget, mask, color, depth, .. } =
+            &mut *self.headset;
         let color_image = color.acquire()?;
         let depth_image = depth.as_ref().map(|depth| depth.acquire()).transpose()?;
         let target = Target { depth: depth_image.as_ref(), ..Target::from(&color_image) };
         let work = renderer.draw(list, &in_world, target)?;
-        // The compositor needs its share of the period, and resolution is the runtime's to choose.
-        let budget =
-            Duration::from_nanos(self.state.predicted_display_period.as_nanos().unsigned_abs())
-                .mul_f32(0.85);
-        let quality = adaptive_quality.observe(work.gpu_shadows + work.gpu_eyes, budget);
-        renderer.options.quality = Quality { resolution: 1.0, smooth_edges: true, ..quality };
-        mirror(&color_image, &in_world)?;
+        let period = self.state.predicted_display_period.as_nanos().unsigned_abs();
+        let quality = adaptive_quality.observe_each(
+            simulated + renderer.cpu_time(),
+            work.gpu_shadows + work.gpu_eyes,
+            budget.observe(Duration::from_nanos(period)),
+        );
+        // Jagged edges crawl as a head moves, and another number of samples needs new pipelines.
+        renderer.options.quality = Quality { smooth_edges: true, ..quality };
+        mirror(Drawn { image: &color_image, size: work.size, eyes: &in_world, mask })?;
         color.release()?;
         depth.as_ref().map(|depth| depth.release()).transpose()?;
+        if work.size != self.headset.work.size {
+            log::debug!("each eye is drawn at {}x{}", work.size.x, work.size.y);
+        }
         (self.drawn, self.headset.work) = (Some(eyes), work);
         Ok(true)
     }
@@ -117,12 +140,14 @@ impl<'a> XrFrame<'a> {
 
     fn submit(&mut self) -> Result<(), Error> {
         self.ended = true;
-        let Headset { renderer, graphics, color, depth, tracking, blend, .. } = &mut *self.headset;
+        let Headset { renderer, graphics, color, depth, tracking, blend, work, .. } =
+            &mut *self.headset;
         let time = self.state.predicted_display_time;
         let _queue = graphics.gpu.lock_queue();
         let Some(eyes) = self.drawn else { return Ok(graphics.stream.end(time, *blend, &[])?) };
         let near = renderer.options.near;
-        let depths = [0, 1].map(|layer| Some(depth_info(depth.as_ref()?.eye(layer), near)));
+        let depths =
+            [0, 1].map(|layer| Some(depth_info(depth.as_ref()?.eye(layer, work.size), near)));
         let views = [0, 1].map(|layer| {
             let Eye { pose, fov } = eyes[layer];
             let view = sys::CompositionLayerProjectionView {
@@ -135,7 +160,7 @@ impl<'a> XrFrame<'a> {
                     angle_up: fov.up,
                     angle_down: fov.down,
                 },
-                sub_image: color.eye(layer as u32),
+                sub_image: color.eye(layer as u32, work.size),
             };
             // SAFETY: the swapchains and `depths` stay where they are until the frame has ended.
             unsafe { CompositionLayerProjectionView::from_raw(view) }
@@ -194,7 +219,7 @@ mod tests {
         let sys::CompositionLayerDepthInfoKHR { near_z, far_z, .. } = depth_info(image, near);
         // The usual perspective matrix has depth = offset ÷ distance − scale.
         let (scale, offset) = (far_z / (near_z - far_z), far_z * near_z / (near_z - far_z));
-        let eye = Eye { pose: Pose::IDENTITY, fov: Fov::vertical(90.0, glam::UVec2::ONE) };
+        let eye = Eye { pose: Pose::IDENTITY, fov: Fov::vertical(90.0, UVec2::ONE) };
         for distance in [near, 0.5, 3.0, 100.0] {
             let depth = eye.clip_from_world(near).project_point3(Vec3::NEG_Z * distance).z;
             let found = offset / (depth + scale);

@@ -1,15 +1,16 @@
 //! A session: the thin shell that does what its life cycle says.
 
 use super::actions::Hands;
+use super::budget::FrameBudget;
 use super::clock::Clock;
 use super::graphics::Graphics;
 use super::lifecycle::{Call, Lifecycle, Pace};
 use super::space::Tracking;
 use super::swapchain::Swapchain;
-use super::{Error, System, frame::XrFrame};
+use super::{Error, System, frame::XrFrame, visibility_mask};
 use crate::gpu::Gpu;
 use crate::plan::AdaptiveQuality;
-use crate::render::{self, Renderer};
+use crate::render::{self, Renderer, VisibilityMask};
 use glam::UVec2;
 use openxr::{EnvironmentBlendMode, Event, EventDataBuffer, SessionState, ViewConfigurationType};
 use std::time::{Duration, Instant};
@@ -21,6 +22,10 @@ pub(super) const STEREO: ViewConfigurationType = ViewConfigurationType::PRIMARY_
 pub struct Headset {
     pub(super) renderer: Renderer,
     pub(super) adaptive_quality: AdaptiveQuality,
+    pub(super) budget: FrameBudget,
+    pub(super) mask: VisibilityMask,
+    /// Whether the runtime has a mask that has not been fetched.
+    mask_is_stale: bool,
     /// What went into the latest frame that was drawn.
     pub(crate) work: render::Statistics,
     pub(super) color: Swapchain,
@@ -61,6 +66,9 @@ impl Headset {
             depth: Swapchain::depth(gpu, session, size),
             renderer,
             adaptive_quality: AdaptiveQuality::default(),
+            budget: FrameBudget::default(),
+            mask: VisibilityMask::default(),
+            mask_is_stale: true,
             work: Default::default(),
             hands: Hands::attach(system, session)?,
             tracking: Tracking::new(session)?,
@@ -95,7 +103,13 @@ impl Headset {
             let call = self.lifecycle.enter(state);
             self.make(call)?;
         }
-        Ok(self.lifecycle.pace())
+        let pace = self.lifecycle.pace();
+        if pace == Pace::Frame && std::mem::take(&mut self.mask_is_stale) {
+            self.mask = visibility_mask::fetch(&self.graphics.session);
+            log::debug!("the lenses hide {:?} triangles", self.mask.0.each_ref().map(Vec::len));
+            self.renderer.set_visibility_mask(&self.mask)?;
+        }
+        Ok(pace)
     }
 
     /// Takes in all events. It neither begins nor ends the session, so a frame may be under way.
@@ -113,6 +127,7 @@ impl Headset {
                     self.tracking
                         .expect_change(change.reference_space_type(), change.change_time());
                 }
+                Event::VisibilityMaskChangedKHR(_) => self.mask_is_stale = true,
                 Event::EventsLost(lost) => {
                     log::warn!("the OpenXR runtime dropped {} events", lost.lost_event_count());
                 }

@@ -6,6 +6,7 @@
 //! another opened. Programs reach all of this through [`crate::app`].
 
 mod actions;
+mod budget;
 mod clock;
 mod emulation;
 mod error;
@@ -20,6 +21,7 @@ mod space;
 mod stderr_capture;
 mod swapchain;
 mod tracker;
+mod visibility_mask;
 
 pub use error::Error;
 pub(crate) use headset::Headset;

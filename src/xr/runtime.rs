@@ -72,6 +72,7 @@ fn wanted(offered: &ExtensionSet) -> ExtensionSet {
     wanted.khr_vulkan_enable2 = true;
     wanted.khr_composition_layer_depth = offered.khr_composition_layer_depth;
     wanted.khr_generic_controller = offered.khr_generic_controller;
+    wanted.khr_visibility_mask = offered.khr_visibility_mask;
     wanted.ext_hand_interaction = offered.ext_hand_interaction;
     wanted.ext_hand_tracking = offered.ext_hand_tracking;
     wanted.ext_hand_tracking_data_source =

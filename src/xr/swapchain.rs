@@ -102,9 +102,9 @@ impl Swapchain {
         self.images[0].size()
     }
 
-    /// Names all of one eye's layer.
-    pub fn eye(&self, layer: u32) -> openxr::sys::SwapchainSubImage {
-        let size = self.size().as_ivec2();
+    /// Names the top left `size` pixels of one eye's layer.
+    pub fn eye(&self, layer: u32, size: UVec2) -> openxr::sys::SwapchainSubImage {
+        let size = size.as_ivec2();
         let extent = openxr::Extent2Di { width: size.x, height: size.y };
         openxr::sys::SwapchainSubImage {
             swapchain: self.lock().as_raw(),

@@ -9,6 +9,7 @@ mod desk;
 mod hands;
 mod mirror;
 mod overload;
+mod pacing;
 #[allow(dead_code)]
 #[path = "../net/peer.rs"]
 mod peer;

@@ -4,7 +4,7 @@ use crate::rig::{self, Client, HOSE, Monado, Picture, Program, Window, tool, wai
 use lissom::glam::{Quat, Vec2, Vec3};
 
 /// An unlit wall of byte 188, which is linear 0.5, and an orange ball far enough ahead for both eyes to agree on it.
-const WALL: &str = r##"
+pub const WALL: &str = r##"
 sun = { shadows = false }
 floor = { visible = false }
 sky = { background = "#000" }
@@ -28,7 +28,7 @@ fn middle(pixels: impl IntoIterator<Item = Vec2>) -> Vec2 {
 }
 
 /// Where the ball is in each half of a picture, from −1 to 1 across that half.
-fn ball_in_each_eye(picture: &Picture) -> [f32; 2] {
+pub fn ball_in_each_eye(picture: &Picture) -> [f32; 2] {
     let in_half =
         |half: f32| picture.orange().into_iter().filter(move |at| (2.0 * at.x).floor() == half);
     [0.0, 1.0].map(|half| 4.0 * middle(in_half(half)).x - 2.0 * half - 1.0)

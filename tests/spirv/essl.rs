@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 pub fn shaders() -> Vec<(PathBuf, PathBuf)> {
     let all = sources::shaders().into_iter().map(|(shader, _)| shader);
     let translated = |file: &Path| file.with_file_name("essl").join(file.file_name().unwrap());
-    all.filter(|file| !file.ends_with("probe.frag"))
+    all.filter(|file| !file.ends_with("probe.frag") && !file.ends_with("mask.vert"))
         .map(|it| (it.clone(), translated(&it)))
         .collect()
 }

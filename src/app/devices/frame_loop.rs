@@ -3,7 +3,7 @@
 use super::discovery::Discovery;
 use crate::app::{Error, Participant, interrupt};
 use crate::avatar::Side;
-use crate::desktop::Desk;
+use crate::desktop::{Desk, EyeImage};
 use crate::gpu::present::Capturer;
 use crate::interact::{HeadsetInput, Input};
 use crate::xr::{self, Headset, Pace};
@@ -101,11 +101,16 @@ impl FrameLoop {
         let input = gather(participant, desk.as_mut(), Some(sensed));
         let shown = participant.frame(&input);
         self.quit = shown.quit;
-        let drawn = frame.draw(&shown.draw_list, shown.world_from_tracking, |image, eyes| {
-            match desk.as_mut().zip(capturer.as_mut()) {
-                Some((desk, capturer)) => desk.mirror_eyes(capturer, image, eyes),
-                None => Ok(()),
-            }
+        let drawn = frame.draw(&shown.draw_list, shown.world_from_tracking, |drawn| match desk
+            .as_mut()
+            .zip(capturer.as_mut())
+        {
+            Some((desk, capturer)) => desk.mirror_eyes(
+                capturer,
+                drawn.image,
+                &EyeImage { size: drawn.size, fov: drawn.eyes[0].fov, mask: drawn.mask },
+            ),
+            None => Ok(()),
         })?;
         for (side, pulse) in Side::BOTH.into_iter().zip(shown.haptics) {
             pulse.map(|pulse| frame.vibrate(side, pulse.strength, pulse.seconds)).transpose()?;

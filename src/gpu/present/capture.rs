@@ -1,9 +1,13 @@
-//! Copying a picture off a GPU without ever making the thread that draws with it wait.
+//! Carrying a picture to another device, without ever making the thread that drew it wait.
+//!
+//! It crosses in a buffer: one that both devices share if they are on the same GPU, and otherwise
+//! one in host memory. The reader waits for the writer's fence, so the two queues never meet.
 
-use crate::gpu::{Buffer, Commands, Error, Gpu, Image, ImageDesc, Memory, Region, Use};
+use crate::gpu::external::SharedBuffer;
+use crate::gpu::{Buffer, Commands, Error, Gpu, Image, ImageDesc, Memory, Region, SharingId, Use};
 use ash::vk::{self, ImageUsageFlags as Usage};
 use glam::UVec2;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
 /// A part of the source, and the part of the copy that it is stretched over.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,12 +24,26 @@ pub struct Capturer {
     gpu: Gpu,
 }
 
-/// A copy that may still be on its way. Any thread may read it.
-pub struct Capture(Arc<Mutex<Slot>>);
+/// A copy that may still be on its way. Any thread may give it to a [`Receiver`].
+pub struct Capture {
+    slot: Arc<Mutex<Slot>>,
+    size: UVec2,
+}
 
 struct Slot {
     commands: Commands,
-    store: Option<(Image, Buffer)>,
+    store: Option<Store>,
+}
+
+struct Store {
+    image: Image,
+    reader: Option<SharingId>,
+    carrier: Carrier,
+}
+
+enum Carrier {
+    Shared(SharedBuffer),
+    Host(Buffer),
 }
 
 impl Capturer {
@@ -36,12 +54,13 @@ impl Capturer {
     }
 
     /// Starts to copy parts of an image in [`Use::Color`], which it leaves so, into a picture of
-    /// this size. None if the last copy has not been finished with.
+    /// this size, for a [`Receiver::sharing_id`]. None if the last copy has not been finished with.
     pub fn start(
         &mut self,
         source: &Image,
         blits: &[Blit],
         size: UVec2,
+        reader: Option<SharingId>,
     ) -> Result<Option<Capture>, Error> {
         if Arc::strong_count(&self.slot) > 1 {
             return Ok(None);
@@ -50,17 +69,11 @@ impl Capturer {
         if !commands.is_done()? {
             return Ok(None);
         }
-        let (image, buffer) = match store.take().filter(|(image, _)| image.size() == size) {
-            Some(fitting) => store.insert(fitting),
-            None => {
-                let usage = Usage::TRANSFER_SRC | Usage::TRANSFER_DST;
-                let desc = ImageDesc::new(size, vk::Format::R8G8B8A8_SRGB, usage);
-                let buffer =
-                    Buffer::new(&self.gpu, bytes(size), Default::default(), Memory::Readback);
-                store.insert((Image::new(&self.gpu, desc)?, buffer?))
-            }
-        };
+        let fitting = store.take().filter(|it| (it.image.size(), it.reader) == (size, reader));
+        let Store { image, carrier, .. } =
+            store.insert(fitting.map_or_else(|| Store::new(&self.gpu, size, reader), Ok)?);
         let mut recorder = commands.record()?;
+        recorder.label(c"mirror");
         recorder.barrier(source, Use::Color, Use::Source);
         recorder.barrier(image, Use::Nothing, Use::Destination);
         for blit in blits {
@@ -68,9 +81,15 @@ impl Capturer {
         }
         recorder.barrier(source, Use::Source, Use::Color);
         recorder.barrier(image, Use::Destination, Use::Source);
-        recorder.download(image, image.layer(0), buffer);
+        match carrier {
+            Carrier::Host(buffer) => recorder.download(image, image.layer(0), buffer),
+            Carrier::Shared(shared) => {
+                recorder.download(image, image.layer(0), &shared.buffer);
+                recorder.release(&shared.buffer);
+            }
+        }
         recorder.submit()?;
-        Ok(Some(Capture(self.slot.clone())))
+        Ok(Some(Capture { slot: self.slot.clone(), size }))
     }
 }
 
@@ -83,17 +102,103 @@ impl Drop for Capturer {
     }
 }
 
-impl Capture {
-    /// Waits for the copy, and gives its size and its sRGB pixels, four bytes each, from the top
-    /// left. None if its [`Capturer`] is gone.
-    pub fn read(self) -> Result<Option<(UVec2, Vec<u8>)>, Error> {
-        let mut slot = lock(&self.0);
-        slot.commands.wait()?;
-        Ok(slot
-            .store
-            .as_ref()
-            .map(|(image, buffer)| (image.size(), buffer.read(bytes(image.size())))))
+impl Store {
+    fn new(gpu: &Gpu, size: UVec2, reader: Option<SharingId>) -> Result<Self, Error> {
+        let usage = Usage::TRANSFER_SRC | Usage::TRANSFER_DST;
+        let image = Image::new(gpu, ImageDesc::new(size, Capture::FORMAT, usage))?.named("mirror");
+        let shared = reader.and_then(|reader| {
+            SharedBuffer::new(gpu, bytes(size), reader).inspect_err(note_unshared).ok()?
+        });
+        let carrier = match shared {
+            Some(shared) => Carrier::Shared(shared),
+            None => {
+                Carrier::Host(Buffer::new(gpu, bytes(size), Default::default(), Memory::Readback)?)
+            }
+        };
+        Ok(Self { image, reader, carrier })
     }
+}
+
+impl Capture {
+    /// That of its pixels.
+    pub const FORMAT: vk::Format = vk::Format::R8G8B8A8_SRGB;
+
+    /// In pixels.
+    pub fn size(&self) -> UVec2 {
+        self.size
+    }
+}
+
+/// Takes [`Capture`]s onto a device of its own.
+pub struct Receiver {
+    commands: Commands,
+    sharing_id: Option<SharingId>,
+    /// With the store that it shares its memory with.
+    imported: Option<(Weak<()>, Buffer)>,
+}
+
+impl Receiver {
+    /// One that holds no memory until it is used.
+    pub fn new(gpu: &Gpu) -> Result<Self, Error> {
+        Ok(Self { commands: Commands::new(gpu)?, sharing_id: gpu.sharing_id(), imported: None })
+    }
+
+    /// What [`Capturer::start`] needs to know. It turns to none if sharing fails.
+    pub fn sharing_id(&self) -> Option<SharingId> {
+        self.sharing_id
+    }
+
+    /// Whether the last picture came without leaving the GPU.
+    pub fn shares_memory(&self) -> bool {
+        self.imported.is_some()
+    }
+
+    /// Waits for a capture, and copies it into an image of its size and format. That is left in
+    /// [`Use::Color`], and holds black if the capture has been lost.
+    pub fn receive(&mut self, capture: Capture, into: &Image) -> Result<(), Error> {
+        let mut recorder = self.commands.record()?;
+        recorder.label(c"mirror");
+        recorder.barrier(into, Use::Nothing, Use::Destination);
+        let mut slot = lock(&capture.slot);
+        slot.commands.wait()?;
+        let known = self.imported.take();
+        match &slot.store {
+            Some(Store { carrier: Carrier::Host(buffer), .. }) => {
+                recorder.upload(&buffer.read(bytes(capture.size)), into, into.layer(0))?
+            }
+            Some(Store { carrier: Carrier::Shared(shared), image, .. }) => {
+                let known = known.filter(|(store, _)| store.ptr_eq(&image.watch()));
+                let import = || shared.import(recorder.gpu()).inspect_err(note_unshared).ok();
+                self.imported = known.or_else(|| Some((image.watch(), import()?)));
+                match &self.imported {
+                    Some((_, buffer)) => {
+                        recorder.acquire(buffer);
+                        recorder.unpack(buffer, into, into.layer(0));
+                    }
+                    None => {
+                        self.sharing_id = None;
+                        recorder.clear(into, BLACK);
+                    }
+                }
+            }
+            None => recorder.clear(into, BLACK),
+        }
+        // This device's queue may block, and the capturer must never wait for it.
+        drop(slot);
+        recorder.barrier(into, Use::Destination, Use::Color);
+        recorder.submit()?;
+        // Dropping the capture lets the capturer write to the buffer again.
+        if self.imported.is_some() {
+            self.commands.wait()?;
+        }
+        Ok(())
+    }
+}
+
+const BLACK: [f32; 4] = [0.0, 0.0, 0.0, 1.0];
+
+fn note_unshared(error: &Error) {
+    log::debug!("the mirror's memory cannot be shared: {error}");
 }
 
 fn bytes(size: UVec2) -> usize {

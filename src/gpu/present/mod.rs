@@ -1,4 +1,4 @@
-//! Showing pictures in a window, and carrying them there from another GPU.
+//! Showing pictures in a window, and carrying them there from another device.
 //!
 //! A window has a [`Gpu`](super::Gpu) to itself. Acquiring and presenting can block for as long as
 //! the window is covered or dragged, with the queue held, so a headset must never share that queue.
@@ -7,5 +7,5 @@ mod capture;
 mod presenter;
 mod surface;
 
-pub use capture::{Blit, Capture, Capturer};
+pub use capture::{Blit, Capture, Capturer, Receiver};
 pub use presenter::Presenter;

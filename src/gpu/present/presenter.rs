@@ -11,17 +11,22 @@ use std::time::Duration;
 
 /// Shows frames in a window, in step with its screen. It follows the window's size by itself.
 pub struct Presenter {
-    commands: Commands,
+    /// The one to use next comes first. The CPU records it while the GPU runs the other.
+    frames: [InFlight; 2],
     chain: Option<Chain>,
-    /// Free again by each acquire, which comes after the wait for the last frame's commands.
-    acquired: Semaphore,
     pass: Pass,
     surface: Arc<Surface>,
 }
 
+struct InFlight {
+    commands: Commands,
+    /// Free again once those commands, which wait for it, have finished.
+    acquired: Semaphore,
+}
+
 // The swapchain waits for the GPU as it goes, so it goes before the semaphores.
 struct Chain {
-    frames: Vec<(Image, Framebuffer)>,
+    images: Vec<(Image, Framebuffer)>,
     swapchain: Arc<Swapchain>,
     /// One for each image, since only acquiring that image again shows that its present is over.
     painted: Vec<Semaphore>,
@@ -39,10 +44,13 @@ impl Presenter {
         W: HasDisplayHandle + HasWindowHandle + Send + Sync + 'static,
     {
         let surface = Arc::new(Surface::open(window)?);
+        let in_flight = || -> Result<_, Error> {
+            let gpu = &surface.gpu;
+            Ok(InFlight { commands: Commands::new(gpu)?, acquired: Semaphore::new(gpu)? })
+        };
         Ok(Self {
-            commands: Commands::new(&surface.gpu)?,
+            frames: [in_flight()?, in_flight()?],
             chain: None,
-            acquired: Semaphore::new(&surface.gpu)?,
             pass: Pass::new(&surface.gpu, PassDesc::color(surface.format.format))?,
             surface,
         })
@@ -59,7 +67,8 @@ impl Presenter {
     }
 
     /// Has `paint` draw one frame of a window of this size, and shows it. If the window cannot
-    /// take a frame just now, `paint` is not called.
+    /// take a frame just now, `paint` is not called. It waits only for the last frame but one, and
+    /// for the screen.
     pub fn present(
         &mut self,
         size: UVec2,
@@ -68,26 +77,29 @@ impl Presenter {
         if size.min_element() == 0 {
             return Ok(());
         }
-        self.commands.wait()?;
         self.fit(size)?;
+        let InFlight { commands, acquired } = &mut self.frames[0];
+        commands.wait()?;
         let Some(chain) = self.chain.as_mut().filter(|chain| !chain.stale) else { return Ok(()) };
         let (swapchains, raw) = (&self.surface.swapchains, chain.swapchain.raw);
-        let (patience, acquired) = (Self::PATIENCE.as_nanos() as u64, self.acquired.raw());
+        let patience = Self::PATIENCE.as_nanos() as u64;
         // SAFETY: the swapchain is not retired, and the semaphore's last wait has finished.
-        let next =
-            unsafe { swapchains.acquire_next_image(raw, patience, acquired, vk::Fence::null()) };
+        let next = unsafe {
+            swapchains.acquire_next_image(raw, patience, acquired.raw(), vk::Fence::null())
+        };
         let index = match next {
             Ok((index, _)) => index,
             Err(vk::Result::NOT_READY | vk::Result::TIMEOUT) => return Ok(()),
             Err(error) => return chain.note(Err(error)),
         };
 
-        let (image, framebuffer) = &chain.frames[index as usize];
+        let (image, framebuffer) = &chain.images[index as usize];
         let painted = &chain.painted[index as usize];
-        let mut recorder = self.commands.record()?;
+        let mut recorder = commands.record()?;
         paint(&mut recorder, framebuffer)?;
         recorder.barrier(image, Use::Color, Use::Present);
-        recorder.submit_between(Some(&self.acquired), Some(painted))?;
+        recorder.submit_between(Some(acquired), Some(painted))?;
+        self.frames.swap(0, 1);
 
         let (waits, chains, indices) = ([painted.raw()], [raw], [index]);
         let info = vk::PresentInfoKHR::default()
@@ -103,19 +115,21 @@ impl Presenter {
         if self.chain.as_ref().is_some_and(|chain| !chain.stale && chain.made_for == size) {
             return Ok(());
         }
+        // Commands keep their swapchain, and none must outlast the one that retires it.
+        self.frames.iter_mut().try_for_each(|frame| frame.commands.wait())?;
         let old = self.chain.as_ref().map(|chain| &*chain.swapchain);
         let Some(swapchain) = Swapchain::new(&self.surface, size, old)?.map(Arc::new) else {
             self.chain = None;
             return Ok(());
         };
-        let (mut frames, mut painted) = (Vec::new(), Vec::new());
+        let (mut images, mut painted) = (Vec::new(), Vec::new());
         for image in swapchain.images()? {
-            let image = image.named(format_args!("window {}", frames.len()));
+            let image = image.named(format_args!("window {}", images.len()));
             let framebuffer = Framebuffer::new(&self.pass, &[&image])?.named("window");
-            frames.push((image, framebuffer));
+            images.push((image, framebuffer));
             painted.push(Semaphore::new(self.gpu())?);
         }
-        self.chain = Some(Chain { frames, swapchain, painted, made_for: size, stale: false });
+        self.chain = Some(Chain { images, swapchain, painted, made_for: size, stale: false });
         Ok(())
     }
 }

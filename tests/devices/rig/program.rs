@@ -33,6 +33,7 @@ impl Program {
             .env("XDG_CONFIG_HOME", &folder)
             .env("XDG_DATA_HOME", &folder)
             .env("XDG_STATE_HOME", &folder)
+            .env("LISSOM_CACHE", &folder)
             .env_remove("LISSOM_LOG")
             .stdout(File::create(format!("{name}.out")).unwrap())
             .stderr(File::create(format!("{name}.err")).unwrap());
