@@ -6,7 +6,7 @@ use crate::rig::{self, Client, HOSE, Monado, Picture, Window, wait_for};
 /// own grey, which cannot be seen, but are several frames' work for a software driver.
 fn heavy_wall() -> String {
     let ball = |index: i32| {
-        let shape = "sphere = { radius = 2, around = 256, along = 256 }";
+        let shape = "sphere = { radius = 2, around = 128, along = 128 }";
         format!(
             "[[object]]\n{shape}\nposition = [{}, 30, -80]\ncolor = '#bcbcbc'\nunlit = true\n",
             5 * index
@@ -23,7 +23,10 @@ fn is_grey(pixel: [u8; 3]) -> bool {
 #[test]
 fn a_late_headset_draws_fewer_pixels_of_the_same_view_and_none_that_its_lenses_hide() {
     rig::inside(|| {
-        let monado = Monado::start();
+        let mut monado = Monado::start();
+        for hand in [rig::LEFT, rig::RIGHT] {
+            monado.tracked(hand, false, false);
+        }
         let arguments = ["run", rig::scene(&heavy_wall()), "--headset"];
         let mut client = Client::start("Solo", &arguments, |command| {
             command.env("LISSOM_LOG", "lissom=debug");
