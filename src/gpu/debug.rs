@@ -90,4 +90,56 @@ mod tests {
         assert_eq!(c_string("shadow map", &mut [0; 8]), c"shadow ");
         assert_eq!(c_string("éééé", &mut [0; 8]), c"ééé");
     }
+
+    /// The validation layer stands in for RenderDoc: it is told of names in the same way.
+    #[cfg(feature = "system-tests")]
+    #[test]
+    fn a_tool_is_told_an_objects_name_and_the_latest_label() {
+        use crate::gpu::{Commands, ImageDesc, Request, validation};
+        use std::sync::Mutex;
+
+        static HEARD: Mutex<Vec<String>> = Mutex::new(Vec::new());
+        unsafe extern "system" fn listen(
+            _: vk::DebugUtilsMessageSeverityFlagsEXT,
+            _: vk::DebugUtilsMessageTypeFlagsEXT,
+            data: *const vk::DebugUtilsMessengerCallbackDataEXT<'_>,
+            _: *mut std::ffi::c_void,
+        ) -> vk::Bool32 {
+            // SAFETY: the layer passes a valid structure, whose arrays have the lengths it gives.
+            unsafe {
+                let data = &*data;
+                let objects = (0..data.object_count as usize)
+                    .filter_map(|at| (*data.p_objects.add(at)).object_name_as_c_str());
+                let labels = (0..data.cmd_buf_label_count as usize)
+                    .filter_map(|at| (*data.p_cmd_buf_labels.add(at)).label_name_as_c_str());
+                let names = objects.chain(labels).map(|name| name.to_string_lossy().into_owned());
+                HEARD.lock().unwrap().extend(names);
+            }
+            // This keeps the faulty call from the driver.
+            vk::TRUE
+        }
+
+        let gpu = Gpu::new(&Request { validate: true, ..Request::default() }).unwrap();
+        let utils = ash::ext::debug_utils::Instance::new(gpu.entry(), gpu.instance());
+        let info = validation::messenger().pfn_user_callback(Some(listen));
+        // SAFETY: the extension is enabled, and the callback is a plain function.
+        let messenger = unsafe { utils.create_debug_utils_messenger(&info, None) }.unwrap();
+        let (format, usage) = (vk::Format::R8_UNORM, vk::ImageUsageFlags::SAMPLED);
+        let image = Image::new(&gpu, ImageDesc::new(glam::UVec2::ONE, format, usage)).unwrap();
+        let mut commands = Commands::new(&gpu).unwrap();
+        let mut recorder = commands.record().unwrap();
+        recorder.label(c"shadows");
+        recorder.label(c"eyes");
+        // A fault, since the image is no destination of copies.
+        recorder.clear(&image.named(format_args!("texture {}", 7)), [0.0; 4]);
+        // SAFETY: recording, and the messenger is ours. The layer stops this second fault too.
+        unsafe {
+            // Labels come only with a fault of the command buffer's own.
+            gpu.device().cmd_set_line_width(recorder.raw, 2.0);
+            utils.destroy_debug_utils_messenger(messenger, None);
+        }
+        let heard = HEARD.lock().unwrap();
+        let told = ["texture 7", "eyes", "shadows"].map(|name| heard.iter().any(|it| it == name));
+        assert_eq!(told, [true, true, false], "{heard:?}");
+    }
 }

@@ -115,7 +115,7 @@ impl Presenter {
         if self.chain.as_ref().is_some_and(|chain| !chain.stale && chain.made_for == size) {
             return Ok(());
         }
-        // Commands keep their swapchain, and none must outlast the one that retires it.
+        // The old swapchain must go before its semaphores, so no commands may still keep it.
         self.frames.iter_mut().try_for_each(|frame| frame.commands.wait())?;
         let old = self.chain.as_ref().map(|chain| &*chain.swapchain);
         let Some(swapchain) = Swapchain::new(&self.surface, size, old)?.map(Arc::new) else {
