@@ -24,6 +24,8 @@ float grid_snapped(GridVertex grid, uint segments) {
     return min(float(segment) + float(grid.ring - segment * each) / float(each), float(segments));
 }
 
+bool grid_straddles(GridVertex grid) { return grid.cap == 0.0 && grid.rim > 1.0; }
+
 float grid_fraction(float t, uint segments) {
     return t >= float(segments) ? 1.0 : t / float(segments);
 }

@@ -22,13 +22,23 @@ Vertex revolve_vertex(uint row, GridVertex grid) {
     uint spans = uint(head.x);
     float t = head.y != 0.0 ? grid_snapped(grid, spans) : grid.v * head.x;
     vec4 profile = knots_at(row + 1u, spans, t);
+    if (grid_straddles(grid) && grid.ring > 0u && grid.ring < grid.rings) {
+        GridVertex before = grid, after = grid;
+        before.ring -= 1u;
+        after.ring += 1u;
+        vec2 bend = knots_at(row + 1u, spans, grid_snapped(before, spans)).xy - 2.0 * profile.xy
+            + knots_at(row + 1u, spans, grid_snapped(after, spans)).xy;
+        vec2 across = vec2(profile.w, -profile.z);
+        if (t < head.x) profile.xy -= across * (dot(across, bend) / max(16.0 * dot(across, across), 1e-30));
+    }
     return turn_profile(grid, axis_basis(head.z), grid_fraction(t, spans), profile.xy, profile.zw);
 }
 
 // The row is the distance from the axis to a circle's centre, its radius, and its turns.
 Vertex round_vertex(uint row, GridVertex grid) {
     vec4 arc = numbers(row);
-    vec2 along = circle(grid.v * arc.z) * arc.y;
+    float angle = grid_straddles(grid) ? TAU * arc.z / float(grid.rings) : 0.0;
+    vec2 along = circle(grid.v * arc.z) * (arc.y * (1.0 + angle * angle / 16.0));
     return turn_profile(grid, mat3(1), grid.v, vec2(arc.x + along.y, -along.x), along * (TAU * arc.z));
 }
 

@@ -25,7 +25,10 @@ Vertex strip_vertex(uint row, GridVertex grid, vec4 viewer, out vec4 across) {
     Cubic cubic = read_cubic(cubic_row);
     if (FORM_SHAPE != SHAPE_TUBE) radius.x = cubic.extra;
     Stop stop = cubic_stop(cubic, t);
-    vec3 center = cubic_position(cubic, t), view = viewer.xyz - center * viewer.w;
+    // Chords straddle the curve, with a third of their sag inside it. Only the ends lie on it.
+    float stride = grid.ring == 0u || grid.ring == grid.rings ? 0.0 : min(segments / float(grid.rings), 1.0);
+    vec3 center = cubic_position(cubic, t) - cubic_acceleration(cubic, t) * (cubic.size * stride * stride / 12.0);
+    vec3 view = viewer.xyz - center * viewer.w;
 
     // Seen end on, any side will do.
     vec3 side = cross(stop.tangent, view);

@@ -38,11 +38,14 @@ vec4 base_color() {
     return color;
 }
 
-// The normal of the round tube, in the middle of as much of the pixel as its strip covers.
-vec3 strip_normal() {
+// The mean normal of the round tube over as much of the pixel as its strip covers, and its length.
+// That is less than 1 where the tube turns within the pixel, and so catches less of the sun.
+vec3 strip_normal(out float mean_length) {
     float reach = 0.5 * length(vec2(dFdx(v_across.w), dFdy(v_across.w)));
-    float sine = 0.5 * (clamp(v_across.w - reach, -1.0, 1.0) + clamp(v_across.w + reach, -1.0, 1.0));
-    return v_normal * sqrt(1.0 - sine * sine) + v_across.xyz * sine;
+    vec2 ends = clamp(v_across.w + vec2(-reach, reach), -1.0, 1.0);
+    float sine = 0.5 * (ends.x + ends.y), square = 1.0 - (ends.y - sine) * (ends.y - sine) / 3.0;
+    mean_length = sqrt(square);
+    return v_normal * sqrt(max(square - sine * sine, 0.0)) + v_across.xyz * sine;
 }
 
 vec3 mapped(vec3 normal) {
@@ -65,7 +68,7 @@ vec3 bumped(vec3 normal) {
     return bump_normal(normal, a * scale.x, b * scale.y, rise * scale * uintBitsToFloat(v_patterns.w));
 }
 
-vec3 physical(vec3 color, vec3 normal, vec3 plain_normal) {
+vec3 physical(vec3 color, vec3 normal, vec3 plain_normal, float sun) {
     vec2 finish = v_finish.xy;
     vec3 emission = v_emission.rgb;
     float open = 1.0;
@@ -80,7 +83,7 @@ vec3 physical(vec3 color, vec3 normal, vec3 plain_normal) {
     float width = min(alpha * alpha + min(0.4 * (dot(across, across) + dot(down, down)), 0.18), 1.0);
 
     // Bumps cannot catch a sun that is behind the surface.
-    float sun = smoothstep(0.0, 0.12, dot(plain_normal, frame.to_sun));
+    sun *= smoothstep(0.0, 0.12, dot(plain_normal, frame.to_sun));
     // The sun sees other triangles, and these may lie under them by a part of a pixel.
     vec3 to_eye = eye_position() - v_world;
     sun *= sun_reaching(v_world + plain_normal * (frame.shadow_slack * length(to_eye)), plain_normal);
@@ -91,8 +94,9 @@ vec3 physical(vec3 color, vec3 normal, vec3 plain_normal) {
 void main() {
     vec4 color = base_color();
     vec3 normal = vec3(0), plain_normal = vec3(0);
+    float sun = 1.0;
     if (USES_NORMAL) {
-        normal = plain_normal = unit(STRIP ? strip_normal() : v_normal);
+        normal = plain_normal = unit(STRIP ? strip_normal(sun) : v_normal);
         if (NORMAL_MAP) normal = mapped(normal);
         if (ANY_BUMP) normal = bumped(normal);
         if (TWO_SIDED && !gl_FrontFacing) {
@@ -101,8 +105,8 @@ void main() {
         }
     }
 
-    if (LIT) color.rgb = physical(color.rgb, normal, plain_normal);
-    if (TECHNIQUE == TECHNIQUE_SIMPLE) color.rgb *= 0.2 + 0.8 * max(dot(normal, frame.to_sun), 0.0);
+    if (LIT) color.rgb = physical(color.rgb, normal, plain_normal, sun);
+    if (TECHNIQUE == TECHNIQUE_SIMPLE) color.rgb *= 0.2 + 0.8 * sun * max(dot(normal, frame.to_sun), 0.0);
     if (VEILED) {
         float rim = 1.0 - abs(dot(normal, unit(eye_position() - v_world)));
         color.a *= TECHNIQUE == TECHNIQUE_GHOST ? 0.45 + 1.1 * rim * rim : 0.3 + 0.3 * rim;

@@ -22,6 +22,8 @@ shared! {
 
 /// The bits of all the kinds that need no shader of a user's.
 pub(crate) const BUILT_IN: u32 = (1 << DeformerId::Custom as u32) - 1;
+/// Those of the kinds that can part two vertices that differ only in their texture coordinates.
+pub(crate) const READ_UV: u32 = 1 << DeformerId::Displace as u32 | 1 << DeformerId::Custom as u32;
 /// Stacks with more kinds than this share one pipeline, as there is no end to their mixtures.
 const MOST_SPECIALIZED: u32 = 3;
 

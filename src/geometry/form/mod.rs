@@ -16,7 +16,7 @@ pub use tree::PickTree;
 use super::deform::stack::{self, Summary};
 use super::rail::Cubic;
 use super::shape::{ShapeKind, Surface, colors, pack_scaled};
-use super::tessellation::{Detail, Grid, Purpose};
+use super::tessellation::{Detail, Grid, Purpose, Tessellation};
 use super::vector::{perpendicular, unit_or};
 use super::{Bounds, Deformer, Generated, Mesh, Vertex};
 use crate::parameter::Invalid;
@@ -165,6 +165,9 @@ impl Form {
     fn append(&mut self, stack: &[Deformer], time: f64) {
         let start = self.rows.len();
         self.stack = stack::pack(stack, self.surface.bounds, time, &mut self.rows);
+        if self.stack.kinds & stack::READ_UV != 0 {
+            self.surface.tessellation.iter_mut().for_each(Tessellation::split_poles);
+        }
         (self.rows[0].x, self.rows[0].y) = (start as f32, self.rows.len() as f32);
         self.bounds = stack::bounds_in_slices(self.steps(), self.surface.bounds);
     }

@@ -186,8 +186,15 @@ fn pack_round(
         ..whole
     };
     let requirements = [LodRequirement::circle(corner.x, counts[0]), along, LodRequirement::UNUSED];
-    let tessellation =
-        Some(Tessellation { layout: Layout::Sheet, requirements, girth: Girth::Other });
+    let girth = match counts {
+        [None, None] => Girth::Revolved {
+            has_poles: turns < 1.0,
+            least: along.least,
+            chord_error: along.chord_error,
+        },
+        _ => Girth::Other,
+    };
+    let tessellation = Some(Tessellation { layout: Layout::Sheet, requirements, girth });
     Surface {
         kind: ShapeKind::Round,
         bounds: Bounds::of([-corner, corner]),
@@ -200,7 +207,8 @@ fn pack_round(
 
 pub(super) fn round(rows: &[Vec4], given: &Vertex) -> Vertex {
     let (grid, [offset, radius, turns, _]) = (GridVertex::read(given), rows[0].to_array());
-    let along = circle(grid.v * turns) * radius;
+    let step = if grid.straddles() { TAU * turns / grid.rings as f32 } else { 0.0 };
+    let along = circle(grid.v * turns) * (radius * (1.0 + step * step / 16.0));
     let point = Vec2::new(offset + along.y, -along.x);
     revolve::turn(&grid, Mat3::IDENTITY, grid.v, point, along * (TAU * turns))
 }

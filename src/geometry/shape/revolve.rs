@@ -65,8 +65,15 @@ impl Packed for Revolve {
         let corners =
             [Vec3::new(-radius, spline.min.y, -radius), Vec3::new(radius, spline.max.y, radius)];
         let (first, last) = (rows[start + 1], rows[rows.len() - 1]);
-        let sealed = self.caps || (first.x == 0.0 && last.x == 0.0);
+        let has_poles = first.x == 0.0 && last.x == 0.0;
+        let sealed = self.caps || has_poles;
         let multiple = if snaps { spline.spans } else { 1 };
+        let girth = if snaps && self.around.is_none() {
+            let (chord_error, least) = knots::outline_error(&rows[start + 1..]);
+            Girth::Revolved { has_poles: has_poles && !self.caps, least, chord_error }
+        } else {
+            Girth::Other
+        };
         let along = LodRequirement {
             chord_error: spline.chord_error,
             ..LodRequirement::straight(spline.length, self.along)
@@ -84,7 +91,7 @@ impl Packed for Revolve {
             lacks_frames: false,
             color_rows: 0,
             tessellation: Some(Tessellation {
-                girth: Girth::Other,
+                girth,
                 layout: if self.caps { Layout::Capped } else { Layout::Sheet },
                 requirements,
             }),
@@ -95,7 +102,13 @@ impl Packed for Revolve {
 pub(super) fn vertex(rows: &[Vec4], given: &Vertex) -> Vertex {
     let (grid, spans) = (GridVertex::read(given), rows[0].x as u32);
     let t = if rows[0].y != 0.0 { grid.snapped(spans) } else { grid.v * rows[0].x };
-    let (point, slope) = knots::at(&rows[1..], spans, t);
+    let (mut point, slope) = knots::at(&rows[1..], spans, t);
+    if let Some(both) = grid.neighbours().filter(|_| grid.straddles() && t < rows[0].x) {
+        // A chord sags by an eighth of the second difference, so the ring stands out by half that.
+        let [before, after] = both.map(|it| knots::at(&rows[1..], spans, it.snapped(spans)).0);
+        let (bend, across) = (before - 2.0 * point + after, -slope.perp());
+        point -= across * (across.dot(bend) / (16.0 * across.length_squared()).max(1e-30));
+    }
     turn(&grid, Axis::numbered(rows[0].z).basis(), GridVertex::fraction(t, spans), point, slope)
 }
 

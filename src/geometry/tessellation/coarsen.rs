@@ -62,7 +62,7 @@ mod tests {
     #[test]
     fn every_layout_counts_lists_and_sheds_its_vertices() {
         for layout in [Layout::Sheet, Layout::Capped, Layout::Box, Layout::Plane] {
-            let grid = Grid { layout, counts: [37, 130, 5], straddles: false };
+            let grid = Grid { layout, counts: [37, 130, 5], straddles: false, has_poles: false };
             let listed: Vec<_> = (0..).map_while(|index| grid.nth_vertex(index)).collect();
             assert_eq!(listed, grid.template().vertices);
             assert_eq!(grid.vertex_count() as usize, listed.len());

@@ -21,6 +21,14 @@ pub(crate) enum Girth {
     Circle,
     /// The circle of a tube that has no corner and no fixed count, and so may be a strip.
     SmoothTube,
+    /// The circles of a profile that has no fixed count, so that its chords may straddle it too.
+    Revolved {
+        /// Whether its first and last rings are points.
+        has_poles: bool,
+        /// The fewest chords along it, which may skip knots, and their error as the eye sees it.
+        least: u16,
+        chord_error: f32,
+    },
 }
 
 /// All that a deformed shape's level of detail depends on.
@@ -94,6 +102,13 @@ impl Detail {
 }
 
 impl Tessellation {
+    /// Counts with a stack that may move the vertices of one pole apart.
+    pub fn split_poles(&mut self) {
+        if let Girth::Revolved { has_poles, .. } = &mut self.girth {
+            *has_poles = false;
+        }
+    }
+
     #[inline(always)]
     fn grid(&self, quality: &Quality) -> Grid {
         let [first, second, third] = &self.requirements;
@@ -108,17 +123,24 @@ impl Tessellation {
             _ => first.least.into(),
         };
         let capless = self.layout == Layout::Sheet;
-        let straddles =
-            self.girth != Girth::Other && first.fixed.is_none() && quality.purpose == Purpose::Draw;
+        let girth = if quality.purpose == Purpose::Draw { self.girth } else { Girth::Other };
+        let straddles = girth != Girth::Other && first.fixed.is_none();
         let counts = [
             if straddles {
                 first.straddling(quality, most[0])
             } else {
                 first.count(quality, sides, most[0])
             },
-            second.count(quality, second.least.into(), most[1]),
+            match girth {
+                Girth::Revolved { least, chord_error, .. } => {
+                    LodRequirement { least, chord_error, ..*second }
+                        .straddling_profile(quality, most[1])
+                }
+                _ => second.count(quality, second.least.into(), most[1]),
+            },
             if capless { 1 } else { third.count(quality, 1, most[2]) },
         ];
-        Grid { layout: self.layout, counts, straddles }
+        let has_poles = matches!(girth, Girth::Revolved { has_poles: true, .. });
+        Grid { layout: self.layout, counts, straddles, has_poles }
     }
 }

@@ -36,6 +36,8 @@ pub struct Grid {
     /// Whether a ring's polygon straddles its circle, with the same mean width. One that lay inside
     /// would make a distant tube thinner, by a sixth when it has three sides.
     pub(super) straddles: bool,
+    /// Whether the first and last rings of its wall are points.
+    pub(super) has_poles: bool,
 }
 
 impl Grid {
@@ -51,14 +53,15 @@ impl Grid {
                 mesh.vertices.extend((0..=columns).map(|i| self.vertex(patch, i, j)));
             }
             let disc = if self.layout == Layout::Capped { patch } else { 0 };
+            let [starts_at_point, ends_at_point] = [1, 2].map(|it| disc == it || self.has_poles);
             for (j, i) in (0..rows).flat_map(|j| (0..columns).map(move |i| (j, i))) {
                 let low = first + j * (columns + 1) + i;
                 let high = low + columns + 1;
-                // At a disc's centre, half of each quad has no area.
-                if !(disc == 1 && j == 0) {
+                // At a disc's centre or a pole, half of each quad has no area.
+                if !(starts_at_point && j == 0) {
                     mesh.triangles.push([low, low + 1, high + 1]);
                 }
-                if !(disc == 2 && j + 1 == rows) {
+                if !(ends_at_point && j + 1 == rows) {
                     mesh.triangles.push([low, high + 1, high]);
                 }
             }

@@ -41,7 +41,7 @@ pub(super) struct Quality {
 pub(crate) enum Purpose {
     /// It accepts spare rings, so that other shapes can share it.
     Share,
-    /// The same, and a tube's rings may leave its bounds by a part of the tolerance.
+    /// The same, and its rings may leave its bounds by a part of the tolerance.
     Draw,
     /// Even its thinnest tubes are round.
     Export,
@@ -107,6 +107,17 @@ impl LodRequirement {
         }
     }
 
+    /// The chords of a profile whose rings stand out by half of the sag. If it has so many knots
+    /// that `least` is below their number, rings may skip some.
+    #[inline]
+    pub(super) fn straddling_profile(&self, quality: &Quality, most: u32) -> u32 {
+        let halved = Self { chord_error: self.chord_error / 2.0, ..*self };
+        match round_up_to_level(halved.chords(quality).max(self.least.into()).min(most)) {
+            few if few < most.min(self.multiple.into()) => few,
+            _ => halved.enough(quality, self.least.into(), most),
+        }
+    }
+
     #[inline]
     fn chords(&self, quality: &Quality) -> u32 {
         let square = self.chord_error / quality.tolerance + (self.length * quality.density).powi(2);
@@ -133,7 +144,7 @@ fn round_up_to_level(count: u32) -> u32 {
 }
 
 /// The highest level that is less than a count, or zero.
-pub(super) fn level_below(count: u32) -> u32 {
+pub(in crate::geometry) fn level_below(count: u32) -> u32 {
     let power = count.next_power_of_two();
     if count > power * 3 / 4 { power * 3 / 4 } else { power / 2 }
 }
