@@ -1,9 +1,13 @@
-//! What a frame of the gallery costs at each quality, and the worst frame while a person arrives
-//! and a model of a million triangles loads. Frames are drawn off screen.
+//! What a frame of the gallery costs at each quality and in a headset with a full class, what a
+//! scene's objects cost while they stand still, and the worst frame while a person arrives and a
+//! model of a million triangles loads. Frames are drawn off screen.
 //!
 //! ```text
 //! cargo bench --bench frames
 //! ```
+
+#[path = "../tests/gpu/classroom.rs"]
+mod classroom;
 
 use anyhow::Result;
 use lissom::avatar::{Pose, Presence};
@@ -24,12 +28,15 @@ struct Viewer {
     list: DrawList,
     renderer: Renderer,
     target: Image,
+    eyes: Vec<Eye>,
     time: f64,
 }
 
 struct Timed {
     /// What the calling thread used, the driver's share included, up to the submission.
     cpu: Duration,
+    /// From the scene's update to the frame plan, on all threads at once.
+    prepare: Duration,
     /// Until the GPU has finished.
     whole: Duration,
     statistics: Statistics,
@@ -37,14 +44,18 @@ struct Timed {
 
 impl Viewer {
     fn new(gpu: &Gpu, opened: &Opened, size: UVec2) -> Result<Self> {
+        Self::with_eyes(gpu, opened, size, vec![Eye::of(&opened.document.settings().view, size)])
+    }
+
+    fn with_eyes(gpu: &Gpu, opened: &Opened, size: UVec2, eyes: Vec<Eye>) -> Result<Self> {
         let (scene, renderer) = (Scene::at(opened, 0.0), Renderer::new(gpu, Options::default())?);
-        let (list, target) = (DrawList::default(), renderer.offscreen(size, 1)?);
-        Ok(Self { scene, guests: Vec::new(), list, renderer, target, time: 0.0 })
+        let (list, target) = (DrawList::default(), renderer.offscreen(size, eyes.len() as u32)?);
+        Ok(Self { scene, guests: Vec::new(), list, renderer, target, eyes, time: 0.0 })
     }
 
     fn frame(&mut self, opened: &Opened) -> Result<Timed> {
         let (start, used) = (Instant::now(), cpu_time::ThreadTime::now());
-        let eye = Eye::of(&opened.document.settings().view, self.target.size());
+        let eye = self.eyes[0];
         self.time += 1.0 / 90.0;
         self.list.clear();
         self.scene.sync(&opened.document, &opened.assets);
@@ -52,10 +63,11 @@ impl Viewer {
         self.scene.update(self.time);
         self.scene.draw(&[], &mut self.list);
         self.scene.draw_grips(eye.pose.position, |_| KnobState::Free, &mut self.list);
-        let statistics = self.renderer.draw(&self.list, &[eye], &self.target)?;
+        let listed = start.elapsed();
+        let statistics = self.renderer.draw(&self.list, &self.eyes, &self.target)?;
         let cpu = used.elapsed();
         self.renderer.wait()?;
-        Ok(Timed { cpu, whole: start.elapsed(), statistics })
+        Ok(Timed { cpu, prepare: listed + statistics.prepare, whole: start.elapsed(), statistics })
     }
 
     /// Draws until nothing is loading any more.
@@ -94,6 +106,51 @@ fn gallery(gpu: &Gpu, opened: &Opened) -> Result<()> {
     Ok(())
 }
 
+fn class(gpu: &Gpu, opened: &Opened) -> Result<()> {
+    for (place, eyes) in classroom::views() {
+        let mut viewer = Viewer::with_eyes(gpu, opened, classroom::QUEST, eyes.into())?;
+        viewer.guests.extend(classroom::students(eyes));
+        viewer.settle(opened)?;
+        let Statistics { triangles, draws, shadow_triangles, shadow_draws, .. } =
+            viewer.frame(opened)?.statistics;
+        println!(
+            "a class on a Quest, from {place}: {triangles} triangles in {draws} draws, \
+             and {shadow_triangles} in {shadow_draws} for shadows"
+        );
+    }
+    Ok(())
+}
+
+fn standing_still(gpu: &Gpu) -> Result<()> {
+    let cost = |animate: &str| -> Result<(f64, usize)> {
+        let object = |index: u32| {
+            let (x, z) = ((index % 100) as f32 * 0.08 - 4.0, (index / 100) as f32 * -0.08 - 2.0);
+            let path = "[[0, 0, 0], [0, 0.04, 0], [0.03, 0.08, 0], [0.03, 0.12, 0.05]]";
+            let tube = format!("tube = {{ bezier = {path}, radius = 0.005 }}");
+            format!("[[object]]\n{tube}\nposition = [{x}, 0, {z}]\n{animate}\n")
+        };
+        let opened = files::parse(&String::from_iter((0..10_000).map(object)), "field", ".")?;
+        let mut viewer = Viewer::new(gpu, &opened, UVec2::splat(1024))?;
+        viewer.settle(&opened)?;
+        let turning = |frame: u32| {
+            let pose = &mut viewer.eyes[0].pose;
+            pose.orientation *= Quat::from_rotation_y(0.01 * (0.2 * frame as f32).cos());
+            pose.position.x += 0.005;
+            viewer.frame(&opened)
+        };
+        let mut frames = (0..31).map(turning).collect::<Result<Vec<_>>>()?;
+        frames.sort_by_key(|frame| frame.prepare);
+        Ok((milliseconds(frames[15].prepare), frames[15].statistics.uploaded))
+    };
+    let sway = "animate = [{ parameter = 'tube.bezier.3.x', amplitude = 0.03, period = 2 }]";
+    let (still, moving) = (cost("")?, cost(sway)?);
+    println!(
+        "10,000 of a scene's objects, still and animated: {:.2} and {:.2} ms of CPU, {} and {} bytes",
+        still.0, moving.0, still.1, moving.1
+    );
+    Ok(())
+}
+
 fn arrival(gpu: &Gpu, before: &Opened) -> Result<()> {
     let pipe = Tube::along(Path::default()).radius(0.1).sides(500).segments(1000);
     let mesh = Form::new(Source::Generated(&pipe), &[], 0.0).mesh(None);
@@ -112,7 +169,9 @@ fn arrival(gpu: &Gpu, before: &Opened) -> Result<()> {
     let frames = viewer.settle(&after)?;
     let worst = frames.iter().map(|frame| milliseconds(frame.cpu)).fold(0.0, f64::max);
     let count = frames.len();
-    anyhow::ensure!(frames[count - 1].statistics.triangles > triangles, "the model was not drawn");
+    let is_drawn =
+        frames[count - 1].statistics.visible == viewer.frame(before)?.statistics.visible + 1;
+    anyhow::ensure!(is_drawn, "the model was not drawn");
     println!(
         "a person and {triangles} triangles arrive: {worst:.2} ms of CPU in the worst of {count} frames"
     );
@@ -123,5 +182,7 @@ fn main() -> Result<()> {
     let (gpu, opened) = (Gpu::new(&Request::default())?, files::parse(GALLERY, "gallery", ".")?);
     println!("on {}", gpu.name());
     gallery(&gpu, &opened)?;
+    class(&gpu, &opened)?;
+    standing_still(&gpu)?;
     arrival(&gpu, &opened)
 }

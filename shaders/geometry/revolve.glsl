@@ -20,16 +20,13 @@ Vertex turn_profile(GridVertex grid, mat3 basis, float v, vec2 point, vec2 slope
 Vertex revolve_vertex(uint row, GridVertex grid) {
     vec4 head = numbers(row);
     uint spans = uint(head.x);
-    float t = head.y != 0.0 ? grid_snapped(grid, spans) : grid.v * head.x;
+    float t = head.y != 0.0 && !grid_straddles(grid) ? grid_snapped(grid, spans) : grid.v * head.x;
     vec4 profile = knots_at(row + 1u, spans, t);
-    if (grid_straddles(grid) && grid.ring > 0u && grid.ring < grid.rings) {
-        GridVertex before = grid, after = grid;
-        before.ring -= 1u;
-        after.ring += 1u;
-        vec2 bend = knots_at(row + 1u, spans, grid_snapped(before, spans)).xy - 2.0 * profile.xy
-            + knots_at(row + 1u, spans, grid_snapped(after, spans)).xy;
-        vec2 across = vec2(profile.w, -profile.z);
-        if (t < head.x) profile.xy -= across * (dot(across, bend) / max(16.0 * dot(across, across), 1e-30));
+    if (grid_straddles(grid) && grid.v > 0.0 && grid.v < 1.0) {
+        float stride = head.x / float(grid.rings);
+        vec2 before = knots_at(row + 1u, spans, max(t - stride, 0.0)).xy, after = knots_at(row + 1u, spans, t + stride).xy;
+        vec2 bend = before - 2.0 * profile.xy + after, across = vec2(-profile.w, profile.z);
+        profile.xy -= across * (dot(across, bend) / max(16.0 * dot(across, across), 1e-30));
     }
     return turn_profile(grid, axis_basis(head.z), grid_fraction(t, spans), profile.xy, profile.zw);
 }

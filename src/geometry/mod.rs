@@ -34,6 +34,8 @@ pub use includes::glsl_includes;
 pub use mesh::{Mesh, Vertex};
 pub use path::{Frame, Path, PathKind, Point, Spacing};
 pub use shader::{Shader, Uniform, Uniforms};
+#[cfg(feature = "scene")]
+pub(crate) use shape::Dome;
 pub use shape::{
     Cuboid, Cylinder, Generated, Plane, Profile, Revolve, Ribbon, Sphere, Torus, Tube,
 };

@@ -4,7 +4,6 @@
 //! the cubic Hermite interpolant of its two rows, with central differences for slopes and one-sided
 //! ones at open ends. Its extremes are exact: they are at the roots of its quadratic derivative.
 
-use crate::geometry::tessellation::level_below;
 use glam::{Vec2, Vec4, Vec4Swizzles};
 
 /// What a spline's values stay within, and how finely it must be tessellated.
@@ -66,9 +65,9 @@ fn measure(knots: &[Vec4]) -> Measures {
     measures
 }
 
-/// The chord error of a spline that is an outline, and the fewest chords for which that holds when
-/// they skip knots. To slide along an outline moves only its texture, so that counts for a quarter.
-pub(super) fn outline_error(knots: &[Vec4]) -> (f32, u16) {
+/// The chord error of a spline that is an outline. To slide along one moves only its texture, so
+/// that counts for a quarter.
+pub(super) fn outline_error(knots: &[Vec4]) -> f32 {
     let stray = |by: Vec2, along: Vec2| {
         along.try_normalize().map_or(by.length(), |it| by.perp_dot(it).abs().max(by.length() / 4.0))
     };
@@ -78,23 +77,7 @@ pub(super) fn outline_error(knots: &[Vec4]) -> (f32, u16) {
         // The second derivative, a sixth of the way from each end.
         stray(3.0 * start + end, from.zw() + rise).max(stray(start + 3.0 * end, to.zw() + rise))
     };
-    let spans = knots.len() - 1;
-    let sag = knots.array_windows().map(bend).fold(0.0, f32::max) / 8.0;
-    let error = sag * (spans * spans) as f32;
-
-    let holds_for = |count: u32| {
-        let (count, allowed) = (count as usize, error / (count as f32).powi(2) - sag / 2.0);
-        (0..count).all(|chord| {
-            let run = &knots[chord * spans / count..=(chord + 1) * spans / count];
-            let (from, to, steps) = (run[0].xy(), run[run.len() - 1].xy(), run.len() as f32 - 1.0);
-            let by = |(step, knot): (usize, &Vec4)| knot.xy() - from.lerp(to, step as f32 / steps);
-            run.iter().enumerate().all(|it| stray(by(it), to - from) <= allowed)
-        })
-    };
-    let counts = std::iter::successors(Some(spans as u32), |&count| {
-        Some(level_below(count)).filter(|&fewer| fewer >= 3 && holds_for(fewer))
-    });
-    (error, counts.last().and_then(|least| least.try_into().ok()).unwrap_or(u16::MAX))
+    knots.array_windows().map(bend).fold(0.0, f32::max) * (knots.len() as f32 - 1.0).powi(2) / 8.0
 }
 
 /// The value at t, exact at the knots, and its derivative by the fraction of the whole spline.

@@ -17,6 +17,8 @@ pub use ribbon::Ribbon;
 pub use tube::Tube;
 
 pub(super) use evaluate::Swept;
+#[cfg(feature = "scene")]
+pub(crate) use primitives::Dome;
 pub(super) use primitives::pack_scaled;
 pub(super) use surface::{ShapeKind, Surface};
 

@@ -71,6 +71,31 @@ parameters! {
     }
 }
 
+/// The lower half of a sphere of radius 1, for parts of avatars whose other half would be hidden.
+#[cfg(feature = "scene")]
+pub(crate) struct Dome;
+
+#[cfg(feature = "scene")]
+impl Generated for Dome {
+    fn handles(&self) -> Vec<Handle> {
+        Vec::new()
+    }
+}
+
+#[cfg(feature = "scene")]
+impl super::Checked for Dome {
+    fn check_settings(&self) -> Result<(), crate::parameter::Invalid> {
+        Ok(())
+    }
+}
+
+#[cfg(feature = "scene")]
+impl Packed for Dome {
+    fn pack(&self, rows: &mut Vec<Vec4>) -> Surface {
+        Surface { open: true, ..pack_round(0.0, 1.0, 0.25, [None; 2], rows) }
+    }
+}
+
 /// A handle on a length that is measured from the origin, or across it if `step` is a half.
 fn extent(param: &str, value: f32, step: Vec3) -> Handle {
     Handle::number(param, value, Vec3::ZERO, step)
@@ -188,8 +213,8 @@ fn pack_round(
     let requirements = [LodRequirement::circle(corner.x, counts[0]), along, LodRequirement::UNUSED];
     let girth = match counts {
         [None, None] => Girth::Revolved {
-            has_poles: turns < 1.0,
-            least: along.least,
+            has_poles: turns == 0.5,
+            least: if turns < 0.5 { 2 } else { along.least },
             chord_error: along.chord_error,
         },
         _ => Girth::Other,

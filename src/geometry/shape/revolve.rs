@@ -69,7 +69,8 @@ impl Packed for Revolve {
         let sealed = self.caps || has_poles;
         let multiple = if snaps { spline.spans } else { 1 };
         let girth = if snaps && self.around.is_none() {
-            let (chord_error, least) = knots::outline_error(&rows[start + 1..]);
+            let (chord_error, least) =
+                (knots::outline_error(&rows[start + 1..]), spline.spans.min(4) as u16);
             Girth::Revolved { has_poles: has_poles && !self.caps, least, chord_error }
         } else {
             Girth::Other
@@ -101,12 +102,15 @@ impl Packed for Revolve {
 
 pub(super) fn vertex(rows: &[Vec4], given: &Vertex) -> Vertex {
     let (grid, spans) = (GridVertex::read(given), rows[0].x as u32);
-    let t = if rows[0].y != 0.0 { grid.snapped(spans) } else { grid.v * rows[0].x };
+    let snaps = rows[0].y != 0.0 && !grid.straddles();
+    let t = if snaps { grid.snapped(spans) } else { grid.v * rows[0].x };
     let (mut point, slope) = knots::at(&rows[1..], spans, t);
-    if let Some(both) = grid.neighbours().filter(|_| grid.straddles() && t < rows[0].x) {
+    if grid.straddles() && grid.v > 0.0 && grid.v < 1.0 {
         // A chord sags by an eighth of the second difference, so the ring stands out by half that.
-        let [before, after] = both.map(|it| knots::at(&rows[1..], spans, it.snapped(spans)).0);
-        let (bend, across) = (before - 2.0 * point + after, -slope.perp());
+        let step = rows[0].x / grid.rings as f32;
+        let [before, after] =
+            [(t - step).max(0.0), t + step].map(|t| knots::at(&rows[1..], spans, t).0);
+        let (bend, across) = (before - 2.0 * point + after, slope.perp());
         point -= across * (across.dot(bend) / (16.0 * across.length_squared()).max(1e-30));
     }
     turn(&grid, Axis::numbered(rows[0].z).basis(), GridVertex::fraction(t, spans), point, slope)

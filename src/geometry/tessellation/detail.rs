@@ -25,7 +25,7 @@ pub(crate) enum Girth {
     Revolved {
         /// Whether its first and last rings are points.
         has_poles: bool,
-        /// The fewest chords along it, which may skip knots, and their error as the eye sees it.
+        /// The fewest chords along it, and their error as the eye sees it.
         least: u16,
         chord_error: f32,
     },

@@ -16,7 +16,7 @@ pub(crate) use detail::Detail;
 pub(super) use detail::{Girth, Tessellation};
 pub use grid::Grid;
 pub(super) use grid::Layout;
-pub(super) use requirement::{LodRequirement, Purpose, level_below};
+pub(super) use requirement::{LodRequirement, Purpose};
 #[cfg(feature = "scene")]
 #[doc(hidden)]
 pub use strip::Strip;

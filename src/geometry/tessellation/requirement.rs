@@ -103,19 +103,16 @@ impl LodRequirement {
         match (Self { chord_error: self.chord_error * (2.0 / 3.0), ..*self }).chords(quality) {
             ..=1 => 3,
             2..=5 => 5,
-            count => round_up_to_level(count.min(most)),
+            count => round_up_to_fine_level(count.min(most)),
         }
     }
 
-    /// The chords of a profile whose rings stand out by half of the sag. If it has so many knots
-    /// that `least` is below their number, rings may skip some.
+    /// The chords of a profile whose rings stand out by half of the sag. They need not meet its knots.
     #[inline]
     pub(super) fn straddling_profile(&self, quality: &Quality, most: u32) -> u32 {
-        let halved = Self { chord_error: self.chord_error / 2.0, ..*self };
-        match round_up_to_level(halved.chords(quality).max(self.least.into()).min(most)) {
-            few if few < most.min(self.multiple.into()) => few,
-            _ => halved.enough(quality, self.least.into(), most),
-        }
+        let chords = Self { chord_error: self.chord_error / 2.0, ..*self }.chords(quality);
+        let most = most.max(2 * u32::from(self.multiple));
+        round_up_to_fine_level(chords.max(self.least.into()).min(most))
     }
 
     #[inline]
@@ -143,8 +140,14 @@ fn round_up_to_level(count: u32) -> u32 {
     if count <= power / 4 * 3 { power / 4 * 3 } else { power }
 }
 
+/// The same, with 5, 10, 20 and so on too. It saves an eighth of the triangles for a few more draws.
+fn round_up_to_fine_level(count: u32) -> u32 {
+    let between = count.next_power_of_two() / 8 * 5;
+    if count <= between { between } else { round_up_to_level(count) }
+}
+
 /// The highest level that is less than a count, or zero.
-pub(in crate::geometry) fn level_below(count: u32) -> u32 {
+pub(super) fn level_below(count: u32) -> u32 {
     let power = count.next_power_of_two();
     if count > power * 3 / 4 { power * 3 / 4 } else { power / 2 }
 }

@@ -62,12 +62,6 @@ impl GridVertex {
         self.cap == 0.0 && self.rim > 1.0
     }
 
-    /// The vertices before and after it, unless it is on an end.
-    pub fn neighbours(&self) -> Option<[Self; 2]> {
-        let is_inner = self.ring > 0 && self.ring < self.rings;
-        is_inner.then(|| [self.ring - 1, self.ring + 1].map(|ring| Self { ring, ..*self }))
-    }
-
     /// t ÷ segments, which is exactly 1 at the end however a GPU divides.
     pub fn fraction(t: f32, segments: u32) -> f32 {
         if t >= segments as f32 { 1.0 } else { t / segments as f32 }

@@ -20,7 +20,7 @@ pub(super) fn torso(painter: &mut Painter, skeleton: &Skeleton) {
     painter.add(&PARTS.torso, chest * placed([1.0, 1.0, 0.68], [0.0; 3]), Finish::Suit);
     // A badge shows from afar which way the body faces.
     let badge = placed([0.036, 0.036, 0.012], [0.0, -0.095, -0.114]);
-    painter.add(&PARTS.ball, chest * badge, Finish::Shell).casts_shadow = false;
+    painter.dome(chest * badge, Vec3::NEG_Z, Finish::Shell).casts_shadow = false;
     for arm in skeleton.arms {
         painter.ball(arm.shoulder, 0.06, Finish::Shell);
     }

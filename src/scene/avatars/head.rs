@@ -54,15 +54,16 @@ pub(super) fn draw(painter: &mut Painter, head: Pose, eyes: &Eyes) {
     let body = head.matrix() * Affine3A::from_scale(Vec3::splat(painter.scale));
     let skull = body * placed(SHAPE, CENTER.into());
     painter.add(&PARTS.helmet, skull, Finish::Shell);
-    painter.add(&PARTS.ball, skull * placed(VISOR.into(), [0.0, 0.0, -VISOR_AHEAD]), Finish::Visor);
+    let visor = placed(VISOR.into(), [0.0, 0.0, -VISOR_AHEAD]);
+    painter.dome(skull * visor, Vec3::NEG_Z, Finish::Visor);
 
     let glance = eyes.gaze * GLANCE;
     let eye = placed([0.0145, 0.003.lerp(0.024, eyes.openness()), 0.005], [0.0; 3]);
     for side in Side::BOTH.map(Side::sign) {
         let socket = on_visor(Vec2::new(0.033 * side, 0.008) + glance);
-        painter.add(&PARTS.ball, skull * socket * eye, Finish::Lit(TINGE));
-        let ear = placed([0.022, 0.05, 0.046], [0.112 * side, 0.0, 0.008]);
-        painter.add(&PARTS.ball, skull * ear, Finish::Suit).casts_shadow = false;
+        painter.dome(skull * socket * eye, Vec3::NEG_Z, Finish::Lit(TINGE));
+        let ear = placed([0.03, 0.052, 0.048], [0.104 * side, 0.0, 0.008]);
+        painter.dome(skull * ear, Vec3::X * side, Finish::Suit).casts_shadow = false;
     }
     let mouth = on_visor(Vec2::new(0.0, -0.034) + 0.6 * glance);
     painter.add(&PARTS.smile, skull * mouth, Finish::Lit(TINGE));

@@ -5,7 +5,7 @@
 
 use crate::avatar::Proportions;
 use crate::document::{Appearance, Shading};
-use crate::geometry::{Axis, Bend, Deformer, Form, Frame, Generated, Path, Revolve};
+use crate::geometry::{Axis, Bend, Deformer, Dome, Form, Frame, Generated, Path, Revolve};
 use crate::geometry::{Source, Sphere, Torus, Tube};
 use crate::scene::{Audience, DrawList, Item};
 use glam::{Affine3A, Quat, Vec3, Vec4};
@@ -21,6 +21,8 @@ const FINGER_STEPS: usize = 64;
 pub(super) struct Parts {
     /// Of radius 1.
     pub ball: Arc<Form>,
+    /// The half of that below the origin.
+    dome: Arc<Form>,
     /// Of radius 1, about Y.
     pub ring: Arc<Form>,
     /// The same, thinner, and a little thicker than that.
@@ -33,7 +35,7 @@ pub(super) struct Parts {
     pub smile: Arc<Form>,
     /// About Y, from between the shoulders.
     pub torso: Arc<Form>,
-    /// Each from its first joint along +Y. Its flat ends are hidden in the joints.
+    /// Each from its first joint along +Y. Its open ends are hidden in the joints.
     pub neck: Bone,
     pub upper_arm: Bone,
     pub forearm: Bone,
@@ -58,7 +60,7 @@ impl Parts {
         let bone = |length: f32, radii: &[f32]| {
             let height = |index| length * index as f32 / (radii.len() - 1) as f32;
             let heights: Vec<f32> = (0..radii.len()).map(height).collect();
-            Bone { form: form(&Revolve::new(radii, &heights).caps(true), &[]), length }
+            Bone { form: form(&Revolve::new(radii, &heights), &[]), length }
         };
         let finger = turned(FINGER);
         let bent = |step: usize| {
@@ -66,13 +68,20 @@ impl Parts {
             form(&finger, &[Bend::default().angle(angle).bottom(0.022).top(0.07).into()])
         };
         let look = |roughness| {
-            Arc::new(Appearance { color: Vec4::ONE, roughness, ..Appearance::default() })
+            // Whatever is open ends within another part.
+            Arc::new(Appearance {
+                color: Vec4::ONE,
+                roughness,
+                front_only: true,
+                ..Appearance::default()
+            })
         };
         let ring = |thickness| form(&Torus::default().radius(1.0).tube_radius(thickness), &[]);
         let smile =
             [[-0.017, 0.0, 0.0], [-0.009, -0.011, 0.0], [0.009, -0.011, 0.0], [0.017, 0.0, 0.0]];
         Self {
             ball: form(&Sphere::default().radius(1.0), &[]),
+            dome: form(&Dome, &[]),
             ring: ring(0.27),
             pointer_ring: ring(0.14),
             pointer_outline: ring(0.22),
@@ -100,28 +109,28 @@ impl Parts {
     }
 }
 
-/// Outlines, as radius and height. With eight spans, none of a shared grid's rings go spare.
+/// As radius and height. The span that sags most sets the rings of all, so they sag alike.
 type Outline = [[f32; 2]; 9];
 
 #[rustfmt::skip]
 const HELMET: Outline = [
-    [0.078, -0.072], [0.088, -0.082], [0.104, -0.067], [0.118, -0.02], [0.114, 0.035],
-    [0.090, 0.080], [0.054, 0.107], [0.020, 0.1175], [0.0, 0.118],
+    [0.078, -0.072], [0.0879, -0.0813], [0.0988, -0.0746], [0.1149, -0.0336], [0.1177, 0.0198],
+    [0.1034, 0.061], [0.0695, 0.0976], [0.0311, 0.1161], [0.0, 0.118],
 ];
 #[rustfmt::skip]
 const TORSO: Outline = [
-    [0.0, -0.58], [0.032, -0.574], [0.086, -0.51], [0.131, -0.36], [0.166, -0.175],
-    [0.17, -0.045], [0.137, 0.028], [0.07, 0.061], [0.0, 0.068],
+    [0.0, -0.58], [0.0336, -0.5737], [0.0763, -0.5255], [0.122, -0.4027], [0.1656, -0.1856],
+    [0.1683, -0.0403], [0.1427, 0.0211], [0.0776, 0.0603], [0.0, 0.068],
 ];
 #[rustfmt::skip]
 const PALM: Outline = [
-    [0.0, -0.099], [0.02, -0.098], [0.038, -0.091], [0.0465, -0.075], [0.0465, -0.053],
-    [0.041, -0.029], [0.031, -0.006], [0.017, 0.008], [0.0, 0.011],
+    [0.0, -0.099], [0.0237, -0.0976], [0.0388, -0.0907], [0.0456, -0.0779], [0.0463, -0.0539],
+    [0.0386, -0.0228], [0.0265, 0.0002], [0.0163, 0.0081], [0.0, 0.011],
 ];
 #[rustfmt::skip]
 const FINGER: Outline = [
-    [0.0, -0.0115], [0.008, -0.008], [0.0118, 0.004], [0.0115, 0.028], [0.011, 0.054],
-    [0.0104, 0.073], [0.0079, 0.0818], [0.0035, 0.0847], [0.0, FINGER_LENGTH],
+    [0.0, -0.0115], [0.0075, -0.0083], [0.0102, -0.0038], [0.0121, 0.0144], [0.0113, 0.0443],
+    [0.0105, 0.0698], [0.0079, 0.0814], [0.0049, 0.0846], [0.0, FINGER_LENGTH],
 ];
 
 fn form(shape: &dyn Generated, stack: &[Deformer]) -> Arc<Form> {
@@ -202,6 +211,12 @@ impl<'a> Painter<'a> {
     /// Adds a ball, whose radius is that of the usual body's.
     pub fn ball(&mut self, center: Vec3, radius: f32, finish: Finish) -> &mut Item {
         self.add(&PARTS.ball, placed([radius * self.scale; 3], center.into()), finish)
+    }
+
+    /// Adds the half of a placed ball that bulges along one of its own axes.
+    pub fn dome(&mut self, place: Affine3A, axis: Vec3, finish: Finish) -> &mut Item {
+        let turn = Affine3A::from_quat(Quat::from_rotation_arc(Vec3::NEG_Y, axis));
+        self.add(&PARTS.dome, place * turn, finish)
     }
 
     /// Lays a bone between two joints, stretching it if they are further apart than its own.
