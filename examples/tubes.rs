@@ -54,6 +54,9 @@ struct Args {
     /// Keeps the tubes as they are at frame 0, and turns and moves the head instead
     #[arg(long)]
     still: bool,
+    /// With --still, has a system borrow the world all the same, so that each tube must be checked
+    #[arg(long, requires = "still")]
+    borrowed: bool,
     /// Where the tubes are bent. The peer has a second mode
     #[arg(long, default_value = "gpu", value_parser = ["gpu"])]
     mode: String,
@@ -144,6 +147,7 @@ struct Bench {
     avatars: u32,
     one_at_a_time: bool,
     still: bool,
+    borrowed: bool,
     settings: Arc<Settings>,
     list: DrawList,
     renderer: Renderer,
@@ -174,6 +178,7 @@ impl Bench {
             avatars: args.avatars,
             one_at_a_time: args.one_at_a_time,
             still: args.still,
+            borrowed: args.borrowed,
             settings: Arc::new(if args.defaults { Settings::default() } else { settings() }),
             list: DrawList::default(),
             target: renderer.offscreen(size, 2)?,
@@ -191,6 +196,9 @@ impl Bench {
             // About 60° and half a metre in a second.
             head.pose.orientation *= Quat::from_rotation_y(0.2 * (5.0 * time).sin());
             head.pose.position += 0.1 * vec3((5.0 * time).sin(), 0.0, (3.0 * time).sin());
+            if self.borrowed {
+                self.scene.world_mut();
+            }
         } else {
             sway(&mut self.scene, time);
         }
@@ -256,7 +264,7 @@ fn main() -> Result<()> {
         "gpu_ms_median": rank(0.5, |it| it.statistics.gpu_eyes.as_secs_f64() * 1e3),
         "draws": frames[0].statistics.draws,
         "triangles": frames[0].statistics.triangles,
-        "shadow_triangles": frames[0].statistics.shadow_triangles,
+        "shadow_triangles": frames[frames.len() - 1].statistics.shadow_triangles,
         "uploaded_kb_median": rank(0.5, |it| it.statistics.uploaded as f64 / 1e3),
         "psnr_db": psnr.map(rounded),
         "startup_ms": rounded(startup),

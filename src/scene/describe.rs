@@ -48,7 +48,7 @@ impl Scene {
         if self.world.satisfies::<&Shared>(entity) {
             _ = self.world.insert_one(entity, OwnValue(object.shape.clone()));
         }
-        components::describe(&mut self.world, entity, &object);
+        components::describe(self.world_mut(), entity, &object);
         if let Ok(material) = self.world.query_one_mut::<&mut MeshMaterial>(entity) {
             material.set(object.material);
         }

@@ -1,7 +1,8 @@
 //! The system that lists the objects to draw.
 
+use super::animation::Channels;
 use super::chunk::{CHUNK, CROWD, Chunk, Entities};
-use super::components::{Hidden, Placed, Shared, Stack, Views};
+use super::components::{Hidden, Parent, Placed, Shared, Stack, Views};
 use super::surfaces::Surface;
 use super::teaching::{LineBudget, Subject};
 use super::warnings::{Affected, Shortfall};
@@ -21,7 +22,7 @@ const MOST_ANNOTATED: usize = 4096;
 /// `everywhere` are the teaching views that the person asks for. `misfit` is set if some entity
 /// turns out to need a surface or its material.
 pub(super) fn objects(
-    world: &World,
+    (world, epoch): (&World, Option<u64>),
     everywhere: &[View],
     jobs: &Jobs,
     misfit: &AtomicBool,
@@ -32,7 +33,7 @@ pub(super) fn objects(
         Subjects { world, transient: Vec::new(), views: [everywhere, &settings.show] };
     let plain = world.query::<Drawn>().without::<&Surface>().iter().len();
     if plain > MOST_ANNOTATED || subjects.views.iter().all(|views| views.is_empty()) {
-        pack(world, list.time, jobs, misfit, &mut list.chunks);
+        pack((world, epoch), list.time, jobs, misfit, &mut list.chunks);
     } else {
         // A teaching view needs a surface to annotate.
         let surface = |(_, shape, stack, material, ..): Drawn| {
@@ -75,7 +76,13 @@ pub(super) fn objects(
 }
 
 /// Packs the entities that have no surface. `chunks` are those of an earlier frame.
-fn pack(world: &World, time: f64, jobs: &Jobs, misfit: &AtomicBool, chunks: &mut Vec<Chunk>) {
+fn pack(
+    (world, epoch): (&World, Option<u64>),
+    time: f64,
+    jobs: &Jobs,
+    misfit: &AtomicBool,
+    chunks: &mut Vec<Chunk>,
+) {
     let mut used = 0;
     for table in world.archetypes().filter(|table| !table.has::<Surface>()) {
         let columns = (table.get::<&Shape>(), table.get::<&Stack>(), table.get::<&Placed>());
@@ -85,12 +92,17 @@ fn pack(world: &World, time: f64, jobs: &Jobs, misfit: &AtomicBool, chunks: &mut
             continue;
         };
         let (shapes, stacks, places, materials) = (&*shapes, &*stacks, &*places, &*materials);
+        // The scene itself moves these.
+        let epoch = epoch.filter(|_| !table.has::<Channels>() && !table.has::<Parent>());
+        let ids = table.ids();
         let parts = used..used + shapes.len().div_ceil(CHUNK);
         chunks.resize_with(chunks.len().max(parts.end), Chunk::default);
         used = parts.end;
         let pack = |(part, chunk): (usize, &mut Chunk)| {
             let rows = part * CHUNK..shapes.len().min((part + 1) * CHUNK);
             let entities = Entities {
+                epoch,
+                ids: &ids[rows.clone()],
                 shapes: &shapes[rows.clone()],
                 stacks: &stacks[rows.clone()],
                 places: &places[rows.clone()],

@@ -29,6 +29,7 @@ mod describe;
 mod disk;
 mod draw;
 mod draw_list;
+mod epoch;
 mod equality;
 mod export;
 #[cfg(feature = "core")]
@@ -85,6 +86,7 @@ use std::sync::atomic::AtomicBool;
 /// A document brought to life, and the people in it. It holds no GPU or XR handle.
 pub struct Scene {
     world: World,
+    epoch: epoch::Epoch,
     mirror: mirror::Mirror,
     viewing: viewing::Viewing,
     copies: copies::Copies,
@@ -132,6 +134,7 @@ impl Scene {
             |_| Err(crate::formats::Error::new("only a build with `render` reads a path"));
         Self {
             world: World::new(),
+            epoch: Default::default(),
             mirror: Default::default(),
             viewing: Default::default(),
             copies: Default::default(),
@@ -221,11 +224,13 @@ impl Scene {
 
     /// The entities, to read.
     pub fn world(&self) -> &World {
+        self.epoch.end();
         &self.world
     }
 
     /// The entities, to change.
     pub fn world_mut(&mut self) -> &mut World {
+        self.epoch.end();
         &mut self.world
     }
 
@@ -269,6 +274,7 @@ impl Scene {
     fn run_systems(&mut self, time: f64) {
         zone!("scene systems");
         self.time = time;
+        self.epoch.renew();
         let Self { world, mirror, names, assets, materials, .. } = self;
         components::complete(world);
         names.link_parents(world, mirror);
@@ -363,7 +369,13 @@ impl Scene {
         list.time = self.time;
         list.settings = self.mirror.settings().clone();
         list.warnings = self.warnings.clone();
-        draw::objects(&self.world, views, &self.assets.jobs, &self.unsettled, list);
+        draw::objects(
+            (&self.world, self.epoch.number()),
+            views,
+            &self.assets.jobs,
+            &self.unsettled,
+            list,
+        );
         self.draw_widgets(list);
         self.draw_copy_captions(list);
         list.lines.extend(&self.lines.all);

@@ -36,7 +36,7 @@ impl Scene {
     #[track_caller]
     pub fn spawn(&mut self, object: impl Into<Object>) -> Entity {
         let mut object: Object = object.into();
-        let entity = self.world.reserve_entity();
+        let entity = self.world_mut().reserve_entity();
         self.check_settings(&object);
         self.await_links(entity, &object);
         let mut material = MeshMaterial::from(std::mem::take(&mut object.material));

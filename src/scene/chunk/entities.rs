@@ -1,6 +1,6 @@
 //! Packs entities that keep no form. Any system may have changed them, so they are hashed first.
 
-use super::Chunk;
+use super::{CHUNK, Chunk, new_version};
 use crate::document::{Appearance, Shape};
 use crate::geometry::{self, Form, Traits};
 use crate::parameter::ContentHash;
@@ -12,6 +12,9 @@ use std::hash::{BuildHasher, Hasher};
 /// The components of some neighbouring entities.
 #[derive(Clone, Copy)]
 pub(in crate::scene) struct Entities<'a> {
+    /// Nothing changes them while this stays the same.
+    pub epoch: Option<u64>,
+    pub ids: &'a [u32],
     pub shapes: &'a [Shape],
     pub stacks: &'a [Stack],
     pub places: &'a [Placed],
@@ -26,9 +29,9 @@ impl<'a> Entities<'a> {
         self.shapes.iter().zip(self.stacks).zip(self.places.iter().zip(self.materials))
     }
 
-    fn hash(self) -> u64 {
+    fn hash(self, count: usize) -> u64 {
         let (mut all, state) = (FixedState::default().build_hasher(), FixedState::default());
-        for ((shape, Stack(stack)), (Placed(placed), material)) in self.iter() {
+        for ((shape, Stack(stack)), (Placed(placed), material)) in self.iter().take(count) {
             // Each has hashers of its own, so that a processor can work on several at once.
             let [mut form, mut rest] = [state.build_hasher(), state.build_hasher()];
             placed.hash_content(&mut rest);
@@ -51,6 +54,10 @@ impl<'a> Entities<'a> {
 pub(super) struct Source {
     /// Of their components, if all of them could be packed.
     hash: Option<u64>,
+    /// Of the first one's alone.
+    first: Option<u64>,
+    /// Of their ids and their epoch, when that hash was last found to be right.
+    checked: Option<u64>,
     is_animated: bool,
     /// The item of each material's serial number, in the block that is being filled.
     index: FxHashMap<(u64, Traits), u32>,
@@ -58,6 +65,17 @@ pub(super) struct Source {
 }
 
 impl Source {
+    /// None if the first has changed, which is quick to find, and likely where many move.
+    fn hash_unless_changed(&mut self, entities: Entities) -> Option<u64> {
+        let checked = entities.epoch.map(|it| FixedState::default().hash_one((it, entities.ids)));
+        let is_checked = std::mem::replace(&mut self.checked, checked) == checked;
+        self.hash.filter(|_| is_checked && checked.is_some()).or_else(|| {
+            let first = entities.hash(1);
+            let has_changed = self.first.replace(first).is_some_and(|last| last != first);
+            (!has_changed).then(|| entities.hash(CHUNK))
+        })
+    }
+
     pub fn clear(&mut self) {
         (self.hash, self.is_animated) = (None, false);
         self.index.clear();
@@ -67,8 +85,11 @@ impl Source {
 impl Chunk {
     /// Becomes these entities. It is false if one has no generated shape, or lacks its material.
     pub(in crate::scene) fn pack_entities(&mut self, entities: Entities, time: f64) -> bool {
-        let hash = entities.hash();
-        if self.source.hash == Some(hash) && (!self.source.is_animated || self.time == time) {
+        let hash = self.source.hash_unless_changed(entities);
+        if hash.is_some()
+            && self.source.hash == hash
+            && (!self.source.is_animated || self.time == time)
+        {
             return true;
         }
         self.clear();
@@ -76,9 +97,10 @@ impl Chunk {
         let mut form = self.source.scratch.take().unwrap_or_default();
         let is_whole = self.add_entities(entities, &mut form);
         let moment = self.source.is_animated.then_some(time.to_bits());
-        self.version = FixedState::default().hash_one((hash, moment));
+        self.version =
+            hash.map_or_else(new_version, |it| FixedState::default().hash_one((it, moment)));
         self.shadow_version = self.version;
-        (self.source.hash, self.source.scratch) = (is_whole.then_some(hash), Some(form));
+        (self.source.hash, self.source.scratch) = (hash.filter(|_| is_whole), Some(form));
         is_whole
     }
 
