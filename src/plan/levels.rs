@@ -12,8 +12,9 @@ use std::sync::Arc;
 const SLICES: [u32; 11] = [48, 32, 24, 16, 12, 8, 6, 4, 3, 2, 1];
 /// No mesh of so few triangles is simplified.
 pub(super) const FEWEST: usize = 64;
-/// How much a change in the normal, the texture coordinates and the colour counts.
-const WEIGHTS: [f32; 9] = [0.5, 0.5, 0.5, 10.0, 10.0, 1.0, 1.0, 1.0, 1.0];
+/// A change of 1 in the normal or the colour counts as a move by this much of the mesh's size.
+const NORMAL_WEIGHT: f32 = 0.1;
+const COLOR_WEIGHT: f32 = 0.3;
 
 /// A copy of a mesh. Lengths are in the mesh's own units.
 pub(super) struct Level {
@@ -83,8 +84,9 @@ impl Source {
             [normal.x, normal.y, normal.z, uv.x, uv.y, r, g, b, a].map(|it| it.clamp(-1e6, 1e6))
         };
         let data: Vec<_> = mesh.vertices.iter().map(attributes).collect();
-        let (stride, count) = (size_of_val(&WEIGHTS), WEIGHTS.len());
-        let attributes = Attributes { data: data.as_flattened(), stride, weights: &WEIGHTS, count };
+        let weights = [&[NORMAL_WEIGHT; 3][..], &[uv_weight(mesh); 2], &[COLOR_WEIGHT; 4]].concat();
+        let (stride, count) = (size_of_val(&weights[..]), weights.len());
+        let attributes = Attributes { data: data.as_flattened(), stride, weights: &weights, count };
         // Creases may go, at a price, or a faceted model could not be simplified at all.
         let mut options = quadric::SIMPLIFY_ERROR_ABSOLUTE | quadric::SIMPLIFY_PERMISSIVE;
         if self.has_neighbours {
@@ -104,6 +106,18 @@ impl Source {
         indices.truncate(count);
         (keep(mesh, indices), error)
     }
+}
+
+/// How far an image slides over a mesh for a unit of its texture coordinates, as a part of its size.
+fn uv_weight(mesh: &Mesh) -> f32 {
+    let (mut area, mut uv_area) = (0.0, 0.0);
+    for corners in &mesh.triangles {
+        let [a, b, c] = corners.map(|index| &mesh.vertices[index as usize]);
+        area += (b.position - a.position).cross(c.position - a.position).length();
+        uv_area += (b.uv - a.uv).perp_dot(c.uv - a.uv).abs();
+    }
+    let weight = (area / uv_area).sqrt() / mesh.bounds().size().max_element();
+    if weight.is_finite() { weight.min(10.0) } else { 1.0 }
 }
 
 fn positions(mesh: &Mesh) -> VertexData<'_> {

@@ -11,7 +11,7 @@ const STRIDE: f32 = 1.0;
 /// The map is this much wider than it need be, as shadows fade out over its rim.
 const MARGIN: f32 = 1.1;
 /// How many texels the triangles of a caster may stray from it.
-const TOLERANCE: f32 = 0.3;
+const TOLERANCE: f32 = 0.6;
 
 /// The sun's own space, in which +Z points at it.
 #[derive(Clone, Copy, Default, PartialEq)]

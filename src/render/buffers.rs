@@ -10,7 +10,7 @@ use crate::plan::{FramePlan, Resident, Uniforms};
 use glam::Vec4;
 
 /// Copying so many is worth waking another thread for.
-const PARALLEL_BYTES: usize = 1 << 20;
+const PARALLEL_BYTES: usize = 4 << 20;
 
 /// Written only while the GPU is not reading them. They grow, and never shrink.
 pub(super) struct FrameBuffers {

@@ -1,10 +1,10 @@
 //! People, as the renderer draws them.
 
-use crate::stage::Stage;
+use crate::{classroom, stage::Stage};
 use lissom::avatar::{Hand, Pose, Presence, Side};
 use lissom::document::PersonId;
 use lissom::glam::{Quat, UVec2, Vec3};
-use lissom::scene::{Guest, Scene, color_of_seat};
+use lissom::scene::{Guest, KnobState, Scene, color_of_seat};
 
 /// Someone with their eyes at `head`, and their hands before them.
 fn guest(seat: u32, head: Pose, is_me: bool) -> Guest<'static> {
@@ -57,5 +57,21 @@ fn a_class_of_thirty_is_a_few_dozen_draws() {
     let cost = stage.statistics;
     println!("{} draws of {} triangles", cost.draws, cost.triangles);
     assert_eq!(cost.visible, stage.list.items.len());
-    assert!(cost.draws < 60 && cost.triangles < 30 * 8000, "{cost:?}");
+    assert!(cost.draws < 60 && cost.triangles < 30 * 4000, "{cost:?}");
+}
+
+#[test]
+fn the_gallery_and_a_class_fit_a_quests_frame_from_the_front_and_the_back() {
+    let gallery = include_str!("../../assets/lessons/gallery.toml");
+    let mut scene = Scene::at(&lissom::files::parse(gallery, "gallery", ".").unwrap(), 0.0);
+    let mut stage = Stage::new();
+    stage.size = classroom::QUEST;
+    for (place, eyes) in classroom::views() {
+        scene.seat(classroom::students(eyes), 1.0);
+        scene.draw(&[], &mut stage.list);
+        scene.draw_grips(eyes[0].pose.position, |_| KnobState::Free, &mut stage.list);
+        stage.shoot_from(&eyes, &format!("a class from {place}"));
+        let cost = stage.statistics;
+        assert!((20_000..=150_000).contains(&cost.triangles) && cost.draws <= 100, "{cost:?}");
+    }
 }

@@ -140,6 +140,8 @@ fn a_deformed_model_is_simplified_and_does_not_blink_meanwhile() {
     let stack = [Twist::default().into(), Bend::default().angle(50.0).into()];
     let mut stage = Stage::new();
     stage.add(model(mesh.clone(), &stack, Vec3::NEG_X * 0.3, look(Shading::Simple, Vec3::ONE)));
+    // No level is fine enough for this, so only the budget can choose one.
+    stage.renderer.options.quality.tolerance = 1e-4;
     let whole = stage.shoot("model-whole");
     assert_eq!((stage.statistics.triangles, warnings().len()), (mesh.triangles.len(), 0));
 

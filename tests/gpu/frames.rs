@@ -4,7 +4,7 @@ use crate::stage::*;
 use lissom::document::{Appearance, Shading};
 use lissom::geometry::pattern::Paint;
 use lissom::geometry::{Cuboid, Form, Path, Source, Sphere, Tube};
-use lissom::glam::{Affine3A, UVec2, Vec3, Vec4};
+use lissom::glam::{UVec2, Vec3, Vec4};
 use lissom::scene::{Line, Scene, Style, Text};
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
@@ -229,25 +229,4 @@ fn what_falls_between_samples_is_culled_and_the_picture_is_the_same() {
             "{visible}"
         );
     }
-}
-
-#[test]
-fn a_distant_tube_of_few_sides_is_as_wide_as_a_round_one() {
-    let mut stage = Stage::new();
-    let mut light = |sides| {
-        let path = Path::straight(Vec3::new(-0.02, -0.9, 0.0), Vec3::new(0.02, 0.9, 0.0));
-        let tube = Tube::along(path).radius(0.015).sides(sides);
-        let turned = |index: u8| {
-            let mut item =
-                shape(&tube, &[], Vec3::X * (0.1 * f32::from(index) - 0.8), unlit(Vec3::ONE));
-            item.world_from_object *= Affine3A::from_rotation_y(index.into());
-            item
-        };
-        stage.list.items = (0..16).map(turned).collect();
-        (stage.shoot("thin-tubes").total_light(), stage.statistics.triangles)
-    };
-    let [(round, _), (chosen, triangles), (inside, same)] =
-        [Some(64), None, Some(5)].map(&mut light);
-    assert!(triangles == same && inside < 0.95 * round, "{triangles}, {same}; {inside} of {round}");
-    assert!((chosen / round - 1.0).abs() < 0.02, "{chosen} of {round}");
 }

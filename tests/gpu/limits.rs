@@ -48,7 +48,7 @@ fn more_rows_than_a_texel_buffer_holds_give_the_same_picture() {
         list.texts.push(Text::new("pages".into(), Vec3::Y, 0.2));
         let [(whole, draws), (paged, more_draws)] = on_both(&list, name);
         assert!(more_draws > draws, "it fits in one page, so this shows nothing");
-        assert_eq!((paged.difference(&whole), warnings().len()), (0.0, 0));
+        assert_eq!((paged.difference(&whole), warnings()), (0.0, vec![]));
     }
 }
 

@@ -4,7 +4,7 @@ use crate::{assert_near, opened};
 use lissom::document::{Document, Edit, Id, Limb, View};
 use lissom::files::Opened;
 use lissom::geometry::Bounds;
-use lissom::glam::UVec2;
+use lissom::glam::{UVec2, Vec4};
 use lissom::hecs::Entity;
 use lissom::jobs::Jobs;
 use lissom::parameter::Value;

@@ -269,7 +269,9 @@ impl Form {
     #[inline]
     pub(crate) fn deviation(&self, error: f32, step: f32) -> f32 {
         let (scale, Summary { curvature, growth, .. }) = (self.rows[1].x, self.stack);
-        scale * error * (1.0 + growth) + (scale * step).powi(2) * curvature / 8.0
+        // As in a grid, a crease counts as smooth once its faces are a few tolerances across.
+        let step = scale * step;
+        scale * error * (1.0 + growth) + step * (step * curvature / 8.0).min(0.25)
     }
 
     /// Whether the stack bends straight edges.

@@ -211,14 +211,8 @@ fn pack_round(
         ..whole
     };
     let requirements = [LodRequirement::circle(corner.x, counts[0]), along, LodRequirement::UNUSED];
-    let girth = match counts {
-        [None, None] => Girth::Revolved {
-            has_poles: turns == 0.5,
-            least: if turns < 0.5 { 2 } else { along.least },
-            chord_error: along.chord_error,
-        },
-        _ => Girth::Other,
-    };
+    let least = if turns < 0.5 { 2 } else { along.least };
+    let girth = Girth::Revolved { has_poles: turns == 0.5, least, chord_error: along.chord_error };
     let tessellation = Some(Tessellation { layout: Layout::Sheet, requirements, girth });
     Surface {
         kind: ShapeKind::Round,

@@ -68,12 +68,10 @@ impl Packed for Revolve {
         let has_poles = first.x == 0.0 && last.x == 0.0;
         let sealed = self.caps || has_poles;
         let multiple = if snaps { spline.spans } else { 1 };
-        let girth = if snaps && self.around.is_none() {
-            let (chord_error, least) =
-                (knots::outline_error(&rows[start + 1..]), spline.spans.min(4) as u16);
-            Girth::Revolved { has_poles: has_poles && !self.caps, least, chord_error }
-        } else {
-            Girth::Other
+        let girth = Girth::Revolved {
+            has_poles: has_poles && !self.caps,
+            least: spline.spans.min(4) as u16,
+            chord_error: knots::outline_error(&rows[start + 1..]),
         };
         let along = LodRequirement {
             chord_error: spline.chord_error,

@@ -21,7 +21,7 @@ pub(crate) enum Girth {
     Circle,
     /// The circle of a tube that has no corner and no fixed count, and so may be a strip.
     SmoothTube,
-    /// The circles of a profile that has no fixed count, so that its chords may straddle it too.
+    /// The circles of a profile, whose chords may straddle it too.
     Revolved {
         /// Whether its first and last rings are points.
         has_poles: bool,
@@ -123,8 +123,11 @@ impl Tessellation {
             _ => first.least.into(),
         };
         let capless = self.layout == Layout::Sheet;
-        let girth = if quality.purpose == Purpose::Draw { self.girth } else { Girth::Other };
-        let straddles = girth != Girth::Other && first.fixed.is_none();
+        // Whoever fixes a count wants the vertices on the surface.
+        let is_free =
+            first.fixed.is_none() && (second.fixed.is_none() || self.girth == Girth::Circle);
+        let straddles = self.girth != Girth::Other && is_free && quality.purpose == Purpose::Draw;
+        let girth = if straddles { self.girth } else { Girth::Other };
         let counts = [
             if straddles {
                 first.straddling(quality, most[0])

@@ -1,0 +1,117 @@
+//! Models and round shapes have the triangles that their size on screen needs.
+
+use crate::frames::settle;
+use crate::stage::*;
+use lissom::document::Object;
+use lissom::geometry::{Bend, Cuboid, Deformer, Form, Generated, Revolve, Sphere, Torus, Twist};
+use lissom::glam::{UVec2, Vec3};
+use lissom::scene::{Scene, Stack};
+use std::sync::Arc;
+
+/// How far the outlines of two white shapes are apart, in pixels: on average, and at worst.
+fn apart(a: &Shot, b: &Shot) -> (f32, f32) {
+    let pairs = || a.light().zip(b.light()).map(|((_, a), (_, b))| (a, b));
+    let edge = pairs().filter(|(_, b)| (0.01..0.99).contains(b)).count() as f32;
+    let (sum, worst) = pairs()
+        .fold((0.0, 0.0), |(sum, worst), (a, b)| (sum + (a - b).abs(), (a - b).abs().max(worst)));
+    (sum / edge, worst)
+}
+
+#[test]
+fn a_model_sheds_triangles_with_distance_and_keeps_its_outline() {
+    let ring = Torus::default().around(200).along(100);
+    let mesh = Arc::new(Form::new((&ring).into(), &[], 0.0).mesh(None));
+    let mut stage = Stage::new();
+    stage.size = UVec2::splat(256);
+    for stack in [vec![], vec![Twist::default().angle(40.0).bottom(-1.0).into()]] {
+        let counts = [2.0, 6.0, 18.0].map(|distance: f32| {
+            stage.camera =
+                stage.camera.eye(distance * Vec3::new(0.0, 0.6, 0.8)).look_at(Vec3::ZERO);
+            stage.list.items = vec![shape(&ring, &stack, Vec3::ZERO, unlit(Vec3::ONE))];
+            let whole = stage.shoot("model-whole");
+            stage.list.items = vec![model(mesh.clone(), &stack, Vec3::ZERO, unlit(Vec3::ONE))];
+            let (mean, _) = apart(&stage.shoot("model-level"), &whole);
+            assert!(mean < 0.3, "{mean} pixels at {distance} m");
+            stage.statistics.triangles
+        });
+        println!("{counts:?}");
+        assert!(counts.is_sorted_by(|a, b| a > b) && counts[2] < 40_000 / 10, "{counts:?}");
+    }
+}
+
+#[test]
+fn the_outline_of_a_turned_shape_stays_within_the_tolerance() {
+    let vase = Revolve::new(
+        &[0.0, 0.4, 0.42, 0.6, 0.2, 0.15, 0.4],
+        &[-0.8, -0.79, -0.7, -0.2, 0.3, 0.6, 0.8],
+    );
+    let radii = Vec::from_iter((0..=200).map(|index| 0.5 + 0.2 * (index as f32 * 0.03).sin()));
+    let many =
+        Revolve::new(&radii, &Vec::from_iter((0..=200).map(|index| index as f32 * 0.008 - 0.8)));
+    let shapes: [[&dyn Generated; 2]; 4] = [
+        [&vase, &vase.clone().around(256).along(600)],
+        [&many, &many.clone().around(256).along(600)],
+        [&Sphere::default(), &Sphere::default().around(256).along(128)],
+        [&Torus::default(), &Torus::default().around(256).along(128)],
+    ];
+    let mut stage = Stage::new();
+    for (number, pair) in shapes.into_iter().enumerate() {
+        for size in [40, 130, 400] {
+            stage.size = UVec2::splat(size);
+            let [reference, chosen] = [pair[1], pair[0]].map(|it| {
+                stage.list.items = vec![shape(it, &[], Vec3::Y * 0.03, unlit(Vec3::ONE))];
+                stage.shoot("outline")
+            });
+            let ((mean, worst), triangles) =
+                (apart(&chosen, &reference), stage.statistics.triangles);
+            // A pixel has four samples, so one that is 0.3 out may lose two, or three at a corner.
+            assert!(mean < 0.2 && worst < 0.8, "shape {number} at {size}: {mean}, {worst}");
+            assert!(triangles < 20 * size as usize, "shape {number} at {size}: {triangles}");
+        }
+    }
+}
+
+#[test]
+fn an_object_is_in_every_frame_while_its_first_deformer_is_compiled() {
+    let cube = Form::new((&Cuboid::default()).into(), &[], 0.0).mesh(None);
+    let tube = lissom::geometry::Path::straight(Vec3::NEG_Y, Vec3::Y);
+    let deformers: [Deformer; 2] = [Bend::default().angle(30.0).into(), Twist::default().into()];
+    for kind in 0..3 {
+        let (mut stage, mut scene) = (Stage::new(), Scene::new());
+        let settings = stage.list.settings.clone();
+        let object = match kind {
+            0 => Object::from(Sphere::default()),
+            1 => Object::from(lissom::geometry::Tube::along(tube.clone()).radius(0.03)),
+            _ => Object::from(scene.add_mesh(cube.clone()).unwrap()),
+        };
+        let entity = scene.spawn(object);
+        let frame = |scene: &mut Scene, stage: &mut Stage| {
+            scene.update(0.0);
+            scene.draw(&[], &mut stage.list);
+            stage.list.settings = settings.clone();
+            stage.shoot("first-deformer").total_light()
+        };
+        stage.renderer.options.complete = false;
+        frame(&mut scene, &mut stage);
+        let before = settle(&mut stage, "first-deformer").total_light();
+        // What is likely to be needed is compiled in turn, and so before the sky and the floor are.
+        stage.settings().sky.background = None;
+        settle(&mut stage, "first-deformer");
+        stage.settings().floor.visible = true;
+        settle(&mut stage, "first-deformer");
+        for deformer in &deformers {
+            scene.world().get::<&mut Stack>(entity).unwrap().0.push(deformer.clone());
+            for count in 0.. {
+                let light = frame(&mut scene, &mut stage);
+                assert!(
+                    light > 0.6 * before && before > 10.0,
+                    "{light} of {before} for kind {kind}"
+                );
+                if stage.statistics.waiting == 0 && scene.loading().is_none() {
+                    assert!(count > 0, "nothing was compiled for kind {kind}");
+                    break;
+                }
+            }
+        }
+    }
+}
