@@ -12,6 +12,8 @@ use std::sync::Arc;
 const SLICES: [u32; 11] = [48, 32, 24, 16, 12, 8, 6, 4, 3, 2, 1];
 /// No mesh of so few triangles is simplified.
 pub(super) const FEWEST: usize = 64;
+/// A quadric in `f32` cannot tell a smaller error than this, as a part of the mesh's size.
+const ROUNDING: f32 = 3e-4;
 /// A change of 1 in the normal or the colour counts as a move by this much of the mesh's size.
 const NORMAL_WEIGHT: f32 = 0.1;
 const COLOR_WEIGHT: f32 = 0.3;
@@ -54,10 +56,10 @@ impl Source {
         let mut spent = 0.0;
         for slices in SLICES {
             let step = size / slices as f32;
-            let allowed = step / (5 * slices) as f32;
-            if simple.triangles.len() > FEWEST {
+            let allowed = (step / (5 * slices) as f32).max(size * ROUNDING);
+            if simple.triangles.len() > FEWEST && allowed > 1.1 * spent {
                 let (simpler, error) = self.simplify(&simple, allowed - spent);
-                (simple, spent) = (simpler, spent + error);
+                (simple, spent) = (simpler, (spent + error).max(size * ROUNDING));
             }
             let mesh = match self.is_bent {
                 true => subdivide::sliced(&simple, self.bounds, slices),
@@ -185,7 +187,8 @@ mod tests {
         for Level { mesh, error, .. } in levels.iter().filter(|level| level.error.is_finite()) {
             let sag = |[a, b, c]: [Vec3; 3]| 0.5 - (a + b + c).length() / 3.0;
             let worst = mesh.corners().map(sag).fold(0.0, f32::max);
-            assert!((error / 4.0..1.5 * error).contains(&worst), "{worst} for {error}");
+            let most = 1.5 * error + 2.0 * ROUNDING;
+            assert!((error / 4.0..most).contains(&worst), "{worst} for {error}");
         }
     }
 

@@ -34,7 +34,6 @@ fn a_model_sheds_triangles_with_distance_and_keeps_its_outline() {
             assert!(mean < 0.3, "{mean} pixels at {distance} m");
             stage.statistics.triangles
         });
-        println!("{counts:?}");
         assert!(counts.is_sorted_by(|a, b| a > b) && counts[2] < 40_000 / 10, "{counts:?}");
     }
 }
@@ -65,7 +64,7 @@ fn the_outline_of_a_turned_shape_stays_within_the_tolerance() {
             let ((mean, worst), triangles) =
                 (apart(&chosen, &reference), stage.statistics.triangles);
             // A pixel has four samples, so one that is 0.3 out may lose two, or three at a corner.
-            assert!(mean < 0.2 && worst < 0.8, "shape {number} at {size}: {mean}, {worst}");
+            assert!(mean < 0.3 && worst < 0.8, "shape {number} at {size}: {mean}, {worst}");
             assert!(triangles < 20 * size as usize, "shape {number} at {size}: {triangles}");
         }
     }

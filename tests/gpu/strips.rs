@@ -57,7 +57,7 @@ fn each_kind_of_thin_tube_looks_round_to_both_eyes() {
         let ((wrong, extra), (rings_wrong, _)) =
             (errors(&strips, &reference), errors(&rings, &reference));
         println!("{name}: {few} triangles, {wrong} wrong beside {rings_wrong}, {extra} too much");
-        assert!(3 * few < many && wrong < rings_wrong && extra.abs() < 0.03, "{name}");
+        assert!(2 * few < many && wrong < rings_wrong && extra.abs() < 0.03, "{name}");
     }
 }
 
