@@ -46,7 +46,7 @@ impl Options {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Quality {
-    /// How far, in pixels, a generated shape's triangles may stray from its true surface.
+    /// How far, in pixels, triangles may stray from the true surface of a shape or a model.
     pub tolerance: f32,
     /// Whether shadows come from a large map through a wide filter, or from smaller ones.
     pub fine_shadows: bool,
