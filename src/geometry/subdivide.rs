@@ -30,6 +30,15 @@ pub fn for_bending(parts: &[Arc<Mesh>]) -> Vec<Arc<Mesh>> {
     parts.iter().map(|part| lattice.cut(part)).collect()
 }
 
+/// The greatest extent of any triangle along an axis.
+#[cfg(feature = "scene")]
+pub(crate) fn widest_face(mesh: &Mesh) -> f32 {
+    // A mesh built in code may name vertices that it lacks.
+    let position = |&index: &u32| Some(mesh.vertices.get(index as usize)?.position);
+    let faces = mesh.triangles.iter().map(|it| Bounds::of(it.iter().filter_map(position)));
+    faces.map(|face| face.size().max_element()).fold(0.0, f32::max)
+}
+
 /// One part of a model that fills `bounds`, cut by so many slices, unless that adds too much.
 #[cfg(feature = "scene")]
 pub(crate) fn sliced(part: &Arc<Mesh>, bounds: Bounds, slices: u32) -> Option<Arc<Mesh>> {

@@ -203,7 +203,7 @@ impl Batches {
                 only = Some(self.push(Layer::Opaque, key, id, instance));
             }
         }
-        if only.is_some() && self.batches.len() > before {
+        if only.is_some() && self.batches.len() > before || pipeline.has(feature::BLEND) {
             self.foresee(pass, (item, common), fineness.detail.is_some_and(|it| it.may_be_strip()));
         }
         if let Some(batch) = only.filter(|_| !is_copy) {

@@ -2,7 +2,7 @@
 //!
 //! Each surface is allowed the same work for its size on screen, and the allowance is the highest
 //! that the budget covers. Those that ask for less, as ordinary objects do, are untouched. Nothing
-//! here depends on time, so the same view always gives the same picture.
+//! here depends on time, so once models have their levels, a view always gives the same picture.
 
 use super::Capabilities;
 use super::chunks::{Chunks, SurfaceId};
@@ -76,7 +76,7 @@ impl Budget {
         frustum: &Frustum,
         warnings: Option<&Warnings>,
     ) {
-        if PASSES.map(|pass| cull::work(results, pass)).iter().sum::<u64>() <= most {
+        if cull::all_work(results) <= most {
             return;
         }
         zone!("budget");

@@ -60,8 +60,13 @@ pub(super) struct Choice {
     pub batch: u32,
 }
 
-const NO_CHOICE: Choice =
-    Choice { tolerance: f32::NAN, triangles: Triangles::NONE, item: 0, work: 0, batch: NO_BATCH };
+const NO_CHOICE: Choice = Choice {
+    tolerance: f32::NAN,
+    triangles: Triangles::NONE,
+    item: u32::MAX,
+    work: 0,
+    batch: NO_BATCH,
+};
 
 /// A surface that a pass draws.
 #[derive(Clone, Copy)]
@@ -255,4 +260,8 @@ impl CullResult {
 /// The work of one pass over all the chunks.
 pub(super) fn work(results: &[CullResult], pass: Pass) -> u64 {
     results.iter().map(|result| result.passes[pass as usize].work).sum()
+}
+
+pub(super) fn all_work(results: &[CullResult]) -> u64 {
+    work(results, Pass::Eyes) + work(results, Pass::Shadows)
 }

@@ -14,6 +14,8 @@ const SLICES: [u32; 11] = [48, 32, 24, 16, 12, 8, 6, 4, 3, 2, 1];
 pub(super) const FEWEST: usize = 64;
 /// A quadric in `f32` cannot tell a smaller error than this, as a part of the mesh's size.
 const ROUNDING: f32 = 3e-4;
+/// Wires and bars are within any error of nothing at all, so a level keeps this much of the area.
+const LEAST_AREA: f32 = 0.7;
 /// A change of 1 in the normal or the colour counts as a move by this much of the mesh's size.
 const NORMAL_WEIGHT: f32 = 0.1;
 const COLOR_WEIGHT: f32 = 0.3;
@@ -34,6 +36,8 @@ pub(super) struct Source {
     pub bounds: Bounds,
     /// Whether its open edges must stay, so that no crack opens between parts.
     pub has_neighbours: bool,
+    /// Of the whole model, as it is drawn when no level will do.
+    pub widest_face: f32,
     pub is_bent: bool,
     /// Of the mesh that is drawn when no level will do.
     pub triangles: usize,
@@ -53,23 +57,29 @@ impl Source {
             true => self.original.clone(),
             false => keep(&self.original, whole_triangles(&self.original).flatten().collect()),
         };
-        let mut spent = 0.0;
+        let (mut spent, least_area) = (0.0, LEAST_AREA * area(&simple));
         for slices in SLICES {
             let step = size / slices as f32;
+            // It would follow a bend more closely than the model does, which has not been sliced so.
+            if self.is_bent && 2.0 * step < 1.01 * self.widest_face {
+                continue;
+            }
             let allowed = (step / (5 * slices) as f32).max(size * ROUNDING);
             if simple.triangles.len() > FEWEST && allowed > 1.1 * spent {
                 let (simpler, error) = self.simplify(&simple, allowed - spent);
-                (simple, spent) = (simpler, (spent + error).max(size * ROUNDING));
+                if area(&simpler) >= least_area {
+                    (simple, spent) = (simpler, (spent + error).max(size * ROUNDING));
+                }
             }
             let mesh = match self.is_bent {
                 true => subdivide::sliced(&simple, self.bounds, slices),
                 false => Some(simple.clone()),
             };
-            // Parts that meet must change levels together.
-            let error = if self.has_neighbours { allowed } else { spent };
-            if let Some(mesh) = mesh.filter(|mesh| 5 * mesh.triangles.len() <= 4 * most) {
+            // Bent parts that meet must be sliced alike, and so have the same levels and errors.
+            let is_bound = self.is_bent && self.has_neighbours;
+            if let Some(mesh) = mesh.filter(|it| is_bound || 5 * it.triangles.len() <= 4 * most) {
                 most = mesh.triangles.len();
-                levels.push(Level { mesh, error, step });
+                levels.push(Level { mesh, error: if is_bound { allowed } else { spent }, step });
             }
         }
         while simple.triangles.len().min(most) > 2 * FEWEST {
@@ -110,15 +120,16 @@ impl Source {
     }
 }
 
+fn area(mesh: &Mesh) -> f32 {
+    let doubled = mesh.corners().map(|[a, b, c]| f64::from((b - a).cross(c - a).length()));
+    doubled.sum::<f64>() as f32 / 2.0
+}
+
 /// How far an image slides over a mesh for a unit of its texture coordinates, as a part of its size.
 fn uv_weight(mesh: &Mesh) -> f32 {
-    let (mut area, mut uv_area) = (0.0, 0.0);
-    for corners in &mesh.triangles {
-        let [a, b, c] = corners.map(|index| &mesh.vertices[index as usize]);
-        area += (b.position - a.position).cross(c.position - a.position).length();
-        uv_area += (b.uv - a.uv).perp_dot(c.uv - a.uv).abs();
-    }
-    let weight = (area / uv_area).sqrt() / mesh.bounds().size().max_element();
+    let uvs = mesh.triangles.iter().map(|it| it.map(|index| mesh.vertices[index as usize].uv));
+    let uv_area: f32 = uvs.map(|[a, b, c]| (b - a).perp_dot(c - a).abs() / 2.0).sum();
+    let weight = (area(mesh) / uv_area).sqrt() / mesh.bounds().size().max_element();
     if weight.is_finite() { weight.min(10.0) } else { 1.0 }
 }
 
@@ -177,7 +188,8 @@ mod tests {
 
     fn source(mesh: Mesh) -> Source {
         let (bounds, triangles) = (mesh.bounds(), mesh.triangles.len());
-        Source { original: mesh.into(), bounds, has_neighbours: false, is_bent: false, triangles }
+        let (has_neighbours, widest_face, is_bent) = (false, subdivide::widest_face(&mesh), false);
+        Source { original: mesh.into(), bounds, has_neighbours, widest_face, is_bent, triangles }
     }
 
     #[test]
@@ -194,8 +206,9 @@ mod tests {
 
     #[test]
     fn a_bent_box_has_no_more_triangles_than_its_slices_need() {
-        let cube =
-            Source { is_bent: true, triangles: 49_152, ..source(mesh_of(&Cuboid::default())) };
+        let unsliced = Source { is_bent: true, ..source(mesh_of(&Cuboid::default())) };
+        assert!(unsliced.levels().is_empty(), "a level would bend where the model does not");
+        let cube = Source { triangles: 49_152, widest_face: 1.0 / 64.0, ..unsliced };
         let levels = cube.levels();
         let found: Vec<_> = levels.iter().map(|it| (it.mesh.triangles.len(), it.error)).collect();
         assert!(found.iter().all(|&(_, error)| error == 0.0) && found.len() == SLICES.len());
@@ -216,6 +229,33 @@ mod tests {
         );
         sheet.vertices[220].color = [0; 4];
         assert!(finest(source(sheet)).vertices.iter().any(|it| it.color == [0; 4]));
+    }
+
+    #[test]
+    fn bent_parts_of_one_model_have_the_same_levels() {
+        let bounds = Bounds::of([Vec3::NEG_ONE, Vec3::ONE]);
+        let steps =
+            [mesh_of(&Cuboid::default().size(0.01)), mesh_of(&Sphere::default())].map(|it| {
+                let part = Source {
+                    bounds,
+                    has_neighbours: true,
+                    widest_face: 0.1,
+                    is_bent: true,
+                    ..source(it)
+                };
+                let levels = part.levels().into_iter().filter(|it| it.error.is_finite());
+                Vec::from_iter(levels.map(|it| (it.step, it.error)))
+            });
+        assert!(steps[0] == steps[1] && steps[0].len() == SLICES.len() - 1, "{steps:?}");
+    }
+
+    #[test]
+    fn a_thin_wire_never_vanishes() {
+        let wire =
+            mesh_of(&crate::geometry::Torus::default().tube_radius(0.001).around(100).along(8));
+        let (whole, levels) = (area(&wire), source(wire).levels());
+        let bounded = Vec::from_iter(levels.iter().filter(|it| it.error.is_finite()));
+        assert!(!bounded.is_empty() && bounded.iter().all(|it| area(&it.mesh) > 0.69 * whole));
     }
 
     #[test]

@@ -74,6 +74,12 @@ impl MeshBytes {
     }
 }
 
+/// How badly a copy of so many indices would stand in for the `wanted` mesh.
+#[cfg(any(feature = "render", all(feature = "web", target_arch = "wasm32")))]
+pub(crate) fn mismatch(indices: u32, wanted: &Mesh) -> usize {
+    (indices as usize).abs_diff(3 * wanted.triangles.len())
+}
+
 /// The vertices that a mesh counts for. A closed one has two triangles to each.
 #[inline]
 pub(super) fn size(mesh: &Mesh) -> u32 {

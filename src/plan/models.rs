@@ -1,15 +1,17 @@
 //! Makes the levels of detail of each mesh in the background, and keeps them while it lasts.
 
 use super::levels::{FEWEST, Level, Source};
-use crate::geometry::Mesh;
+use crate::geometry::{Mesh, subdivide};
 use crate::jobs::{Jobs, Queue, Task};
 use crate::profile::zone;
 use crate::scene::{Item, ModelPart};
 use rustc_hash::FxHashMap;
 use std::sync::{Arc, Weak};
 
-/// A program may replace a mesh in every frame, so one that it has added must last this many.
+/// A program may replace a mesh in every frame, so one of its own must last this many.
 const PROBATION: u32 = 30;
+/// So must a model of more triangles than this, if frames wait: one picture is quicker without.
+const LARGE: usize = 100_000;
 
 /// From fine to coarse.
 pub(super) type Levels = Arc<[Level]>;
@@ -17,7 +19,7 @@ pub(super) type Levels = Arc<[Level]>;
 enum Stage {
     /// With the frames that it has lasted.
     OnProbation(u32),
-    Making(Task<Levels>),
+    Making(Task<Option<Levels>>),
     Ready,
 }
 
@@ -50,6 +52,19 @@ impl Models {
         });
     }
 
+    /// Starts on all that are on probation, for a frame that is too much work without their levels.
+    /// Says whether any have been made already.
+    pub fn end_probation(&mut self, jobs: &Jobs, wait: bool) -> bool {
+        let before = self.generation;
+        for (&(_, is_bent), entry) in &mut self.all {
+            if let Stage::OnProbation(frames) = &mut entry.stage {
+                *frames = PROBATION;
+                self.generation += u64::from(entry.advance(is_bent, jobs, wait));
+            }
+        }
+        self.generation != before
+    }
+
     /// How many meshes are being simplified.
     pub fn waiting(&self) -> usize {
         self.all.values().filter(|entry| matches!(entry.stage, Stage::Making(_))).count()
@@ -57,19 +72,29 @@ impl Models {
 
     /// The levels that an item's mesh has so far.
     pub fn levels(&mut self, item: &Item, jobs: &Jobs, wait: bool) -> Option<Levels> {
-        let mesh = item.mesh.as_ref().filter(|mesh| mesh.triangles.len() > FEWEST)?;
-        let is_bent = item.form.is_bent();
+        let (mesh, part, is_bent) = (item.mesh.as_ref()?, item.model_part(), item.form.is_bent());
+        if mesh.triangles.len() <= FEWEST && !(is_bent && part.is_some_and(|it| it.has_neighbours))
+        {
+            return None;
+        }
         let entry = self.all.entry((Arc::as_ptr(mesh).addr(), is_bent)).or_insert_with(|| {
-            let (part, is_added) = (item.model_part(), item.appearance.is_urgent);
-            // Until then, a model that has been subdivided is drawn as it was before that.
+            let is_worth_it = |part: &Arc<ModelPart>| {
+                !item.appearance.is_urgent && (!wait || part.original.triangles.len() <= LARGE)
+            };
+            // Until it has levels, a budget can draw a model as it was before it was subdivided.
             let original = part.map(|part| &part.original).filter(|it| !Arc::ptr_eq(it, mesh));
-            let stand_in =
-                |it: &Arc<Mesh>| [Level { mesh: it.clone(), error: 0.0, step: 0.0 }].into();
+            let stand_in = |it: &Arc<Mesh>| {
+                [Level { mesh: it.clone(), error: f32::INFINITY, step: 0.0 }].into()
+            };
             let mut entry = Entry {
                 mesh: Arc::downgrade(mesh),
                 part: part.map(Arc::downgrade),
-                stage: Stage::OnProbation(if is_added { 0 } else { PROBATION }),
-                levels: original.filter(|_| !is_added).map(stand_in),
+                stage: Stage::OnProbation(if part.is_some_and(is_worth_it) {
+                    PROBATION
+                } else {
+                    0
+                }),
+                levels: original.map(stand_in),
             };
             entry.advance(is_bent, jobs, wait);
             entry
@@ -81,16 +106,16 @@ impl Models {
 impl Entry {
     /// Says whether its levels have changed.
     fn advance(&mut self, is_bent: bool, jobs: &Jobs, wait: bool) -> bool {
-        if matches!(self.stage, Stage::OnProbation(frames) if wait || frames >= PROBATION)
-            && let Some(mesh) = self.mesh.upgrade()
-        {
-            let part = self.part.as_ref().and_then(Weak::upgrade);
-            self.stage =
-                Stage::Making(jobs.spawn(Queue::Assets, move || make(mesh, part, is_bent)));
+        if matches!(self.stage, Stage::OnProbation(PROBATION..)) {
+            // A job that kept the mesh alive could never be called off.
+            let (mesh, part) = (self.mesh.clone(), self.part.clone());
+            let make =
+                move || Some(make(mesh.upgrade()?, part.and_then(|it| it.upgrade()), is_bent));
+            self.stage = Stage::Making(jobs.spawn(Queue::Assets, make));
         }
         let Stage::Making(task) = &mut self.stage else { return false };
         let Some(levels) = task.get(wait) else { return false };
-        (self.levels, self.stage) = (levels.clone().ok(), Stage::Ready);
+        (self.levels, self.stage) = (levels.clone().ok().flatten(), Stage::Ready);
         true
     }
 }
@@ -98,9 +123,9 @@ impl Entry {
 fn make(mesh: Arc<Mesh>, part: Option<Arc<ModelPart>>, is_bent: bool) -> Levels {
     zone!("simplify a model");
     let triangles = mesh.triangles.len();
-    let (bounds, has_neighbours, original) = match part {
-        Some(part) => (part.bounds, part.has_neighbours, part.original.clone()),
-        None => (mesh.bounds(), false, mesh),
+    let (bounds, has_neighbours, widest_face, original) = match part {
+        Some(part) => (part.bounds, part.has_neighbours, part.widest_face, part.original.clone()),
+        None => (mesh.bounds(), false, subdivide::widest_face(&mesh), mesh),
     };
-    Source { original, bounds, has_neighbours, is_bent, triangles }.levels().into()
+    Source { original, bounds, has_neighbours, widest_face, is_bent, triangles }.levels().into()
 }

@@ -212,14 +212,17 @@ impl PipelineKey {
     /// How differently it would draw, if it can be the fallback while `wanted` is compiled. It is
     /// better that a surface lacks a deformer or a feature for a moment than that it is missing.
     pub fn as_fallback_for(self, wanted: Self) -> Option<u32> {
-        let extra = self.features & !wanted.features & !feature::HARMLESS & !feature::STRIP;
+        // A strip reads only cubics, and a tube that has frames may be a polyline.
+        let strip = if self.variant.shape == Variant::FRAMED.shape { 0 } else { feature::STRIP };
+        let extra = self.features & !wanted.features & !feature::HARMLESS & !strip;
         let same_shape =
             (self.technique, self.variant.shape) == (wanted.technique, wanted.variant.shape);
         let changed = self.features ^ wanted.features;
         let difference = changed.count_ones()
             + 32 * u32::from(self.program != wanted.program)
             + 64 * (wanted.variant.stack & !self.variant.stack).count_ones()
-            + 1024 * u32::from(changed & feature::STRIP != 0);
-        (same_shape && extra == 0 && self.mirrored == wanted.mirrored).then_some(difference)
+            + 1024 * u32::from(changed & feature::STRIP != 0)
+            + 2048 * u32::from(self.mirrored != wanted.mirrored);
+        (same_shape && extra == 0).then_some(difference)
     }
 }

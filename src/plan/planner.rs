@@ -100,8 +100,15 @@ impl Planner {
         };
         let budget = options.budget.unwrap_or(budget::default_for(self.capabilities));
         let texels = if quality.fine_shadows { 2048 } else { 1024 };
-        self.cull_for_eyes(list, &viewer, options.complete);
-        let fit = self.cull_for_shadows(list, &viewer, (texels, budget), options.complete);
+        let fit = loop {
+            self.cull_for_eyes(list, &viewer, options.complete);
+            let fit = self.cull_for_shadows(list, &viewer, (texels, budget), options.complete);
+            if cull::all_work(&self.results) <= budget
+                || !self.models.end_probation(&self.jobs, options.complete)
+            {
+                break fit;
+            }
+        };
         self.batch(list, &viewer, budget);
         let has_casters = self.batches.of(Layer::Shadow).next().is_some();
         let fit = fit.filter(|it| has_casters || it.1 == Coverage::Kept).map(|it| it.0);
@@ -195,8 +202,11 @@ impl Planner {
     fn batch(&mut self, list: &DrawList, viewer: &Viewer, budget: u64) {
         zone!("batch");
         let (chunks, results) = (self.items.with(list), &mut self.results[..]);
-        // A model that is too much work may yet get levels that are not.
-        let warnings = (self.models.waiting() == 0).then_some(&*list.warnings);
+        // A model that is too much work may yet get levels that are not, and should not blink first.
+        let (budget, warnings) = match self.models.waiting() {
+            0 => (budget, Some(&*list.warnings)),
+            _ => (budget.saturating_mul(4), None),
+        };
         self.budget.enforce(budget, (chunks, results), viewer.frustum, warnings);
         for (number, CullResult { framed, .. }) in (0..).zip(&mut *results) {
             framed.first_slot = self.pages.add(Owner::Framed(number), framed.version, &framed.rows);

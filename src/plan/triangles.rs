@@ -69,7 +69,7 @@ impl Triangles {
             Self::Strip(strip) => Self::Strip(strip.within(most)),
             Self::Mesh { vertices, .. } if vertices <= most => self,
             Self::Mesh { .. } => {
-                // A level may be empty, where a small part is nothing beside its model.
+                // Clustering can leave nothing of a thin part.
                 let shown = |level: &usize| !levels[*level].mesh.triangles.is_empty();
                 let all = (0..levels.len()).filter(shown).map(|level| Self::of(levels, level));
                 let coarser = all.filter(|it| it.vertices() < self.vertices());

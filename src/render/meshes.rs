@@ -6,7 +6,7 @@ use crate::geometry::Mesh;
 use crate::gpu::vk::BufferUsageFlags;
 use crate::gpu::{Buffer, Commands, Drawing, Gpu, Memory, Recorder};
 use crate::jobs::Jobs;
-use crate::plan::mesh::{MeshBytes, MeshKey};
+use crate::plan::mesh::{MeshBytes, MeshKey, mismatch};
 use rustc_hash::FxHashMap;
 use std::sync::{Arc, Weak};
 
@@ -107,12 +107,16 @@ impl Meshes {
         Ok(entry.uploaded.get(wait)?.cloned())
     }
 
-    /// The copy of the same model that was last drawn, so that it does not blink.
-    pub fn fallback(&mut self, (key, edges): (MeshKey, bool)) -> Option<Arc<Uploaded>> {
+    /// The copy of the same model that is most like the `wanted` one, so that it does not blink.
+    pub fn fallback(
+        &mut self,
+        (key, edges): (MeshKey, bool),
+        wanted: &Mesh,
+    ) -> Option<Arc<Uploaded>> {
         let akin =
             self.all.iter_mut().filter(|((other, its), _)| key.is_akin_to(*other) && edges == *its);
-        let ready = akin.filter_map(|(_, it)| Some((it.idle, it.uploaded.get(false).ok()??)));
-        ready.min_by_key(|&(idle, _)| idle).map(|(_, uploaded)| uploaded.clone())
+        let ready = akin.filter_map(|(_, it)| it.uploaded.get(false).ok()?);
+        ready.min_by_key(|it| mismatch(it.index_count, wanted)).cloned()
     }
 }
 

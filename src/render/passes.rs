@@ -79,7 +79,7 @@ impl ResolvedPass {
             if let Some(name) = draw.mesh() {
                 mesh = meshes.get(name, wait)?;
                 complete &= mesh.is_some();
-                mesh = mesh.or_else(|| meshes.fallback(name));
+                mesh = mesh.or_else(|| meshes.fallback(name, plan.model(draw)?));
             }
             let maps = match (draw.textures, item) {
                 (Textures::Material(_), Some(item)) => {

@@ -169,10 +169,8 @@ impl Renderer {
         let unshaded =
             self.shadow_pass.resolve(&plan, shadow_draws, &shadow_map.pass, caches, wait)?;
         let waiting = plan.waiting + lacking + unshaded;
-        if !wait {
-            let passes = (waiting == 0).then_some([&attachments.pass, &shadow_map.pass]);
-            caches.pipelines.warm_up(plan.likely_pipelines(), passes, &caches.jobs);
-        }
+        let passes = (waiting == 0 && !wait).then_some([&attachments.pass, &shadow_map.pass]);
+        caches.pipelines.warm_up(plan.likely_pipelines(), passes, &caches.jobs);
 
         let mask = self.mask.resolve(&attachments.pass, eyes, &caches.jobs, wait)?;
 

@@ -1,8 +1,8 @@
 //! The system that lists the objects to draw.
 
-use super::animation::Channels;
 use super::chunk::{CHUNK, CROWD, Chunk, Entities};
-use super::components::{Hidden, Parent, Placed, Shared, Stack, Views};
+use super::components::{Hidden, Placed, Shared, Stack, Views};
+use super::epoch::is_changed_by_scene;
 use super::surfaces::Surface;
 use super::teaching::{LineBudget, Subject};
 use super::warnings::{Affected, Shortfall};
@@ -92,8 +92,7 @@ fn pack(
             continue;
         };
         let (shapes, stacks, places, materials) = (&*shapes, &*stacks, &*places, &*materials);
-        // The scene itself moves these.
-        let epoch = epoch.filter(|_| !table.has::<Channels>() && !table.has::<Parent>());
+        let epoch = epoch.filter(|_| !is_changed_by_scene(table));
         let ids = table.ids();
         let parts = used..used + shapes.len().div_ceil(CHUNK);
         chunks.resize_with(chunks.len().max(parts.end), Chunk::default);

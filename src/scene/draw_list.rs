@@ -105,6 +105,8 @@ pub(crate) struct ModelPart {
     pub bounds: Bounds,
     /// Whether other parts may meet it at its edges.
     pub has_neighbours: bool,
+    /// Of the whole model, as it is drawn.
+    pub widest_face: f32,
     /// Whether any vertex is not white.
     pub has_colors: bool,
 }

@@ -1,6 +1,8 @@
 //! Tells when no program can have changed an entity, so that none need be read to find out.
 
 use super::chunk::new_version;
+use super::{Parent, animation::Channels, surfaces::Surface};
+use hecs::Archetype;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 /// A run of updates before and between which no program has had the world.
@@ -21,14 +23,21 @@ impl Epoch {
         self.has_ended.store(true, Relaxed);
     }
 
-    /// Starts the next with an update, if this one has ended.
-    pub fn renew(&mut self) {
-        if *self.has_ended.get_mut() {
+    /// Starts the next with an update, if this one has ended, and says whether it had.
+    pub fn renew(&mut self) -> bool {
+        let has_ended = *self.has_ended.get_mut();
+        if has_ended {
             *self = Self::default();
         }
+        has_ended
     }
 
     pub fn number(&self) -> Option<u64> {
         (!self.has_ended.load(Relaxed)).then_some(self.number)
     }
+}
+
+/// Whether the scene's own systems may change these entities within an epoch.
+pub(super) fn is_changed_by_scene(table: &Archetype) -> bool {
+    table.has::<Surface>() || table.has::<Channels>() || table.has::<Parent>()
 }

@@ -1,6 +1,7 @@
 //! The system that works out where each entity is in the world.
 
 use super::components::{self, Parent, Placed};
+use super::epoch::is_changed_by_scene;
 use crate::geometry::Transform;
 use crate::jobs::Jobs;
 use glam::Affine3A;
@@ -15,8 +16,14 @@ pub(super) const RUN: usize = 16_384;
 pub(super) struct Hierarchy(Vec<(Entity, Entity)>);
 
 impl Hierarchy {
-    pub fn place(&mut self, world: &mut World, jobs: &Jobs) {
-        for table in world.archetypes() {
+    /// Unless a program `may_have_moved` them, it leaves alone the entities that only a program moves.
+    pub fn place(&mut self, world: &mut World, jobs: &Jobs, mut may_have_moved: bool) {
+        let holds = |&(child, parent): &(Entity, Entity)| parent_of(world, child) == Some(parent);
+        if self.0.len() != components::count::<Parent>(world) || !self.0.iter().all(holds) {
+            self.sort(world);
+            may_have_moved = true;
+        }
+        for table in world.archetypes().filter(|it| may_have_moved || is_changed_by_scene(it)) {
             let columns = (table.get::<&Transform>(), table.get::<&mut Placed>());
             let (Some(transforms), Some(mut places)) = columns else { continue };
             jobs.for_each(
@@ -25,10 +32,6 @@ impl Hierarchy {
                     transforms.iter().zip(places).for_each(|(own, placed)| placed.0 = own.matrix());
                 },
             );
-        }
-        let holds = |&(child, parent): &(Entity, Entity)| parent_of(world, child) == Some(parent);
-        if self.0.len() != components::count::<Parent>(world) || !self.0.iter().all(holds) {
-            self.sort(world);
         }
         for &(child, parent) in &self.0 {
             let parent = place_of(world, parent);

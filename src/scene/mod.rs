@@ -274,7 +274,7 @@ impl Scene {
     fn run_systems(&mut self, time: f64) {
         zone!("scene systems");
         self.time = time;
-        self.epoch.renew();
+        let was_borrowed = self.epoch.renew();
         let Self { world, mirror, names, assets, materials, .. } = self;
         components::complete(world);
         names.link_parents(world, mirror);
@@ -286,7 +286,7 @@ impl Scene {
             self.formulas.evaluate(world, mirror, time);
         }
         self.layout.update(world, mirror);
-        self.hierarchy.place(world, &assets.jobs);
+        self.hierarchy.place(world, &assets.jobs, was_borrowed);
         materials.sweep();
         let search = attach::Search {
             followers: names.any(mirror),

@@ -5,7 +5,7 @@ use super::vertex_array::VertexArray;
 use super::{Error, Gl};
 use crate::geometry::Mesh;
 use crate::jobs::{Jobs, Queue, Task};
-use crate::plan::mesh::{MeshBytes, MeshKey};
+use crate::plan::mesh::{MeshBytes, MeshKey, mismatch};
 use crate::plan::pipeline::ShaderVariant;
 use crate::plan::state::{Fragment, Shaders};
 use rustc_hash::FxHashMap;
@@ -86,12 +86,12 @@ impl Meshes {
         Ok(entry.ready().cloned())
     }
 
-    /// The copy of the same model that was last drawn, so that it does not blink.
-    pub fn fallback(&self, (key, edges): (MeshKey, bool)) -> Option<Rc<Uploaded>> {
+    /// The copy of the same model that is most like the `wanted` one, so that it does not blink.
+    pub fn fallback(&self, (key, edges): (MeshKey, bool), wanted: &Mesh) -> Option<Rc<Uploaded>> {
         let akin =
             self.all.iter().filter(|((other, its), _)| key.is_akin_to(*other) && edges == *its);
-        let ready = akin.filter_map(|(_, entry)| Some((entry.idle, entry.ready()?)));
-        ready.min_by_key(|&(idle, _)| idle).map(|(_, uploaded)| uploaded.clone())
+        let ready = akin.filter_map(|(_, entry)| entry.ready());
+        ready.min_by_key(|it| mismatch(it.index_count, wanted)).cloned()
     }
 }
 

@@ -68,7 +68,7 @@ impl ResolvedPass {
             if let Some(name) = draw.mesh() {
                 mesh = meshes.get(gl, name, plan.model(draw), (jobs, wait))?;
                 is_waiting |= mesh.is_none();
-                mesh = mesh.or_else(|| meshes.fallback(name));
+                mesh = mesh.or_else(|| meshes.fallback(name, plan.model(draw)?));
             }
             let maps = match (draw.textures, item) {
                 (Textures::Material(_), Some(item)) => textures.get(gl, &item.appearance)?,

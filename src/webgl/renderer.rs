@@ -191,8 +191,9 @@ impl Renderer {
         let unshaded = self.shadow_pass.resolve(gl, (&plan, shadow_draws), false, caches, wait)?;
         let waiting = plan.waiting + lacking + unshaded;
         // Elsewhere a link stops the page, and is no worse for being put off.
-        if gl.extensions().parallel_compile && !gl.extensions().software && !wait {
-            caches.programs.warm_up(plan.likely_pipelines(), (waiting == 0).then_some(multiview));
+        if gl.extensions().parallel_compile && !gl.extensions().software {
+            let multiview = (waiting == 0 && !wait).then_some(multiview);
+            caches.programs.warm_up(plan.likely_pipelines(), multiview);
         }
 
         // All is uploaded by now, and each target is bound once, so a tiling GPU loads none back.

@@ -30,6 +30,9 @@ fn a_model_sheds_triangles_with_distance_and_keeps_its_outline() {
             stage.list.items = vec![shape(&ring, &stack, Vec3::ZERO, unlit(Vec3::ONE))];
             let whole = stage.shoot("model-whole");
             stage.list.items = vec![model(mesh.clone(), &stack, Vec3::ZERO, unlit(Vec3::ONE))];
+            // A program's own mesh must last a while before it gets levels.
+            (0..if distance == 2.0 { 30 } else { 0 })
+                .for_each(|_| drop(stage.shoot("model-level")));
             let (mean, _) = apart(&stage.shoot("model-level"), &whole);
             assert!(mean < 0.3, "{mean} pixels at {distance} m");
             stage.statistics.triangles
@@ -112,5 +115,17 @@ fn an_object_is_in_every_frame_while_its_first_deformer_is_compiled() {
                 }
             }
         }
+    }
+}
+
+#[test]
+fn a_programs_mesh_that_is_too_much_work_is_simplified_at_once_and_not_left_out() {
+    let ball = Form::new((&Sphere::default().around(200).along(100)).into(), &[], 0.0).mesh(None);
+    for complete in [true, false] {
+        let mut stage = Stage::new();
+        (stage.renderer.options.budget, stage.renderer.options.complete) = (Some(5000), complete);
+        stage.add(model(Arc::new(ball.clone()), &[], Vec3::ZERO, unlit(Vec3::ONE)));
+        assert_eq!(settle(&mut stage, "own-mesh").green(Vec3::ZERO), 255);
+        assert!(logged::warnings().is_empty());
     }
 }

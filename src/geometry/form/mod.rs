@@ -268,7 +268,7 @@ impl Form {
     #[cfg(feature = "scene")]
     #[inline]
     pub(crate) fn deviation(&self, error: f32, step: f32) -> f32 {
-        let (scale, Summary { curvature, growth, .. }) = (self.rows[1].x, self.stack);
+        let (scale, Summary { curvature, growth, .. }) = (self.rows[1].x.abs(), self.stack);
         // As in a grid, a crease counts as smooth once its faces are a few tolerances across.
         let step = scale * step;
         scale * error * (1.0 + growth) + step * (step * curvature / 8.0).min(0.25)

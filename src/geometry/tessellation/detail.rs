@@ -123,7 +123,7 @@ impl Tessellation {
             _ => first.least.into(),
         };
         let capless = self.layout == Layout::Sheet;
-        // Whoever fixes a count wants the vertices on the surface.
+        // Whoever fixes a count wants vertices on the surface, but a tube's two are independent.
         let is_free =
             first.fixed.is_none() && (second.fixed.is_none() || self.girth == Girth::Circle);
         let straddles = self.girth != Girth::Other && is_free && quality.purpose == Purpose::Draw;

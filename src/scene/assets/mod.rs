@@ -366,10 +366,11 @@ fn prepare(model: &Model, fine: bool) -> Prepared {
     }
     let trees = parts.iter().map(|part| Arc::new(PickTree::new(part.mesh.clone()))).collect();
     let (bounds, has_neighbours) = (model.bounds(), parts.len() > 1);
+    let widest_face = parts.iter().map(|it| subdivide::widest_face(&it.mesh)).fold(0.0, f32::max);
     let origin = |(given, prepared): (&Part, &Part)| {
         let (mesh, original) = (Arc::downgrade(&prepared.mesh), given.mesh.clone());
         let has_colors = original.vertices.iter().any(|vertex| vertex.color != [u16::MAX; 4]);
-        Arc::new(ModelPart { mesh, original, bounds, has_neighbours, has_colors })
+        Arc::new(ModelPart { mesh, original, bounds, has_neighbours, widest_face, has_colors })
     };
     let origins = model.parts.iter().zip(&parts).map(origin).collect();
     Prepared { parts, trees, origins, bounds }
