@@ -12,6 +12,8 @@ use std::sync::Arc;
 const SLICES: [u32; 11] = [48, 32, 24, 16, 12, 8, 6, 4, 3, 2, 1];
 /// No mesh of so few triangles is simplified.
 pub(super) const FEWEST: usize = 64;
+/// Nor is one of more vertices than this. Each takes about 400 bytes meanwhile, and holds up a page.
+const MOST_VERTICES: usize = if cfg!(target_arch = "wasm32") { 150_000 } else { 1_500_000 };
 /// A quadric in `f32` cannot tell a smaller error than this, as a part of the mesh's size.
 const ROUNDING: f32 = 3e-4;
 /// Wires and bars are within any error of nothing at all, so a level keeps this much of the area.
@@ -58,7 +60,7 @@ impl Source {
             false => keep(&self.original, whole_triangles(&self.original).flatten().collect()),
         };
         let (mut spent, least_area) = (0.0, LEAST_AREA * area(&simple));
-        for slices in SLICES {
+        for slices in SLICES.into_iter().filter(|_| self.original.vertices.len() <= MOST_VERTICES) {
             let step = size / slices as f32;
             // It would follow a bend more closely than the model does, which has not been sliced so.
             if self.is_bent && 2.0 * step < 1.01 * self.widest_face {

@@ -136,6 +136,8 @@ fn shadows_and_teaching_views_count_and_a_wireframe_stays_on_its_surface() {
 #[test]
 fn a_deformed_model_is_simplified_and_does_not_blink_meanwhile() {
     let pipe = Tube::along(Path::straight(Vec3::NEG_Y * 0.7, Vec3::Y * 0.7)).radius(0.2);
+    // A cap's long triangles would rule out the finely sliced levels.
+    let pipe = pipe.caps(false);
     let mesh = Arc::new(Form::new((&pipe.sides(200).segments(300)).into(), &[], 0.0).mesh(None));
     let stack = [Twist::default().into(), Bend::default().angle(50.0).into()];
     let mut stage = Stage::new();
