@@ -24,6 +24,8 @@ float grid_snapped(GridVertex grid, uint segments) {
     return min(float(segment) + float(grid.ring - segment * each) / float(each), float(segments));
 }
 
+// Whether it is on the wall of a grid that straddles its surface. Only pictures use those, so what
+// depends on this has no twin.
 bool grid_straddles(GridVertex grid) { return grid.cap == 0.0 && grid.rim > 1.0; }
 
 float grid_fraction(float t, uint segments) {

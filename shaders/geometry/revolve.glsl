@@ -23,6 +23,7 @@ Vertex revolve_vertex(uint row, GridVertex grid) {
     float t = head.y != 0.0 && !grid_straddles(grid) ? grid_snapped(grid, spans) : grid.v * head.x;
     vec4 profile = knots_at(row + 1u, spans, t);
     if (grid_straddles(grid) && grid.v > 0.0 && grid.v < 1.0) {
+        // A chord sags by an eighth of the second difference, and the ring stands out by half that.
         float stride = head.x / float(grid.rings);
         vec2 before = knots_at(row + 1u, spans, max(t - stride, 0.0)).xy, after = knots_at(row + 1u, spans, t + stride).xy;
         vec2 bend = before - 2.0 * profile.xy + after, across = vec2(-profile.w, profile.z);

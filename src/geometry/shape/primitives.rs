@@ -226,8 +226,7 @@ fn pack_round(
 
 pub(super) fn round(rows: &[Vec4], given: &Vertex) -> Vertex {
     let (grid, [offset, radius, turns, _]) = (GridVertex::read(given), rows[0].to_array());
-    let step = if grid.straddles() { TAU * turns / grid.rings as f32 } else { 0.0 };
-    let along = circle(grid.v * turns) * (radius * (1.0 + step * step / 16.0));
+    let along = circle(grid.v * turns) * radius;
     let point = Vec2::new(offset + along.y, -along.x);
     revolve::turn(&grid, Mat3::IDENTITY, grid.v, point, along * (TAU * turns))
 }

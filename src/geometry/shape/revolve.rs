@@ -100,17 +100,8 @@ impl Packed for Revolve {
 
 pub(super) fn vertex(rows: &[Vec4], given: &Vertex) -> Vertex {
     let (grid, spans) = (GridVertex::read(given), rows[0].x as u32);
-    let snaps = rows[0].y != 0.0 && !grid.straddles();
-    let t = if snaps { grid.snapped(spans) } else { grid.v * rows[0].x };
-    let (mut point, slope) = knots::at(&rows[1..], spans, t);
-    if grid.straddles() && grid.v > 0.0 && grid.v < 1.0 {
-        // A chord sags by an eighth of the second difference, so the ring stands out by half that.
-        let step = rows[0].x / grid.rings as f32;
-        let [before, after] =
-            [(t - step).max(0.0), t + step].map(|t| knots::at(&rows[1..], spans, t).0);
-        let (bend, across) = (before - 2.0 * point + after, slope.perp());
-        point -= across * (across.dot(bend) / (16.0 * across.length_squared()).max(1e-30));
-    }
+    let t = if rows[0].y != 0.0 { grid.snapped(spans) } else { grid.v * rows[0].x };
+    let (point, slope) = knots::at(&rows[1..], spans, t);
     turn(&grid, Axis::numbered(rows[0].z).basis(), GridVertex::fraction(t, spans), point, slope)
 }
 

@@ -18,7 +18,7 @@ pub(crate) struct GridVertex {
     pub u: f32,
     pub v: f32,
     pub(super) ring: u32,
-    pub rings: u32,
+    pub(super) rings: u32,
     /// −1 on the first disc, 1 on the last, and 0 on the wall.
     pub cap: f32,
     /// The fraction of the radius, which is about 1 on the wall.
@@ -55,11 +55,6 @@ impl GridVertex {
         let each = self.rings / segments;
         let segment = self.ring / each;
         (segment as f32 + (self.ring - segment * each) as f32 / each as f32).min(segments as f32)
-    }
-
-    /// Whether it is on the wall of a grid that straddles its surface.
-    pub fn straddles(&self) -> bool {
-        self.cap == 0.0 && self.rim > 1.0
     }
 
     /// t ÷ segments, which is exactly 1 at the end however a GPU divides.
