@@ -29,7 +29,7 @@ pub struct FramePlan<'a> {
     pub new_glyphs: &'a [Glyph],
     /// How many surfaces are in view.
     pub visible: usize,
-    /// How many texts are still being laid out, and meshes simplified.
+    /// How many texts are still being laid out, and meshes simplified to fit the budget.
     pub waiting: usize,
     pub(super) chunks: Chunks<'a>,
     pub(super) results: &'a [CullResult],

@@ -109,6 +109,8 @@ impl Planner {
                 break fit;
             }
         };
+        // A model that has no levels yet is drawn whole, so only a budget has to wait for them.
+        let unfit = if cull::all_work(&self.results) > budget { self.models.waiting() } else { 0 };
         self.batch(list, &viewer, budget);
         let has_casters = self.batches.of(Layer::Shadow).next().is_some();
         let fit = fit.filter(|it| has_casters || it.1 == Coverage::Kept).map(|it| it.0);
@@ -126,7 +128,7 @@ impl Planner {
             shadow_texels: fit.map(|_| texels),
             new_glyphs: self.labels.new_glyphs(),
             visible: self.batches.visible,
-            waiting: waiting + self.models.waiting(),
+            waiting: waiting + unfit,
             chunks: self.items.with(list),
             results: &self.results,
             pages: &self.pages,
