@@ -324,7 +324,7 @@ export interface InitOutput {
     readonly seat_wheel: (a: number, b: number, c: number) => void;
     readonly start: () => void;
     readonly ring_core_0_17_14__bn_mul_mont: (a: number, b: number, c: number, d: number, e: number, f: number) => void;
-    readonly wasm_bindgen__convert__closures_____invoke__h3179f125c2cadc03: (a: number, b: number, c: number) => void;
+    readonly wasm_bindgen__convert__closures_____invoke__hf1caefb88d4f4883: (a: number, b: number, c: number) => void;
     readonly __wbindgen_malloc: (a: number, b: number) => number;
     readonly __wbindgen_realloc: (a: number, b: number, c: number, d: number) => number;
     readonly __wbindgen_free: (a: number, b: number, c: number) => void;
