@@ -96,11 +96,15 @@ fn an_object_is_in_every_frame_while_its_first_deformer_is_compiled() {
         stage.renderer.options.complete = false;
         frame(&mut scene, &mut stage);
         let before = settle(&mut stage, "first-deformer").total_light();
-        // What is likely to be needed is compiled in turn, and so before the sky and the floor are.
-        stage.settings().sky.background = None;
-        settle(&mut stage, "first-deformer");
-        stage.settings().floor.visible = true;
-        settle(&mut stage, "first-deformer");
+        if kind == 1 {
+            // A strip's rings are compiled ahead. Drawing some is the only way to wait for that.
+            let begun = stage.statistics.pipelines;
+            let thick = scene.spawn(lissom::geometry::Tube::along(tube.clone()).radius(0.3));
+            frame(&mut scene, &mut stage);
+            settle(&mut stage, "first-deformer");
+            assert_eq!(stage.statistics.pipelines, begun, "they were not compiled ahead");
+            scene.world_mut().despawn(thick).unwrap();
+        }
         for deformer in &deformers {
             scene.world().get::<&mut Stack>(entity).unwrap().0.push(deformer.clone());
             for count in 0.. {
