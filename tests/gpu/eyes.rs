@@ -1,10 +1,10 @@
 //! Projection, stereo and targets.
 
+use crate::depth::draw_depths;
 use crate::stage::*;
 use lissom::avatar::Pose;
 use lissom::glam::{Affine3A, Quat, UVec2, Vec2, Vec3, Vec4};
-use lissom::gpu::vk::{BufferUsageFlags, Format, ImageUsageFlags};
-use lissom::gpu::{Buffer, Commands, Error, Image, Memory, Use};
+use lissom::gpu::Error;
 use lissom::render::{Eye, Fov, Target};
 use lissom::scene::{Audience, Line, Text};
 
@@ -90,25 +90,10 @@ fn what_only_one_eye_sees_is_kept_and_what_neither_sees_is_culled() {
 fn a_depth_target_gets_near_over_distance_with_and_without_multisampling() {
     let mut stage = Stage::new();
     stage.add(square(1.0, Vec3::ZERO, unlit(Vec3::ONE)));
-    let gpu = stage.renderer.gpu().clone();
-    let color = stage.renderer.offscreen(stage.size, 2).unwrap();
-    let usage = ImageUsageFlags::DEPTH_STENCIL_ATTACHMENT | ImageUsageFlags::TRANSFER_SRC;
-    let mut desc = *color.desc();
-    (desc.format, desc.usage) = (Format::D32_SFLOAT, usage);
-    let depth = Image::new(&gpu, desc).unwrap();
-    let copy = Buffer::new(&gpu, 4 << 14, BufferUsageFlags::empty(), Memory::Readback).unwrap();
+    let eyes = stage.eye().pair();
     for (multisample, near) in [(true, 0.05), (false, 0.1)] {
         (stage.renderer.options.multisample, stage.renderer.options.near) = (multisample, near);
-        let mut target = Target::from(&color);
-        target.depth = Some(&depth);
-        stage.renderer.draw(&stage.list, &stage.eye().pair(), target).unwrap();
-        let mut commands = Commands::new(&gpu).unwrap();
-        let mut recorder = commands.record().unwrap();
-        recorder.barrier(&depth, Use::Depth, Use::Source);
-        recorder.download(&depth, depth.layer(1), &copy);
-        recorder.submit().unwrap();
-        commands.wait().unwrap();
-        let depths = copy.read::<f32>(1 << 14);
+        let [_, depths] = draw_depths(&mut stage, &eyes);
         assert!((depths[64 * 128 + 64] - near / 2.0).abs() < 1e-6, "{}", depths[64 * 128 + 64]);
         assert_eq!(depths[0], 0.0);
     }

@@ -8,6 +8,7 @@ mod capture;
 mod classroom;
 mod colors;
 mod commands;
+mod depth;
 mod eyes;
 mod frames;
 mod levels;

@@ -1,11 +1,10 @@
 //! The visibility mask. `scripts/test` runs these on a driver with multiview too.
 
+use crate::depth::draw_depths;
 use crate::frames::assert_steady_frames_allocate_nothing;
 use crate::stage::*;
 use lissom::glam::{UVec2, Vec2, Vec3};
-use lissom::gpu::vk::{BufferUsageFlags, Format, ImageUsageFlags};
-use lissom::gpu::{Buffer, Commands, Image, Memory, Use};
-use lissom::render::{Eye, Fov, Target, VisibilityMask};
+use lissom::render::{Eye, Fov, VisibilityMask};
 
 /// A white wall, two metres before eyes that see further outwards than inwards, and down than up.
 /// The left eye's top left corner is hidden, and the right eye's bottom right.
@@ -49,31 +48,14 @@ fn each_eye_leaves_out_its_own_triangles_at_any_resolution_until_the_mask_change
 #[test]
 fn a_depth_target_has_the_hidden_parts_infinitely_far_away() {
     let (mut stage, eyes) = masked();
-    let gpu = stage.renderer.gpu().clone();
-    let color = stage.renderer.offscreen(stage.size, 2).unwrap();
-    let usage = ImageUsageFlags::DEPTH_STENCIL_ATTACHMENT | ImageUsageFlags::TRANSFER_SRC;
-    let mut desc = *color.desc();
-    (desc.format, desc.usage) = (Format::D32_SFLOAT, usage);
-    let depth = Image::new(&gpu, desc).unwrap();
-    let copy = Buffer::new(&gpu, 4 << 14, BufferUsageFlags::empty(), Memory::Readback).unwrap();
     // Older software drivers mix up the views of what is clipped, so this wall is inside both.
     stage.list.items = vec![square(1.0, Vec3::ZERO, unlit(Vec3::ONE))];
     let hidden = |x: f32| vec![[[0.0, 0.0], [x, 0.0], [0.0, -0.2]].map(Vec2::from)];
     stage.renderer.set_visibility_mask(&VisibilityMask([hidden(-0.2), hidden(0.2)])).unwrap();
     for multisample in [true, false] {
         stage.renderer.options.multisample = multisample;
-        let mut target = Target::from(&color);
-        target.depth = Some(&depth);
-        stage.renderer.draw(&stage.list, &eyes, target).unwrap();
-        for (layer, ahead, outwards) in [(0, 0.6, -0.05), (1, 0.4, 0.05)] {
-            let mut commands = Commands::new(&gpu).unwrap();
-            let mut recorder = commands.record().unwrap();
-            recorder.barrier(&depth, Use::Depth, Use::Source);
-            recorder.download(&depth, depth.layer(layer), &copy);
-            recorder.barrier(&depth, Use::Source, Use::Depth);
-            recorder.submit().unwrap();
-            commands.wait().unwrap();
-            let depths = copy.read::<f32>(1 << 14);
+        let both = draw_depths(&mut stage, &eyes);
+        for (depths, (ahead, outwards)) in both.iter().zip([(0.6, -0.05), (0.4, 0.05)]) {
             let at = |x: f32| {
                 let UVec2 { x, y } = (Vec2::new(ahead + x, 0.35) * 128.0).as_uvec2();
                 depths[(128 * y + x) as usize]
