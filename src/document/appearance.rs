@@ -3,7 +3,7 @@
 use super::Shading;
 use crate::geometry::pattern::{Bump, Paint};
 use crate::geometry::{Bounds, Mesh};
-use glam::{Vec3, Vec4};
+use glam::{DVec3, Vec3, Vec4};
 use std::sync::Arc;
 
 /// A decoded model, with its nodes' transforms applied.
@@ -14,6 +14,8 @@ pub struct Model {
     pub parts: Vec<Part>,
     /// What was missing or left out, for the user to read.
     pub warnings: Vec<String>,
+    /// What a scene shows instead, if the model lies so far out that an `f32` mangles it.
+    pub(crate) recentred: Option<Recentred>,
 }
 
 impl Model {
@@ -21,6 +23,14 @@ impl Model {
     pub fn bounds(&self) -> Bounds {
         self.parts.iter().fold(Bounds::EMPTY, |all, part| all.union(part.mesh.bounds()))
     }
+}
+
+/// A model's parts, measured from a point near them.
+#[derive(Clone, Debug)]
+pub(crate) struct Recentred {
+    /// That point, in the file's coordinates.
+    pub origin: DVec3,
+    pub parts: Vec<Part>,
 }
 
 /// The triangles of a model that share a material.

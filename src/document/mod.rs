@@ -35,6 +35,7 @@ pub mod widget;
 pub use crate::geometry::pattern::Color;
 pub use crate::parameter::asset::{Asset, AssetHash, AssetKind, Assets};
 pub use animation::{Animation, Wave};
+pub(crate) use appearance::Recentred;
 pub use appearance::{Alpha, Appearance, Image, Model, Part, Texture, Wrap};
 pub use edit::{Edit, EditError};
 pub(crate) use exercise::Exercise;

@@ -66,7 +66,7 @@ fn model_of(mut mesh: Mesh) -> Model {
         }
     }
     let part = Part { mesh: Arc::new(mesh), appearance: Arc::new(appearance) };
-    Model { parts: vec![part], warnings: Vec::new() }
+    Model { parts: vec![part], ..Model::default() }
 }
 
 fn check_image(&Image { width, height, ref rgba }: &Image) -> Result<(), Invalid> {

@@ -17,9 +17,9 @@ pub(super) use size::{Size, check_head, measure};
 use super::bundle::Bundle;
 use super::error::{Error, Result, printable, refuse};
 use super::{Progress, decode_image, foreign, images, limits, names::readable};
-use crate::document::{Appearance, Image, Model, Part};
+use crate::document::{Appearance, Image, Model, Part, Recentred};
 use crate::geometry::{Mesh, Vertex};
-use glam::{Vec2, Vec3, Vec4};
+use glam::{DVec3, Vec2, Vec3, Vec4};
 use std::{borrow::Cow, collections::HashMap, sync::Arc};
 
 /// Decodes a glTF, GLB, OBJ or STL file, or a blob of [`Assets`](crate::document::Assets).
@@ -53,12 +53,14 @@ fn decode(bundle: &Bundle, progress: &Progress) -> Result<Model> {
         refuse!("it holds no triangles; export the model as a mesh with faces");
     }
     progress.reach(1, 1);
-    Ok(builder.model)
+    Ok(builder.finish())
 }
 
 #[derive(Default)]
 struct Builder {
     model: Model,
+    /// What the meshes are measured from. See [`origin_near`].
+    origin: DVec3,
     images: HashMap<Vec<u8>, Arc<Image>>,
     pixels: usize,
     /// Whether textures are only counted, and left empty.
@@ -72,6 +74,19 @@ impl Builder {
             mesh.triangles.shrink_to_fit();
             self.model.parts.push(Part { mesh: Arc::new(mesh), appearance: Arc::new(appearance) });
         }
+    }
+
+    fn finish(self) -> Model {
+        let Self { mut model, origin, .. } = self;
+        if origin != DVec3::ZERO {
+            model.recentred = Some(Recentred { origin, parts: model.parts.clone() });
+            for part in &mut model.parts {
+                for vertex in &mut Arc::make_mut(&mut part.mesh).vertices {
+                    vertex.position = (vertex.position.as_dvec3() + origin).as_vec3();
+                }
+            }
+        }
+        model
     }
 
     fn warn(&mut self, warning: String) {
@@ -112,6 +127,14 @@ impl Builder {
         self.images.insert(name.into(), image.clone());
         Ok(Some(image))
     }
+}
+
+/// What to measure a model from, given the box round it: zero, unless an `f32` would put its
+/// vertices out by more than about 1/100,000 of its size.
+fn origin_near(min: DVec3, max: DVec3) -> DVec3 {
+    let middle = min.midpoint(max);
+    let is_far = middle.abs().max_element() > 200.0 * (max - min).max_element();
+    if is_far && middle.is_finite() { middle } else { DVec3::ZERO }
 }
 
 /// The appearance of a mesh with no material. Such files are often open, or wound either way.

@@ -1,5 +1,6 @@
 //! A glTF file's JSON and buffers, with every look-up checked.
 
+use super::unparsed::Unparsed;
 use crate::formats::bundle::Bundle;
 use crate::formats::error::{Error, Result, refuse};
 use crate::formats::import::{Reference, Role, without_bom};
@@ -18,6 +19,7 @@ const REWRITE: &str = "write it out plainly with `npx @gltf-transform/cli copy I
 
 pub(super) struct File<'a> {
     pub root: json::Root,
+    pub unparsed: Unparsed,
     pub bundle: &'a Bundle<'a>,
     /// A buffer that cannot be had is an error only if something needs it.
     buffers: Vec<Result<Cow<'a, [u8]>>>,
@@ -26,7 +28,7 @@ pub(super) struct File<'a> {
 
 impl<'a> File<'a> {
     pub fn new(bundle: &'a Bundle<'a>) -> Result<Self> {
-        let (root, binary) = parse(bundle.model)?;
+        let (root, unparsed, binary) = parse(bundle.model)?;
         let contents = |(index, buffer): (usize, &json::Buffer)| match (&buffer.uri, binary) {
             (Some(uri), _) if is_inline(uri) => inline(uri).map(Cow::from),
             (Some(uri), _) => bundle.file(uri.as_bytes()).map(Cow::from).ok_or_else(|| {
@@ -41,7 +43,7 @@ impl<'a> File<'a> {
         };
         let buffers: Vec<_> = root.buffers.iter().enumerate().map(contents).collect();
         let buffer_bytes = buffers.iter().flatten().map(|buffer| buffer.len()).max().unwrap_or(0);
-        Ok(Self { root, bundle, buffers, buffer_bytes })
+        Ok(Self { root, unparsed, bundle, buffers, buffer_bytes })
     }
 
     pub fn get<T>(&self, index: Index<T>, what: &str) -> Result<&T>
@@ -78,7 +80,7 @@ impl<'a> File<'a> {
 }
 
 pub(in crate::formats::import) fn references(model: &[u8]) -> Result<Vec<Reference>> {
-    let (root, _) = parse(model)?;
+    let (root, ..) = parse(model)?;
     let buffers = root.buffers.into_iter().map(|buffer| (buffer.uri, Role::Buffer));
     let all = buffers.chain(root.images.into_iter().map(|image| (image.uri, Role::Image)));
     let outside = all.filter_map(|(uri, role)| Some((uri.filter(|uri| !is_inline(uri))?, role)));
@@ -107,7 +109,7 @@ pub(super) fn path_of(uri: &str) -> Vec<u8> {
     percent_decode_str(uri.trim_start_matches("file://")).collect()
 }
 
-fn parse(model: &[u8]) -> Result<(json::Root, Option<&[u8]>)> {
+fn parse(model: &[u8]) -> Result<(json::Root, Unparsed, Option<&[u8]>)> {
     let (text, binary) = if model.starts_with(b"glTF") { split_glb(model)? } else { (model, None) };
     if text.iter().filter(|byte| matches!(byte, b',' | b'{' | b'[')).count() > MOST_JSON_VALUES {
         refuse!("its JSON has over {MOST_JSON_VALUES} values; join its meshes and export it again");
@@ -135,13 +137,14 @@ fn parse(model: &[u8]) -> Result<(json::Root, Option<&[u8]>)> {
     {
         check_required(extension.as_str().unwrap_or_default())?;
     }
-    // The crate rejects sound files for these: newer kinds of animation, and scenes with no nodes.
-    root.retain(|key, _| !matches!(key.as_str(), "animations" | "cameras"));
+    root.values_mut().for_each(make_whole);
+    let unparsed = Unparsed::take(&mut root);
+    // The crate rejects sound files for their cameras, and for scenes with no nodes.
+    root.remove("cameras");
     for scene in root.get_mut("scenes").and_then(Value::as_array_mut).into_iter().flatten() {
         scene.as_object_mut().map(|scene| scene.entry("nodes").or_insert(Value::Array(Vec::new())));
     }
-    root.values_mut().for_each(make_whole);
-    Ok((serde_json::from_value(root.into()).map_err(damaged)?, binary))
+    Ok((serde_json::from_value(root.into()).map_err(damaged)?, unparsed, binary))
 }
 
 /// glTF lets an integer be written `3.0`, and the crate does not.

@@ -5,6 +5,7 @@ mod file;
 mod material;
 mod nodes;
 mod primitive;
+mod unparsed;
 
 pub(super) use file::references;
 
