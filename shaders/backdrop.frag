@@ -1,6 +1,7 @@
 #version 450
 // The sky and the floor. They fill most of the view, so they do little.
 
+#include "environment.glsl"
 #include "light.glsl"
 #include "shadow.glsl"
 
@@ -31,6 +32,7 @@ vec3 floor_color() {
 
 vec3 sky() {
     vec3 direction = normalize(v_ray);
+    if (HAS(FEATURE_ENVIRONMENT)) return tone_map(sharp_panorama(panorama_point(direction), 0.0));
     float disc = smoothstep(0.99975, 0.9999, dot(direction, frame.to_sun));
     return sky_color(direction) + aureole(direction) + 2.0 * disc * frame.sunlight;
 }

@@ -3,15 +3,13 @@
 
 #define VARIANT_FULL
 #define PASSED in
-#include "surface/varyings.glsl"
-
-layout(set = MAPS_SET, binding = MAP_COLOR) uniform sampler2D color_map;
+#include "surface/maps.glsl"
 
 void main() {
-    float alpha = v_color.a;
-    if (COLOR_MAP) alpha *= texture(color_map, v_uv.zw).a;
+    float texel = COLOR_MAP ? color_texel().a : 1.0, alpha = v_color.a * texel;
+    if (TRANSMISSION) alpha *= 1.0 - 0.7 * layer_row(LAYER_TRANSMISSION).a;
     // A see-through surface blocks some of each four texels, which the shadow's filter averages.
     ivec2 odd = ivec2(gl_FragCoord.xy) & 1;
     float share = (float(2 * (odd.x ^ odd.y) + odd.y) + 0.5) / 4.0;
-    if (alpha < (BLEND ? share : v_finish.w)) discard;
+    if ((BLEND ? alpha : mean_coverage(step(v_finish.w, alpha), texel)) < share) discard;
 }

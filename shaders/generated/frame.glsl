@@ -26,6 +26,7 @@ layout(set = FRAME_SET, binding = BINDING_UNIFORMS, std140) uniform Frame {
     layout(offset = 432) vec3 haze;
     layout(offset = 444) float shadow_slack;
     layout(offset = 448) vec4[3] ambient;
+    layout(offset = 496) vec4 environment;
 } frame;
 layout(push_constant) uniform Pushed {
     layout(offset = 0) uint first_eye;

@@ -9,5 +9,12 @@ layout(location = 3) in vec3 du;
 layout(location = 4) in vec3 dv;
 layout(location = 5) in vec4 color;
 layout(location = 6) in uvec2 instance_rows;
+#ifdef VARIANT_AUXILIARY
+layout(location = 7) in mat2x4 joints;
+layout(location = 9) in mat2x4 weights;
+layout(location = 11) in vec3 morph_lists;
+layout(location = 12) in vec3 morph_shares;
+layout(location = 13) in vec2 second_uv;
+#endif
 
 #endif

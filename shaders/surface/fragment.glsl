@@ -3,11 +3,10 @@
 #define PASSED in
 #include "varyings.glsl"
 #include "../geometry/colors.glsl"
-#include "../light.glsl"
 #include "../shadow.glsl"
 #include "bump.glsl"
+#include "layers.glsl"
 
-layout(set = MAPS_SET, binding = MAP_COLOR) uniform sampler2D color_map;
 layout(set = MAPS_SET, binding = MAP_NORMAL) uniform sampler2D normal_map;
 layout(set = MAPS_SET, binding = MAP_METALLIC_ROUGHNESS) uniform sampler2D finish_map;
 layout(set = MAPS_SET, binding = MAP_OCCLUSION) uniform sampler2D occlusion_map;
@@ -26,14 +25,13 @@ vec3 chequer(vec2 uv) {
     return vec3(0.06 + 0.85 * within * within, 0.3) * (0.68 + 0.32 * wave.x * wave.y);
 }
 
-vec4 base_color() {
-    vec4 color = max(v_color, 0.0);
-    if (FORM_COLORS) color.rgb *= colors_at(v_patterns.z, v_rest.w);
-    if (COLOR_MAP) color *= texture(color_map, v_uv.zw);
+vec4 base_color(vec4 texel) {
+    vec4 color = max(v_color, 0.0) * texel;
+    if (FORM_COLORS) color.rgb *= colors_at(v_rows.z, v_rest.w);
     if (CHEQUER) color.rgb *= chequer(v_uv.xy);
     if (PIXEL_PAINT) {
-        vec3 point = surface_point(v_patterns.x, v_uv.xy, v_rest.xyz);
-        color.rgb *= paint_color(v_patterns.x, point, footprint(point));
+        vec3 point = surface_point(v_rows.x + MATERIAL_PAINT, v_uv.xy, v_rest.xyz);
+        color.rgb *= paint_color(v_rows.x + MATERIAL_PAINT, point, footprint(point));
     }
     return color;
 }
@@ -48,64 +46,76 @@ vec3 strip_normal(out float mean_length) {
     return v_normal * sqrt(max(square - sine * sine, 0.0)) + v_across.xyz * sine;
 }
 
-vec3 mapped(vec3 normal) {
+vec3 mapped(vec3 normal, vec3 stored, float strength) {
     vec3 tangent = unit(v_du - dot(v_du, normal) * normal), bitangent = cross(normal, tangent);
     bitangent *= dot(bitangent, v_dv) < 0.0 ? -v_glow.w : v_glow.w;
     // 128 is exactly flat, which a byte cannot be if the middle is 127.5.
-    vec3 texel = max((texture(normal_map, v_uv.zw).xyz * 255.0 - 128.0) / 127.0, -1.0);
-    vec3 tilted = v_emission.w * (texel.x * tangent + texel.y * bitangent) + texel.z * normal;
+    vec3 texel = max((stored * 255.0 - 128.0) / 127.0, -1.0);
+    vec3 tilted = strength * (texel.x * tangent + texel.y * bitangent) + texel.z * normal;
     return dot(tilted, tilted) < 1e-12 ? normal : normalize(tilted);
 }
 
 vec3 bumped(vec3 normal) {
-    bool solid = (v_patterns.y & 1u) != 0u;
+    bool solid = (v_rows.y & 1u) != 0u;
     vec3 point = solid ? v_rest.xyz : vec3(v_uv.xy, 0);
-    vec3 slope = PIXEL_BUMP ? bump_slope(v_patterns.y >> 1, point, footprint(point)) : v_slope;
+    vec3 slope = PIXEL_BUMP ? bump_slope(v_rows.y >> 1, point, footprint(point)) : v_slope;
     // Two steps along the surface, and the rise over each. Only the screen knows them for a solid.
     vec3 a = solid ? dFdx(v_world) : v_du, b = solid ? dFdy(v_world) : v_dv;
     vec2 rise = solid ? vec2(dot(slope, dFdx(v_rest.xyz)), dot(slope, dFdy(v_rest.xyz))) : slope.xy;
     vec2 scale = inversesqrt(max(vec2(dot(a, a), dot(b, b)), 1e-30));
-    return bump_normal(normal, a * scale.x, b * scale.y, rise * scale * uintBitsToFloat(v_patterns.w));
+    return bump_normal(normal, a * scale.x, b * scale.y, rise * scale * uintBitsToFloat(v_rows.w));
 }
 
-vec3 physical(vec3 color, vec3 normal, vec3 plain_normal, float sun) {
+// The light that leaves it, and the share of what is behind that glass lets through.
+vec4 physical(vec3 color, vec3 normal, vec3 plain_normal, float side, float sun) {
     vec2 finish = v_finish.xy;
     vec3 emission = v_emission.rgb;
     float open = 1.0;
     if (OTHER_MAPS) {
-        finish *= texture(finish_map, v_uv.zw).bg;
-        open = mix(1.0, texture(occlusion_map, v_uv.zw).r, v_finish.z);
-        emission *= texture(emission_map, v_uv.zw).rgb;
+        finish *= texture(finish_map, map_uv(MAP_METALLIC_ROUGHNESS)).bg;
+        open = mix(1.0, texture(occlusion_map, map_uv(MAP_OCCLUSION)).r, v_finish.z);
+        emission *= texture(emission_map, map_uv(MAP_EMISSION)).rgb;
     }
-    // A highlight is widened by how much the normal turns within the pixel, or it would sparkle.
-    vec3 across = dFdx(normal), down = dFdy(normal);
-    float alpha = max(finish.y * finish.y, 0.006);
-    float width = min(alpha * alpha + min(0.4 * (dot(across, across) + dot(down, down)), 0.18), 1.0);
+    float roughness = finish.y;
+    vec4 reflected = vec4(0.04, 0.04, 0.04, 1);
+    if (SPECULAR) reflected = reflectance(roughness);
+    Lobes lobes = Lobes(color * (1.0 - finish.x), mix(reflected.rgb, color, finish.x),
+                        SPECULAR ? mix(reflected.a, 1.0, finish.x) : 1.0, lobe_width(roughness, normal), normal);
 
     // Bumps cannot catch a sun that is behind the surface.
     sun *= smoothstep(0.0, 0.12, dot(plain_normal, frame.to_sun));
     // The sun sees other triangles, and these may lie under them by a part of a pixel.
     vec3 to_eye = eye_position() - v_world;
     sun *= sun_reaching(v_world + plain_normal * (frame.shadow_slack * length(to_eye)), plain_normal);
-    vec3 light = shade(color, finish.x, width, normal, unit(to_eye), sun, open);
-    return dither(tone_map(light + emission), gl_FragCoord.xy);
+    Lighting at = Lighting(unit(to_eye), sun, open);
+
+    vec3 light = vec3(0);
+    float clear = 0.0;
+    if (TRANSMISSION) clear = transmit(lobes, at, light);
+    light += shade(lobes, at) + emission;
+    if (SHEEN) light = add_sheen(light, normal, at);
+    if (COAT_NORMAL_MAP) {
+        vec3 stored = texture(clearcoat_normal_map, map_uv(MAP_CLEARCOAT_NORMAL)).xyz;
+        plain_normal = side * mapped(side * plain_normal, stored, layer_row(LAYER_CLEARCOAT).z);
+    }
+    if (CLEARCOAT) light = add_clearcoat(light, plain_normal, at);
+    return vec4(dither(tone_map(light), gl_FragCoord.xy), clear);
 }
 
 void main() {
-    vec4 color = base_color();
+    vec4 texel = COLOR_MAP ? color_texel() : vec4(1), color = base_color(texel);
     vec3 normal = vec3(0), plain_normal = vec3(0);
-    float sun = 1.0;
+    float sun = 1.0, side = TWO_SIDED && !gl_FrontFacing ? -1.0 : 1.0;
     if (USES_NORMAL) {
         normal = plain_normal = unit(STRIP ? strip_normal(sun) : v_normal);
-        if (NORMAL_MAP) normal = mapped(normal);
+        if (NORMAL_MAP) normal = mapped(normal, texture(normal_map, map_uv(MAP_NORMAL)).xyz, v_emission.w);
         if (ANY_BUMP) normal = bumped(normal);
-        if (TWO_SIDED && !gl_FrontFacing) {
-            normal = -normal;
-            plain_normal = -plain_normal;
-        }
+        normal *= side;
+        plain_normal *= side;
     }
 
-    if (LIT) color.rgb = physical(color.rgb, normal, plain_normal, sun);
+    vec4 lit = LIT ? physical(color.rgb, normal, plain_normal, side, sun) : vec4(color.rgb, 0);
+    color.rgb = lit.rgb;
     if (TECHNIQUE == TECHNIQUE_SIMPLE) color.rgb *= 0.2 + 0.8 * sun * max(dot(normal, frame.to_sun), 0.0);
     if (VEILED) {
         float rim = 1.0 - abs(dot(normal, unit(eye_position() - v_world)));
@@ -114,11 +124,16 @@ void main() {
     if (GLOW) color.rgb += v_glow.rgb;
 
     if (COVERAGE) {
-        color.a = clamp((color.a - v_finish.w) / max(fwidth(color.a), 1e-4) + 0.5, 0.0, 1.0);
+        color.a = mean_coverage(clamp((color.a - v_finish.w) / max(fwidth(color.a), 1e-4) + 0.5, 0.0, 1.0), texel.a);
+        // Four samples have too few steps for a thin fence, and drivers round to them differently.
+        if (MEAN_COVERAGE) color.a = 0.25 * floor(4.0 * color.a + 0.99 * pixel_noise(gl_FragCoord.xy) + 0.005);
     } else if (CUTOUT) {
-        if (color.a < v_finish.w) discard;
+        if (mean_coverage(step(v_finish.w, color.a), texel.a) <= pixel_noise(gl_FragCoord.xy)) discard;
     }
-    float alpha = min(color.a, 1.0);
-    pixel = target_color(BLEND ? vec4(min(color.rgb, 1.0) * alpha, alpha) : vec4(color.rgb, 1));
+    // Glass is blended even when its material says that alpha does not count.
+    float alpha = min(TRANSMISSION && (CUTOUT || !PREMULTIPLIED) ? v_color.a : color.a, 1.0);
+    float opacity = TRANSMISSION ? alpha * (1.0 - lit.a) : alpha;
+    if (SOLID_PART && opacity < 0.99) discard;
+    pixel = target_color(BLEND ? vec4(min(color.rgb, 1.0) * alpha, opacity) : vec4(color.rgb, 1));
     if (COVERAGE) pixel.a = alpha;
 }

@@ -6,29 +6,32 @@
 #include "../geometry/strip.glsl"
 #include "bump.glsl"
 #include "../generated/surface_inputs.glsl"
+#ifdef VARIANT_AUXILIARY
+#include "../geometry/pose.glsl"
+#else
+const vec2 second_uv = vec2(0);
+#endif
 
 void pass_material(Vertex given, Vertex made, vec3 rest, float volume) {
-    float upward = 1.0;
     if (USES_MATERIAL) {
         v_finish = numbers(instance_rows.y + MATERIAL_FINISH);
         v_emission = numbers(instance_rows.y + MATERIAL_EMISSION);
         v_glow = numbers(instance_rows.y + MATERIAL_GLOW);
-        upward = v_glow.w;
     }
-    if (USES_UV) v_uv = vec4(made.uv, made.uv.x, upward > 0.0 ? 1.0 - made.uv.y : made.uv.y);
+    if (USES_UV) v_uv = vec4(made.uv, second_uv);
     if (USES_REST) v_rest = vec4(rest, FORM_COLORS ? form_along(instance_rows.x, given, made.uv) : 0.0);
 
     vec4 instance_color = numbers(instance_rows.x - PLACEMENT_ROWS + PLACEMENT_COLOR);
     vec4 painted = VERTEX_COLORS ? instance_color * color : instance_color;
     uint colors = FORM_COLORS ? form_colors(instance_rows.x) : 0u;
-    if (FORM_COLORS) v_patterns = uvec4(0, 0, colors, 0);
+    if (FORM_COLORS || ANY_LAYER || UV_TRANSFORMS) v_rows = uvec4(instance_rows.y, 0, colors, 0);
     if (ANY_PATTERN) {
-        uvec2 patterns = instance_rows.y + words(instance_rows.y + MATERIAL_PATTERNS).xy;
-        bool solid = ANY_BUMP && surface_point(patterns.y, vec2(0), vec3(1)).z != 0.0;
+        uint paint = instance_rows.y + MATERIAL_PAINT, bump = instance_rows.y + words(instance_rows.y + MATERIAL_PARTS).x;
+        bool solid = ANY_BUMP && surface_point(bump, vec2(0), vec3(1)).z != 0.0;
         uint scale = floatBitsToUint(pow(abs(volume), 1.0 / 3.0));
-        v_patterns = uvec4(patterns.x, 2u * patterns.y + uint(solid), colors, scale);
-        if (VERTEX_PAINT) painted.rgb *= paint_color(patterns.x, surface_point(patterns.x, made.uv, rest), vec3(0));
-        if (VERTEX_BUMP) v_slope = bump_slope(patterns.y, surface_point(patterns.y, made.uv, rest), vec3(0));
+        v_rows = uvec4(instance_rows.y, 2u * bump + uint(solid), colors, scale);
+        if (VERTEX_PAINT) painted.rgb *= paint_color(paint, surface_point(paint, made.uv, rest), vec3(0));
+        if (VERTEX_BUMP) v_slope = bump_slope(bump, surface_point(bump, made.uv, rest), vec3(0));
     }
     if (TECHNIQUE != TECHNIQUE_SHADOW || CUTOUT) v_color = painted;
 }
@@ -42,6 +45,11 @@ void main() {
     float volume = dot(cofactors[0], linear[0]);
 
     Vertex given = Vertex(position, normal, uv, du, dv), made;
+#ifdef VARIANT_AUXILIARY
+    uint pose = instance_rows.x + uint(numbers(instance_rows.x).w);
+    if (HAS(FEATURE_MORPHED)) given = pose_morph(pose, given, morph_lists, morph_shares);
+    if (HAS(FEATURE_POSED)) given = pose_skin(pose, given, joints, weights);
+#endif
     vec3 rest;
     vec4 across;
     if (STRIP) {

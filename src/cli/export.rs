@@ -21,5 +21,5 @@ Examples:
   lissom export hose -o hose.obj --time 2.5     one moment of an animation";
 
 pub fn run(Args { scene, export }: Args) -> anyhow::Result<()> {
-    Ok(export.run(|| Ok(open_scene(Some(&scene))?), Scene::at)?)
+    Ok(export.run(|| Ok(open_scene(Some(&scene))?.for_export()), Scene::at)?)
 }

@@ -1,46 +1,9 @@
-//! Decoded models, images and materials: what is drawn and exported.
+//! Decoded images and materials: what is drawn and exported.
 
-use super::Shading;
+use super::{Layers, Shading};
 use crate::geometry::pattern::{Bump, Paint};
-use crate::geometry::{Bounds, Mesh};
-use glam::{DVec3, Vec3, Vec4};
+use glam::{Affine2, Vec3, Vec4};
 use std::sync::Arc;
-
-/// A decoded model, with its nodes' transforms applied.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct Model {
-    /// One for each material.
-    pub parts: Vec<Part>,
-    /// What was missing or left out, for the user to read.
-    pub warnings: Vec<String>,
-    /// What a scene shows instead, if the model lies so far out that an `f32` mangles it.
-    pub(crate) recentred: Option<Recentred>,
-}
-
-impl Model {
-    /// The box around all its parts.
-    pub fn bounds(&self) -> Bounds {
-        self.parts.iter().fold(Bounds::EMPTY, |all, part| all.union(part.mesh.bounds()))
-    }
-}
-
-/// A model's parts, measured from a point near them.
-#[derive(Clone, Debug)]
-pub(crate) struct Recentred {
-    /// That point, in the file's coordinates.
-    pub origin: DVec3,
-    pub parts: Vec<Part>,
-}
-
-/// The triangles of a model that share a material.
-#[derive(Clone, Debug)]
-pub struct Part {
-    /// Its triangles.
-    pub mesh: Arc<Mesh>,
-    /// Its material.
-    pub appearance: Arc<Appearance>,
-}
 
 /// Pixels of four bytes (RGBA, not premultiplied), in rows from the top.
 #[derive(Clone, Default, PartialEq, Eq)]
@@ -51,6 +14,24 @@ pub struct Image {
     pub height: u32,
     /// `4 * width * height` bytes.
     pub rgba: Vec<u8>,
+}
+
+impl Image {
+    /// The alpha of 128 pixels from all over it, each with that of a pixel three away each way.
+    #[cfg(feature = "files")]
+    pub(crate) fn sample_alpha(&self) -> impl Iterator<Item = [u8; 2]> {
+        let (width, height) = (self.width as usize, self.height as usize);
+        let alpha = move |x: usize, y: usize| {
+            let index = y.checked_rem(height)? * width + x.checked_rem(width)?;
+            self.rgba.get(4 * index + 3).copied()
+        };
+        (0..128u8).filter_map(move |count| {
+            // Steps in irrational ratios do not fall in with a pattern's period.
+            let at = (glam::vec2(0.754_877_7, 0.569_840_3) * f32::from(count) + 0.5).fract();
+            let (x, y) = ((at.x * width as f32) as usize, (at.y * height as f32) as usize);
+            Some([alpha(x, y)?, alpha(x + 3, y + 3)?])
+        })
+    }
 }
 
 impl std::fmt::Debug for Image {
@@ -82,11 +63,16 @@ pub struct Texture {
     pub wrap: [Wrap; 2],
     /// Whether its pixels show as squares when magnified.
     pub pixelated: bool,
+    /// From a vertex's texture coordinates to its own. Both have v running down the image.
+    pub transform: Affine2,
+    /// Whether it starts from the second coordinates that a model's vertices have.
+    pub(crate) uses_second_uv: bool,
 }
 
 impl From<Arc<Image>> for Texture {
     fn from(image: Arc<Image>) -> Self {
-        Self { image, wrap: [Wrap::Repeat; 2], pixelated: false }
+        let (wrap, transform) = ([Wrap::Repeat; 2], Affine2::IDENTITY);
+        Self { image, wrap, pixelated: false, transform, uses_second_uv: false }
     }
 }
 
@@ -146,6 +132,7 @@ pub struct Appearance {
     pub paint: Option<Paint>,
     /// A pattern that tilts its normals.
     pub bump: Option<Bump>,
+    pub(crate) layers: Option<Arc<Layers>>,
     /// Whether a frame waits for its mesh and images to reach the GPU. Those that a program has
     /// added may last only one frame, and would otherwise never be seen.
     #[cfg_attr(not(feature = "render"), allow(dead_code, reason = "only the renderer asks"))]
@@ -196,6 +183,7 @@ impl Default for Appearance {
             emission_texture: None,
             paint: None,
             bump: None,
+            layers: None,
             is_urgent: false,
         }
     }

@@ -42,8 +42,11 @@ impl Object {
             });
         let of_shape = of_shape.into_iter().map(|handle| handle.inside(self.shape.key()));
         let driven = self.driven();
-        let (moving, mut handles): (Vec<_>, Vec<_>) =
-            of_shape.chain(of_stack).chain(of_patterns).partition(|it| driven.overlaps(&it.param));
+        let (moving, mut handles): (Vec<_>, Vec<_>) = of_shape
+            .chain(self.ik_handles())
+            .chain(of_stack)
+            .chain(of_patterns)
+            .partition(|it| driven.overlaps(&it.param));
         for handle in &mut handles {
             // A point that a formula sets is not where it is written.
             handle.tether.take_if(|end| moving.iter().any(|it| it.position == *end));

@@ -1,9 +1,9 @@
 //! How an object's description overrides the material that it would have.
 
 use super::{Alpha, Appearance, Asset, Color, Image, Object, Texture};
-use crate::geometry::pattern::{Bump, Paint, Pattern};
-use crate::parameter::{choices, parameters};
-use glam::Vec3;
+use crate::geometry::pattern::{Bump, Paint, Pattern, PerDimension};
+use crate::parameter::{Invalid, choices, parameters};
+use glam::{Affine2, Vec2, Vec3};
 use std::sync::Arc;
 
 choices! {
@@ -44,6 +44,10 @@ parameters! {
         two_sided: Option<bool> = None, start |_| true;
         /// An image that multiplies the colour.
         texture: Option<Asset> = None;
+        /// How many times the `texture` and the `normal_map` repeat: one number, or one for u and v.
+        tiling: Option<PerDimension> = None, start |_| 2.0;
+        /// Slides them along u and v, in tiles.
+        texture_offset: Option<Vec2> = None, start |_| Vec2::ZERO;
         /// A tangent-space normal map, with green up.
         normal_map: Option<Asset> = None;
         /// Scales the normal map's slopes.
@@ -55,6 +59,7 @@ parameters! {
         /// A pattern that tilts its normals.
         bump: Option<Bump> = None, start |_| Bump::default().amount(0.003).pattern(Pattern::default().frequency(16.0));
     }
+    checked by Material::check_tiling;
     inline in Object.material;
 }
 
@@ -65,9 +70,20 @@ impl Material {
         base: &Appearance,
         mut image: impl FnMut(&Asset) -> Option<Arc<Image>>,
     ) -> Appearance {
-        let mut texture = |asset: &Option<Asset>| image(asset.as_ref()?).map(Texture::from);
+        let transform = self.uv_transform(base.v_runs_down);
+        let mut texture =
+            |asset: &Option<Asset>| Some(Texture { transform, ..image(asset.as_ref()?)?.into() });
         let mut look = base.clone();
-        if self.color.is_some() || self.texture.is_some() || self.paint.is_some() {
+        let recolors = self.color.is_some() || self.texture.is_some() || self.paint.is_some();
+        if let Some(layers) = look.layers.as_mut().filter(|_| recolors || self.roughness.is_some())
+        {
+            let layers = Arc::make_mut(layers);
+            layers.glossiness.take_if(|_| self.roughness.is_some());
+            if recolors {
+                layers.forget_specular_color();
+            }
+        }
+        if recolors {
             look.color = self.color.map_or(Vec3::ONE, Color::linear).extend(base.color.w);
             look.color_texture = texture(&self.texture);
             look.vertex_colors = false;
@@ -99,5 +115,27 @@ impl Material {
         look.paint = self.paint.clone().or(look.paint);
         look.bump = self.bump.clone().or(look.bump);
         look
+    }
+
+    fn uv_transform(&self, v_runs_down: bool) -> Affine2 {
+        let tiling = match self.tiling {
+            Some(PerDimension::All(both)) => Vec2::splat(both),
+            Some(PerDimension::Two(each)) => each,
+            _ => Vec2::ONE,
+        };
+        let mut offset = self.texture_offset.unwrap_or_default();
+        if !v_runs_down {
+            offset.y = 1.0 - tiling.y - offset.y;
+        }
+        Affine2::from_scale_angle_translation(tiling, 0.0, offset)
+    }
+
+    fn check_tiling(&self) -> Result<(), Invalid> {
+        match self.tiling {
+            Some(PerDimension::Three(_)) => {
+                Err(Invalid::new("tiling", "has three numbers; give one, or one each for u and v"))
+            }
+            _ => Ok(()),
+        }
     }
 }

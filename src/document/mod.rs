@@ -11,6 +11,7 @@ mod grabbable;
 mod id;
 mod index;
 mod label;
+mod layers;
 mod links;
 #[cfg(any(feature = "files", feature = "net"))]
 #[cfg_attr(
@@ -19,10 +20,14 @@ mod links;
 )]
 pub(crate) mod markup;
 mod material;
+mod model;
 mod object;
 mod objects;
 mod patterns;
+mod play;
 mod reload;
+#[cfg_attr(not(feature = "scene"), allow(dead_code, reason = "only a scene poses a model"))]
+pub(crate) mod rig;
 mod settings;
 mod shaders;
 mod shape;
@@ -35,8 +40,7 @@ pub mod widget;
 pub use crate::geometry::pattern::Color;
 pub use crate::parameter::asset::{Asset, AssetHash, AssetKind, Assets};
 pub use animation::{Animation, Wave};
-pub(crate) use appearance::Recentred;
-pub use appearance::{Alpha, Appearance, Image, Model, Part, Texture, Wrap};
+pub use appearance::{Alpha, Appearance, Image, Texture, Wrap};
 pub use edit::{Edit, EditError};
 pub(crate) use exercise::Exercise;
 #[cfg(feature = "core")]
@@ -47,16 +51,21 @@ pub use formula::Formulas;
 pub(crate) use formula::{Evaluation, Geometry, Plan, Store};
 pub use id::{Id, PersonId};
 pub use label::{Align, Anchor, Facing, Label};
+pub(crate) use layers::{Layers, Map};
 #[cfg(feature = "scene")]
 pub(crate) use links::{each_follower, has_follower};
 pub use material::{Material, Shading};
+pub use model::{Model, Part};
+pub(crate) use model::{Recentred, Upright};
 pub use object::{Editors, Object, View};
 pub use objects::Document;
 #[cfg(feature = "scene")]
 pub(crate) use patterns::{patterns_in_stack, patterns_in_stack_mut};
+pub use play::{IkChain, Play, Playback};
 #[cfg(feature = "files")]
 pub(crate) use reload::counterparts;
 pub(crate) use reload::{Baseline, Reload, ReloadTarget};
+pub(crate) use rig::Rig;
 pub use settings::{Camera, Floor, Interface, Settings, Sky, Sun};
 #[cfg(feature = "scene")]
 pub(crate) use shaders::shader_uses;

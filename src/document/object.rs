@@ -2,7 +2,8 @@
 
 use super::shaders::shader_files_mut;
 use super::{Animation, Asset, AssetKind, CopyOf, Each, Formulas, Material, Shape, Sliders, Step};
-use crate::geometry::{Deformer, Path, Point, Transform};
+use super::{IkChain, Play};
+use crate::geometry::{Axis, Deformer, Path, Point, Transform};
 use crate::parameter::{Entry, Invalid, Param, Parameters, Value, choices, controlled, parameters};
 
 choices! {
@@ -62,6 +63,12 @@ parameters! {
         subdivide: bool = true;
         /// Scales a model to this many metres on its longest side, and stands it on its origin.
         fit: Option<f32> = None, within 1e-4..=1e4, start |_| 0.5;
+        /// The axis that is up in a model's file, if not y. It is turned upright before it is fitted.
+        up: Option<Axis> = None, start |_| Axis::Z;
+        /// Plays a model's animation: `true` for its first clip, a clip's name, or a table.
+        play: Play = Play::default(), start |_| true;
+        /// The limbs of a model's skin that reach for targets.
+        ik: Vec<IkChain> = Vec::new();
         /// The name of whoever drew it in the air. Such a stroke can be erased.
         drawn_by: Option<String> = None;
         /// Whether each person has this widget to themselves: its value, and its clicks.
@@ -85,7 +92,7 @@ parameters! {
         /// How it looks.
         material: Material;
     }
-    completed by Object::place_slide;
+    completed by Object::complete_defaults;
     checked by Object::check_rules;
 }
 
@@ -120,7 +127,7 @@ impl Object {
     /// The models, images and shaders that it uses.
     pub fn assets(&self) -> impl Iterator<Item = &Asset> {
         let model = match &self.shape {
-            Shape::Model(file) | Shape::Slide(file) => Some(file),
+            Shape::Model(file) | Shape::Slide(file) | Shape::Environment(file) => Some(file),
             _ => None,
         };
         let images = self.material.texture.iter().chain(&self.material.normal_map);
@@ -131,16 +138,17 @@ impl Object {
     pub fn assets_mut(&mut self) -> impl Iterator<Item = (Param, AssetKind, &mut Asset)> {
         let keys: Vec<_> = self.shaders().map(|used| used.param().join("file")).collect();
         let Material { texture, normal_map, paint, bump, .. } = &mut self.material;
-        let (model, slide, named) = match &mut self.shape {
+        let shape = self.shape.key();
+        let (model, image, named) = match &mut self.shape {
             Shape::Model(model) => (Some(model), None, None),
-            Shape::Slide(image) => (None, Some(image), None),
+            Shape::Slide(image) | Shape::Environment(image) => (None, Some(image), None),
             Shape::Pattern(pattern) => (None, None, Some(pattern)),
             _ => (None, None, None),
         };
         let shaders = keys.into_iter().zip(shader_files_mut(&mut self.deform, paint, bump, named));
         let slots = [
             ("model", AssetKind::Model, model),
-            ("slide", AssetKind::Image, slide),
+            (shape, AssetKind::Image, image),
             ("texture", AssetKind::Image, texture.as_mut()),
             ("normal_map", AssetKind::Image, normal_map.as_mut()),
         ];
@@ -148,6 +156,11 @@ impl Object {
             .into_iter()
             .filter_map(|(key, kind, asset)| Some((key.into(), kind, asset?)))
             .chain(shaders.map(|(key, file)| (key, AssetKind::Shader, file)))
+    }
+
+    fn complete_defaults(&mut self, given: &[&str]) {
+        self.place_slide(given);
+        self.complete_clip_time();
     }
 
     fn check_rules(&self) -> Result<(), Invalid> {
@@ -162,9 +175,7 @@ impl Object {
         if self.each.is_some() && self.copy.is_some() {
             return Err(Invalid::new("each", "is on a `copy`; remove one of the two"));
         }
-        if self.fit.is_some() && !matches!(self.shape, Shape::Model(_)) {
-            return Err(Invalid::new("fit", "applies only to a `model`; use `scale` here"));
-        }
+        self.check_model_keys()?;
         if self.private.is_some() && !self.shape.is_widget() {
             let problem = "applies only to a `button`, `toggle`, `choice` or `slider`";
             return Err(Invalid::new("private", problem));

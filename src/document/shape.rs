@@ -52,6 +52,8 @@ variants! {
         Poll(Poll) = "poll",
         /// A PNG or JPEG picture, upright and unlit, as large as fits 1.6 m by 1 m.
         Slide(Asset) = "slide",
+        /// A panorama of 360° by 180°, which replaces the sky as the backdrop and as the light.
+        Environment(Asset) = "environment",
     } or
     /// Nothing to see: a parent for other objects, or a place for a path to follow.
     Empty

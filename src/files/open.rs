@@ -8,7 +8,7 @@ use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-/// Opens a scene file, a model file as a scene in which the model is bent within reach, or a
+/// Opens a scene file, a model file as a scene in which the model can be bent within reach, or a
 /// picture as a slide.
 pub fn open(path: impl AsRef<Path>) -> Result<Opened> {
     open_with_progress(path, &Progress::default())

@@ -40,3 +40,10 @@ pub use lessons::{LESSONS, Lesson};
 pub use progress::Progress;
 pub(crate) use resolver::Resolver;
 pub use scene::{Opened, Source, VERSION, canonical_json, json_schema};
+pub(crate) fn decode_light(bytes: &[u8]) -> Result<(glam::UVec2, Vec<glam::Vec3>)> {
+    let it = decode_image(bytes)?;
+    Ok((
+        glam::UVec2::new(it.width, it.height),
+        it.rgba.chunks(4).map(|p| crate::document::Color([p[0], p[1], p[2]]).linear()).collect(),
+    ))
+}

@@ -1,7 +1,7 @@
 //! The generated GLSL that shapes, deformers and patterns include.
 
 use super::interface::Include;
-use super::{Axis, deform, pattern, rail, shape, tessellation};
+use super::{Axis, deform, pattern, pose, rail, shape, tessellation};
 
 /// The name and text of each file that this module gives to `shaders/generated`.
 #[doc(hidden)]
@@ -16,6 +16,7 @@ pub fn glsl_includes() -> Vec<(String, String)> {
     vec![
         Include::file("geometry", |glsl| glsl.groups(geometry)),
         Include::file("deformers", deform::declare_simple),
+        Include::file("pose", |glsl| glsl.groups(&[pose::declare, pose::morphs::declare])),
         Include::file("pattern", pattern::declare),
     ]
 }

@@ -15,6 +15,7 @@ pub(crate) mod interface;
 mod mesh;
 mod path;
 pub mod pattern;
+pub(crate) mod pose;
 mod rail;
 mod shader;
 mod shape;
@@ -31,8 +32,10 @@ pub use deprecated::{across, swing};
 pub use form::{Form, PickTree, Source, Variant};
 pub use handle::{Handle, Track};
 pub use includes::glsl_includes;
+pub(crate) use mesh::{Auxiliary, ModelMesh};
 pub use mesh::{Mesh, Vertex};
 pub use path::{Frame, Path, PathKind, Point, Spacing};
+pub(crate) use pose::{MorphTable, Pose};
 pub use shader::{Shader, Uniform, Uniforms};
 #[cfg(feature = "scene")]
 pub(crate) use shape::Dome;

@@ -8,7 +8,7 @@
 //! of its ends. Short edges are never cut and no cut lands near a corner. Since the cuts depend only
 //! on the two end positions, triangles that met before still meet, whichever part they are in.
 
-use super::{Bounds, Mesh, Vertex};
+use super::{Auxiliary, Bounds, Mesh, ModelMesh, Vertex};
 use glam::{IVec3, Vec3};
 use std::{collections::HashMap, sync::Arc};
 
@@ -22,6 +22,11 @@ pub const MOST_ADDED_TRIANGLES: usize = 500_000;
 ///
 /// The surface itself does not change. A part that is already fine enough is shared, not copied.
 pub fn for_bending(parts: &[Arc<Mesh>]) -> Vec<Arc<Mesh>> {
+    let parts: Vec<_> = parts.iter().cloned().map(ModelMesh::from).collect();
+    model_for_bending(&parts).into_iter().map(|part| part.mesh).collect()
+}
+
+pub(crate) fn model_for_bending(parts: &[ModelMesh]) -> Vec<ModelMesh> {
     let bounds = parts.iter().fold(Bounds::EMPTY, |all, part| all.union(part.bounds()));
     let mut lattices = SLICES.into_iter().filter_map(|slices| Lattice::new(bounds, slices));
     let Some(lattice) = lattices.find(|lattice| lattice.is_affordable(parts)) else {
@@ -41,7 +46,7 @@ pub(crate) fn widest_face(mesh: &Mesh) -> f32 {
 
 /// One part of a model that fills `bounds`, cut by so many slices, unless that adds too much.
 #[cfg(feature = "scene")]
-pub(crate) fn sliced(part: &Arc<Mesh>, bounds: Bounds, slices: u32) -> Option<Arc<Mesh>> {
+pub(crate) fn sliced(part: &ModelMesh, bounds: Bounds, slices: u32) -> Option<ModelMesh> {
     let lattice = Lattice::new(bounds, slices)?;
     lattice.is_affordable(std::slice::from_ref(part)).then(|| lattice.cut(part))
 }
@@ -77,7 +82,7 @@ impl Lattice {
         self.cuts(corners) != IVec3::ZERO
     }
 
-    fn is_affordable(&self, parts: &[Arc<Mesh>]) -> bool {
+    fn is_affordable(&self, parts: &[ModelMesh]) -> bool {
         let mut added = 0.0;
         parts.iter().flat_map(|part| part.corners()).all(|[a, b, c]| {
             // Two triangles for each cut, and two more for each lattice line that pierces the face.
@@ -90,13 +95,14 @@ impl Lattice {
         })
     }
 
-    fn cut(self, coarse: &Arc<Mesh>) -> Arc<Mesh> {
+    fn cut(self, coarse: &ModelMesh) -> ModelMesh {
         if !coarse.corners().any(|corners| self.crosses(corners)) {
             return coarse.clone();
         }
         let triangles = Vec::with_capacity(coarse.triangles.len());
         let mesh = Mesh { vertices: coarse.vertices.clone(), triangles };
-        let mut cutter = Cutter { lattice: self, mesh, first_cuts: HashMap::new() };
+        let auxiliary = coarse.auxiliary.to_vec();
+        let mut cutter = Cutter { lattice: self, mesh, auxiliary, first_cuts: HashMap::new() };
         for (triangle, corners) in coarse.triangles.iter().zip(coarse.corners()) {
             if self.crosses(corners) {
                 cutter.slice(triangle, &self.axes);
@@ -104,13 +110,14 @@ impl Lattice {
                 cutter.mesh.triangles.push(*triangle);
             }
         }
-        Arc::new(cutter.mesh)
+        coarse.with(cutter.mesh, cutter.auxiliary)
     }
 }
 
 struct Cutter {
     lattice: Lattice,
     mesh: Mesh,
+    auxiliary: Vec<Auxiliary>,
     /// For an edge from low to high on an axis, the first of its consecutive new vertices.
     first_cuts: HashMap<(u32, u32, usize), u32>,
 }
@@ -194,12 +201,15 @@ impl Cutter {
             let (first, from, to) =
                 (vertices.len(), vertices[low.index as usize], vertices[high.index as usize]);
             let (start, length) = (from.position[axis], to.position[axis] - from.position[axis]);
-            vertices.extend(planes.clone().map(|plane| {
+            let ends = [low, high].map(|end| self.auxiliary.get(end.index as usize).copied());
+            for plane in planes.clone() {
                 let level = self.lattice.origin[axis] + self.lattice.step * plane as f32;
-                let mut vertex = between(&from, &to, ((level - start) / length).clamp(0.0, 1.0));
-                vertex.position[axis] = level;
-                vertex
-            }));
+                let fraction = ((level - start) / length).clamp(0.0, 1.0);
+                vertices.push_mut(between(&from, &to, fraction)).position[axis] = level;
+                if let [Some(from), Some(to)] = &ends {
+                    self.auxiliary.push(from.between(to, fraction));
+                }
+            }
             first as u32
         };
         let first = if planes.is_empty() {

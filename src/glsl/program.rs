@@ -14,7 +14,8 @@ pub(crate) struct Program {
     slopes: bool,
     /// Whether any pattern may be needed for each pixel.
     colors_pixels: bool,
-    spirv: [OnceLock<Option<Vec<u8>>>; 2],
+    /// For each of [`Self::FILES`].
+    spirv: [OnceLock<Option<Vec<u8>>>; 3],
 }
 
 impl Program {
@@ -50,28 +51,33 @@ impl Program {
 
 #[cfg_attr(not(feature = "render"), allow(dead_code, reason = "only a back end compiles"))]
 impl Program {
-    /// What stands in for `surface.vert`, unless it cannot be compiled.
-    pub fn vertex(&self) -> Option<&[u8]> {
-        self.spirv(Stage::Vertex)
+    const FILES: [(&str, Stage); 3] = [
+        ("surface.vert", Stage::Vertex),
+        ("auxiliary.vert", Stage::Vertex),
+        ("surface.frag", Stage::Fragment),
+    ];
+
+    /// What stands in for `surface.vert` or `auxiliary.vert`, unless it cannot be compiled.
+    pub fn vertex(&self, has_auxiliary: bool) -> Option<&[u8]> {
+        self.spirv(has_auxiliary.into())
     }
 
     /// What stands in for `surface.frag`, unless that will do or this cannot be compiled.
     pub fn fragment(&self) -> Option<&[u8]> {
-        self.colors_pixels.then(|| self.spirv(Stage::Fragment))?
+        self.colors_pixels.then(|| self.spirv(2))?
     }
 
-    fn spirv(&self, stage: Stage) -> Option<&[u8]> {
+    fn spirv(&self, file: usize) -> Option<&[u8]> {
         let warn = |log: &String| {
             let first = log.lines().next().unwrap_or_default().escape_debug();
             log::warn!("an object is drawn without its shaders, which do not compile: {first}");
         };
-        self.spirv[stage as usize]
-            .get_or_init(|| self.compile(stage).inspect_err(warn).ok())
+        self.spirv[file]
+            .get_or_init(|| self.compile(Self::FILES[file]).inspect_err(warn).ok())
             .as_deref()
     }
 
-    fn compile(&self, stage: Stage) -> Result<Vec<u8>, String> {
-        let name = if stage == Stage::Vertex { "surface.vert" } else { "surface.frag" };
+    fn compile(&self, (name, stage): (&str, Stage)) -> Result<Vec<u8>, String> {
         let mut unit = compiler::builtin(name).unwrap_or_default().to_owned();
         let (mut files, mut deformers, mut patterns) = (Vec::new(), String::new(), String::new());
         for function in self.functions.iter().filter(|it| stage == Stage::Vertex || !it.is_deformer)

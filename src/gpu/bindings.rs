@@ -54,8 +54,10 @@ pub enum Slot {
     Uniform,
     /// A uniform texel buffer, with four 32-bit words in each texel.
     Texels,
-    /// An image with its sampler.
+    /// An image with its sampler, for the fragment shader.
     Texture,
+    /// The same, for the vertex shader. A GPU need allow each stage only sixteen.
+    VertexTexture,
 }
 
 impl Slot {
@@ -63,12 +65,20 @@ impl Slot {
         match self {
             Slot::Uniform => vk::DescriptorType::UNIFORM_BUFFER,
             Slot::Texels => vk::DescriptorType::UNIFORM_TEXEL_BUFFER,
-            Slot::Texture => vk::DescriptorType::COMBINED_IMAGE_SAMPLER,
+            Slot::Texture | Slot::VertexTexture => vk::DescriptorType::COMBINED_IMAGE_SAMPLER,
+        }
+    }
+
+    fn stages(self) -> vk::ShaderStageFlags {
+        match self {
+            Slot::Uniform | Slot::Texels => STAGES,
+            Slot::Texture => vk::ShaderStageFlags::FRAGMENT,
+            Slot::VertexTexture => vk::ShaderStageFlags::VERTEX,
         }
     }
 }
 
-/// The slots of a descriptor set, numbered from 0 and seen by both shader stages. Clones share it.
+/// The slots of a descriptor set, numbered from 0. Clones share it.
 #[derive(Clone)]
 pub struct BindingLayout {
     pub(super) owned: Arc<Owned>,
@@ -88,7 +98,7 @@ impl BindingLayout {
                 .binding(number)
                 .descriptor_type(slot.raw())
                 .descriptor_count(1)
-                .stage_flags(STAGES)
+                .stage_flags(slot.stages())
         };
         let bindings: Vec<_> = (0..).zip(slots).map(binding).collect();
         let info = vk::DescriptorSetLayoutCreateInfo::default().bindings(&bindings);
@@ -127,7 +137,8 @@ impl Bindings {
     /// If `bound` does not match the slots.
     pub fn new(layout: &BindingLayout, bound: &[Bound]) -> Result<Self, Error> {
         let textures = bound.iter().map(|it| matches!(it, Bound::Texture(..)));
-        let expected = layout.slots.iter().map(|&slot| slot == Slot::Texture);
+        let expected =
+            layout.slots.iter().map(|slot| matches!(slot, Slot::Texture | Slot::VertexTexture));
         assert!(textures.eq(expected), "the bindings do not match {:?}", layout.slots);
 
         let gpu = &layout.owned.gpu;

@@ -100,6 +100,11 @@ impl Drawing<'_, '_> {
         self.input(2, buffer, offset);
     }
 
+    /// Reads the third buffer of vertices, starting at a byte offset.
+    pub fn auxiliary(&mut self, buffer: &Buffer, offset: usize) {
+        self.input(3, buffer, offset);
+    }
+
     /// Reads instances from a buffer, starting at a byte offset.
     pub fn instances(&mut self, buffer: &Buffer, offset: usize) {
         self.input(1, buffer, offset);

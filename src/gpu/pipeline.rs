@@ -57,6 +57,10 @@ pub struct PipelineDesc<'a> {
     pub instance_stride: u32,
     /// The format and offset of each instance attribute, at the locations after the vertex's.
     pub instance_attributes: &'a [(vk::Format, u32)],
+    /// The same for a third buffer of vertices, whose locations come last.
+    pub auxiliary_stride: u32,
+    /// The format and offset of each of its attributes.
+    pub auxiliary_attributes: &'a [(vk::Format, u32)],
     /// What the vertices make, if not a list of triangles.
     pub topology: Option<vk::PrimitiveTopology>,
     /// Which faces are dropped.
@@ -176,6 +180,7 @@ fn inputs(
         (0, desc.stride, vk::VertexInputRate::VERTEX, desc.attributes),
         (2, desc.extra_stride, vk::VertexInputRate::VERTEX, desc.extra_attributes),
         (1, desc.instance_stride, vk::VertexInputRate::INSTANCE, desc.instance_attributes),
+        (3, desc.auxiliary_stride, vk::VertexInputRate::VERTEX, desc.auxiliary_attributes),
     ] {
         if !fields.is_empty() {
             buffers.push(vk::VertexInputBindingDescription { binding, stride, input_rate });

@@ -175,7 +175,9 @@ impl Inspector<'_> {
                 }
             }
             Shape::Value(data) => return style::hint(ui, plain_text(&data.to_string(), 400)),
-            Shape::Model(_) => return self.own_parts(ui, &["subdivide", "fit"]),
+            Shape::Model(_) => {
+                return self.own_parts(ui, &["subdivide", "fit", "up", "play", "ik"]);
+            }
             _ => {}
         }
         self.parts(ui, param, &shape.children());

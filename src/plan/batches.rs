@@ -1,5 +1,6 @@
 //! Groups what each pass draws into instanced draws.
 
+use super::blending::Blending;
 use super::chunks::{Chunks, SurfaceId};
 use super::common::Common;
 use super::cull::{CullResult, Entry, Pass};
@@ -8,9 +9,8 @@ use super::instance::Instance;
 use super::material;
 use super::mesh::MeshKey;
 use super::pages::Slot;
-use super::pipeline::{Faces, PipelineKey, Technique, feature};
+use super::pipeline::{PipelineKey, Technique, feature};
 use super::triangles::Triangles;
-use crate::scene::chunk::Chunk;
 use crate::scene::warnings::{Shortfall, Warnings};
 use crate::scene::{Item, Style};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -56,22 +56,13 @@ impl Batch {
     }
 }
 
-/// Something see-through, which must be drawn after all that is behind it.
-pub(super) struct Blended {
-    pub distance: f32,
-    pub key: Key,
-    pub id: SurfaceId,
-    pub instance: Instance,
-}
-
 /// Batches that go unused are forgotten once in this many frames.
 const SWEEP: u32 = 1024;
 
 /// Keeps its memory, and the numbers of its batches, from frame to frame.
 #[derive(Default)]
 pub(super) struct Batches {
-    /// From far to near.
-    pub blended: Vec<Blended>,
+    pub blending: Blending,
     pub visible: usize,
     /// Pipelines that a later frame may well want, and that no earlier plan has named so.
     pub likely: Vec<PipelineKey>,
@@ -97,7 +88,6 @@ impl Batches {
             self.index.extend(keys.zip(0..));
         }
         self.batches.iter_mut().for_each(|batch| batch.instances.clear());
-        self.blended.clear();
         self.likely.clear();
         self.order.clear();
         self.oversized.clear();
@@ -112,14 +102,16 @@ impl Batches {
         frustum: &Frustum,
         warnings: &Warnings,
     ) {
-        for (number, (chunk, result)) in (0..).zip(chunks.iter().zip(results)) {
+        for (number, result) in (0..).zip(results) {
             for pass in [Pass::Eyes, Pass::Shadows] {
                 let entries = std::mem::take(&mut result.passes[pass as usize].entries);
                 for &Entry { index, batch, instance } in &entries {
                     let id = SurfaceId { chunk: number, index };
                     match self.batches.get_mut(batch as usize) {
                         Some(known) => known.push(id, instance),
-                        None => self.look_up((chunk, result), (pass, id, instance), slots, frustum),
+                        None => {
+                            self.look_up((chunks, result), (pass, id, instance), slots, frustum)
+                        }
                     }
                 }
                 self.visible += if pass == Pass::Eyes { entries.len() } else { 0 };
@@ -140,10 +132,7 @@ impl Batches {
         self.order.sort_unstable_by_key(|&it| {
             (batches[it].layer, batches[it].key.pipeline, batches[it].first)
         });
-        self.blended.sort_unstable_by(|a, b| {
-            let order = |it: &Blended| (it.id, it.key.pipeline.faces);
-            b.distance.total_cmp(&a.distance).then(order(a).cmp(&order(b)))
-        });
+        self.blending.sort(chunks);
     }
 
     /// A layer's batches and their numbers, with those that share a pipeline together.
@@ -160,12 +149,13 @@ impl Batches {
     #[inline(never)]
     fn look_up(
         &mut self,
-        (chunk, result): (&Chunk, &mut CullResult),
+        (chunks, result): (Chunks, &mut CullResult),
         (pass, id, instance): (Pass, SurfaceId, Instance),
         slots: &[Slot],
         frustum: &Frustum,
     ) {
-        let ((item, drawable, fineness), (common, triangles)) =
+        let chunk = chunks.get(id.chunk);
+        let ((item, _, fineness), (common, triangles)) =
             (chunk.get(id.index), result.choice(pass, id.index, chunk));
         let is_copy = common.look.lacks_frames && matches!(triangles, Triangles::Grid(_));
         let found = match is_copy {
@@ -179,24 +169,23 @@ impl Batches {
         let mut only = None;
         if pass == Pass::Shadows {
             let pipeline = material::shadow_pipeline(pipeline);
-            let maps = key.maps.filter(|_| pipeline.has(feature::MAPS));
+            let maps = key.maps.filter(|_| pipeline.has(feature::SAMPLES));
             only = Some(self.push(Layer::Shadow, Key { pipeline, maps, ..key }, id, instance));
         } else if item.style == Style::Wireframe {
             only = Some(self.push(Layer::Wire, key, id, instance));
         } else {
             if item.style == Style::Revealed {
-                let (technique, features) = (Technique::Faint, feature::BLEND);
+                let (technique, features) =
+                    (Technique::Faint, feature::BLEND | pipeline.features & feature::POSE);
                 let pipeline = PipelineKey { technique, features, ..pipeline };
-                self.push(Layer::Faint, Key { pipeline, maps: None, ..key }, id, instance);
+                let maps = key.maps.filter(|_| pipeline.has(feature::SAMPLES));
+                self.push(Layer::Faint, Key { pipeline, maps, ..key }, id, instance);
             }
             if pipeline.has(feature::BLEND) {
-                let center = drawable.bounds.min.midpoint(drawable.bounds.max);
-                self.blend(Blended {
-                    distance: center.distance(frustum.position.into()),
-                    key,
-                    id,
-                    instance,
-                });
+                if let Some(pipeline) = material::solid_part(item, pipeline) {
+                    self.push(Layer::Opaque, Key { pipeline, ..key }, id, instance);
+                }
+                self.blending.add(chunks, frustum.position.into(), (key, id, instance));
             } else if item.style == Style::Revealed {
                 self.push(Layer::Revealed, key, id, instance);
             } else {
@@ -219,15 +208,6 @@ impl Batches {
         });
         self.batches[number as usize].push(id, instance);
         number
-    }
-
-    /// Its far side goes first, which is right for anything convex.
-    fn blend(&mut self, surface @ Blended { key, .. }: Blended) {
-        let sides = [Faces::Back, Faces::Front];
-        for &faces in &sides[usize::from(key.pipeline.faces != Faces::Both)..] {
-            let key = Key { pipeline: PipelineKey { faces, ..key.pipeline }, ..key };
-            self.blended.push(Blended { key, ..surface });
-        }
     }
 
     /// A tube changes between a strip and rings as the viewer walks, and anyone may give one of the

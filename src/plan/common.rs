@@ -3,13 +3,13 @@
 use super::batches::Key;
 use super::levels::Level;
 use super::material::{self, FrameFeatures, VertexCost};
-use super::mesh::MeshKey;
+use super::mesh::{DrawnModel, MeshKey};
 use super::models::Levels;
 use super::pages::Slot;
 use super::pipeline::{PipelineKey, feature};
-use super::textures::TextureSetKey;
+use super::textures::Slots;
 use super::triangles::{Strips, Triangles};
-use crate::geometry::{Mesh, Variant};
+use crate::geometry::Variant;
 use crate::scene::chunk::Packed;
 use crate::scene::{Audience, Item, Style};
 use std::hash::BuildHasher;
@@ -49,15 +49,17 @@ impl Common {
         features: FrameFeatures,
     ) -> Self {
         let pipeline = material::pipeline(item, packed.traits, features);
-        let hash =
-            || foldhash::fast::FixedState::default().hash_one(TextureSetKey::of(&item.appearance));
+        let hash = || {
+            foldhash::fast::FixedState::default()
+                .hash_one(Slots::new(Some(item), pipeline, None).key())
+        };
         let mesh = item.mesh.as_ref().map_or(0, address);
-        let original = item.model_part().map_or(mesh, |part| address(&part.original));
+        let original = item.model_part().map_or(mesh, |part| address(&part.original.mesh));
         Self {
             look: Look {
                 pipeline,
                 style: item.style,
-                maps: pipeline.has(feature::MAPS).then(hash),
+                maps: pipeline.has(feature::SAMPLES).then(hash),
                 meshes: [mesh, original, levels.as_ref().map_or(0, address)],
                 page: slot.page,
                 lacks_frames: packed.traits.lacks_frames,
@@ -78,14 +80,16 @@ impl Common {
         self.levels.as_deref().unwrap_or_default()
     }
 
-    /// The mesh that its item is drawn with, if that has one.
-    pub fn model<'a>(&'a self, item: &'a Item, triangles: Triangles) -> Option<&'a Arc<Mesh>> {
-        match triangles {
+    /// The mesh that its item is drawn with, if that has one, and its auxiliary attributes.
+    pub fn model<'a>(&'a self, item: &'a Item, triangles: Triangles) -> Option<DrawnModel<'a>> {
+        let (mesh, auxiliary) = match triangles {
             Triangles::Mesh { level: Some(level), .. } => {
-                Some(&self.levels()[usize::from(level)].mesh)
+                let model = &self.levels()[usize::from(level)].mesh;
+                (&model.mesh, Some(&model.auxiliary))
             }
-            _ => item.mesh.as_ref(),
-        }
+            _ => (item.mesh.as_ref()?, item.model_part().map(|part| &part.auxiliary)),
+        };
+        Some(DrawnModel { mesh, auxiliary: auxiliary.filter(|it| !it.is_empty()) })
     }
 
     /// How the eyes see it, as a strip or not.
@@ -104,10 +108,14 @@ impl Common {
         let mesh = match triangles {
             Triangles::Grid(grid) => MeshKey::Grid(grid),
             Triangles::Strip(strip) => MeshKey::Strip(strip),
-            Triangles::Mesh { .. } => MeshKey::Model {
-                address: self.model(item, triangles).map_or(0, address),
-                original: self.look.meshes[1],
-            },
+            Triangles::Mesh { .. } => {
+                let model = self.model(item, triangles);
+                MeshKey::Model {
+                    address: model.map_or(0, |model| address(model.mesh)),
+                    original: self.look.meshes[1],
+                    has_auxiliary: model.is_some_and(|model| model.auxiliary.is_some()),
+                }
+            }
         };
         let pipeline = self.pipeline(matches!(mesh, MeshKey::Strip(_)));
         Key { pipeline, mesh, maps: self.look.maps, page }

@@ -3,8 +3,9 @@
 use super::batches::{Batches, Key, Layer};
 use super::chunks::SurfaceId;
 use super::instance::Segment;
+use super::material::FrameFeatures;
 use super::mesh::MeshKey;
-use super::pipeline::{PipelineKey, Technique};
+use super::pipeline::{PipelineKey, Technique, feature};
 use super::state::Topology;
 use super::text::Labels;
 use crate::scene::DrawList;
@@ -26,7 +27,7 @@ pub enum Geometry {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Textures {
     None,
-    /// Those of its item's material. The number tells sets of images apart.
+    /// Its [slots](super::FramePlan::slots). The number tells materials' sets of images apart.
     Material(u64),
     /// The glyph atlas.
     Glyphs,
@@ -55,7 +56,11 @@ impl Draw {
     }
 
     fn plain(technique: Technique, features: u32, geometry: Geometry) -> Self {
-        let textures = if technique == Technique::Text { Textures::Glyphs } else { Textures::None };
+        let textures = match technique {
+            Technique::Text => Textures::Glyphs,
+            _ if features & feature::SAMPLES != 0 => Textures::Material(0),
+            _ => Textures::None,
+        };
         let pipeline = PipelineKey::plain(technique, features);
         Self { pipeline, geometry, textures, page: 0, offset: 0, instances: 0, surface: None }
     }
@@ -99,14 +104,13 @@ impl Draws {
         self.in_shadow_pass = self.all.len();
     }
 
-    /// Adds all that the eyes see. `shadows` are the features of the sun's shadows, and
-    /// `backdrop` is whether the sky and the floor may be drawn.
+    /// Adds all that the eyes see. `backdrop` is whether the sky and the floor may be drawn.
     pub fn add_eyes(
         &mut self,
         list: &DrawList,
         batches: &Batches,
         labels: &Labels,
-        shadows: u32,
+        FrameFeatures { shadows, environment, .. }: FrameFeatures,
         backdrop: bool,
     ) {
         self.add_layer(batches, Layer::Opaque);
@@ -114,7 +118,7 @@ impl Draws {
             self.add(Draw::plain(Technique::Floor, shadows, Geometry::FullScreen), &[(); 1]);
         }
         if backdrop && list.settings.sky.background.is_none() {
-            self.add(Draw::plain(Technique::Sky, 0, Geometry::FullScreen), &[(); 1]);
+            self.add(Draw::plain(Technique::Sky, environment, Geometry::FullScreen), &[(); 1]);
         }
         for layer in [Layer::Faint, Layer::Revealed, Layer::Wire] {
             self.add_layer(batches, layer);
@@ -129,7 +133,7 @@ impl Draws {
         // See-through surfaces and labels, each already from far to near, are merged.
         let text = || Draw::plain(Technique::Text, 0, Geometry::Quads);
         let mut texts = labels.far_to_near().peekable();
-        for surface in &batches.blended {
+        for surface in &batches.blending.far_to_near {
             while let Some((_, quads)) = texts.next_if(|text| text.0 > surface.distance) {
                 self.add_loose(text(), quads);
             }

@@ -4,14 +4,15 @@ use super::batches::Batches;
 use super::chunks::Chunks;
 use super::cull::{CullResult, Pass};
 use super::draws::{Draw, Draws};
+use super::mesh::DrawnModel;
 use super::pages::{Owner, Pages, Slot};
 use super::pipeline::{PipelineKey, Technique};
 use super::text::Glyph;
+use super::textures::Slots;
 use super::uniforms::Uniforms;
-use crate::geometry::Mesh;
+use crate::document::Texture;
 use crate::scene::Item;
 use glam::{UVec2, Vec4};
-use std::sync::Arc;
 
 /// A back end uploads its bytes, finds or makes what each draw names, and issues the draws in order.
 pub struct FramePlan<'a> {
@@ -31,6 +32,7 @@ pub struct FramePlan<'a> {
     pub visible: usize,
     /// How many texts are still being laid out, and meshes simplified to fit the budget.
     pub waiting: usize,
+    pub(super) environment: Option<&'a Texture>,
     pub(super) chunks: Chunks<'a>,
     pub(super) results: &'a [CullResult],
     pub(super) pages: &'a Pages,
@@ -58,8 +60,13 @@ impl<'a> FramePlan<'a> {
         draw.surface.map(|id| self.chunks.get(id.chunk).get(id.index).0)
     }
 
+    /// The images of a draw that samples a [set of them](super::Textures::Material).
+    pub fn slots(&self, draw: &Draw) -> Slots<'a> {
+        Slots::new(self.item(draw), draw.pipeline, self.environment)
+    }
+
     /// The mesh of a draw, unless that is a template.
-    pub fn model(&self, draw: &Draw) -> Option<&'a Arc<Mesh>> {
+    pub fn model(&self, draw: &Draw) -> Option<DrawnModel<'a>> {
         let (id, is_shadow) = (draw.surface?, draw.pipeline.technique == Technique::Shadow);
         let (pass, chunk) =
             (if is_shadow { Pass::Shadows } else { Pass::Eyes }, self.chunks.get(id.chunk));

@@ -1,6 +1,7 @@
 //! What the vertex shaders read for each vertex and instance.
 
-use super::state::Shaders;
+use super::{pipeline::ShaderVariant, state::Shaders};
+use crate::geometry::Auxiliary;
 use crate::geometry::interface::{BufferLayout, shared};
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec3};
@@ -79,18 +80,24 @@ impl From<&egui::epaint::Vertex> for OverlayVertex {
 }
 
 impl Shaders {
-    /// The buffers of vertices, of their extras and of instances, in the order of their locations.
-    pub fn inputs(self) -> [BufferLayout; 3] {
+    /// The buffers of vertices, of their extras, of instances and of auxiliary attributes, in the
+    /// order of their locations.
+    pub fn inputs(self) -> [BufferLayout; 4] {
         let none = BufferLayout::default;
         match self {
-            Shaders::Surface(..) => [
+            Shaders::Surface(variant, _) => [
                 BufferLayout::of::<Corner>(),
                 BufferLayout::of::<Extras>(),
                 BufferLayout::of::<Instance>(),
+                if variant == ShaderVariant::Auxiliary {
+                    BufferLayout::of::<Auxiliary>()
+                } else {
+                    none()
+                },
             ],
-            Shaders::Backdrop => [none(), none(), none()],
-            Shaders::Line => [none(), none(), BufferLayout::of::<Segment>()],
-            Shaders::Text => [none(), none(), BufferLayout::of::<Quad>()],
+            Shaders::Backdrop => [none(), none(), none(), none()],
+            Shaders::Line => [none(), none(), BufferLayout::of::<Segment>(), none()],
+            Shaders::Text => [none(), none(), BufferLayout::of::<Quad>(), none()],
         }
     }
 }

@@ -4,9 +4,8 @@
 //! was, but less finely. The two errors are about equal when it is bent into a quarter circle.
 
 use super::mesh::whole_triangles;
-use crate::geometry::{Bounds, Mesh, Vertex, subdivide};
+use crate::geometry::{Auxiliary, Bounds, Mesh, ModelMesh, Vertex, subdivide};
 use optimesh::simplifier::{self as quadric, Attributes, SimplifyTarget, VertexData};
-use std::sync::Arc;
 
 /// How many slices each level has along the model's longest side.
 const SLICES: [u32; 11] = [48, 32, 24, 16, 12, 8, 6, 4, 3, 2, 1];
@@ -21,10 +20,12 @@ const LEAST_AREA: f32 = 0.7;
 /// A change of 1 in the normal or the colour counts as a move by this much of the mesh's size.
 const NORMAL_WEIGHT: f32 = 0.1;
 const COLOR_WEIGHT: f32 = 0.3;
+/// The same for a change of joint, or a straight arm would lose the rings at its elbow.
+const JOINT_WEIGHT: f32 = 0.2;
 
 /// A copy of a mesh. Lengths are in the mesh's own units.
 pub(super) struct Level {
-    pub mesh: Arc<Mesh>,
+    pub mesh: ModelMesh,
     /// About how far it is from the original.
     pub error: f32,
     /// About the longest of its edges, if it is sliced.
@@ -33,7 +34,7 @@ pub(super) struct Level {
 
 /// What levels are made from.
 pub(super) struct Source {
-    pub original: Arc<Mesh>,
+    pub original: ModelMesh,
     /// Of the whole model.
     pub bounds: Bounds,
     /// Whether its open edges must stay, so that no crack opens between parts.
@@ -92,22 +93,30 @@ impl Source {
     }
 
     /// The simplest copy within this error, and its error.
-    fn simplify(&self, mesh: &Mesh, target_error: f32) -> (Arc<Mesh>, f32) {
+    fn simplify(&self, mesh: &ModelMesh, target_error: f32) -> (ModelMesh, f32) {
         let attributes = |&Vertex { normal, uv, color, .. }: &Vertex| {
             let [r, g, b, a] = color.map(|part| f32::from(part) / f32::from(u16::MAX));
             [normal.x, normal.y, normal.z, uv.x, uv.y, r, g, b, a].map(|it| it.clamp(-1e6, 1e6))
         };
-        let data: Vec<_> = mesh.vertices.iter().map(attributes).collect();
-        let weights = [&[NORMAL_WEIGHT; 3][..], &[uv_weight(mesh); 2], &[COLOR_WEIGHT; 4]].concat();
+        let mut data = Vec::new();
+        for (index, vertex) in mesh.vertices.iter().enumerate() {
+            data.extend(attributes(vertex));
+            data.extend(mesh.auxiliary.get(index).map(auxiliary_attributes).into_iter().flatten());
+        }
+        let of_vertex = [&[NORMAL_WEIGHT; 3][..], &[uv_weight(mesh); 2], &[COLOR_WEIGHT; 4]];
+        let mut weights = of_vertex.concat();
+        if !mesh.auxiliary.is_empty() {
+            weights.extend([JOINT_WEIGHT, JOINT_WEIGHT, JOINT_WEIGHT, 1.0, 1.0]);
+        }
         let (stride, count) = (size_of_val(&weights[..]), weights.len());
-        let attributes = Attributes { data: data.as_flattened(), stride, weights: &weights, count };
+        let attributes = Attributes { data: &data, stride, weights: &weights, count };
         // Creases may go, at a price, or a faceted model could not be simplified at all.
         let mut options = quadric::SIMPLIFY_ERROR_ABSOLUTE | quadric::SIMPLIFY_PERMISSIVE;
         if self.has_neighbours {
             options |= quadric::SIMPLIFY_LOCK_BORDER;
         }
         let target = SimplifyTarget { target_index_count: 0, target_error, options };
-        let (given, seams) = (mesh.triangles.as_flattened(), texture_seams(mesh));
+        let (given, seams) = (mesh.triangles.as_flattened(), vertex_flags(mesh));
         let (mut indices, vertices) = (vec![0; given.len()], positions(mesh));
         let (count, error) = quadric::simplify_with_attributes(
             &mut indices,
@@ -120,6 +129,16 @@ impl Source {
         indices.truncate(count);
         (keep(mesh, indices), error)
     }
+}
+
+/// A blend of points that stand for its joints, and its second texture coordinates.
+fn auxiliary_attributes(auxiliary: &Auxiliary) -> [f32; 5] {
+    // Steps in irrational ratios keep joints with nearby numbers far apart.
+    let point =
+        |joint: u16| (glam::vec3(0.381_966, 0.671_044, 0.549_700) * f32::from(joint)).fract();
+    let blend: glam::Vec3 =
+        auxiliary.influences().map(|(joint, weight)| point(joint) * weight).sum();
+    [blend.x, blend.y, blend.z, auxiliary.second_uv.x, auxiliary.second_uv.y]
 }
 
 fn area(mesh: &Mesh) -> f32 {
@@ -140,19 +159,25 @@ fn positions(mesh: &Mesh) -> VertexData<'_> {
     VertexData { positions: bytemuck::cast_slice(&mesh.vertices), count, stride }
 }
 
-/// Flags each vertex that shares its position with another, but not its texture coordinates.
-fn texture_seams(mesh: &Mesh) -> Vec<u8> {
+/// Locks each vertex that morphs, and protects each that shares its position with another but not
+/// its texture coordinates or its joints.
+fn vertex_flags(mesh: &ModelMesh) -> Vec<u8> {
     let VertexData { positions, count, stride } = positions(mesh);
     let mut firsts = vec![0; count];
     optimesh::indexgenerator::generate_position_remap(&mut firsts, positions, count, stride);
-    let flag = |(vertex, first): (&Vertex, u32)| {
-        u8::from(vertex.uv != mesh.vertices[first as usize].uv) * quadric::SIMPLIFY_VERTEX_PROTECT
+    let sides = |at: usize| {
+        (mesh.vertices[at].uv, mesh.auxiliary.get(at).map(|it| (it.joints, it.second_uv)))
     };
-    mesh.vertices.iter().zip(firsts).map(flag).collect()
+    let flag = |(index, first): (usize, u32)| {
+        let morphs = mesh.auxiliary.get(index).is_some_and(|it| it.morphs().next().is_some());
+        (u8::from(sides(index) != sides(first as usize)) * quadric::SIMPLIFY_VERTEX_PROTECT)
+            | (u8::from(morphs) * quadric::SIMPLIFY_VERTEX_LOCK)
+    };
+    firsts.into_iter().enumerate().map(flag).collect()
 }
 
 /// At most so many triangles, by vertex clustering, whatever that does to the mesh.
-fn cluster(mesh: &Mesh, triangles: usize) -> Arc<Mesh> {
+fn cluster(mesh: &ModelMesh, triangles: usize) -> ModelMesh {
     let given = mesh.triangles.as_flattened();
     let mut indices = vec![0; given.len()];
     let (count, _) =
@@ -162,20 +187,21 @@ fn cluster(mesh: &Mesh, triangles: usize) -> Arc<Mesh> {
 }
 
 /// These triangles with only the vertices that they use, in an order that suits a GPU's caches.
-fn keep(mesh: &Mesh, indices: Vec<u32>) -> Arc<Mesh> {
+fn keep(mesh: &ModelMesh, indices: Vec<u32>) -> ModelMesh {
     let (mut kept, count) = (Mesh::default(), mesh.vertices.len());
     kept.triangles.resize(indices.len() / 3, [0; 3]);
     let ordered = kept.triangles.as_flattened_mut();
     optimesh::vcacheoptimizer::optimize_vertex_cache_fifo(ordered, &indices, count, 16);
-    let mut numbers = vec![None; count];
+    let (mut numbers, mut auxiliary) = (vec![None; count], Vec::new());
     for index in ordered {
-        let vertex = mesh.vertices[*index as usize];
-        *index = *numbers[*index as usize].get_or_insert_with(|| {
-            kept.vertices.push(vertex);
+        let old = *index as usize;
+        *index = *numbers[old].get_or_insert_with(|| {
+            kept.vertices.push(mesh.vertices[old]);
+            auxiliary.extend(mesh.auxiliary.get(old).copied());
             kept.vertices.len() as u32 - 1
         });
     }
-    Arc::new(kept)
+    mesh.with(kept, auxiliary)
 }
 
 #[cfg(test)]
@@ -191,7 +217,14 @@ mod tests {
     fn source(mesh: Mesh) -> Source {
         let (bounds, triangles) = (mesh.bounds(), mesh.triangles.len());
         let (has_neighbours, widest_face, is_bent) = (false, subdivide::widest_face(&mesh), false);
-        Source { original: mesh.into(), bounds, has_neighbours, widest_face, is_bent, triangles }
+        Source {
+            original: std::sync::Arc::new(mesh).into(),
+            bounds,
+            has_neighbours,
+            widest_face,
+            is_bent,
+            triangles,
+        }
     }
 
     #[test]

@@ -1,16 +1,21 @@
 //! Turns an item's material and style into a pipeline key, and into the work that it makes.
 
 use super::pipeline::{Faces, PipelineKey, Technique, feature::*};
-use crate::document::{Alpha, Appearance, Shading};
+use crate::document::{Alpha, Appearance, Image, Map, Shading};
 use crate::geometry::Traits;
 use crate::scene::{Item, Style};
 use glam::Vec3;
+
+/// Skinning a vertex is about as much work as making so many.
+const POSE_COST: u32 = 2;
+/// A cut-out below this shows texels that are all but clear, whose colours must then be kept.
+const FAINTEST: f32 = 0.05;
 
 /// The work that an item's material and style make for each vertex.
 #[derive(Clone, Copy)]
 pub(super) struct VertexCost {
     /// In one pass, in undeformed vertices.
-    patterns: u32,
+    own: u32,
     /// How many passes it counts for when it is in view.
     pub draws: u32,
 }
@@ -25,16 +30,17 @@ impl VertexCost {
             Style::Wireframe => 3,
             style => {
                 let both_sides = pipeline.has(BLEND) && pipeline.faces == Faces::Both;
-                1 + u32::from(both_sides) + u32::from(style == Style::Revealed)
+                let solid = solid_part(item, pipeline).is_some();
+                1 + u32::from(both_sides) + u32::from(solid) + u32::from(style == Style::Revealed)
             }
         };
-        Self { patterns: paint.chain(bump).sum(), draws }
+        Self { own: paint.chain(bump).sum::<u32>() + when(pipeline.has(POSED), POSE_COST), draws }
     }
 
     /// In one pass, with a form of this cost.
     #[inline]
     pub fn with_form(self, cost: u32) -> u32 {
-        self.patterns + cost
+        self.own + cost
     }
 }
 
@@ -43,6 +49,8 @@ impl VertexCost {
 pub(crate) struct FrameFeatures {
     /// The features of the sun's shadows.
     pub shadows: u32,
+    /// That of an environment, if there is one.
+    pub environment: u32,
     pub multisample: bool,
     pub onlooker: bool,
 }
@@ -51,29 +59,37 @@ pub(crate) struct FrameFeatures {
 pub(crate) fn pipeline(item: &Item, traits: Traits, frame: FrameFeatures) -> PipelineKey {
     let appearance = &*item.appearance;
     let program = item.program.as_ref().map_or(0, |program| program.key());
+    let part = item.model_part().filter(|part| !part.auxiliary.is_empty());
+    let posed = part.filter(|_| traits.posed);
+    let pose = posed.map_or(0, |part| POSED | when(part.morphs.is_some(), MORPHED));
     let color = coloring(item, frame) | when(traits.colored, FORM_COLORS);
     let (technique, mut features) = match (item.style, appearance.shading) {
         (Style::Wireframe, _) => {
             return PipelineKey {
                 variant: traits.variant,
                 program,
-                ..PipelineKey::plain(Technique::Wire, BLEND)
+                ..PipelineKey::plain(Technique::Wire, BLEND | pose)
             };
         }
         (Style::Ghost, _) => (Technique::Ghost, BLEND),
         (Style::Uv, _) => (Technique::Physical, CHEQUER),
-        (_, Shading::Physical) => (Technique::Physical, color | relief(appearance)),
+        (_, Shading::Physical) => {
+            (Technique::Physical, color | relief(appearance) | finish(appearance))
+        }
         (_, Shading::Simple) => (Technique::Simple, color | relief(appearance)),
         (_, Shading::Unlit) => (Technique::Unlit, color),
     };
     let two_sided = appearance.two_sided || (traits.two_sided && !appearance.front_only);
     if technique == Technique::Physical {
-        let maps = appearance.metallic_roughness_texture.is_some()
-            || appearance.occlusion_texture.is_some()
-            || appearance.emission_texture.is_some();
-        features |= GLOW | frame.shadows | when(maps && item.style != Style::Uv, OTHER_MAPS);
+        features |= GLOW | frame.shadows | frame.environment;
     }
-    features |= when(item.glow != Vec3::ZERO, GLOW) | when(two_sided, TWO_SIDED);
+    if features & TRANSMISSION != 0 {
+        features = features & !COVERAGE | BLEND;
+    }
+    if features & MAPS != 0 && appearance.has_uv_transforms() {
+        features |= UV_TRANSFORMS | when(part.is_some() && appearance.uses_second_uv(), SECOND_UV);
+    }
+    features |= pose | when(item.glow != Vec3::ZERO, GLOW) | when(two_sided, TWO_SIDED);
     PipelineKey {
         technique,
         variant: traits.variant,
@@ -86,8 +102,9 @@ pub(crate) fn pipeline(item: &Item, traits: Traits, frame: FrameFeatures) -> Pip
 
 /// How the sun sees what the eyes see by `seen`.
 pub(crate) fn shadow_pipeline(seen: PipelineKey) -> PipelineKey {
-    let alpha = seen.features & (BLEND | COLOR_MAP | VERTEX_COLORS);
-    let features = when(seen.has(CUTOUT | BLEND), CUTOUT | alpha) | seen.features & STRIP;
+    let of_image = COLOR_MAP | PREMULTIPLIED | MEAN_COVERAGE | UV_TRANSFORMS | SECOND_UV;
+    let alpha = seen.features & (BLEND | VERTEX_COLORS | TRANSMISSION | of_image);
+    let features = when(seen.has(CUTOUT | BLEND), CUTOUT | alpha) | seen.features & (STRIP | POSE);
     PipelineKey {
         variant: seen.variant,
         program: seen.program,
@@ -95,25 +112,70 @@ pub(crate) fn shadow_pipeline(seen: PipelineKey) -> PipelineKey {
     }
 }
 
+/// How the parts of a blended surface that hide all behind them are drawn, if it may have any.
+pub(super) fn solid_part(item: &Item, seen: PipelineKey) -> Option<PipelineKey> {
+    if !seen.has(BLEND) || item.color().w < 1.0 || item.style != Style::Solid {
+        return None;
+    }
+    let appearance = &*item.appearance;
+    let varies = match seen.has(TRANSMISSION) {
+        true => [Map::Transmission, Map::MetallicRoughness]
+            .iter()
+            .any(|it| appearance.map(*it).is_some()),
+        false => seen.has(COLOR_MAP | VERTEX_COLORS),
+    };
+    varies.then_some(PipelineKey { features: seen.features & !BLEND | SOLID_PART, ..seen })
+}
+
 fn coloring(item: &Item, frame: FrameFeatures) -> u32 {
     let appearance = &*item.appearance;
+    let image = appearance.color_texture.as_ref().map(|texture| &*texture.image);
+    let has_colors = item.mesh.is_some() && item.model_part().is_none_or(|part| part.has_colors);
+    let has_colors = has_colors && appearance.vertex_colors;
     let alpha = match appearance.alpha {
-        Alpha::Cutout(_) => CUTOUT | when(frame.multisample, COVERAGE),
-        Alpha::Blend => BLEND,
+        Alpha::Cutout(below) => {
+            CUTOUT
+                | when(frame.multisample, COVERAGE)
+                | when(below > FAINTEST && image.is_some(), PREMULTIPLIED)
+                | when(below > FAINTEST && image.is_some_and(has_crisp_alpha), MEAN_COVERAGE)
+        }
+        Alpha::Blend if image.is_some() => BLEND | PREMULTIPLIED,
+        Alpha::Blend => when(has_colors || item.color().w < 1.0, BLEND),
         Alpha::Opaque => when(item.tint.w < 1.0, BLEND),
     };
     let paint = appearance.paint.as_ref();
-    let has_colors = item.mesh.is_some() && item.model_part().is_none_or(|part| part.has_colors);
     alpha
         | paint.map_or(0, |paint| if paint.per_vertex { VERTEX_PAINT } else { PIXEL_PAINT })
-        | when(appearance.color_texture.is_some(), COLOR_MAP)
-        | when(appearance.vertex_colors && has_colors, VERTEX_COLORS)
+        | when(image.is_some(), COLOR_MAP)
+        | when(has_colors, VERTEX_COLORS)
+}
+
+/// Whether its alpha is all or nothing, apart from edges, so that a mipmap's alpha is its coverage.
+fn has_crisp_alpha(image: &Image) -> bool {
+    let is_soft = |&[own, near]: &[u8; 2]| (16..240).contains(&own) && own.abs_diff(near) < 24;
+    image.sample_alpha().filter(is_soft).count() < 6
 }
 
 fn relief(appearance: &Appearance) -> u32 {
     let bump = appearance.bump.as_ref();
     bump.map_or(0, |bump| if bump.per_vertex { VERTEX_BUMP } else { PIXEL_BUMP })
         | when(appearance.normal_texture.is_some(), NORMAL_MAP)
+}
+
+/// What only physical shading shows.
+fn finish(appearance: &Appearance) -> u32 {
+    let of_maps = appearance.maps().map(|(map, _)| match map {
+        Map::Color | Map::Normal => 0,
+        Map::MetallicRoughness | Map::Occlusion | Map::Emission => OTHER_MAPS,
+        _ => LAYER_MAPS,
+    });
+    let of_layers = appearance.layers.as_deref().map_or(0, |layers| {
+        when(layers.changes_specular(), SPECULAR)
+            | when(layers.transmission > 0.0, TRANSMISSION)
+            | when(layers.clearcoat > 0.0, CLEARCOAT)
+            | when(layers.sheen_color != Vec3::ZERO, SHEEN)
+    });
+    of_maps.fold(of_layers, |all, features| all | features)
 }
 
 fn when(condition: bool, features: u32) -> u32 {

@@ -1,8 +1,8 @@
 //! Names the triangles of a draw, and makes them for a back end to upload.
 
 use super::instance::{Corner, Extras};
-use crate::geometry::{Grid, Mesh, Strip, Vertex};
-use std::sync::Weak;
+use crate::geometry::{Auxiliary, Grid, Mesh, Strip, Vertex};
+use std::sync::{Arc, Weak};
 
 /// A template is freed once it has gone unused for this many frames.
 const LIFE: u32 = 2000;
@@ -14,17 +14,24 @@ pub enum MeshKey {
     Model {
         address: usize,
         original: usize,
+        has_auxiliary: bool,
     },
     Grid(Grid),
     Strip(Strip),
 }
 
 impl MeshKey {
-    /// The triangles that it names, or their `edges`, given the [model](super::FramePlan::model) of
-    /// its draw.
-    pub fn bytes(self, model: Option<&Mesh>, edges: bool) -> MeshBytes {
-        match self {
-            Self::Model { .. } => MeshBytes::new(model.unwrap_or(&Mesh::default()), true, edges),
+    /// What makes the triangles that it names, or their `edges`, on any thread, given the
+    /// [model](super::FramePlan::model) of its draw.
+    pub fn maker(
+        self,
+        model: Option<DrawnModel>,
+        edges: bool,
+    ) -> impl FnOnce() -> MeshBytes + use<> {
+        let (mesh, auxiliary) = model.map(|it| (it.mesh.clone(), it.auxiliary.cloned())).unzip();
+        move || match self {
+            Self::Model { .. } => MeshBytes::new(&mesh.unwrap_or_default(), true, edges)
+                .with(&auxiliary.flatten().unwrap_or_default()),
             Self::Grid(grid) => MeshBytes::new(&grid.template(), grid.is_flat(), edges),
             Self::Strip(strip) => MeshBytes::new(&strip.template(), false, edges),
         }
@@ -37,7 +44,26 @@ impl MeshKey {
 
     /// Whether both are copies of one mesh, so that either can be drawn while the other is uploaded.
     pub fn is_akin_to(self, other: Self) -> bool {
-        matches!((self, other), (Self::Model { original: a, .. }, Self::Model { original: b, .. }) if a == b)
+        let family = |key| match key {
+            Self::Model { original, has_auxiliary, .. } => Some((original, has_auxiliary)),
+            _ => None,
+        };
+        family(self).is_some_and(|own| family(other) == Some(own))
+    }
+}
+
+/// The mesh of a model that a draw uses.
+#[derive(Clone, Copy)]
+pub struct DrawnModel<'a> {
+    pub mesh: &'a Arc<Mesh>,
+    pub(crate) auxiliary: Option<&'a Arc<[Auxiliary]>>,
+}
+
+impl DrawnModel<'_> {
+    /// About how much there is to upload.
+    pub fn bytes(self) -> usize {
+        let auxiliary = self.auxiliary.map_or(0, |it| size_of_val(&**it));
+        size_of_val(&*self.mesh.vertices) + size_of_val(&*self.mesh.triangles) + auxiliary
     }
 }
 
@@ -47,6 +73,8 @@ pub struct MeshBytes {
     pub vertices: Vec<u8>,
     /// Where the second halves are read from.
     pub extras: usize,
+    /// Where the auxiliary attributes follow them, if there are any.
+    pub auxiliary: Option<usize>,
     pub indices: Vec<u8>,
     pub index_count: u32,
     /// Whether an index has 16 bits, and not 32.
@@ -70,7 +98,20 @@ impl MeshBytes {
             true => wide.iter().flat_map(|&index| (index as u16).to_ne_bytes()).collect(),
             false => bytemuck::cast_slice(&wide).to_vec(),
         };
-        Self { vertices, extras, indices, index_count: wide.len() as u32, is_short }
+        Self {
+            vertices,
+            extras,
+            auxiliary: None,
+            indices,
+            index_count: wide.len() as u32,
+            is_short,
+        }
+    }
+
+    pub(crate) fn with(mut self, auxiliary: &[Auxiliary]) -> Self {
+        self.auxiliary = (!auxiliary.is_empty()).then_some(self.vertices.len());
+        self.vertices.extend_from_slice(bytemuck::cast_slice(auxiliary));
+        self
     }
 }
 

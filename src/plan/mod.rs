@@ -5,6 +5,7 @@
 //! their pipelines, meshes and images by key.
 
 mod batches;
+mod blending;
 mod budget;
 mod chunks;
 mod common;

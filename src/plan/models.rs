@@ -1,7 +1,7 @@
 //! Makes the levels of detail of each mesh in the background, and keeps them while it lasts.
 
 use super::levels::{FEWEST, Level, Source};
-use crate::geometry::{Mesh, subdivide};
+use crate::geometry::{Mesh, ModelMesh, subdivide};
 use crate::jobs::{Jobs, Queue, Task};
 use crate::profile::zone;
 use crate::scene::{Item, ModelPart};
@@ -33,8 +33,8 @@ struct Entry {
 
 #[derive(Default)]
 pub(super) struct Models {
-    /// By the address of the mesh, and whether it is bent.
-    all: FxHashMap<(usize, bool), Entry>,
+    /// By the address of the mesh, whether it is bent, and whether it is a model's part.
+    all: FxHashMap<(usize, bool, bool), Entry>,
     /// Changes whenever the levels of some mesh do.
     pub generation: u64,
 }
@@ -42,7 +42,7 @@ pub(super) struct Models {
 impl Models {
     /// Takes the levels that are ready, and forgets those of meshes that are gone.
     pub fn begin_frame(&mut self, jobs: &Jobs, wait: bool) {
-        self.all.retain(|&(_, is_bent), entry| {
+        self.all.retain(|&(_, is_bent, _), entry| {
             let is_alive = entry.mesh.strong_count() > 0;
             if let Stage::OnProbation(frames) = &mut entry.stage {
                 *frames += 1;
@@ -56,7 +56,7 @@ impl Models {
     /// Says whether any have been made already.
     pub fn end_probation(&mut self, jobs: &Jobs, wait: bool) -> bool {
         let before = self.generation;
-        for (&(_, is_bent), entry) in &mut self.all {
+        for (&(_, is_bent, _), entry) in &mut self.all {
             if let Stage::OnProbation(frames) = &mut entry.stage {
                 *frames = PROBATION;
                 self.generation += u64::from(entry.advance(is_bent, jobs, wait));
@@ -77,13 +77,15 @@ impl Models {
         {
             return None;
         }
-        let entry = self.all.entry((Arc::as_ptr(mesh).addr(), is_bent)).or_insert_with(|| {
+        let key = (Arc::as_ptr(mesh).addr(), is_bent, part.is_some());
+        let entry = self.all.entry(key).or_insert_with(|| {
             let is_worth_it = |part: &Arc<ModelPart>| {
                 !item.appearance.is_urgent && (!wait || part.original.triangles.len() <= LARGE)
             };
             // Until it has levels, a budget can draw a model as it was before it was subdivided.
-            let original = part.map(|part| &part.original).filter(|it| !Arc::ptr_eq(it, mesh));
-            let stand_in = |it: &Arc<Mesh>| {
+            let original =
+                part.map(|part| &part.original).filter(|it| !Arc::ptr_eq(&it.mesh, mesh));
+            let stand_in = |it: &ModelMesh| {
                 [Level { mesh: it.clone(), error: f32::INFINITY, step: 0.0 }].into()
             };
             let mut entry = Entry {
@@ -125,7 +127,7 @@ fn make(mesh: Arc<Mesh>, part: Option<Arc<ModelPart>>, is_bent: bool) -> Levels 
     let triangles = mesh.triangles.len();
     let (bounds, has_neighbours, widest_face, original) = match part {
         Some(part) => (part.bounds, part.has_neighbours, part.widest_face, part.original.clone()),
-        None => (mesh.bounds(), false, subdivide::widest_face(&mesh), mesh),
+        None => (mesh.bounds(), false, subdivide::widest_face(&mesh), mesh.into()),
     };
     Source { original, bounds, has_neighbours, widest_face, is_bent, triangles }.levels().into()
 }

@@ -54,13 +54,33 @@ pub(crate) mod feature {
         pub const TWO_SIDED: u32 = 1 << 15;
         pub const FORM_COLORS: u32 = 1 << 16;
         pub const STRIP: u32 = 1 << 17;
+        pub const SPECULAR: u32 = 1 << 18;
+        pub const TRANSMISSION: u32 = 1 << 19;
+        pub const CLEARCOAT: u32 = 1 << 20;
+        pub const SHEEN: u32 = 1 << 21;
+        /// The images of those four.
+        pub const LAYER_MAPS: u32 = 1 << 22;
+        pub const UV_TRANSFORMS: u32 = 1 << 23;
+        pub const SECOND_UV: u32 = 1 << 24;
+        pub const PREMULTIPLIED: u32 = 1 << 25;
+        /// A distant cut-out covers as much of a pixel as its mipmap's alpha says.
+        pub const MEAN_COVERAGE: u32 = 1 << 26;
+        /// Only what is opaque of a blended surface is drawn.
+        pub const SOLID_PART: u32 = 1 << 27;
+        pub const ENVIRONMENT: u32 = 1 << 28;
+        pub const POSED: u32 = 1 << 29;
+        pub const MORPHED: u32 = 1 << 30;
     }
 
-    pub const MAPS: u32 = COLOR_MAP | NORMAL_MAP | OTHER_MAPS;
+    pub const MAPS: u32 = COLOR_MAP | NORMAL_MAP | OTHER_MAPS | LAYER_MAPS;
+    /// Those that need any image.
+    pub const SAMPLES: u32 = MAPS | ENVIRONMENT | MORPHED;
+    pub const LAYERS: u32 = SPECULAR | TRANSMISSION | CLEARCOAT | SHEEN;
+    pub const POSE: u32 = POSED | MORPHED;
     pub const PAINT: u32 = PIXEL_PAINT | VERTEX_PAINT;
     pub const BUMP: u32 = PIXEL_BUMP | VERTEX_BUMP;
     /// Those that do no harm to a surface that did not ask for them.
-    pub const HARMLESS: u32 = SHADOWS | SOFT_SHADOWS | GLOW | MAPS | TWO_SIDED;
+    pub const HARMLESS: u32 = SHADOWS | SOFT_SHADOWS | GLOW | MAPS | TWO_SIDED | ENVIRONMENT;
 }
 
 shared! {
@@ -134,6 +154,8 @@ pub enum ShaderVariant {
     /// No images, patterns or colours along a shape.
     Plain,
     Full,
+    /// The same, with a pose and a second set of texture coordinates.
+    Auxiliary,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -178,9 +200,11 @@ impl PipelineKey {
             self.technique,
             Technique::Simple | Technique::Unlit | Technique::Wire | Technique::Shadow
         );
-        if self.technique == Technique::Probe
+        if self.has(POSED | SECOND_UV) {
+            ShaderVariant::Auxiliary
+        } else if self.technique == Technique::Probe
             || self.program != 0
-            || self.has(MAPS | PAINT | BUMP | CHEQUER | CUTOUT | FORM_COLORS)
+            || self.has(SAMPLES | LAYERS | PAINT | BUMP | CHEQUER | CUTOUT | FORM_COLORS)
         {
             ShaderVariant::Full
         } else if is_bare && self.variant.stack == 0 && !self.has(GLOW | VERTEX_COLORS) {

@@ -91,9 +91,10 @@ impl Planner {
             (true, false) => feature::SHADOWS,
             (true, true) => feature::SHADOWS | feature::SOFT_SHADOWS,
         };
+        let environment = list.environment.as_ref().map_or(0, |_| feature::ENVIRONMENT);
         let viewer = Viewer {
             frustum: &frustum,
-            features: FrameFeatures { shadows, multisample, onlooker },
+            features: FrameFeatures { shadows, environment, multisample, onlooker },
             tolerance: quality.tolerance,
             sun: Sun::new(list.settings.sun.direction),
             screen: (eyes.len() == 1).then_some(pair[0].pose.orientation),
@@ -116,7 +117,7 @@ impl Planner {
         let fit = fit.filter(|it| has_casters || it.1 == Coverage::Kept).map(|it| it.0);
         let waiting = self.labels.gather(&list.texts, &viewer, &self.jobs, options.complete);
         self.draws.restart(&self.batches);
-        self.draws.add_eyes(list, &self.batches, &self.labels, shadows, !passthrough);
+        self.draws.add_eyes(list, &self.batches, &self.labels, viewer.features, !passthrough);
 
         let sky = list.settings.sky;
         let background = sky.background.unwrap_or(sky.horizon).linear().extend(1.0);
@@ -124,11 +125,12 @@ impl Planner {
             size,
             multisample,
             clear_color: if passthrough { Vec4::ZERO } else { background },
-            uniforms: Uniforms::new(&list.settings, pair, &viewer, size, options.near, fit),
+            uniforms: Uniforms::new(list, pair, &viewer, size, options.near, fit),
             shadow_texels: fit.map(|_| texels),
             new_glyphs: self.labels.new_glyphs(),
             visible: self.batches.visible,
             waiting: waiting + unfit,
+            environment: list.environment.as_ref().map(|(it, _)| &it.texture),
             chunks: self.items.with(list),
             results: &self.results,
             pages: &self.pages,

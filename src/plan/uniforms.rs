@@ -5,8 +5,10 @@ use super::cull::Viewer;
 use super::shadow::ShadowFit;
 use crate::document::Settings;
 use crate::geometry::interface::shared;
+use crate::scene::DrawList;
 use bytemuck::{Pod, Zeroable};
 use glam::{Mat4, UVec2, Vec2, Vec3, Vec4};
+use std::f32::consts::TAU;
 
 /// At full strength, the sun and the sky together light white paper to a little over white.
 const SUN: f32 = 0.95;
@@ -43,19 +45,21 @@ shared! {
         /// How far a surface is lifted before its shadow is read, for each metre from the eye.
         shadow_slack: f32,
         ambient: [Vec4; 3],
+        /// How far an environment is turned, in turns, and a factor on its light.
+        environment: Vec4,
     }
 }
 
 impl Uniforms {
     pub(super) fn new(
-        settings: &Settings,
+        list: &DrawList,
         eyes: [Eye; 2],
         &Viewer { frustum, tolerance, .. }: &Viewer,
         size: UVec2,
         near: f32,
         shadow: Option<ShadowFit>,
     ) -> Self {
-        let Settings { sun, sky, floor, .. } = settings;
+        let Settings { sun, sky, floor, .. } = &*list.settings;
         let (top, horizon, floor_color) =
             (sky.top.linear(), sky.horizon.linear(), floor.color.linear());
         let to_sun = sun.direction.normalize_or(Vec3::Y);
@@ -68,7 +72,10 @@ impl Uniforms {
             let grey = Vec3::splat(light.dot(Vec3::new(0.2126, 0.7152, 0.0722)));
             grey.lerp(light, SKY_SATURATION) * sky.strength * SKY
         };
-        let up = shed(1.0 / 15.0);
+        let (up, haze, turn) = match &list.environment {
+            Some((it, angle)) => (it.above * sky.strength, it.horizon.min(Vec3::ONE), angle / TAU),
+            None => (shed(1.0 / 15.0), horizon, 0.0),
+        };
         let ground = floor_color * (up + sunlight * to_sun.y.max(0.0));
         let side = shed(0.2486).midpoint(ground);
         let ambient = [side, (up - ground) / 2.0, up.midpoint(ground) - side];
@@ -93,9 +100,10 @@ impl Uniforms {
             pixel_angle: frustum.pixel_angle,
             floor_color,
             floor_grid: f32::from(floor.grid),
-            haze: sky.background.map_or(horizon, |color| color.linear()),
+            haze: sky.background.map_or(haze, |color| color.linear()),
             shadow_slack: 2.0 * tolerance * frustum.pixel_angle,
             ambient: ambient.map(|term| term.extend(0.0)),
+            environment: Vec4::new(turn, sky.strength, 0.0, 0.0),
         }
     }
 }

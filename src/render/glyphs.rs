@@ -3,7 +3,7 @@
 use crate::gpu::vk::{Format, ImageUsageFlags};
 use crate::gpu::{BindingLayout, Bindings, Bound, Error, Image, ImageDesc, Recorder, Region};
 use crate::gpu::{Sampler, SamplerDesc, Use};
-use crate::plan::{ATLAS_SIZE, Glyph};
+use crate::plan::{ATLAS_SIZE, Glyph, textures::SLOTS};
 use glam::UVec2;
 
 pub(super) struct GlyphAtlas {
@@ -17,7 +17,7 @@ impl GlyphAtlas {
         let desc = ImageDesc::new(UVec2::splat(ATLAS_SIZE), Format::R8_UNORM, usage);
         let image = Image::new(recorder.gpu(), desc)?.named("glyph atlas");
         let sampler = Sampler::new(recorder.gpu(), SamplerDesc::default())?;
-        let bindings = Bindings::new(layout, &[Bound::Texture(&image, &sampler); 5])?;
+        let bindings = Bindings::new(layout, &[Bound::Texture(&image, &sampler); SLOTS])?;
         recorder.barrier(&image, Use::Nothing, Use::Sampled);
         Ok(Self { bindings, image })
     }

@@ -6,7 +6,7 @@ use crate::geometry::Mesh;
 use crate::gpu::vk::BufferUsageFlags;
 use crate::gpu::{Buffer, Commands, Drawing, Gpu, Memory, Recorder};
 use crate::jobs::Jobs;
-use crate::plan::mesh::{MeshBytes, MeshKey, mismatch};
+use crate::plan::mesh::{DrawnModel, MeshBytes, MeshKey, mismatch};
 use rustc_hash::FxHashMap;
 use std::sync::{Arc, Weak};
 
@@ -19,6 +19,7 @@ const ALLOWANCE: usize = 512 << 10;
 pub(super) struct Uploaded {
     buffer: Buffer,
     extras: usize,
+    auxiliary: Option<usize>,
     index_offset: usize,
     is_short: bool,
     pub index_count: u32,
@@ -28,6 +29,7 @@ impl Uploaded {
     pub fn bind(&self, drawing: &mut Drawing) {
         drawing.vertices(&self.buffer, 0);
         drawing.extras(&self.buffer, self.extras);
+        self.auxiliary.into_iter().for_each(|offset| drawing.auxiliary(&self.buffer, offset));
         match self.is_short {
             true => drawing.short_indices(&self.buffer, self.index_offset),
             false => drawing.indices(&self.buffer, self.index_offset),
@@ -64,7 +66,7 @@ impl Meshes {
     pub fn request(
         &mut self,
         (key, edges): (MeshKey, bool),
-        model: Option<&Arc<Mesh>>,
+        model: Option<DrawnModel>,
         recorder: &mut Recorder,
         jobs: Option<&Jobs>,
     ) -> Result<(), Error> {
@@ -72,21 +74,21 @@ impl Meshes {
             entry.idle = 0;
             return Ok(());
         }
-        let (gpu, source) = (recorder.gpu().clone(), model.map(Arc::downgrade));
-        let bytes = |mesh: &Mesh| size_of_val(&*mesh.vertices) + size_of_val(&*mesh.triangles);
+        let (gpu, source) = (recorder.gpu().clone(), model.map(|it| Arc::downgrade(it.mesh)));
+        let (make, is_large) =
+            (key.maker(model, edges), model.is_some_and(|it| it.bytes() > self.allowance));
         // A grid is never put off, since a shape that changes grids must not blink.
-        let uploaded = match model.filter(|model| bytes(model) > self.allowance).cloned().zip(jobs)
-        {
+        let uploaded = match jobs.filter(|_| is_large) {
             None => {
-                let mesh = key.bytes(model.map(|model| &**model), edges);
+                let mesh = make();
                 self.allowance =
                     self.allowance.saturating_sub(mesh.vertices.len() + mesh.indices.len());
                 let copy = |bytes: &[u8], to: &Buffer, offset| stage(recorder, bytes, to, offset);
                 Pending::ready(upload(&gpu, &mesh, copy)?)
             }
-            Some((large, jobs)) => Pending::spawn(jobs, move || {
+            Some(jobs) => Pending::spawn(jobs, move || {
                 let mut commands = Commands::new(&gpu)?;
-                upload(&gpu, &key.bytes(Some(&large), edges), |bytes, to, offset| {
+                upload(&gpu, &make(), |bytes, to, offset| {
                     let mut recorder = commands.record()?;
                     stage(&mut recorder, bytes, to, offset)?;
                     recorder.submit()
@@ -129,7 +131,7 @@ fn stage(recorder: &mut Recorder, bytes: &[u8], to: &Buffer, offset: usize) -> R
 
 fn upload(
     gpu: &Gpu,
-    &MeshBytes { ref vertices, extras, ref indices, index_count, is_short }: &MeshBytes,
+    &MeshBytes { ref vertices, extras, auxiliary, ref indices, index_count, is_short }: &MeshBytes,
     mut copy: impl FnMut(&[u8], &Buffer, usize) -> Result<(), Error>,
 ) -> Result<Arc<Uploaded>, Error> {
     let usage = BufferUsageFlags::VERTEX_BUFFER | BufferUsageFlags::INDEX_BUFFER;
@@ -139,5 +141,12 @@ fn upload(
         copy(chunk, &buffer, offset)?;
         offset += chunk.len();
     }
-    Ok(Arc::new(Uploaded { buffer, extras, index_offset: vertices.len(), is_short, index_count }))
+    Ok(Arc::new(Uploaded {
+        buffer,
+        extras,
+        auxiliary,
+        index_offset: vertices.len(),
+        is_short,
+        index_count,
+    }))
 }

@@ -79,14 +79,15 @@ impl ResolvedPass {
             if let Some(name) = draw.mesh() {
                 mesh = meshes.get(name, wait)?;
                 complete &= mesh.is_some();
-                mesh = mesh.or_else(|| meshes.fallback(name, plan.model(draw)?));
+                mesh = mesh.or_else(|| meshes.fallback(name, plan.model(draw)?.mesh));
             }
-            let maps = match (draw.textures, item) {
-                (Textures::Material(_), Some(item)) => {
-                    textures.get(&item.appearance, jobs, wait || item.appearance.is_urgent)?
+            let is_urgent = item.is_some_and(|item| item.appearance.is_urgent);
+            let maps = match draw.textures {
+                Textures::Material(_) => {
+                    textures.get(&plan.slots(draw), jobs, wait || is_urgent)?
                 }
-                (Textures::Glyphs, _) => glyphs.as_ref().map(|atlas| atlas.bindings.clone()),
-                _ => None,
+                Textures::Glyphs => glyphs.as_ref().map(|atlas| atlas.bindings.clone()),
+                Textures::None => None,
             };
             complete &= maps.is_some() || draw.textures == Textures::None;
             waiting += usize::from(!complete);

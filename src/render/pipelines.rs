@@ -9,7 +9,7 @@ use crate::jobs::Jobs;
 use crate::plan::pipeline::{self, BufferLayout, EyeConstants, Technique};
 use crate::plan::pipeline::{FRAME_SET, Faces, FrameBinding, MAPS_SET, PipelineKey, ShaderVariant};
 use crate::plan::state::{Blend, Depth, Fragment, Shaders, Topology};
-use crate::plan::textures::Map;
+use crate::plan::textures::{MORPH_SLOT, SLOTS};
 use crate::profile::zone;
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
@@ -25,7 +25,7 @@ macro_rules! spirv {
 pub(super) struct Layouts {
     /// The uniforms, the parameter rows and the shadow map.
     pub frame: BindingLayout,
-    /// A material's five images.
+    /// A draw's images.
     pub maps: BindingLayout,
 }
 
@@ -36,10 +36,9 @@ impl Layouts {
             FrameBinding::ParameterRows => Slot::Texels,
             FrameBinding::ShadowMap => Slot::Texture,
         });
-        Ok(Self {
-            frame: BindingLayout::new(gpu, &frame)?,
-            maps: BindingLayout::new(gpu, &[Slot::Texture; Map::ALL.len()])?,
-        })
+        let mut maps = [Slot::Texture; SLOTS];
+        maps[MORPH_SLOT] = Slot::VertexTexture;
+        Ok(Self { frame: BindingLayout::new(gpu, &frame)?, maps: BindingLayout::new(gpu, &maps)? })
     }
 }
 
@@ -104,7 +103,7 @@ pub(super) fn compile(
     zone!("compile a pipeline");
     let state = key.state();
     let [vertex, fragment] = stages(state.shaders, program);
-    let [vertices, extras, instances] = state.shaders.inputs();
+    let [vertices, extras, instances, auxiliary] = state.shaders.inputs();
     let mut sets = [&layouts.frame; 2];
     (sets[FRAME_SET as usize], sets[MAPS_SET as usize]) = (&layouts.frame, &layouts.maps);
     let desc = PipelineDesc {
@@ -119,6 +118,8 @@ pub(super) fn compile(
         extra_attributes: &extras.in_vulkan(),
         instance_stride: instances.stride,
         instance_attributes: &instances.in_vulkan(),
+        auxiliary_stride: auxiliary.stride,
+        auxiliary_attributes: &auxiliary.in_vulkan(),
         topology: Some(match state.topology {
             Topology::Points => PrimitiveTopology::POINT_LIST,
             Topology::Lines => PrimitiveTopology::LINE_LIST,
@@ -188,12 +189,12 @@ fn stages(shaders: Shaders, program: Option<&Program>) -> [&[u8]; 2] {
 }
 
 fn surface(variant: ShaderVariant, program: Option<&Program>) -> [&[u8]; 2] {
+    let vertex = |has_auxiliary| program.and_then(|program| program.vertex(has_auxiliary));
+    let fragment = || program.and_then(Program::fragment).unwrap_or(spirv!("surface.frag"));
     match variant {
         ShaderVariant::Bare => [spirv!("bare.vert"), spirv!("bare.frag")],
         ShaderVariant::Plain => [spirv!("plain.vert"), spirv!("plain.frag")],
-        ShaderVariant::Full => [
-            program.and_then(Program::vertex).unwrap_or(spirv!("surface.vert")),
-            program.and_then(Program::fragment).unwrap_or(spirv!("surface.frag")),
-        ],
+        ShaderVariant::Full => [vertex(false).unwrap_or(spirv!("surface.vert")), fragment()],
+        ShaderVariant::Auxiliary => [vertex(true).unwrap_or(spirv!("auxiliary.vert")), fragment()],
     }
 }

@@ -5,16 +5,19 @@ use super::buffers::FrameBuffers;
 use super::pipelines::{Layouts, compile};
 use super::renderer::capabilities;
 use super::shadow_map::ShadowMap;
+use super::textures::Textures;
 use crate::geometry::{Form, Mesh, Vertex};
 use crate::gpu::vk::{BufferUsageFlags, Format, ImageUsageFlags};
 use crate::gpu::{Buffer, Commands, Framebuffer, Gpu, Image, ImageDesc, Memory};
 use crate::gpu::{Pass, PassDesc, Pipeline, Use};
+use crate::jobs::Jobs;
 use crate::plan::Uniforms;
 use crate::plan::instance::Instance;
 use crate::plan::material::{self, FrameFeatures};
 use crate::plan::mesh::MeshBytes;
-use crate::plan::pipeline::{EyeConstants, FRAME_SET, PROBE_FIELDS, PROBE_WIDTH};
+use crate::plan::pipeline::{EyeConstants, FRAME_SET, MAPS_SET, PROBE_FIELDS, PROBE_WIDTH};
 use crate::plan::pipeline::{PipelineKey, Technique, feature};
+use crate::plan::textures::Slots;
 use crate::scene::Item;
 use crate::scene::chunk::Chunk;
 use bytemuck::Zeroable;
@@ -46,6 +49,7 @@ pub struct Probe {
     commands: Commands,
     buffers: FrameBuffers,
     layouts: Layouts,
+    textures: Textures,
     pass: Pass,
     /// Never read, but the shader's set has a slot for it.
     shadow_map: ShadowMap,
@@ -55,10 +59,12 @@ pub struct Probe {
 impl Probe {
     /// Makes one, which keeps its pipelines from call to call.
     pub fn new(gpu: &Gpu) -> Result<Self, Error> {
+        let layouts = Layouts::new(gpu)?;
         Ok(Self {
             commands: Commands::new(gpu)?,
             buffers: FrameBuffers::new(gpu)?,
-            layouts: Layouts::new(gpu)?,
+            textures: Textures::new(gpu, &layouts.maps)?,
+            layouts,
             pass: Pass::new(gpu, PassDesc::color(FORMAT))?,
             shadow_map: ShadowMap::new(gpu, 1)?,
             pipelines: HashMap::new(),
@@ -71,7 +77,8 @@ impl Probe {
         Ok(self.item(&item, &mesh.vertices, 0.0)?.iter().map(|probed| probed.vertex).collect())
     }
 
-    /// These vertices as they are drawn for an item, at `time` in seconds.
+    /// These vertices as they are drawn for an item, at `time` in seconds. They are posed only if
+    /// they are a slice of its own mesh's.
     pub fn item(&mut self, item: &Item, given: &[Vertex], time: f64) -> Result<Vec<Probed>, Error> {
         let mut all = Vec::with_capacity(given.len());
         for given in given.chunks(MOST_AT_ONCE) {
@@ -91,10 +98,16 @@ impl Probe {
     }
 
     fn draw(&mut self, item: &Item, vertices: &[Vertex], time: f64) -> Result<Vec<Vec4>, Error> {
+        let own = || {
+            let first = item.mesh.as_ref()?.vertices.element_offset(vertices.first()?)?;
+            item.model_part()?.auxiliary.get(first..first + vertices.len())
+        };
+        let auxiliary = own().unwrap_or_default();
         let kept = feature::VERTEX_COLORS
             | feature::FORM_COLORS
             | feature::VERTEX_PAINT
-            | feature::VERTEX_BUMP;
+            | feature::VERTEX_BUMP
+            | if auxiliary.is_empty() { 0 } else { feature::POSE };
         let PipelineKey { variant, features, program, .. } = material::pipeline(
             item,
             item.form.traits(&item.world_from_object),
@@ -111,6 +124,9 @@ impl Probe {
                 compile(&self.pass, &self.layouts, pipeline, item.program.as_deref())?,
             );
         }
+        self.textures.begin_frame();
+        let maps =
+            self.textures.get(&Slots::new(Some(item), pipeline, None), &Jobs::default(), true)?;
         let mut recorder = self.commands.record()?;
         let gpu = recorder.gpu().clone();
         let size = UVec2::new(
@@ -138,12 +154,15 @@ impl Probe {
             recorder.draw_into(&Framebuffer::new(&self.pass, &[&image])?, [f32::NAN; 4]);
         drawing.pipeline(&self.pipelines[&pipeline]);
         drawing.bind(FRAME_SET, self.buffers.bindings(0));
+        drawing.bind(MAPS_SET, maps.as_ref().unwrap_or(&self.textures.blank));
         drawing.push(&EyeConstants { first_eye: 0 });
         let mesh =
-            MeshBytes::new(&Mesh { vertices: vertices.into(), triangles: Vec::new() }, true, false);
+            MeshBytes::new(&Mesh { vertices: vertices.into(), triangles: Vec::new() }, true, false)
+                .with(auxiliary);
         let halves = Buffer::holding(&gpu, &mesh.vertices, BufferUsageFlags::VERTEX_BUFFER)?;
         drawing.vertices(&halves, 0);
         drawing.extras(&halves, mesh.extras);
+        mesh.auxiliary.into_iter().for_each(|offset| drawing.auxiliary(&halves, offset));
         drawing.instances(&self.buffers.instances, 0);
         drawing.draw(0..vertices.len() as u32, 0..PROBE_FIELDS as u32);
         drop(drawing);

@@ -3,36 +3,42 @@
 use super::Error;
 use super::meshes::CHUNK;
 use super::pending::Pending;
-use crate::document::{self, Appearance, Texture, Wrap};
+use crate::document::{self, Texture, Wrap};
 use crate::gpu::vk::{Format, ImageUsageFlags, SamplerAddressMode};
 use crate::gpu::{BindingLayout, Bindings, Bound, Commands, Gpu, Image, ImageDesc, Region};
 use crate::gpu::{Sampler, SamplerDesc, Use};
 use crate::jobs::Jobs;
-use crate::plan::textures::{NORMAL_SLOT, SRGB, TextureSetKey, is_whole, slots};
+use crate::plan::textures::{
+    BLANKS, Encoding, ImageKey, SLOTS, Slots, TextureSetKey, blank, is_whole,
+};
 use glam::UVec2;
+use rustc_hash::FxHashMap;
 use std::collections::HashMap;
 use std::sync::{Arc, Weak};
 
 pub(super) struct Textures {
     gpu: Gpu,
     layout: BindingLayout,
-    /// By address and by whether it is sRGB. The `Weak` keeps the address from being reused.
-    images: HashMap<(usize, bool), (Weak<document::Image>, Pending<Image>)>,
+    /// The `Weak` keeps the address from being reused.
+    images: HashMap<ImageKey, (Weak<document::Image>, Pending<Image>)>,
     samplers: HashMap<SamplerDesc, Sampler>,
-    sets: HashMap<TextureSetKey, Bindings>,
+    sets: FxHashMap<TextureSetKey, Bindings>,
     /// For each slot, an image that changes nothing.
-    blanks: [Image; 5],
+    blanks: [Image; SLOTS],
     pub blank: Bindings,
 }
 
 impl Textures {
     pub fn new(gpu: &Gpu, layout: &BindingLayout) -> Result<Self, Error> {
         let pixel = |rgba: [u8; 4]| {
-            upload(gpu, &document::Image { width: 1, height: 1, rgba: rgba.into() }, false)
+            upload(
+                gpu,
+                &document::Image { width: 1, height: 1, rgba: rgba.into() },
+                Encoding::Linear,
+            )
         };
-        let (white, flat) = (pixel([255; 4])?, pixel([128, 128, 255, 255])?);
-        let blanks: [Image; 5] =
-            std::array::from_fn(|slot| if slot == NORMAL_SLOT { &flat } else { &white }.clone());
+        let pixels = BLANKS.into_iter().map(pixel).collect::<Result<Vec<_>, _>>()?;
+        let blanks: [Image; SLOTS] = std::array::from_fn(|slot| pixels[blank(slot)].clone());
         let sampler = Sampler::new(gpu, SamplerDesc::default())?;
         let blank =
             Bindings::new(layout, &blanks.each_ref().map(|it| Bound::Texture(it, &sampler)))?;
@@ -43,7 +49,7 @@ impl Textures {
             layout,
             images: HashMap::new(),
             samplers,
-            sets: HashMap::new(),
+            sets: FxHashMap::default(),
             blanks,
             blank,
         })
@@ -58,50 +64,53 @@ impl Textures {
         }
     }
 
-    /// A material's images, once all have been uploaded. The first call starts that.
+    /// A draw's images, once all have been uploaded. The first call starts that.
     pub fn get(
         &mut self,
-        appearance: &Appearance,
+        slots: &Slots,
         jobs: &Jobs,
         wait: bool,
     ) -> Result<Option<Bindings>, Error> {
-        let key = TextureSetKey::of(appearance);
+        let key = slots.key();
         if let Some(set) = self.sets.get(&key) {
             return Ok(Some(set.clone()));
         }
-        let textures = slots(appearance);
-        let present = || textures.iter().enumerate().filter_map(|(slot, it)| Some((slot, (*it)?)));
         // All are started before any is awaited.
-        present().for_each(|(slot, texture)| _ = self.request(texture, slot, jobs));
-        let mut images = self.blanks.clone();
-        for (slot, texture) in present() {
-            let Some(image) = self.request(texture, slot, jobs).get(wait)? else { return Ok(None) };
+        slots.filled().for_each(|filled| _ = self.request(filled, jobs));
+        let (mut images, mut descs) = (self.blanks.clone(), [SamplerDesc::default(); SLOTS]);
+        for filled @ (slot, texture, _) in slots.filled() {
+            let Some(image) = self.request(filled, jobs).get(wait)? else { return Ok(None) };
             images[slot].clone_from(image);
+            descs[slot] = self.sampling(texture);
         }
-        let descs = textures.map(|it| it.map(|it| self.sampling(it)).unwrap_or_default());
         for desc in descs {
             if !self.samplers.contains_key(&desc) {
                 self.samplers.insert(desc, Sampler::new(&self.gpu, desc)?);
             }
         }
-        let bound: [_; 5] =
+        let bound: [_; SLOTS] =
             std::array::from_fn(|slot| Bound::Texture(&images[slot], &self.samplers[&descs[slot]]));
         let set = Bindings::new(&self.layout, &bound)?;
         self.sets.insert(key, set.clone());
         Ok(Some(set))
     }
 
-    fn request(&mut self, texture: &Texture, slot: usize, jobs: &Jobs) -> &mut Pending<Image> {
-        let (pixels, srgb) = (&texture.image, SRGB[slot]);
-        let entry = self.images.entry((Arc::as_ptr(pixels).addr(), srgb)).or_insert_with(|| {
-            let (gpu, source) = (self.gpu.clone(), pixels.clone());
-            let upload = if is_whole(pixels) {
-                Pending::spawn(jobs, move || upload(&gpu, &source, srgb))
-            } else {
-                Pending::ready(self.blanks[slot].clone())
-            };
-            (Arc::downgrade(pixels), upload)
-        });
+    fn request(
+        &mut self,
+        (slot, texture, encoding): (usize, &Texture, Encoding),
+        jobs: &Jobs,
+    ) -> &mut Pending<Image> {
+        let pixels = &texture.image;
+        let entry =
+            self.images.entry((Arc::as_ptr(pixels).addr(), encoding)).or_insert_with(|| {
+                let (gpu, source) = (self.gpu.clone(), pixels.clone());
+                let upload = if is_whole(pixels) {
+                    Pending::spawn(jobs, move || upload(&gpu, &source, encoding))
+                } else {
+                    Pending::ready(self.blanks[slot].clone())
+                };
+                (Arc::downgrade(pixels), upload)
+            });
         &mut entry.1
     }
 
@@ -121,14 +130,14 @@ impl Textures {
     }
 }
 
-fn upload(gpu: &Gpu, pixels: &document::Image, srgb: bool) -> Result<Image, Error> {
+fn upload(gpu: &Gpu, pixels: &document::Image, encoding: Encoding) -> Result<Image, Error> {
     let given = UVec2::new(pixels.width, pixels.height);
     let size = given.min(UVec2::splat(gpu.properties().limits.max_image_dimension2_d));
     let shrunk = (size != given).then(|| crate::formats::shrink_image(pixels, size));
-    let format = if srgb { Format::R8G8B8A8_SRGB } else { Format::R8G8B8A8_UNORM };
+    let format = if encoding.is_srgb() { Format::R8G8B8A8_SRGB } else { Format::R8G8B8A8_UNORM };
     let usage =
         ImageUsageFlags::SAMPLED | ImageUsageFlags::TRANSFER_SRC | ImageUsageFlags::TRANSFER_DST;
-    let levels = size.max_element().ilog2() + 1;
+    let levels = encoding.levels(size);
     let image = Image::new(gpu, ImageDesc { levels, ..ImageDesc::new(size, format, usage) })?;
     let image = image.named(format_args!("texture {}x{}", size.x, size.y));
 
@@ -141,7 +150,7 @@ fn upload(gpu: &Gpu, pixels: &document::Image, srgb: bool) -> Result<Image, Erro
         }
         let region =
             Region { offset: UVec2::Y * top, size: size.with_y(rows), ..Region::default() };
-        recorder.upload(band, &image, region)?;
+        recorder.upload(&encoding.convert(band), &image, region)?;
         top += rows;
         if top == size.y {
             recorder.make_mipmaps(&image);

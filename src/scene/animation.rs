@@ -1,7 +1,7 @@
 //! The system that offsets animated numbers from their base values.
 
-use super::MeshMaterial;
 use super::components::{self, Animations, ModelOptions, Stack};
+use super::{MeshMaterial, Posing};
 use crate::document::{Animation, Material, Shape};
 use crate::geometry::Transform;
 use crate::parameter::{Entry, Invalid, Key, Limits, Parameters, Value, descend};
@@ -35,13 +35,19 @@ pub(super) struct Described<'a> {
     pub stack: &'a mut Stack,
     pub transform: &'a mut Transform,
     pub model: Option<&'a mut ModelOptions>,
+    pub posing: Option<&'a mut Posing>,
     /// A copy, if it is needed.
     pub material: Option<Material>,
 }
 
 /// The query for all of those but the material.
-pub(super) type Numbers<'a> =
-    (&'a mut Shape, &'a mut Stack, &'a mut Transform, Option<&'a mut ModelOptions>);
+pub(super) type Numbers<'a> = (
+    &'a mut Shape,
+    &'a mut Stack,
+    &'a mut Transform,
+    Option<&'a mut ModelOptions>,
+    Option<&'a mut Posing>,
+);
 
 impl Parameters for Described<'_> {
     fn parts<'a>(&'a self, visit: &mut dyn FnMut(Key<'a>, &'a dyn Parameters, Option<Limits>)) {
@@ -52,12 +58,18 @@ impl Parameters for Described<'_> {
         if let Some(model) = &self.model {
             visit(Key::Name("fit"), &model.fit, Some(Limits { min: 1e-4, max: 1e4 }));
         }
+        if let Some(posing) = &self.posing {
+            visit(Key::Name("play"), &posing.play, None);
+            visit(Key::Name("ik"), &posing.ik, None);
+        }
     }
 
     fn part_mut(&mut self, key: &str) -> Option<&mut dyn Parameters> {
         match key {
             "deform" => Some(&mut self.stack.0),
             "fit" => Some(&mut self.model.as_mut()?.fit),
+            "play" => Some(&mut self.posing.as_mut()?.play),
+            "ik" => Some(&mut self.posing.as_mut()?.ik),
             _ => (self.shape.part_mut(key).or(self.transform.part_mut(key)))
                 .or_else(|| self.material.as_mut()?.part_mut(key)),
         }
@@ -73,12 +85,12 @@ pub(super) fn animate(world: &mut World, time: f64) {
     type Animated<'a> =
         (&'a mut Channels, Option<&'a Animations>, Numbers<'a>, &'a mut MeshMaterial);
     for (channels, animations, numbers, material) in world.query_mut::<Animated>() {
-        let (shape, stack, transform, model) = numbers;
+        let (shape, stack, transform, model, posing) = numbers;
         let animations = animations.map_or(&[][..], |animations| &animations.0);
         let structure = Some((discriminant(shape), stack.0.len()));
         let is_stale = channels.animations != animations || channels.structure != structure;
         let copy = (is_stale || channels.in_material).then(|| material.get());
-        let mut described = Described { shape, stack, transform, model, material: copy };
+        let mut described = Described { shape, stack, transform, model, posing, material: copy };
         if is_stale {
             // With no animation, a channel goes back to its base.
             channels.all.iter_mut().for_each(|channel| channel.animations.clear());

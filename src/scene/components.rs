@@ -1,8 +1,8 @@
 //! The components that describe an object. Each system's own live beside it.
 
-use super::{MeshMaterial, widgets::Widget};
+use super::{MeshMaterial, Posing, widgets::Widget};
 use crate::document::{Animation, Id, Object, Shape, View};
-use crate::geometry::{Deformer, Transform};
+use crate::geometry::{Axis, Deformer, Transform};
 use glam::Affine3A;
 use hecs::{Component, Entity, World};
 use std::sync::Arc;
@@ -51,22 +51,25 @@ pub struct ModelOptions {
     pub fit: Option<f32>,
     /// Whether it is subdivided before it is deformed.
     pub subdivide: bool,
+    /// The axis that is up in its file, if not y.
+    pub up: Option<Axis>,
 }
 
 impl Default for ModelOptions {
     fn default() -> Self {
-        Self { fit: None, subdivide: true }
+        Self { fit: None, subdivide: true, up: None }
     }
 }
 
 /// Gives an entity the components that an object describes, all but its material and its parent.
 pub(super) fn describe(world: &mut World, entity: Entity, object: &Object) {
-    let Object { transform, shape, deform, animate, show, fit, subdivide, .. } = object;
-    let options = ModelOptions { fit: *fit, subdivide: *subdivide };
+    let Object { transform, shape, deform, animate, show, fit, subdivide, up, .. } = object;
+    let options = ModelOptions { fit: *fit, subdivide: *subdivide, up: *up };
     _ = world.insert(entity, (*transform, shape.clone(), Stack(deform.clone())));
     set(world, entity, (!animate.is_empty()).then(|| Animations(animate.clone())));
     set(world, entity, (!show.is_empty()).then(|| Views(show.clone())));
     set(world, entity, matches!(shape, Shape::Model(_)).then_some(options));
+    set(world, entity, Posing::of(object));
     if shape.is_interface() != world.satisfies::<&Widget>(entity) {
         set(world, entity, shape.is_interface().then(Widget::default));
     }

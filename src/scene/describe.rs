@@ -2,7 +2,7 @@
 
 use super::components::{self, ModelOptions, Shared, Stack};
 use super::widgets::OwnValue;
-use super::{MeshMaterial, Scene, names::Name};
+use super::{MeshMaterial, Posing, Scene, names::Name};
 use crate::document::{Object, Shape};
 use crate::geometry::Transform;
 use crate::parameter::Invalid;
@@ -14,8 +14,10 @@ impl Scene {
     pub(crate) fn description(&self, entity: Entity) -> Option<Object> {
         use components::{Animations, Views};
         let entity = self.world.entity(entity).ok()?;
-        let ModelOptions { fit, subdivide } =
+        let ModelOptions { fit, subdivide, up } =
             entity.get::<&ModelOptions>().map(|it| *it).unwrap_or_default();
+        let Posing { play, ik } =
+            entity.get::<&Posing>().map(|it| Posing::clone(&it)).unwrap_or_default();
         let object = Object {
             shape: Shape::clone(&*entity.get::<&Shape>()?),
             transform: *entity.get::<&Transform>()?,
@@ -25,6 +27,9 @@ impl Scene {
             show: entity.get::<&Views>().map(|it| it.0.clone()).unwrap_or_default(),
             fit,
             subdivide,
+            up,
+            play,
+            ik,
             ..Object::default()
         };
         Some(object.with_bare_links())

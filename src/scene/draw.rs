@@ -53,6 +53,10 @@ pub(super) fn objects(
         if let Shape::Label(label) = subject.shape {
             return list.texts.push(labels::text(label, &subject));
         }
+        if let Some((_, environment)) = &subject.surface.environment {
+            let back = subject.placed.matrix3.z_axis;
+            list.environment = Some((environment.clone(), back.x.atan2(back.z)));
+        }
         let (first, is_uv) = (list.items.len(), subject.shows(View::Uv));
         list.items.extend(subject.surface.pieces.iter().map(|piece| Item {
             mesh: piece.mesh.clone(),

@@ -2,9 +2,10 @@
 
 use super::Shared;
 use super::chunk::Chunk;
+use super::environment::Environment;
 use super::warnings::{Affected, Warnings};
-use crate::document::{Align, Alpha, Anchor, Appearance, Facing, Settings};
-use crate::geometry::{Bounds, Corners, Form, Mesh};
+use crate::document::{Align, Alpha, Anchor, Appearance, Facing, Settings, Texture};
+use crate::geometry::{Auxiliary, Bounds, Corners, Form, Mesh, ModelMesh};
 use crate::glsl::Program;
 use glam::{Affine3A, Vec3, Vec4};
 use std::sync::{Arc, Weak};
@@ -25,6 +26,8 @@ pub struct DrawList {
     pub texts: Vec<Text>,
     /// Thin lines.
     pub lines: Vec<Line>,
+    /// What replaces the sky, and how far it is turned about y, in radians.
+    pub(crate) environment: Option<(Arc<Environment>, f32)>,
     pub(crate) chunks: Vec<Chunk>,
     pub(crate) warnings: Arc<Warnings>,
     /// How many items, texts and lines come before those that a projector leaves out.
@@ -44,7 +47,7 @@ impl DrawList {
         self.items.clear();
         self.texts.clear();
         self.lines.clear();
-        self.personal_from = None;
+        (self.environment, self.personal_from) = (None, None);
     }
 
     /// Says that all that follows is for this person alone, as their menu and messages are.
@@ -99,8 +102,13 @@ pub struct Item {
 pub(crate) struct ModelPart {
     /// What this describes. A program may have given the item another.
     pub mesh: Weak<Mesh>,
+    /// One for each of that mesh's vertices, or none.
+    pub auxiliary: Arc<[Auxiliary]>,
+    /// The model's table of morphs, if any moves this part.
+    pub morphs: Option<Texture>,
     /// Before it was subdivided.
-    pub original: Arc<Mesh>,
+    pub original: ModelMesh,
+    pub own_bounds: Bounds,
     /// Of the whole model.
     pub bounds: Bounds,
     /// Whether other parts may meet it at its edges.

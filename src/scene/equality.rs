@@ -13,12 +13,15 @@ impl DrawList {
             items,
             texts,
             lines,
+            environment,
             chunks,
             warnings: _,
             personal_from: _,
         } = self;
+        let sky = |it: &Option<(Arc<_>, f32)>| it.as_ref().map(|it| (Arc::as_ptr(&it.0), it.1));
         (items.len(), texts.len()) == (other.items.len(), other.texts.len())
             && *settings == other.settings
+            && sky(environment) == sky(&other.environment)
             && *lines == other.lines
             && chunks.iter().map(|it| it.version).eq(other.chunks.iter().map(|it| it.version))
             && items.iter().zip(&other.items).all(|(a, b)| same_item(a, b))

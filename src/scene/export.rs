@@ -42,7 +42,7 @@ impl Scene {
         }
         let part = |piece: &Piece| PosedPart {
             form: piece.form.clone(),
-            model: piece.mesh.clone(),
+            model: piece.tree.as_ref().map(|tree| tree.model().clone()),
             appearance: exported_appearance(piece),
             object_from_part: piece.object_from_piece,
         };

@@ -56,9 +56,9 @@ impl Entities<'_> {
         act: impl FnOnce(&mut Described) -> R,
     ) -> Option<R> {
         let entity = self.mirror.entity(self.world, id)?;
-        let ((shape, stack, transform, model), material) =
+        let ((shape, stack, transform, model, posing), material) =
             self.world.query_one_mut::<(Numbers, &mut MeshMaterial)>(entity).ok()?;
-        let mut described = Described { shape, stack, transform, model, material: None };
+        let mut described = Described { shape, stack, transform, model, posing, material: None };
         if described.part_mut(param.keys().next()?).is_none() {
             described.material = Some(material.get());
         }

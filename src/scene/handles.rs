@@ -44,7 +44,7 @@ pub(super) fn refresh(world: &mut World) {
             (handle, limits)
         };
         handles.in_object = object.grabbable(rest).into_iter().map(limited).collect();
-        handles.in_parent = rails.lay_out(object, rest);
+        handles.in_parent = rails.lay_out(object, rest, surface.duration(&object.play));
         if matches!(object.shape, Shape::Empty)
             && (object.movable || object.handles)
             && !object.driven().covers(&"position".into())

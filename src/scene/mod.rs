@@ -7,7 +7,7 @@
 //! | --- | --- |
 //! | [`Shape`](crate::document::Shape), [`Transform`](crate::geometry::Transform) | What it is, and where it stands. The rest have defaults |
 //! | [`Stack`], [`MeshMaterial`] | How it is deformed, and how it looks |
-//! | [`Parent`], [`Animations`], [`Views`], [`ModelOptions`] | More, for the entities that have them |
+//! | [`Parent`], [`Animations`], [`Views`], [`ModelOptions`], [`Posing`] | More, for the entities that have them |
 //! | [`Shared`] | That it is one of the document's objects |
 //! | [`Placed`] | Where the last update left it |
 //!
@@ -29,6 +29,7 @@ mod describe;
 mod disk;
 mod draw;
 mod draw_list;
+pub(crate) mod environment;
 mod epoch;
 mod equality;
 mod export;
@@ -48,6 +49,7 @@ mod names;
 mod patterns;
 mod picking;
 pub(crate) mod pool;
+mod posing;
 mod selection;
 mod shaders;
 mod slide;
@@ -70,6 +72,7 @@ pub use handles::Grip;
 pub use knobs::{KnobState, Knobs};
 pub use material::MeshMaterial;
 pub use picking::{EntityHit, Hit, Ray};
+pub use posing::Posing;
 #[cfg(feature = "core")]
 pub(crate) use {text_size::text_size, viewing::ViewFilter};
 

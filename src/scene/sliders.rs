@@ -34,8 +34,13 @@ struct Rail {
 }
 
 impl Rails {
-    /// Returns the knobs, in the space of the object's parent.
-    pub fn lay_out(&mut self, object: &Object, rest: Bounds) -> Vec<(Handle, Limits)> {
+    /// Returns the knobs, in the space of the object's parent. `duration` is that of its clip.
+    pub fn lay_out(
+        &mut self,
+        object: &Object,
+        rest: Bounds,
+        duration: Option<f32>,
+    ) -> Vec<(Handle, Limits)> {
         let found = |slider: &Slider| object.controlled(&slider.parameter).ok();
         let entries: Vec<Entry> = object.sliders.iter().filter_map(found).collect();
         if self.sliders != *object.sliders {
@@ -49,6 +54,11 @@ impl Rails {
         let knob = |((rail, slider), entry): ((&mut Rail, &Slider), Entry)| {
             if slider.position.is_none() && !moves_itself {
                 rail.center += moved;
+            }
+            if let Some(duration) =
+                duration.filter(|it| *it > 0.0 && entry.param.as_str() == "play.time")
+            {
+                rail.ends = slider.range.unwrap_or([0.0, duration]);
             }
             rail.face = face(slider, &entry);
             rail.face.is_none().then(|| rail.knob(slider, entry))

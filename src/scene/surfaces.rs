@@ -1,13 +1,15 @@
 //! What is made of an entity's shape, stack and material, and kept from frame to frame.
 
-use super::assets::{AssetCache, Loaded, Prepared};
+use super::assets::{AssetCache, Loaded, Preparation, Prepared, PreparedPart};
 use super::components::{ModelOptions, Shared, Stack};
+use super::environment::Environment;
 use super::labels::Measured;
 use super::pool::Pool;
+use super::posing::{Poser, Posing};
 use super::slide::{self, Slide};
 use super::{MeshMaterial, ModelPart};
 use crate::avatar;
-use crate::document::{Appearance, Asset, Limb, Object, Part, Shape};
+use crate::document::{Appearance, Asset, Limb, Object, Play, Shape};
 use crate::geometry::{Bounds, Deformer, Form, Mesh, Path, PickTree, Source, Sphere, Tube};
 use crate::glsl::Program;
 use glam::{Affine3A, Vec3, Vec4};
@@ -55,15 +57,18 @@ pub(super) struct Surface {
     pub text: Arc<str>,
     pub measured: Measured,
     /// The shape without its stack, made when a teaching view first shows it.
-    pub rest: OnceLock<Arc<Form>>,
+    pub rest: OnceLock<Option<Arc<Form>>>,
     /// In the order of `each_follower`.
     pub followed: Vec<Followed>,
     pool: Pool<Form>,
     fit: Option<f32>,
-    /// The model that has been loaded or has failed, and whether it is subdivided.
-    model_key: Option<(Asset, bool)>,
+    /// The model that has been loaded or has failed, and how it is prepared.
+    model_key: Option<(Asset, Preparation)>,
     model: Option<Arc<Prepared>>,
+    /// Once its model has been posed.
+    poser: Option<Box<Poser>>,
     slide: Option<Box<Slide>>,
+    pub environment: Option<(Asset, Arc<Environment>)>,
     /// The material of the pieces, once they have all its images.
     material: Option<MeshMaterial>,
     /// Whether the forms are those of the document's description.
@@ -103,29 +108,38 @@ impl Surface {
         self.pieces.iter().map(of).fold(Bounds::EMPTY, Bounds::union)
     }
 
+    /// The length in seconds of the longest clip that this would play.
+    pub fn duration(&self, Play(playback): &Play) -> Option<f32> {
+        let rig = self.model.as_ref()?.rig.as_ref()?;
+        let clips = &rig.clips[rig.clips_named(playback.as_ref()?.clip.as_deref()).ok()?];
+        clips.iter().map(|clip| clip.duration).reduce(f32::max)
+    }
+
+    /// Its shape as it is posed, without its stack.
+    pub fn undeformed(&self, shape: &Shape) -> Option<Form> {
+        let mut form = Form::new(self.source(shape)?, &[], 0.0);
+        self.poser.iter().for_each(|poser| poser.add_to(&mut form));
+        Some(form)
+    }
+
     /// What the stack deforms, for shapes that have one.
-    pub fn source<'a>(&self, shape: &'a Shape) -> Option<Source<'a>> {
+    fn source<'a>(&self, shape: &'a Shape) -> Option<Source<'a>> {
         let Some(model) = &self.model else { return shape.generated().map(Source::Generated) };
-        let bounds = model.bounds;
-        let Some(size) = self.fit.filter(|_| bounds.size().max_element() > 0.0) else {
-            return Some(Source::Mesh { bounds, scale: 1.0, offset: Vec3::ZERO });
-        };
-        let scale = size / bounds.size().max_element();
-        Some(Source::Mesh { bounds, scale, offset: -scale * bounds.center().with_y(bounds.min.y) })
+        let (scale, offset) = model.upright.placement(self.fit);
+        Some(Source::Mesh { bounds: model.upright.bounds, scale, offset })
     }
 
     /// Says whether the model is still on its way.
     fn load(
         &mut self,
-        wanted: Option<(&Asset, bool)>,
+        wanted: Option<(&Asset, Preparation)>,
         shared: Option<&Object>,
         assets: &mut AssetCache,
     ) -> bool {
-        if self.model_key.as_ref().map(|(asset, fine)| (asset, *fine)) == wanted {
+        if self.model_key.as_ref().map(|(asset, how)| (asset, *how)) == wanted {
             return false;
         }
-        let loaded =
-            wanted.map_or(Loaded::Failed, |(asset, fine)| assets.model(asset, fine, shared));
+        let loaded = wanted.map_or(Loaded::Failed, |(asset, how)| assets.model(asset, how, shared));
         let is_waiting = matches!(loaded, Loaded::Waiting);
         // The last model stays until the next has come, or a shared mesh would blink at each change.
         match loaded {
@@ -133,7 +147,7 @@ impl Surface {
             Loaded::Failed => self.model = None,
             Loaded::Waiting => {}
         }
-        self.model_key = wanted.filter(|_| !is_waiting).map(|(asset, fine)| (asset.clone(), fine));
+        self.model_key = wanted.filter(|_| !is_waiting).map(|(asset, how)| (asset.clone(), how));
         self.material.take_if(|_| !is_waiting);
         is_waiting
     }
@@ -150,6 +164,31 @@ impl Surface {
             _ => None,
         };
         self.material = None;
+    }
+
+    fn load_environment(
+        &mut self,
+        shape: &Shape,
+        shared: Option<&Object>,
+        assets: &mut AssetCache,
+    ) {
+        let wanted = if let Shape::Environment(asset) = shape { Some(asset) } else { None };
+        if self.environment.as_ref().map(|(asset, _)| asset) == wanted {
+            return;
+        }
+        self.environment = match wanted.map(|asset| (asset, assets.environment(asset, shared))) {
+            Some((_, Loaded::Waiting)) => return,
+            Some((asset, Loaded::Ready(environment))) => Some((asset.clone(), environment)),
+            _ => None,
+        };
+    }
+
+    fn pose(&mut self, posing: Option<&Posing>, time: f64) {
+        let rigged = self.model.as_ref().and_then(|it| Some((it.rig.as_deref()?, &it.upright)));
+        let Some(rigged) = rigged else { return self.poser = None };
+        // The last model stays until the next has come, and so may outlast its posing.
+        let none = Posing::default();
+        self.poser.get_or_insert_default().update(rigged, posing.unwrap_or(&none), self.fit, time);
     }
 
     fn apply_material(
@@ -174,11 +213,11 @@ impl Surface {
                 vec![Piece::new(None, appearance)]
             }
             (_, Some(model)) => {
-                let piece = |((part, tree), origin): ((&Part, _), &Arc<ModelPart>)| Piece {
+                let piece = |PreparedPart { appearance, tree, origin }: &PreparedPart| Piece {
                     part: Some(origin.clone()),
-                    ..Piece::new(Some(tree), over(&part.appearance))
+                    ..Piece::new(Some(tree), over(appearance))
                 };
-                model.parts.iter().zip(&model.trees).zip(&model.origins).map(piece).collect()
+                model.parts.iter().map(piece).collect()
             }
             _ => vec![Piece::new(None, over(&Appearance::default())); count],
         };
@@ -198,11 +237,19 @@ impl Surface {
                 0.0,
             );
         }
-        let Some(source) = self.source(shape) else { return };
+        let Some(mut source) = self.source(shape) else { return };
         let Some((first, others)) = self.pieces.split_first_mut() else { return };
-        self.pool.writable(&mut first.form).build(source, stack, time);
         first.object_from_piece = Affine3A::IDENTITY;
-        others.iter_mut().for_each(|piece| piece.form = first.form.clone());
+        // A far model's origin is added after its object's position, which may well cancel it.
+        if let (Source::Mesh { offset, .. }, None, []) = (&mut source, self.fit, stack) {
+            first.object_from_piece = Affine3A::from_translation(std::mem::take(offset));
+        }
+        let form = self.pool.writable(&mut first.form);
+        form.build(source, stack, time);
+        self.poser.iter().for_each(|poser| poser.add_to(form));
+        for piece in others {
+            (piece.form, piece.object_from_piece) = (first.form.clone(), first.object_from_piece);
+        }
     }
 }
 
@@ -228,19 +275,25 @@ fn pose_limb(limb: &Limb, pieces: &mut [Piece], pool: &mut Pool<Form>) {
 
 /// Rebuilds what has changed. Only the document's objects have a description to compare with.
 pub(super) fn build(world: &mut World, assets: &mut AssetCache, time: f64) {
-    type Optional<'a> = (Option<&'a Shared>, Option<&'a ModelOptions>);
+    type Optional<'a> = (Option<&'a Shared>, Option<&'a ModelOptions>, Option<&'a Posing>);
     type Built<'a> = (&'a mut Surface, &'a Shape, &'a Stack, &'a MeshMaterial, Optional<'a>);
-    for (surface, shape, Stack(stack), material, (shared, options)) in world.query_mut::<Built>() {
+    for (surface, shape, Stack(stack), material, (shared, options, posing)) in
+        world.query_mut::<Built>()
+    {
         let shared = shared.map(|shared| &*shared.object);
-        let ModelOptions { fit, subdivide } = options.copied().unwrap_or_default();
+        let ModelOptions { fit, subdivide, up } = options.copied().unwrap_or_default();
         let model = match shape {
-            Shape::Model(asset) => Some((asset, subdivide && !stack.is_empty())),
+            Shape::Model(asset) => {
+                let (is_subdivided, is_posed) = (subdivide && !stack.is_empty(), posing.is_some());
+                Some((asset, Preparation { is_subdivided, is_posed, up: up.unwrap_or_default() }))
+            }
             _ => None,
         };
         if surface.load(model, shared, assets) {
             assets.request_images(material.base(), shared);
         }
         surface.load_slide(shape, shared, assets);
+        surface.load_environment(shape, shared, assets);
         if let Shape::Label(label) = shape
             && *surface.text != *label.text
         {
@@ -261,12 +314,17 @@ pub(super) fn build(world: &mut World, assets: &mut AssetCache, time: f64) {
         if !has_material {
             surface.apply_material(count, material, shared, assets);
         }
-        let is_as_described =
-            shared.is_some_and(|it| (&it.shape, &it.deform, it.fit) == (shape, stack, fit));
+        let is_as_described = shared.is_some_and(|it| {
+            (&it.shape, &it.deform, it.fit) == (shape, stack, fit)
+                && posing.is_none_or(|own| {
+                    (&own.play, &own.ik) == (&it.play, &it.ik) && !own.is_running()
+                })
+        });
         if !(has_material && is_as_described && surface.is_as_described)
             || surface.pieces[0].form.animated()
         {
             (surface.is_as_described, surface.fit) = (is_as_described, fit);
+            surface.pose(posing, time);
             surface.shape(shape, stack, time);
         }
     }

@@ -1,9 +1,9 @@
 //! The teaching views: wireframes, normals, moving frames, control polygons and ghosts.
 
-use super::surfaces::Surface;
+use super::surfaces::{Piece, Surface};
 use super::{DrawList, Item, Line, MeshMaterial, Shared, Style};
 use crate::document::{Shape, View};
-use crate::geometry::{Deformer, Form, Grid, Mesh, Path, Vertex};
+use crate::geometry::{Deformer, Form, Grid, ModelMesh, Path, Vertex};
 use glam::{Affine3A, Vec3, Vec4};
 use std::sync::Arc;
 
@@ -67,7 +67,7 @@ impl Subject<'_> {
     /// Of all its normals and frames.
     pub fn work(&self) -> u64 {
         let each = self.surface.pieces.iter().enumerate().map(|(index, piece)| {
-            let normals = self.normals(&piece.form, piece.mesh.as_deref()).1;
+            let normals = self.normals(piece).1;
             let frames = if index == 0 { self.frames(&piece.form) } else { 0 };
             (normals + frames) as u64 * u64::from(piece.form.cost())
         });
@@ -75,13 +75,13 @@ impl Subject<'_> {
     }
 
     /// The vertices that a piece's normals are chosen among, and how many it shows.
-    fn normals<'m>(&self, form: &Form, mesh: Option<&'m Mesh>) -> (Vertices<'m>, usize) {
+    fn normals<'m>(&self, Piece { form, tree, .. }: &'m Piece) -> (Vertices<'m>, usize) {
         if !self.shows(View::Normals) {
-            return (Vertices::Mesh(&[]), 0);
+            return (Vertices::None, 0);
         }
-        let vertices = match (mesh, form.grid(0.004 * form.rest_bounds().size().length())) {
-            (None, Some(coarse)) => Vertices::Grid(coarse),
-            _ => Vertices::Mesh(mesh.map_or(&[], |mesh| &mesh.vertices)),
+        let vertices = match (tree, form.grid(0.004 * form.rest_bounds().size().length())) {
+            (Some(tree), _) => Vertices::Mesh(form, tree.model()),
+            (None, coarse) => coarse.map_or(Vertices::None, Vertices::Grid),
         };
         (vertices, vertices.count().min(MOST_NORMALS / self.surface.pieces.len() + 1))
     }
@@ -94,9 +94,9 @@ impl Subject<'_> {
     pub fn annotate(&self, first: usize, budget: &mut LineBudget, list: &mut DrawList) {
         let shows = |view| self.shows(view);
         let size = self.surface.rest_bounds().transformed(&self.placed).size().length();
-        for index in first..list.items.len() {
+        for (index, piece) in (first..).zip(&self.surface.pieces) {
             let item = Item { casts_shadow: false, ..list.items[index].clone() };
-            let (vertices, wanted) = self.normals(&item.form, item.mesh.as_deref());
+            let (vertices, wanted) = self.normals(piece);
             normals(&item, vertices.spread(budget.take(wanted, &item.form)), 0.04 * size, list);
             if index == first {
                 frames(&item, budget.take(self.frames(&item.form), &item.form), 0.12 * size, list);
@@ -119,21 +119,23 @@ impl Subject<'_> {
     }
 
     fn rest(&self) -> Option<Arc<Form>> {
-        let source = self.surface.source(self.shape).filter(|_| !self.stack.is_empty())?;
-        Some(self.surface.rest.get_or_init(|| Arc::new(Form::new(source, &[], 0.0))).clone())
+        let undeformed = || self.surface.undeformed(self.shape).map(Arc::new);
+        (!self.stack.is_empty()).then(|| self.surface.rest.get_or_init(undeformed).clone())?
     }
 }
 
 #[derive(Clone, Copy)]
 enum Vertices<'a> {
-    Mesh(&'a [Vertex]),
+    None,
+    Mesh(&'a Form, &'a ModelMesh),
     Grid(Grid),
 }
 
 impl Vertices<'_> {
     fn count(self) -> usize {
         match self {
-            Self::Mesh(vertices) => vertices.len(),
+            Self::None => 0,
+            Self::Mesh(_, mesh) => mesh.vertices.len(),
             Self::Grid(grid) => grid.vertex_count() as usize,
         }
     }
@@ -142,7 +144,8 @@ impl Vertices<'_> {
     fn spread(self, most: usize) -> impl Iterator<Item = Vertex> {
         let step = self.count().div_ceil(most.max(1)).max(1);
         (0..self.count()).step_by(step).take(most).filter_map(move |index| match self {
-            Self::Mesh(vertices) => Some(vertices[index]),
+            Self::None => None,
+            Self::Mesh(form, mesh) => Some(form.posed_vertex(mesh, index)),
             Self::Grid(grid) => grid.nth_vertex(index as u32),
         })
     }

@@ -4,7 +4,7 @@ use super::context::{Context, Owned};
 use super::extensions::Extension;
 use super::{Error, Gl};
 use crate::plan::pipeline::webgl::{PassConstants, ROW_BITS};
-use crate::plan::textures::Map;
+use crate::plan::textures::SLOTS;
 use crate::plan::{FramePlan, Resident, Uniforms};
 use glam::{UVec2, Vec4};
 use std::ops::Range;
@@ -14,7 +14,7 @@ use web_sys::{WebGlBuffer, WebGlTexture};
 pub(super) const UNIFORMS_BLOCK: u32 = 0;
 pub(super) const PASS_BLOCK: u32 = 1;
 /// The first texture unit after those of a material's images.
-pub(super) const ROWS_UNIT: u32 = Map::ALL.len() as u32;
+pub(super) const ROWS_UNIT: u32 = SLOTS as u32;
 
 const WIDTH: usize = 1 << ROW_BITS;
 /// Every WebGL2 has textures of this height.

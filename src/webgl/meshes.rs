@@ -5,7 +5,7 @@ use super::vertex_array::VertexArray;
 use super::{Error, Gl};
 use crate::geometry::Mesh;
 use crate::jobs::{Jobs, Queue, Task};
-use crate::plan::mesh::{MeshBytes, MeshKey, mismatch};
+use crate::plan::mesh::{DrawnModel, MeshBytes, MeshKey, mismatch};
 use crate::plan::pipeline::ShaderVariant;
 use crate::plan::state::{Fragment, Shaders};
 use rustc_hash::FxHashMap;
@@ -59,14 +59,13 @@ impl Meshes {
         &mut self,
         gl: &Context,
         (key, edges): (MeshKey, bool),
-        model: Option<&Arc<Mesh>>,
+        model: Option<DrawnModel>,
         (jobs, wait): (&Jobs, bool),
     ) -> Result<Option<Rc<Uploaded>>, Error> {
         let entry = self.all.entry((key, edges)).or_insert_with(|| {
-            let bytes =
-                model.map_or(0, |it| size_of_val(&*it.vertices) + size_of_val(&*it.triangles));
-            let (source, model) = (model.map(Arc::downgrade), model.cloned());
-            let prepare = move || key.bytes(model.as_deref(), edges);
+            let (source, bytes) =
+                (model.map(|it| Arc::downgrade(it.mesh)), model.map_or(0, DrawnModel::bytes));
+            let prepare = key.maker(model, edges);
             // A grid is never put off, since a shape that changes grids must not blink.
             let task = match self.allowance.checked_sub(bytes) {
                 Some(left) => {
@@ -103,8 +102,9 @@ impl Entry {
 
 fn upload(gl: &Context, mesh: &MeshBytes) -> Result<Uploaded, Error> {
     let buffers: [Owned<WebGlBuffer>; 2] = [gl.create()?, gl.create()?];
-    let inputs = || Shaders::Surface(ShaderVariant::Full, Fragment::Own).inputs();
-    let array = || VertexArray::new(gl, inputs(), Some([&buffers[0], &buffers[1]]), mesh.extras);
+    let variant = mesh.auxiliary.map_or(ShaderVariant::Full, |_| ShaderVariant::Auxiliary);
+    let inputs = || Shaders::Surface(variant, Fragment::Own).inputs();
+    let array = || VertexArray::new(gl, inputs(), Some(([&buffers[0], &buffers[1]], mesh)));
     let arrays = [array()?, array()?];
     gl.buffer_data_with_u8_array(Gl::ARRAY_BUFFER, &mesh.vertices, Gl::STATIC_DRAW);
     gl.buffer_data_with_u8_array(Gl::ELEMENT_ARRAY_BUFFER, &mesh.indices, Gl::STATIC_DRAW);

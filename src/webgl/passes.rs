@@ -26,7 +26,7 @@ pub(super) struct Caches {
 
 impl Caches {
     pub fn new(gl: &Context, jobs: Jobs) -> Result<Self, Error> {
-        let array = |shaders: Shaders| VertexArray::new(gl, shaders.inputs(), None, 0);
+        let array = |shaders: Shaders| VertexArray::new(gl, shaders.inputs(), None);
         Ok(Self {
             programs: Programs::default(),
             meshes: Meshes::default(),
@@ -62,18 +62,17 @@ impl ResolvedPass {
         self.0.clear();
         let mut waiting = 0;
         for draw in draws {
-            let item = plan.item(draw);
             let (program, mut is_waiting) = programs.get(draw.pipeline, multiview);
             let mut mesh = None;
             if let Some(name) = draw.mesh() {
                 mesh = meshes.get(gl, name, plan.model(draw), (jobs, wait))?;
                 is_waiting |= mesh.is_none();
-                mesh = mesh.or_else(|| meshes.fallback(name, plan.model(draw)?));
+                mesh = mesh.or_else(|| meshes.fallback(name, plan.model(draw)?.mesh));
             }
-            let maps = match (draw.textures, item) {
-                (Textures::Material(_), Some(item)) => textures.get(gl, &item.appearance)?,
-                (Textures::Glyphs, _) => textures.glyphs.clone(),
-                _ => None,
+            let maps = match draw.textures {
+                Textures::Material(_) => textures.get(gl, &plan.slots(draw))?,
+                Textures::Glyphs => textures.glyphs.clone(),
+                Textures::None => None,
             };
             is_waiting |= maps.is_none() && draw.textures != Textures::None;
             waiting += usize::from(is_waiting);

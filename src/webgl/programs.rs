@@ -7,7 +7,7 @@ use super::shadow_map::SHADOW_UNIT;
 use super::{Error, Gl};
 use crate::plan::pipeline::{PipelineKey, ShaderVariant, Technique, webgl::defines};
 use crate::plan::state::{Fragment, Shaders};
-use crate::plan::textures::Map;
+use crate::plan::textures::SAMPLER_NAMES;
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
 use web_sys::WebGlProgram;
@@ -18,15 +18,6 @@ macro_rules! essl {
     };
 }
 
-/// The unit of each sampler. The rest read unit 0, which is that of [`Map::Color`].
-const SAMPLERS: [(&str, u32); 6] = [
-    ("normal_map", Map::Normal as u32),
-    ("finish_map", Map::MetallicRoughness as u32),
-    ("occlusion_map", Map::Occlusion as u32),
-    ("emission_map", Map::Emission as u32),
-    ("parameter_rows", ROWS_UNIT),
-    ("shadow_map", SHADOW_UNIT),
-];
 /// Where linking blocks, a frame starts no more links after this many milliseconds of them.
 const LINKING_TIME: f64 = 100.0;
 
@@ -188,7 +179,8 @@ fn finish(gl: &Context, program: Program) -> Result<Program, Error> {
             gl.uniform_block_binding(&program, index, binding);
         }
     }
-    for (name, unit) in SAMPLERS {
+    let of_frame = [("parameter_rows", ROWS_UNIT), ("shadow_map", SHADOW_UNIT)];
+    for (name, unit) in SAMPLER_NAMES.into_iter().zip(0..).chain(of_frame) {
         gl.uniform1i(gl.get_uniform_location(&program, name).as_ref(), unit as i32);
     }
     Ok(program)
@@ -202,6 +194,7 @@ fn stages(shaders: Shaders) -> [&'static str; 2] {
                 ShaderVariant::Bare => [essl!("bare.vert"), essl!("bare.frag")],
                 ShaderVariant::Plain => [essl!("plain.vert"), essl!("plain.frag")],
                 ShaderVariant::Full => [essl!("surface.vert"), essl!("surface.frag")],
+                ShaderVariant::Auxiliary => [essl!("auxiliary.vert"), essl!("surface.frag")],
             };
             let fragment = match fragment {
                 Fragment::Own => own,

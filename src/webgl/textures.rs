@@ -3,9 +3,11 @@
 use super::context::{Context, Owned};
 use super::extensions::TEXTURE_MAX_ANISOTROPY;
 use super::{Error, Gl};
-use crate::document::{Appearance, Image, Texture, Wrap};
+use crate::document::{Image, Map, Texture, Wrap};
 use crate::formats::shrink_image;
-use crate::plan::textures::{Map, NORMAL_SLOT, SRGB, TextureSetKey, is_whole, slots};
+use crate::plan::textures::{
+    BLANKS, Encoding, ImageKey, SLOTS, Slots, TextureSetKey, blank, is_whole,
+};
 use crate::plan::{ATLAS_SIZE, Glyph};
 use glam::UVec2;
 use rustc_hash::FxHashMap;
@@ -24,8 +26,8 @@ pub(super) struct Sampled {
     pub sampler: Rc<Owned<WebGlSampler>>,
 }
 
-/// For the unit of each [`Map`].
-pub(super) type Maps = [Sampled; Map::ALL.len()];
+/// For the unit of each slot.
+pub(super) type Maps = [Sampled; SLOTS];
 
 struct Upload {
     /// Keeps the image's address from being reused.
@@ -39,8 +41,7 @@ struct Upload {
 }
 
 pub(super) struct Textures {
-    /// By address and by whether it is sRGB.
-    images: FxHashMap<(usize, bool), Upload>,
+    images: FxHashMap<ImageKey, Upload>,
     /// By wrap and by whether it is pixelated.
     samplers: FxHashMap<([Wrap; 2], bool), Rc<Owned<WebGlSampler>>>,
     sets: FxHashMap<TextureSetKey, Rc<Maps>>,
@@ -59,9 +60,8 @@ impl Textures {
             gl.write_texels(UVec2::ZERO, UVec2::ONE, Gl::RGBA, &rgba);
             Ok(Sampled { texture, sampler: sampler.clone() })
         };
-        let (white, flat) = (pixel([255; 4])?, pixel([128, 128, 255, 255])?);
-        let blank =
-            std::array::from_fn(|slot| if slot == NORMAL_SLOT { &flat } else { &white }.clone());
+        let pixels = BLANKS.into_iter().map(pixel).collect::<Result<Vec<_>, Error>>()?;
+        let blank = std::array::from_fn(|slot| pixels[blank(slot)].clone());
         let (images, samplers, sets) = Default::default();
         Ok(Self { images, samplers, sets, blank: Rc::new(blank), glyphs: None, allowance: 0 })
     }
@@ -93,20 +93,17 @@ impl Textures {
         Ok(())
     }
 
-    /// A material's images, once all have been copied. Each call copies what the frame has time for.
-    pub fn get(
-        &mut self,
-        gl: &Context,
-        appearance: &Appearance,
-    ) -> Result<Option<Rc<Maps>>, Error> {
-        let key = TextureSetKey::of(appearance);
+    /// A draw's images, once all have been copied. Each call copies what the frame has time for.
+    pub fn get(&mut self, gl: &Context, slots: &Slots) -> Result<Option<Rc<Maps>>, Error> {
+        let key = slots.key();
         if let Some(set) = self.sets.get(&key) {
             return Ok(Some(set.clone()));
         }
         let mut maps = Maps::clone(&self.blank);
-        for (slot, given) in slots(appearance).into_iter().enumerate() {
-            let Some(given) = given else { continue };
-            let Some(texture) = self.upload(gl, &given.image, slot)? else { return Ok(None) };
+        for (slot, given, encoding) in slots.filled() {
+            let Some(texture) = self.upload(gl, &given.image, slot, encoding)? else {
+                return Ok(None);
+            };
             maps[slot] = Sampled { texture, sampler: self.sampler_for(gl, given)? };
         }
         Ok(Some(self.sets.entry(key).or_insert(Rc::new(maps)).clone()))
@@ -117,12 +114,13 @@ impl Textures {
         gl: &Context,
         image: &Arc<Image>,
         slot: usize,
+        encoding: Encoding,
     ) -> Result<Option<Rc<Owned<WebGlTexture>>>, Error> {
-        let upload = match self.images.entry((Arc::as_ptr(image).addr(), SRGB[slot])) {
+        let upload = match self.images.entry((Arc::as_ptr(image).addr(), encoding)) {
             Entry::Occupied(entry) => entry.into_mut(),
             Entry::Vacant(_) if self.allowance == 0 => return Ok(None),
             Entry::Vacant(entry) => {
-                entry.insert(Upload::new(gl, image, SRGB[slot], &self.blank[slot])?)
+                entry.insert(Upload::new(gl, image, encoding, &self.blank[slot])?)
             }
         };
         let (size, row_bytes) = (upload.size, 4 * upload.size.x as usize);
@@ -131,7 +129,12 @@ impl Textures {
             let pixels = upload.shrunk.as_ref().unwrap_or(&image.rgba);
             let band = &pixels[upload.rows as usize * row_bytes..][..rows * row_bytes];
             gl.bind(0, &upload.texture);
-            gl.write_texels(UVec2::Y * upload.rows, size.with_y(rows as u32), Gl::RGBA, band);
+            gl.write_texels(
+                UVec2::Y * upload.rows,
+                size.with_y(rows as u32),
+                Gl::RGBA,
+                &encoding.convert(band),
+            );
             self.allowance = self.allowance.saturating_sub(band.len());
             upload.rows += rows as u32;
             if upload.rows == size.y {
@@ -164,7 +167,12 @@ impl Textures {
 }
 
 impl Upload {
-    fn new(gl: &Context, image: &Arc<Image>, srgb: bool, blank: &Sampled) -> Result<Self, Error> {
+    fn new(
+        gl: &Context,
+        image: &Arc<Image>,
+        encoding: Encoding,
+        blank: &Sampled,
+    ) -> Result<Self, Error> {
         let (source, given) = (Arc::downgrade(image), UVec2::new(image.width, image.height));
         if !is_whole(image) {
             return Ok(Self {
@@ -176,8 +184,8 @@ impl Upload {
             });
         }
         let size = given.min(UVec2::splat(gl.extensions().largest_texture));
-        let format = if srgb { Gl::SRGB8_ALPHA8 } else { Gl::RGBA8 };
-        let texture = Rc::new(gl.texture(0, format, size, size.max_element().ilog2() + 1)?);
+        let format = if encoding.is_srgb() { Gl::SRGB8_ALPHA8 } else { Gl::RGBA8 };
+        let texture = Rc::new(gl.texture(0, format, size, encoding.levels(size))?);
         let shrunk = (size != given).then(|| shrink_image(image, size));
         Ok(Self { source, texture, size, rows: 0, shrunk })
     }

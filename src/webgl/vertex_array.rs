@@ -2,6 +2,7 @@
 
 use super::context::{Context, Owned};
 use super::{Error, Gl};
+use crate::plan::mesh::MeshBytes;
 use crate::plan::pipeline::{BufferLayout, Format};
 use std::cell::Cell;
 use web_sys::{WebGlBuffer, WebGlVertexArrayObject};
@@ -16,26 +17,26 @@ pub(super) struct VertexArray {
 }
 
 impl VertexArray {
-    /// `buffers` are of vertices and of indices, and the vertices' extras start at `extras_start`.
-    /// It is left bound, and so are they.
+    /// The buffers are those of a mesh's vertices and indices. It is left bound, and so are they.
     pub fn new(
         gl: &Context,
-        [vertices, extras, instances]: [BufferLayout; 3],
-        buffers: Option<[&WebGlBuffer; 2]>,
-        extras_start: usize,
+        [vertices, extras, instances, auxiliary]: [BufferLayout; 4],
+        mesh: Option<([&WebGlBuffer; 2], &MeshBytes)>,
     ) -> Result<Self, Error> {
         let raw = gl.create()?;
         gl.bind_vertex_array(Some(&raw));
-        if let Some([vertex_buffer, index_buffer]) = buffers {
+        let first = (vertices.attributes.len() + extras.attributes.len()) as u32;
+        let per_instance = first..first + instances.attributes.len() as u32;
+        if let Some(([vertex_buffer, index_buffer], mesh)) = mesh {
             gl.bind_buffer(Gl::ARRAY_BUFFER, Some(vertex_buffer));
             gl.bind_buffer(Gl::ELEMENT_ARRAY_BUFFER, Some(index_buffer));
             point(gl, &vertices, 0, 0);
-            point(gl, &extras, vertices.attributes.len() as u32, extras_start);
+            point(gl, &extras, vertices.attributes.len() as u32, mesh.extras);
+            point(gl, &auxiliary, per_instance.end, mesh.auxiliary.unwrap_or_default());
         }
-        let first = (vertices.attributes.len() + extras.attributes.len()) as u32;
-        for location in 0..first + instances.attributes.len() as u32 {
+        for location in 0..per_instance.end + auxiliary.attributes.len() as u32 {
             gl.enable_vertex_attrib_array(location);
-            gl.vertex_attrib_divisor(location, u32::from(location >= first));
+            gl.vertex_attrib_divisor(location, per_instance.contains(&location).into());
         }
         Ok(Self { raw, instances, first, offset: Cell::new(None) })
     }

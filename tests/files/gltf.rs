@@ -181,8 +181,36 @@ fn a_texture_transform_and_its_set_are_applied() {
     for (vertex, uv) in model.parts[0].mesh.vertices.iter().zip([[0., 1.], [0., 0.5], [0.25, 1.]]) {
         assert!(vertex.uv.abs_diff_eq(Vec2::from(uv), 1e-6), "{}", vertex.uv);
     }
-    assert!(model.parts[0].appearance.normal_texture.is_some());
-    assert_says(&model.warnings[0], "one UV map");
+    let look = &model.parts[0].appearance;
+    assert!(
+        look.normal_texture.is_some()
+            && look.occlusion_texture.is_some()
+            && model.warnings.is_empty()
+    );
+
+    file.json["materials"][0]["emissiveTexture"] = json!({ "index": 0, "texCoord": 2 });
+    assert_says(&decode(file.glb()).warnings[0], "more than two UV maps");
+}
+
+#[test]
+fn each_gpu_instance_is_placed_within_its_node_and_counted() {
+    let mut file = Gltf::new(&TRIANGLE);
+    let half_turn = file.accessor(&[0, 0, 0, 127, 0, 0, 127, 0], 5120, "VEC4", 2);
+    let attributes = json!({
+        "TRANSLATION": file.floats("VEC3", &[0., 0., 1., 0., 0., 2.]),
+        "ROTATION": half_turn,
+        "SCALE": file.floats("VEC3", &[1., 1., 1., 3., 3., 3.]),
+    });
+    let extensions = json!({ "EXT_mesh_gpu_instancing": { "attributes": attributes } });
+    file.json["nodes"] =
+        json!([{ "mesh": 0, "translation": [10, 0, 0], "extensions": extensions }]);
+    let tips: Vec<_> = corners(&file).iter().map(|triangle| triangle[1].to_array()).collect();
+    assert_eq!(tips, [[11., 0., 1.], [7., 0., 2.]]);
+
+    let mut crowd = Gltf::new(&TRIANGLE.repeat(3000));
+    let extensions = json!({ "EXT_mesh_gpu_instancing": { "attributes": { "TRANSLATION": 0 } } });
+    crowd.json["nodes"][0]["extensions"] = extensions;
+    assert_refused(crowd.glb(), "at least 27000000 triangles");
 }
 
 #[test]

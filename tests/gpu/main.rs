@@ -8,9 +8,13 @@ mod capture;
 mod classroom;
 mod colors;
 mod commands;
+#[path = "../scene/models/creature.rs"]
+mod creature;
 mod depth;
+mod environment;
 mod eyes;
 mod frames;
+mod layers;
 mod levels;
 mod light;
 mod limits;
@@ -18,9 +22,15 @@ mod masked_eyes;
 mod materials;
 mod patterns;
 mod pipeline_cache;
+mod posed;
 mod refusals;
+mod scenes;
 mod stage;
 mod still;
 mod strips;
 mod styles;
+#[path = "../files/support.rs"]
+#[allow(dead_code, reason = "the files suite uses the rest")]
+mod support;
 mod text;
+mod transparency;

@@ -9,6 +9,7 @@ mod hosting;
 mod in_a_headset;
 mod lessons;
 mod merging;
+mod models;
 mod motion;
 mod parameters;
 mod person;
@@ -17,6 +18,9 @@ mod programs;
 #[path = "../geometry/cases/random.rs"]
 #[allow(dead_code, reason = "the geometry suite uses the rest")]
 mod random;
+#[path = "../files/support.rs"]
+#[allow(dead_code, reason = "the files suite uses the rest")]
+mod support;
 mod teaching;
 mod virtual_time;
 

@@ -24,7 +24,8 @@ impl Fingerprint {
         let mut features = features(object);
         features.retain(|feature| defaults.binary_search(feature).is_err());
         let geometry = hash((kind, &features));
-        let texts = (&object.name, &object.drawn_by, &object.owner, Vec::from_iter(object.links()));
+        let names = (Vec::from_iter(object.links()), Vec::from_iter(object.rig_names()));
+        let texts = (&object.name, &object.drawn_by, &object.owner, object.play.0.is_some(), names);
         let formulas = Vec::from_iter(object.formulas.texts().chain(object.fields.texts()));
         let whole =
             hash((geometry, digest(object), texts, formulas, Vec::from_iter(object.assets())));
@@ -60,7 +61,11 @@ pub(super) fn defaults_for(object: &Object) -> Object {
         Shape::Panel(_) => Shape::Panel(Default::default()),
         Shape::Poll(_) => Shape::Poll(Default::default()),
         Shape::Pattern(_) => Shape::Pattern(Default::default()),
-        Shape::Model(_) | Shape::Slide(_) | Shape::Value(_) | Shape::Empty => Shape::Empty,
+        Shape::Model(_)
+        | Shape::Slide(_)
+        | Shape::Environment(_)
+        | Shape::Value(_)
+        | Shape::Empty => Shape::Empty,
     })
 }
 
@@ -73,7 +78,7 @@ pub(super) fn digest(node: &dyn Parameters) -> u64 {
 
 fn features(object: &Object) -> Vec<u64> {
     let mut features = match &object.shape {
-        Shape::Model(file) | Shape::Slide(file) => vec![hash(file)],
+        Shape::Model(file) | Shape::Slide(file) | Shape::Environment(file) => vec![hash(file)],
         Shape::Label(label) => vec![hash(&label.text)],
         shape if shape.is_interface() => vec![hash(Data::new(shape).json())],
         _ => Vec::new(),

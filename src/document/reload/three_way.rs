@@ -116,10 +116,10 @@ fn by_field(base: &Object, shown: &Object, written: &Object) -> (Object, Object)
         };
     }
     fields!(
-        name parent deform handles movable sliders animate show subdivide fit drawn_by private edit owner
-        steps each copy formulas fields shape transform;
+        name parent deform handles movable sliders animate show subdivide fit up play ik drawn_by
+        private edit owner steps each copy formulas fields shape transform;
         color unlit shading metallic roughness emission emission_strength opacity cutout two_sided
-        texture normal_map normal_strength paint bump
+        texture tiling texture_offset normal_map normal_strength paint bump
     );
     (merged, contested)
 }

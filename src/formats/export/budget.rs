@@ -4,7 +4,7 @@ use super::{ExportFormat, contents::Object, paint::Painting, plan::Posed};
 use crate::formats::error::{Result, refuse};
 use crate::formats::limits::{EXPORT_SHAPE_TRIANGLES, EXPORT_STEPS, EXPORT_TRIANGLES};
 use crate::geometry::pattern::Pattern;
-use crate::geometry::{DeformerKind, Form, Grid, Mesh};
+use crate::geometry::{DeformerKind, Form, Grid, Mesh, ModelMesh};
 use glam::Affine3A;
 use std::collections::HashMap;
 
@@ -17,7 +17,7 @@ const DETAIL: u64 = 16_000_000;
 pub(super) struct LazyMesh<'a> {
     owner: &'a Posed,
     pub form: &'a Form,
-    pub model: Option<&'a Mesh>,
+    pub model: Option<&'a ModelMesh>,
     pub grid: Option<Grid>,
     /// What is done to its vertices after the stack.
     pub transform: Affine3A,
@@ -29,7 +29,7 @@ impl<'a> LazyMesh<'a> {
     pub fn new(
         owner: &'a Posed,
         form: &'a Form,
-        model: Option<&'a Mesh>,
+        model: Option<&'a ModelMesh>,
         transform: Affine3A,
         world_from_form: Affine3A,
     ) -> Self {
@@ -41,7 +41,9 @@ impl<'a> LazyMesh<'a> {
     pub fn mesh(&self) -> Mesh {
         let mut mesh = match self.grid {
             Some(grid) => self.form.tessellated(grid),
-            None => self.form.deformed(self.model.cloned().unwrap_or_default()),
+            None => self
+                .form
+                .deformed(self.model.map(|it| self.form.posed_mesh(it)).unwrap_or_default()),
         };
         mesh.transform(&self.transform);
         mesh
@@ -53,7 +55,7 @@ impl<'a> LazyMesh<'a> {
 
     /// Its vertices and its triangles.
     fn counts(&self) -> [u64; 2] {
-        let of_model = |mesh: &Mesh| [mesh.vertices.len() as u64, mesh.triangles.len() as u64];
+        let of_model = |mesh: &ModelMesh| [mesh.vertices.len() as u64, mesh.triangles.len() as u64];
         self.grid.map(Grid::template_size).or(self.model.map(of_model)).unwrap_or_default()
     }
 

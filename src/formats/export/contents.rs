@@ -2,7 +2,7 @@
 
 use super::Solid;
 use crate::document::Appearance;
-use crate::geometry::Mesh;
+use crate::geometry::{Auxiliary, Mesh};
 use glam::{Quat, Vec3};
 use std::{borrow::Cow, io};
 
@@ -23,6 +23,7 @@ pub(super) struct Part<'a> {
     /// Parts with the same number have the same mesh, and need the same attributes of it.
     pub mesh: usize,
     pub appearance: &'a Appearance,
+    pub auxiliary: &'a [Auxiliary],
     pub time: f64,
 }
 
@@ -41,6 +42,7 @@ impl<'a> Contents<'a> {
             let part = |(solid, mesh): (&'a Solid, usize)| Part {
                 mesh,
                 appearance: &solid.appearance,
+                auxiliary: &solid.auxiliary,
                 time: solid.time,
             };
             let name = &parts[0].name;

@@ -16,7 +16,7 @@ pub(crate) use plan::{Posed, PosedPart};
 use super::error::{Error, Result, refuse};
 use super::names;
 use crate::document::Appearance;
-use crate::geometry::Mesh;
+use crate::geometry::{Auxiliary, Mesh};
 use contents::Contents;
 use std::io::{self, Cursor, Read, Seek, Write};
 use std::{path::Path, sync::Arc};
@@ -33,12 +33,14 @@ pub struct Solid {
     pub appearance: Arc<Appearance>,
     /// The moment, in seconds, at which a pattern that paints it is caught.
     pub time: f64,
+    /// What has its second texture coordinates, if it has any.
+    pub(crate) auxiliary: Arc<[Auxiliary]>,
 }
 
 impl Solid {
     /// A solid at time 0.
     pub fn new(name: impl Into<String>, mesh: Mesh, appearance: Arc<Appearance>) -> Self {
-        Self { name: name.into(), mesh, appearance, time: 0.0 }
+        Self { name: name.into(), mesh, appearance, time: 0.0, auxiliary: Arc::default() }
     }
 }
 

@@ -5,7 +5,7 @@ use super::contents::{Contents, Object, Part, Placement};
 use super::{Export, ExportFormat, Solid};
 use crate::document::Appearance;
 use crate::formats::error::Result;
-use crate::geometry::{Deformer, Form, Grid, Mesh, Variant};
+use crate::geometry::{Deformer, Form, Grid, Mesh, ModelMesh, Variant};
 use glam::{Affine3A, Vec3};
 use std::collections::HashMap;
 use std::{borrow::Cow, sync::Arc};
@@ -27,7 +27,7 @@ pub(crate) struct Posed {
 
 pub(crate) struct PosedPart {
     pub form: Arc<Form>,
-    pub model: Option<Arc<Mesh>>,
+    pub model: Option<ModelMesh>,
     pub appearance: Arc<Appearance>,
     pub object_from_part: Affine3A,
 }
@@ -40,6 +40,7 @@ impl Posed {
             mesh: self.in_world(part).mesh(),
             appearance: part.appearance.clone(),
             time: self.time,
+            auxiliary: part.model.as_ref().map(|it| it.auxiliary.clone()).unwrap_or_default(),
         };
         let solids: Vec<_> = self.parts.iter().map(solid).collect();
         if solids.iter().any(|solid| solid.mesh.triangles.is_empty()) {
@@ -50,14 +51,14 @@ impl Posed {
 
     fn in_world<'a>(&'a self, part: &'a PosedPart) -> LazyMesh<'a> {
         let world_from_part = self.world_from_object * part.object_from_part;
-        LazyMesh::new(self, &part.form, part.model.as_deref(), world_from_part, world_from_part)
+        LazyMesh::new(self, &part.form, part.model.as_ref(), world_from_part, world_from_part)
     }
 
     /// A part's mesh as other objects may share it, which a node then places.
     fn in_node<'a>(&'a self, part: &'a PosedPart) -> LazyMesh<'a> {
         let form = self.standard.as_ref().map_or(&*part.form, |(form, _)| form);
         let world_from_part = self.world_from_node() * part.object_from_part;
-        LazyMesh::new(self, form, part.model.as_deref(), part.object_from_part, world_from_part)
+        LazyMesh::new(self, form, part.model.as_ref(), part.object_from_part, world_from_part)
     }
 
     fn world_from_node(&self) -> Affine3A {
@@ -92,7 +93,7 @@ struct MeshKey<'a> {
     grids: [Option<Grid>; 2],
     model: Option<*const Mesh>,
     transform: [u32; 12],
-    attributes: [bool; 3],
+    attributes: [bool; 4],
 }
 
 impl<'a> MeshKey<'a> {
@@ -101,11 +102,12 @@ impl<'a> MeshKey<'a> {
             rows: bytemuck::cast_slice(lazy.form.parameter_rows()),
             variant: lazy.form.variant(),
             grids: [lazy.grid, lazy.form.export_grid(budget::COARSEST)],
-            model: lazy.model.map(std::ptr::from_ref),
+            model: lazy.model.map(|model| Arc::as_ptr(&model.mesh)),
             transform: lazy.transform.to_cols_array().map(f32::to_bits),
             attributes: [
                 appearance.v_runs_down,
-                appearance.normal_texture.is_some(),
+                appearance.has_normal_map(),
+                appearance.uses_second_uv(),
                 appearance.vertex_colors,
             ],
         }
@@ -154,7 +156,8 @@ fn plan(scene: &[Posed], format: ExportFormat) -> (Vec<Object<'_>>, Vec<LazyMesh
             } else {
                 meshes.push(posed.in_world(part));
             }
-            parts.push(Part { mesh, appearance: &part.appearance, time: posed.time });
+            let auxiliary = part.model.as_ref().map_or(&[][..], |model| &model.auxiliary);
+            parts.push(Part { mesh, appearance: &part.appearance, auxiliary, time: posed.time });
         }
         objects.push(Object { name: &posed.name, parts, placement });
     }

@@ -1,11 +1,14 @@
 //! The scene that a model or a picture opens as.
 
 use super::{Opened, loader::Loader};
-use crate::document::{Asset, AssetKind, Camera, Document, Object, Settings};
+use crate::document::{
+    Asset, AssetKind, Camera, Document, Model, Object, Play, Settings, Shape, rig::ALL_CLIPS,
+};
 use crate::formats::error::{Error, Result};
 use crate::formats::{Progress, Resolver, names};
-use crate::geometry::{Axis, Curve, Path, Spacing};
-use glam::Vec3;
+use crate::geometry::{Axis, Bounds, Curve, Deformer, Path, Spacing};
+use glam::{DVec3, Vec3};
+use std::collections::HashSet;
 
 /// Where the model's middle goes: a little below the eyes of someone at the origin, within reach.
 const MIDDLE: Vec3 = Vec3::new(0.0, 1.5, -0.6);
@@ -27,30 +30,103 @@ pub(crate) fn open_bare(
         path.file_stem().unwrap_or_default().to_string_lossy().chars().take(200).collect();
 
     let (mut settings, asset) = (Settings::default().title(Some(name.clone())), Asset::Hash(hash));
-    let object = match loader.models.get(&hash) {
-        Some(model) => Object { shape: asset.into(), ..arrange(model.bounds().size()) },
-        None => {
-            let slide = Object::slide(&String::from(asset));
-            settings.view =
-                Camera::default().eye(Vec3::Y * slide.transform.position.y).fov(SLIDE_FOV);
-            slide
-        }
+    let document = |settings, object: Object| {
+        Document::new(settings, [object.name(name.clone())])
+            .map_err(|it| Error::new(it.to_string()))
     };
-    let document = Document::new(settings, [object.name(name)]);
-    loader.finish(document.map_err(|invalid| Error::new(invalid.to_string()))?, None)
+    let Some(model) = loader.models.get(&hash).cloned() else {
+        let slide = Object::slide(&String::from(asset));
+        settings.view = Camera::default().eye(Vec3::Y * slide.transform.position.y).fov(SLIDE_FOV);
+        return loader.finish(document(settings, slide)?, None);
+    };
+    let (shape, size) = (Shape::from(asset), model.upright(Axis::Y).bounds.size());
+    let bowed = document(settings.clone(), Object { shape: shape.clone(), ..bowed(size) })?;
+    let up = up_axis(&names::extension(path), model.bounds());
+    settings.view = Camera::default().look_at(MIDDLE);
+    let straight = Object { shape, up, play: play(&model), ..straight(&model, up) };
+    Ok(Opened { bowed: Some(bowed), ..loader.finish(document(settings, straight)?, None)? })
 }
 
-/// An object that holds a model of this size side on to the viewer, bowed along its longest axis.
-fn arrange(size: Vec3) -> Object {
+impl Opened {
+    /// The scene that `export` writes. A bare model is bent there.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn for_export(mut self) -> Self {
+        Self { document: self.bowed.take().unwrap_or(self.document), ..self }
+    }
+}
+
+/// These formats do not say. A model mostly stands on its origin, and CAD has z up and small units.
+fn up_axis(extension: &str, bounds: Bounds) -> Option<Axis> {
+    let longest = bounds.size().max_element();
+    let ([_, on_y, on_z], is_large) =
+        (bounds.min.to_array().map(|it| it.abs() < longest / 100.0), longest > 5.0);
+    let is_z_up = match extension {
+        "stl" | "ply" if on_y == on_z => is_large,
+        "stl" | "ply" => on_z,
+        "obj" => is_large && on_z && !on_y,
+        _ => false,
+    };
+    is_z_up.then_some(Axis::Z)
+}
+
+/// Some programs write a clip for each thing that moves, and mean them to play together.
+fn play(model: &Model) -> Play {
+    let clips = model.rig.as_ref().map_or(&[][..], |rig| &rig.clips);
+    let (mut all, mut seen) = (clips.iter().flat_map(|clip| &clip.channels), HashSet::new());
+    match clips.len() {
+        2.. if all.all(|channel| seen.insert(channel.property)) => ALL_CLIPS.into(),
+        count => (count > 0).into(),
+    }
+}
+
+/// The size that a model of this size is shown at, the axis of its curve, and the object, which
+/// holds it side on to the viewer.
+fn stand(size: Vec3) -> (Vec3, Axis, Object) {
     let size =
         size.as_dvec3().try_normalize().map_or(Vec3::splat(0.577), |s| s.as_vec3()) * DIAGONAL;
-    let (turned, is_longest) =
-        (size.z > 1.05 * size.x, |side: f32| side > 0.95 * size.max_element());
-    let (axis, bow) = match (is_longest(size.y), turned) {
-        (true, false) => (Axis::Y, Vec3::X),
-        (true, true) => (Axis::Y, Vec3::Z),
-        (false, false) => (Axis::X, Vec3::Y),
-        (false, true) => (Axis::Z, Vec3::Y),
+    let turned = size.z > 1.05 * size.x;
+    let lying = if turned { Axis::Z } else { Axis::X };
+    let axis = if size.y > 0.95 * size.max_element() { Axis::Y } else { lying };
+    let mut object = Object::default().fit(to_millimetres(size).max_element()).handles(true);
+    object.transform.position = to_millimetres(MIDDLE - Vec3::Y * size.y / 2.0);
+    object.transform.rotation.y = if turned { 70.0 } else { -20.0 };
+    (size, axis, object)
+}
+
+/// An object whose curve runs through its model along the longest side, and changes nothing yet.
+fn straight(model: &Model, up: Option<Axis>) -> Object {
+    let upright = model.upright(up.unwrap_or_default());
+    let (_, axis, object) = stand(upright.bounds.size());
+    let (scale, offset) = upright.placement(object.fit);
+    // The middle of its surface is inside a body, where that of its box may be between the legs.
+    let (mut sum, mut area) = (DVec3::ZERO, 0.0);
+    for corners in model.shown_parts().iter().flat_map(|part| part.mesh.corners()) {
+        let [a, b, c] = corners.map(|corner| corner.as_dvec3());
+        let own = (b - a).cross(c - a).length();
+        (sum, area) = (sum + (a + b + c) / 3.0 * own, area + own);
+    }
+    let (along, middle) = (axis.basis().y_axis, upright.bounds.center());
+    let body =
+        if area > 0.0 { upright.turn.transform_point3((sum / area).as_vec3()) } else { middle };
+    let center = (body + along * (middle - body).dot(along)) * scale + offset;
+
+    let half = to_millimetres(along * upright.bounds.size() * scale / 2.0).max(along * 0.001);
+    let path = Path::bezier([-half, to_millimetres(-half / 3.0), to_millimetres(half / 3.0), half]);
+    let length = half.max_element();
+    let curve = Curve::along(path).axis(axis).spacing(Spacing::ArcLength).range([-length, length]);
+    let mut deformer = Deformer::from(curve);
+    deformer.space.position = to_millimetres(center);
+    object.deformed(deformer)
+}
+
+/// An object that bows a model of this size along its longest side.
+fn bowed(size: Vec3) -> Object {
+    let (size, axis, object) = stand(size);
+    let bow = match axis {
+        Axis::Y if size.z > 1.05 * size.x => Vec3::Z,
+        Axis::Y => Vec3::X,
+        _ => Vec3::Y,
     };
     let along = axis.basis().y_axis;
     let (length, thickness) = (size.dot(along), size.dot(bow));
@@ -68,14 +144,7 @@ fn arrange(size: Vec3) -> Object {
     };
     let path =
         Path::bezier([point(-1.0, 0.0), point(-1.0, reach), point(1.0, reach), point(1.0, 0.0)]);
-
-    let mut object = Object::default()
-        .fit(to_millimetres(size).max_element())
-        .deform(vec![Curve::along(path).axis(axis).spacing(Spacing::ArcLength).into()])
-        .handles(true);
-    object.transform.position = to_millimetres(MIDDLE - middle);
-    object.transform.rotation.y = if turned { 70.0 } else { -20.0 };
-    object
+    object.deformed(Curve::along(path).axis(axis).spacing(Spacing::ArcLength))
 }
 
 /// Round numbers, for whoever reads the saved scene.

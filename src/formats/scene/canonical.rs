@@ -4,8 +4,8 @@ use super::VERSION;
 use crate::document::{
     Appearance, Color, Document, Material, Object, Settings, Shading, Shape, View,
 };
-use crate::geometry::DeformerKind;
 use crate::geometry::pattern::{Pattern, PerDimension};
+use crate::geometry::{Axis, DeformerKind};
 
 /// The scene with every default filled in. Scenes that mean the same give the same text.
 pub fn canonical_json(document: &Document) -> String {
@@ -38,6 +38,7 @@ fn plain(written: &Object) -> Object {
     object.formulas = written.canonical_formulas();
     let is_model = matches!(object.shape, Shape::Model(_));
     object.subdivide |= !is_model;
+    object.up.take_if(|up| *up == Axis::Y);
     let material = &mut object.material;
     settle_lighting(material);
     if !is_model && !matches!(object.shape, Shape::Slide(_)) {

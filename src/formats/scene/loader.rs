@@ -1,9 +1,10 @@
 //! Reads, hashes and checks the models, images and shaders of a scene.
 
-use super::{Opened, Source, builtin, check_exists, shaders, text::SceneText};
-use crate::document::{Asset, AssetHash, AssetKind, Assets, Document, Image, Model};
+use super::{Opened, Source, builtin, check_exists, models, shaders, text::SceneText};
+use crate::document::{Asset, AssetHash, AssetKind, Assets, Document, Image, Model, Object, Shape};
 use crate::formats::error::{Error, Result, printable, refuse};
 use crate::formats::{Progress, Resolver, decode_image, gather, import, limits, names};
+use crate::parameter::Invalid;
 use std::path::{Path, PathBuf};
 use std::{collections::HashMap, sync::Arc};
 
@@ -113,6 +114,14 @@ impl<'a> Loader<'a> {
         Ok(hash)
     }
 
+    /// Checks an object against its model, and perhaps gives a warning.
+    pub fn complete(&self, object: &mut Object) -> Result<Option<String>, Invalid> {
+        let Shape::Model(Asset::Hash(hash)) = object.shape else { return Ok(None) };
+        let is_stl =
+            self.paths.get(&hash).is_some_and(|it| names::extension(Path::new(it)) == "stl");
+        self.models.get(&hash).map_or(Ok(None), |model| models::complete(object, model, is_stl))
+    }
+
     pub fn finish(mut self, document: Document, text: Option<SceneText>) -> Result<Opened> {
         shaders::check(&document, &self.assets, &self.shader_names, &mut self.warnings)?;
         let Self { resolver, folder, paths, assets, models, images, warnings, files, .. } = self;
@@ -125,6 +134,7 @@ impl<'a> Loader<'a> {
             warnings,
             files,
             source,
+            bowed: None,
             #[cfg(feature = "app")]
             parts: Vec::new(),
         })

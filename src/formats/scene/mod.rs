@@ -7,6 +7,7 @@ mod compact;
 mod layout;
 mod loader;
 mod misplaced;
+mod models;
 mod patch;
 mod remedies;
 mod schema;
@@ -52,6 +53,8 @@ pub struct Opened {
     pub files: Vec<PathBuf>,
     /// How it was written, to save it in the same form.
     pub source: Source,
+    /// What an export shows instead, if it is a bare model.
+    pub(crate) bowed: Option<Document>,
     /// The scenes whose steps it joins, as they were asked for, if it is not one scene.
     #[cfg(feature = "app")]
     pub(crate) parts: Vec<PathBuf>,
@@ -86,6 +89,8 @@ pub(crate) fn load_assets(
         for (_, kind, asset) in object.assets_mut().filter(|(.., asset)| asset.hash().is_none()) {
             loader.load(kind, asset, &Progress::default())?;
         }
+        let warning = loader.complete(&mut object).map_err(|it| Error::new(it.to_string()))?;
+        loader.warnings.extend(warning);
         objects.push((id, Arc::new(object)));
     }
     let document = Document::with_ids(Settings::clone(document.settings()), objects);
@@ -125,6 +130,13 @@ fn read(
                 let place = text.place_of(&param);
                 loader.warnings[warned..].iter_mut().for_each(|w| *w = format!("{place}: {w}"));
             }
+        }
+        for index in 0..objects.len() {
+            let at = |invalid: Invalid| invalid.inside(index).inside("object");
+            let warning =
+                loader.complete(&mut objects[index]).map_err(|it| invalid(at(it), &objects))?;
+            let place = || text.place_of(&Param::from("object").join(index).join("model"));
+            loader.warnings.extend(warning.map(|warning| format!("{}: {warning}", place())));
         }
         document = Document::new(settings, objects).map_err(|error| invalid(error, &[]))?;
     }

@@ -34,7 +34,7 @@ pub(super) fn top_level() -> Notation {
 }
 
 /// The keys of an object that hold a path.
-const PATH_KEYS: [&str; 4] = ["model", "slide", "texture", "normal_map"];
+const PATH_KEYS: [&str; 5] = ["model", "slide", "environment", "texture", "normal_map"];
 
 #[derive(Clone, Debug)]
 pub(super) struct SceneText {

@@ -6,6 +6,7 @@ mod hull;
 #[cfg(feature = "scene")]
 mod lazy;
 mod pick;
+mod posed;
 mod query;
 mod tree;
 
@@ -76,6 +77,7 @@ pub(crate) struct Traits {
     pub two_sided: bool,
     pub mirrored: bool,
     pub colored: bool,
+    pub posed: bool,
     /// See [`Form::build_lazily`].
     pub lacks_frames: bool,
 }
@@ -94,7 +96,8 @@ pub(crate) struct Traits {
 /// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Form {
-    /// A header (where the stack starts, where it ends, where the colours start), the shape, then the stack.
+    /// A header (where the stack starts, where it ends, where the colours and the pose start), the
+    /// shape, then the stack.
     rows: Vec<Vec4>,
     surface: Surface,
     stack: Summary,
@@ -259,6 +262,7 @@ impl Form {
             two_sided: self.two_sided(),
             mirrored,
             colored: self.colored(),
+            posed: self.rows[0].w != 0.0,
             lacks_frames: self.surface.lacks_frames,
         }
     }

@@ -9,7 +9,7 @@ use super::tree::{Node, PickTree};
 use crate::geometry::deform::stack;
 use crate::geometry::shape::Swept;
 use crate::geometry::tessellation::{Grid, Purpose};
-use crate::geometry::{Bounds, Mesh, Vertex};
+use crate::geometry::{Bounds, ModelMesh, Vertex};
 use bytemuck::Zeroable;
 use glam::{UVec2, Vec3};
 
@@ -78,7 +78,7 @@ impl Form {
                 }
             }
         } else if let Some(tree) = model {
-            search.node(tree.mesh(), tree.root(), &mut [(u32::MAX, Vec3::ZERO); CACHE_SIZE]);
+            search.node(tree.model(), tree.root(), &mut [(u32::MAX, Vec3::ZERO); CACHE_SIZE]);
         }
         search.found.map(|point| (search.limit, point))
     }
@@ -106,20 +106,22 @@ impl<T: Query> Search<'_, T> {
         }
     }
 
-    fn node(&mut self, mesh: &Mesh, node: Node<'_>, deformed: &mut [(u32, Vec3); CACHE_SIZE]) {
+    fn node(&mut self, mesh: &ModelMesh, node: Node<'_>, deformed: &mut [(u32, Vec3); CACHE_SIZE]) {
         let Some(children) = node.children() else {
             for triangle in node.triangles() {
                 self.triangle(triangle.map(|index| {
                     let known = &mut deformed[index as usize % CACHE_SIZE];
                     if known.0 != index {
-                        *known = (index, self.form.apply(&mesh.vertices[index as usize]).position);
+                        let posed = self.form.posed_vertex(mesh, index as usize);
+                        *known = (index, self.form.apply(&posed).position);
                     }
                     known.1
                 }));
             }
             return;
         };
-        let [a, b] = children.map(|child| (self.least(self.form.fitted(child.bounds())), child));
+        let rest = |child: Node| self.form.fitted(child.bounds(self.form.pose()));
+        let [a, b] = children.map(|child| (self.least(rest(child)), child));
         for (least, child) in if a.0 <= b.0 { [a, b] } else { [b, a] } {
             if least < self.limit {
                 self.node(mesh, child, deformed);

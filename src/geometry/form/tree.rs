@@ -1,6 +1,6 @@
 //! A bounding volume hierarchy, built by median splits.
 
-use crate::geometry::{Bounds, Mesh};
+use crate::geometry::{Bounds, Mesh, ModelMesh, Pose};
 use glam::Vec3;
 use std::sync::Arc;
 
@@ -9,14 +9,16 @@ const LEAF: usize = 16;
 
 /// A mesh with a bounding volume hierarchy, so that picking deforms only a few of its triangles.
 ///
-/// The boxes are those of the undeformed mesh, so one tree serves any stack at any time.
+/// The boxes are those of the undeformed mesh, so one tree serves any pose and stack at any time.
 #[derive(Clone, Debug)]
 pub struct PickTree {
-    mesh: Arc<Mesh>,
+    model: ModelMesh,
     /// Triangle numbers. The children of a node have the two halves of its run of them.
     order: Vec<u32>,
     /// Node n has the children 2n + 1 and 2n + 2.
     boxes: Vec<Bounds>,
+    /// For each node of a mesh that can be posed, a bit for each joint that moves it, modulo 128.
+    joints: Vec<u128>,
 }
 
 /// A box of a [`PickTree`].
@@ -30,17 +32,31 @@ pub(super) struct Node<'a> {
 impl PickTree {
     /// The tree of a mesh. For a large one, make it off the frame thread.
     pub fn new(mesh: impl Into<Arc<Mesh>>) -> Self {
-        let mesh = mesh.into();
-        let middles = mesh.corners().map(|[a, b, c]| (a + b + c) / 3.0);
+        Self::of(mesh.into().into(), false)
+    }
+
+    pub(crate) fn of(model: ModelMesh, is_posed: bool) -> Self {
+        let middles = model.corners().map(|[a, b, c]| (a + b + c) / 3.0);
         let mut items: Vec<(Vec3, u32)> = middles.zip(0..).collect();
         let mut boxes = vec![Bounds::EMPTY; 2 * items.len().div_ceil(LEAF).next_power_of_two()];
-        split(&mesh, &mut items, 0, &mut boxes);
-        Self { order: items.iter().map(|&(_, triangle)| triangle).collect(), mesh, boxes }
+        split(&model, &mut items, 0, &mut boxes);
+        let order = items.iter().map(|&(_, triangle)| triangle).collect();
+        let mut tree = Self { order, model, boxes, joints: Vec::new() };
+        if is_posed && !tree.model.auxiliary.is_empty() {
+            let mut joints = vec![0; tree.boxes.len()];
+            tree.root().find_joints(&mut joints);
+            tree.joints = joints;
+        }
+        tree
     }
 
     /// The mesh.
     pub fn mesh(&self) -> &Arc<Mesh> {
-        &self.mesh
+        &self.model.mesh
+    }
+
+    pub(crate) fn model(&self) -> &ModelMesh {
+        &self.model
     }
 
     pub(super) fn root(&self) -> Node<'_> {
@@ -66,8 +82,21 @@ fn split(mesh: &Mesh, items: &mut [(Vec3, u32)], node: usize, boxes: &mut [Bound
 }
 
 impl Node<'_> {
-    pub fn bounds(self) -> Bounds {
-        self.tree.boxes[self.index]
+    pub fn bounds(self, pose: Option<Pose>) -> Bounds {
+        let own = self.tree.boxes[self.index];
+        let Some((pose, bits)) = pose.zip(self.tree.joints.get(self.index)) else { return own };
+        let joints = (0..pose.joint_count()).filter(|joint| bits >> (joint % 128) & 1 != 0);
+        joints.fold(Bounds::EMPTY, |all, joint| all.union(pose.bounds(joint, own)))
+    }
+
+    fn find_joints(self, all: &mut [u128]) -> u128 {
+        let influences = |index: u32| self.tree.model.auxiliary[index as usize].influences();
+        all[self.index] = match self.children() {
+            Some([low, high]) => low.find_joints(all) | high.find_joints(all),
+            None => (self.triangles().flatten().flat_map(influences))
+                .fold(0, |bits, (joint, _)| bits | 1 << (joint % 128)),
+        };
+        all[self.index]
     }
 
     /// Its two halves, unless it is a leaf.
@@ -78,6 +107,6 @@ impl Node<'_> {
     }
 
     pub fn triangles(self) -> impl Iterator<Item = [u32; 3]> {
-        self.run.iter().map(move |&triangle| self.tree.mesh.triangles[triangle as usize])
+        self.run.iter().map(move |&triangle| self.tree.model.triangles[triangle as usize])
     }
 }

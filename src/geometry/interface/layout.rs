@@ -51,6 +51,7 @@ types! {
     [Vec2; 2]: "vec4", 1 x Float32x4;
     [u8; 4]: "vec4", 1 x Unorm8x4;
     [u16; 4]: "vec4", 1 x Unorm16x4;
+    [u16; 8]: "mat2x4", 2 x Unorm16x4;
     [u32; 2]: "uvec2", 1 x Uint32x2;
     [Vec3; 2]: "mat2x3", 2 x Float32x3;
     Mat4: "mat4", 4 x Float32x4;
@@ -91,8 +92,8 @@ impl BufferLayout {
 
 impl Include {
     /// The inputs of a vertex shader: the members of each buffer, with a prefix on their names.
-    pub fn inputs(&mut self, buffers: &[(&str, &[Member])]) {
-        let mut location = 0;
+    /// They start at a location, and it gives the next.
+    pub fn inputs(&mut self, mut location: usize, buffers: &[(&str, &[Member])]) -> usize {
         for (prefix, members) in buffers {
             for Member { name, glsl, .. } in *members {
                 self.line(format_args!(
@@ -102,6 +103,7 @@ impl Include {
                 location += glsl.columns;
             }
         }
+        location
     }
 
     /// An interface block. The offsets are Rust's, so GLSL refuses any that it cannot align.

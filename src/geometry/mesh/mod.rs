@@ -1,7 +1,10 @@
 //! Triangle meshes, laid out as the vertex shader reads them.
 
+mod auxiliary;
 mod build;
 mod surface;
+
+pub(crate) use auxiliary::{Auxiliary, ModelMesh};
 
 use super::Bounds;
 use super::interface::shared;

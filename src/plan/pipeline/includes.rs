@@ -3,9 +3,12 @@
 use super::{EyeConstants, FrameBinding, OverlayConstants, Specialization, Technique, feature};
 use crate::geometry::interface::{Include, Layout};
 use crate::plan::instance::{Corner, Extras, Instance, OverlayVertex, Quad, Segment};
-use crate::plan::textures::Map;
-use crate::plan::{Glyph, Uniforms};
-use crate::scene::chunk::rows::{self, MaterialRows, Placement};
+use crate::plan::{Glyph, Uniforms, textures};
+use crate::scene::chunk::{
+    material_rows,
+    rows::{self, Placement},
+};
+use crate::{document::Map, geometry::Auxiliary, scene::environment};
 
 /// The name and text of each file that frame plans give to `shaders/generated`.
 pub fn glsl_includes() -> Vec<(String, String)> {
@@ -13,7 +16,7 @@ pub fn glsl_includes() -> Vec<(String, String)> {
         Include::specialization::<Specialization>,
         Technique::declare,
         feature::declare,
-        |glsl| glsl.rows::<MaterialRows>("MATERIAL"),
+        material_rows::declare,
         |glsl| glsl.rows::<Placement>("PLACEMENT"),
         rows::declare,
         super::declare_probe,
@@ -22,7 +25,12 @@ pub fn glsl_includes() -> Vec<(String, String)> {
     vec![
         Include::file("pipeline", |glsl| glsl.groups(pipeline)),
         Include::file("bindings", |glsl| {
-            glsl.groups(&[super::declare_sets, FrameBinding::declare, Map::declare]);
+            glsl.groups(&[
+                super::declare_sets,
+                FrameBinding::declare,
+                Map::declare,
+                textures::declare,
+            ]);
         }),
         Include::file("frame", |glsl| {
             glsl.line("#include \"bindings.glsl\"\n");
@@ -35,9 +43,15 @@ pub fn glsl_includes() -> Vec<(String, String)> {
         Include::file("overlay", |glsl| {
             glsl.block::<OverlayConstants>("push_constant", "Overlay", "overlay");
         }),
-        Include::file("surface_inputs", |glsl| glsl.inputs(&surface)),
-        Include::file("line_inputs", |glsl| glsl.inputs(&[("", Segment::MEMBERS)])),
-        Include::file("text_inputs", |glsl| glsl.inputs(&[("", Quad::MEMBERS)])),
-        Include::file("overlay_inputs", |glsl| glsl.inputs(&[("", OverlayVertex::MEMBERS)])),
+        Include::file("surface_inputs", |glsl| {
+            let next = glsl.inputs(0, &surface);
+            glsl.line("#ifdef VARIANT_AUXILIARY");
+            glsl.inputs(next, &[("", Auxiliary::MEMBERS)]);
+            glsl.line("#endif");
+        }),
+        Include::file("environment", environment::declare),
+        Include::file("line_inputs", |glsl| _ = glsl.inputs(0, &[("", Segment::MEMBERS)])),
+        Include::file("text_inputs", |glsl| _ = glsl.inputs(0, &[("", Quad::MEMBERS)])),
+        Include::file("overlay_inputs", |glsl| _ = glsl.inputs(0, &[("", OverlayVertex::MEMBERS)])),
     ]
 }

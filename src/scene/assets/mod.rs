@@ -2,28 +2,19 @@
 
 mod encoding;
 mod origins;
+mod prepared;
 
-use super::ModelPart;
+pub(super) use prepared::{Preparation, Prepared, PreparedPart};
+
+use super::environment::Environment;
 use super::mistakes::Mistakes;
 use crate::document::{Appearance, Asset, AssetHash, AssetKind, Assets, Image, Material};
-use crate::document::{Model, Object, Part, Shape};
+use crate::document::{Model, Object, Shape};
 use crate::formats::{self, Opened, Progress};
-use crate::geometry::{Bounds, PickTree, subdivide};
 use crate::jobs::{Jobs, Queue, Task};
-use crate::profile::zone;
 use origins::{Origin, Origins, Place};
 use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
-
-/// A model that is ready to draw.
-pub(super) struct Prepared {
-    pub parts: Vec<Part>,
-    /// One for each part.
-    pub trees: Vec<Arc<PickTree>>,
-    /// One for each part.
-    pub origins: Vec<Arc<ModelPart>>,
-    pub bounds: Bounds,
-}
 
 /// Reads the files that an object names by path. Only a shell can supply one.
 pub(super) type Reader = fn(Object) -> formats::Result<Opened>;
@@ -87,16 +78,15 @@ impl Life {
     }
 }
 
-struct ImageEntry {
-    task: Loading<Image>,
+struct ImageEntry<T> {
+    task: Loading<T>,
     life: Life,
 }
 
 #[derive(Default)]
 struct ModelEntry {
     decoded: Arc<OnceLock<Option<Arc<Model>>>>,
-    /// As it is, and subdivided.
-    prepared: [Option<Loading<Prepared>>; 2],
+    prepared: rustc_hash::FxHashMap<Preparation, Loading<Prepared>>,
     life: Life,
 }
 
@@ -106,7 +96,8 @@ pub(super) struct AssetCache {
     /// Those of the room.
     bytes: Assets,
     models: HashMap<Asset, ModelEntry>,
-    images: HashMap<Asset, ImageEntry>,
+    images: HashMap<Asset, ImageEntry<Image>>,
+    environments: HashMap<Asset, ImageEntry<Environment>>,
     /// Of each model that has been queued since nothing was loading.
     decoding: Vec<Progress>,
     origins: Origins,
@@ -126,6 +117,7 @@ impl AssetCache {
             bytes,
             models,
             images,
+            environments: HashMap::new(),
             decoding,
             origins,
             encodings,
@@ -174,11 +166,11 @@ impl AssetCache {
 
     /// Starts loading what one of the document's objects needs.
     pub fn request(&mut self, object: &Object) {
-        if let Shape::Model(asset) = &object.shape {
-            self.model(asset, object.subdivide && !object.deform.is_empty(), Some(object));
-        }
-        if let Shape::Slide(asset) = &object.shape {
-            self.image(asset, Some(object));
+        match &object.shape {
+            Shape::Model(asset) => _ = self.model(asset, Preparation::of(object), Some(object)),
+            Shape::Slide(asset) => _ = self.image(asset, Some(object)),
+            Shape::Environment(asset) => _ = self.environment(asset, Some(object)),
+            _ => {}
         }
         self.request_images(&object.material, Some(object));
     }
@@ -213,19 +205,19 @@ impl AssetCache {
     pub fn model(
         &mut self,
         asset: &Asset,
-        fine: bool,
+        how: Preparation,
         shared: Option<&Object>,
     ) -> Loaded<Prepared> {
         let alias = asset.hash().and_then(|hash| self.aliases.get(&(hash, AssetKind::Model)));
         if let Some(entry) = self.models.get_mut(alias.unwrap_or(asset)) {
             entry.life.idle = 0;
-            let prepared = &mut entry.prepared[usize::from(fine)];
             // What a program has added shows in the same frame, and so cannot wait for a job.
-            if prepared.is_none() && entry.life.origin.is_some() {
+            if entry.life.origin.is_some() {
                 let model = entry.decoded.get().and_then(Option::as_ref);
-                *prepared = Some(Task::ready(model.map(|model| Arc::new(prepare(model, fine)))));
+                let ready = || Task::ready(model.map(|model| Arc::new(Prepared::new(model, how))));
+                entry.prepared.entry(how).or_insert_with(ready);
             }
-            if let Some(task) = prepared {
+            if let Some(task) = entry.prepared.get_mut(&how) {
                 return state(task);
             }
         }
@@ -238,9 +230,9 @@ impl AssetCache {
             (decoded.clone(), self.decoding.push_mut(Progress::default()).clone());
         let task = self.jobs.spawn(Queue::Assets, move || {
             let model = decoded.get_or_init(|| reported(source.model(&progress))).as_ref()?;
-            Some(Arc::new(prepare(model, fine)))
+            Some(Arc::new(Prepared::new(model, how)))
         });
-        state(prepared[usize::from(fine)].insert(task))
+        state(prepared.entry(how).or_insert(task))
     }
 
     pub fn image(&mut self, asset: &Asset, shared: Option<&Object>) -> Loaded<Image> {
@@ -255,6 +247,19 @@ impl AssetCache {
         };
         let entry = ImageEntry { task, life: Life::default() };
         state(&mut self.images.entry(asset.clone()).or_insert(entry).task)
+    }
+
+    pub fn environment(&mut self, asset: &Asset, shared: Option<&Object>) -> Loaded<Environment> {
+        if let Some(ImageEntry { task, life }) = self.environments.get_mut(asset) {
+            life.idle = 0;
+            return state(task);
+        }
+        let task = match self.source(asset, shared) {
+            Ok(source) => self.jobs.spawn(Queue::Assets, move || reported(source.environment())),
+            Err(loaded) => return loaded,
+        };
+        let entry = ImageEntry { task, life: Life::default() };
+        state(&mut self.environments.entry(asset.clone()).or_insert(entry).task)
     }
 
     fn source<T>(
@@ -296,26 +301,29 @@ impl AssetCache {
             self.decoding.clear();
         }
         self.images.retain(|_, image| image.life.survives(is_held(&mut image.task), &self.origins));
+        self.environments.retain(|_, it| it.life.survives(is_held(&mut it.task), &self.origins));
         self.models.retain(|_, model| {
-            model.life.survives(model.prepared.iter_mut().flatten().any(is_held), &self.origins)
+            model.life.survives(model.prepared.values_mut().any(is_held), &self.origins)
         });
         self.sweep_encodings();
         self.origins.next_frame();
     }
 
     pub fn progress(&self) -> Option<f32> {
-        let mut models = self.models.values().flat_map(|model| model.prepared.iter().flatten());
+        let mut models = self.models.values().flat_map(|model| model.prepared.values());
         let busy = models.any(|task| !task.is_finished())
-            || self.images.values().any(|entry| !entry.task.is_finished());
+            || self.images.values().any(|entry| !entry.task.is_finished())
+            || self.environments.values().any(|entry| !entry.task.is_finished());
         let done: f32 = self.decoding.iter().map(Progress::fraction).sum();
         // Subdividing a model comes after decoding it, so it never quite reads as finished.
         busy.then(|| 0.95 * done / self.decoding.len().max(1) as f32)
     }
 
     pub fn wait(&mut self) {
-        let models = self.models.values_mut().flat_map(|model| model.prepared.iter_mut().flatten());
+        let models = self.models.values_mut().flat_map(|model| model.prepared.values_mut());
         models.for_each(|task| _ = task.get(true));
         self.images.values_mut().for_each(|entry| _ = entry.task.get(true));
+        self.environments.values_mut().for_each(|entry| _ = entry.task.get(true));
     }
 }
 
@@ -344,6 +352,17 @@ impl AssetSource {
             }
         })
     }
+
+    fn environment(self) -> formats::Result<Option<Arc<Environment>>> {
+        let bytes = match self {
+            Self::Bytes(bytes) => Some(bytes),
+            Self::File(asset, read) => {
+                read(user_of(asset, AssetKind::Image))?.assets.into_values().next()
+            }
+        };
+        let light = bytes.map(|bytes| formats::decode_light(&bytes)).transpose()?;
+        Ok(light.map(|(size, light)| Arc::new(Environment::new(size, light))))
+    }
 }
 
 /// An object that uses only this model or image, for a [`Reader`].
@@ -353,25 +372,4 @@ fn user_of(asset: Asset, kind: AssetKind) -> Object {
 
 fn reported<T>(result: formats::Result<Option<T>>) -> Option<T> {
     result.inspect_err(|error| log::warn!("an asset of this scene is left out: {error}")).ok()?
-}
-
-fn prepare(model: &Model, fine: bool) -> Prepared {
-    zone!("prepare a model");
-    let mut parts = model.parts.clone();
-    if fine {
-        let coarse: Vec<_> = parts.iter().map(|part| part.mesh.clone()).collect();
-        for (part, mesh) in parts.iter_mut().zip(subdivide::for_bending(&coarse)) {
-            part.mesh = mesh;
-        }
-    }
-    let trees = parts.iter().map(|part| Arc::new(PickTree::new(part.mesh.clone()))).collect();
-    let (bounds, has_neighbours) = (model.bounds(), parts.len() > 1);
-    let widest_face = parts.iter().map(|it| subdivide::widest_face(&it.mesh)).fold(0.0, f32::max);
-    let origin = |(given, prepared): (&Part, &Part)| {
-        let (mesh, original) = (Arc::downgrade(&prepared.mesh), given.mesh.clone());
-        let has_colors = original.vertices.iter().any(|vertex| vertex.color != [u16::MAX; 4]);
-        Arc::new(ModelPart { mesh, original, bounds, has_neighbours, widest_face, has_colors })
-    };
-    let origins = model.parts.iter().zip(&parts).map(origin).collect();
-    Prepared { parts, trees, origins, bounds }
 }

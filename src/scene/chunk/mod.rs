@@ -5,6 +5,7 @@
 //! Either way, a chunk whose surfaces have not changed is left as it is, and keeps its version.
 
 mod entities;
+pub(crate) mod material_rows;
 pub(crate) mod rows;
 
 pub(super) use entities::Entities;
@@ -122,7 +123,7 @@ impl Chunk {
     fn add_item(&mut self, item: &Item, traits: Traits) -> u32 {
         let block = self.rows.block();
         let material = match self.items.last().zip(self.packed.last()) {
-            Some((last, its)) if its.block == block && rows::same_material(last, item) => {
+            Some((last, its)) if its.block == block && material_rows::are_same(last, item) => {
                 its.material
             }
             _ => self.rows.add_material(item, self.time),

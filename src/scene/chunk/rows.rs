@@ -2,13 +2,11 @@
 //!
 //! They hold no absolute address, so they can stay in a GPU's buffer for as long as they are right.
 
-use crate::document::Alpha;
 use crate::geometry::interface::shared;
-use crate::scene::{Item, Style};
+use crate::scene::Item;
 use bytemuck::{Pod, Zeroable};
-use glam::{Affine3A, Mat4, Vec3, Vec4};
+use glam::{Affine3A, Mat4, Vec4};
 use std::ops::Range;
-use std::sync::Arc;
 
 /// The most rows in a block, unless it has only one surface. It is a quarter of the least page.
 const BLOCK: usize = 1 << 14;
@@ -33,21 +31,6 @@ impl Placement {
     pub fn new(placed: &Affine3A, color: Vec4) -> Self {
         let Mat4 { x_axis, y_axis, z_axis, .. } = Mat4::from(*placed).transpose();
         Self { world_from_object: [x_axis, y_axis, z_axis], color }
-    }
-}
-
-shared! {
-    /// The first parameter rows of a material. Those of its patterns follow.
-    #[derive(Clone, Copy, Pod, Zeroable)]
-    pub(crate) struct MaterialRows {
-        /// Metallic, roughness, occlusion strength and the alpha of a cut-out.
-        finish: Vec4,
-        /// And the normal map's strength.
-        emission: Vec4,
-        /// And 1 where v runs up the images, or else −1.
-        glow: Vec4,
-        /// How far after the first row the paint's and the bump's start, as integers.
-        patterns: Vec4,
     }
 }
 
@@ -101,30 +84,8 @@ impl SurfaceRows {
 
     /// Gives its first row.
     pub fn add_material(&mut self, item: &Item, time: f64) -> u32 {
-        let (appearance, rows) = (&*item.appearance, &mut self.all);
-        let cutoff = if let Alpha::Cutout(cutoff) = appearance.alpha { cutoff } else { 0.0 };
-        let (metallic, roughness, emission) = match item.style {
-            Style::Uv => (0.0, 0.7, Vec3::ZERO),
-            _ => (appearance.metallic, appearance.roughness, appearance.emission),
-        };
-        let (start, paint_row) = (rows.len(), size_of::<MaterialRows>() / size_of::<Vec4>());
-        rows.resize(start + paint_row, Vec4::ZERO);
-        appearance.paint.iter().for_each(|paint| paint.pack(time, rows));
-        let bump_row = rows.len() - start;
-        appearance.bump.iter().for_each(|bump| bump.pack(time, rows));
-        let own = MaterialRows {
-            finish: Vec4::new(metallic, roughness, appearance.occlusion_strength, cutoff),
-            emission: emission.extend(appearance.normal_strength),
-            glow: item.glow.extend(if appearance.v_runs_down { -1.0 } else { 1.0 }),
-            patterns: bytemuck::cast([paint_row as u32, bump_row as u32, 0, 0]),
-        };
-        rows[start..][..paint_row].copy_from_slice(bytemuck::cast_slice(&[own]));
+        let start = self.all.len();
+        super::material_rows::pack(item, time, &mut self.all);
         start as u32
     }
-}
-
-/// Whether two items' materials are sure to have the same rows.
-pub(super) fn same_material(a: &Item, b: &Item) -> bool {
-    Arc::ptr_eq(&a.appearance, &b.appearance)
-        && (a.glow, a.style == Style::Uv) == (b.glow, b.style == Style::Uv)
 }

@@ -1,8 +1,7 @@
 //! The vertices and triangles of a GLB.
 
 use super::Glb;
-use crate::document::Appearance;
-use crate::formats::export::paint;
+use crate::formats::export::{contents::Part, paint};
 use crate::geometry::{Mesh, Vertex};
 use glam::{Vec3, Vec4};
 use gltf_json::accessor::{FLOAT, UNSIGNED_INT, UNSIGNED_SHORT};
@@ -27,11 +26,11 @@ impl Geometry {
 }
 
 impl Glb<'_> {
-    /// Writes a mesh with the attributes that `appearance` needs.
+    /// Writes a mesh with the attributes that its material needs.
     pub(super) fn geometry(
         &mut self,
         mesh: &Mesh,
-        appearance: &Appearance,
+        &Part { appearance, auxiliary, .. }: &Part,
     ) -> io::Result<Geometry> {
         let (vertices, bounds) = (&mesh.vertices[..], mesh.bounds());
         let mut positions = self.floats(vertices, |vertex| vertex.position.into())?;
@@ -43,14 +42,19 @@ impl Glb<'_> {
             [uv.x, if appearance.v_runs_down { uv.y } else { 1.0 - uv.y }]
         };
         attributes.push(("TEXCOORD_0", self.floats(vertices, uv)?));
-        if appearance.normal_texture.is_some() {
+        if appearance.uses_second_uv() {
+            let uvs = (0..vertices.len()).map(|at| auxiliary.get(at).map(|it| it.second_uv));
+            let uvs: Vec<_> = uvs.map(Option::unwrap_or_default).collect();
+            attributes.push(("TEXCOORD_1", self.floats(&uvs, |uv| uv.to_array())?));
+        }
+        if appearance.has_normal_map() {
             // glTF's bitangent points up the image.
             let up = Vec4::new(1.0, 1.0, 1.0, if appearance.v_runs_down { -1.0 } else { 1.0 });
             let tangent = |v: &Vertex| {
                 (Vertex { normal: normal(v), du: v.du.normalize_or_zero(), ..*v }.tangent() * up)
                     .into()
             };
-            attributes.push(("TANGENT", self.floats::<4>(vertices, tangent)?));
+            attributes.push(("TANGENT", self.floats::<_, 4>(vertices, tangent)?));
         }
         if appearance.vertex_colors && vertices.iter().any(|vertex| vertex.color != [u16::MAX; 4]) {
             let colors: Vec<_> = vertices.iter().map(|v| v.color.map(u16::to_le_bytes)).collect();
@@ -78,10 +82,10 @@ impl Glb<'_> {
         Ok(Geometry { attributes, indices, fits_a_texture: paint::fits_a_texture(mesh) })
     }
 
-    fn floats<const N: usize>(
+    fn floats<T, const N: usize>(
         &mut self,
-        vertices: &[Vertex],
-        of: impl Fn(&Vertex) -> [f32; N],
+        vertices: &[T],
+        of: impl Fn(&T) -> [f32; N],
     ) -> io::Result<Value> {
         let values: Vec<_> = vertices.iter().map(|v| of(v).map(f32::to_le_bytes)).collect();
         let view = self.view(values.as_flattened().as_flattened(), Some(ARRAY_BUFFER))?;

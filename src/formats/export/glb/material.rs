@@ -3,11 +3,11 @@
 use super::Glb;
 use crate::document::{Alpha, Appearance, Image, Shading, Texture, Wrap};
 use crate::formats::{encode_png, export::paint::Painting};
-use glam::{Vec3, Vec4};
+use glam::{Affine2, Vec3, Vec4};
 use gltf_json::texture::{
     CLAMP_TO_EDGE, LINEAR, LINEAR_MIPMAP_LINEAR, MIRRORED_REPEAT, NEAREST, REPEAT,
 };
-use serde_json::json;
+use serde_json::{Value, json};
 use std::{io, sync::Arc};
 
 /// What a paint has become.
@@ -24,7 +24,7 @@ impl Glb<'_> {
         painting: Option<Painting>,
     ) -> io::Result<usize> {
         let (color, color_texture) = match painting.map(|it| self.bake(it)).transpose()? {
-            Some(Baked::Texture(index)) => (appearance.color, Some(index)),
+            Some(Baked::Texture(index)) => (appearance.color, Some(json!({ "index": index }))),
             Some(Baked::Mean(mean)) => {
                 (appearance.color * mean.extend(1.0), self.texture(&appearance.color_texture)?)
             }
@@ -64,23 +64,25 @@ impl Glb<'_> {
             extend("KHR_materials_emissive_strength", json!({ "emissiveStrength": strength }));
         }
 
-        if let Some(index) = color_texture {
-            material["pbrMetallicRoughness"]["baseColorTexture"] = json!({ "index": index });
+        if let Some(info) = color_texture {
+            material["pbrMetallicRoughness"]["baseColorTexture"] = info;
         }
-        if let Some(index) = self.texture(&appearance.metallic_roughness_texture)? {
-            material["pbrMetallicRoughness"]["metallicRoughnessTexture"] =
-                json!({ "index": index });
+        if let Some(info) = self.texture(&appearance.metallic_roughness_texture)? {
+            material["pbrMetallicRoughness"]["metallicRoughnessTexture"] = info;
         }
-        if let Some(index) = self.texture(&appearance.normal_texture)? {
-            material["normalTexture"] =
-                json!({ "index": index, "scale": appearance.normal_strength });
+        if let Some(info) = self.texture(&appearance.normal_texture)? {
+            material["normalTexture"] = info;
+            material["normalTexture"]["scale"] = json!(normal_strength);
         }
-        if let Some(index) = self.texture(&appearance.occlusion_texture)? {
-            material["occlusionTexture"] =
-                json!({ "index": index, "strength": appearance.occlusion_strength });
+        if let Some(info) = self.texture(&appearance.occlusion_texture)? {
+            material["occlusionTexture"] = info;
+            material["occlusionTexture"]["strength"] = json!(occlusion_strength);
         }
-        if let Some(index) = self.texture(&appearance.emission_texture)? {
-            material["emissiveTexture"] = json!({ "index": index });
+        if let Some(info) = self.texture(&appearance.emission_texture)? {
+            material["emissiveTexture"] = info;
+        }
+        if appearance.shading != Shading::Unlit {
+            self.add_layers(appearance.layers(), &mut material)?;
         }
         Ok(self.share("materials", material))
     }
@@ -98,14 +100,28 @@ impl Glb<'_> {
         Ok(baked)
     }
 
-    fn texture(&mut self, texture: &Option<Texture>) -> io::Result<Option<usize>> {
-        let Some(Texture { image, wrap, pixelated }) = texture else { return Ok(None) };
+    /// How a material refers to a texture.
+    pub(super) fn texture(&mut self, texture: &Option<Texture>) -> io::Result<Option<Value>> {
+        let Some(Texture { image, wrap, pixelated, transform, uses_second_uv }) = texture else {
+            return Ok(None);
+        };
         let source = match self.images.get(&Arc::as_ptr(image)) {
             Some(&source) => source,
             None => self.image(image)?,
         };
         self.images.insert(Arc::as_ptr(image), source);
-        Ok(Some(self.sampled(source, *wrap, *pixelated)))
+        let mut info = json!({ "index": self.sampled(source, *wrap, *pixelated) });
+        if *uses_second_uv {
+            info["texCoord"] = json!(1);
+        }
+        if *transform != Affine2::IDENTITY && transform.is_finite() {
+            // glTF has no shear, which only a texture that is both turned and stretched can have.
+            let (scale, angle, offset) = transform.to_scale_angle_translation();
+            self.extensions.insert("KHR_texture_transform");
+            info["extensions"]["KHR_texture_transform"] =
+                json!({ "scale": scale, "rotation": -angle, "offset": offset });
+        }
+        Ok(Some(info))
     }
 
     fn image(&mut self, image: &Image) -> io::Result<usize> {

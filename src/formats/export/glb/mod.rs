@@ -1,6 +1,7 @@
 //! Binary glTF.
 
 mod geometry;
+mod layers;
 mod material;
 
 use super::contents::{Contents, Object, Placement, nothing_to_export};
@@ -112,8 +113,7 @@ impl<'a> Glb<'a> {
         for part in &object.parts {
             if !self.geometries.contains_key(&part.mesh) {
                 let mesh = contents.mesh(name, part)?;
-                let geometry =
-                    mesh.map(|mesh| self.geometry(&mesh, part.appearance)).transpose()?;
+                let geometry = mesh.map(|mesh| self.geometry(&mesh, part)).transpose()?;
                 self.geometries.insert(part.mesh, geometry);
             }
             let Some(geometry) = &self.geometries[&part.mesh] else { continue };

@@ -1,22 +1,27 @@
-//! Where each mesh of a glTF scene stands, and the default pose of its skeletons.
+//! Where each node of a glTF file stands, and which meshes its scene shows.
 
-use super::{File, accessor::Accessor};
+use super::{File, instances::Instances};
+use crate::document::rig::Local;
 use crate::formats::error::{Result, refuse};
-use glam::{Affine3A, Mat4, Quat, Vec3, Vec4};
+use glam::{DAffine3, Mat4, Quat, Vec3, Vec4};
 use gltf_json::{self as json, Index};
 
 pub(super) struct Nodes<'a> {
+    /// Every node with its parent, depth first. A joint may be outside the scene.
+    pub order: Vec<(usize, Option<usize>)>,
+    pub parent_from_node: Vec<DAffine3>,
+    model_from_node: Vec<DAffine3>,
     pub placements: Vec<Placement<'a>>,
-    /// For each skin that is used, each joint's map from the mesh to the model.
-    pub skins: Vec<Vec<Mat4>>,
 }
 
 /// One use of a mesh.
 pub(super) struct Placement<'a> {
     pub mesh: &'a json::Mesh,
-    pub model_from_mesh: Affine3A,
+    /// None in a file that has only meshes.
+    pub node: Option<usize>,
     pub skin: Option<Index<json::Skin>>,
     pub morph_weights: &'a [f32],
+    pub instances: Instances<'a>,
 }
 
 impl<'a> Nodes<'a> {
@@ -30,95 +35,90 @@ impl<'a> Nodes<'a> {
         let tops = (0..root.nodes.len() as u32).map(Index::new);
         let tops: Vec<_> =
             tops.filter(|node: &Index<json::Node>| !is_child[node.value()]).collect();
-
-        // A joint may be outside the scene, so every node is placed.
-        let mut model_from_node = vec![Mat4::IDENTITY; root.nodes.len()];
-        for (node, matrix) in descend(file, &tops)? {
-            model_from_node[node.value()] = matrix;
-        }
         let shown = match root.scene {
             Some(scene) => &file.get(scene, "scene")?.nodes,
             None => root.scenes.iter().map(|s| &s.nodes).find(|n| !n.is_empty()).unwrap_or(&tops),
         };
+        let (order, shown) = (descend(file, &tops)?, descend(file, shown)?);
 
-        let mut nodes = Self { placements: Vec::new(), skins: vec![Vec::new(); root.skins.len()] };
-        for (node, matrix) in descend(file, shown)? {
-            let node = file.get(node, "node")?;
+        let exact = |(node, &translation): (&json::Node, _)| {
+            let matrix3 = glam::DMat3::from_mat4(matrix(node).as_dmat4());
+            DAffine3 { matrix3, translation }
+        };
+        let parent_from_node: Vec<_> =
+            root.nodes.iter().zip(&file.unparsed.translations).map(exact).collect();
+        let mut model_from_node = parent_from_node.clone();
+        for &(node, parent) in order.iter().chain(&shown) {
+            let above = parent.map_or(DAffine3::IDENTITY, |parent| model_from_node[parent]);
+            model_from_node[node] = above * parent_from_node[node];
+        }
+
+        let mut placements = Vec::new();
+        for (index, node) in shown.into_iter().map(|(index, _)| (index, &root.nodes[index])) {
             let Some(mesh) = node.mesh else { continue };
             let mesh = file.get(mesh, "mesh")?;
-            if let Some(skin) = node.skin {
-                let given = file.get(skin, "skin")?;
-                if nodes.skins[skin.value()].is_empty() {
-                    nodes.skins[skin.value()] = pose(file, given, &model_from_node)?;
-                }
-            }
-            let morph_weights =
-                node.weights.as_deref().or(mesh.weights.as_deref()).unwrap_or_default();
-            let model_from_mesh = Affine3A::from_mat4(matrix);
-            nodes.placements.push(Placement {
+            placements.push(Placement {
                 mesh,
-                model_from_mesh,
+                node: Some(index),
                 skin: node.skin,
-                morph_weights,
+                morph_weights: node.weights.as_deref().or(mesh.weights.as_deref()).unwrap_or(&[]),
+                instances: Instances::of(file, node)?,
             });
         }
         if root.nodes.is_empty() {
-            nodes.placements.extend(root.meshes.iter().map(|mesh| Placement {
+            placements.extend(root.meshes.iter().map(|mesh| Placement {
                 mesh,
-                model_from_mesh: Affine3A::IDENTITY,
+                node: None,
                 skin: None,
                 morph_weights: mesh.weights.as_deref().unwrap_or_default(),
+                instances: Instances::default(),
             }));
         }
-        Ok(nodes)
+        Ok(Self { order, parent_from_node, model_from_node, placements })
+    }
+
+    pub fn model_from(&self, node: Option<usize>) -> DAffine3 {
+        node.map_or(DAffine3::IDENTITY, |node| self.model_from_node[node])
     }
 }
 
-/// Each node from `tops` down, with its map to the model. It does not recurse: chains may be long.
-fn descend(file: &File, tops: &[Index<json::Node>]) -> Result<Vec<(Index<json::Node>, Mat4)>> {
+/// Each node from `tops` down, with its parent. It does not recurse: chains may be long.
+fn descend(file: &File, tops: &[Index<json::Node>]) -> Result<Vec<(usize, Option<usize>)>> {
     let mut seen = vec![false; file.root.nodes.len()];
-    let mut waiting: Vec<_> = tops.iter().rev().map(|&top| (top, Mat4::IDENTITY)).collect();
-    let mut placed = Vec::new();
-    while let Some((index, model_from_parent)) = waiting.pop() {
-        let node = file.get(index, "node")?;
+    let mut waiting: Vec<_> = tops.iter().rev().map(|&top| (top, None)).collect();
+    let mut order = Vec::new();
+    while let Some((index, parent)) = waiting.pop() {
+        let children = file.get(index, "node")?.children.iter().flatten();
         if std::mem::replace(&mut seen[index.value()], true) {
             refuse!("node {index} is its own ancestor or has two parents; export the model again");
         }
-        let matrix = model_from_parent * parent_from_node(node);
-        waiting.extend(node.children.iter().flatten().rev().map(|&child| (child, matrix)));
-        placed.push((index, matrix));
+        waiting.extend(children.rev().map(|&child| (child, Some(index.value()))));
+        order.push((index.value(), parent));
     }
-    Ok(placed)
+    Ok(order)
 }
 
-fn parent_from_node(node: &json::Node) -> Mat4 {
-    if let Some(matrix) = &node.matrix {
-        return Mat4::from_cols_array(matrix);
-    }
-    let rotation = node.rotation.and_then(|rotation| Vec4::from(rotation.0).try_normalize());
-    Mat4::from_scale_rotation_translation(
-        node.scale.map_or(Vec3::ONE, Vec3::from),
-        rotation.map_or(Quat::IDENTITY, Quat::from_vec4),
-        node.translation.unwrap_or_default().into(),
-    )
-}
-
-fn pose(file: &File, skin: &json::Skin, model_from_node: &[Mat4]) -> Result<Vec<Mat4>> {
-    let binds =
-        skin.inverse_bind_matrices.map(|binds| Accessor::new(file, binds, &[16])).transpose()?;
-    let joint = |(at, &joint): (usize, &Index<json::Node>)| {
-        file.get(joint, "node")?;
-        let joint_from_mesh = match &binds {
-            Some(binds) if at < binds.count => {
-                let [x, y, z, w] = [0, 4, 8, 12].map(|first| binds.vector(at, first));
-                Mat4::from_cols(x, y, z, w)
-            }
-            Some(_) => {
-                refuse!("a skin has fewer bind matrices than joints; export the model again")
-            }
-            None => Mat4::IDENTITY,
-        };
-        Ok(model_from_node[joint.value()] * joint_from_mesh)
+fn matrix(node: &json::Node) -> Mat4 {
+    let composed = || {
+        let Local { translation, rotation, scale } = local(node);
+        Mat4::from_scale_rotation_translation(scale, rotation, translation)
     };
-    skin.joints.iter().enumerate().map(joint).collect()
+    node.matrix.as_ref().map_or_else(composed, Mat4::from_cols_array)
+}
+
+pub(super) fn local(node: &json::Node) -> Local {
+    if let Some(matrix) = &node.matrix {
+        let (scale, rotation, translation) =
+            Mat4::from_cols_array(matrix).to_scale_rotation_translation();
+        return Local { translation, rotation, scale };
+    }
+    Local {
+        translation: node.translation.unwrap_or_default().into(),
+        rotation: unit_rotation(node.rotation.map_or(Vec4::W, |rotation| rotation.0.into())),
+        scale: node.scale.map_or(Vec3::ONE, Vec3::from),
+    }
+}
+
+pub(super) fn unit_rotation(parts: Vec4) -> Quat {
+    Quat::from_vec4(parts.normalize_or(Vec4::W))
 }

@@ -1,21 +1,41 @@
 //! The triangles of one glTF primitive.
 
-use super::nodes::{Nodes, Placement};
-use super::{File, accessor::Accessor, file::check_required, material::Material};
+use super::{File, accessor::Accessor, material::Material, nodes::Placement, rigging::Rigging};
 use crate::formats::Progress;
 use crate::formats::error::{Result, refuse};
 use crate::formats::import::tangents::{self, Tangents};
 use crate::formats::import::{bare_vertex, check_positions, normals, sound_uv, vertex_color};
-use crate::geometry::{Mesh, Vertex};
-use glam::{Affine3A, Mat3, Mat4, Vec4Swizzles};
+use crate::geometry::{Auxiliary, Mesh, Vertex};
+use glam::{Affine3A, DAffine3, DVec3, Vec3, Vec4Swizzles};
 use gltf_json::mesh::{Mode, Semantic};
 use gltf_json::{self as json, Index, validation::Checked::Valid};
+use std::mem::replace;
 
-const MOST_ACTIVE_MORPHS: usize = 256;
+/// A primitive's mesh.
+pub(super) struct Built {
+    pub mesh: Mesh,
+    /// One for each vertex, or none if it stands still and has one set of texture coordinates.
+    pub auxiliary: Vec<Auxiliary>,
+    /// For each of those, the place of its vertex in the file's arrays.
+    pub sources: Vec<usize>,
+}
+
+impl Built {
+    /// Copies what goes with the vertices that were split, since the mesh had these triangles.
+    fn follow_splits(&mut self, unsplit: &[[u32; 3]]) {
+        let count = if unsplit.is_empty() { 0 } else { self.mesh.vertices.len() };
+        self.auxiliary.resize(count, Auxiliary::rigid(0));
+        self.sources.resize(count, 0);
+        for (&old, &new) in unsplit.as_flattened().iter().zip(self.mesh.triangles.as_flattened()) {
+            self.auxiliary[new as usize] = self.auxiliary[old as usize];
+            self.sources[new as usize] = self.sources[old as usize];
+        }
+    }
+}
 
 pub(super) struct Primitive<'a> {
     file: &'a File<'a>,
-    given: &'a json::mesh::Primitive,
+    pub given: &'a json::mesh::Primitive,
     mode: Mode,
     positions: Accessor<'a>,
     indices: Option<Accessor<'a>>,
@@ -24,7 +44,6 @@ pub(super) struct Primitive<'a> {
 impl<'a> Primitive<'a> {
     /// Nothing, if it is not made of triangles.
     pub fn new(file: &'a File, given: &'a json::mesh::Primitive) -> Result<Option<Self>> {
-        const DRACO: &str = "KHR_draco_mesh_compression";
         let Valid(mode @ (Mode::Triangles | Mode::TriangleStrip | Mode::TriangleFan)) = given.mode
         else {
             return Ok(None);
@@ -32,11 +51,6 @@ impl<'a> Primitive<'a> {
         let Some(&positions) = given.attributes.get(&Valid(Semantic::Positions)) else {
             return Ok(None);
         };
-        let compressed =
-            given.extensions.as_ref().is_some_and(|all| all.others.contains_key(DRACO));
-        if compressed && file.get(positions, "accessor")?.buffer_view.is_none() {
-            check_required(DRACO)?;
-        }
         let positions = Accessor::new(file, positions, &[3])?;
         let indices =
             given.indices.map(|indices| Accessor::new(file, indices, &[1])).transpose()?;
@@ -52,20 +66,34 @@ impl<'a> Primitive<'a> {
         self.given.attributes.contains_key(&Valid(Semantic::Colors(0)))
     }
 
-    /// Its mesh in the model's space, with only the vertices that triangles use.
-    pub fn mesh(
+    /// A few of its vertices, from all over it.
+    pub fn sample(&self) -> impl Iterator<Item = Vec3> {
+        let step = self.positions.count.div_ceil(32).max(1);
+        (0..self.positions.count).step_by(step).map(|at| self.positions.vector(at, 0).xyz())
+    }
+
+    /// One copy of it, measured from `origin`, with only the vertices that triangles use.
+    pub fn build(
         &self,
         material: &Material,
-        placement: &Placement,
-        nodes: &Nodes,
+        (placement, copy): (&Placement, usize),
+        (rigging, origin): (&mut Rigging, DVec3),
         progress: &Progress,
-    ) -> Result<Mesh> {
+    ) -> Result<Built> {
+        let normals = self.attribute(Semantic::Normals, &[3])?;
+        let targets = rigging.targets_of(placement);
         let mut triangles = self.corners()?;
-        let used = renumber(triangles.as_flattened_mut());
+        let used = match targets.is_some() && normals.is_none() {
+            // Faces that are flat together may part as it morphs.
+            true => (0..)
+                .zip(triangles.as_flattened_mut())
+                .map(|(new, old)| replace(old, new) as usize)
+                .collect(),
+            false => renumber(triangles.as_flattened_mut()),
+        };
         let mut mesh = Mesh { vertices: self.vertices(&used, material)?, triangles };
         progress.reach(1, 2);
 
-        let normals = self.attribute(Semantic::Normals, &[3])?;
         let tangents = self.attribute(Semantic::Tangents, &[4])?.filter(|_| normals.is_some());
         for (vertex, &at) in mesh.vertices.iter_mut().zip(&used) {
             vertex.normal = normals.as_ref().map(|all| all.vector(at, 0).xyz()).unwrap_or_default();
@@ -80,27 +108,54 @@ impl<'a> Primitive<'a> {
         }
 
         // The joints alone place a skinned mesh.
-        let joints = placement.skin.map(|skin| &nodes.skins[skin.value()][..]);
-        if !self.skin(&mut mesh, &used, joints, &placement.model_from_mesh)?
-            && placement.model_from_mesh != Affine3A::IDENTITY
+        let (mut auxiliary, stored) = match self.skin(&used, placement, rigging)? {
+            Some(skinned) => skinned,
+            None => {
+                let (joint, stored) = rigging.rigid(placement.node)?;
+                let is_needed = joint != 0 || targets.is_some() || material.second_set.is_some();
+                let auxiliary =
+                    vec![Auxiliary::rigid(joint); if is_needed { used.len() } else { 0 }];
+                (auxiliary, stored * placement.instances.node_from(copy))
+            }
+        };
+        if let Some(uvs) =
+            self.per_vertex(material.second_set.and_then(|set| self.uv_set(set)), &[2])?
         {
-            mesh.transform(&placement.model_from_mesh);
+            for (auxiliary, &at) in auxiliary.iter_mut().zip(&used) {
+                auxiliary.second_uv = sound_uv(uvs.vector(at, 0).xy());
+            }
+        }
+        let stored = DAffine3 { translation: stored.translation - origin, ..stored }.as_affine3a();
+        if stored != Affine3A::IDENTITY {
+            mesh.transform(&stored);
         }
         check_positions(&mesh)?;
+
+        let unsplit = if auxiliary.is_empty() { Vec::new() } else { mesh.triangles.clone() };
         if normals.is_some() {
             normals::mend(&mut mesh)
         } else {
             normals::flat(&mut mesh)
         }
         progress.reach(2, 3);
-        let source = match (&tangents, &material.appearance.normal_texture) {
+        let source = match (&tangents, material.appearance.has_normal_map()) {
             (Some(_), _) => Tangents::Supplied,
-            (None, Some(_)) => Tangents::Mikk,
-            (None, None) => Tangents::Averaged,
+            (None, true) => Tangents::Mikk,
+            (None, false) => Tangents::Averaged,
         };
         tangents::derive(&mut mesh, source);
+
+        let mut built = Built { mesh, auxiliary, sources: used };
+        built.follow_splits(&unsplit);
+        if let Some(targets) = targets {
+            self.list_morphs(&mut built, (targets, stored.matrix3.into()), &mut rigging.morphs)?;
+        }
         progress.reach(1, 1);
-        Ok(mesh)
+        Ok(built)
+    }
+
+    fn uv_set(&self, set: u32) -> Option<Index<json::Accessor>> {
+        self.given.attributes.get(&Valid(Semantic::TexCoords(set))).copied()
     }
 
     fn corners(&self) -> Result<Vec<[u32; 3]>> {
@@ -123,7 +178,7 @@ impl<'a> Primitive<'a> {
     }
 
     fn vertices(&self, used: &[usize], material: &Material) -> Result<Vec<Vertex>> {
-        let uvs = self.attribute(Semantic::TexCoords(material.mapping.set), &[2])?;
+        let uvs = self.per_vertex(self.uv_set(material.mapping.set), &[2])?;
         let colors = self.attribute(Semantic::Colors(0), &[3, 4])?.map(Accessor::normalized);
         let vertex = |&at: &usize| {
             let mut vertex = bare_vertex(self.positions.vector(at, 0).xyz());
@@ -141,83 +196,11 @@ impl<'a> Primitive<'a> {
         Ok(used.iter().map(vertex).collect())
     }
 
-    fn morph(&self, vertices: &mut [Vertex], used: &[usize], weights: &[f32]) -> Result<()> {
-        let targets = self.given.targets.iter().flatten().zip(weights);
-        for (count, (target, &weight)) in targets.filter(|(_, weight)| **weight != 0.0).enumerate()
-        {
-            if count == MOST_ACTIVE_MORPHS {
-                refuse!("a mesh blends over {count} morph targets; apply them before exporting");
-            }
-            let [positions, normals, tangents] =
-                [target.positions, target.normals, target.tangents]
-                    .map(|all| self.per_vertex(all, &[3]));
-            let offsets = [positions?, normals?, tangents?];
-            for (vertex, &at) in vertices.iter_mut().zip(used) {
-                let moved = [&mut vertex.position, &mut vertex.normal, &mut vertex.du];
-                for (value, offsets) in moved.into_iter().zip(&offsets) {
-                    *value += offsets
-                        .as_ref()
-                        .map(|all| all.vector(at, 0).xyz() * weight)
-                        .unwrap_or_default();
-                }
-            }
-        }
-        Ok(())
-    }
-
-    /// Whether it is skinned. A vertex with no weight stays with its node.
-    fn skin(
-        &self,
-        mesh: &mut Mesh,
-        used: &[usize],
-        joints: Option<&[Mat4]>,
-        node: &Affine3A,
-    ) -> Result<bool> {
-        let Some(joints) = joints else { return Ok(false) };
-        let mut sets = Vec::new();
-        for set in 0..4 {
-            let weights = self.attribute(Semantic::Weights(set), &[4])?.map(Accessor::normalized);
-            sets.extend(self.attribute(Semantic::Joints(set), &[4])?.zip(weights));
-        }
-        if sets.is_empty() {
-            return Ok(false);
-        }
-        let mut mirrored = 0;
-        for (vertex, &at) in mesh.vertices.iter_mut().zip(used) {
-            let (mut sum, mut total) = (Mat4::ZERO, 0.0);
-            for (numbers, weights) in &sets {
-                let pairs = numbers
-                    .vector(at, 0)
-                    .to_array()
-                    .into_iter()
-                    .zip(weights.vector(at, 0).to_array());
-                for (number, weight) in pairs.filter(|(_, weight)| *weight > 0.0) {
-                    let Some(&joint) = joints.get(number as usize) else {
-                        refuse!(
-                            "a vertex uses joint {number}, which its skin lacks; export the model again"
-                        );
-                    };
-                    (sum, total) = (sum + joint * weight, total + weight);
-                }
-            }
-            let matrix = if total > 0.0 { sum / total } else { Mat4::from(*node) };
-            let linear = Mat3::from_mat4(matrix);
-            vertex.position = linear * vertex.position + matrix.w_axis.xyz();
-            vertex.normal = linear.inverse().transpose() * vertex.normal;
-            (vertex.du, vertex.dv) = (linear * vertex.du, linear * vertex.dv);
-            mirrored += usize::from(linear.determinant() < 0.0);
-        }
-        if 2 * mirrored > used.len() {
-            mesh.reverse_winding();
-        }
-        Ok(true)
-    }
-
-    fn attribute(&self, name: Semantic, widths: &[usize]) -> Result<Option<Accessor<'a>>> {
+    pub fn attribute(&self, name: Semantic, widths: &[usize]) -> Result<Option<Accessor<'a>>> {
         self.per_vertex(self.given.attributes.get(&Valid(name)).copied(), widths)
     }
 
-    fn per_vertex(
+    pub fn per_vertex(
         &self,
         index: Option<Index<json::Accessor>>,
         widths: &[usize],

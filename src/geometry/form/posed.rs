@@ -1,0 +1,37 @@
+//! The form of a model that is posed before it is deformed. The pose's rows are its last.
+#![cfg_attr(not(feature = "scene"), allow(dead_code, reason = "only a scene poses a form"))]
+
+use super::{Form, stack};
+use crate::geometry::{Bounds, Mesh, ModelMesh, Pose, Vertex};
+
+impl Form {
+    /// Puts a pose before the stack of a mesh's form. The posed mesh fills `bounds`.
+    ///
+    /// Deformers keep the ranges that the unposed mesh gave them, so that they do not pulse.
+    pub(crate) fn add_pose(&mut self, pose: Pose, bounds: Bounds) {
+        self.rows[0].w = self.rows.len() as f32;
+        self.rows.extend_from_slice(pose.0);
+        self.bounds = stack::bounds_in_slices(self.steps(), self.fitted(bounds));
+    }
+
+    /// Around one part of its model, which fills `bounds` before the stack, unless it is posed.
+    pub(crate) fn bounds_of_part(&self, bounds: Bounds) -> Option<Bounds> {
+        self.pose().is_none().then(|| stack::bounds(self.steps(), self.fitted(bounds)))
+    }
+
+    #[inline]
+    pub(crate) fn pose(&self) -> Option<Pose<'_>> {
+        let start = self.rows[0].w as usize;
+        (start != 0).then(|| Pose(&self.rows[start..]))
+    }
+
+    /// A vertex of a model, as [`apply`](Self::apply) should be given it.
+    pub(crate) fn posed_vertex(&self, model: &ModelMesh, index: usize) -> Vertex {
+        self.pose().map_or(model.vertices[index], |pose| pose.vertex(model, index))
+    }
+
+    /// The same for all of them.
+    pub(crate) fn posed_mesh(&self, model: &ModelMesh) -> Mesh {
+        self.pose().map_or_else(|| Mesh::clone(model), |pose| pose.mesh(model))
+    }
+}

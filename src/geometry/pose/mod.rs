@@ -1,0 +1,100 @@
+//! Morphing and linear blend skinning, which come before the stack: the twin of `pose.glsl`.
+//!
+//! A pose's rows are a header (the number of joints, and the furthest that morphs move a vertex),
+//! a matrix for each joint, and for each morph target its weight times its reach, and its weight.
+
+pub(crate) mod morphs;
+
+pub(crate) use morphs::{Delta, MorphTable, MorphTableBuilder};
+
+use super::interface::shared;
+use super::mesh::{Auxiliary, ModelMesh};
+use super::{Bounds, Mesh, Vertex};
+use glam::{Affine3A, Mat3, Mat4, Vec3, Vec4};
+
+shared! {
+    pub(super) fn declare as POSE;
+    const JOINT_ROWS: usize = 3;
+}
+
+/// One moment of a model, as parameter rows.
+#[derive(Clone, Copy)]
+pub(crate) struct Pose<'a>(pub &'a [Vec4]);
+
+impl Pose<'_> {
+    /// Appends the rows for these joints, and for these weights of morph targets with their reaches.
+    pub fn pack(
+        joints: impl ExactSizeIterator<Item = Affine3A>,
+        targets: impl Iterator<Item = (f32, f32)>,
+        rows: &mut Vec<Vec4>,
+    ) {
+        let header = rows.len();
+        rows.push(Vec4::X * joints.len() as f32);
+        for joint in joints {
+            // Scales multiply down a chain of nodes, and can leave the range of an f32.
+            let is_sound = joint.to_cols_array().iter().all(|number| number.abs() < 1e12);
+            let by_rows = Mat4::from(if is_sound { joint } else { Affine3A::ZERO }).transpose();
+            rows.extend([by_rows.x_axis, by_rows.y_axis, by_rows.z_axis]);
+        }
+        for (weight, reach) in targets {
+            rows[header].y += (weight * reach).abs();
+            rows.push(Vec4::new(weight * reach, weight, 0.0, 0.0));
+        }
+    }
+
+    pub fn joint_count(self) -> usize {
+        self.0[0].x as usize
+    }
+
+    pub fn joint(self, number: usize) -> Affine3A {
+        let rows = &self.0[1 + JOINT_ROWS * number..];
+        Affine3A::from_mat4(Mat4::from_cols(rows[0], rows[1], rows[2], Vec4::W).transpose())
+    }
+
+    /// Where one joint can take the points of a box. A blend of joints stays within their union.
+    pub fn bounds(self, joint: usize, bounds: Bounds) -> Bounds {
+        bounds.grown(self.0[0].y).transformed(&self.joint(joint))
+    }
+
+    /// One vertex of a model.
+    pub fn vertex(self, model: &ModelMesh, index: usize) -> Vertex {
+        let vertex = model.vertices[index];
+        match model.auxiliary.get(index) {
+            Some(auxiliary) => {
+                self.skinned(self.morphed(vertex, auxiliary, &model.morphs), auxiliary)
+            }
+            None => vertex,
+        }
+    }
+
+    pub fn mesh(self, model: &ModelMesh) -> Mesh {
+        let vertices = (0..model.vertices.len()).map(|index| self.vertex(model, index)).collect();
+        Mesh { vertices, triangles: model.triangles.clone() }
+    }
+
+    fn morphed(self, mut vertex: Vertex, auxiliary: &Auxiliary, table: &MorphTable) -> Vertex {
+        let targets = &self.0[1 + JOINT_ROWS * self.joint_count()..];
+        for (list, share) in auxiliary.morphs() {
+            for Delta { target, position, normal } in table.deltas(list) {
+                let weight = targets[usize::from(target)] * share;
+                vertex.position += position * weight.x;
+                vertex.normal += normal * weight.y;
+            }
+        }
+        vertex
+    }
+
+    fn skinned(self, vertex: Vertex, auxiliary: &Auxiliary) -> Vertex {
+        let weighted = |(joint, weight): (u16, f32)| Mat4::from(self.joint(joint.into())) * weight;
+        let blend: Mat4 = auxiliary.influences().map(weighted).sum();
+        let linear @ Mat3 { x_axis: x, y_axis: y, z_axis: z } = Mat3::from_mat4(blend);
+        let normal = Mat3::from_cols(y.cross(z), z.cross(x), x.cross(y)) * vertex.normal;
+        Vertex {
+            position: linear * vertex.position + blend.w_axis.truncate(),
+            normal: normal.try_normalize().unwrap_or(Vec3::Y),
+            du: linear * vertex.du,
+            dv: linear * vertex.dv,
+            ..vertex
+        }
+    }
+}
