@@ -1,6 +1,7 @@
 //! What a frame of the gallery costs at each quality and in a headset with a full class, what a
-//! scene's objects cost while they stand still, and the worst frame while a person arrives and a
-//! model of a million triangles loads. Frames are drawn off screen.
+//! scene's objects cost while they stand still, what a herd of running foxes costs, and the worst
+//! frame while a person arrives and a model of a million triangles loads.
+//! Frames are drawn off screen. The fox is Khronos's sample, from the folder in `LISSOM_CORPUS`.
 //!
 //! ```text
 //! cargo bench --bench frames
@@ -151,6 +152,41 @@ fn standing_still(gpu: &Gpu) -> Result<()> {
     Ok(())
 }
 
+/// Each runs at its own pace along a curve of its own, and all are in view.
+fn herd(gpu: &Gpu) -> Result<()> {
+    let Some(corpus) = std::env::var_os("LISSOM_CORPUS") else {
+        println!("no foxes: LISSOM_CORPUS is not set");
+        return Ok(());
+    };
+    let fox = |index: u32| {
+        let (x, z, bow) = (
+            (index % 10) as f32 - 4.5,
+            (index / 10) as f32 * -1.0 - 7.0,
+            0.1 + 0.003 * index as f32,
+        );
+        let path = format!("[[{bow}, 0, -0.4], [0, 0, -0.15], [0, 0, 0.15], [{bow}, 0, 0.4]]");
+        format!(
+            "[[object]]\nmodel = 'Fox.glb'\nfit = 0.9\nposition = [{x}, 0, {z}]\n\
+             play = {{ clip = 'Run', speed = {} }}\n\
+             deform = [{{ curve = {{ axis = 'z', spacing = 'arc_length', bezier = {path} }} }}]\n",
+            0.7 + bow
+        )
+    };
+    let folder = std::path::Path::new(&corpus).join("more-models/Fox/glTF-Binary");
+    let opened = files::parse(&String::from_iter((0..100).map(fox)), "herd", folder)?;
+    let mut viewer = Viewer::new(gpu, &opened, UVec2::splat(1024))?;
+    viewer.settle(&opened)?;
+    let mut frames = (0..61).map(|_| viewer.frame(&opened)).collect::<Result<Vec<_>>>()?;
+    frames.sort_by_key(|frame| frame.prepare);
+    let Timed { prepare, statistics: Statistics { visible, draws, triangles, .. }, .. } =
+        frames[30];
+    let prepare = milliseconds(prepare);
+    println!(
+        "{visible} running, bent foxes: {prepare:.2} ms of CPU, for {triangles} triangles in {draws} draws"
+    );
+    Ok(())
+}
+
 fn arrival(gpu: &Gpu, before: &Opened) -> Result<()> {
     let pipe = Tube::along(Path::default()).radius(0.1).sides(500).segments(1000);
     let mesh = Form::new(Source::Generated(&pipe), &[], 0.0).mesh(None);
@@ -184,5 +220,6 @@ fn main() -> Result<()> {
     gallery(&gpu, &opened)?;
     class(&gpu, &opened)?;
     standing_still(&gpu)?;
+    herd(&gpu)?;
     arrival(&gpu, &opened)
 }

@@ -10,11 +10,14 @@ layout(location = 4) in vec3 dv;
 layout(location = 5) in vec4 color;
 layout(location = 6) in uvec2 instance_rows;
 #ifdef VARIANT_AUXILIARY
-layout(location = 7) in mat2x4 joints;
-layout(location = 9) in mat2x4 weights;
-layout(location = 11) in vec3 morph_lists;
-layout(location = 12) in vec3 morph_shares;
-layout(location = 13) in vec2 second_uv;
+layout(location = 7) in uvec4 joints_0;
+layout(location = 8) in uvec4 joints_1;
+layout(location = 9) in uvec4 offsets_0;
+layout(location = 10) in uvec4 offsets_1;
+layout(location = 11) in float offset_scale;
+layout(location = 12) in vec3 morph_lists;
+layout(location = 13) in vec3 morph_shares;
+layout(location = 14) in vec2 second_uv;
 #endif
 
 #endif

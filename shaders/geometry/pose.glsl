@@ -7,6 +7,8 @@
 
 layout(set = MAPS_SET, binding = MORPH_SLOT) uniform highp sampler2D morph_table;
 
+vec3 unpack_small(int word) { return vec3((ivec3(word) << ivec3(22, 12, 2)) >> 22) / POSE_SMALL_STEPS; }
+
 int morph_word(uint index) {
     ivec2 texel = ivec2(index & ((1u << MORPH_WIDTH_BITS) - 1u), index >> MORPH_WIDTH_BITS);
     uvec4 bytes = uvec4(texelFetch(morph_table, texel, 0) * 255.0 + 0.5);
@@ -21,9 +23,9 @@ Vertex pose_morph(uint row, Vertex vertex, vec3 lists, vec3 shares) {
             int first = morph_word(at);
             vec2 weight = numbers(targets + uint(first & 0xffff)).xy * shares.x;
             if (weight.y == 0.0) continue;
-            int second = morph_word(at + 1u), third = morph_word(at + 2u);
+            int second = morph_word(at + 1u);
             vertex.position += vec3(ivec3(first, second << 16, second) >> 16) * (weight.x / MORPH_POSITION_STEPS);
-            vertex.normal += vec3((ivec3(third) << ivec3(22, 12, 2)) >> 22) * (weight.y / MORPH_NORMAL_STEPS);
+            vertex.normal += unpack_small(morph_word(at + 2u)) * weight.y;
         }
         lists = lists.yzx;
         shares = shares.yzx;
@@ -31,29 +33,36 @@ Vertex pose_morph(uint row, Vertex vertex, vec3 lists, vec3 shares) {
     return vertex;
 }
 
-// A joint's matrix, by its rows. Its number comes as a 16-bit fraction.
-mat3x4 joint_matrix(uint row, float joint) {
-    uint first = row + 1u + POSE_JOINT_ROWS * uint(joint * 65535.0 + 0.5);
-    return mat3x4(numbers(first), numbers(first + 1u), numbers(first + 2u));
-}
+struct Blend {
+    mat3x4 matrix; // By its rows.
+    vec3 offset;
+    float weight;
+};
 
 // The weights fall, so most vertices stop after one or two.
-mat3x4 add_joints(uint row, mat3x4 sum, vec4 joints, vec4 weights) {
+void add_joints(uint row, uvec4 joints, uvec4 offsets, inout Blend blend) {
     [[unroll]] for (int i = 0; i < 4; i++) {
-        if (weights[i] > 0.0) sum += joint_matrix(row, joints[i]) * weights[i];
+        float weight = float(joints[i] >> 16);
+        if (weight == 0.0) break;
+        uint first = row + 1u + POSE_JOINT_ROWS * (joints[i] & 0xffffu);
+        mat3x4 matrix = mat3x4(numbers(first), numbers(first + 1u), numbers(first + 2u));
+        blend.matrix += matrix * weight;
+        blend.offset += unpack_small(int(offsets[i])) * mat3(matrix);
+        blend.weight += weight;
     }
-    return sum;
 }
 
-Vertex pose_skin(uint row, Vertex vertex, mat2x4 joints, mat2x4 weights) {
-    mat3x4 blend = add_joints(row, mat3x4(0), joints[0], weights[0]);
-    if (weights[1].x > 0.0) blend = add_joints(row, blend, joints[1], weights[1]);
-    blend /= dot(weights[0] + weights[1], vec4(1));
+Vertex pose_skin(uint row, Vertex vertex, uvec4 joints_0, uvec4 joints_1, uvec4 offsets_0, uvec4 offsets_1, float offset_scale) {
+    Blend sum = Blend(mat3x4(0), vec3(0), 0.0);
+    add_joints(row, joints_0, offsets_0, sum);
+    add_joints(row, joints_1, offsets_1, sum);
+    mat3x4 blend = sum.matrix / sum.weight;
     mat3 linear = mat3(blend);
     vec3 normal = vertex.normal * mat3(cross(linear[1], linear[2]), cross(linear[2], linear[0]), cross(linear[0], linear[1]));
     float square = dot(normal, normal);
     normal = square > 1e-36 && square < 1e36 ? normal * inversesqrt(square) : AXIS_Y;
-    return Vertex(vec4(vertex.position, 1) * blend, normal, vertex.uv, vertex.du * linear, vertex.dv * linear);
+    vec3 position = vec4(vertex.position, 1) * blend + sum.offset * offset_scale;
+    return Vertex(position, normal, vertex.uv, vertex.du * linear, vertex.dv * linear);
 }
 
 #endif

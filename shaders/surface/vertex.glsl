@@ -48,7 +48,7 @@ void main() {
 #ifdef VARIANT_AUXILIARY
     uint pose = instance_rows.x + uint(numbers(instance_rows.x).w);
     if (HAS(FEATURE_MORPHED)) given = pose_morph(pose, given, morph_lists, morph_shares);
-    if (HAS(FEATURE_POSED)) given = pose_skin(pose, given, joints, weights);
+    if (HAS(FEATURE_POSED)) given = pose_skin(pose, given, joints_0, joints_1, offsets_0, offsets_1, offset_scale);
 #endif
     vec3 rest;
     vec4 across;

@@ -32,7 +32,7 @@ pub use deprecated::{across, swing};
 pub use form::{Form, PickTree, Source, Variant};
 pub use handle::{Handle, Track};
 pub use includes::glsl_includes;
-pub(crate) use mesh::{Auxiliary, ModelMesh};
+pub(crate) use mesh::{Auxiliary, Influence, ModelMesh};
 pub use mesh::{Mesh, Vertex};
 pub use path::{Frame, Path, PathKind, Point, Spacing};
 pub(crate) use pose::{MorphTable, Pose};

@@ -206,8 +206,8 @@ impl Cutter {
                 let level = self.lattice.origin[axis] + self.lattice.step * plane as f32;
                 let fraction = ((level - start) / length).clamp(0.0, 1.0);
                 vertices.push_mut(between(&from, &to, fraction)).position[axis] = level;
-                if let [Some(from), Some(to)] = &ends {
-                    self.auxiliary.push(from.between(to, fraction));
+                if let [Some(low), Some(high)] = &ends {
+                    self.auxiliary.push(low.between(high, to.position - from.position, fraction));
                 }
             }
             first as u32

@@ -136,8 +136,7 @@ fn auxiliary_attributes(auxiliary: &Auxiliary) -> [f32; 5] {
     // Steps in irrational ratios keep joints with nearby numbers far apart.
     let point =
         |joint: u16| (glam::vec3(0.381_966, 0.671_044, 0.549_700) * f32::from(joint)).fract();
-    let blend: glam::Vec3 =
-        auxiliary.influences().map(|(joint, weight)| point(joint) * weight).sum();
+    let blend: glam::Vec3 = auxiliary.influences().map(|it| point(it.joint) * it.weight).sum();
     [blend.x, blend.y, blend.z, auxiliary.second_uv.x, auxiliary.second_uv.y]
 }
 
@@ -165,9 +164,8 @@ fn vertex_flags(mesh: &ModelMesh) -> Vec<u8> {
     let VertexData { positions, count, stride } = positions(mesh);
     let mut firsts = vec![0; count];
     optimesh::indexgenerator::generate_position_remap(&mut firsts, positions, count, stride);
-    let sides = |at: usize| {
-        (mesh.vertices[at].uv, mesh.auxiliary.get(at).map(|it| (it.joints, it.second_uv)))
-    };
+    let sides =
+        |at: usize| (mesh.vertices[at].uv, mesh.auxiliary.get(at).map(auxiliary_attributes));
     let flag = |(index, first): (usize, u32)| {
         let morphs = mesh.auxiliary.get(index).is_some_and(|it| it.morphs().next().is_some());
         (u8::from(sides(index) != sides(first as usize)) * quadric::SIMPLIFY_VERTEX_PROTECT)

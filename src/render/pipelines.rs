@@ -162,6 +162,7 @@ impl BufferLayout {
             pipeline::Format::Float32x4 => Format::R32G32B32A32_SFLOAT,
             pipeline::Format::Uint32 => Format::R32_UINT,
             pipeline::Format::Uint32x2 => Format::R32G32_UINT,
+            pipeline::Format::Uint32x4 => Format::R32G32B32A32_UINT,
             pipeline::Format::Unorm8x4 => Format::R8G8B8A8_UNORM,
             pipeline::Format::Unorm16x4 => Format::R16G16B16A16_UNORM,
         };

@@ -61,6 +61,7 @@ fn point(gl: &Context, layout: &BufferLayout, first: u32, start: usize) {
             Format::Float32x4 => (4, Gl::FLOAT),
             Format::Uint32 => (1, Gl::UNSIGNED_INT),
             Format::Uint32x2 => (2, Gl::UNSIGNED_INT),
+            Format::Uint32x4 => (4, Gl::UNSIGNED_INT),
             Format::Unorm8x4 => (4, Gl::UNSIGNED_BYTE),
             Format::Unorm16x4 => (4, Gl::UNSIGNED_SHORT),
         };

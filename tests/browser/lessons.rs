@@ -4,6 +4,7 @@ mod calls;
 mod difference;
 #[path = "../lessons/golden.rs"]
 mod golden;
+mod posed;
 mod studio;
 mod targets;
 mod text;
@@ -87,6 +88,8 @@ fn firefox_draws_the_same_with_no_multiview_or_clip_control() {
     let folder = tempfile::tempdir().unwrap();
     let shot = studio.open(&textured::write(folder.path()));
     unlike.vulkan(&mut studio, &shot, Target::Canvas, "firefox-textured");
+    let shot = Shot { multisample: false, ..studio.open(&posed::write(folder.path())) };
+    unlike.vulkan(&mut studio, &shot, Target::Canvas, "firefox-posed");
     unlike.assert_none();
 }
 
@@ -139,6 +142,15 @@ fn images_teaching_views_and_avatars_are_drawn_as_vulkan_draws_them() {
     );
     unlike.vulkan(&mut studio, &shot, Target::Canvas, "textured-anisotropic");
     assert!(studio.browser.evaluate::<bool>("studio.calls.samplerParameterf > 0"));
+    unlike.assert_none();
+}
+
+#[test]
+fn posed_models_layers_and_an_environment_are_drawn_as_vulkan_draws_them() {
+    let (mut studio, mut unlike) = (Studio::chromium(), Unlike::default());
+    let folder = tempfile::tempdir().unwrap();
+    let shot = Shot { multisample: false, ..studio.open(&posed::write(folder.path())) };
+    unlike.vulkan(&mut studio, &shot, Target::Canvas, "posed");
     unlike.assert_none();
 }
 

@@ -1,6 +1,8 @@
 //! The browser client, in real browsers.
 
 mod class;
+#[path = "../scene/models/creature.rs"]
+mod creature;
 mod desk;
 mod files;
 mod headset;
@@ -9,4 +11,7 @@ mod lessons;
 mod network;
 mod page;
 mod rig;
+#[path = "../files/support.rs"]
+#[allow(dead_code, reason = "the files suite uses the rest")]
+mod support;
 mod widgets;

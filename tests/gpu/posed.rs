@@ -68,7 +68,9 @@ fn a_herd_in_different_poses_is_drawn_together_in_every_view() {
     );
 
     // A view that was not posed would show something beside the posed surface.
-    let lit = |stage: &mut Stage| Vec::from_iter(stage.shoot("herd-views").light().filter(|it| it.1 > 0.0).map(|it| it.0));
+    let lit = |stage: &mut Stage| {
+        Vec::from_iter(stage.shoot("herd-views").light().filter(|it| it.1 > 0.0).map(|it| it.0))
+    };
     let (void, plain) = (stage.list.settings.clone(), lit(&mut stage));
     scene.draw(&[lissom::document::View::Wireframe], &mut stage.list);
     stage.list.settings = void;

@@ -45,7 +45,7 @@ pub(crate) struct Joint {
     /// None for what stands still.
     pub node: Option<usize>,
     pub node_from_mesh: Affine3A,
-    /// Around each triangle that it moves any corner of.
+    /// Around the vertices that it moves.
     pub bounds: Bounds,
 }
 

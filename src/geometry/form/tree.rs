@@ -17,8 +17,9 @@ pub struct PickTree {
     order: Vec<u32>,
     /// Node n has the children 2n + 1 and 2n + 2.
     boxes: Vec<Bounds>,
-    /// For each node of a mesh that can be posed, a bit for each joint that moves it, modulo 128.
-    joints: Vec<u128>,
+    /// For each node of a mesh that can be posed: the box around the points that its joints move,
+    /// and a bit for each of those joints, modulo 128.
+    moved: Vec<(Bounds, u128)>,
 }
 
 /// A box of a [`PickTree`].
@@ -41,11 +42,11 @@ impl PickTree {
         let mut boxes = vec![Bounds::EMPTY; 2 * items.len().div_ceil(LEAF).next_power_of_two()];
         split(&model, &mut items, 0, &mut boxes);
         let order = items.iter().map(|&(_, triangle)| triangle).collect();
-        let mut tree = Self { order, model, boxes, joints: Vec::new() };
+        let mut tree = Self { order, model, boxes, moved: Vec::new() };
         if is_posed && !tree.model.auxiliary.is_empty() {
-            let mut joints = vec![0; tree.boxes.len()];
-            tree.root().find_joints(&mut joints);
-            tree.joints = joints;
+            let mut moved = vec![(Bounds::EMPTY, 0); tree.boxes.len()];
+            tree.root().find_moved(&mut moved);
+            tree.moved = moved;
         }
         tree
     }
@@ -83,18 +84,26 @@ fn split(mesh: &Mesh, items: &mut [(Vec3, u32)], node: usize, boxes: &mut [Bound
 
 impl Node<'_> {
     pub fn bounds(self, pose: Option<Pose>) -> Bounds {
-        let own = self.tree.boxes[self.index];
-        let Some((pose, bits)) = pose.zip(self.tree.joints.get(self.index)) else { return own };
+        let Some((pose, &(moved, bits))) = pose.zip(self.tree.moved.get(self.index)) else {
+            return self.tree.boxes[self.index];
+        };
         let joints = (0..pose.joint_count()).filter(|joint| bits >> (joint % 128) & 1 != 0);
-        joints.fold(Bounds::EMPTY, |all, joint| all.union(pose.bounds(joint, own)))
+        joints.fold(Bounds::EMPTY, |all, joint| all.union(pose.bounds(joint, moved)))
     }
 
-    fn find_joints(self, all: &mut [u128]) -> u128 {
-        let influences = |index: u32| self.tree.model.auxiliary[index as usize].influences();
+    fn find_moved(self, all: &mut [(Bounds, u128)]) -> (Bounds, u128) {
+        let (model, both) =
+            (&self.tree.model, |a: (Bounds, u128), b: (Bounds, u128)| (a.0.union(b.0), a.1 | b.1));
+        let of_vertex = |index: u32| {
+            let position = model.vertices[index as usize].position;
+            let influences = model.auxiliary[index as usize].influences();
+            influences.map(move |it| {
+                (Bounds::of([position + it.offset / it.weight]), 1 << (it.joint % 128))
+            })
+        };
         all[self.index] = match self.children() {
-            Some([low, high]) => low.find_joints(all) | high.find_joints(all),
-            None => (self.triangles().flatten().flat_map(influences))
-                .fold(0, |bits, (joint, _)| bits | 1 << (joint % 128)),
+            Some([low, high]) => both(low.find_moved(all), high.find_moved(all)),
+            None => self.triangles().flatten().flat_map(of_vertex).fold((Bounds::EMPTY, 0), both),
         };
         all[self.index]
     }

@@ -14,6 +14,7 @@ pub enum Format {
     Float32x4,
     Uint32,
     Uint32x2,
+    Uint32x4,
     Unorm8x4,
     Unorm16x4,
 }
@@ -51,8 +52,8 @@ types! {
     [Vec2; 2]: "vec4", 1 x Float32x4;
     [u8; 4]: "vec4", 1 x Unorm8x4;
     [u16; 4]: "vec4", 1 x Unorm16x4;
-    [u16; 8]: "mat2x4", 2 x Unorm16x4;
     [u32; 2]: "uvec2", 1 x Uint32x2;
+    [u32; 4]: "uvec4", 1 x Uint32x4;
     [Vec3; 2]: "mat2x3", 2 x Float32x3;
     Mat4: "mat4", 4 x Float32x4;
     [Vec4; 3]: "vec4[3]", 3 x Float32x4;

@@ -4,7 +4,7 @@ mod auxiliary;
 mod build;
 mod surface;
 
-pub(crate) use auxiliary::{Auxiliary, ModelMesh};
+pub(crate) use auxiliary::{Auxiliary, Influence, ModelMesh};
 
 use super::Bounds;
 use super::interface::shared;

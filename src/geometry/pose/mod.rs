@@ -8,13 +8,24 @@ pub(crate) mod morphs;
 pub(crate) use morphs::{Delta, MorphTable, MorphTableBuilder};
 
 use super::interface::shared;
-use super::mesh::{Auxiliary, ModelMesh};
+use super::mesh::{Auxiliary, Influence, ModelMesh};
 use super::{Bounds, Mesh, Vertex};
 use glam::{Affine3A, Mat3, Mat4, Vec3, Vec4};
 
 shared! {
     pub(super) fn declare as POSE;
     const JOINT_ROWS: usize = 3;
+    const SMALL_STEPS: f32 = 255.0;
+}
+
+/// A *small vector* has parts from −2 to 2, in ten bits each. NaN becomes 0.
+pub(super) fn pack_small(vector: Vec3) -> u32 {
+    let bits = |part: f32| (part.clamp(-2.0, 2.0) * SMALL_STEPS).round() as i32 as u32 & 1023;
+    bits(vector.x) | bits(vector.y) << 10 | bits(vector.z) << 20
+}
+
+pub(super) fn unpack_small(word: u32) -> Vec3 {
+    Vec3::from([22, 12, 2].map(|shift| ((word << shift) as i32 >> 22) as f32)) / SMALL_STEPS
 }
 
 /// One moment of a model, as parameter rows.
@@ -85,12 +96,16 @@ impl Pose<'_> {
     }
 
     fn skinned(self, vertex: Vertex, auxiliary: &Auxiliary) -> Vertex {
-        let weighted = |(joint, weight): (u16, f32)| Mat4::from(self.joint(joint.into())) * weight;
-        let blend: Mat4 = auxiliary.influences().map(weighted).sum();
+        let (mut blend, mut offsets) = (Mat4::ZERO, Vec3::ZERO);
+        for Influence { joint, weight, offset } in auxiliary.influences() {
+            let matrix = self.joint(joint.into());
+            blend += Mat4::from(matrix) * weight;
+            offsets += matrix.transform_vector3(offset);
+        }
         let linear @ Mat3 { x_axis: x, y_axis: y, z_axis: z } = Mat3::from_mat4(blend);
         let normal = Mat3::from_cols(y.cross(z), z.cross(x), x.cross(y)) * vertex.normal;
         Vertex {
-            position: linear * vertex.position + blend.w_axis.truncate(),
+            position: linear * vertex.position + blend.w_axis.truncate() + offsets,
             normal: normal.try_normalize().unwrap_or(Vec3::Y),
             du: linear * vertex.du,
             dv: linear * vertex.dv,

@@ -2,8 +2,9 @@
 //!
 //! Each vertex that a target moves has a list of words: a count, and then three words for each such
 //! target. They hold the target's number, the change of position as three 16-bit fractions of the
-//! target's reach, and the change of the normal in 10 bits each way. List 0 is empty.
+//! target's reach, and the change of the normal as a small vector. List 0 is empty.
 
+use super::{pack_small, unpack_small};
 use crate::geometry::interface::shared;
 use glam::Vec3;
 use std::sync::Arc;
@@ -13,7 +14,6 @@ shared! {
     /// The words are the texels of a texture whose width is 2 to this power.
     pub(crate) const WIDTH_BITS: u32 = 11;
     const POSITION_STEPS: f32 = 32767.0;
-    const NORMAL_STEPS: f32 = 255.0;
 }
 
 /// They fill 4,096 rows of the texture.
@@ -42,11 +42,10 @@ impl MorphTable {
         let (&count, rest) = self.0[list as usize..].split_first().unwrap_or((&0, &[]));
         rest.as_chunks().0[..count as usize].iter().map(|&[first, second, third]| {
             let position = [first >> 16, second, second >> 16].map(|bits| f32::from(bits as i16));
-            let normal = [22, 12, 2].map(|shift| ((third << shift) as i32 >> 22) as f32);
             Delta {
                 target: first as u16,
                 position: Vec3::from(position) / POSITION_STEPS,
-                normal: Vec3::from(normal) / NORMAL_STEPS,
+                normal: unpack_small(third),
             }
         })
     }
@@ -97,14 +96,12 @@ impl MorphTableBuilder {
             *reach = reach.max(position.abs().max_element());
         }
         let half = |part: f32| u32::from((part * POSITION_STEPS).round() as i16 as u16);
-        let third = |part: f32| (part.clamp(-2.0, 2.0) * NORMAL_STEPS).round() as i32 as u32 & 1023;
         let (mut words, mut deltas) = (vec![0], self.deltas.into_iter());
         for count in self.counts {
             words.push(count);
             for Delta { target, position, normal } in deltas.by_ref().take(count as usize) {
                 let [x, y, z] = (position / reaches[usize::from(target)]).to_array().map(half);
-                let [a, b, c] = normal.to_array().map(third);
-                words.extend([u32::from(target) | x << 16, y | z << 16, a | b << 10 | c << 20]);
+                words.extend([u32::from(target) | x << 16, y | z << 16, pack_small(normal)]);
             }
         }
         Some((MorphTable(words.into()), reaches))

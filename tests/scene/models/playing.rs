@@ -53,6 +53,22 @@ fn a_running_scene_moves_on_and_a_held_one_stays_the_same_picture() {
 }
 
 #[test]
+fn a_steady_frame_allocates_nothing() {
+    let limb = "ik = [{ joints = ['Shoulder', 'Elbow', 'Wrist'] }]";
+    let opened =
+        with_creature(&format!("play = 'all'\n{limb}\ndeform = [{{ bend = {{ angle = 30 }} }}]"));
+    let (mut scene, mut list) = (Scene::at(&opened, 0.0), DrawList::default());
+    let mut frames = |times: std::ops::Range<u32>| {
+        for time in times {
+            scene.update(0.01 * f64::from(time));
+            scene.draw(&[], &mut list);
+        }
+    };
+    frames(0..5);
+    assert_eq!(allocation_counter::measure(|| frames(5..20)).count_total, 0);
+}
+
+#[test]
 fn a_system_can_change_the_clip_and_take_it_away() {
     let mut scene = Scene::at(&with_creature("name = 'it'\nplay = { time = 1 }"), 0.0);
     let entity = scene.named("it").unwrap();
@@ -81,14 +97,16 @@ fn the_pose_comes_before_the_stack_whose_range_stays_that_of_the_default_pose() 
 }
 
 #[test]
-fn a_sliced_model_follows_its_joints_and_targets() {
-    let [coarse, fine] = ["", "deform = [{ bend = { angle = 0 } }]"]
-        .map(|stack| Scene::at(&with_creature(&format!("play = 'all'\n{stack}")), 0.6));
-    let vertices = &meshes(&fine)[0].vertices;
-    assert!(vertices.len() > 10 * meshes(&coarse)[0].vertices.len());
-    for vertex in vertices {
-        // Blending joints within a triangle rounds the elbow a little.
-        assert!(coarse.touch(vertex.position, 0.05, |_| true).is_some(), "{vertex:?}");
+fn slicing_does_not_change_the_surface_of_a_pose() {
+    for (clip, time) in [("Wave", 0.5), ("Wave", 1.9), ("Swell", 0.7)] {
+        let [coarse, fine] = ["", "deform = [{ bend = { angle = 0 } }]"]
+            .map(|stack| Scene::at(&with_creature(&format!("play = '{clip}'\n{stack}")), time));
+        let vertices = &meshes(&fine)[0].vertices;
+        assert!(vertices.len() > 10 * meshes(&coarse)[0].vertices.len());
+        for vertex in vertices {
+            let hit = coarse.touch(vertex.position, 0.1, |_| true).unwrap();
+            assert!(hit.distance < 3e-4, "{clip} at {time}: {hit:?}");
+        }
     }
 }
 

@@ -74,16 +74,12 @@ pub(super) fn finish(
     Ok(())
 }
 
-/// Slicing gives each point of a triangle the joints of all its corners.
 fn bound_joints(rig: &mut Rig, stored: &ModelMesh) {
-    for (triangle, corners) in stored.triangles.iter().zip(stored.corners()) {
-        let of = |&index: &u32| {
-            stored.auxiliary.get(index as usize).copied().unwrap_or(Auxiliary::rigid(0))
-        };
-        let around = Bounds::of(corners);
-        for (joint, _) in triangle.iter().flat_map(|index| of(index).influences()) {
-            let bounds = &mut rig.joints[usize::from(joint)].bounds;
-            *bounds = bounds.union(around);
+    let still = Auxiliary::rigid(0);
+    for (index, vertex) in stored.vertices.iter().enumerate() {
+        for influence in stored.auxiliary.get(index).unwrap_or(&still).influences() {
+            let bounds = &mut rig.joints[usize::from(influence.joint)].bounds;
+            *bounds = bounds.union(Bounds::of([vertex.position]));
         }
     }
 }

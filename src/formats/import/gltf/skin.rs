@@ -2,7 +2,7 @@
 
 use super::{accessor::Accessor, nodes::Placement, primitive::Primitive, rigging::Rigging};
 use crate::formats::error::Result;
-use crate::geometry::Auxiliary;
+use crate::geometry::{Auxiliary, Influence};
 use glam::DAffine3;
 use gltf_json::mesh::Semantic;
 use std::collections::{HashMap, hash_map::Entry};
@@ -43,7 +43,7 @@ impl Primitive<'_> {
         let (mut all, mut own) = (Vec::with_capacity(used.len()), Vec::new());
         for at in used {
             for (joint, weight) in influences(at) {
-                own.push((number(Some(joint))?, weight));
+                own.push(Influence { joint: number(Some(joint))?, weight, ..Influence::default() });
             }
             // A vertex with no weight stays with its node.
             all.push(match own.is_empty() {
