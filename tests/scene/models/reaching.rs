@@ -2,9 +2,11 @@
 
 use super::{creature::creature, meshes, try_open, with_creature};
 use crate::assert_near;
-use crate::support::{TRIANGLE_OBJ, assert_says};
+use crate::support::{Folder, TRIANGLE_OBJ, assert_says};
+use lissom::document::{Document, Object};
 use lissom::glam::{Vec3, vec3};
 use lissom::scene::Scene;
+use lissom::{files, parameter::Parameters};
 
 const ARM: &str = "joints = ['Shoulder', 'Elbow', 'Wrist']";
 
@@ -45,6 +47,25 @@ fn its_handles_start_where_the_limb_is_however_the_model_stands() {
         assert_near(hand(&posed).0, corner, 2e-3);
         assert_near((corner - target.handle.position).normalize(), ahead, 0.05);
     }
+}
+
+#[test]
+fn what_is_dragged_is_saved_though_the_file_did_not_have_its_key() {
+    let folder = Folder::new();
+    folder.write("creature.glb", creature().glb());
+    let text = format!(
+        "[[object]]\nmodel = 'creature.glb'\nplay = 'Wave'\nsliders = ['time']\nik = [{{ {ARM} }}]\n"
+    );
+    let path = folder.write("scene.toml", text);
+    let mut opened = files::open(&path).unwrap();
+    let (id, object) = opened.document.objects().next().unwrap();
+    let mut dragged = Object::clone(object);
+    dragged.set(&"ik.0.target".into(), vec3(0.5, 1.5, 0.25).into()).unwrap();
+    dragged.set(&"play.time".into(), 0.75.into()).unwrap();
+    let document =
+        Document::with_ids((**opened.document.settings()).clone(), [(id, dragged.clone().into())]);
+    opened.source.save(&document.unwrap(), &opened.assets, &path).unwrap();
+    assert_eq!(**files::open(&path).unwrap().document.objects().next().unwrap().1, dragged);
 }
 
 #[test]
