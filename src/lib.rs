@@ -107,6 +107,7 @@ pub mod prelude {
     pub use crate::geometry::pattern::{Bump, Curl, Layer, Paint, Pattern};
     pub use crate::geometry::pattern::{Coordinates, PerDimension};
     pub use crate::geometry::{Bend, Bulge, Curve, Displace, Lattice, Magnet, Ripple, Skew};
+    pub use crate::geometry::{Cubify, Cylindrify, Flare, Inflate, Join, Melt, Sweep, Twirl};
     pub use crate::geometry::{Cuboid, Cylinder, Plane, Revolve, Ribbon, Sphere, Torus, Tube};
     pub use crate::geometry::{
         Deformer, Path, Point, Shader, Spacing, Spherify, Squash, Taper, Transform, Twist, Uniform,

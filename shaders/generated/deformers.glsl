@@ -13,6 +13,11 @@
 #include "../geometry/deform/spherify.glsl"
 #include "../geometry/deform/magnet.glsl"
 #include "../geometry/deform/lattice.glsl"
+#include "../geometry/deform/melt.glsl"
+#include "../geometry/deform/twirl.glsl"
+#include "../geometry/deform/flare.glsl"
+#include "../geometry/deform/cubify.glsl"
+#include "../geometry/deform/cylindrify.glsl"
 
 #define SIMPLE_DEFORMERS(row, point) \
     DEFORMER(2u, deform_bend(row, point)) \
@@ -26,6 +31,11 @@
     DEFORMER(10u, deform_spherify(row, point)) \
     DEFORMER(11u, deform_magnet(row, point)) \
     DEFORMER(12u, deform_lattice(row, point)) \
+    DEFORMER(15u, deform_melt(row, point)) \
+    DEFORMER(16u, deform_twirl(row, point)) \
+    DEFORMER(17u, deform_flare(row, point)) \
+    DEFORMER(18u, deform_cubify(row, point)) \
+    DEFORMER(19u, deform_cylindrify(row, point)) \
     ;
 
 #endif

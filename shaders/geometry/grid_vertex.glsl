@@ -4,17 +4,20 @@
 
 #include "vector.glsl"
 
+// On the grid of a sweep, `around` is the column and the number of columns. On its caps, `u` is the
+// number of a triangle, and `rim` the row within that.
 struct GridVertex {
     vec2 around; // The cosine and sine of u turns.
     float u, v;
     uint ring, rings;
+    uint join_faces; // How many of the rings each corner of the path may take.
     float cap; // -1 on the first disc, 1 on the last, and 0 on the wall.
     float rim; // The fraction of the radius.
 };
 
 GridVertex read_grid_vertex(Vertex given) {
     vec3 p = given.position, n = given.normal;
-    return GridVertex(p.xy, given.uv.x, p.z, uint(n.x), uint(n.y), n.z, given.uv.y);
+    return GridVertex(p.xy, given.uv.x, p.z, uint(n.x), uint(n.y), uint(fract(n.y) * float(JOIN_FACES)), n.z, given.uv.y);
 }
 
 // Its place in segments, when each has the same whole number of rings, or else corners are skipped.

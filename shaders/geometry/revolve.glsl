@@ -2,8 +2,7 @@
 #ifndef GEOMETRY_REVOLVE_GLSL
 #define GEOMETRY_REVOLVE_GLSL
 
-#include "knots.glsl"
-#include "grid_vertex.glsl"
+#include "outline.glsl"
 
 // Turns a point (radius, height) of a profile, whose derivative by v is the slope.
 Vertex turn_profile(GridVertex grid, mat3 basis, float v, vec2 point, vec2 slope) {
@@ -15,6 +14,14 @@ Vertex turn_profile(GridVertex grid, mat3 basis, float v, vec2 point, vec2 slope
     vec3 normal = unit_or(outward * slope.y - axis * slope.x, outward);
     vec3 du = (basis[0] * by.x - basis[2] * by.y) * (TAU * max(radius, POLE));
     return Vertex(position, normal, vec2(grid.u, v), du, outward * slope.x + axis * slope.y);
+}
+
+// A profile that was reversed to face outward keeps its texture the way round that it was listed.
+Vertex turn_as_listed(GridVertex grid, vec4 head, float v, vec2 point, vec2 slope) {
+    bool reversed = head.w != 0.0 && grid.cap == 0.0;
+    Vertex made = turn_profile(grid, axis_basis(head.z), reversed ? 1.0 - v : v, point, slope);
+    made.dv *= reversed ? -1.0 : 1.0;
+    return made;
 }
 
 Vertex revolve_vertex(uint row, GridVertex grid) {
@@ -29,7 +36,12 @@ Vertex revolve_vertex(uint row, GridVertex grid) {
         vec2 bend = before - 2.0 * profile.xy + after, across = vec2(-profile.w, profile.z);
         profile.xy -= across * (dot(across, bend) / max(16.0 * dot(across, across), 1e-30));
     }
-    return turn_profile(grid, axis_basis(head.z), grid_fraction(t, spans), profile.xy, profile.zw);
+    return turn_as_listed(grid, head, grid_fraction(t, spans), profile.xy, profile.zw);
+}
+
+Vertex stepped_revolve_vertex(uint row, GridVertex grid) {
+    OutlinePoint point = outline_point(read_outline(row + 1u), grid.ring, grid.rings);
+    return turn_as_listed(grid, numbers(row), point.along, point.position, point.slope);
 }
 
 // The row is the distance from the axis to a circle's centre, its radius, and its turns.

@@ -2,9 +2,8 @@
 #ifndef GEOMETRY_TUBE_GLSL
 #define GEOMETRY_TUBE_GLSL
 
+#include "joints.glsl"
 #include "knots.glsl"
-#include "rail.glsl"
-#include "grid_vertex.glsl"
 
 // A vertex of the wall or of a cap, where the radius changes by the slope for a unit of v.
 Vertex tube_ring(GridVertex grid, Section at, float v, float radius, float slope, bool plain) {
@@ -27,15 +26,35 @@ Vertex plain_tube_vertex(uint row, GridVertex grid) {
     return tube_ring(grid, at, grid.v, cubic.extra, 0.0, true);
 }
 
+// The v of a ring that is placed by the path's parameter, whatever the spacing.
+float snapped_v(Rail rail, Section at, float t) {
+    return rail.arc_length ? at.travelled : grid_fraction(t, rail.segments);
+}
+
+// The radius at v, and its derivative.
+vec2 tube_radius(uint row, vec4 head, float v) {
+    vec4 radius = vec4(head.x, 0, 0, 0);
+    if (head.y != 0.0) radius = knots_at(row + uint(head.z), uint(head.y), v * head.y);
+    return vec2(max(radius.x, 0.0), radius.z);
+}
+
 Vertex tube_vertex(uint row, GridVertex grid) {
-    vec4 head = numbers(row), radius = vec4(head.x, 0, 0, 0);
+    vec4 head = numbers(row);
     Rail rail = read_rail(row + 1u);
     bool snaps = head.w != 0.0;
     float t = snaps ? grid_snapped(grid, rail.segments) : rail_locate(rail, grid.v);
     Section at = rail_section(rail, t);
-    float v = !snaps ? grid.v : rail.arc_length ? at.travelled : grid_fraction(t, rail.segments);
-    if (head.y != 0.0) radius = knots_at(row + uint(head.z), uint(head.y), v * head.y);
-    return tube_ring(grid, at, v, max(radius.x, 0.0), radius.z, false);
+    float v = snaps ? snapped_v(rail, at, t) : grid.v;
+    vec2 radius = tube_radius(row, head, v);
+    return tube_ring(grid, at, v, radius.x, radius.y, false);
+}
+
+Vertex joined_tube_vertex(uint row, vec4 head, Rail rail, Station station, GridVertex grid) {
+    float v = snapped_v(rail, station.at, station.t);
+    vec2 radius = tube_radius(row, head, v);
+    Vertex made = tube_ring(grid, station.at, v, radius.x, radius.y, false);
+    made.position = station_point(station, grid.around.yx * (radius.x * grid.rim));
+    return made;
 }
 
 // How far along its tube a vertex is. A cap's texture coordinates run across it instead.

@@ -4,7 +4,7 @@ use super::widget::{Button, Choice, Panel, Poll, SliderWidget, Toggle};
 use super::{Asset, Label};
 use crate::geometry::pattern::Pattern;
 use crate::geometry::{Cuboid, Cylinder, Generated, Path, Plane, Point, Revolve, Ribbon};
-use crate::geometry::{Sphere, Torus, Tube};
+use crate::geometry::{Sphere, Sweep, Torus, Tube};
 use crate::parameter::{Data, parameters, variants};
 use glam::Vec3;
 
@@ -52,6 +52,8 @@ variants! {
         Poll(Poll) = "poll",
         /// A PNG or JPEG picture, upright and unlit, as large as fits 1.6 m by 1 m.
         Slide(Asset) = "slide",
+        /// A closed profile along a path.
+        Sweep(Sweep) = "sweep",
     } or
     /// Nothing to see: a parent for other objects, or a place for a path to follow.
     Empty
@@ -68,7 +70,7 @@ macro_rules! shapes {
 }
 
 shapes!(Tube, Ribbon, Revolve, Cuboid, Sphere, Cylinder, Torus, Plane, Label, Limb);
-shapes!(Button, Toggle, Choice, Panel, Pattern, Poll);
+shapes!(Button, Toggle, Choice, Panel, Pattern, Poll, Sweep);
 
 impl From<SliderWidget> for Shape {
     fn from(slider: SliderWidget) -> Self {
@@ -88,6 +90,7 @@ impl Shape {
             Shape::Cylinder(shape) => shape,
             Shape::Torus(shape) => shape,
             Shape::Plane(shape) => shape,
+            Shape::Sweep(shape) => shape,
             _ => return None,
         })
     }
@@ -107,22 +110,27 @@ impl Shape {
             Shape::Cylinder(shape) => shape.hash_content(state),
             Shape::Torus(shape) => shape.hash_content(state),
             Shape::Plane(shape) => shape.hash_content(state),
+            Shape::Sweep(shape) => shape.hash_content(state),
             _ => debug_assert!(self.generated().is_none(), "a generated shape must be hashed"),
         }
     }
 
-    /// The path of a tube or ribbon.
+    /// The path of a tube, ribbon or sweep.
     pub fn path(&self) -> Option<&Path> {
         match self {
-            Shape::Tube(Tube { path, .. }) | Shape::Ribbon(Ribbon { path, .. }) => Some(path),
+            Shape::Tube(Tube { path, .. })
+            | Shape::Ribbon(Ribbon { path, .. })
+            | Shape::Sweep(Sweep { path, .. }) => Some(path),
             _ => None,
         }
     }
 
-    /// The path of a tube or ribbon, to change it.
+    /// The path of a tube, ribbon or sweep, to change it.
     pub fn path_mut(&mut self) -> Option<&mut Path> {
         match self {
-            Shape::Tube(Tube { path, .. }) | Shape::Ribbon(Ribbon { path, .. }) => Some(path),
+            Shape::Tube(Tube { path, .. })
+            | Shape::Ribbon(Ribbon { path, .. })
+            | Shape::Sweep(Sweep { path, .. }) => Some(path),
             _ => None,
         }
     }

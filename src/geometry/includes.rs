@@ -11,6 +11,8 @@ pub fn glsl_includes() -> Vec<(String, String)> {
         |glsl| glsl.variants("AXIS_NUMBER", Axis::ALL, |axis| axis as u32),
         tessellation::declare,
         rail::declare,
+        rail::declare_joints,
+        shape::declare_outline,
         deform::declare,
     ];
     vec![

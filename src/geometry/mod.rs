@@ -32,12 +32,12 @@ pub use form::{Form, PickTree, Source, Variant};
 pub use handle::{Handle, Track};
 pub use includes::glsl_includes;
 pub use mesh::{Mesh, Vertex};
-pub use path::{Frame, Path, PathKind, Point, Spacing};
+pub use path::{Frame, Join, Path, PathKind, Point, Spacing};
 pub use shader::{Shader, Uniform, Uniforms};
 #[cfg(feature = "scene")]
 pub(crate) use shape::Dome;
 pub use shape::{
-    Cuboid, Cylinder, Generated, Plane, Profile, Revolve, Ribbon, Sphere, Torus, Tube,
+    Cuboid, Cylinder, Generated, Plane, Profile, Revolve, Ribbon, Sphere, Sweep, Torus, Tube,
 };
 pub use tessellation::Grid;
 #[cfg(feature = "scene")]

@@ -9,7 +9,8 @@ use std::f32::consts::TAU;
 #[inline]
 pub(crate) fn perpendicular(direction: Vec3, hint: Vec3) -> Vec3 {
     let rest = hint.reject_from_normalized(direction);
-    if rest.length() > 1e-4 * hint.length() {
+    // Any shorter, and its square would have too few digits to normalise it by.
+    if rest.length() > (1e-4 * hint.length()).max(1e-18) {
         return rest.normalize();
     }
     Vec3::AXES[direction.abs().min_position()].reject_from_normalized(direction).normalize()

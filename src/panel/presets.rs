@@ -3,7 +3,7 @@
 use crate::avatar::Pose;
 use crate::document::{Color, Label, Limb, Object, Shape};
 use crate::geometry::pattern::Pattern;
-use crate::geometry::{Cuboid, Cylinder, Path, Plane, Revolve, Ribbon, Sphere, Torus, Tube};
+use crate::geometry::{Cuboid, Cylinder, Path, Plane, Revolve, Ribbon, Sphere, Sweep, Torus, Tube};
 use glam::{Vec2, Vec3};
 
 /// Metres from the eyes to a new object.
@@ -13,9 +13,18 @@ const DISTANCE: f32 = 1.0;
 pub(super) fn shapes() -> impl Iterator<Item = (&'static str, Shape)> {
     let path =
         || Path::bezier([[-0.1, -0.2, 0.0], [-0.1, 0.0, 0.0], [0.0, 0.2, 0.0], [0.2, 0.2, 0.0]]);
+    let angle_iron = [
+        [-0.04, -0.04],
+        [0.06, -0.04],
+        [0.06, -0.01],
+        [-0.01, -0.01],
+        [-0.01, 0.06],
+        [-0.04, 0.06],
+    ];
     let shapes: [Shape; _] = [
         Tube::along(path()).radius(0.025).into(),
         Ribbon::along(path()).width(0.07).into(),
+        Sweep::new(angle_iron, path()).into(),
         Revolve::new(&[0.05, 0.11, 0.04, 0.07], &[-0.17, -0.06, 0.08, 0.17]).into(),
         Cuboid::default().size(Vec3::new(0.12, 0.36, 0.12)).into(),
         Sphere::default().radius(0.12).into(),

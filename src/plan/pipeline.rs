@@ -215,12 +215,13 @@ impl PipelineKey {
         // A strip reads only cubics, and a tube that has frames may be a polyline.
         let strip = if self.variant.shape == Variant::FRAMED.shape { 0 } else { feature::STRIP };
         let extra = self.features & !wanted.features & !feature::HARMLESS & !strip;
-        let same_shape =
-            (self.technique, self.variant.shape) == (wanted.technique, wanted.variant.shape);
+        let shapes = [wanted.variant.shape, wanted.variant.unjoined_shape()];
+        let same_shape = self.technique == wanted.technique && shapes.contains(&self.variant.shape);
         let changed = self.features ^ wanted.features;
         let difference = changed.count_ones()
             + 32 * u32::from(self.program != wanted.program)
             + 64 * (wanted.variant.stack & !self.variant.stack).count_ones()
+            + 16 * u32::from(self.variant.shape != wanted.variant.shape)
             + 1024 * u32::from(changed & feature::STRIP != 0)
             + 2048 * u32::from(self.mirrored != wanted.mirrored);
         (same_shape && extra == 0).then_some(difference)

@@ -179,7 +179,7 @@ fn lengths_that_no_body_has_are_refused() {
 fn a_setting_that_a_document_refuses_is_safe_to_export() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("a.stl");
-    let shapes = ["tube", "ribbon", "box", "sphere", "cylinder", "torus", "plane", "limb"];
+    let shapes = ["tube", "ribbon", "box", "sphere", "cylinder", "torus", "plane", "limb", "sweep"];
     let deformers = lissom::geometry::DeformerKind::KEYS.iter().filter(|key| **key != "shader");
     let texts = (shapes.iter().map(|key| format!("{key} = {{}}")))
         .chain(["revolve = { radii = [0.1, 0.2] }".into()])

@@ -31,6 +31,8 @@ fn those_between_two_heights_leave_what_is_below_and_carry_what_is_above() {
         check(bulge.into(), [[1.7, 0.5, 0.0], [1.0, 2.0, 0.0]]);
         let squash = Squash::default().factor(0.25).bottom(bottom).top(top);
         check(squash.into(), [[2.0, 0.125, 0.0], [1.0, 1.25, 0.0]]);
+        let flare = Flare::default().factor(3.0).power(2.0).bottom(bottom).top(top);
+        check(flare.into(), [[1.5, 0.5, 0.0], [3.0, 2.0, 0.0]]);
         let skew = Skew::default().amount(-0.4).bottom(bottom).top(top);
         check(skew.into(), [[0.8, 0.5, 0.0], [0.6, 2.0, 0.0]]);
     }
@@ -80,6 +82,60 @@ fn spherify_and_the_magnet_move_points_along_the_radius() {
     let magnet = Magnet::default().center(center).radius(2.0);
     assert_sends(magnet.clone().strength(1.0), &[(x(1.0), x(0.4375)), (x(2.0), x(2.0))]);
     assert_sends(magnet.strength(-1.0), &[(x(1.0), x(1.5625)), (x(3.0), x(3.0))]);
+}
+
+#[test]
+fn cylindrify_and_cubify_draw_points_onto_their_surfaces() {
+    let can = Cylindrify::default().center(Vec3::X).radius(2.0).amount(1.0);
+    let axis = [1.0, 5.0, 0.0];
+    assert_sends(can.clone(), &[([1.3, 7.0, 0.4], [2.2, 7.0, 1.6]), (axis, axis)]);
+    assert_sends(can.amount(0.5), &[([1.0, 3.0, 1.0], [1.0, 3.0, 1.5])]);
+    let cube = Cubify::default().center(Vec3::Y).size(Vec3::new(2.0, 4.0, 6.0)).amount(1.0);
+    let (middle, edge) = ([0.0, 1.0, 0.0], 0.5_f32.powf(0.01));
+    let pairs = [
+        ([0.2, 1.1, 0.3], [1.0, 1.5, 1.5]),
+        ([0.0, 1.0, -9.0], [0.0, 1.0, -3.0]),
+        ([0.1, 1.2, 0.0], [edge, 1.0 + 2.0 * edge, 0.0]),
+        (middle, middle),
+    ];
+    assert_sends(cube.clone().roundness(0.02), &pairs);
+    assert_sends(cube.roundness(1.0), &[([0.3, 1.8, 0.0], [0.6, 2.6, 0.0])]);
+}
+
+#[test]
+fn a_twirl_turns_most_at_its_centre_and_dies_at_its_radius() {
+    let twirl = Twirl::default().center(Vec3::X).radius(2.0).angle(160.0);
+    // Halfway out it turns by 9/16 of its angle.
+    let rim = [3.0, 0.5, 0.0];
+    assert_sends(twirl, &[([2.0, 4.0, 0.0], [1.0, 4.0, -1.0]), (rim, rim)]);
+}
+
+#[test]
+fn inflating_adds_the_volume_of_the_air_or_a_thickness() {
+    let air = Inflate::default().center(Vec3::splat(0.1)).radius(0.5);
+    let found = volume(&form(&Cuboid::default(), &[air.into()]).mesh(None));
+    assert!((found - 1.0 - std::f32::consts::PI / 6.0).abs() < 2e-3, "{found}");
+    let thicker = Inflate::default().radius(0.0).thickness(0.05);
+    let (ring, thick) = (Torus::default().around(8).along(8), Torus::default().tube_radius(0.15));
+    let expected = form(&thick.around(8).along(8), &[]).mesh(None).vertices;
+    for (found, expected) in form(&ring, &[thicker.into()]).mesh(None).vertices.iter().zip(expected)
+    {
+        assert_near(found.position, expected.position, 1e-6);
+        assert_near(found.normal, expected.normal, 1e-6);
+    }
+}
+
+#[test]
+fn what_melts_sinks_and_spreads_but_never_passes_through_its_floor_or_itself() {
+    for amount in [0.1, 0.5, 1.0] {
+        let form = on_cube(&[Melt::default().amount(amount).spread(3.0).into()], 0.0);
+        assert_near(moved(&form, Vec3::X), [1.0 + 3.0 * amount, 0.0, 0.0], 1e-5);
+        let side: Vec<_> =
+            (0..=100).map(|it| moved(&form, [1.0, it as f32 / 100.0, 0.0])).collect();
+        assert!(side.array_windows().all(|[low, high]| high.y > low.y && high.x <= low.x));
+        assert_near(side[100], [1.0, 1.0 - 0.85 * amount, 0.0], 0.15 * amount);
+    }
+    assert_sends(Melt::default().amount(0.0), &[([0.3; 3], [0.3; 3])]);
 }
 
 #[test]

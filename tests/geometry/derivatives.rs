@@ -71,8 +71,14 @@ fn each_deformer_under_each_mask() {
 fn stacks_eight_deep() {
     let shares = (0..100).map(|seed| {
         let mut random = Random::ordinary(seed);
-        // A displacement is exact only on a plane, which the surface is before the first step.
-        let later = random.stack(16).into_iter().filter(|step| step.kind.key() != "displace");
+        // A move along the normal is exact only on a plane, which the surface is before the first step.
+        let mut later = random.stack(16);
+        later.retain(|step| step.kind.key() != "displace");
+        for step in &mut later {
+            if let DeformerKind::Inflate(inflate) = &mut step.kind {
+                inflate.thickness = 0.0;
+            }
+        }
         let stack: Vec<_> = random.stack(1).into_iter().chain(later).take(8).collect();
         assert_eq!(stack.len(), 8);
         check(&stack, &mut random, 0.02)
@@ -88,7 +94,12 @@ fn each_shape_along_the_edges_of_a_fine_grid() {
     // At a knot the curvature jumps, and with it the derivative on a wall, the more the thicker it is.
     let tube = |path: &Path| Tube::along(path.clone()).radius(0.03).sides(around).segments(along);
     let vase = Revolve::new(&[0.1, 0.3, 0.1, 0.2], &[0.0, 0.3, 0.7, 1.0]);
-    let shapes: [&dyn Generated; 12] = [
+    let leaf = [[0.02, 0.0], [0.02, 0.0], [0.0, 0.012], [-0.012, 0.0], [0.0, -0.008]];
+    let stepped = Revolve::new(&[0.2, 0.3, 0.3, 0.1, 0.2], &[1.0, 0.6, 0.6, 0.3, 0.0]);
+    let shapes: [&dyn Generated; 15] = [
+        &Sweep::new(leaf, Path::bezier(wander)).scales([1.0, 0.5]).segments(along),
+        &Sweep::new(leaf, Path::bezier(wander)).smooth(true).segments(along),
+        &stepped.caps(true).around(around).along(along),
         &tube(&open).segments(None).spacing(Spacing::ArcLength).radii(vec![0.01, 0.03]),
         &tube(&Path::bezier(wander)).radii(vec![0.02, 0.08, 0.04]),
         &tube(&open).spacing(Spacing::ArcLength).frame(Frame::Fixed),
@@ -112,7 +123,9 @@ fn each_shape_along_the_edges_of_a_fine_grid() {
                 let predicted = from.du.midpoint(to.du) * step.x + from.dv.midpoint(to.dv) * step.y;
                 let error = predicted.distance(chord) / chord.length();
                 assert!(error < 0.04, "shape {index} is {error} off from {from:?} to {to:?}");
-                let lean = degrees(from.normal, from.du.cross(from.dv));
+                let lean = degrees(from.normal, from.du.cross(from.dv) * from.tangent().w);
+                let is_mirrored = index == 2 && from.normal.y.abs() < 1.0;
+                assert_eq!(from.tangent().w < 0.0, is_mirrored, "shape {index} at {from:?}");
                 assert!(lean < 0.01, "shape {index} leans {lean}° at {from:?}");
             }
         }

@@ -110,6 +110,13 @@ fn the_surface_goes_the_way_of_the_hand() {
         ("magnet.center", x, [0.0, 0.1, 0.0]),
         ("magnet.strength", -y, [0.0, 0.3, 0.0]),
         ("lattice.offsets.7", y, [0.5; 3]),
+        ("inflate.radius", x, [0.5, 0.0, 0.0]),
+        ("melt.amount", -y, [0.0, 0.9, 0.0]),
+        ("melt.spread", x, [0.5, 0.0, 0.0]),
+        ("twirl.angle", x, [-0.2, 0.0, 0.1]),
+        ("flare.factor", x, [0.5, 0.5, 0.0]),
+        ("cubify.size.y", y, [0.0, 0.3, 0.0]),
+        ("cylindrify.radius", x, [0.3, 0.0, 0.0]),
     ];
     for (name, way, point) in cases {
         let deformer = plain(name.split('.').next().unwrap());

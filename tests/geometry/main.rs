@@ -2,6 +2,7 @@
 
 mod cases;
 mod colors;
+mod corners;
 mod deformers;
 mod derivatives;
 mod faults;
@@ -9,6 +10,8 @@ mod handles;
 mod measure;
 mod paths;
 mod picking;
+mod profiles;
 mod properties;
 mod shapes;
+mod sweeps;
 mod vectors;

@@ -45,3 +45,50 @@ pub fn is_watertight(mesh: &Mesh) -> bool {
     }
     !edges.is_empty() && edges.keys().all(|&(a, b)| edges.get(&(b, a)) == Some(&1))
 }
+
+/// The distance from a point to the nearest triangle.
+pub fn to_surface(mesh: &Mesh, point: Vec3) -> f32 {
+    let distance = |[a, b, c]: [Vec3; 3]| {
+        let (normal, edges) = ((b - a).cross(c - a).normalize_or_zero(), [(a, b), (b, c), (c, a)]);
+        if edges.iter().all(|&(from, to)| (to - from).cross(point - from).dot(normal) > 0.0) {
+            return (point - a).dot(normal).abs();
+        }
+        edges.map(|(from, to)| to_line([from, to], point)).into_iter().fold(f32::MAX, f32::min)
+    };
+    mesh.corners().map(distance).fold(f32::MAX, f32::min)
+}
+
+/// The distance from a point to the line between two others.
+pub fn to_line([from, to]: [Vec3; 2], point: Vec3) -> f32 {
+    let part = (point - from).dot(to - from) / from.distance_squared(to).max(1e-30);
+    from.lerp(to, part.clamp(0.0, 1.0)).distance(point)
+}
+
+/// How many times a closed mesh encloses a point, by the solid angles of its triangles.
+pub fn winding(mesh: &Mesh, point: Vec3) -> i32 {
+    let angles = mesh.corners().map(|corners| {
+        let [a, b, c] = corners.map(|corner| (corner - point).as_dvec3().normalize());
+        a.dot(b.cross(c)).atan2(1.0 + a.dot(b) + b.dot(c) + c.dot(a))
+    });
+    (angles.sum::<f64>() / std::f64::consts::TAU).round() as i32
+}
+
+pub fn area(mesh: &Mesh) -> f32 {
+    mesh.corners().map(|[a, b, c]| f64::from((b - a).cross(c - a).length()) / 2.0).sum::<f64>()
+        as f32
+}
+
+/// The least cosine between a face and the normal at one of its corners.
+pub fn least_agreement(mesh: &Mesh) -> f32 {
+    let cosines = mesh.triangles.iter().flat_map(|triangle| {
+        let corners @ [a, b, c] = triangle.map(|index| mesh.vertices[index as usize]);
+        let area = (b.position - a.position).cross(c.position - a.position);
+        corners.map(|it| if area.length() > 1e-8 { it.normal.dot(area.normalize()) } else { 1.0 })
+    });
+    cosines.fold(1.0, f32::min)
+}
+
+#[track_caller]
+pub fn assert_within(found: f32, expected: f32, fraction: f32, what: impl std::fmt::Debug) {
+    assert!((found / expected - 1.0).abs() <= fraction, "{found} is not {expected} for {what:?}");
+}

@@ -24,6 +24,7 @@ fn solids() -> Vec<(Box<dyn Generated>, f32)> {
         (Box::new(tube(Path::default()).radii(vec![0.3, 0.0])), PI * 0.03),
         (Box::new(tube(Path::polyline(square))), PI * 0.03),
         (Box::new(tube(Path::polyline(square).closed(true))), PI * 0.04),
+        (Box::new(Sweep::default()), 0.01),
         (Box::new(cone(Axis::X)), PI * 0.03),
         (Box::new(cone(Axis::Y)), PI * 0.03),
         (Box::new(cone(Axis::Z)), PI * 0.03),
@@ -49,12 +50,14 @@ fn deformed_solids_stay_watertight_and_face_outward() {
     let mirror = Transform::default().scale(Vec3::new(-1.0, 1.0, 1.0));
     let others = [
         flipped.into(),
+        Cubify::default().amount(0.3).into(),
         plain::<Deformer>("twist").placed(mirror),
         plain::<Deformer>("bend").masked(GradientMask::default()),
     ];
-    // A displacement parts faces whose normals differ, and a full spherify leaves no inside.
-    let keys =
-        DeformerKind::built_in_keys().iter().filter(|key| !["displace", "spherify"].contains(key));
+    // A displacement parts faces whose normals differ, and a strong pull onto a surface leaves no inside.
+    let keys = DeformerKind::built_in_keys()
+        .iter()
+        .filter(|key| !["displace", "spherify", "cubify"].contains(key));
     for deformer in keys.map(|key| plain(key)).chain(others) {
         for (index, (solid, _)) in solids().into_iter().enumerate() {
             let mesh = drawn(&form(&*solid, std::slice::from_ref(&deformer)), 0.02);
@@ -174,6 +177,7 @@ fn a_grid_keeps_near_its_tolerance() {
         match &mut shape {
             lissom::document::Shape::Tube(tube) => tube.segments = None,
             lissom::document::Shape::Ribbon(ribbon) => ribbon.segments = None,
+            lissom::document::Shape::Sweep(sweep) => sweep.segments = None,
             lissom::document::Shape::Revolve(revolve) => revolve.along = None,
             _ => {}
         }

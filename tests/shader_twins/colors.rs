@@ -16,10 +16,11 @@ fn colours_along_each_kind_of_path_with_and_without_a_stack() {
         let mut random = Random::ordinary(seed);
         let colors = (0..=seed % 7).map(|_| Color::from_srgb(random.vector(0.5) + 0.5));
         let colors: Vec<_> = colors.collect();
-        let shape = match random.shape(if seed % 3 == 0 { "ribbon" } else { "tube" }) {
+        let shape = match random.shape(["ribbon", "tube", "sweep"][seed as usize % 3]) {
             _ if seed % 10 == 0 => Tube::default().frame(Frame::Fixed).colors(colors).into(),
             Shape::Tube(tube) => tube.colors(colors).into(),
             Shape::Ribbon(ribbon) => ribbon.colors(colors).into(),
+            Shape::Sweep(sweep) => sweep.colors(colors).into(),
             other => panic!("{other:?} has no path"),
         };
         let stack = if seed % 4 == 0 { vec![random.dressed("twist")] } else { Vec::new() };
@@ -31,5 +32,5 @@ fn colours_along_each_kind_of_path_with_and_without_a_stack() {
             assert!(rust.abs_diff_eq(shader, 1e-4), "{rust} is not {shader} on {shape:?}");
         }
     }
-    assert!(codes.into_iter().eq(1..=3));
+    assert!(codes.into_iter().eq([1, 2, 3, 6, 7, 9]));
 }

@@ -5,6 +5,7 @@
 #include "../../generated/deformers.glsl"
 #include "curve.glsl"
 #include "displace.glsl"
+#include "inflate.glsl"
 #include "mask.glsl"
 
 // A browser drops a branch before the driver sees it only if its whole condition is constant.
@@ -17,6 +18,7 @@ Moved deform_user(uint row, Vertex at);
 Moved deform(uint kind, uint row, Vertex at, Vertex rest) {
     DEFORMER(DEFORMER_CURVE, deform_curve(row, at.position))
     DEFORMER(DEFORMER_DISPLACE, deform_displace(row, at, rest))
+    DEFORMER(DEFORMER_INFLATE, deform_inflate(row, at))
 #ifdef USER_SHADERS
     DEFORMER(DEFORMER_CUSTOM, deform_user(row, at))
 #endif

@@ -45,6 +45,7 @@ pub(super) fn defaults_for(object: &Object) -> Object {
     Object::from(match object.shape {
         Shape::Tube(_) => Shape::Tube(Default::default()),
         Shape::Ribbon(_) => Shape::Ribbon(Default::default()),
+        Shape::Sweep(_) => Shape::Sweep(Default::default()),
         Shape::Revolve(_) => Shape::Revolve(Default::default()),
         Shape::Cuboid(_) => Shape::Cuboid(Default::default()),
         Shape::Sphere(_) => Shape::Sphere(Default::default()),

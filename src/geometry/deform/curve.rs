@@ -1,7 +1,7 @@
 //! Lays a shape along a path.
 
 use super::{Deform, Effect, Moved, span::radial_extent};
-use crate::geometry::rail::{Rail, RailOptions};
+use crate::geometry::rail::{Rail, RailOptions, Start};
 use crate::geometry::{Axis, Bounds, Frame, Handle, Path, Spacing, Vertex};
 use crate::parameter::parameters;
 use glam::{Mat3, Vec2, Vec3, Vec3Swizzles, Vec4};
@@ -81,7 +81,7 @@ impl Deform for Curve {
             frame,
             spacing,
             rail_from_path,
-            side: None,
+            start: Start::Turned,
             radius: radial_extent(rest),
             measured: true,
         };
@@ -90,6 +90,12 @@ impl Deform for Curve {
         let rail = Rail::read(&rows[rail_at..]);
         let corners =
             if rail.polyline { 4.0 * sweep.length * (rail.segments - 1) as f32 } else { 0.0 };
+        let cuts = rail.cuts(options.radius);
+        if cuts > 1 {
+            rows.truncate(rail_at);
+            options.pack_cut(&self.path, cuts, rows);
+        }
+        let rail = Rail::read(&rows[rail_at..]);
         let chord_error = if rail.arc_length {
             sweep.chord_error.max(even_chord_error(&rail, radial_extent(rest)))
         } else {

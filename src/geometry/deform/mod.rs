@@ -3,12 +3,18 @@
 mod bend;
 mod bulge;
 mod cost;
+mod cubify;
 mod curve;
 mod custom;
+mod cylindrify;
 mod displace;
+mod flare;
+mod inflate;
 mod lattice;
 mod magnet;
 mod mask;
+mod melt;
+mod radial;
 mod ripple;
 mod skew;
 mod span;
@@ -16,6 +22,7 @@ mod spherify;
 mod squash;
 pub(super) mod stack;
 mod taper;
+mod twirl;
 mod twist;
 mod wave;
 
@@ -26,6 +33,7 @@ use super::interface::{Include, shared};
 use super::{Bounds, Handle, Path, Transform, Vertex};
 use crate::parameter::{Parameters, parameters, start_required, to_millimetre, variants};
 use glam::{Mat3, Vec3, Vec4};
+use std::sync::LazyLock;
 
 /// Declares [`DeformerKind`] and sends each call to the right [`Deform`].
 macro_rules! deformers {
@@ -113,12 +121,29 @@ deformers! {
     lattice::Lattice = "lattice",
     /// Moves it by a GLSL function of your own.
     custom::Custom = "shader",
+    /// Blows it up.
+    inflate::Inflate = "inflate",
+    /// Sinks it into a puddle.
+    melt::Melt = "melt",
+    /// Stirs it about an upright line.
+    twirl::Twirl = "twirl",
+    /// Opens it out like a trumpet.
+    flare::Flare = "flare",
+    /// Draws it onto a box.
+    cubify::Cubify = "cubify",
+    /// Draws it onto a cylinder.
+    cylindrify::Cylindrify = "cylindrify",
 }
 
 impl DeformerKind {
     /// The keys of all the kinds that need no file.
     pub fn built_in_keys() -> &'static [&'static str] {
-        &Self::KEYS[..Self::KEYS.len() - 1]
+        static BUILT_IN: LazyLock<Vec<&str>> = LazyLock::new(|| {
+            let mut keys = DeformerKind::KEYS.to_vec();
+            keys.remove(DeformerId::Custom as usize);
+            keys
+        });
+        &BUILT_IN
     }
 }
 
@@ -129,7 +154,7 @@ impl Default for DeformerKind {
 }
 
 pub(super) fn declare(glsl: &mut Include) {
-    glsl.groups(&[DeformerId::declare, stack::declare, lattice::declare]);
+    glsl.groups(&[DeformerId::declare, stack::declare, lattice::declare, melt::declare]);
 }
 
 /// Includes and calls each simple deformer, so that `stack.glsl` need not list them.

@@ -21,10 +21,13 @@ shared! {
 }
 
 /// The bits of all the kinds that need no shader of a user's.
-pub(crate) const BUILT_IN: u32 = (1 << DeformerId::Custom as u32) - 1;
+pub(crate) const BUILT_IN: u32 =
+    ((1 << DeformerId::ALL.len()) - 1) & !(1 << DeformerId::Custom as u32);
+/// Those of the kinds that most mixtures keep to. Their pipeline is spared the code of the rest.
+const COMMON: u32 = (1 << DeformerId::Custom as u32) - 1;
 /// Those of the kinds that can part two vertices that differ only in their texture coordinates.
 pub(crate) const READ_UV: u32 = 1 << DeformerId::Displace as u32 | 1 << DeformerId::Custom as u32;
-/// Stacks with more kinds than this share one pipeline, as there is no end to their mixtures.
+/// Stacks with more kinds than this share two pipelines, as there is no end to their mixtures.
 const MOST_SPECIALIZED: u32 = 3;
 
 /// What a stack does to a shape as a whole.
@@ -79,7 +82,7 @@ pub(crate) fn pack(stack: &[Deformer], rest: Bounds, time: f64, rows: &mut Vec<V
         summary.cost += deformer.kind.cost();
     }
     if summary.kinds.count_ones() > MOST_SPECIALIZED {
-        summary.kinds |= BUILT_IN;
+        summary.kinds |= if summary.kinds & BUILT_IN & !COMMON == 0 { COMMON } else { BUILT_IN };
     }
     summary
 }

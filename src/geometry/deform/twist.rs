@@ -20,9 +20,23 @@ parameters! {
     }
 }
 
-fn rotation(turns: f32) -> Mat3 {
+/// About the y axis.
+pub(super) fn rotation(turns: f32) -> Mat3 {
     let [cos, sin] = circle(turns).to_array();
     Mat3::from_cols(Vec3::new(cos, 0.0, -sin), Vec3::Y, Vec3::new(sin, 0.0, cos))
+}
+
+/// A box around one that is turned about the y axis by anything between two numbers of turns.
+pub(super) fn turned(from: Bounds, first: f32, last: f32) -> Bounds {
+    let turned = |turns| from.transformed(&Affine3A::from_mat3(rotation(turns)));
+    let hull = turned(first).union(turned(first.midpoint(last))).union(turned(last));
+    let radial_extent = span::radial_extent(from);
+    let sag = radial_extent * (((last - first) * TAU / 2.0).powi(2) / 8.0).min(2.0);
+    let (min, max) = (
+        Vec3::new(-radial_extent, from.min.y, -radial_extent),
+        Vec3::new(radial_extent, from.max.y, radial_extent),
+    );
+    hull.grown(sag).overlap(Bounds { min, max })
 }
 
 impl Deform for Twist {
@@ -46,15 +60,7 @@ impl Deform for Twist {
 
     fn bounds(rows: &[Vec4], from: Bounds) -> Bounds {
         let [first, _, last] = Span::read(rows[0]).fractions(from).map(|part| part * rows[0].z);
-        let turned = |turns| from.transformed(&Affine3A::from_mat3(rotation(turns)));
-        let hull = turned(first).union(turned(first.midpoint(last))).union(turned(last));
-        let radial_extent = span::radial_extent(from);
-        let sag = radial_extent * (((last - first) * TAU / 2.0).powi(2) / 8.0).min(2.0);
-        let (min, max) = (
-            Vec3::new(-radial_extent, from.min.y, -radial_extent),
-            Vec3::new(radial_extent, from.max.y, radial_extent),
-        );
-        hull.grown(sag).overlap(Bounds { min, max })
+        turned(from, first, last)
     }
 
     fn handles(&self, rest: Bounds) -> Vec<Handle> {

@@ -5,8 +5,8 @@
 
 use super::Form;
 use super::pick::swept_tolerance;
-use crate::geometry::rail::{MOST_MITRE, Rail};
-use crate::geometry::{Bounds, Corners, Path, PathKind, Ribbon, Tube};
+use crate::geometry::rail::{MOST_MITRE, Rail, SQUARE_MITRE};
+use crate::geometry::{Bounds, Corners, Path, PathKind, Point, Ribbon, Tube};
 use glam::{Affine3A, Vec3, Vec3A};
 
 /// How many times a segment may be halved.
@@ -50,8 +50,7 @@ impl<'a> Hull<'a> {
     pub fn of_tube(tube: &'a Tube, query_from_object: Affine3A) -> Self {
         // The spline through the radii overshoots by at most a quarter of their range.
         let greatest = tube.radii.iter().map(|radius| 1.5 * radius.abs()).reduce(f32::max);
-        let mitre = if tube.path.kind == PathKind::Polyline { MOST_MITRE } else { 1.0 };
-        let radius = mitre * greatest.unwrap_or(tube.radius.abs());
+        let radius = greatest.unwrap_or(tube.radius.abs());
         Self::of_path(&tube.path, radius, tube.segments, query_from_object)
     }
 
@@ -72,6 +71,7 @@ impl<'a> Hull<'a> {
             before = at;
         }
         let (longest, count) = (step.length(), path.points.len());
+        let radius = radius * longest_mitre(path);
         let bulge = match path.kind {
             PathKind::Through => longest / 4.0,
             // The handles of the segment that closes it are not among its points.
@@ -145,6 +145,23 @@ impl<'a> Hull<'a> {
             }
         }
         (search.least < f32::INFINITY).then_some(search.least)
+    }
+}
+
+/// No corner of a path stretches a section further than this.
+#[inline(always)]
+fn longest_mitre(path: &Path) -> f32 {
+    let step = |[from, to]: &[Point; 2]| Vec3A::from(to.at) - Vec3A::from(from.at);
+    let steps = || path.points.array_windows().map(step);
+    let is_tiny = |step: Vec3A| step.length_squared() < 1e-10;
+    let is_acute = |(a, b): (Vec3A, Vec3A)| a.dot(b) <= 0.0 || is_tiny(a);
+    match path.kind {
+        _ if path.closed => MOST_MITRE,
+        PathKind::Bezier if path.points.len() <= 4 => 1.0,
+        // It has a corner only where a point is repeated.
+        PathKind::Through if !steps().any(is_tiny) => 1.0,
+        PathKind::Polyline if !steps().zip(steps().skip(1)).any(is_acute) => SQUARE_MITRE,
+        _ => MOST_MITRE,
     }
 }
 

@@ -1,7 +1,7 @@
 //! Tubes that are packed without their frames, which only those that are drawn as rings need.
 
 use super::{Form, Variant};
-use crate::geometry::rail::{CUBIC_ROWS, RAIL_HEADER_ROWS, Rail, RailOptions};
+use crate::geometry::rail::{CUBIC_ROWS, RAIL_HEADER_ROWS, Rail, RailOptions, Start};
 use crate::geometry::shape::ShapeKind;
 use crate::geometry::{Frame, Spacing, Tube};
 use glam::{Mat3, Vec4};
@@ -21,6 +21,15 @@ impl Variant {
     /// That of a tube once it has been given its frames.
     pub(crate) const FRAMED: Self = Self { shape: ShapeKind::Tube as u32, stack: 0 };
 
+    /// The shape that reads the same rows and grids as this one, but leaves out any joins.
+    pub(crate) fn unjoined_shape(self) -> u32 {
+        match ShapeKind::ALL.get(self.shape as usize) {
+            Some(ShapeKind::JoinedTube) => ShapeKind::Tube as u32,
+            Some(ShapeKind::JoinedRibbon) => ShapeKind::Ribbon as u32,
+            _ => self.shape,
+        }
+    }
+
     /// Appends what [`Form::build`] would give for a tube of this variant that lacks its frames.
     pub(crate) fn add_frames(self, form: &[Vec4], rows: &mut Vec<Vec4>) {
         let (head, first, segments, closed) = if self == Self::FRAMED {
@@ -34,7 +43,7 @@ impl Variant {
             frame: Frame::Follow,
             spacing: Spacing::Parameter,
             rail_from_path: Mat3::IDENTITY,
-            side: None,
+            start: Start::Turned,
             radius: head.x,
             measured: false,
         };
@@ -72,6 +81,11 @@ mod tests {
                 .colors([Color::BLACK, Color::WHITE][..random.usize(..3)].to_vec());
             let (whole, mut lazy) = (Form::new((&tube).into(), &[], 0.0), Form::default());
             lazy.build_lazily(&tube);
+            if whole.variant().shape == ShapeKind::JoinedTube as u32 {
+                // A tube with corners is never a strip, so it gets its frames at once.
+                assert_eq!(lazy, whole);
+                continue;
+            }
             assert!(lazy.traits(&Affine3A::IDENTITY).lacks_frames);
             assert_eq!((lazy.bounds(), lazy.grid(1e-3)), (whole.bounds(), whole.grid(1e-3)));
 

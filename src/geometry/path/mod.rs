@@ -4,6 +4,7 @@ mod point;
 mod segments;
 
 pub use point::Point;
+pub(super) use segments::velocity as centripetal_velocity;
 
 use super::Handle;
 use crate::parameter::{Declaration, Extent, Invalid, Key, Limits, Parameters, Read, Table};
@@ -43,6 +44,17 @@ choices! {
         Parameter = "parameter",
         /// Evenly in distance.
         ArcLength = "arc_length",
+    }
+}
+
+choices! {
+    /// How a shape turns the corners of its path.
+    pub enum Join {
+        /// Its sides run on until they meet, unless that is very far or the legs are too short.
+        #[default]
+        Mitre = "mitre",
+        /// Its cross-section swings round the corner.
+        Round = "round",
     }
 }
 

@@ -128,7 +128,7 @@ impl Path {
 
 /// The velocity at the end of `chord` where it meets `neighbour`. A repeated point is a corner.
 #[inline(always)]
-fn velocity(chord: Vec3A, neighbour: Vec3A) -> Vec3A {
+pub(in crate::geometry) fn velocity(chord: Vec3A, neighbour: Vec3A) -> Vec3A {
     let (own, other) = (chord.length().sqrt(), neighbour.length().sqrt());
     if other < 1e-3 {
         return chord;

@@ -1,6 +1,6 @@
 //! Boxes around what a stretch of rail carries.
 
-use super::{CUBIC_ROWS, JOINT_ROWS, MOST_MITRE, Rail};
+use super::{CUBIC_ROWS, JOINT_ROWS, Rail};
 use crate::geometry::Bounds;
 use glam::{Vec2, Vec3, Vec3A};
 use std::f32::consts::{FRAC_PI_2, TAU};
@@ -42,7 +42,9 @@ impl Rail<'_> {
         if self.polyline {
             let joints = (from as u32 + 1..=to as u32).map(|t| t as f32).chain([from, to]);
             let centers = joints.map(|t| self.section(t).point(center.x, center.y));
-            return Bounds::of(centers).grown(radius * MOST_MITRE);
+            let points = (from as u32).min(self.segments - 1)..=(to as u32 + 1).min(self.segments);
+            let mitre = points.map(|point| self.mitre(point)).fold(1.0, f32::max);
+            return Bounds::of(centers).grown(radius * mitre);
         }
         let start = self.section(from);
         let (mut hull, mut heading, mut turn) = (Bounds::EMPTY, start.tangent, 0.0);

@@ -25,7 +25,7 @@ pub(super) struct Stop {
 
 /// What a stretch of path needs, with a disc swept along it.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Sweep {
+pub(crate) struct Envelope {
     pub bounds: Bounds,
     /// With n chords, it is about this over n² from the true surface.
     pub chord_error: f32,
@@ -38,7 +38,7 @@ impl Cubic {
     ///
     /// A cubic smaller than a micrometre is packed as its first point, with no size.
     #[inline(always)]
-    pub fn pack(points: [Vec3; 4], radius: f32, extra: f32, rows: &mut Vec<Vec4>) -> Sweep {
+    pub fn pack(points: [Vec3; 4], radius: f32, extra: f32, rows: &mut Vec<Vec4>) -> Envelope {
         let (a, b) = (Vec3A::from(points[0]), Vec3A::from(points[1]));
         let (c, d) = (Vec3A::from(points[2]), Vec3A::from(points[3]));
         let legs = [b - a, c - b, d - c];
@@ -51,7 +51,7 @@ impl Cubic {
         let size = lengths.x + lengths.y + lengths.z;
         if size < 1e-6 {
             rows.extend([0.0, 0.0, extra, 0.0].map(|w| a.extend(w)));
-            return Sweep {
+            return Envelope {
                 bounds: Bounds::of([points[0]]).grown(radius),
                 chord_error: 0.0,
                 length: 0.0,
@@ -69,7 +69,7 @@ impl Cubic {
         let bend = legs[0].distance_squared(legs[1]).max(legs[1].distance_squared(legs[2]));
         let turn = u.distance_squared(v).max(v.distance_squared(w));
         let bounds = Bounds { min: min.into(), max: max.into() };
-        Sweep { bounds, chord_error: 0.75 * bend.sqrt() + radius * turn, length: size }
+        Envelope { bounds, chord_error: 0.75 * bend.sqrt() + radius * turn, length: size }
     }
 
     #[inline]

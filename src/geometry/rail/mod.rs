@@ -1,4 +1,4 @@
-//! A path packed with its frames, which tubes, ribbons and the curve deformer run along.
+//! A path packed with its frames, which tubes, ribbons, sweeps and the curve deformer run along.
 //!
 //! Frames that follow the path are rotation-minimising. Packing tabulates them in steps that turn
 //! the tangent by at most 5° to 20°, with the distance so far by Simpson's rule. Reading takes one
@@ -14,13 +14,18 @@
 //! The parameter t counts segments, and w is the fraction of the rail by its own spacing.
 
 mod bounds;
+mod corners;
 mod cubic;
+mod joinery;
+mod joints;
 mod polyline;
 mod section;
 mod spline;
 
-pub(super) use cubic::{Cubic, Sweep};
-pub(super) use polyline::MOST_MITRE;
+pub(super) use corners::{GENTLE_MITRE, MOST_MITRE, SQUARE_MITRE};
+pub(super) use cubic::{Cubic, Envelope};
+pub(super) use joinery::{Footprint, Joinery};
+pub(super) use joints::{Joints, Station, declare as declare_joints};
 pub(super) use section::Section;
 
 use super::interface::shared;
@@ -36,15 +41,25 @@ shared! {
     const JOINT_ROWS: usize = 3;
 }
 
+/// How the first section lies, unless the frame is fixed.
+#[derive(Clone, Copy)]
+pub(super) enum Start {
+    /// As X and Z do, once the shortest rotation has taken Y to the path's direction.
+    Turned,
+    /// With its x axis nearest to this direction.
+    Side(Vec3),
+    /// With its z axis nearest to this direction. If the path leaves along it, its x axis is −X.
+    Up(Vec3),
+}
+
 /// How to pack a path.
 pub(super) struct RailOptions {
     pub frame: Frame,
     pub spacing: Spacing,
     /// Turns the path into the rail's space, where sections start from X and Z.
     pub rail_from_path: Mat3,
-    /// The direction that a ribbon's x axis starts nearest to. A ribbon's corners are not mitred.
-    pub side: Option<Vec3>,
-    /// The radius of the disc that the returned [`Sweep`] allows for.
+    pub start: Start,
+    /// The radius of the disc that the returned [`Envelope`] allows for.
     pub radius: f32,
     /// Whether the length is needed even where sections do not depend on it.
     pub measured: bool,
@@ -52,13 +67,21 @@ pub(super) struct RailOptions {
 
 impl RailOptions {
     /// Appends the rows of a rail.
-    pub fn pack(&self, path: &Path, rows: &mut Vec<Vec4>) -> Sweep {
+    pub fn pack(&self, path: &Path, rows: &mut Vec<Vec4>) -> Envelope {
+        self.pack_cut(path, 1, rows)
+    }
+
+    /// The same, with each leg of a polyline cut into so many segments.
+    pub fn pack_cut(&self, path: &Path, cuts: usize, rows: &mut Vec<Vec4>) -> Envelope {
         let start = rows.len();
         rows.extend([Vec4::ZERO; RAIL_HEADER_ROWS]);
         let polyline = path.kind == PathKind::Polyline;
-        let body = if polyline { polyline::pack } else { spline::pack }(self, path, rows);
+        let body = match polyline {
+            true => polyline::pack(self, path, cuts, rows),
+            false => spline::pack(self, path, rows),
+        };
         self.write_header(&body, polyline, &mut rows[start..]);
-        body.sweep
+        body.envelope
     }
 
     /// Appends the rail of some [`Cubic`]s that are packed already.
@@ -67,25 +90,28 @@ impl RailOptions {
         let (start, segments) = (rows.len(), cubics.len() / CUBIC_ROWS);
         rows.extend([Vec4::ZERO; RAIL_HEADER_ROWS]);
         rows.extend_from_slice(cubics);
-        let sweep = Sweep { bounds: super::Bounds::EMPTY, chord_error: 0.0, length: 0.0 };
-        let mut body = RailBody { segments, steps: 0, twist: 0.0, closed, sweep };
+        let envelope = Envelope { bounds: super::Bounds::EMPTY, chord_error: 0.0, length: 0.0 };
+        let mut body = RailBody { segments, steps: 0, twist: 0.0, closed, envelope };
         spline::tabulate(self, start + RAIL_HEADER_ROWS, rows, &mut body);
         self.write_header(&body, false, &mut rows[start..]);
     }
 
     fn write_header(&self, body: &RailBody, polyline: bool, rows: &mut [Vec4]) {
-        let RailBody { segments, steps, twist, closed, sweep } = *body;
+        let RailBody { segments, steps, twist, closed, envelope } = *body;
         let flags =
             [polyline, closed, self.frame == Frame::Fixed, self.spacing == Spacing::ArcLength];
-        rows[0] = Vec4::new(segments as f32, steps as f32, sweep.length, twist);
+        rows[0] = Vec4::new(segments as f32, steps as f32, envelope.length, twist);
         rows[1] = flags.map(f32::from).into();
     }
 
     fn first_x(&self, tangent: Vec3) -> Vec3 {
-        perpendicular(
-            tangent,
-            self.side.unwrap_or_else(|| shortest_arc(Vec3::Y, tangent, Vec3::Z) * Vec3::X),
-        )
+        let hint = match self.start {
+            Start::Turned => shortest_arc(Vec3::Y, tangent, Vec3::Z) * Vec3::X,
+            Start::Side(side) => side,
+            Start::Up(up) if tangent.cross(up).length() > 1e-4 * up.length() => tangent.cross(up),
+            Start::Up(_) => Vec3::NEG_X,
+        };
+        perpendicular(tangent, hint)
     }
 }
 
@@ -95,7 +121,7 @@ struct RailBody {
     steps: usize,
     twist: f32,
     closed: bool,
-    sweep: Sweep,
+    envelope: Envelope,
 }
 
 /// The turns about `tangent` that take an axis carried round a loop back to where it started.
@@ -207,7 +233,7 @@ impl<'a> Rail<'a> {
         let segment = (t as u32).min(self.segments - 1);
         let mut section = match self.polyline {
             true => self.straight_section(segment, t - segment as f32),
-            false => self.curved_section(segment, t),
+            false => self.curved_section(segment, self.search(0, t), t),
         };
         section.distance = if ends { 1.0 } else { section.distance };
         let speed = section.velocity.length();
@@ -218,13 +244,14 @@ impl<'a> Rail<'a> {
         }
     }
 
-    fn curved_section(&self, segment: u32, t: f32) -> Section {
+    /// The section at t, which is within this segment and this step of the table.
+    fn curved_section(&self, segment: u32, step: u32, t: f32) -> Section {
         let cubic = self.cubic(segment);
         let to = cubic.stop(t - segment as f32);
         if self.steps == 0 {
             return cubic.section_at(&to, None);
         }
-        let step = self.step(self.search(0, t));
+        let step = self.step(step);
         let from = cubic.stop(step.x - segment as f32);
         let middle = cubic.velocity((from.t + to.t) / 2.0);
         let carried = (!self.fixed)
@@ -236,6 +263,12 @@ impl<'a> Rail<'a> {
             return section;
         }
         section.rolled(self.twist * distance, self.twist * section.velocity.length() * per_metre)
+    }
+
+    /// How far the section at a polyline's point is stretched across its corner.
+    fn mitre(&self, point: u32) -> f32 {
+        let [x, z] = [1, 2].map(|row| self.body[JOINT_ROWS * point as usize + row]);
+        (x.length_squared() + z.length_squared() - 1.0).max(1.0).sqrt()
     }
 
     /// Between two points the section's axes change linearly. At a point they stand for both sides.

@@ -3,20 +3,26 @@
 //! A frame is carried round each corner by the shortest rotation, and the corner itself takes half
 //! of it. So a frame depends only on the points up to the next one, and a stroke can grow.
 
-use super::{JOINT_ROWS, RailBody, RailOptions, Sweep, leftover_twist};
+use super::corners::{MOST_MITRE, SQUARE_MITRE};
+use super::{Envelope, JOINT_ROWS, RailBody, RailOptions, leftover_twist};
 use crate::geometry::vector::{perpendicular, shortest_arc};
 use crate::geometry::{Bounds, Frame, Path};
 use glam::{Quat, Vec3, Vec4};
 
-/// How far a section may be stretched across a corner. A right angle needs √2.
-pub(crate) const MOST_MITRE: f32 = 1.5;
-
 /// A point's rows. Until [`finish`], the last two hold its x axis and its tangent.
 type Joint = [Vec4; JOINT_ROWS];
 
-pub(super) fn pack(options: &RailOptions, path: &Path, rows: &mut Vec<Vec4>) -> RailBody {
+pub(super) fn pack(
+    options: &RailOptions,
+    path: &Path,
+    cuts: usize,
+    rows: &mut Vec<Vec4>,
+) -> RailBody {
     let start = rows.len();
     let closed = place(options, path, rows);
+    if cuts > 1 {
+        cut(start, cuts, rows);
+    }
     let joints: &mut [Joint] = rows[start..].as_chunks_mut().0;
     let (segments, length) = (joints.len() - 1, joints[joints.len() - 1][0].w);
     let twist = transport(options, joints, closed);
@@ -34,7 +40,7 @@ pub(super) fn pack(options: &RailOptions, path: &Path, rows: &mut Vec<Vec4>) -> 
         steps: segments,
         twist,
         closed,
-        sweep: Sweep { bounds, chord_error: 0.0, length },
+        envelope: Envelope { bounds, chord_error: 0.0, length },
     }
 }
 
@@ -64,6 +70,20 @@ fn place(options: &RailOptions, path: &Path, rows: &mut Vec<Vec4>) -> bool {
         append(rows, first);
     }
     closed
+}
+
+/// Cuts each leg between the points from `start` on into equal parts.
+fn cut(start: usize, cuts: usize, rows: &mut Vec<Vec4>) {
+    let legs = (rows.len() - start) / JOINT_ROWS - 1;
+    rows.resize(start + JOINT_ROWS * (legs * cuts + 1), Vec4::ZERO);
+    let joints: &mut [Joint] = rows[start..].as_chunks_mut().0;
+    // From the end, so that no point is written over before it is read.
+    for leg in (0..legs).rev() {
+        let (from, to) = (joints[leg][0], joints[leg + 1][0]);
+        for part in 1..=cuts {
+            joints[leg * cuts + part][0] = from.lerp(to, part as f32 / cuts as f32);
+        }
+    }
 }
 
 fn direction(joints: &[Joint], segment: usize) -> Vec3 {
@@ -108,9 +128,18 @@ fn finish(options: &RailOptions, joints: &mut [Joint], twist: f32) {
         };
         let heading = direction(joints, index.min(segments - 1));
         let inward = heading.reject_from_normalized(tangent).normalize_or_zero();
-        let stretch = 1.0 / heading.dot(tangent).clamp(1.0 / MOST_MITRE, 1.0);
-        let extra = if options.side.is_some() { 0.0 } else { stretch - 1.0 };
+        let cosine = heading.dot(tangent).min(1.0);
+        let is_whole = cosine * SQUARE_MITRE >= 1.0
+            || cosine * MOST_MITRE >= 1.0 && options.radius <= cosine * shorter_leg(joints, index);
+        let extra = if is_whole { 1.0 / cosine } else { SQUARE_MITRE } - 1.0;
         let mitre = |axis: Vec3| (axis + inward * (axis.dot(inward) * extra)).extend(0.0);
         joints[index] = [place, mitre(x), mitre(x.cross(tangent))];
     }
+}
+
+/// The length of the shorter leg at a corner. Only a loop has corners at its ends.
+fn shorter_leg(joints: &[Joint], index: usize) -> f32 {
+    let segments = joints.len() - 1;
+    let length = |leg: usize| joints[leg % segments + 1][0].w - joints[leg % segments][0].w;
+    length(index).min(length(index + segments - 1))
 }

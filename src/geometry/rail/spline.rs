@@ -1,14 +1,16 @@
 //! Packs a smooth path with a table of its distances and rotation-minimising frames.
 
 use super::cubic::Stop;
-use super::{CUBIC_ROWS, Cubic, RailBody, RailOptions, Sweep, encode_octahedral, leftover_twist};
+use super::{
+    CUBIC_ROWS, Cubic, Envelope, RailBody, RailOptions, encode_octahedral, leftover_twist,
+};
 use crate::geometry::vector::{perpendicular, shortest_arc, unit_or};
 use crate::geometry::{Bounds, Frame, Path, Spacing};
 use glam::{Vec3, Vec4};
 
 pub(super) fn pack(options: &RailOptions, path: &Path, rows: &mut Vec<Vec4>) -> RailBody {
     let start = rows.len();
-    let mut sweep = Sweep { bounds: Bounds::EMPTY, chord_error: 0.0, length: 0.0 };
+    let mut envelope = Envelope { bounds: Bounds::EMPTY, chord_error: 0.0, length: 0.0 };
     path.cubics(|points| {
         let own =
             Cubic::pack(points.map(|p| options.rail_from_path * p), options.radius, 0.0, rows);
@@ -18,17 +20,17 @@ pub(super) fn pack(options: &RailOptions, path: &Path, rows: &mut Vec<Vec4>) -> 
             return;
         }
         let (bounds, chord_error) =
-            (sweep.bounds.union(own.bounds), sweep.chord_error.max(own.chord_error));
-        sweep = Sweep { bounds, chord_error, length: sweep.length + own.length };
+            (envelope.bounds.union(own.bounds), envelope.chord_error.max(own.chord_error));
+        envelope = Envelope { bounds, chord_error, length: envelope.length + own.length };
     });
     if rows.len() == start {
         let only =
             path.points.first().map_or(Vec3::ZERO, |point| options.rail_from_path * point.at);
-        sweep = Cubic::pack([only; 4], options.radius, 0.0, rows);
+        envelope = Cubic::pack([only; 4], options.radius, 0.0, rows);
     }
     let segments = (rows.len() - start) / CUBIC_ROWS;
-    sweep.chord_error *= (segments as f32).powi(2);
-    let mut body = RailBody { segments, steps: 0, twist: 0.0, closed: path.closed, sweep };
+    envelope.chord_error *= (segments as f32).powi(2);
+    let mut body = RailBody { segments, steps: 0, twist: 0.0, closed: path.closed, envelope };
 
     let tabled = options.frame == Frame::Follow || options.spacing == Spacing::ArcLength;
     if tabled || options.measured {
@@ -85,7 +87,7 @@ pub(super) fn tabulate(
     }
     table.record(1.0);
     body.steps = table.rows.len() - (start + CUBIC_ROWS * segments) - 1;
-    body.sweep.length = table.distance as f32;
+    body.envelope.length = table.distance as f32;
     if body.closed && options.frame == Frame::Follow {
         table.turn_corner(tangent, first);
         body.twist = leftover_twist(first, table.z, first_z);

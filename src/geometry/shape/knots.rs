@@ -44,7 +44,7 @@ pub(super) fn pack(
     measure(knots)
 }
 
-fn measure(knots: &[Vec4]) -> Measures {
+pub(super) fn measure(knots: &[Vec4]) -> Measures {
     let (first, spans) = (knots[0].xy(), knots.len() as u32 - 1);
     let mut measures = Measures { min: first, max: first, chord_error: 0.0, length: 0.0, spans };
     for span in knots.windows(2) {

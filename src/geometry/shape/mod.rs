@@ -1,22 +1,28 @@
 //! Shapes that the vertex shader generates from a few numbers.
 
+mod caps;
 pub(super) mod colors;
 mod evaluate;
+mod joins;
 mod knots;
+mod outline;
 mod primitives;
 mod profile;
 mod revolve;
 mod ribbon;
 mod surface;
+mod sweep;
 mod tube;
 
 pub use primitives::{Cuboid, Cylinder, Plane, Sphere, Torus};
 pub use profile::Profile;
 pub use revolve::Revolve;
 pub use ribbon::Ribbon;
+pub use sweep::Sweep;
 pub use tube::Tube;
 
 pub(super) use evaluate::Swept;
+pub(super) use outline::declare as declare_outline;
 #[cfg(feature = "scene")]
 pub(crate) use primitives::Dome;
 pub(super) use primitives::pack_scaled;

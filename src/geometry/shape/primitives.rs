@@ -165,10 +165,10 @@ impl Packed for Torus {
 impl Packed for Cylinder {
     fn pack(&self, rows: &mut Vec<Vec4>) -> Surface {
         let points = [-0.5, -1.0 / 6.0, 1.0 / 6.0, 0.5].map(|part| Vec3::Y * (part * self.height));
-        let sweep = Cubic::pack(points, self.radius, self.radius, rows);
+        let envelope = Cubic::pack(points, self.radius, self.radius, rows);
         tube::surface(
             ShapeKind::PlainTube,
-            sweep,
+            envelope,
             self.radius,
             self.caps,
             [self.around, self.along],
@@ -190,7 +190,7 @@ fn pack_flat(layout: Layout, size: Vec3, segments: Option<u32>, rows: &mut Vec<V
         open,
         lacks_frames: false,
         color_rows: 0,
-        tessellation: Some(Tessellation { layout, requirements, girth: Girth::Other }),
+        tessellation: Some(Tessellation::new(layout, requirements, Girth::Other)),
     }
 }
 
@@ -213,7 +213,7 @@ fn pack_round(
     let requirements = [LodRequirement::circle(corner.x, counts[0]), along, LodRequirement::UNUSED];
     let least = if turns < 0.5 { 2 } else { along.least };
     let girth = Girth::Revolved { has_poles: turns == 0.5, least, chord_error: along.chord_error };
-    let tessellation = Some(Tessellation { layout: Layout::Sheet, requirements, girth });
+    let tessellation = Some(Tessellation::new(Layout::Sheet, requirements, girth));
     Surface {
         kind: ShapeKind::Round,
         bounds: Bounds::of([-corner, corner]),

@@ -36,6 +36,12 @@ impl Profile {
         self.points.iter().map(|pair| pair.0.into())
     }
 
+    /// The same, from the last to the first if they are `reversed`.
+    pub(super) fn ordered(&self, reversed: bool) -> impl ExactSizeIterator<Item = Vec2> + Clone {
+        let count = self.points.len();
+        (0..count).map(move |at| self.points[if reversed { count - 1 - at } else { at }].0.into())
+    }
+
     fn column(&self, column: usize) -> Vec<f32> {
         self.points.iter().take(self.counts[column]).map(|pair| pair.0[column]).collect()
     }

@@ -1,5 +1,6 @@
 //! A profile turned about an axis.
 
+use super::outline::{Outline, OutlineOptions, repeats};
 use super::{Generated, Packed, Profile, ShapeKind, Surface, knots};
 use crate::geometry::tessellation::{
     Girth, GridVertex, Layout, LodRequirement, POLE, Tessellation,
@@ -11,12 +12,16 @@ use glam::{Affine3A, Mat3, Vec2, Vec3, Vec4};
 use std::f32::consts::TAU;
 
 parameters! {
-    /// A smooth profile turned about an axis. It faces outward where the height rises.
+    /// A profile turned about an axis.
+    ///
+    /// A closed solid faces outward. Any other surface faces outward where the height rises.
     pub struct Revolve {
         /// The axis that the heights are measured along.
         axis: Axis = Axis::Y;
         /// Whether flat discs close its ends.
         caps: bool = false;
+        /// Whether a spline joins its points, with a corner only at one that is written twice.
+        smooth: bool = true;
         /// The number of faces around it. By default it suits the size on screen.
         around: Option<u32> = None, within 3..=512, start |_| 16;
         /// The number of faces along the profile. By default it suits the size on screen.
@@ -52,47 +57,73 @@ impl Generated for Revolve {
     }
 }
 
-impl Packed for Revolve {
-    /// The rows are (spans, whether rings snap, axis) and the profile's knots.
-    fn pack(&self, rows: &mut Vec<Vec4>) -> Surface {
-        let start = rows.len();
-        rows.push(Vec4::ZERO);
-        let spline = knots::pack(self.profile.points(), false, rows);
-        let snaps = self.along.is_none();
-        rows[start] = Vec4::new(spline.spans as f32, snaps.into(), self.axis.number(), 0.0);
+impl Revolve {
+    fn edges(&self) -> impl Iterator<Item = (Vec2, Vec2)> {
+        self.profile.points().zip(self.profile.points().skip(1))
+    }
 
-        let (radius, basis) = (spline.max.x, self.axis.basis());
-        let corners =
-            [Vec3::new(-radius, spline.min.y, -radius), Vec3::new(radius, spline.max.y, radius)];
-        let (first, last) = (rows[start + 1], rows[rows.len() - 1]);
-        let has_poles = first.x == 0.0 && last.x == 0.0;
-        let sealed = self.caps || has_poles;
-        let multiple = if snaps { spline.spans } else { 1 };
-        let girth = Girth::Revolved {
-            has_poles: has_poles && !self.caps,
-            least: spline.spans.min(4) as u16,
-            chord_error: knots::outline_error(&rows[start + 1..]),
+    /// A multiple of the volume that its points enclose. It is negative if they face inward.
+    fn volume(&self) -> f32 {
+        self.edges().map(|(a, b)| (a.x * a.x + a.x * b.x + b.x * b.x) * (b.y - a.y)).sum()
+    }
+
+    fn has_corners(&self) -> bool {
+        let repeated = || self.edges().map(|(a, b)| repeats(a, b));
+        (!self.smooth || repeated().any(|it| it)) && !repeated().all(|it| it)
+    }
+}
+
+impl Packed for Revolve {
+    /// The rows are (spans, whether rings snap, axis, whether the profile is reversed), and the
+    /// profile's knots or, if it has corners, its outline.
+    fn pack(&self, rows: &mut Vec<Vec4>) -> Surface {
+        let [first, last] =
+            [false, true].map(|end| self.profile.ordered(end).next().unwrap_or_default());
+        // A profile that ends where it began leaves no opening for a cap.
+        let (is_loop, has_poles) = (repeats(first, last), first.x == 0.0 && last.x == 0.0);
+        let is_capped = self.caps && !is_loop;
+        let volume = if is_capped || is_loop || has_poles { self.volume() } else { 0.0 };
+        let (start, reversed, snaps) = (rows.len(), volume < 0.0, self.along.is_none());
+        let points = self.profile.ordered(reversed);
+        rows.push(Vec4::new(0.0, snaps.into(), self.axis.number(), reversed.into()));
+
+        let (kind, [min, max], along, girth, corners) = if self.has_corners() {
+            OutlineOptions { smooth: self.smooth, closed: false }.pack(points, rows);
+            let outline = Outline::read(&rows[start + 1..]);
+            let (extent, along) = outline.measure(self.along);
+            (ShapeKind::SteppedRevolve, extent, along, Girth::Circle, outline.creases as u16)
+        } else {
+            let spline = knots::pack(points, false, rows);
+            rows[start].x = spline.spans as f32;
+            let girth = Girth::Revolved {
+                has_poles: has_poles && !is_capped,
+                least: spline.spans.min(4) as u16,
+                chord_error: knots::outline_error(&rows[start + 1..]),
+            };
+            let along = LodRequirement {
+                chord_error: spline.chord_error,
+                ..LodRequirement::straight(spline.length, self.along)
+            }
+            .in_segments(if snaps { spline.spans } else { 1 });
+            (ShapeKind::Revolve, [spline.min, spline.max], along, girth, 0)
         };
-        let along = LodRequirement {
-            chord_error: spline.chord_error,
-            ..LodRequirement::straight(spline.length, self.along)
-        }
-        .in_segments(multiple);
+        let (radius, basis) = (max.x, self.axis.basis());
+        let extremes = [Vec3::new(-radius, min.y, -radius), Vec3::new(radius, max.y, radius)];
         let requirements = [
             LodRequirement::circle(radius, self.around),
             along,
             LodRequirement::straight(radius, None),
         ];
+        let layout = if is_capped { Layout::Capped } else { Layout::Sheet };
         Surface {
-            kind: ShapeKind::Revolve,
-            bounds: Bounds::of(corners.map(|corner| basis * corner)),
-            open: !sealed || last.y <= first.y,
+            kind,
+            bounds: Bounds::of(extremes.map(|corner| basis * corner)),
+            open: volume == 0.0,
             lacks_frames: false,
             color_rows: 0,
             tessellation: Some(Tessellation {
-                girth,
-                layout: if self.caps { Layout::Capped } else { Layout::Sheet },
-                requirements,
+                corners,
+                ..Tessellation::new(layout, requirements, girth)
             }),
         }
     }
@@ -102,7 +133,22 @@ pub(super) fn vertex(rows: &[Vec4], given: &Vertex) -> Vertex {
     let (grid, spans) = (GridVertex::read(given), rows[0].x as u32);
     let t = if rows[0].y != 0.0 { grid.snapped(spans) } else { grid.v * rows[0].x };
     let (point, slope) = knots::at(&rows[1..], spans, t);
-    turn(&grid, Axis::numbered(rows[0].z).basis(), GridVertex::fraction(t, spans), point, slope)
+    turn_as_listed(&grid, rows[0], GridVertex::fraction(t, spans), point, slope)
+}
+
+pub(super) fn stepped(rows: &[Vec4], given: &Vertex) -> Vertex {
+    let grid = GridVertex::read(given);
+    let point = Outline::read(&rows[1..]).point(grid.ring, grid.rings);
+    turn_as_listed(&grid, rows[0], point.along, point.position, point.slope)
+}
+
+/// A profile that was reversed to face outward keeps its texture the way round that it was listed.
+fn turn_as_listed(grid: &GridVertex, head: Vec4, v: f32, point: Vec2, slope: Vec2) -> Vertex {
+    let mut vertex = turn(grid, Axis::numbered(head.z).basis(), v, point, slope);
+    if head.w != 0.0 && grid.cap == 0.0 {
+        (vertex.uv.y, vertex.dv) = (1.0 - v, -vertex.dv);
+    }
+    vertex
 }
 
 /// Turns a `point` (radius, height) of a profile, whose derivative by `v` is `slope`.

@@ -1,13 +1,13 @@
 //! A flat strip that does not twist.
 
-use super::{Generated, Packed, ShapeKind, Surface, colors};
+use super::{Generated, Packed, ShapeKind, Surface, colors, joins};
 use crate::geometry::pattern::Color;
-use crate::geometry::rail::{Rail, RailOptions};
+use crate::geometry::rail::{Footprint, Joints, Rail, RailOptions, Section, Start};
 use crate::geometry::tessellation::{
     Girth, GridVertex, Layout, LodRequirement, POLE, Tessellation,
 };
-use crate::geometry::vector::perpendicular;
-use crate::geometry::{Frame, Handle, Path, Spacing, Vertex};
+use crate::geometry::vector::unit_or;
+use crate::geometry::{Frame, Handle, Join, Path, Spacing, Vertex};
 use crate::parameter::{Invalid, parameters};
 use glam::{Mat3, Vec2, Vec3, Vec4};
 
@@ -20,6 +20,8 @@ parameters! {
         colors: Vec<Color> = Vec::new(), within 0.0..=1.0;
         /// The direction of its width at the start, as nearly as the path allows.
         side: Vec3 = Vec3::X;
+        /// How it turns the corners of its path.
+        join: Join = Join::Mitre;
         /// The number of faces along it. By default it suits the size on screen.
         segments: Option<u32> = None, within 1..=2048, start |_| 16;
     }
@@ -48,7 +50,7 @@ impl Generated for Ribbon {
 }
 
 impl Packed for Ribbon {
-    /// The rows are (width, whether rungs snap), a rail and colours.
+    /// The rows are (width, whether rungs snap, where any joints start), a rail, those and colours.
     fn pack(&self, rows: &mut Vec<Vec4>) -> Surface {
         let start = rows.len();
         rows.push(Vec4::ZERO);
@@ -56,47 +58,66 @@ impl Packed for Ribbon {
             frame: Frame::Follow,
             spacing: Spacing::Parameter,
             rail_from_path: Mat3::IDENTITY,
-            side: Some(self.side),
+            start: Start::Side(self.side),
             radius: self.width / 2.0,
             measured: true,
         };
-        let sweep = options.pack(&self.path, rows);
-        let Rail { segments, polyline, closed, .. } = Rail::read(&rows[start + 1..]);
+        let envelope = options.pack(&self.path, rows);
+        let rail @ Rail { segments, polyline, closed, .. } = Rail::read(&rows[start + 1..]);
         let snaps = polyline || self.segments.is_none();
+        let is_joined = snaps && rail.has_corners();
         rows[start] = Vec4::new(self.width, snaps.into(), 0.0, 0.0);
 
         let multiple = if snaps { segments } else { 1 };
         let along = LodRequirement {
-            chord_error: sweep.chord_error,
-            ..LodRequirement::straight(sweep.length, self.segments)
+            chord_error: envelope.chord_error,
+            ..LodRequirement::straight(envelope.length, self.segments)
         }
         .in_segments(multiple);
         let requirements =
             [LodRequirement::straight(self.width, None), along, LodRequirement::UNUSED];
-        let tessellation =
-            Some(Tessellation { layout: Layout::Sheet, requirements, girth: Girth::Other });
-        let (bounds, color_rows) = (sweep.bounds, colors::pack(&self.colors, closed, rows));
-        Surface {
+        let mut surface = Surface {
             kind: ShapeKind::Ribbon,
-            bounds,
+            bounds: envelope.bounds,
             open: true,
             lacks_frames: false,
-            color_rows,
-            tessellation,
+            color_rows: 0,
+            tessellation: Some(Tessellation::new(Layout::Sheet, requirements, Girth::Other)),
+        };
+        if is_joined {
+            (surface.kind, rows[start].z) = (ShapeKind::JoinedRibbon, (rows.len() - start) as f32);
+            let edge = Vec2::X * options.radius;
+            let footprint = Footprint { radius: options.radius, corners: [-edge, edge] };
+            joins::pack(&mut surface, start + 1, self.join, footprint, rows);
         }
+        Surface { color_rows: colors::pack(&self.colors, closed, rows), ..surface }
     }
 }
 
 pub(super) fn vertex(rows: &[Vec4], given: &Vertex) -> Vertex {
-    let (grid, rail, width) = (GridVertex::read(given), Rail::read(&rows[1..]), rows[0].x);
+    let (grid, rail) = (GridVertex::read(given), Rail::read(&rows[1..]));
     let t = if rows[0].y != 0.0 { grid.snapped(rail.segments) } else { rail.locate(grid.v) };
-    let section = rail.section(t);
+    rung(&grid, &rail.section(t), rows[0].x, rail.length)
+}
+
+pub(super) fn joints(rows: &[Vec4]) -> Option<Joints<'_>> {
+    (rows[0].z != 0.0).then(|| Joints::read(Rail::read(&rows[1..]), &rows[rows[0].z as usize..]))
+}
+
+pub(super) fn joined(rows: &[Vec4], given: &Vertex) -> Vertex {
+    let (grid, rail, width) = (GridVertex::read(given), Rail::read(&rows[1..]), rows[0].x);
+    let station = Joints::read(rail, &rows[rows[0].z as usize..]).station(&grid);
+    let position = station.point(Vec2::X * ((grid.u - 0.5) * width));
+    Vertex { position, ..rung(&grid, &station.section, width, rail.length) }
+}
+
+fn rung(grid: &GridVertex, section: &Section, width: f32, length: f32) -> Vertex {
     Vertex {
         position: section.point((grid.u - 0.5) * width, 0.0),
-        normal: perpendicular(section.tangent, section.z),
+        normal: unit_or(section.x.cross(section.tangent), Vec3::Z),
         uv: Vec2::new(grid.u, section.distance),
         du: section.x * width.max(POLE),
-        dv: section.tangent * rail.length.max(POLE),
+        dv: section.tangent * length.max(POLE),
         color: GridVertex::WHITE,
     }
 }
@@ -104,5 +125,9 @@ pub(super) fn vertex(rows: &[Vec4], given: &Vertex) -> Vertex {
 /// How far along its ribbon a vertex is, in the path's parameter. Its texture goes by distance.
 pub(super) fn along(rows: &[Vec4], given: &Vertex) -> f32 {
     let (grid, segments) = (GridVertex::read(given), Rail::read(&rows[1..]).segments);
-    if rows[0].y != 0.0 { GridVertex::fraction(grid.snapped(segments), segments) } else { grid.v }
+    match joints(rows) {
+        Some(joints) => GridVertex::fraction(joints.locate(&grid), segments),
+        None if rows[0].y != 0.0 => GridVertex::fraction(grid.snapped(segments), segments),
+        None => grid.v,
+    }
 }

@@ -33,5 +33,11 @@ shared! {
         Revolve,
         /// A revolved circle: spheres and tori.
         Round,
+        /// A tube or ribbon whose path has corners.
+        JoinedTube,
+        JoinedRibbon,
+        /// A revolved profile that has corners.
+        SteppedRevolve,
+        Sweep,
     }
 }

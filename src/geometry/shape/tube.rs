@@ -1,15 +1,17 @@
 //! A cylinder laid along a path.
 
-use super::{Generated, Packed, ShapeKind, Surface, colors, knots};
+use super::{Generated, Packed, ShapeKind, Surface, colors, joins, knots};
 use crate::geometry::pattern::Color;
-use crate::geometry::rail::{Cubic, Rail, RailOptions, Section, Sweep};
+use crate::geometry::rail::{
+    Cubic, Envelope, Footprint, Joints, Rail, RailOptions, Section, Start,
+};
 use crate::geometry::tessellation::{
     Girth, GridVertex, Layout, LodRequirement, POLE, Tessellation,
 };
 use crate::geometry::vector::unit_or;
-use crate::geometry::{Frame, Handle, Path, PathKind, Spacing, Vertex};
+use crate::geometry::{Frame, Handle, Join, Path, PathKind, Spacing, Vertex};
 use crate::parameter::{Invalid, parameters};
-use glam::{Mat3, Vec2, Vec3, Vec4};
+use glam::{Mat3, Vec2, Vec2Swizzles, Vec3, Vec4};
 use std::f32::consts::TAU;
 
 parameters! {
@@ -23,6 +25,8 @@ parameters! {
         colors: Vec<Color> = Vec::new(), within 0.0..=1.0;
         /// Whether flat discs close the ends of an open path.
         caps: bool = true;
+        /// How it turns the corners of its path.
+        join: Join = Join::Mitre;
         /// How the cross-section turns.
         frame: Frame = Frame::Follow;
         /// How the texture, `radii` and `colors` are spread, and the rings if `segments` is given.
@@ -73,7 +77,8 @@ impl Tube {
             && self.spacing == Spacing::Parameter
             && self.path.kind != PathKind::Polyline;
         let frame = if lacks_frames { Frame::Fixed } else { self.frame };
-        Surface { lacks_frames, ..self.pack_with(frame, rows) }
+        let surface = self.pack_with(frame, rows);
+        Surface { lacks_frames: lacks_frames && surface.kind != ShapeKind::JoinedTube, ..surface }
     }
 
     #[inline(always)]
@@ -85,19 +90,20 @@ impl Tube {
             && !self.path.closed;
         match &self.path.points[..] {
             [a, b, c, d] if plain => {
-                let sweep = Cubic::pack([a.at, b.at, c.at, d.at], self.radius, self.radius, rows);
+                let envelope =
+                    Cubic::pack([a.at, b.at, c.at, d.at], self.radius, self.radius, rows);
                 let counts = [self.sides, self.segments];
                 Surface {
                     color_rows: colors::pack(&self.colors, false, rows),
-                    ..surface(ShapeKind::PlainTube, sweep, self.radius, self.caps, counts)
+                    ..surface(ShapeKind::PlainTube, envelope, self.radius, self.caps, counts)
                 }
             }
             _ => self.pack_general(frame, rows),
         }
     }
 
-    /// The rows are (radius, spans of radii, where they start, whether rings snap), a rail, radii
-    /// and colours.
+    /// The rows are (radius, spans of radii, where they start, whether rings snap), a rail, radii,
+    /// any joints and colours. With joints, the fourth number is where they start.
     fn pack_general(&self, frame: Frame, rows: &mut Vec<Vec4>) -> Surface {
         let start = rows.len();
         let radii = || self.radii.iter().map(|&radius| Vec2::new(radius, 0.0));
@@ -116,26 +122,33 @@ impl Tube {
             frame,
             spacing,
             rail_from_path: Mat3::IDENTITY,
-            side: None,
+            start: Start::Turned,
             radius,
             measured: false,
         };
-        let mut sweep = options.pack(&self.path, rows);
+        let mut envelope = options.pack(&self.path, rows);
         let rail @ Rail { segments, polyline, closed, .. } = Rail::read(&rows[start + 1..]);
         let is_smooth = spacing == Spacing::Parameter && rail.is_smooth();
+        // Rings that are even in the parameter gather at tight bends, whatever the spacing.
+        let snaps = polyline || self.segments.is_none();
+        let is_joined = !is_smooth && snaps && rail.has_corners();
+        if is_joined && frame != self.frame {
+            // Joints are made from the true frames, so those cannot wait.
+            rows.truncate(start);
+            return self.pack_general(self.frame, rows);
+        }
+        let least = joins::least_faces(&rail, radius).max(if closed { 3 } else { 1 });
         let (radii_at, mut spans) = (rows.len() - start, 0);
         if varying {
             let spline = knots::pack(radii(), closed, rows);
-            (spans, sweep.chord_error) = (spline.spans, sweep.chord_error + spline.chord_error);
+            (spans, envelope.chord_error) =
+                (spline.spans, envelope.chord_error + spline.chord_error);
         }
-        // Rings that are even in the parameter gather at tight bends, whatever the spacing.
-        let snaps = polyline || self.segments.is_none();
         rows[start] = Vec4::new(radius, spans as f32, radii_at as f32, snaps.into());
 
         let counts = [self.sides, self.segments];
-        let mut surface = surface(ShapeKind::Tube, sweep, radius, self.caps && !closed, counts);
+        let mut surface = surface(ShapeKind::Tube, envelope, radius, self.caps && !closed, counts);
         surface.open &= !closed;
-        surface.color_rows = colors::pack(&self.colors, closed, rows);
         if let Some(Tessellation { requirements: [_, along, _], girth, .. }) =
             &mut surface.tessellation
         {
@@ -143,12 +156,13 @@ impl Tube {
                 *girth = Girth::Circle;
             }
             *along = along.in_segments(if snaps { segments } else { 1 });
-            // Shading is rounded at a polyline's corners, which must not spread along a long run.
-            let long_runs =
-                polyline && segments > 1 && sweep.length > 8.0 * radius * segments as f32;
-            let least = (segments * if long_runs { 6 } else { 1 }).max(if closed { 3 } else { 1 });
             along.least = least.try_into().unwrap_or(u16::MAX);
         }
+        if is_joined {
+            (surface.kind, rows[start].w) = (ShapeKind::JoinedTube, (rows.len() - start) as f32);
+            joins::pack(&mut surface, start + 1, self.join, Footprint::disc(radius), rows);
+        }
+        surface.color_rows = colors::pack(&self.colors, closed, rows);
         surface
     }
 }
@@ -157,14 +171,14 @@ impl Tube {
 #[inline(always)]
 pub(super) fn surface(
     kind: ShapeKind,
-    sweep: Sweep,
+    envelope: Envelope,
     radius: f32,
     caps: bool,
     counts: [Option<u32>; 2],
 ) -> Surface {
     let along = LodRequirement {
-        chord_error: sweep.chord_error,
-        ..LodRequirement::straight(sweep.length, counts[1])
+        chord_error: envelope.chord_error,
+        ..LodRequirement::straight(envelope.length, counts[1])
     };
     let requirements =
         [LodRequirement::circle(radius, counts[0]), along, LodRequirement::straight(radius, None)];
@@ -172,11 +186,11 @@ pub(super) fn surface(
     let girth = if counts == [None; 2] { Girth::SmoothTube } else { Girth::Circle };
     Surface {
         kind,
-        bounds: sweep.bounds,
+        bounds: envelope.bounds,
         open: !caps,
         lacks_frames: false,
         color_rows: 0,
-        tessellation: Some(Tessellation { layout, requirements, girth }),
+        tessellation: Some(Tessellation::new(layout, requirements, girth)),
     }
 }
 
@@ -187,19 +201,41 @@ pub(super) fn plain(rows: &[Vec4], given: &Vertex) -> Vertex {
 
 pub(super) fn general(rows: &[Vec4], given: &Vertex) -> Vertex {
     let (grid, rail) = (GridVertex::read(given), Rail::read(&rows[1..]));
-    let [radius, spans, radii_at, snaps] = rows[0].to_array();
-    let t = if snaps != 0.0 { grid.snapped(rail.segments) } else { rail.locate(grid.v) };
+    let snaps = rows[0].w != 0.0;
+    let t = if snaps { grid.snapped(rail.segments) } else { rail.locate(grid.v) };
     let section = rail.section(t);
-    let v = match (snaps != 0.0, rail.arc_length) {
-        (false, _) => grid.v,
-        (true, true) => section.distance,
-        (true, false) => GridVertex::fraction(t, rail.segments),
-    };
+    let v = if snaps { snapped_v(&rail, &section, t) } else { grid.v };
+    let (radius, slope) = radius_at(rows, v);
+    ring(&grid, &section, v, radius, slope)
+}
+
+/// Those of a tube that has them.
+pub(super) fn joints(rows: &[Vec4]) -> Joints<'_> {
+    Joints::read(Rail::read(&rows[1..]), &rows[rows[0].w as usize..])
+}
+
+pub(super) fn joined(rows: &[Vec4], given: &Vertex) -> Vertex {
+    let (grid, joints) = (GridVertex::read(given), joints(rows));
+    let station = joints.station(&grid);
+    let v = snapped_v(&joints.rail, &station.section, station.t);
+    let (radius, slope) = radius_at(rows, v);
+    let position = station.point(grid.around.yx() * (radius * grid.rim));
+    Vertex { position, ..ring(&grid, &station.section, v, radius, slope) }
+}
+
+/// The v of a ring that is placed by the path's parameter, whatever the spacing.
+pub(super) fn snapped_v(rail: &Rail<'_>, section: &Section, t: f32) -> f32 {
+    if rail.arc_length { section.distance } else { GridVertex::fraction(t, rail.segments) }
+}
+
+/// The radius at v, and its derivative.
+pub(super) fn radius_at(rows: &[Vec4], v: f32) -> (f32, f32) {
+    let [radius, spans, radii_at, _] = rows[0].to_array();
     if spans == 0.0 {
-        return ring(&grid, &section, v, radius, 0.0);
+        return (radius, 0.0);
     }
     let (radius, slope) = knots::at(&rows[radii_at as usize..], spans as u32, v * spans);
-    ring(&grid, &section, v, radius.x.max(0.0), slope.x)
+    (radius.x.max(0.0), slope.x)
 }
 
 /// How far along its tube a vertex is. A cap's texture coordinates run across it instead.

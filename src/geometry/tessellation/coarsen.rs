@@ -13,6 +13,7 @@ impl Grid {
             Layout::Capped => a * (b + 2 * c),
             Layout::Plane => a * c,
             Layout::Box => 2 * (a * b + b * c + c * a),
+            Layout::Swept => a * b + 2 * self.counts[2] * (self.cap_steps() + 1).pow(2),
         }
     }
 
@@ -40,7 +41,12 @@ impl Grid {
 
     /// The coarsest grid that still encloses something.
     pub(crate) fn coarsest(self) -> Self {
-        let least = if self.is_flat() { [1; 3] } else { [3, 3, 1] };
+        let least = match (self.layout, self.counts[2]) {
+            (Layout::Box | Layout::Plane, _) => [1; 3],
+            // The wall must meet every corner of the caps, even if each is a crease.
+            (Layout::Swept, triangles @ 1..) => [2 * (triangles + 2), 3, triangles],
+            _ => [3, 3, 1],
+        };
         Self { counts: [0, 1, 2].map(|side| self.counts[side].min(least[side])), ..self }
     }
 
@@ -61,8 +67,9 @@ mod tests {
 
     #[test]
     fn every_layout_counts_lists_and_sheds_its_vertices() {
-        for layout in [Layout::Sheet, Layout::Capped, Layout::Box, Layout::Plane] {
-            let grid = Grid { layout, counts: [37, 130, 5], straddles: false, has_poles: false };
+        for layout in [Layout::Sheet, Layout::Capped, Layout::Box, Layout::Plane, Layout::Swept] {
+            let counts = [37, 130, 5];
+            let grid = Grid { layout, counts, straddles: false, has_poles: false, join_faces: 0 };
             let listed: Vec<_> = (0..).map_while(|index| grid.nth_vertex(index)).collect();
             assert_eq!(listed, grid.template().vertices);
             assert_eq!(grid.vertex_count() as usize, listed.len());

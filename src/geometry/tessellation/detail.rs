@@ -2,6 +2,7 @@
 
 use super::grid::{Grid, Layout};
 use super::requirement::{LodRequirement, MOST_RINGS, Purpose, Quality};
+use super::vertex::JOIN_FACES;
 
 /// How an undeformed shape is tessellated: its layout, and the LOD requirement of each of a
 /// [`Grid`]'s three counts.
@@ -10,6 +11,11 @@ pub(crate) struct Tessellation {
     pub layout: Layout,
     pub requirements: [LodRequirement; 3],
     pub girth: Girth,
+    /// How many corners need faces of their own along the second count.
+    pub corners: u16,
+    /// The most degrees that one of them is rounded by, with the third length for a radius. At zero,
+    /// each is only a crease.
+    pub rounding: u8,
 }
 
 /// What the first count of a grid runs along.
@@ -29,6 +35,8 @@ pub(crate) enum Girth {
         least: u16,
         chord_error: f32,
     },
+    /// The outline of a sweep, with a face for each of its creases.
+    Outline { creases: u16, cap_triangles: u16 },
 }
 
 /// All that a deformed shape's level of detail depends on.
@@ -102,6 +110,12 @@ impl Detail {
 }
 
 impl Tessellation {
+    /// That of a shape with no corners along it.
+    #[inline(always)]
+    pub fn new(layout: Layout, requirements: [LodRequirement; 3], girth: Girth) -> Self {
+        Self { layout, requirements, girth, corners: 0, rounding: 0 }
+    }
+
     /// Counts with a stack that may move the vertices of one pole apart.
     pub fn split_poles(&mut self) {
         if let Girth::Revolved { has_poles, .. } = &mut self.girth {
@@ -111,11 +125,45 @@ impl Tessellation {
 
     #[inline(always)]
     fn grid(&self, quality: &Quality) -> Grid {
+        if self.corners == 0 && self.layout != Layout::Swept {
+            self.smooth_grid(quality)
+        } else {
+            self.cornered_grid(quality)
+        }
+    }
+
+    #[inline(never)]
+    fn cornered_grid(&self, quality: &Quality) -> Grid {
+        /// An overlapping mitre needs this many faces, of which two close its inside.
+        const LEAST: u32 = 5;
+        /// A fixed count must be shared out alike at every distance.
+        const FIXED: u32 = 10;
+        let ([around, along, radius], corners) = (&self.requirements, u32::from(self.corners));
+        let faces = match self.rounding {
+            0 => corners.min(1),
+            _ if along.fixed.is_some() => FIXED,
+            degrees => {
+                let most = (4 * MOST_RINGS / corners).clamp(LEAST, JOIN_FACES - 1);
+                (2 + LodRequirement::arc(radius.length, degrees.into(), quality)).clamp(LEAST, most)
+            }
+        };
+        let mut grid = Grid { join_faces: faces as u8, ..self.smooth_grid(quality) };
+        grid.counts[1] = along.count_with(corners * faces, quality, MOST_RINGS);
+        if let Girth::Outline { creases, cap_triangles } = self.girth {
+            let columns = around.count_in_each(quality, 256) * u32::from(around.multiple);
+            (grid.counts[0], grid.counts[2]) = (columns + u32::from(creases), cap_triangles.into());
+            grid.straddles = false;
+        }
+        grid
+    }
+
+    #[inline(always)]
+    fn smooth_grid(&self, quality: &Quality) -> Grid {
         let [first, second, third] = &self.requirements;
         let most = match self.layout {
             Layout::Box => [128; 3],
             Layout::Plane => [384; 3],
-            Layout::Sheet | Layout::Capped => [256, MOST_RINGS, 64],
+            Layout::Sheet | Layout::Capped | Layout::Swept => [256, MOST_RINGS, 64],
         };
         let sides = match quality.purpose {
             Purpose::Export if first.least >= 3 => 32,
@@ -144,6 +192,6 @@ impl Tessellation {
             if capless { 1 } else { third.count(quality, 1, most[2]) },
         ];
         let has_poles = matches!(girth, Girth::Revolved { has_poles: true, .. });
-        Grid { layout: self.layout, counts, straddles, has_poles }
+        Grid { layout: self.layout, counts, straddles, has_poles, join_faces: 0 }
     }
 }

@@ -16,6 +16,9 @@ pub(crate) enum Layout {
     Box,
     /// The top of that cube.
     Plane,
+    /// A sheet whose columns follow an outline, and two caps of as many triangles as the third count.
+    /// Each of those is a square patch, of which the half below the diagonal is used.
+    Swept,
 }
 
 /// Each face of a box as the directions of u and v, the top first.
@@ -38,6 +41,8 @@ pub struct Grid {
     pub(super) straddles: bool,
     /// Whether the first and last rings of its wall are points.
     pub(super) has_poles: bool,
+    /// How many of the faces along it are for each corner.
+    pub(super) join_faces: u8,
 }
 
 impl Grid {
@@ -54,14 +59,15 @@ impl Grid {
             }
             let disc = if self.layout == Layout::Capped { patch } else { 0 };
             let [starts_at_point, ends_at_point] = [1, 2].map(|it| disc == it || self.has_poles);
+            let is_triangle = self.layout == Layout::Swept && patch > 0;
             for (j, i) in (0..rows).flat_map(|j| (0..columns).map(move |i| (j, i))) {
                 let low = first + j * (columns + 1) + i;
                 let high = low + columns + 1;
                 // At a disc's centre or a pole, half of each quad has no area.
-                if !(starts_at_point && j == 0) {
+                if !(starts_at_point && j == 0 || is_triangle && i >= j) {
                     mesh.triangles.push([low, low + 1, high + 1]);
                 }
-                if !(ends_at_point && j + 1 == rows) {
+                if !(ends_at_point && j + 1 == rows || is_triangle && i > j) {
                     mesh.triangles.push([low, high + 1, high]);
                 }
             }
@@ -84,6 +90,7 @@ impl Grid {
             Layout::Sheet | Layout::Plane => 0..1,
             Layout::Capped => 0..3,
             Layout::Box => 0..6,
+            Layout::Swept => 0..1 + 2 * self.counts[2] as usize,
         }
     }
 
@@ -91,10 +98,17 @@ impl Grid {
     pub(in crate::geometry) fn size(self, patch: usize) -> [u32; 2] {
         match self.layout {
             Layout::Sheet | Layout::Capped => [self.counts[0], self.counts[1 + patch.min(1)]],
+            Layout::Swept if patch == 0 => [self.counts[0], self.counts[1]],
+            Layout::Swept => [self.cap_steps(); 2],
             Layout::Box | Layout::Plane => {
                 FACES[patch].map(|d| self.counts[d.abs().max_position()])
             }
         }
+    }
+
+    /// The steps along a side of a cap's triangle: at least as many as a span of the outline has.
+    pub(super) fn cap_steps(self) -> u32 {
+        (self.counts[0] / (self.counts[2] + 2)).max(1)
     }
 
     pub(in crate::geometry) fn vertex(self, patch: usize, i: u32, j: u32) -> Vertex {
@@ -116,7 +130,17 @@ impl Grid {
                 color: GridVertex::WHITE,
             };
         }
-        let rings = self.counts[1];
+        let (rings, join_faces) = (self.counts[1], self.join_faces.into());
+        if self.layout == Layout::Swept {
+            let (cap, ring, v, u) = match patch {
+                0 => (0.0, j, v, u),
+                _ if patch % 2 == 1 => (-1.0, 0, 0.0, (patch / 2) as f32),
+                _ => (1.0, rings, 1.0, (patch / 2 - 1) as f32),
+            };
+            let around = Vec2::new(i as f32, self.counts[0] as f32);
+            return GridVertex { around, u, v, ring, rings, join_faces, cap, rim: j as f32 }
+                .write();
+        }
         let (cap, ring, v, rim) = match patch {
             0 => (0.0, j, v, 1.0),
             1 => (-1.0, 0, 0.0, v),
@@ -124,6 +148,6 @@ impl Grid {
         };
         let half_side = std::f32::consts::PI / columns as f32;
         let rim = if self.straddles { rim * half_side / half_side.sin() } else { rim };
-        GridVertex { around: circle(u), u, v, ring, rings, cap, rim }.write()
+        GridVertex { around: circle(u), u, v, ring, rings, join_faces, cap, rim }.write()
     }
 }

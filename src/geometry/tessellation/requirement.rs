@@ -95,6 +95,31 @@ impl LodRequirement {
         }
     }
 
+    /// Its [count](Self::count) with so many more faces for corners, unless it is fixed.
+    pub(super) fn count_with(&self, extra: u32, quality: &Quality, most: u32) -> u32 {
+        let exact = Quality { purpose: Purpose::Export, ..*quality };
+        let needed = self.enough(&exact, self.least.into(), most) + extra;
+        match (self.fixed.map(|fixed| u32::from(fixed.get().max(self.multiple))), quality.purpose) {
+            (Some(fixed), Purpose::Pick) => needed.min(fixed),
+            (Some(fixed), _) => fixed,
+            (None, Purpose::Share | Purpose::Draw) => round_up_to_level(needed),
+            (None, _) => needed,
+        }
+    }
+
+    /// The chords in each of its segments.
+    pub(super) fn count_in_each(&self, quality: &Quality, most: u32) -> u32 {
+        round_up_to_level(self.chords(quality).clamp(1, most).div_ceil(self.multiple.into()))
+    }
+
+    /// The chords of an arc of this radius, which are a level.
+    pub(super) fn arc(radius: f32, degrees: f32, quality: &Quality) -> u32 {
+        // As with the sides of a tube, an export is round however thin it is.
+        let least = if quality.purpose == Purpose::Export { 32 } else { 8 };
+        let whole = Self::circle(radius, None).chords(quality).clamp(least, 256);
+        round_up_to_level((whole as f32 * degrees / 360.0).ceil() as u32)
+    }
+
     /// The sides of a ring whose corners stand out by a third of the sag, and whose sides sink in by
     /// the rest. With three or four, its width and its shading swing as it turns, which shows
     /// unless it is thinner than the tolerance.

@@ -73,7 +73,16 @@ impl Strip {
         let (mut mesh, rings) = (Mesh::default(), self.faces);
         let add = |mesh: &mut Mesh, ring: u32, section: &[Vec2], cap: f32| {
             let (first, v) = (mesh.vertices.len() as u32, ring as f32 / rings as f32);
-            let vertex = |&around| GridVertex { around, u: 0.0, v, ring, rings, cap, rim: 1.0 };
+            let vertex = |&around| GridVertex {
+                around,
+                u: 0.0,
+                v,
+                ring,
+                rings,
+                join_faces: 0,
+                cap,
+                rim: 1.0,
+            };
             mesh.vertices.extend(section.iter().map(vertex).map(GridVertex::write));
             Vec::from_iter(first..mesh.vertices.len() as u32)
         };

@@ -8,17 +8,24 @@ shared! {
     pub(crate) fn declare;
     /// The least radius that derivatives are scaled by, so that a pole still has a tangent.
     pub(crate) const POLE: f32 = 1e-15;
+    /// A join has fewer faces than this, so that their number can travel as a fraction of the rings'.
+    pub(super) const JOIN_FACES: u32 = 64;
 }
 
 /// A place on a round grid, which travels in the fields of a [`Vertex`].
+///
+/// On the grid of a sweep, `around` is the column and the number of columns. On its caps, `u` is
+/// the number of a triangle, and `rim` the row within that.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct GridVertex {
     /// The cosine and sine of u turns. The last column repeats the first exactly.
     pub around: Vec2,
     pub u: f32,
     pub v: f32,
-    pub(super) ring: u32,
-    pub(super) rings: u32,
+    pub ring: u32,
+    pub rings: u32,
+    /// How many of the rings each corner of the path may take.
+    pub join_faces: u32,
     /// −1 on the first disc, 1 on the last, and 0 on the wall.
     pub cap: f32,
     /// The fraction of the radius, which is about 1 on the wall.
@@ -29,9 +36,10 @@ impl GridVertex {
     pub const WHITE: [u16; 4] = [u16::MAX; 4];
 
     pub(super) fn write(self) -> Vertex {
+        let rings = self.rings as f32 + self.join_faces as f32 / JOIN_FACES as f32;
         Vertex {
             position: self.around.extend(self.v),
-            normal: Vec3::new(self.ring as f32, self.rings as f32, self.cap),
+            normal: Vec3::new(self.ring as f32, rings, self.cap),
             uv: Vec2::new(self.u, self.rim),
             du: Vec3::ZERO,
             dv: Vec3::ZERO,
@@ -42,7 +50,9 @@ impl GridVertex {
     pub fn read(vertex: &Vertex) -> Self {
         let Vertex { position, normal, uv, .. } = *vertex;
         let (ring, rings, cap) = (normal.x as u32, normal.y as u32, normal.z);
-        Self { around: position.truncate(), u: uv.x, v: position.z, ring, rings, cap, rim: uv.y }
+        let join_faces = ((normal.y - rings as f32) * JOIN_FACES as f32) as u32;
+        let (around, v) = (position.truncate(), position.z);
+        Self { around, u: uv.x, v, ring, rings, join_faces, cap, rim: uv.y }
     }
 
     /// Its place in segments, when each has the same whole number of rings and the spare ones

@@ -4,15 +4,16 @@
 use fastrand::Rng;
 use lissom::document::Shape;
 use lissom::geometry::{Curve, Deformer, DeformerKind, Lattice, Mask, Mesh, Path, PathKind};
-use lissom::geometry::{Region, Revolve, Ribbon, Transform, Tube, Vertex};
+use lissom::geometry::{Region, Revolve, Ribbon, Sweep, Transform, Tube, Vertex};
 use lissom::glam::{Vec2, Vec3};
 use lissom::parameter::{Entry, Kind, Parameters, Value};
 use serde::de::DeserializeOwned;
 use serde_json::json;
+use std::f32::consts::TAU;
 
 /// The key of each shape that the vertex shader generates.
-pub const SHAPES: [&str; 8] =
-    ["tube", "ribbon", "revolve", "box", "sphere", "cylinder", "torus", "plane"];
+pub const SHAPES: [&str; 9] =
+    ["tube", "ribbon", "revolve", "box", "sphere", "cylinder", "torus", "plane", "sweep"];
 
 /// The variant that `{ key = {} }` stands for.
 pub fn plain<T: DeserializeOwned>(key: &str) -> T {
@@ -98,6 +99,18 @@ impl Random {
         path
     }
 
+    /// A ragged star, either way round, with some of its points written twice.
+    pub fn outline(&mut self, radius: f32) -> Vec<Vec2> {
+        let (count, way) = (self.rng.usize(3..10), self.choose(&[1.0, -1.0]));
+        let mut points = Vec::new();
+        for index in 0..count {
+            let turns = way * (index as f32 + self.between(0.0, 0.3)) / count as f32;
+            let point = Vec2::from_angle(turns * TAU) * radius * self.between(0.4, 1.0);
+            points.extend(vec![point; self.choose(&[1, 1, 1, 2])]);
+        }
+        points
+    }
+
     const PATH_KEYS: [&str; 4] = ["bezier", "through", "polyline", "closed"];
 
     pub fn shape(&mut self, key: &str) -> Shape {
@@ -113,6 +126,14 @@ impl Random {
                 Revolve::new(&vec![0.2; count], &heights)
                     .along(self.choose(&[None, Some(7)]))
                     .into()
+            }
+            "sweep" => {
+                let scales = vec![1.0; self.choose(&[0, 0, count])];
+                let sweep = Sweep::new(self.outline(0.06), self.path()).scales(scales);
+                let shape = sweep.segments(self.choose(&[None, Some(7)])).into();
+                // Shaking its points one by one would make it cross itself.
+                let own = [if self.extreme { "closed" } else { "profile" }];
+                return self.shaken(shape, &[&Self::PATH_KEYS[..], &own].concat());
             }
             _ => plain(key),
         };

@@ -29,7 +29,17 @@ impl Case {
     }
 
     fn compare(&self, key: &str, unit: &str, found: impl Iterator<Item = Vec3>) {
-        let (expected, found): (Vec<Vec3>, Vec<_>) = (self.expected(key), found.collect());
+        self.compare_with(self.expected(key), key, unit, found);
+    }
+
+    fn compare_with(
+        &self,
+        expected: Vec<Vec3>,
+        key: &str,
+        unit: &str,
+        found: impl Iterator<Item = Vec3>,
+    ) {
+        let found: Vec<_> = found.collect();
         let (name, tolerance) = (&self.0["name"], read::<f32>(&self.0["tolerance"][unit]));
         assert_eq!(found.len(), expected.len(), "{name}: {key}");
         for (index, (a, b)) in found.into_iter().zip(expected).enumerate() {
@@ -108,9 +118,10 @@ pub fn revolve(make: Maker<'_>) {
 pub fn ribbon_frames(make: Maker<'_>) {
     for case in Case::all(include_str!("../../vectors/rmf_frames.json"), 14) {
         let points: Vec<Vec3> = case.input("points");
+        // At half of its width, each leg has room for its mitres.
         let ribbon = Ribbon::along(Path::polyline(points.clone()).closed(case.input("closed")))
             .side(case.input::<Vec3>("side_hint"))
-            .width(2.0 * case.input::<f32>("half_width"))
+            .width(case.input::<f32>("half_width"))
             .segments(1);
         ribbon.validate().unwrap();
         let form = Form::new((&ribbon).into(), &[], 0.0);
@@ -119,12 +130,36 @@ pub fn ribbon_frames(make: Maker<'_>) {
         // Each distinct point has one rung, of a left and a right vertex.
         let rung = |index: usize| points[..=index].windows(2).filter(|p| p[0] != p[1]).count();
         let edge = |side| (0..points.len()).map(move |index| 2 * rung(index) + side);
-        case.compare("left", "metres", edge(0).map(|index| found[index].position));
-        case.compare("right", "metres", edge(1).map(|index| found[index].position));
-        for side in [0, 1] {
-            case.compare("sides", "degrees", edge(side).map(|index| found[index].du));
-            case.compare("tangents", "degrees", edge(side).map(|index| found[index].dv));
-            case.compare("normals", "degrees", edge(side).map(|index| found[index].normal));
+        // The cases give square rungs, which a ribbon stretches across each corner.
+        let (sides, tangents): (Vec<Vec3>, Vec<Vec3>) =
+            (case.expected("sides"), case.expected("tangents"));
+        let mitred = |index: usize, side: Vec3| {
+            let next = points[index..].iter().chain(&points).find(|it| **it != points[index]);
+            let has_next = points[index..].iter().any(|it| *it != points[index]);
+            let is_loop = case.input("closed") && points.len() > 2;
+            let heading = next.filter(|_| has_next || is_loop).map(|it| *it - points[index]);
+            let tangent = tangents[index];
+            let heading = heading.map_or(tangent, Vec3::normalize);
+            let inward = heading.reject_from(tangent).normalize_or_zero();
+            let stretch = Some(1.0 / heading.dot(tangent)).filter(|it| it.abs() <= 4.0);
+            side + inward * side.dot(inward) * (stretch.unwrap_or(1.5) - 1.0)
+        };
+        let all = |each: &dyn Fn(usize) -> Vec3| (0..points.len()).map(each).collect();
+        for (side, key) in [(0, "left"), (1, "right")] {
+            let found = || edge(side).map(|index| found[index]);
+            let square: Vec<Vec3> = case.expected(key);
+            let edges =
+                all(&|index| points[index] + mitred(index, square[index] - points[index]) / 2.0);
+            case.compare_with(edges, key, "metres", found().map(|it| it.position));
+            case.compare_with(
+                all(&|index| mitred(index, sides[index])),
+                "sides",
+                "degrees",
+                found().map(|it| it.du),
+            );
+            case.compare("tangents", "degrees", found().map(|it| it.dv));
+            let normals = all(&|index| mitred(index, sides[index]).cross(tangents[index]));
+            case.compare_with(normals, "normals", "degrees", found().map(|it| it.normal));
         }
         let error = (form.seam_twist() - case.expected::<f32>("seam_degrees")).abs();
         assert!(error <= read(&case.0["tolerance"]["degrees"]), "{}: {error}", case.0["name"]);
