@@ -3,7 +3,7 @@
 use super::history::History;
 use super::{cursor::Cursor, editor};
 use crate::document::{Color, Document, Edit, Id, Object};
-use crate::geometry::{Path, Ribbon, Tube};
+use crate::geometry::{Join, Path, Ribbon, Tube};
 use crate::scene::Scene;
 use crate::session::Link;
 use glam::Vec3;
@@ -95,8 +95,10 @@ impl Stroke {
         let side = (points[1] - points[0]).cross(self.facing).normalize_or(Vec3::X);
         let path = Path::polyline(points);
         let mut object = match self.brush.flat {
-            true => Object::from(Ribbon::along(path).width(RIBBON_WIDTH).side(side)),
-            false => Object::from(Tube::along(path).radius(TUBE_RADIUS)),
+            true => {
+                Object::from(Ribbon::along(path).width(RIBBON_WIDTH).side(side).join(Join::Round))
+            }
+            false => Object::from(Tube::along(path).radius(TUBE_RADIUS).join(Join::Round)),
         };
         object.material.color = Some(self.brush.ink);
         object.drawn_by(self.brush.author.clone())

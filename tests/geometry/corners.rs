@@ -214,8 +214,8 @@ fn a_corner_takes_only_its_own_faces_and_a_fixed_number_is_kept() {
     assert_eq!(faces(&tube, 1e-3), 512);
     let elbow = Tube::along(Path::polyline(ELBOW)).join(Join::Round);
     assert!(faces(&elbow, 1e-5) > 2 * faces(&elbow, 1e-2));
-    for count in 4..30 {
-        let tube = Tube::along(Path::polyline(HOOK)).segments(count);
+    for (count, path) in (4..30).zip(spellings(&HOOK, false).into_iter().cycle()) {
+        let tube = Tube::along(path).segments(count);
         let mesh = form(&tube, &[]).mesh(None);
         assert_eq!(faces(&tube, 1e-3), count);
         assert!(is_watertight(&mesh));

@@ -95,10 +95,11 @@ fn each_shape_along_the_edges_of_a_fine_grid() {
     let tube = |path: &Path| Tube::along(path.clone()).radius(0.03).sides(around).segments(along);
     let vase = Revolve::new(&[0.1, 0.3, 0.1, 0.2], &[0.0, 0.3, 0.7, 1.0]);
     let leaf = [[0.02, 0.0], [0.02, 0.0], [0.0, 0.012], [-0.012, 0.0], [0.0, -0.008]];
+    let ring = (0..24_u8).map(|it| Vec2::from_angle(f32::from(it * 10).to_radians() * 1.5) * 0.02);
     let stepped = Revolve::new(&[0.2, 0.3, 0.3, 0.1, 0.2], &[1.0, 0.6, 0.6, 0.3, 0.0]);
     let shapes: [&dyn Generated; 15] = [
         &Sweep::new(leaf, Path::bezier(wander)).scales([1.0, 0.5]).segments(along),
-        &Sweep::new(leaf, Path::bezier(wander)).smooth(true).segments(along),
+        &Sweep::new(ring, Path::bezier(wander)).smooth(true).segments(along),
         &stepped.caps(true).around(around).along(along),
         &tube(&open).segments(None).spacing(Spacing::ArcLength).radii(vec![0.01, 0.03]),
         &tube(&Path::bezier(wander)).radii(vec![0.02, 0.08, 0.04]),

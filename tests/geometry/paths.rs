@@ -119,7 +119,12 @@ fn a_tube_is_a_cylinder_laid_along_its_path() {
     for seed in 0..40 {
         let mut random = Random::ordinary(seed);
         let (frame, spacing) = (random.choose(Frame::ALL), random.choose(Spacing::ALL));
-        let path = Some(random.path()).filter(|path| path.kind != PathKind::Polyline);
+        // At a corner a tube has a join, which a cylinder has no rings for.
+        let path = Some(random.path()).filter(|path| match path.kind {
+            PathKind::Bezier => path.points.len() == 4,
+            PathKind::Through => !path.closed || path.points.len() > 2,
+            _ => false,
+        });
         let Some(path) = path else { continue };
         let (around, along) = (Some(6), Some(13));
         let rod = Cylinder::default().radius(0.001).caps(false).around(around).along(along);

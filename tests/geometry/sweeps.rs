@@ -130,6 +130,25 @@ fn a_frame_has_the_volume_that_its_joins_give_it() {
 }
 
 #[test]
+fn nothing_fills_the_hollows_of_a_profile_at_the_corner_of_a_curved_path() {
+    let arch =
+        [[-0.5, 0.0], [-0.5, 0.4], [-0.3, 0.7], [0.0, 0.9], [0.3, 0.7], [0.5, 0.4], [0.5, 0.0]];
+    let path = Path::bezier(arch.map(|[x, z]| vec3(x, 0.0, z)));
+    let profile = comb().into_iter().map(|point| point * 2.0 - vec2(0.05, 0.0));
+    for &join in Join::ALL {
+        let form = form(&Sweep::new(profile.clone(), path.clone()).join(join), &[]);
+        let mesh = form.mesh(None);
+        assert!(is_watertight(&mesh) && least_agreement(&mesh) > 0.9, "{join:?}");
+        // The gaps between the teeth are 2 cm wide.
+        for (position, x, _, up) in form.frames(201).filter(|it| it.0.x.abs() > 0.06) {
+            for gap in [-0.02, 0.02].map(|by| position + x * by + up * 0.04) {
+                assert!(to_surface(&mesh, gap) > 0.008, "{gap} with {join:?}");
+            }
+        }
+    }
+}
+
+#[test]
 fn scales_make_a_pyramid() {
     let mesh = form(&Sweep::new(comb(), along_z()).scales([2.0, 0.0]), &[]).mesh(None);
     assert!(is_watertight(&mesh) && least_agreement(&mesh) > 0.9999);
@@ -144,8 +163,11 @@ fn a_sweep_on_any_path_is_watertight_under_any_smooth_deformer() {
         };
         // Two points closed into a loop run out and back through the same places.
         if !(sweep.path.closed && sweep.path.points.len() == 2) {
-            let mesh = drawn(&form(&sweep.clone().caps(true), &[plain(key)]), 0.01);
-            assert!(is_watertight(&mesh) && volume(&mesh) > 0.0, "seed {seed}: {sweep:?}");
+            let [few, enough] = [Some(7), None].map(|segments| {
+                drawn(&form(&sweep.clone().caps(true).segments(segments), &[plain(key)]), 0.01)
+            });
+            assert!(is_watertight(&few) && is_watertight(&enough), "seed {seed}: {sweep:?}");
+            assert!(volume(&enough) > 0.0, "seed {seed}: {sweep:?}");
         }
     }
 }

@@ -100,6 +100,27 @@ fn streamline(kind: PathKind, random: &mut Random) -> Tube {
 }
 
 #[test]
+fn the_point_of_a_mitre_is_picked() {
+    let [a, b, c] = [Vec3::ZERO, Vec3::Y, vec3(0.6, 0.0, 0.0)];
+    let paths = [
+        Path::polyline([a, b, c]),
+        Path::through([a, b, b, c]),
+        Path::bezier([a, a, b, b, b, c, c]),
+    ];
+    for path in paths {
+        let shapes: [Shape; 3] = [
+            Tube::along(path.clone()).radius(0.05).into(),
+            Ribbon::along(path.clone()).into(),
+            Sweep::new(Sweep::default().profile, path).into(),
+        ];
+        for shape in shapes {
+            let aim = b + vec3(-0.043, 0.155, 0.0);
+            assert!(Crowd::new(vec![shape.into()]).check_ray(towards(aim, aim + Vec3::Z)));
+        }
+    }
+}
+
+#[test]
 fn rays_and_touches_in_a_tangle_of_streamlines() {
     let mut random = Random::ordinary(0);
     let kinds = [PathKind::Through, PathKind::Polyline].into_iter().cycle().take(300);

@@ -6,7 +6,7 @@
 use super::Form;
 use super::pick::swept_tolerance;
 use crate::geometry::rail::{MOST_MITRE, Rail, SQUARE_MITRE};
-use crate::geometry::{Bounds, Corners, Path, PathKind, Point, Ribbon, Tube};
+use crate::geometry::{Bounds, Corners, Path, PathKind, Ribbon, Tube};
 use glam::{Affine3A, Vec3, Vec3A};
 
 /// How many times a segment may be halved.
@@ -62,16 +62,17 @@ impl<'a> Hull<'a> {
 
     #[inline(always)]
     fn of_path(path: &'a Path, radius: f32, faces: Option<u32>, map: Affine3A) -> Self {
-        let start = if path.closed { path.points.last() } else { path.points.first() };
-        let mut before = Vec3A::from(start.map_or(Vec3::ZERO, |point| point.at));
-        let (mut min, mut max, mut step) = (before, before, Vec3A::ZERO);
-        for point in &path.points {
+        let point = |index: usize| path.points.get(index).map_or(Vec3A::ZERO, |it| it.at.into());
+        let (count, mut before, mut leg) = (path.points.len(), point(0), point(1) - point(0));
+        let closing = if path.closed { point(count.wrapping_sub(1)) - before } else { Vec3A::ZERO };
+        let (mut min, mut max, mut step, mut turn) = (before, before, closing.abs(), f32::INFINITY);
+        for point in path.points.iter().skip(1) {
             let at = Vec3A::from(point.at);
             (min, max, step) = (min.min(at), max.max(at), step.max((at - before).abs()));
-            before = at;
+            (turn, leg, before) = (turn.min(leg.dot(at - before)), at - before, at);
         }
-        let (longest, count) = (step.length(), path.points.len());
-        let radius = radius * longest_mitre(path);
+        let longest = step.length();
+        let radius = radius * longest_mitre(path, turn <= 1e-6 * longest);
         let bulge = match path.kind {
             PathKind::Through => longest / 4.0,
             // The handles of the segment that closes it are not among its points.
@@ -148,19 +149,15 @@ impl<'a> Hull<'a> {
     }
 }
 
-/// No corner of a path stretches a section further than this.
+/// No corner of a path stretches a section further than this. It is `acute` if the lines between
+/// its points turn by a right angle or more, or one of them has no length.
 #[inline(always)]
-fn longest_mitre(path: &Path) -> f32 {
-    let step = |[from, to]: &[Point; 2]| Vec3A::from(to.at) - Vec3A::from(from.at);
-    let steps = || path.points.array_windows().map(step);
-    let is_tiny = |step: Vec3A| step.length_squared() < 1e-10;
-    let is_acute = |(a, b): (Vec3A, Vec3A)| a.dot(b) <= 0.0 || is_tiny(a);
+fn longest_mitre(path: &Path, acute: bool) -> f32 {
     match path.kind {
-        _ if path.closed => MOST_MITRE,
-        PathKind::Bezier if path.points.len() <= 4 => 1.0,
         // It has a corner only where a point is repeated.
-        PathKind::Through if !steps().any(is_tiny) => 1.0,
-        PathKind::Polyline if !steps().zip(steps().skip(1)).any(is_acute) => SQUARE_MITRE,
+        PathKind::Through if !acute => 1.0,
+        PathKind::Bezier if !path.closed && path.points.len() <= 4 => 1.0,
+        PathKind::Polyline if !path.closed && !acute => SQUARE_MITRE,
         _ => MOST_MITRE,
     }
 }

@@ -61,14 +61,14 @@ impl Rail<'_> {
         if !self.polyline {
             return 1;
         }
-        let sharpest = self.turns().fold(1.0, f32::min);
-        let mitre = (2.0 / (1.0 + sharpest).max(1e-6)).sqrt();
-        let rolls = self.is_corner(sharpest) && (self.fixed || self.twist.abs() > 0.01);
-        if mitre <= MOST_MITRE && !rolls {
+        let mitres = || self.turns().map(|cosine| (2.0 / (1.0 + cosine).max(1e-6)).sqrt());
+        let rolls = (self.fixed || self.twist.abs() > 0.01) && self.has_corners();
+        if !rolls && mitres().all(|mitre| mitre <= MOST_MITRE) {
             return 1;
         }
+        let longest = mitres().filter(|mitre| *mitre <= MOST_MITRE).fold(SQUARE_MITRE, f32::max);
         let legs = (0..self.segments).map(|segment| self.chord(segment).length());
-        let room = (radius * mitre.min(MOST_MITRE)).max(1e-3 * self.length);
+        let room = (radius * longest).max(1e-3 * self.length);
         let cuts = legs.fold(f32::INFINITY, f32::min) / room;
         cuts.min(MOST_CUTS).min(MOST_SEGMENTS / self.segments as f32).max(1.0) as usize
     }

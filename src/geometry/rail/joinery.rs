@@ -12,17 +12,21 @@ use std::f32::consts::TAU;
 const STEEPEST: f32 = 12.0;
 /// How far trimming may take a curved leg off its true surface, as a part of its radius.
 const MOST_STRAY: f32 = 0.03;
+/// A leg that leans further from its chord than this, a right angle, does not keep going along it.
+const MOST_LEAN: f32 = std::f32::consts::SQRT_2;
 
 /// What a section stays within, along its own axes: both a disc and a rectangle.
 #[derive(Clone, Copy)]
 pub(crate) struct Footprint {
     pub radius: f32,
     pub corners: [Vec2; 2],
+    /// Whether it is filled from its origin outward. If not, legs that overlap show where they close.
+    pub is_filled: bool,
 }
 
 impl Footprint {
     pub fn disc(radius: f32) -> Self {
-        Self { radius, corners: [Vec2::splat(-radius), Vec2::splat(radius)] }
+        Self { radius, corners: [Vec2::splat(-radius), Vec2::splat(radius)], is_filled: true }
     }
 
     /// No point of it has a greater dot product with this vector.
@@ -239,6 +243,7 @@ impl Legs<'_> {
         // A slide by s strays by s² · curvature / 2, and the curvature is about 3 · lean / length.
         let slide = self.footprint.radius * joint.slant();
         let stray = 1.5 * slide * slide * lean / length;
-        lean <= 1.0 && slide < length / 2.0 && stray <= MOST_STRAY * self.footprint.radius
+        let is_close = stray <= MOST_STRAY * self.footprint.radius;
+        lean <= MOST_LEAN && slide < length / 2.0 && (is_close || !self.footprint.is_filled)
     }
 }

@@ -64,8 +64,8 @@ impl Packed for Ribbon {
         };
         let envelope = options.pack(&self.path, rows);
         let rail @ Rail { segments, polyline, closed, .. } = Rail::read(&rows[start + 1..]);
-        let snaps = polyline || self.segments.is_none();
-        let is_joined = snaps && rail.has_corners();
+        let is_joined = rail.has_corners();
+        let snaps = is_joined || polyline || self.segments.is_none();
         rows[start] = Vec4::new(self.width, snaps.into(), 0.0, 0.0);
 
         let multiple = if snaps { segments } else { 1 };
@@ -87,7 +87,7 @@ impl Packed for Ribbon {
         if is_joined {
             (surface.kind, rows[start].z) = (ShapeKind::JoinedRibbon, (rows.len() - start) as f32);
             let edge = Vec2::X * options.radius;
-            let footprint = Footprint { radius: options.radius, corners: [-edge, edge] };
+            let footprint = Footprint { corners: [-edge, edge], ..Footprint::disc(options.radius) };
             joins::pack(&mut surface, start + 1, self.join, footprint, rows);
         }
         Surface { color_rows: colors::pack(&self.colors, closed, rows), ..surface }

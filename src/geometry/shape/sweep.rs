@@ -104,7 +104,7 @@ impl Sweep {
             from.max(to)
         });
         let radius = furthest.fold(0.0, f32::max).min(max.max(-min).length());
-        (Footprint { radius, corners }, around)
+        (Footprint { radius, corners, is_filled: false }, around)
     }
 
     fn pack_scales(&self, closed: bool, rows: &mut Vec<Vec4>) -> knots::Measures {
@@ -152,8 +152,8 @@ impl Packed for Sweep {
         let outline_at = rows.len() - outline_rows;
 
         let rail @ Rail { segments, polyline, closed, .. } = Rail::read(&rows[start + 1..]);
-        let snaps = polyline || self.segments.is_none();
-        let is_joined = snaps && rail.has_corners();
+        let is_joined = rail.has_corners();
+        let snaps = is_joined || polyline || self.segments.is_none();
         let fewest = joins::least_faces(&rail, radius).max(if closed { 3 } else { 1 });
         let (triangles_at, is_capped) = (rows.len(), self.caps && !closed);
         let cap_triangles = if is_capped { caps::pack(outline_at, rows) as u16 } else { 0 };
@@ -192,7 +192,13 @@ impl Packed for Sweep {
             rows[starts_at].z = (rows.len() - start) as f32;
             let [min, max] = own.corners;
             let corners = [(min * least).min(min * most), (max * least).max(max * most)];
-            joins::pack(&mut surface, start + 1, self.join, Footprint { radius, corners }, rows);
+            joins::pack(
+                &mut surface,
+                start + 1,
+                self.join,
+                Footprint { radius, corners, ..own },
+                rows,
+            );
         }
         Surface { color_rows: colors::pack(&self.colors, closed, rows), ..surface }
     }

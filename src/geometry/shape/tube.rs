@@ -129,9 +129,9 @@ impl Tube {
         let mut envelope = options.pack(&self.path, rows);
         let rail @ Rail { segments, polyline, closed, .. } = Rail::read(&rows[start + 1..]);
         let is_smooth = spacing == Spacing::Parameter && rail.is_smooth();
+        let is_joined = !is_smooth && rail.has_corners();
         // Rings that are even in the parameter gather at tight bends, whatever the spacing.
-        let snaps = polyline || self.segments.is_none();
-        let is_joined = !is_smooth && snaps && rail.has_corners();
+        let snaps = is_joined || polyline || self.segments.is_none();
         if is_joined && frame != self.frame {
             // Joints are made from the true frames, so those cannot wait.
             rows.truncate(start);

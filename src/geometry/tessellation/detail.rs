@@ -136,13 +136,12 @@ impl Tessellation {
     fn cornered_grid(&self, quality: &Quality) -> Grid {
         /// An overlapping mitre needs this many faces, of which two close its inside.
         const LEAST: u32 = 5;
-        /// A fixed count must be shared out alike at every distance.
-        const FIXED: u32 = 10;
         let ([around, along, radius], corners) = (&self.requirements, u32::from(self.corners));
-        let faces = match self.rounding {
-            0 => corners.min(1),
-            _ if along.fixed.is_some() => FIXED,
-            degrees => {
+        let faces = match (self.rounding, along.fixed) {
+            (0, _) => corners.min(1),
+            // A fixed count is shared out alike at every distance, and most of it is for the legs.
+            (_, Some(fixed)) => (u32::from(fixed.get()) / (3 * corners)).clamp(1, 18),
+            (degrees, None) => {
                 let most = (4 * MOST_RINGS / corners).clamp(LEAST, JOIN_FACES - 1);
                 (2 + LodRequirement::arc(radius.length, degrees.into(), quality)).clamp(LEAST, most)
             }

@@ -118,10 +118,10 @@ pub fn revolve(make: Maker<'_>) {
 pub fn ribbon_frames(make: Maker<'_>) {
     for case in Case::all(include_str!("../../vectors/rmf_frames.json"), 14) {
         let points: Vec<Vec3> = case.input("points");
-        // At half of its width, each leg has room for its mitres.
+        // At a quarter of its width, each leg has room for its mitres.
         let ribbon = Ribbon::along(Path::polyline(points.clone()).closed(case.input("closed")))
             .side(case.input::<Vec3>("side_hint"))
-            .width(case.input::<f32>("half_width"))
+            .width(case.input::<f32>("half_width") / 2.0)
             .segments(1);
         ribbon.validate().unwrap();
         let form = Form::new((&ribbon).into(), &[], 0.0);
@@ -149,7 +149,7 @@ pub fn ribbon_frames(make: Maker<'_>) {
             let found = || edge(side).map(|index| found[index]);
             let square: Vec<Vec3> = case.expected(key);
             let edges =
-                all(&|index| points[index] + mitred(index, square[index] - points[index]) / 2.0);
+                all(&|index| points[index] + mitred(index, square[index] - points[index]) / 4.0);
             case.compare_with(edges, key, "metres", found().map(|it| it.position));
             case.compare_with(
                 all(&|index| mitred(index, sides[index])),
