@@ -92,6 +92,16 @@ fn a_closed_solid_is_the_same_whichever_way_it_is_listed() {
 }
 
 #[test]
+fn ends_that_miss_only_by_rounding_close_a_solid() {
+    let ball = [[1e-8, 0.5], [0.5, 0.0], [4e-8, -0.5]];
+    let ring = [[0.4, 0.0], [0.3, -0.1], [0.2, 0.0], [0.3, 0.1], [0.4, 2e-8]];
+    for points in [&ball[..], &ring] {
+        let mesh = form(&revolve(points), &[]).mesh(None);
+        assert!(is_watertight(&mesh) && volume(&mesh) > 0.0, "{points:?}");
+    }
+}
+
+#[test]
 fn a_texture_starts_at_the_first_point_however_it_is_listed() {
     for smooth in [true, false] {
         let mesh = form(&revolve(&reversed(&VASE)).smooth(smooth).caps(true), &[]).mesh(None);

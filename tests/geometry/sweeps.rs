@@ -91,7 +91,9 @@ fn a_smooth_profile_is_round_but_for_its_repeated_points() {
 
     let arch: Vec<_> = circle.take(9).collect();
     let doubled = [&arch[..1], &arch, &arch[8..]].concat();
-    for profile in [doubled.clone(), doubled.into_iter().rev().collect()] {
+    let closing = [&arch[..], &arch[8..], &arch[..1], &arch[..1]].concat();
+    let mirrored = closing.iter().map(|point| *point * vec2(-1.0, 1.0)).collect();
+    for profile in [doubled.clone(), doubled.into_iter().rev().collect(), closing, mirrored] {
         let mesh = form(&Sweep::new(profile, along_z()).smooth(true), &[]).mesh(None);
         assert!(mesh.bounds().min.y > -1e-6 && least_agreement(&mesh) > 0.99);
         assert_within(volume(&mesh), PI * 0.02, 0.005, "half a rod");

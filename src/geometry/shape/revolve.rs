@@ -77,14 +77,18 @@ impl Packed for Revolve {
     /// The rows are (spans, whether rings snap, axis, whether the profile is reversed), and the
     /// profile's knots or, if it has corners, its outline.
     fn pack(&self, rows: &mut Vec<Vec4>) -> Surface {
+        // Points that were computed may miss the axis, or each other, by rounding.
+        let snapped = |it: Vec2| if repeats(it, it.with_x(0.0)) { it.with_x(0.0) } else { it };
         let [first, last] =
-            [false, true].map(|end| self.profile.ordered(end).next().unwrap_or_default());
+            [false, true].map(|end| snapped(self.profile.ordered(end).next().unwrap_or_default()));
         // A profile that ends where it began leaves no opening for a cap.
         let (is_loop, has_poles) = (repeats(first, last), first.x == 0.0 && last.x == 0.0);
         let is_capped = self.caps && !is_loop;
         let volume = if is_capped || is_loop || has_poles { self.volume() } else { 0.0 };
         let (start, reversed, snaps) = (rows.len(), volume < 0.0, self.along.is_none());
-        let points = self.profile.ordered(reversed);
+        let points = self.profile.ordered(reversed).map(snapped);
+        let points =
+            points.map(|point| if is_loop && repeats(point, first) { first } else { point });
         rows.push(Vec4::new(0.0, snaps.into(), self.axis.number(), reversed.into()));
 
         let (kind, [min, max], along, girth, corners) = if self.has_corners() {

@@ -69,13 +69,14 @@ impl Sweep {
         let (points, count) = (&self.profile, self.profile.len());
         let from_first = |index: usize| points[index] - points[0];
         let area: f32 = (2..count).map(|at| from_first(at - 1).perp_dot(from_first(at))).sum();
-        // Repeats of the first point at the start stay there.
-        let lead = points.iter().take_while(|point| repeats(**point, points[0])).count();
-        let closing = usize::from(lead < count && repeats(points[count - 1], points[0]));
-        let kept = count - closing;
-        let index =
-            move |at: usize| if area < 0.0 && at >= lead { kept - 1 - at + lead } else { at };
-        (0..kept).map(move |at| points[index(at)] * MIRROR)
+        // Repeats of the first point stay at the start and at the end.
+        let is_other = |point: &Vec2| !repeats(*point, points[0]);
+        let low = points.iter().position(is_other).unwrap_or(count);
+        let high = points.iter().rposition(is_other).unwrap_or(0);
+        (0..count).map(move |at| {
+            let is_reversed = area < 0.0 && (low..=high).contains(&at);
+            points[if is_reversed { low + high - at } else { at }] * MIRROR
+        })
     }
 
     fn rail_options(&self, radius: f32) -> RailOptions {
