@@ -22,7 +22,9 @@ mod polyline;
 mod section;
 mod spline;
 
-pub(super) use corners::{GENTLE_MITRE, MOST_MITRE, SQUARE_MITRE};
+pub(super) use corners::GENTLE_MITRE;
+#[cfg(feature = "scene")]
+pub(super) use corners::{MOST_MITRE, SQUARE_MITRE};
 pub(super) use cubic::{Cubic, Envelope};
 pub(super) use joinery::{Footprint, Joinery};
 pub(super) use joints::{Joints, Station, declare as declare_joints};
