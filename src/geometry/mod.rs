@@ -34,13 +34,13 @@ pub use handle::{Handle, Track};
 pub use includes::glsl_includes;
 pub(crate) use mesh::{Auxiliary, Influence, ModelMesh};
 pub use mesh::{Mesh, Vertex};
-pub use path::{Frame, Path, PathKind, Point, Spacing};
+pub use path::{Frame, Join, Path, PathKind, Point, Spacing};
 pub(crate) use pose::{MorphTable, Pose};
 pub use shader::{Shader, Uniform, Uniforms};
 #[cfg(feature = "scene")]
 pub(crate) use shape::Dome;
 pub use shape::{
-    Cuboid, Cylinder, Generated, Plane, Profile, Revolve, Ribbon, Sphere, Torus, Tube,
+    Cuboid, Cylinder, Generated, Plane, Profile, Revolve, Ribbon, Sphere, Sweep, Torus, Tube,
 };
 pub use tessellation::Grid;
 #[cfg(feature = "scene")]

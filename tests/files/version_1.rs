@@ -11,6 +11,7 @@ pub const ROOM: &str = include_str!("version_1/room.toml");
 fn open(folder: &Folder, text: &str) -> Opened {
     folder.write("parts/wedge.obj", TRIANGLE_OBJ);
     folder.write("parts/tile.png", png([128, 128, 255, 255]));
+    folder.write("parts/arm.glb", include_bytes!("../../docs/scenes/arm.glb"));
     let deformer = "vec3 deform(vec3 position, vec3 normal, vec2 uv) { return position; }";
     folder
         .write("parts/own.glsl", format!("{deformer} float pattern(vec3 point) {{ return 0.0; }}"));

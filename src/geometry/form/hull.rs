@@ -5,7 +5,7 @@
 
 use super::Form;
 use super::pick::swept_tolerance;
-use crate::geometry::rail::{MOST_MITRE, Rail};
+use crate::geometry::rail::{MOST_MITRE, Rail, SQUARE_MITRE};
 use crate::geometry::{Bounds, Corners, Path, PathKind, Ribbon, Tube};
 use glam::{Affine3A, Vec3, Vec3A};
 
@@ -50,8 +50,7 @@ impl<'a> Hull<'a> {
     pub fn of_tube(tube: &'a Tube, query_from_object: Affine3A) -> Self {
         // The spline through the radii overshoots by at most a quarter of their range.
         let greatest = tube.radii.iter().map(|radius| 1.5 * radius.abs()).reduce(f32::max);
-        let mitre = if tube.path.kind == PathKind::Polyline { MOST_MITRE } else { 1.0 };
-        let radius = mitre * greatest.unwrap_or(tube.radius.abs());
+        let radius = greatest.unwrap_or(tube.radius.abs());
         Self::of_path(&tube.path, radius, tube.segments, query_from_object)
     }
 
@@ -63,15 +62,17 @@ impl<'a> Hull<'a> {
 
     #[inline(always)]
     fn of_path(path: &'a Path, radius: f32, faces: Option<u32>, map: Affine3A) -> Self {
-        let start = if path.closed { path.points.last() } else { path.points.first() };
-        let mut before = Vec3A::from(start.map_or(Vec3::ZERO, |point| point.at));
-        let (mut min, mut max, mut step) = (before, before, Vec3A::ZERO);
-        for point in &path.points {
+        let point = |index: usize| path.points.get(index).map_or(Vec3A::ZERO, |it| it.at.into());
+        let (count, mut before, mut leg) = (path.points.len(), point(0), point(1) - point(0));
+        let closing = if path.closed { point(count.wrapping_sub(1)) - before } else { Vec3A::ZERO };
+        let (mut min, mut max, mut step, mut turn) = (before, before, closing.abs(), f32::INFINITY);
+        for point in path.points.iter().skip(1) {
             let at = Vec3A::from(point.at);
             (min, max, step) = (min.min(at), max.max(at), step.max((at - before).abs()));
-            before = at;
+            (turn, leg, before) = (turn.min(leg.dot(at - before)), at - before, at);
         }
-        let (longest, count) = (step.length(), path.points.len());
+        let longest = step.length();
+        let radius = radius * longest_mitre(path, turn <= 1e-6 * longest);
         let bulge = match path.kind {
             PathKind::Through => longest / 4.0,
             // The handles of the segment that closes it are not among its points.
@@ -145,6 +146,19 @@ impl<'a> Hull<'a> {
             }
         }
         (search.least < f32::INFINITY).then_some(search.least)
+    }
+}
+
+/// No corner of a path stretches a section further than this. It is `acute` if the lines between
+/// its points turn by a right angle or more, or one of them has no length.
+#[inline(always)]
+fn longest_mitre(path: &Path, acute: bool) -> f32 {
+    match path.kind {
+        // It has a corner only where a point is repeated.
+        PathKind::Through if !acute => 1.0,
+        PathKind::Bezier if !path.closed && path.points.len() <= 4 => 1.0,
+        PathKind::Polyline if !path.closed && !acute => SQUARE_MITRE,
+        _ => MOST_MITRE,
     }
 }
 

@@ -244,9 +244,19 @@ fn every_preset_shape_deformer_and_optional_setting_is_valid_and_none_is_missing
         "start_direction",
         "end_direction",
     ];
-    // A model and a slide need a file, the Class page makes a poll, and the others need a program.
-    let unoffered =
-        ["model", "slide", "poll", "button", "toggle", "choice", "slider", "panel", "value"];
+    // The first three need a file, the Class page makes a poll, and the others need a program.
+    let unoffered = [
+        "model",
+        "slide",
+        "environment",
+        "poll",
+        "button",
+        "toggle",
+        "choice",
+        "slider",
+        "panel",
+        "value",
+    ];
     let shapes: Vec<_> = presets::shapes().map(|(key, _)| key).chain(unoffered).collect();
     assert!(crate::document::Shape::KEYS.iter().all(|key| shapes.contains(key)));
     let mut ada = Seat::new("Ada", "");
