@@ -40,19 +40,20 @@ need_cargo() {
     return 1
 }
 
-# Two outside programs that read what Lissom exports: Khronos's glTF validator, and trimesh.
+# Outside programs: Khronos's glTF validator and trimesh read what Lissom exports, and gltfpack
+# compresses what it reads.
 use_outside_readers() {
     [[ -z ${LISSOM_READERS:-} ]] || return 0
     export LISSOM_READERS=$cache/readers
     command -v npm >/dev/null || need_packages nodejs npm
-    [[ ! -e $LISSOM_READERS/ready ]] || return 0
+    [[ ! -e $LISSOM_READERS/ready || ! -d $LISSOM_READERS/node_modules/gltfpack ]] || return 0
     need_packages python3-venv
-    echo "gltf-validator and trimesh are missing, and will be installed into $LISSOM_READERS" >&2
+    echo "gltf-validator, gltfpack and trimesh are missing, and will be installed into $LISSOM_READERS" >&2
     mkdir -p "$LISSOM_READERS"
-    npm install --silent --prefix "$LISSOM_READERS" gltf-validator@2.0.0-dev.3.10
+    npm install --silent --prefix "$LISSOM_READERS" gltf-validator@2.0.0-dev.3.10 gltfpack@1.3.0
     python3 -m venv --clear "$LISSOM_READERS/venv"
     "$LISSOM_READERS/venv/bin/pip" install --quiet \
-        trimesh==5.2.5 numpy==2.2.6 pillow==11.3.0 fastjsonschema==2.21.2
+        trimesh==5.2.5 numpy==2.2.6 pillow==11.3.0 fastjsonschema==2.21.2 lxml==6.2.1 networkx==3.6.1
     touch "$LISSOM_READERS/ready"
 }
 

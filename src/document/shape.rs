@@ -28,7 +28,7 @@ variants! {
         Torus(Torus) = "torus",
         /// A rectangle.
         Plane(Plane) = "plane",
-        /// A glTF, OBJ or STL file.
+        /// A glTF, OBJ, STL, PLY or 3MF file.
         Model(Asset) = "model",
         /// Text.
         Label(Label) = "label",
@@ -50,7 +50,7 @@ variants! {
         Pattern(Pattern) = "pattern",
         /// A question to the class, with a live chart of the answers.
         Poll(Poll) = "poll",
-        /// A PNG or JPEG picture, upright and unlit, as large as fits 1.6 m by 1 m.
+        /// A PNG, JPEG or WebP picture, upright and unlit, as large as fits 1.6 m by 1 m.
         Slide(Asset) = "slide",
     } or
     /// Nothing to see: a parent for other objects, or a place for a path to follow.

@@ -19,7 +19,7 @@ impl From<Asset> for Shape {
 /// assert_eq!(pipe.deform.len(), 1);
 /// ```
 impl Object {
-    /// A glTF, OBJ or STL file.
+    /// A glTF, OBJ, STL, PLY or 3MF file.
     pub fn model(path: &str) -> Self {
         Shape::Model(Asset::from(path)).into()
     }

@@ -8,7 +8,7 @@ use glam::Vec3;
 const PLACE: Vec3 = Vec3::new(0.0, 1.4, -1.5);
 
 impl Object {
-    /// A PNG or JPEG picture on the board, where a scene file's `slide` goes by default.
+    /// A PNG, JPEG or WebP picture on the board, where a scene file's `slide` goes by default.
     pub fn slide(path: &str) -> Self {
         Self::from(Shape::Slide(Asset::from(path))).position(PLACE)
     }

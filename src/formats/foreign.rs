@@ -4,10 +4,10 @@ use super::error::{Error, Result, refuse};
 
 /// The endings of model formats that have to be converted first.
 pub(super) const MODEL_EXTENSIONS: &[&str] = &[
-    "3dm", "3ds", "3mf", "abc", "amf", "blend", "c4d", "dae", "drc", "dwg", "dxf", "e57", "f3d",
-    "fbx", "fcstd", "ifc", "iges", "igs", "lwo", "ma", "max", "mb", "off", "pcd", "ply", "scad",
-    "skp", "sldasm", "sldprt", "step", "stp", "usd", "usda", "usdc", "usdz", "vox", "vrml", "vtk",
-    "wrl", "x3d",
+    "3dm", "3ds", "abc", "amf", "blend", "c4d", "dae", "drc", "dwg", "dxf", "e57", "f3d", "fbx",
+    "fcstd", "ifc", "iges", "igs", "ksplat", "las", "laz", "lwo", "ma", "max", "mb", "off", "pcd",
+    "scad", "skp", "sldasm", "sldprt", "splat", "spz", "step", "stp", "usd", "usda", "usdc",
+    "usdz", "vox", "vrml", "vtk", "wrl", "x3d", "xyz",
 ];
 
 /// Why the bytes are no model that can be read, if they begin like another kind of file.
@@ -19,7 +19,7 @@ pub(super) fn as_model(bytes: &[u8]) -> Option<Error> {
             )
         }
         (_, Some(format)) => format!("it is an image ({format}), not a model"),
-        _ if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\x1f\x8b") => {
+        _ if [&b"\x1f\x8b"[..], b"Rar!", b"7z\xbc\xaf"].iter().any(|it| bytes.starts_with(it)) => {
             "it is a compressed archive; unpack it, or export the model as GLB, OBJ or STL".into()
         }
         _ => return None,
@@ -27,14 +27,17 @@ pub(super) fn as_model(bytes: &[u8]) -> Option<Error> {
     Some(Error::new(problem))
 }
 
-/// Why bytes that are neither PNG nor JPEG cannot be an image.
+/// Why bytes that are in no format that is read cannot be an image.
 pub(super) fn as_image(bytes: &[u8]) -> Error {
     Error::new(match image_format(bytes) {
-        Some(format) => format!(
-            "it is in the {format} format, and only PNG or JPEG can be read; save it as one of those"
-        ),
-        None => "it is not a PNG or JPEG image; save it as one of those".into(),
+        Some(format) => format!("it is {}", unreadable_image(format)),
+        None => "it is not a PNG, JPEG, WebP, KTX2 or HDR image; save it as PNG or JPEG".into(),
     })
+}
+
+fn unreadable_image(format: &str) -> String {
+    let better = if format == "OpenEXR" { "Radiance HDR (.hdr)" } else { "PNG or JPEG" };
+    format!("an image in the {format} format, which cannot be read; save it as {better}")
 }
 
 /// Why the bytes are no scene, if they begin like a model or an image that cannot be read.
@@ -42,7 +45,7 @@ pub(super) fn as_scene(bytes: &[u8]) -> Option<String> {
     let model = model_format(bytes).map(|format| {
         format!("this is a model in the {format} format, which cannot be read; export it as GLB, OBJ or STL")
     });
-    let image = |format| format!("this is an image ({format}), not a scene");
+    let image = |format| format!("this is {}", unreadable_image(format));
     model.or_else(|| sure_image_format(bytes).map(image))
 }
 
@@ -60,10 +63,10 @@ fn model_format(bytes: &[u8]) -> Option<&'static str> {
         ("BLENDER", "Blender"),
         ("DRACO", "Draco"),
         ("#VRML", "VRML"),
+        ("LASF", "LAS"),
     ];
     match first_word {
         "OFF" | "COFF" | "NOFF" | "CNOFF" | "STOFF" => Some("OFF"),
-        "ply" => Some("PLY"),
         _ if head.starts_with('<') && head.contains("<COLLADA") => Some("COLLADA"),
         _ if head.starts_with('<') && head.contains("<X3D") => Some("X3D"),
         _ => signatures.iter().find(|(start, _)| head.starts_with(start)).map(|(_, name)| *name),
@@ -72,17 +75,16 @@ fn model_format(bytes: &[u8]) -> Option<&'static str> {
 
 /// Where each image format has its signature.
 const IMAGE_SIGNATURES: &[(usize, &[u8], &str)] = &[
-    (0, b"\xabKTX 20\xbb", "KTX2"),
     (0, b"\xabKTX 11\xbb", "KTX"),
     (0, b"8BPS", "Photoshop"),
     (4, b"ftyphei", "HEIC"),
     (4, b"ftypavi", "AVIF"),
-    (8, b"WEBP", "WebP"),
+    (4, b"ftypmif1", "HEIF"),
+    (4, b"JXL \r\n", "JPEG XL"),
     (0, b"GIF87a", "GIF"),
     (0, b"GIF89a", "GIF"),
     (0, b"MM\0*", "TIFF"),
     (0, b"II*\0", "TIFF"),
-    (0, b"#?RADIANCE", "HDR"),
     (0, b"v/1\x01", "OpenEXR"),
     (0, b"qoif", "QOI"),
     (0, b"farbfeld", "Farbfeld"),
@@ -93,11 +95,13 @@ fn sure_image_format(bytes: &[u8]) -> Option<&'static str> {
     IMAGE_SIGNATURES.iter().find(|(at, mark, _)| has(*at, mark)).map(|(.., name)| *name)
 }
 
-/// The name of the image format that the bytes begin like, unless that is PNG or JPEG.
+/// The name of the image format that the bytes begin like, unless that can be read.
 pub(super) fn image_format(bytes: &[u8]) -> Option<&'static str> {
     // These are so short that a key, or the header of a binary STL, could begin with them.
     sure_image_format(bytes).or(match bytes {
         [b'B', b'M', ..] => Some("BMP"),
+        [0xff, 0x0a, ..] => Some("JPEG XL"),
+        [b's', b'B', 0x13, 0, ..] => Some("Basis"),
         [b'D', b'D', b'S', b' ', ..] => Some("DDS"),
         [0, 0, 1, 0, ..] => Some("ICO"),
         [b'P', b'1'..=b'7', ..] => Some("PNM"),

@@ -10,7 +10,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 /// The endings of the files that open as models.
-pub(super) const MODEL_EXTENSIONS: [&str; 5] = ["glb", "gltf", "obj", "stl", bundle::EXTENSION];
+pub(super) const MODEL_EXTENSIONS: [&str; 7] =
+    ["glb", "gltf", "obj", "stl", "ply", "3mf", bundle::EXTENSION];
 
 /// The blob that opening this file as an asset would give.
 pub(crate) fn read_asset(resolver: &dyn Resolver, kind: AssetKind, path: &Path) -> Result<Vec<u8>> {
@@ -119,7 +120,7 @@ fn check_fit(role: Role, path: &Path, folder: &Path, contents: &[u8]) -> Result<
         Role::Materials if !ends_in(&["mtl"]) && !contents.windows(6).any(|w| w == b"newmtl") => {
             refuse!("it is not an MTL file in UTF-8; export the model again")
         }
-        Role::Image if images::format(contents).is_none() && !ends_in(&["png", "jpg", "jpeg"]) => {
+        Role::Image if images::format(contents).is_none() && !ends_in(&images::EXTENSIONS) => {
             Err(foreign::as_image(contents))
         }
         _ => Ok(()),
@@ -144,8 +145,7 @@ fn asset_file(kind: AssetKind, blob: &[u8]) -> (&'static str, Cow<'_, [u8]>) {
     match (kind, images::format(blob)) {
         (AssetKind::Model, _) => model_file(blob),
         (AssetKind::Shader, _) => ("glsl", blob.into()),
-        (AssetKind::Image, Some(images::ImageFormat::Jpeg)) => ("jpg", blob.into()),
-        (AssetKind::Image, _) => ("png", blob.into()),
+        (AssetKind::Image, format) => (format.map_or("png", |it| it.extension()), blob.into()),
     }
 }
 

@@ -160,7 +160,7 @@ impl FileDialog {
 /// A name with none of them is given the first, when it is to be written.
 fn endings(purpose: Purpose) -> &'static [&'static str] {
     match purpose {
-        Purpose::Opening => &["toml", "glb", "gltf", "obj", "stl"],
+        Purpose::Opening => &["toml", "glb", "gltf", "obj", "stl", "ply", "3mf"],
         Purpose::Saving => &["toml"],
         Purpose::Exporting => &["glb", "obj", "stl", "html"],
     }

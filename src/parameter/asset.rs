@@ -32,9 +32,9 @@ impl fmt::Display for AssetHash {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum AssetKind {
-    /// A glTF, OBJ or STL file, with the files that it refers to.
+    /// A glTF, OBJ, STL, PLY or 3MF file, with the files that it refers to.
     Model,
-    /// A PNG or JPEG file.
+    /// A PNG, JPEG, WebP, KTX2 or Radiance HDR file.
     Image,
     /// A GLSL file.
     Shader,

@@ -7,6 +7,7 @@
 #[path = "../files/command.rs"]
 mod command;
 mod elbows;
+mod formats;
 #[path = "../../examples/mocap_clips/mod.rs"]
 mod mocap_clips;
 mod models;
@@ -32,6 +33,15 @@ fn main() -> ExitCode {
         system_trial(
             "every_public_model_passes_the_gltf_validator_when_bent",
             models::pass_the_gltf_validator_when_bent,
+        ),
+        trial("each_draco_file_gives_its_plain_twin", formats::draco_gives_the_plain_surface),
+        system_trial(
+            "each_meshopt_file_gives_its_plain_twin",
+            formats::meshopt_gives_the_plain_surface,
+        ),
+        system_trial(
+            "public_ply_and_3mf_files_agree_with_trimesh",
+            formats::ply_and_3mf_agree_with_trimesh,
         ),
         system_trial("normal_tangent_test_shades_alike_straight_and_bent", |corpus| {
             normal_maps::shade_like_modelled_domes(corpus, "NormalTangentTest")

@@ -1,7 +1,7 @@
 //! Public models, through the `lissom` program.
 
 use crate::command::{export, model_scene, read_obj};
-use crate::support::{Folder, area, assert_says};
+use crate::support::{Folder, area};
 use lissom::glam::Vec3;
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
@@ -15,19 +15,10 @@ fn models(corpus: &Path) -> Vec<(PathBuf, Value)> {
     models.map(|model| (folder.join(model["file"].as_str().unwrap()), model.clone())).collect()
 }
 
-fn is_draco(known: &Value) -> bool {
-    known["extensions_required"] == json!(["KHR_draco_mesh_compression"])
-}
-
 pub fn export_with_their_known_count_area_and_box(corpus: &Path) {
     for (path, known) in models(corpus) {
         let (folder, name) = (Folder::new(), &known["file"]);
         let exported = export(&folder, &model_scene(&path, "subdivide = false"), "out.obj");
-        if is_draco(&known) {
-            assert_says(exported.unwrap_err(), "scene.toml:2:9: ");
-            assert_says(export(&folder, &model_scene(&path, ""), "out.glb").unwrap_err(), "Draco");
-            continue;
-        }
         let mesh = read_obj(&exported.unwrap_or_else(|error| panic!("{error}")));
         assert_eq!(json!(mesh.triangles.len()), known["triangles"], "{name}");
         // The known area of a face that is not flat is that of its outline.
@@ -47,8 +38,7 @@ pub fn export_with_their_known_count_area_and_box(corpus: &Path) {
 }
 
 pub fn pass_the_gltf_validator_when_bent(corpus: &Path) {
-    let (folder, mut models) = (Folder::new(), models(corpus));
-    models.retain(|(_, known)| !is_draco(known));
+    let (folder, models) = (Folder::new(), models(corpus));
     let bent = |(number, (model, _)): (usize, &(PathBuf, Value))| {
         let scene = model_scene(model, "fit = 1\ndeform = [{ bend = { angle = 70 } }]");
         export(&folder, &scene, &format!("{number}.glb")).unwrap()

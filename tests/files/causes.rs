@@ -4,8 +4,7 @@ use crate::support::*;
 use lissom::files;
 use serde_json::json;
 
-const WEBP: &[u8] = b"RIFF\x1a\0\0\0WEBPVP8L\x0d\0\0\0/\0\0\0";
-const KTX2: &[u8] = b"\xabKTX 20\xbb\r\n\x1a\n\0\0\0\0";
+const AVIF: &[u8] = b"\0\0\0\x1cftypavif\0\0\0\0";
 
 /// The only warning, which a joiner must get from the blob too.
 fn warning(path: std::path::PathBuf) -> String {
@@ -74,7 +73,6 @@ fn a_model_in_another_format_is_named_by_its_ending_or_its_contents() {
     for (format, contents) in [
         ("USDA", &b"#usda 1.0\ndef Mesh \"a\" {\n}\n"[..]),
         ("OFF", b"# a triangle\nOFF\n3 1 0\n0 0 0\n1 0 0\n0 1 0\n3 0 1 2\n"),
-        ("PLY", b"ply\nformat binary_little_endian 1.0\nend_header\n\0\0\0\0"),
         ("FBX", b"Kaydara FBX Binary  \0\x1a\0"),
     ] {
         let ending = format.to_lowercase();
@@ -85,8 +83,8 @@ fn a_model_in_another_format_is_named_by_its_ending_or_its_contents() {
             assert_says(files::open(folder.write(name, contents)).unwrap_err(), &cause);
         }
     }
-    assert_refused("0.1 0.2 0.3\n", "it is not glTF, OBJ or STL");
-    assert_refused(WEBP, "an image (WebP), not a model");
+    assert_refused("0.1 0.2 0.3\n", "it is not glTF, OBJ, STL, PLY or 3MF");
+    assert_refused(AVIF, "an image (AVIF), not a model");
     assert_refused(b"PK\x03\x04\0\0", "archive");
     assert_refused(&binary_stl("BMW wheel", &prism(3, 1.0, 1.0))[..200], "cut short");
 }
@@ -94,12 +92,13 @@ fn a_model_in_another_format_is_named_by_its_ending_or_its_contents() {
 #[test]
 fn a_texture_in_another_format_is_named_and_not_called_missing() {
     let folder = Folder::new();
-    for (name, bytes, format, extension) in [
-        ("a.webp", WEBP, "WebP", "EXT_texture_webp"),
-        ("a.ktx2", KTX2, "KTX2", "KHR_texture_basisu"),
-        ("renamed.png", KTX2, "KTX2", "KHR_texture_basisu"),
+    let bc7 = crate::images::ktx2_with("ramps-uastc.ktx2", 12, &[145]);
+    let avif = "it is an image in the AVIF format, which cannot be read; save it as PNG or JPEG";
+    for (name, bytes, cause, extension) in [
+        ("a.avif", AVIF, avif, "EXT_texture_avif"),
+        ("renamed.png", AVIF, avif, "EXT_texture_avif"),
+        ("a.ktx2", &bc7, "it is a KTX2 image in neither ETC1S nor UASTC", "KHR_texture_basisu"),
     ] {
-        let cause = format!("it is in the {format} format, and only PNG or JPEG can be read");
         folder.write(name, bytes);
         folder.write("a.mtl", format!("newmtl a\nmap_Kd {name}"));
         let obj = folder.write("a.obj", format!("mtllib a.mtl\nusemtl a\n{TRIANGLE_OBJ}"));
@@ -110,11 +109,11 @@ fn a_texture_in_another_format_is_named_and_not_called_missing() {
             let source = json!({ "source": 0 });
             for texture in [json!({ "extensions": { extension: source } }), source] {
                 (file.json["images"][0], file.json["textures"][0]) = (image.clone(), texture);
-                assert_says(warning(folder.write("a.glb", file.glb())), &cause);
+                assert_says(warning(folder.write("a.glb", file.glb())), cause);
             }
         }
         let scene = folder.write("s.toml", format!("[[object]]\nbox = {{}}\ntexture = '{name}'"));
-        assert_says(files::open(scene).unwrap_err(), &cause);
+        assert_says(files::open(scene).unwrap_err(), cause);
     }
-    assert_says(files::open(folder.path("a.webp")).unwrap_err(), "an image (WebP), not a scene");
+    assert_says(files::open(folder.path("a.avif")).unwrap_err(), &avif["it is ".len()..]);
 }

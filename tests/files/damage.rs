@@ -1,25 +1,10 @@
 //! Damaged, lying and oversized files are refused, and never cause a panic.
 
+use crate::fuzzed::{self, survives};
 use crate::support::*;
-use lissom::files::{self, Progress, limits};
+use lissom::files::{self, limits};
 use lissom::geometry::subdivide;
 use serde_json::{Value, json};
-
-/// Whether it decodes. If it does, it must be fit to draw.
-fn survives(bytes: &[u8]) -> bool {
-    let Ok(model) = files::decode_model(bytes, &Progress::default()) else { return false };
-    for mesh in model.parts.iter().map(|part| &part.mesh) {
-        assert!(mesh.triangles.as_flattened().iter().all(|&i| (i as usize) < mesh.vertices.len()));
-        for v in &mesh.vertices {
-            assert!(
-                v.position.is_finite() && v.uv.is_finite() && v.normal.is_normalized(),
-                "{v:?}"
-            );
-            assert!(v.du.is_finite() && v.dv.is_finite() && v.tangent().is_finite(), "{v:?}");
-        }
-    }
-    true
-}
 
 fn samples() -> Vec<Vec<u8>> {
     let folder = Folder::new();
@@ -57,6 +42,34 @@ fn changed_bytes_give_an_error_or_a_sound_model() {
         }
         assert!(outcomes.iter().all(|&count| count > 0), "{outcomes:?}");
     }
+}
+
+#[test]
+fn the_fuzzers_seeds_decode_and_are_refused_when_cut_short() {
+    for (name, bytes) in fuzzed::seeds() {
+        assert!(fuzzed::check(&bytes), "{name}");
+        // OBJ has no end mark, and text may lose its last line end.
+        let needed = match name.rsplit('.').next().unwrap() {
+            "obj" => 0,
+            "ply" => bytes.len() - 3,
+            _ => bytes.len(),
+        };
+        let mut lengths = (0..needed).rev().step_by(needed / 300 + 1);
+        assert_eq!(lengths.find(|&length| fuzzed::check(&bytes[..length])), None, "{name}");
+    }
+}
+
+#[test]
+fn the_fuzzers_seeds_survive_changed_bytes() {
+    let (mut random, mut outcomes) = (fastrand::Rng::with_seed(1), [0, 0]);
+    for (_, seed) in fuzzed::seeds() {
+        for _ in 0..60 {
+            let mut bytes = seed.clone();
+            bytes[random.usize(..seed.len())] ^= 1 << random.u8(..8);
+            outcomes[usize::from(fuzzed::check(&bytes))] += 1;
+        }
+    }
+    assert!(outcomes.iter().all(|&count| count > 100), "{outcomes:?}");
 }
 
 fn pointers(value: &Value, at: String, all: &mut Vec<String>) {

@@ -221,19 +221,12 @@ fn mikktspace_splits_vertices_where_the_uv_is_mirrored() {
 }
 
 #[test]
-fn compression_is_refused_by_name_unless_it_is_optional() {
-    for (extension, name) in [
-        ("KHR_draco_mesh_compression", "Draco"),
-        ("EXT_meshopt_compression", "meshopt"),
-        ("KHR_texture_basisu", "Basis"),
-    ] {
-        let mut file = Gltf::new(&TRIANGLE);
-        file.json["extensionsUsed"] = json!([extension]);
-        assert_eq!(corners(&file).len(), 1);
-        file.json["extensionsRequired"] = json!([extension]);
-        assert_refused(file.glb(), name);
-        assert_refused(file.glb(), "gltf-transform");
-    }
+fn an_unknown_extension_is_refused_by_name_unless_it_is_optional() {
+    let (mut file, extension) = (Gltf::new(&TRIANGLE), "KHR_gaussian_splatting");
+    file.json["extensionsUsed"] = json!([extension]);
+    assert_eq!(corners(&file).len(), 1);
+    file.json["extensionsRequired"] = json!([extension]);
+    assert_refused(file.glb(), extension);
 }
 
 #[test]

@@ -204,3 +204,53 @@ fn a_model_past_its_limits_is_refused_before_the_memory_is_taken() {
     }
     assert_refused(file.glb(), pixels);
 }
+
+#[test]
+fn lying_files_and_bombs_of_the_compressed_formats_are_refused_under_a_cap() {
+    use crate::compressed::{accessor, edited, meshopt_with};
+    use crate::{images::ktx2_with, three_mf::much_used_wedge, writers::*};
+    let replaced = |mut bytes: Vec<u8>, mark: &[u8], skip: usize, with: &[u8]| {
+        let at = bytes.windows(mark.len()).rposition(|part| part == mark).unwrap() + skip;
+        bytes[at..][..with.len()].copy_from_slice(with);
+        bytes
+    };
+    // Seven million faces, in the JSON and in the stream's header.
+    let draco = edited("ring-draco-sequential.glb", |file| {
+        accessor(file, "indices")["count"] = json!(21e6)
+    });
+    let draco = replaced(draco, b"DRACO", 11, b"\xc0\x9f\xab\x03\xc0\x9f\xab\x03\0");
+    let huge_stream = edited("ring-meshopt-ext.glb", |file| {
+        let view = file.view(&vec![0; 1 << 20]);
+        file.json["bufferViews"][0]["extensions"]["EXT_meshopt_compression"] = json!({
+            "buffer": 0, "byteOffset": file.json["bufferViews"][view]["byteOffset"],
+            "byteLength": 1 << 20, "byteStride": 256, "count": 4_000_000, "mode": "ATTRIBUTES",
+        });
+    });
+    let bomb = three_mf(vec![b' '; 70 << 20], &[]);
+    let understated = replaced(bomb.clone(), b"PK\x01\x02", 24, &9000_u32.to_le_bytes());
+    let cloud = "ply\nformat binary_big_endian 1.0\nelement vertex 20000000\nproperty float x\nend_header\n";
+    let huge = [0xff, 0x3f, 0xff, 0x3f];
+
+    let folder = Folder::new();
+    for (name, bytes, cause) in [
+        ("draco.glb", draco, "Draco data is cut short or damaged"),
+        ("count.glb", meshopt_with("count", json!(60_000_000)), "claims 60000000 elements"),
+        ("streams.glb", huge_stream, "decompressed, it is over the limit"),
+        ("cloud.ply", cloud.into(), "claims 20000000 of `vertex`"),
+        ("bomb.3mf", bomb, "unpacks to 70 MiB"),
+        ("understated.3mf", understated, "cut short or damaged"),
+        ("uses.3mf", much_used_wedge(12), "but the limit is"),
+        ("a.hdr", b"#?RADIANCE\n\n-Y 8192 +X 8192\n\x02\x02\x20\0".into(), "cut short"),
+        ("zstd.ktx2", ktx2_with("ramps-alpha-uastc-zstd.ktx2", 20, &[8192; 2]), "do not match"),
+        ("etc1s.ktx2", ktx2_with("ramps-etc1s.ktx2", 20, &[8192; 2]), "not enough memory"),
+        ("side.webp", replaced(sample("ramps.webp"), b"VP8 ", 14, &huge), "16383 × 16383"),
+        (
+            "frame.webp",
+            replaced(sample("ramps-alpha.webp"), b"VP8 ", 14, &huge),
+            "a frame is larger",
+        ),
+    ] {
+        folder.write(name, bytes);
+        assert_says(capped(&folder, 50, &format!("check {name}")).unwrap_err(), cause);
+    }
+}

@@ -4,8 +4,10 @@ mod assets;
 mod causes;
 #[cfg(feature = "app")]
 mod command;
+mod compressed;
 mod damage;
 mod export;
+mod fuzzed;
 mod gltf;
 mod images;
 #[cfg(all(feature = "app", target_os = "linux"))]
@@ -15,6 +17,8 @@ mod names;
 mod obj;
 #[cfg(all(feature = "app", feature = "system-tests"))]
 mod outside;
+mod photos;
+mod ply;
 #[cfg(feature = "app")]
 mod program;
 #[cfg(all(feature = "app", feature = "system-tests"))]
@@ -25,4 +29,6 @@ mod slides;
 mod stl;
 mod subdivision;
 mod support;
+mod three_mf;
 mod version_1;
+mod writers;

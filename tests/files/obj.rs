@@ -31,7 +31,7 @@ fn the_ways_that_exporters_write_mean_the_same() {
         b"v 0 0 0\nv 1 \\\r\n 0 0\nv 0 1 0\nf 1 \\\n2 \\\n3\n",
         b"v 0 0 0\nv 1 0 0\nv 0 1 0\nf -3 -2 -1\nv 9 9 9\n",
         b"v 0 0 0 1\nv 1 0 0 1\nv 0 1 0 1\nvt 0\nf 1/1 2/1 3/1\n",
-        b"v 0 0 0\nv 1 0 0\nv 0 1 0\nv 9 9 9\nl 1 2 4\np 4\nusemtl\nusemtl none\nf 1 2 3\n",
+        b"v 0 0 0\nv 1 0 0\nv 0 1 0\nv 9 9 9\nl 4\nusemtl\nusemtl none\nf 1 2 3\n",
         b"v 0 0 0\nv 1 0 0\nv 0 1 0\nvn 0 0 0\nf 1//1 2//1 3//1\n",
     ];
     for variant in variants {
@@ -138,4 +138,29 @@ fn a_material_that_its_file_lacks_is_a_warning() {
     let obj = folder.write("a.obj", format!("mtllib a.mtl\n{TRIANGLE_OBJ}{}", faces.concat()));
     let [warning] = &files::open(obj).unwrap().warnings[..] else { panic!("one warning") };
     assert_says(warning, "lacks `oak`");
+}
+
+#[test]
+fn points_and_lines_are_solids_in_parts_of_their_own_with_their_materials() {
+    let folder = Folder::new();
+    folder.write("a.mtl", "newmtl red\nKd 1 0 0\n");
+    let obj = format!("mtllib a.mtl\n{TRIANGLE_OBJ}v 0 0 3\np 4 1\nusemtl red\nl 1/1 -1 \\\n2\n");
+    let opened = files::open(folder.write("a.obj", obj)).unwrap();
+    let [_, points, lines] = &opened.models.values().next().unwrap().parts[..] else {
+        panic!("three parts")
+    };
+    assert_eq!([points, lines].map(|part| part.mesh.triangles.len()), [8, 16]);
+    assert!(is_watertight([&*points.mesh, &*lines.mesh]) && volume(&lines.mesh) > 0.0);
+    assert!(lines.mesh.bounds().max.abs_diff_eq(Vec3::new(1.0, 0.0, 3.0), 0.011));
+    assert_eq!(lines.appearance.color, Vec4::new(1.0, 0.0, 0.0, 1.0));
+    assert_refused(format!("{TRIANGLE_OBJ}l 1 4"), "line 5: this names vertex `4`");
+}
+
+#[test]
+fn vertices_alone_are_a_cloud_with_their_colours_and_normals() {
+    let model = decode("vn 0 2 0\nv 0 0 0 255 0 0\nvn 1 0 0\nv 1 0 0 0 0 255\n");
+    assert_says(&model.warnings[0], "no faces");
+    let seen: Vec<_> =
+        model.parts[0].mesh.vertices.iter().map(|v| (v.normal, v.color[0])).collect();
+    assert_eq!(seen, [[(Vec3::Y, 65535); 4], [(Vec3::X, 0); 4]].concat());
 }

@@ -1,7 +1,7 @@
 //! Runs the outside programs that read what Lissom writes.
 
 use serde_json::Value;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 const VALIDATE: &str = "
@@ -21,6 +21,15 @@ pub fn python(script: &str) -> Command {
     let mut command = Command::new(readers().join(program));
     command.args(["-c", script]);
     command
+}
+
+/// Compresses a model with meshoptimizer's own program.
+#[allow(dead_code, reason = "only the checks on outside data use it")]
+pub fn gltfpack(from: &Path, to: &Path, flags: &str) {
+    let mut command = Command::new("node");
+    command.arg(readers().join("node_modules/gltfpack/cli.js")).args(flags.split(' '));
+    let output = command.arg("-i").arg(from).arg("-o").arg(to).output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
 }
 
 fn readers() -> PathBuf {

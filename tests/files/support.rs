@@ -81,6 +81,23 @@ pub fn area(mesh: &Mesh) -> f64 {
         .sum()
 }
 
+/// Holds two models to the same area, and to vertices in the same places, within 1%.
+pub fn assert_same_surface(model: &Model, twin: &Model, name: &str) {
+    let total = |model: &Model| model.parts.iter().map(|part| area(&part.mesh)).sum::<f64>();
+    let ratio = total(model) / total(twin);
+    assert!((ratio - 1.0).abs() < 0.01, "{name}: {ratio} times the area");
+    let [own, others] = [model, twin].map(|model| {
+        let vertices = model.parts.iter().flat_map(|part| &part.mesh.vertices);
+        vertices.map(|vertex| vertex.position).collect::<Vec<_>>()
+    });
+    let reach = 0.01 * twin.bounds().size().max_element();
+    for (from, to) in [(&own, &others), (&others, &own)] {
+        for point in from.iter().step_by(from.len().div_ceil(100)) {
+            assert!(to.iter().any(|other| other.distance(*point) < reach), "{name}: {point}");
+        }
+    }
+}
+
 /// Positive if it faces outward.
 pub fn volume(mesh: &Mesh) -> f64 {
     mesh.corners().map(|[a, b, c]| a.as_dvec3().dot(b.as_dvec3().cross(c.as_dvec3())) / 6.0).sum()

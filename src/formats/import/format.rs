@@ -1,6 +1,6 @@
 //! Tells a model's format, and the files that it asks for.
 
-use super::{gltf, mtl, obj, stl, text};
+use super::{gltf, mtl, obj, ply, stl, text};
 use crate::formats::error::{Result, refuse};
 use crate::formats::{foreign, images};
 
@@ -12,6 +12,8 @@ pub(in crate::formats) enum Format {
     Obj,
     BinaryStl,
     TextStl,
+    Ply,
+    ThreeMf,
 }
 
 impl Format {
@@ -29,6 +31,8 @@ impl Format {
             [] => refuse!("it is empty; copy or export it again"),
             _ if stl::is_whole_binary(head, length) => Format::BinaryStl,
             [b'g', b'l', b'T', b'F', ..] => Format::Glb,
+            [b'P', b'K', 3, 4, ..] => Format::ThreeMf,
+            _ if ply::is_ply(head) => Format::Ply,
             _ if let Err(error) = foreign::check_not_utf16(head) => return Err(error),
             _ if images::format(head).is_some() => refuse!("it is an image, not a model"),
             _ if words.starts_with("version https://git-lfs") => {
@@ -51,6 +55,8 @@ impl Format {
             Format::Gltf => "gltf",
             Format::Obj => "obj",
             Format::BinaryStl | Format::TextStl => "stl",
+            Format::Ply => "ply",
+            Format::ThreeMf => "3mf",
         }
     }
 
@@ -59,7 +65,8 @@ impl Format {
         match self {
             Format::Glb | Format::Gltf => gltf::references(model),
             Format::Obj => Ok(obj::references(model)),
-            Format::BinaryStl | Format::TextStl => Ok(Vec::new()),
+            Format::Ply => ply::references(model),
+            Format::BinaryStl | Format::TextStl | Format::ThreeMf => Ok(Vec::new()),
         }
     }
 }

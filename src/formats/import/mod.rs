@@ -5,24 +5,31 @@ mod gltf;
 mod mtl;
 mod normals;
 mod obj;
+mod obj_loose;
 mod obj_text;
 mod obj_words;
+mod ply;
+mod polygon;
 mod size;
 mod stl;
 mod tangents;
+mod thicken;
+mod three_mf;
+mod weld;
 
 pub(super) use format::{Format, Reference, Role};
 pub(super) use size::{Size, check_head, measure};
 
 use super::bundle::Bundle;
 use super::error::{Error, Result, printable, refuse};
-use super::{Progress, decode_image, foreign, images, limits, names::readable};
-use crate::document::{Appearance, Image, Model, Part, Recentred};
+use super::images::{self, Samples};
+use super::{Progress, foreign, limits, names::readable};
+use crate::document::{Appearance, Color, Image, Model, Part, Recentred, Shading};
 use crate::geometry::{Mesh, Vertex};
 use glam::{DVec3, Vec2, Vec3, Vec4};
-use std::{borrow::Cow, collections::HashMap, sync::Arc};
+use std::{borrow::Cow, collections::HashMap, str::FromStr, sync::Arc};
 
-/// Decodes a glTF, GLB, OBJ or STL file, or a blob of [`Assets`](crate::document::Assets).
+/// Decodes a glTF, GLB, OBJ, STL, PLY or 3MF file, or a blob of [`Assets`](crate::document::Assets).
 ///
 /// It never touches the file system: a file that the blob lacks counts as missing.
 pub fn decode_model(bytes: &[u8], progress: &Progress) -> Result<Model> {
@@ -46,8 +53,12 @@ fn decode(bundle: &Bundle, progress: &Progress) -> Result<Model> {
             builder.add(stl::decode_binary(bundle.model, progress)?, plain_appearance(false))
         }
         Format::TextStl => {
-            builder.add(stl::decode_text(&text(bundle.model), progress)?, plain_appearance(false))
+            let text = text(bundle.model);
+            builder.origin = stl::text_origin(&text);
+            builder.add(stl::decode_text(&text, builder.origin, progress)?, plain_appearance(false))
         }
+        Format::Ply => ply::decode(bundle, &mut builder, progress)?,
+        Format::ThreeMf => three_mf::decode(bundle.model, &mut builder, progress)?,
     }
     if builder.model.parts.is_empty() {
         refuse!("it holds no triangles; export the model as a mesh with faces");
@@ -61,7 +72,7 @@ struct Builder {
     model: Model,
     /// What the meshes are measured from. See [`origin_near`].
     origin: DVec3,
-    images: HashMap<Vec<u8>, Arc<Image>>,
+    images: HashMap<(Vec<u8>, Samples), Arc<Image>>,
     pixels: usize,
     /// Whether textures are only counted, and left empty.
     headers_only: bool,
@@ -74,6 +85,11 @@ impl Builder {
             mesh.triangles.shrink_to_fit();
             self.model.parts.push(Part { mesh: Arc::new(mesh), appearance: Arc::new(appearance) });
         }
+    }
+
+    /// Adds the solids that [`thicken`] has made of points or lines, as a part of their own.
+    fn add_loose(&mut self, mesh: Mesh, appearance: Appearance) {
+        self.add(mesh, Appearance { two_sided: false, ..appearance });
     }
 
     fn finish(self) -> Model {
@@ -97,20 +113,37 @@ impl Builder {
         }
     }
 
-    /// The texture called `name`, decoded once. One that cannot be had is left out with a warning.
+    /// The texture called `name`, with its numbers as stored, which glTF and normal maps need.
     fn image(
         &mut self,
         name: &[u8],
         bytes: Result<impl AsRef<[u8]>>,
     ) -> Result<Option<Arc<Image>>> {
-        if let Some(image) = self.images.get(name) {
+        self.texture(name, bytes, Samples::AsStored)
+    }
+
+    /// The texture called `name`, converted from its own colour space.
+    fn color_image(
+        &mut self,
+        name: &[u8],
+        bytes: Result<impl AsRef<[u8]>>,
+    ) -> Result<Option<Arc<Image>>> {
+        self.texture(name, bytes, Samples::Colors)
+    }
+
+    /// Each is decoded once. One that cannot be had is left out with a warning.
+    fn texture(
+        &mut self,
+        name: &[u8],
+        bytes: Result<impl AsRef<[u8]>>,
+        samples: Samples,
+    ) -> Result<Option<Arc<Image>>> {
+        let key = (name.to_vec(), samples);
+        if let Some(image) = self.images.get(&key) {
             return Ok(Some(image.clone()));
         }
         let subject = format!("the texture `{}`", readable(name));
-        let usable = bytes.and_then(|bytes| match foreign::image_format(bytes.as_ref()) {
-            Some(_) => Err(foreign::as_image(bytes.as_ref())),
-            None => Ok(bytes),
-        });
+        let usable = bytes.and_then(|bytes| images::check_kind(bytes.as_ref()).map(|()| bytes));
         let bytes = match &usable {
             Ok(bytes) => bytes.as_ref(),
             Err(cause) => {
@@ -119,12 +152,12 @@ impl Builder {
             }
         };
         let about = |error: Error| error.about(&subject);
-        self.pixels += images::pixels(bytes).map_err(about)?;
+        self.pixels = self.pixels.saturating_add(images::pixels(bytes).map_err(about)?);
         let image = match self.headers_only {
             true => Arc::default(),
-            false => Arc::new(decode_image(bytes).map_err(about)?),
+            false => Arc::new(images::decode_texture(bytes, samples).map_err(about)?),
         };
-        self.images.insert(name.into(), image.clone());
+        self.images.insert(key, image.clone());
         Ok(Some(image))
     }
 }
@@ -137,10 +170,31 @@ fn origin_near(min: DVec3, max: DVec3) -> DVec3 {
     if is_far && middle.is_finite() { middle } else { DVec3::ZERO }
 }
 
+/// [`origin_near`] for these points. Those of an ordinary model show that it is zero within a few.
+fn origin_of(points: impl IntoIterator<Item = DVec3>) -> DVec3 {
+    let (mut min, mut max) = (DVec3::INFINITY, DVec3::NEG_INFINITY);
+    for point in points.into_iter().filter(|point| point.is_finite()) {
+        (min, max) = (min.min(point), max.max(point));
+        if min != max && origin_near(min, max) == DVec3::ZERO {
+            return DVec3::ZERO;
+        }
+    }
+    // A model past the limit is left there, to be refused.
+    let is_allowed = min.abs().max(max.abs()).max_element() <= limits::COORDINATE.into();
+    if is_allowed { origin_near(min, max) } else { DVec3::ZERO }
+}
+
 /// The appearance of a mesh with no material. Such files are often open, or wound either way.
 fn plain_appearance(has_vertex_colors: bool) -> Appearance {
     let plain = Appearance { two_sided: true, ..Appearance::default() };
     Appearance { color: if has_vertex_colors { Vec4::ONE } else { plain.color }, ..plain }
+}
+
+/// The appearance of points or lines with no material. A scan's colours have their light in them.
+fn loose_appearance(has_vertex_colors: bool, has_normals: bool) -> Appearance {
+    let plain = plain_appearance(has_vertex_colors);
+    let is_lit = has_normals || !has_vertex_colors;
+    Appearance { shading: if is_lit { plain.shading } else { Shading::Unlit }, ..plain }
 }
 
 fn text(bytes: &[u8]) -> Cow<'_, str> {
@@ -159,8 +213,19 @@ fn with_point(byte: u8) -> u8 {
     if byte == b',' { b'.' } else { byte }
 }
 
+fn parse<T: FromStr>(word: &[u8]) -> Option<T> {
+    let word = str::from_utf8(word).ok()?;
+    word.parse().or_else(|_| word.replace(',', ".").parse()).ok()
+}
+
 fn number(word: &[u8]) -> Option<f32> {
-    str::from_utf8(word).ok()?.replace(',', ".").parse().ok()
+    parse(word)
+}
+
+/// The point that some words begin with, in double precision.
+fn exact(words: &[&[u8]]) -> Option<DVec3> {
+    let [x, y, z] = words.first_chunk()?.map(parse);
+    Some(DVec3::new(x?, y?, z?))
 }
 
 /// The error for a line of `text` whose `key` is not followed by `count` finite numbers.
@@ -185,6 +250,15 @@ fn bare_vertex(position: Vec3) -> Vertex {
 
 fn vertex_color(linear: Vec4) -> [u16; 4] {
     linear.to_array().map(|part| (part * f32::from(u16::MAX)).round() as u16)
+}
+
+fn srgb_vertex_color(srgb: Vec3) -> [u16; 4] {
+    vertex_color(Color::from_srgb(srgb).linear().extend(1.0))
+}
+
+/// What white is among these parts of colours. Some scanners write them from 0 to 255.
+fn white_of(parts: impl IntoIterator<Item = f32>) -> f32 {
+    if parts.into_iter().any(|part| part > 2.0) { 255.0 } else { 1.0 }
 }
 
 /// Exporters write NaN for the coordinates of faces that were never unwrapped.

@@ -5,7 +5,7 @@
 use super::obj_words::{before, first_word, lines, unquoted, words};
 use super::{Builder, Reference, Role, factor, number, plain_appearance, without_bom};
 use crate::document::{Alpha, Appearance, Image, Texture, Wrap};
-use crate::formats::{bundle::Bundle, error::Result, names::readable};
+use crate::formats::{bundle::Bundle, error::Result, images::Samples, names::readable};
 use glam::{Vec3, Vec4};
 use std::collections::HashMap;
 
@@ -66,16 +66,16 @@ pub(super) fn references(library: &[u8], contents: &[u8]) -> Vec<Reference> {
 impl Material {
     /// The conversion is the inverse of the one that Blender exports with.
     pub fn appearance(&self, bundle: &Bundle, builder: &mut Builder) -> Result<Appearance> {
-        let mut texture = |keys| -> Result<Option<Texture>> {
+        let mut texture = |keys, samples| -> Result<Option<Texture>> {
             let Some(Map { path, clamp, .. }) = self.map(keys) else { return Ok(None) };
             let wrap = [if clamp { Wrap::Clamp } else { Wrap::Repeat }; 2];
-            let image = builder.image(&path, bundle.file_or_cause(&path))?;
+            let image = builder.texture(&path, bundle.file_or_cause(&path), samples)?;
             Ok(image.map(|image| Texture { wrap, ..image.into() }))
         };
         let mut appearance = plain_appearance(false);
-        appearance.color_texture = texture(COLOR_MAP)?;
-        appearance.emission_texture = texture(EMISSION_MAP)?;
-        appearance.normal_texture = texture(NORMAL_MAP)?;
+        appearance.color_texture = texture(COLOR_MAP, Samples::Colors)?;
+        appearance.emission_texture = texture(EMISSION_MAP, Samples::Colors)?;
+        appearance.normal_texture = texture(NORMAL_MAP, Samples::AsStored)?;
         if appearance.normal_texture.take_if(|texture| is_grey(&texture.image)).is_some() {
             let name = readable(&self.name);
             builder.warn(format!(

@@ -1,11 +1,12 @@
 //! Wavefront OBJ.
 
+use super::obj_loose::{self, Tally};
 use super::obj_text::Statements;
 use super::obj_words::{before, lines, read_statement, unquoted};
 use super::tangents::{self, Tangents};
-use super::{Builder, Reference, Role, mtl, normals, without_bom};
-use super::{append, bare_vertex, check_positions, plain_appearance, sound_uv, vertex_color};
-use crate::document::Color;
+use super::{Builder, Reference, Role, mtl, normals, polygon::Triangulator, without_bom};
+use super::{append, bare_vertex, check_positions, loose_appearance, plain_appearance, sound_uv};
+use super::{exact, origin_of, srgb_vertex_color, white_of};
 use crate::formats::error::{Result, refuse};
 use crate::formats::names::{readable, respelled};
 use crate::formats::{Progress, bundle::Bundle, foreign, limits};
@@ -74,31 +75,45 @@ pub(super) fn measure(bundle: &Bundle, builder: &mut Builder) -> Result<usize> {
     let materials = materials(bundle, builder);
     let (numbers, mut current, mut used) = (by_name(&materials), None, BTreeSet::new());
     let (mut rest, mut words) = (without_bom(bundle.model), Vec::new());
-    let (mut triangles, mut is_obj) = (0, false);
+    let (mut tally, mut is_obj) = (Tally::default(), false);
     while !rest.is_empty() {
         read_statement(&mut rest, &mut words);
+        tally.add(&words);
         is_obj |= matches!(words[..], [b"v" | b"f" | b"o" | b"g" | b"mtllib", ..]);
         match words[..] {
             [b"usemtl", _, ..] => current = numbers.get(&words[1..].join(&b' ')[..]),
-            [b"f", _, _, _, ..] => {
-                triangles += words.len() - 3;
-                used.extend(current.take());
-            }
+            [b"f", _, _, _, ..] | [b"l" | b"p", ..] => used.extend(current.take()),
             _ => {}
         }
     }
     if !is_obj {
-        refuse!("it is not glTF, OBJ or STL, or holds no triangles; export it as one of those");
+        refuse!(
+            "it is not glTF, OBJ, STL, PLY or 3MF, or holds no triangles; export it as one of those"
+        );
     }
     used.into_iter()
         .try_for_each(|at: usize| materials[at].appearance(bundle, builder).map(drop))?;
-    Ok(triangles)
+    let room = limits::TRIANGLES.saturating_sub(tally.triangles);
+    Ok(tally.triangles + tally.loose().triangles().min(room))
+}
+
+/// What to measure its vertices from.
+fn origin(mut rest: &[u8]) -> DVec3 {
+    let mut words = Vec::new();
+    let statements = std::iter::from_fn(|| {
+        (!rest.is_empty()).then(|| {
+            read_statement(&mut rest, &mut words);
+            words.strip_prefix(&[&b"v"[..]]).and_then(exact)
+        })
+    });
+    origin_of(statements.flatten())
 }
 
 pub(super) fn decode(bundle: &Bundle, builder: &mut Builder, progress: &Progress) -> Result<()> {
     let materials = materials(bundle, builder);
-    let mut statements =
-        Statements::new(without_bom(bundle.model), by_name(&materials), progress.step(0, 2));
+    let (text, numbers) = (without_bom(bundle.model), by_name(&materials));
+    builder.origin = origin(text);
+    let mut statements = Statements::new(text, &numbers, builder.origin, progress.step(0, 2));
     let options = tobj::LoadOptions { single_index: true, ..Default::default() };
     let numbered =
         |_: &_| Ok((Vec::new(), (0..materials.len()).map(|at| (at.to_string(), at)).collect()));
@@ -138,6 +153,22 @@ pub(super) fn decode(bundle: &Bundle, builder: &mut Builder, progress: &Progress
         builder.add(mesh, appearance);
         progress.step(1, 2).reach(done + 1, count);
     }
+
+    let tally = statements.tally;
+    if tally.loose().triangles() == 0 {
+        return Ok(());
+    } else if tally.is_cloud() {
+        builder.warn("it has no faces, so its vertices are shown as points".into());
+    }
+    let kept = tally.loose().within(limits::TRIANGLES.saturating_sub(tally.triangles), builder);
+    let (solids, has_normals) = obj_loose::solids(text, tally, kept, builder.origin, &numbers)?;
+    for (material, mesh) in solids {
+        let appearance = match material {
+            Some(index) => materials[index].appearance(bundle, builder)?,
+            None => loose_appearance(statements.colored, has_normals),
+        };
+        builder.add_loose(mesh, appearance);
+    }
     Ok(())
 }
 
@@ -151,41 +182,17 @@ fn triangulated(group: &tobj::Mesh) -> Result<Mesh> {
     for (vertex, &uv) in mesh.vertices.iter_mut().zip(group.texcoords.as_chunks().0) {
         vertex.uv = sound_uv(Vec2::from(uv));
     }
-    // Some scanners write colours from 0 to 255.
-    let white = if group.vertex_color.iter().any(|&part| part > 2.0) { 255.0 } else { 1.0 };
+    let white = white_of(group.vertex_color.iter().copied());
     for (vertex, &srgb) in mesh.vertices.iter_mut().zip(group.vertex_color.as_chunks().0) {
-        vertex.color =
-            vertex_color(Color::from_srgb(Vec3::from(srgb) / white).linear().extend(1.0));
+        vertex.color = srgb_vertex_color(Vec3::from(srgb) / white);
     }
 
-    let mut rest = &group.indices[..];
-    let mut clipper = earcut::Earcut::new();
+    let (mut rest, mut triangulator) = (&group.indices[..], Triangulator::default());
     for corners in group.face_arities.iter().copied().chain(std::iter::repeat(3)) {
-        match rest.split_off(..corners as usize) {
-            Some(&[a, b, c]) => mesh.triangles.push([a, b, c]),
-            Some(face) => fill(&mut mesh, face, &mut clipper),
-            None => break,
-        }
+        let Some(face) = rest.split_off(..corners as usize) else { break };
+        let outline = face.iter().map(|&index| mesh.vertices[index as usize].position);
+        let triangles = triangulator.triangles(outline).iter();
+        mesh.triangles.extend(triangles.map(|corners| corners.map(|at| face[at as usize])));
     }
     Ok(mesh)
-}
-
-/// Adds the triangles of a face with more than three corners, which may be concave.
-fn fill(mesh: &mut Mesh, face: &[u32], clipper: &mut earcut::Earcut<f64>) {
-    let position = |&index: &u32| mesh.vertices[index as usize].position.as_dvec3();
-    let points: Vec<DVec3> =
-        face.iter().map(|index| position(index) - position(&face[0])).collect();
-    let fan_areas = || points[1..].windows(2).map(|pair| pair[0].cross(pair[1]));
-    let normal = fan_areas().sum::<DVec3>().normalize_or_zero();
-    if normal == DVec3::ZERO || fan_areas().all(|area| area.dot(normal) > 0.0) {
-        mesh.triangles.extend(face[1..].windows(2).map(|pair| [face[0], pair[0], pair[1]]));
-        return;
-    }
-    // The face runs anticlockwise in these axes, and so do the triangles that come back.
-    let right = normal.any_orthonormal_vector();
-    let flat = points.iter().map(|point| [point.dot(right), point.dot(normal.cross(right))]);
-    let mut corners: Vec<u32> = Vec::new();
-    clipper.earcut(flat, &[], &mut corners);
-    let triangles = corners.as_chunks::<3>().0.iter();
-    mesh.triangles.extend(triangles.map(|triangle| triangle.map(|corner| face[corner as usize])));
 }

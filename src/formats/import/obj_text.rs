@@ -3,10 +3,11 @@
 //! It knows no continued lines, trailing comments or short texture coordinates, it misaligns
 //! attributes that only some vertices or faces have, and its errors name no line.
 
-use super::obj_words::{self, MOST_CORNERS, read_statement};
-use super::{bad_numbers, error_at, with_point};
+use super::obj_words::{self, read_statement};
+use super::{bad_numbers, error_at, exact, obj_loose::Tally, polygon::MOST_CORNERS, with_point};
 use crate::formats::error::{Error, Result};
 use crate::formats::{Progress, names::readable};
+use glam::DVec3;
 use std::collections::{BTreeSet, HashMap};
 use std::io::{self, Cursor, Read, Write};
 
@@ -16,8 +17,11 @@ pub(super) struct Statements<'a> {
     /// The words of the last statement read.
     words: Vec<&'a [u8]>,
     /// tobj takes only UTF-8, so it is given each material's number for a name.
-    materials: HashMap<Vec<u8>, usize>,
+    materials: &'a HashMap<Vec<u8>, usize>,
+    /// tobj reads single precision, so it is given positions from here.
+    origin: DVec3,
     progress: Progress,
+    pub tally: Tally,
     pending: Cursor<Vec<u8>>,
     /// How many positions, texture coordinates and normals have been given.
     counts: [usize; 3],
@@ -34,7 +38,12 @@ pub(super) struct Statements<'a> {
 }
 
 impl<'a> Statements<'a> {
-    pub fn new(text: &'a [u8], materials: HashMap<Vec<u8>, usize>, progress: Progress) -> Self {
+    pub fn new(
+        text: &'a [u8],
+        materials: &'a HashMap<Vec<u8>, usize>,
+        origin: DVec3,
+        progress: Progress,
+    ) -> Self {
         let has_color = |line: &[u8]| {
             let mut words = obj_words::words(line).take_while(|word| !word.starts_with(b"#"));
             matches!(words.next(), Some(b"v")) && words.count() >= 6
@@ -44,7 +53,9 @@ impl<'a> Statements<'a> {
             rest: text,
             words: Vec::new(),
             materials,
+            origin,
             progress,
+            tally: Tally::default(),
             // All the libraries are loaded at once, so a material may be used before its `mtllib`.
             pending: Cursor::new(b"mtllib all\n".into()),
             counts: [0; 3],
@@ -120,6 +131,15 @@ impl<'a> Statements<'a> {
         if let Some(kind) = ["v", "vt", "vn"].iter().position(|key| key.as_bytes() == kept[0]) {
             self.counts[kind] += 1;
         }
+        let mut kept = kept;
+        if self.origin != DVec3::ZERO
+            && kept[0] == b"v"
+            && let Some(point) = exact(&kept[1..])
+        {
+            let [x, y, z] = (point - self.origin).as_vec3().to_array();
+            _ = write!(out, "v {x} {y} {z} ");
+            kept = &kept[4..];
+        }
         for word in kept {
             out.extend(String::from_utf8_lossy(word).bytes().map(with_point));
             out.push(b' ');
@@ -173,6 +193,7 @@ impl Read for Statements<'_> {
             statement.clear();
             let mut words = std::mem::take(&mut self.words);
             read_statement(&mut self.rest, &mut words);
+            self.tally.add(&words);
             if let Err(error) = self.write_statement(&words, &mut statement) {
                 self.error = Some(error);
                 return Err(io::ErrorKind::InvalidData.into());

@@ -1,7 +1,6 @@
 //! Splits OBJ and MTL files into words. They state no encoding, so words stay bytes.
 
-/// Ear clipping takes time that grows with the square of this.
-pub(super) const MOST_CORNERS: usize = 50_000;
+use super::polygon::MOST_CORNERS;
 
 pub(super) fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     text.split(|byte| matches!(byte, b'\n' | b'\r'))

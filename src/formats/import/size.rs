@@ -1,6 +1,6 @@
 //! Counts a model's triangles and pixels, and refuses it before memory is taken for them.
 
-use super::{Builder, Format, gltf, obj, stl};
+use super::{Builder, Format, gltf, obj, ply, stl, three_mf};
 use crate::formats::error::{Result, refuse};
 use crate::formats::{bundle::Bundle, foreign, limits};
 
@@ -19,6 +19,8 @@ pub(in crate::formats) fn measure(bundle: &Bundle) -> Result<Size> {
         Format::Obj => obj::measure(bundle, &mut builder),
         Format::BinaryStl => Ok(stl::binary_facets(bundle.model, bundle.model.len())),
         Format::TextStl => Ok(stl::text_facets(bundle.model)),
+        Format::Ply => ply::measure(bundle, &mut builder),
+        Format::ThreeMf => three_mf::measure(bundle.model, &mut builder),
     };
     let triangles = triangles.map_err(|error| foreign::as_model(bundle.model).unwrap_or(error))?;
     check_triangles(triangles)?;

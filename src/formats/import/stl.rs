@@ -1,11 +1,13 @@
 //! STL, binary and text.
 
+use super::obj_words::{lines, words};
 use super::{bad_numbers, bare_vertex, check_positions, error_at, normals, tangents};
-use super::{number, obj_words::lines, with_point};
+use super::{exact, number, origin_of, with_point};
 use crate::formats::Progress;
 use crate::formats::error::{Error, Result, refuse};
 use crate::geometry::Mesh;
-use std::io::Cursor;
+use glam::DVec3;
+use std::io::{Cursor, Write};
 
 const HEADER: usize = 80;
 const FIRST_FACET: usize = HEADER + 4;
@@ -57,9 +59,17 @@ pub(super) fn decode_binary(bytes: &[u8], progress: &Progress) -> Result<Mesh> {
     decode_plain(plain, progress)
 }
 
+/// What to measure a text file's vertices from.
+pub(super) fn text_origin(text: &str) -> DVec3 {
+    origin_of(lines(text.as_bytes()).filter_map(|line| {
+        let words: Vec<_> = words(line).take(4).collect();
+        words.first()?.eq_ignore_ascii_case(b"vertex").then(|| exact(&words[1..]))?
+    }))
+}
+
 /// The crate reads one solid in lower case, minds the facet normals that are not used anyway, and
 /// names no line in its errors.
-pub(super) fn decode_text(text: &str, progress: &Progress) -> Result<Mesh> {
+pub(super) fn decode_text(text: &str, origin: DVec3, progress: &Progress) -> Result<Mesh> {
     const LINES: [&str; 7] =
         ["facet", "outer", "vertex", "vertex", "vertex", "endloop", "endfacet"];
     let (mut plain, mut read, mut ended) = (b"solid all\n".to_vec(), 0, false);
@@ -86,7 +96,7 @@ pub(super) fn decode_text(text: &str, progress: &Progress) -> Result<Mesh> {
         match due {
             "facet" => plain.extend(b"facet normal 0 0 0"),
             "outer" => plain.extend(b"outer loop"),
-            "vertex" => plain.extend(vertex_line(text, line)?),
+            "vertex" => write_vertex(text, line, origin, &mut plain)?,
             _ => plain.extend(due.bytes()),
         }
         plain.push(b'\n');
@@ -101,13 +111,21 @@ pub(super) fn decode_text(text: &str, progress: &Progress) -> Result<Mesh> {
     decode_plain(plain, progress)
 }
 
-fn vertex_line<'a>(text: &str, line: &'a str) -> Result<impl Iterator<Item = u8> + use<'a>> {
+fn write_vertex(text: &str, line: &str, origin: DVec3, plain: &mut Vec<u8>) -> Result<()> {
     let (key, numbers) = line.split_at("vertex".len());
     let words: Vec<_> = numbers.split_whitespace().take(16).map(str::as_bytes).collect();
     if words.len() != 3 || !words.iter().all(|word| number(word).is_some_and(f32::is_finite)) {
         return Err(bad_numbers(text.as_bytes(), key.as_bytes(), &words, 3));
     }
-    Ok("vertex ".bytes().chain(numbers.bytes().map(with_point)))
+    if origin != DVec3::ZERO
+        && let Some(point) = exact(&words)
+    {
+        let [x, y, z] = (point - origin).as_vec3().to_array();
+        _ = write!(plain, "vertex {x} {y} {z}");
+    } else {
+        plain.extend("vertex ".bytes().chain(numbers.bytes().map(with_point)));
+    }
+    Ok(())
 }
 
 fn decode_plain(plain: Vec<u8>, progress: &Progress) -> Result<Mesh> {

@@ -170,5 +170,5 @@ pub(crate) fn is_model(path: &Path) -> bool {
 }
 
 pub(crate) fn is_image(path: &Path) -> bool {
-    matches!(names::extension(path).as_str(), "png" | "jpg" | "jpeg")
+    super::images::EXTENSIONS.contains(&names::extension(path).as_str())
 }

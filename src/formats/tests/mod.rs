@@ -1,5 +1,8 @@
 //! A scene from its text to an export, with no disk.
 
+mod far;
+mod light;
+
 use super::{Error, Export, ExportFormat, Progress, Resolver, Result, Solid, decode_model, scene};
 use std::io::Cursor;
 use std::path::{Path, PathBuf};

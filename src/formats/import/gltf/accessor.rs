@@ -1,6 +1,6 @@
 //! Reads glTF's typed arrays. The gltf crate's own reader knows no quantised types, and trusts sizes.
 
-use super::File;
+use super::{File, draco};
 use crate::formats::error::{Result, refuse};
 use glam::Vec4;
 use gltf_json::accessor::{ComponentType, Type};
@@ -12,13 +12,19 @@ pub(super) struct Accessor<'a> {
     /// Components in each element.
     pub width: usize,
     normalized: bool,
+    file: &'a File<'a>,
+    index: Index<json::Accessor>,
+    /// Absent in a file that is for counting.
+    data: Option<Data<'a>>,
+}
+
+struct Data<'a> {
     /// Absent when all elements but the sparse ones are zero.
     dense: Option<Elements<'a>>,
     sparse: Option<Sparse<'a>>,
 }
 
 struct Sparse<'a> {
-    count: usize,
     indices: Elements<'a>,
     values: Elements<'a>,
 }
@@ -26,6 +32,7 @@ struct Sparse<'a> {
 #[derive(Clone, Copy)]
 struct Elements<'a> {
     bytes: &'a [u8],
+    count: usize,
     stride: usize,
     component: ComponentType,
 }
@@ -34,13 +41,28 @@ impl<'a> Accessor<'a> {
     /// The accessor at `index`, whose elements must have one of the `widths`.
     pub fn new(file: &'a File, index: Index<json::Accessor>, widths: &[usize]) -> Result<Self> {
         let given = file.get(index, "accessor")?;
-        let (Valid(component), Valid(shape)) = (given.component_type, given.type_) else {
+        let (Valid(_), Valid(shape)) = (given.component_type, given.type_) else {
             refuse!("accessor {index} has an unknown type; export the model again");
         };
         let width = shape.multiplicity();
         if !widths.contains(&width) || shape == Type::Mat2 {
             refuse!("accessor {index} has the wrong type for its use; export the model again");
         }
+        let (count, normalized) = (given.count.0.min(u32::MAX.into()) as usize, given.normalized);
+        let mut accessor = Self { count, width, normalized, file, index, data: None };
+        let data = accessor.find_data(!file.is_for_counting)?;
+        if !file.is_for_counting {
+            // Draco joins and splits vertices, and some exporters give the count from before that.
+            accessor.count = data.dense.map_or(count, |dense| dense.count);
+            accessor.data = Some(data);
+        }
+        Ok(accessor)
+    }
+
+    /// Checks where the elements are. Their bytes are left out unless they are `wanted`.
+    fn find_data(&self, wanted: bool) -> Result<Data<'a>> {
+        let Self { file, index, width, .. } = *self;
+        let given = file.get(index, "accessor")?;
         let elements = |view: Index<json::buffer::View>,
                         offset: u64,
                         count: u64,
@@ -48,53 +70,59 @@ impl<'a> Accessor<'a> {
                         width: usize| {
             let size = component.size() * width;
             let stride = file.get(view, "buffer view")?.byte_stride.map_or(size, |s| s.0.max(size));
-            let bytes = file.view(view)?;
+            let length = file.view_length(view)?;
             let needed = (count.saturating_sub(1).saturating_mul(stride as u64))
                 .saturating_add(if count == 0 { 0 } else { size as u64 })
                 .saturating_add(offset);
-            if needed > bytes.len() as u64 {
+            if needed > length {
                 refuse!(
                     "accessor {index} claims {count} elements, which need {needed} bytes, \
-                     but its buffer view holds {}; export the model again",
-                    bytes.len()
+                     but its buffer view holds {length}; export the model again"
                 );
             }
-            Ok(Elements { bytes: &bytes[offset as usize..], stride, component })
+            let bytes = if wanted { &file.view(view)?[offset as usize..] } else { &[] };
+            Ok(Elements { bytes, count: count as usize, stride, component })
         };
 
         let (count, offset) = (given.count.0, given.byte_offset.unwrap_or_default().0);
-        let dense = given.buffer_view.map(|view| elements(view, offset, count, component.0, width));
-        if dense.is_none() && count > file.buffer_bytes() as u64 {
-            refuse!(
+        let draco = file.compressed.draco_source(index.value());
+        let dense = match (draco, given.buffer_view, given.component_type) {
+            (Some(source), ..) if wanted => Some(self.decompress(source)?),
+            (Some(source), ..) => file.view_length(source.view).map(|_| None)?,
+            (None, Some(view), Valid(kind)) => Some(elements(view, offset, count, kind.0, width)?),
+            _ if count > file.most_elements() as u64 => refuse!(
                 "accessor {index} claims {count} elements but has no data; export the model again"
-            );
+            ),
+            _ => None,
+        };
+        let Some(json::accessor::sparse::Sparse { count, indices, values, .. }) = &given.sparse
+        else {
+            return Ok(Data { dense, sparse: None });
+        };
+        let (Valid(index_type), Valid(kind)) = (indices.component_type, given.component_type)
+        else {
+            refuse!("accessor {index} has an unknown index type; export the model again");
+        };
+        let sparse = Sparse {
+            indices: elements(
+                indices.buffer_view,
+                indices.byte_offset.0,
+                count.0,
+                index_type.0,
+                1,
+            )?,
+            values: elements(values.buffer_view, values.byte_offset.0, count.0, kind.0, width)?,
+        };
+        Ok(Data { dense, sparse: Some(sparse) })
+    }
+
+    fn decompress(&self, source: draco::Source) -> Result<Elements<'a>> {
+        let array = self.file.compressed.draco_array(source, self.file.view(source.view)?)?;
+        if array.width < self.width {
+            return Err(draco::damaged("an attribute has the wrong type"));
         }
-        let sparse = given.sparse.as_ref().map(
-            |json::accessor::sparse::Sparse { count, indices, values, .. }| {
-                let Valid(index_type) = indices.component_type else {
-                    refuse!("accessor {index} has an unknown index type; export the model again");
-                };
-                Ok(Sparse {
-                    count: count.0 as usize,
-                    indices: elements(
-                        indices.buffer_view,
-                        indices.byte_offset.0,
-                        count.0,
-                        index_type.0,
-                        1,
-                    )?,
-                    values: elements(
-                        values.buffer_view,
-                        values.byte_offset.0,
-                        count.0,
-                        component.0,
-                        width,
-                    )?,
-                })
-            },
-        );
-        let (dense, sparse) = (dense.transpose()?, sparse.transpose()?);
-        Ok(Self { count: count as usize, width, normalized: given.normalized, dense, sparse })
+        let (component, stride) = (array.component, array.component.size() * array.width);
+        Ok(Elements { bytes: &array.bytes, count: array.count, stride, component })
     }
 
     /// The same array, with whole numbers standing for fractions whatever the file says.
@@ -118,19 +146,28 @@ impl<'a> Accessor<'a> {
         self.locate(at).map_or(0, |(elements, at)| elements.bits(at, 0))
     }
 
-    fn locate(&self, at: usize) -> Option<(&Elements<'a>, usize)> {
+    fn locate(&self, at: usize) -> Option<(Elements<'a>, usize)> {
+        match &self.data {
+            Some(data) => data.locate(at),
+            None => self.find_data(true).ok()?.locate(at),
+        }
+    }
+}
+
+impl<'a> Data<'a> {
+    fn locate(&self, at: usize) -> Option<(Elements<'a>, usize)> {
         if let Some(sparse) = &self.sparse {
-            let (mut low, mut high) = (0, sparse.count);
+            let (mut low, mut high) = (0, sparse.indices.count);
             while low < high {
                 let middle = low.midpoint(high);
                 match (sparse.indices.bits(middle, 0) as usize).cmp(&at) {
                     std::cmp::Ordering::Less => low = middle + 1,
                     std::cmp::Ordering::Greater => high = middle,
-                    std::cmp::Ordering::Equal => return Some((&sparse.values, middle)),
+                    std::cmp::Ordering::Equal => return Some((sparse.values, middle)),
                 }
             }
         }
-        self.dense.as_ref().map(|dense| (dense, at))
+        self.dense.filter(|dense| at < dense.count).map(|dense| (dense, at))
     }
 }
 

@@ -1,6 +1,6 @@
 //! A glTF file's JSON and buffers, with every look-up checked.
 
-use super::unparsed::Unparsed;
+use super::{compressed::Compressed, draco, meshopt, unparsed::Unparsed};
 use crate::formats::bundle::Bundle;
 use crate::formats::error::{Error, Result, refuse};
 use crate::formats::import::{Reference, Role, without_bom};
@@ -14,21 +14,22 @@ use std::borrow::Cow;
 /// A parsed value takes far more memory than its text.
 const MOST_JSON_VALUES: usize = 4_000_000;
 
-const REWRITE: &str = "write it out plainly with `npx @gltf-transform/cli copy IN OUT.glb`, \
-                       or export it from Blender without compression";
-
 pub(super) struct File<'a> {
     pub root: json::Root,
     pub unparsed: Unparsed,
     pub bundle: &'a Bundle<'a>,
     /// A buffer that cannot be had is an error only if something needs it.
     buffers: Vec<Result<Cow<'a, [u8]>>>,
-    buffer_bytes: usize,
+    pub compressed: Compressed,
+    /// Whether an accessor leaves its data compressed until an element is read.
+    pub is_for_counting: bool,
+    most_elements: usize,
 }
 
 impl<'a> File<'a> {
     pub fn new(bundle: &'a Bundle<'a>) -> Result<Self> {
-        let (root, unparsed, binary) = parse(bundle.model)?;
+        let Parsed { mut root, unparsed, mut compressed, binary } = parse(bundle.model)?;
+        compressed.find_draco(&mut root)?;
         let contents = |(index, buffer): (usize, &json::Buffer)| match (&buffer.uri, binary) {
             (Some(uri), _) if is_inline(uri) => inline(uri).map(Cow::from),
             (Some(uri), _) => bundle.file(uri.as_bytes()).map(Cow::from).ok_or_else(|| {
@@ -42,8 +43,17 @@ impl<'a> File<'a> {
             (None, _) => refuse!("buffer {index} has no data; export the model again"),
         };
         let buffers: Vec<_> = root.buffers.iter().enumerate().map(contents).collect();
-        let buffer_bytes = buffers.iter().flatten().map(|buffer| buffer.len()).max().unwrap_or(0);
-        Ok(Self { root, unparsed, bundle, buffers, buffer_bytes })
+        let largest = buffers.iter().flatten().map(|buffer| buffer.len()).max().unwrap_or(0);
+        let most_elements = largest.saturating_mul(if compressed.is_empty() { 1 } else { 64 });
+        let is_for_counting = false;
+        Ok(Self { root, unparsed, bundle, buffers, compressed, is_for_counting, most_elements })
+    }
+
+    /// A file whose accessors give their counts without decompressing anything.
+    ///
+    /// Damage to compressed data goes unreported, and reads as zeros.
+    pub fn for_counting(bundle: &'a Bundle<'a>) -> Result<Self> {
+        Ok(Self { is_for_counting: true, ..Self::new(bundle)? })
     }
 
     pub fn get<T>(&self, index: Index<T>, what: &str) -> Result<&T>
@@ -57,31 +67,54 @@ impl<'a> File<'a> {
     }
 
     pub fn view(&self, index: Index<json::buffer::View>) -> Result<&[u8]> {
+        let stored = self.stored(index)?;
+        if self.compressed.meshopt_stream(index.value()).is_none() {
+            return Ok(stored);
+        }
+        let contents = self.compressed.meshopt_view(index.value(), stored);
+        contents.map_err(|error| error.about(format_args!("view {index}")))
+    }
+
+    /// The length of [`Self::view`], which is not decompressed to find it.
+    pub fn view_length(&self, index: Index<json::buffer::View>) -> Result<u64> {
+        let stored = self.stored(index)?;
+        match self.compressed.meshopt_stream(index.value()) {
+            Some(stream) => stream.length().map_err(|it| it.about(format_args!("view {index}"))),
+            None => Ok(stored.len() as u64),
+        }
+    }
+
+    /// A view's bytes as they are in the file.
+    fn stored(&self, index: Index<json::buffer::View>) -> Result<&[u8]> {
         let view = self.get(index, "buffer view")?;
-        self.get(view.buffer, "buffer")?;
-        let buffer = self.buffers[view.buffer.value()].as_ref().map_err(Error::clone)?;
-        let start = view.byte_offset.unwrap_or_default().0;
-        let end = start.saturating_add(view.byte_length.0);
+        let (number, start, length) = match self.compressed.meshopt_stream(index.value()) {
+            Some(stream) => (stream.buffer, stream.byte_offset, stream.byte_length),
+            None => (view.buffer, view.byte_offset.unwrap_or_default().0, view.byte_length.0),
+        };
+        self.get(number, "buffer")?;
+        let buffer = self.buffers[number.value()].as_ref().map_err(Error::clone)?;
+        let end = start.saturating_add(length);
         if end > buffer.len() as u64 {
             refuse!(
-                "buffer {} is cut short: it holds {} bytes, but view {index} ends at {end}; \
+                "buffer {number} is cut short: it holds {} bytes, but view {index} ends at {end}; \
                  copy or export the model again",
-                view.buffer,
                 buffer.len()
             );
         }
         Ok(&buffer[start as usize..end as usize])
     }
 
-    /// The size of its largest buffer.
-    pub fn buffer_bytes(&self) -> usize {
-        self.buffer_bytes
+    /// The most vertices that its buffers could describe.
+    pub fn most_elements(&self) -> usize {
+        self.most_elements
     }
 }
 
 pub(in crate::formats::import) fn references(model: &[u8]) -> Result<Vec<Reference>> {
-    let (root, ..) = parse(model)?;
-    let buffers = root.buffers.into_iter().map(|buffer| (buffer.uri, Role::Buffer));
+    let Parsed { root, compressed, .. } = parse(model)?;
+    let buffers = root.buffers.into_iter().enumerate();
+    let buffers = buffers.filter(|(index, _)| !compressed.fallbacks.contains(index));
+    let buffers = buffers.map(|(_, buffer)| (buffer.uri, Role::Buffer));
     let all = buffers.chain(root.images.into_iter().map(|image| (image.uri, Role::Image)));
     let outside = all.filter_map(|(uri, role)| Some((uri.filter(|uri| !is_inline(uri))?, role)));
     Ok(outside
@@ -109,7 +142,15 @@ pub(super) fn path_of(uri: &str) -> Vec<u8> {
     percent_decode_str(uri.trim_start_matches("file://")).collect()
 }
 
-fn parse(model: &[u8]) -> Result<(json::Root, Unparsed, Option<&[u8]>)> {
+struct Parsed<'a> {
+    root: json::Root,
+    unparsed: Unparsed,
+    compressed: Compressed,
+    /// A GLB's own buffer.
+    binary: Option<&'a [u8]>,
+}
+
+fn parse(model: &[u8]) -> Result<Parsed<'_>> {
     let (text, binary) = if model.starts_with(b"glTF") { split_glb(model)? } else { (model, None) };
     if text.iter().filter(|byte| matches!(byte, b',' | b'{' | b'[')).count() > MOST_JSON_VALUES {
         refuse!("its JSON has over {MOST_JSON_VALUES} values; join its meshes and export it again");
@@ -138,13 +179,14 @@ fn parse(model: &[u8]) -> Result<(json::Root, Unparsed, Option<&[u8]>)> {
         check_required(extension.as_str().unwrap_or_default())?;
     }
     root.values_mut().for_each(make_whole);
-    let unparsed = Unparsed::take(&mut root);
+    let (compressed, unparsed) = (Compressed::new(&root)?, Unparsed::take(&mut root));
     // The crate rejects sound files for their cameras, and for scenes with no nodes.
     root.remove("cameras");
     for scene in root.get_mut("scenes").and_then(Value::as_array_mut).into_iter().flatten() {
         scene.as_object_mut().map(|scene| scene.entry("nodes").or_insert(Value::Array(Vec::new())));
     }
-    Ok((serde_json::from_value(root.into()).map_err(damaged)?, unparsed, binary))
+    let root = serde_json::from_value(root.into()).map_err(damaged)?;
+    Ok(Parsed { root, unparsed, compressed, binary })
 }
 
 /// glTF lets an integer be written `3.0`, and the crate does not.
@@ -161,30 +203,26 @@ fn make_whole(value: &mut Value) {
 }
 
 /// Refuses an extension without which the model would come out wrong.
-pub(super) fn check_required(extension: &str) -> Result<()> {
-    const HARMLESS: [&str; 7] = [
+fn check_required(extension: &str) -> Result<()> {
+    /// The starts of the names of those that are read, or whose loss does little harm.
+    const ALLOWED: &[&str] = &[
+        draco::EXTENSION,
+        meshopt::EXTENSIONS[0],
+        meshopt::EXTENSIONS[1],
         "KHR_mesh_quantization",
+        "KHR_texture_basisu",
         "KHR_texture_transform",
         "KHR_materials_",
         "KHR_lights_",
         "KHR_animation_",
+        "EXT_mesh_gpu_instancing",
         "EXT_texture_",
         "EXT_lights_",
     ];
-    match extension {
-        "KHR_draco_mesh_compression" => {
-            refuse!("it is compressed with Draco ({extension}), which cannot be read; {REWRITE}")
-        }
-        "EXT_meshopt_compression" | "KHR_meshopt_compression" => {
-            refuse!("it is compressed with meshopt ({extension}), which cannot be read; {REWRITE}")
-        }
-        "KHR_texture_basisu" => refuse!(
-            "its textures are KTX2, compressed with Basis Universal ({extension}), which cannot be read; \
-             convert them with `npx @gltf-transform/cli ktxdecompress IN OUT.glb`"
-        ),
-        _ if HARMLESS.iter().any(|start| extension.starts_with(start)) => Ok(()),
-        _ => refuse!("it needs the glTF extension {extension}; export it without that"),
+    if !ALLOWED.iter().any(|start| extension.starts_with(start)) {
+        refuse!("it needs the glTF extension {extension}; export it without that");
     }
+    Ok(())
 }
 
 fn split_glb(glb: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {

@@ -1,8 +1,11 @@
 //! glTF 2.0 and GLB: the default scene, flattened into one mesh for each material.
 
 mod accessor;
+mod compressed;
+mod draco;
 mod file;
 mod material;
+mod meshopt;
 mod nodes;
 mod primitive;
 mod unparsed;
@@ -20,7 +23,7 @@ use std::collections::{BTreeMap, BTreeSet, btree_map::Entry};
 
 /// Counts its triangles, and gives the builder the textures that they use.
 pub(super) fn measure(bundle: &Bundle, builder: &mut Builder) -> Result<usize> {
-    let file = File::new(bundle)?;
+    let file = File::for_counting(bundle)?;
     let nodes = Nodes::new(&file)?;
     let (total, mut seen) = (triangles(&file, &nodes)?, BTreeSet::new());
     for given in nodes.placements.iter().flat_map(|placement| &placement.mesh.primitives) {

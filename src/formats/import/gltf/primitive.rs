@@ -1,7 +1,7 @@
 //! The triangles of one glTF primitive.
 
 use super::nodes::{Nodes, Placement};
-use super::{File, accessor::Accessor, file::check_required, material::Material};
+use super::{File, accessor::Accessor, material::Material};
 use crate::formats::Progress;
 use crate::formats::error::{Result, refuse};
 use crate::formats::import::tangents::{self, Tangents};
@@ -24,7 +24,6 @@ pub(super) struct Primitive<'a> {
 impl<'a> Primitive<'a> {
     /// Nothing, if it is not made of triangles.
     pub fn new(file: &'a File, given: &'a json::mesh::Primitive) -> Result<Option<Self>> {
-        const DRACO: &str = "KHR_draco_mesh_compression";
         let Valid(mode @ (Mode::Triangles | Mode::TriangleStrip | Mode::TriangleFan)) = given.mode
         else {
             return Ok(None);
@@ -32,11 +31,6 @@ impl<'a> Primitive<'a> {
         let Some(&positions) = given.attributes.get(&Valid(Semantic::Positions)) else {
             return Ok(None);
         };
-        let compressed =
-            given.extensions.as_ref().is_some_and(|all| all.others.contains_key(DRACO));
-        if compressed && file.get(positions, "accessor")?.buffer_view.is_none() {
-            check_required(DRACO)?;
-        }
         let positions = Accessor::new(file, positions, &[3])?;
         let indices =
             given.indices.map(|indices| Accessor::new(file, indices, &[1])).transpose()?;
