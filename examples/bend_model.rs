@@ -1,4 +1,4 @@
-//! Twists a model and lays it along a curve. Name a GLB, glTF, OBJ or STL file of your own below.
+//! Twists a model and lays it along a curve. Name a GLB, OBJ, STL, PLY or 3MF file of your own below.
 //!
 //!     cargo run --example bend_model
 //!     cargo run --example bend_model -- export -o bent.stl

@@ -3,6 +3,7 @@
 use crate::support::*;
 use crate::writers::*;
 use image::metadata::Orientation;
+use lissom::document::Color;
 use lissom::files::{self, decode_image};
 use serde_json::json;
 
@@ -52,16 +53,15 @@ fn a_photo_is_upright_in_each_of_exifs_orientations() {
     let ramp = image::RgbImage::from_fn(5, 3, |x, y| [50 * x as u8, 100 * y as u8, 0].into());
     let mut jpeg = Vec::new();
     ramp.write_to(&mut std::io::Cursor::new(&mut jpeg), image::ImageFormat::Jpeg).unwrap();
-    let row = |chunks: &[(&[u8; 4], &[u8])]| tagged_png(&ramp.as_raw()[..15], png::BitDepth::Eight, chunks);
+    let row = |chunks: &[(&[u8; 4], &[u8])]| {
+        tagged_png(&ramp.as_raw()[..15], png::BitDepth::Eight, chunks)
+    };
     for code in 1..=8 {
         let exif = exif(code, code % 2 == 0);
         let segment = segment(0xe1, &[b"Exif\0\0", &exif[..]].concat());
         for (plain, tagged) in [
             (jpeg.clone(), [&jpeg[..2], &segment, &jpeg[2..]].concat()),
-            (
-                row(&[]),
-                row(&[(b"eXIf", &exif[..])]),
-            ),
+            (row(&[]), row(&[(b"eXIf", &exif[..])])),
             (sample("ramps-alpha.webp"), tagged_webp(b"EXIF", &exif)),
         ] {
             let (plain, found) = (decode_image(&plain).unwrap(), decode_image(&tagged).unwrap());
@@ -81,7 +81,9 @@ fn profiles_are_converted_to_srgb() {
     // That colour as Y, Cb and Cr.
     assert_shows(flat_jpeg(&[124, 86, 182], &[icc_segment(&display_p3())]), [215, 93, 31]);
     assert_shows(flat_jpeg(&[128], &[icc_segment(&linear_grey_profile())]), [188; 3]);
-    assert_shows(tagged_webp(b"ICCP", &linear_grey_profile()), [110, 229, 160]);
+    let stored = decode_image(&sample("ramps-alpha.webp")).unwrap().rgba;
+    let as_light = Color::from_linear(Color([stored[0], stored[1], stored[2]]).srgb());
+    assert_shows(tagged_webp(b"ICCP", &linear_grey_profile()), as_light.0);
     for harmless in [srgb_profile(), display_p3()[..200].into(), grey_inks_profile()] {
         let image = decode_image(&profiled([3, 100, 250], &harmless)).unwrap();
         assert_eq!(image.rgba, [3, 100, 250, 255]);
@@ -113,7 +115,8 @@ fn inks_are_read_with_or_without_a_profile() {
     assert_shows(flat_jpeg(&[124, 86, 182, 255], &[adobe_segment(2)]), [55, 155, 205]);
     let press = [adobe_segment(0), icc_segment(&grey_inks_profile())];
     assert_shows(flat_jpeg(&[255; 4], &press), [255; 3]);
-    assert_shows(flat_jpeg(&[0, 255, 255, 255], &press), [119; 3]);
+    assert_shows(flat_jpeg(&[0, 255, 255, 255], &press), [117; 3]);
+    assert_shows(flat_jpeg(&[0; 4], &press), [0; 3]);
 }
 
 #[test]

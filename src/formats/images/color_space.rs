@@ -167,6 +167,13 @@ pub(super) fn inks_to_srgb(mut cmyk: Vec<u8>, icc: Option<&[u8]>) -> Vec<u8> {
     cmyk.iter_mut().for_each(|ink| *ink = !*ink);
     let mut rgb = vec![0; cmyk.len() / 4 * 3];
     transform.convert(&cmyk, &mut rgb);
+    // Black point compensation: viewers show the darkest that the press can print as black.
+    let mut darkest = [0; 3];
+    transform.convert(&[u8::MAX; 4], &mut darkest);
+    let black = Color(darkest).linear().dot(Vec3::new(0.2126, 0.7152, 0.0722)).min(0.1);
+    let stretch = |level| Color::from_linear((Color([level; 3]).linear() - black) / (1.0 - black));
+    let table: Vec<u8> = (0..=u8::MAX).map(|level| stretch(level).0[0]).collect();
+    rgb.iter_mut().for_each(|level| *level = table[usize::from(*level)]);
     rgb
 }
 
