@@ -10,5 +10,7 @@ extern crate without_features as lissom;
 
 libfuzzer_sys::fuzz_target!(
     init: lissom_fuzz::sow("files", fuzzed::seeds().into_iter().map(|(_, seed)| seed).collect()),
-    |input: &[u8]| _ = fuzzed::check(input)
+    |input: &[u8]| {
+        fuzzed::check(input);
+    }
 );

@@ -239,6 +239,11 @@ fn lying_files_and_bombs_of_the_compressed_formats_are_refused_under_a_cap() {
         ("cloud.ply", cloud.into(), "claims 20000000 of `vertex`"),
         ("bomb.3mf", bomb, "unpacks to 70 MiB"),
         ("understated.3mf", understated, "cut short or damaged"),
+        (
+            "items.3mf",
+            three_mf(model_part("", "", &"<item objectid='1'/>".repeat(800_000)), &[]),
+            "over 200000 objects",
+        ),
         ("uses.3mf", much_used_wedge(12), "but the limit is"),
         ("a.hdr", b"#?RADIANCE\n\n-Y 8192 +X 8192\n\x02\x02\x20\0".into(), "cut short"),
         ("zstd.ktx2", ktx2_with("ramps-alpha-uastc-zstd.ktx2", 20, &[8192; 2]), "do not match"),
@@ -251,6 +256,6 @@ fn lying_files_and_bombs_of_the_compressed_formats_are_refused_under_a_cap() {
         ),
     ] {
         folder.write(name, bytes);
-        assert_says(capped(&folder, 50, &format!("check {name}")).unwrap_err(), cause);
+        assert_says(capped(&folder, 65, &format!("check {name}")).unwrap_err(), cause);
     }
 }

@@ -153,7 +153,7 @@ fn points_and_lines_are_solids_in_parts_of_their_own_with_their_materials() {
     assert!(is_watertight([&*points.mesh, &*lines.mesh]) && volume(&lines.mesh) > 0.0);
     assert!(lines.mesh.bounds().max.abs_diff_eq(Vec3::new(1.0, 0.0, 3.0), 0.011));
     assert_eq!(lines.appearance.color, Vec4::new(1.0, 0.0, 0.0, 1.0));
-    assert_refused(format!("{TRIANGLE_OBJ}l 1 4"), "line 5: this names vertex `4`");
+    assert_says(&decode(format!("{TRIANGLE_OBJ}l 1 4")).warnings[0], "vertices do not exist");
 }
 
 #[test]

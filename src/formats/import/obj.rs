@@ -93,8 +93,7 @@ pub(super) fn measure(bundle: &Bundle, builder: &mut Builder) -> Result<usize> {
     }
     used.into_iter()
         .try_for_each(|at: usize| materials[at].appearance(bundle, builder).map(drop))?;
-    let room = limits::TRIANGLES.saturating_sub(tally.triangles);
-    Ok(tally.triangles + tally.loose().triangles().min(room))
+    Ok(tally.triangles + tally.loose().triangles().min(tally.room()))
 }
 
 /// What to measure its vertices from.
@@ -154,18 +153,14 @@ pub(super) fn decode(bundle: &Bundle, builder: &mut Builder, progress: &Progress
         progress.step(1, 2).reach(done + 1, count);
     }
 
-    let tally = statements.tally;
-    if tally.loose().triangles() == 0 {
+    if statements.tally.loose().triangles() == 0 {
         return Ok(());
-    } else if tally.is_cloud() {
-        builder.warn("it has no faces, so its vertices are shown as points".into());
     }
-    let kept = tally.loose().within(limits::TRIANGLES.saturating_sub(tally.triangles), builder);
-    let (solids, has_normals) = obj_loose::solids(text, tally, kept, builder.origin, &numbers)?;
-    for (material, mesh) in solids {
+    let solids = obj_loose::solids(text, statements.tally, &numbers, builder)?;
+    for (material, mesh) in solids.meshes {
         let appearance = match material {
             Some(index) => materials[index].appearance(bundle, builder)?,
-            None => loose_appearance(statements.colored, has_normals),
+            None => loose_appearance(statements.colored, solids.has_normals),
         };
         builder.add_loose(mesh, appearance);
     }

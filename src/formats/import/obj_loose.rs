@@ -3,8 +3,8 @@
 use super::obj_words::read_statement;
 use super::polygon::MOST_CORNERS;
 use super::thicken::{self, Counts};
-use super::{bare_vertex, check_positions, error_at, exact, srgb_vertex_color, white_of};
-use crate::formats::{error::Result, names::readable};
+use super::{Builder, bare_vertex, check_positions, exact, parse, srgb_vertex_color, white_of};
+use crate::formats::{error::Result, limits};
 use crate::geometry::{Mesh, Vertex};
 use glam::{DVec3, Vec3};
 use std::collections::{BTreeMap, HashMap};
@@ -29,8 +29,13 @@ impl Tally {
     }
 
     /// Scanners write a point cloud as vertices alone.
-    pub fn is_cloud(self) -> bool {
+    fn is_cloud(self) -> bool {
         self.triangles == 0 && self.stated.triangles() == 0 && self.vertices > 1
+    }
+
+    /// How many triangles the faces leave for points and lines.
+    pub fn room(self) -> usize {
+        limits::TRIANGLES.saturating_sub(self.triangles)
     }
 
     pub fn loose(self) -> Counts {
@@ -45,20 +50,29 @@ struct Group {
     segments: Vec<[u32; 2]>,
 }
 
-/// The solids of `kept` of the points and lines by material, and whether its vertices have normals.
+/// The solids that a file's points and lines make.
+pub(super) struct Solids {
+    /// With the number of each one's material.
+    pub meshes: Vec<(Option<usize>, Mesh)>,
+    pub has_normals: bool,
+}
+
+/// The tally is that of the whole text.
 pub(super) fn solids(
     text: &[u8],
     tally: Tally,
-    kept: Counts,
-    origin: DVec3,
     materials: &HashMap<Vec<u8>, usize>,
-) -> Result<(Vec<(Option<usize>, Mesh)>, bool)> {
+    builder: &mut Builder,
+) -> Result<Solids> {
+    let kept = tally.loose().within(tally.room(), builder);
     let mut keeps_point = thicken::thinning(tally.loose().points, kept.points);
-    let (mesh, has_normals) = vertices(text, origin, || !tally.is_cloud() || keeps_point());
+    let (mesh, has_normals) = vertices(text, builder.origin, || !tally.is_cloud() || keeps_point());
     check_positions(&mesh)?;
     let size = mesh.bounds().size().max_element();
     if tally.is_cloud() {
-        return Ok((vec![(None, thicken::points(&mesh.vertices, size).0)], has_normals));
+        builder.warn("it has no faces, so its vertices are shown as points".into());
+        let meshes = vec![(None, thicken::points(&mesh.vertices, size).0)];
+        return Ok(Solids { meshes, has_normals });
     }
 
     let mut keeps_segment = thicken::thinning(tally.stated.segments, kept.segments);
@@ -71,11 +85,15 @@ pub(super) fn solids(
             [b"usemtl", _, ..] => material = materials.get(&words[1..].join(&b' ')).copied(),
             [key @ (b"l" | b"p"), ref corners @ ..] => {
                 if corners.len() > MOST_CORNERS {
-                    let problem = format!("this has over {MOST_CORNERS} vertices; split it");
-                    return Err(error_at(text, key, problem));
+                    builder.warn(format!(
+                        "a line or list of points is cut off after {MOST_CORNERS} vertices; split it"
+                    ));
                 }
-                let index = |corner: &&[u8]| index(text, corner, so_far, mesh.vertices.len());
-                let indices = corners.iter().map(index).collect::<Result<Vec<_>>>()?;
+                let index = |corner: &&[u8]| index(corner, so_far, mesh.vertices.len());
+                let Some(indices) = corners.iter().map(index).collect::<Option<Vec<_>>>() else {
+                    builder.warn("points or lines whose vertices do not exist are left out".into());
+                    continue;
+                };
                 let group = groups.entry(material).or_default();
                 if key == b"l" {
                     let segments = indices.windows(2).map(|ends| [ends[0], ends[1]]);
@@ -92,20 +110,14 @@ pub(super) fn solids(
         [thicken::points(&points, size), thicken::lines(&mesh.vertices, &segments, size)]
             .map(|(solids, _)| (material, solids))
     });
-    Ok((solids.collect(), has_normals))
+    Ok(Solids { meshes: solids.collect(), has_normals })
 }
 
 /// The vertex that a corner names, when `so_far` of `all` have been given.
-fn index(text: &[u8], corner: &[u8], so_far: i64, all: usize) -> Result<u32> {
-    let written = readable(corner.split(|&byte| byte == b'/').next().unwrap_or_default());
-    let number = written.parse::<i32>().map_or(0, i64::from);
-    match if number < 0 { so_far + number } else { number - 1 } {
-        index if (0..all as i64).contains(&index) => Ok(index as u32),
-        _ => {
-            let problem = format!("this names vertex `{written:.40}`, which does not exist");
-            Err(error_at(text, corner, format!("{problem}; copy or export the model again")))
-        }
-    }
+fn index(corner: &[u8], so_far: i64, all: usize) -> Option<u32> {
+    let number = i64::from(parse::<i32>(corner.split(|&byte| byte == b'/').next()?)?);
+    let index = if number < 0 { so_far + number } else { number - 1 };
+    (0..all as i64).contains(&index).then_some(index as u32)
 }
 
 /// The vertices that it `keeps`, and whether they have normals: one for each, in the same order.

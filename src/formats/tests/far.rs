@@ -1,5 +1,6 @@
 //! A surveyed model keeps its shape, in each format that can write its coordinates.
 
+use super::writers::{model_part, three_mf};
 use crate::formats::{Progress, decode_model};
 use glam::DVec3;
 
@@ -49,6 +50,16 @@ fn a_ball_at_map_coordinates_is_round_once_it_is_recentred() {
             assert!((radius - 1.0).abs() < most_error, "{file:.20}: {radius}");
         }
     }
+}
+
+#[test]
+fn a_3mf_part_that_is_built_far_away_keeps_its_millimetres() {
+    let object = format!("<object id='1'>{}</object>", super::writers::WEDGE);
+    let item = "<item objectid='1' transform='1 0 0 0 1 0 0 0 1 5e8 5e9 0'/>";
+    let file = three_mf(model_part("", &object, item), &[]);
+    let recentred = decode_model(&file, &Progress::default()).unwrap().recentred.unwrap();
+    let corner = recentred.parts[0].mesh.bounds().min.as_dvec3() + recentred.origin;
+    assert!(corner.distance(DVec3::new(5e5, 0.0, -5e6 - 0.02)) < 1e-6, "{corner}");
 }
 
 #[test]

@@ -2,6 +2,9 @@
 
 mod far;
 mod light;
+#[allow(dead_code, reason = "the tests of files use the rest")]
+#[path = "../../../tests/files/writers.rs"]
+mod writers;
 
 use super::{Error, Export, ExportFormat, Progress, Resolver, Result, Solid, decode_model, scene};
 use std::io::Cursor;

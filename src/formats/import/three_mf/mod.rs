@@ -116,7 +116,7 @@ fn texture(
 impl Parts {
     fn read(package: &Package, builder: &mut Builder) -> Result<Self> {
         let mut parts = Self { all: Vec::new(), places: HashMap::new() };
-        let mut wanted = vec![package.root()?];
+        let (mut wanted, mut entries) = (vec![package.root()?], 0);
         while let Some(key) = wanted.pop() {
             if parts.places.contains_key(&key) {
                 continue;
@@ -127,7 +127,7 @@ impl Parts {
             let Some(xml) = package.read(&key)? else {
                 refuse!("its part `{key:.80}` is missing; export the model again");
             };
-            let part = Part::read(&xml, builder)?;
+            let part = Part::read(&xml, &mut entries, builder)?;
             let components = part.objects.values().flat_map(|object| &object.components);
             wanted.extend(components.chain(&part.build).filter_map(|it| it.part.clone()));
             parts.places.insert(key, parts.all.len());

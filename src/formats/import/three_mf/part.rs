@@ -8,6 +8,9 @@ use crate::formats::import::{Builder, parse, size::check_triangles, sound_uv, ve
 use glam::{DAffine3, DVec3, Vec2};
 use std::collections::{BTreeMap, HashMap};
 
+/// The most objects, uses of them, groups and images in a package. Each takes more memory than its tag.
+const MOST_ENTRIES: usize = 200_000;
+
 #[derive(Default)]
 pub(super) struct Part {
     /// The length of its unit, in metres.
@@ -76,10 +79,18 @@ struct Reader {
 
 impl Part {
     /// If the builder wants headers only, vertices and triangles are counted and not kept.
-    pub fn read(xml: &[u8], builder: &mut Builder) -> Result<Self> {
+    ///
+    /// `entries` counts towards [`MOST_ENTRIES`].
+    pub fn read(xml: &[u8], entries: &mut usize, builder: &mut Builder) -> Result<Self> {
         let mut reader = Reader::default();
         tags(xml, |tag| match tag {
-            Tag::Open(element) => reader.open(element, builder),
+            Tag::Open(element) => {
+                *entries += usize::from(element.get("id").or(element.get("objectid")).is_some());
+                if *entries > MOST_ENTRIES {
+                    refuse!("it has over {MOST_ENTRIES} objects and components; join its meshes");
+                }
+                reader.open(element, builder)
+            }
             Tag::Close(name) => reader.close(name),
         })?;
         Ok(reader.part)
