@@ -31,6 +31,7 @@ pub use export::{Solid, encode_glb};
 #[cfg(any(feature = "app", feature = "web"))]
 pub(crate) use file_set::FileSet;
 pub(crate) use gather::{named_asset, read_asset};
+pub(crate) use images::decode_light;
 #[cfg(any(feature = "render", all(feature = "web", target_arch = "wasm32")))]
 pub(crate) use images::shrink_image;
 pub use images::{decode_image, encode_png};
@@ -40,10 +41,3 @@ pub use lessons::{LESSONS, Lesson};
 pub use progress::Progress;
 pub(crate) use resolver::Resolver;
 pub use scene::{Opened, Source, VERSION, canonical_json, json_schema};
-pub(crate) fn decode_light(bytes: &[u8]) -> Result<(glam::UVec2, Vec<glam::Vec3>)> {
-    let it = decode_image(bytes)?;
-    Ok((
-        glam::UVec2::new(it.width, it.height),
-        it.rgba.chunks(4).map(|p| crate::document::Color([p[0], p[1], p[2]]).linear()).collect(),
-    ))
-}

@@ -1,5 +1,11 @@
 //! A scene from its text to an export, with no disk.
 
+mod far;
+mod light;
+#[allow(dead_code, reason = "the tests of files use the rest")]
+#[path = "../../../tests/files/writers.rs"]
+mod writers;
+
 use super::{Error, Export, ExportFormat, Progress, Resolver, Result, Solid, decode_model, scene};
 use std::io::Cursor;
 use std::path::{Path, PathBuf};

@@ -2,10 +2,13 @@
 
 mod accessor;
 mod clips;
+mod compressed;
+mod draco;
 mod file;
 mod instances;
 mod layers;
 mod material;
+mod meshopt;
 mod morphs;
 mod nodes;
 mod parts;
@@ -31,7 +34,7 @@ use std::collections::{BTreeMap, BTreeSet, btree_map::Entry};
 
 /// Counts its triangles, and gives the builder the textures that they use.
 pub(super) fn measure(bundle: &Bundle, builder: &mut Builder) -> Result<usize> {
-    let file = File::new(bundle)?;
+    let file = File::for_counting(bundle)?;
     let nodes = Nodes::new(&file)?;
     let (total, mut seen) = (triangles(&file, &nodes)?, BTreeSet::new());
     for given in nodes.placements.iter().flat_map(|placement| &placement.mesh.primitives) {
