@@ -133,6 +133,9 @@ pub struct Appearance {
     /// A pattern that tilts its normals.
     pub bump: Option<Bump>,
     pub(crate) layers: Option<Arc<Layers>>,
+    /// Whether its mesh is the small solids that a model's points and lines have become.
+    #[cfg_attr(not(feature = "scene"), allow(dead_code, reason = "only a scene asks"))]
+    pub(crate) is_thickened: bool,
     /// Whether a frame waits for its mesh and images to reach the GPU. Those that a program has
     /// added may last only one frame, and would otherwise never be seen.
     #[cfg_attr(not(feature = "render"), allow(dead_code, reason = "only the renderer asks"))]
@@ -140,6 +143,11 @@ pub struct Appearance {
 }
 
 impl Appearance {
+    #[cfg(feature = "files")]
+    pub(crate) fn thickened(self) -> Self {
+        Self { is_thickened: true, two_sided: false, ..self }
+    }
+
     /// Whether a pattern is sampled at its vertices, so that it needs them all.
     #[cfg(feature = "scene")]
     pub(crate) fn has_vertex_pattern(&self) -> bool {
@@ -184,6 +192,7 @@ impl Default for Appearance {
             paint: None,
             bump: None,
             layers: None,
+            is_thickened: false,
             is_urgent: false,
         }
     }

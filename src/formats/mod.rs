@@ -31,6 +31,7 @@ pub use export::{Solid, encode_glb};
 #[cfg(any(feature = "app", feature = "web"))]
 pub(crate) use file_set::FileSet;
 pub(crate) use gather::{named_asset, read_asset};
+#[cfg(any(feature = "scene", test))]
 pub(crate) use images::decode_light;
 #[cfg(any(feature = "render", all(feature = "web", target_arch = "wasm32")))]
 pub(crate) use images::shrink_image;

@@ -42,6 +42,8 @@ pub(super) struct Source {
     /// Of the whole model, as it is drawn when no level will do.
     pub widest_face: f32,
     pub is_bent: bool,
+    /// Whether it is the small solids of points and lines, which can only be thinned out.
+    pub is_thickened: bool,
     /// Of the mesh that is drawn when no level will do.
     pub triangles: usize,
 }
@@ -68,7 +70,7 @@ impl Source {
                 continue;
             }
             let allowed = (step / (5 * slices) as f32).max(size * ROUNDING);
-            if simple.triangles.len() > FEWEST && allowed > 1.1 * spent {
+            if !self.is_thickened && simple.triangles.len() > FEWEST && allowed > 1.1 * spent {
                 let (simpler, error) = self.simplify(&simple, allowed - spent);
                 if area(&simpler) >= least_area {
                     (simple, spent) = (simpler, (spent + error).max(size * ROUNDING));
@@ -86,7 +88,8 @@ impl Source {
             }
         }
         while simple.triangles.len().min(most) > 2 * FEWEST {
-            simple = cluster(&simple, simple.triangles.len().min(most) / 4);
+            let wanted = simple.triangles.len().min(most) / 4;
+            simple = if self.is_thickened { thin(&simple) } else { cluster(&simple, wanted) };
             levels.push(Level { mesh: simple.clone(), error: f32::INFINITY, step: size });
         }
         levels
@@ -184,6 +187,16 @@ fn cluster(mesh: &ModelMesh, triangles: usize) -> ModelMesh {
     keep(mesh, indices)
 }
 
+/// A quarter of the solids. Eight triangles are one segment, or two points.
+fn thin(mesh: &ModelMesh) -> ModelMesh {
+    // A regular stride would fall in step with a scanner's rows.
+    let pick = |(four, number): (&[[u32; 3]], u32)| {
+        let chosen = four.chunks(8).nth((number.wrapping_mul(0x9e37_79b9) >> 30) as usize);
+        chosen.unwrap_or_default().as_flattened().to_vec()
+    };
+    keep(mesh, mesh.triangles.chunks(32).zip(0..).flat_map(pick).collect())
+}
+
 /// These triangles with only the vertices that they use, in an order that suits a GPU's caches.
 fn keep(mesh: &ModelMesh, indices: Vec<u32>) -> ModelMesh {
     let (mut kept, count) = (Mesh::default(), mesh.vertices.len());
@@ -216,6 +229,7 @@ mod tests {
         let (bounds, triangles) = (mesh.bounds(), mesh.triangles.len());
         let (has_neighbours, widest_face, is_bent) = (false, subdivide::widest_face(&mesh), false);
         Source {
+            is_thickened: false,
             original: std::sync::Arc::new(mesh).into(),
             bounds,
             has_neighbours,
@@ -280,6 +294,23 @@ mod tests {
                 Vec::from_iter(levels.map(|it| (it.step, it.error)))
             });
         assert!(steps[0] == steps[1] && steps[0].len() == SLICES.len() - 1, "{steps:?}");
+    }
+
+    #[test]
+    fn a_cloud_is_only_thinned_and_only_for_a_budget() {
+        let corner = |at: u32| Vec3::new((at / 4) as f32, (at % 2) as f32, (at % 4 / 2) as f32);
+        let solid = |at: u32| {
+            [[0, 1, 2], [0, 3, 1], [0, 2, 3], [1, 3, 2]].map(|face| face.map(|it| 4 * at + it))
+        };
+        let cloud =
+            Mesh::new((0..8192).map(corner), Vec::from_iter((0..2048).flat_map(solid))).unwrap();
+        let levels = Source { is_thickened: true, ..source(cloud) }.levels();
+        let found =
+            levels.iter().map(|it| (it.mesh.triangles.len(), it.mesh.vertices.len(), it.error));
+        assert_eq!(
+            Vec::from_iter(found),
+            [2048, 512, 128].map(|count| (count, count, f32::INFINITY))
+        );
     }
 
     #[test]

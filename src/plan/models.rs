@@ -125,9 +125,12 @@ impl Entry {
 fn make(mesh: Arc<Mesh>, part: Option<Arc<ModelPart>>, is_bent: bool) -> Levels {
     zone!("simplify a model");
     let triangles = mesh.triangles.len();
+    let is_thickened = part.as_ref().is_some_and(|part| part.is_thickened);
     let (bounds, has_neighbours, widest_face, original) = match part {
         Some(part) => (part.bounds, part.has_neighbours, part.widest_face, part.original.clone()),
         None => (mesh.bounds(), false, subdivide::widest_face(&mesh), mesh.into()),
     };
-    Source { original, bounds, has_neighbours, widest_face, is_bent, triangles }.levels().into()
+    Source { original, bounds, has_neighbours, widest_face, is_bent, is_thickened, triangles }
+        .levels()
+        .into()
 }

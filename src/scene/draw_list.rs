@@ -115,6 +115,8 @@ pub(crate) struct ModelPart {
     pub has_neighbours: bool,
     /// Of the whole model, as it is drawn.
     pub widest_face: f32,
+    /// Whether it is many small solids, and no surface.
+    pub is_thickened: bool,
     /// Whether any vertex is not white.
     pub has_colors: bool,
 }

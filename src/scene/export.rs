@@ -40,6 +40,9 @@ impl Scene {
             let (name, kind) = (name.escape_debug(), shape.key());
             log::warn!("`{name}` is not exported, as its {kind} has not loaded");
         }
+        // The edges that CAD programs add as lines would spoil a solid.
+        let has_faces = surface.pieces.iter().any(|piece| !piece.appearance.is_thickened);
+        let is_wanted = |piece: &&Piece| !(has_faces && piece.appearance.is_thickened);
         let part = |piece: &Piece| PosedPart {
             form: piece.form.clone(),
             model: piece.tree.as_ref().map(|tree| tree.model().clone()),
@@ -57,7 +60,7 @@ impl Scene {
             name,
             world_from_object: placed.0,
             stack: stack.clone(),
-            parts: surface.pieces.iter().map(part).collect(),
+            parts: surface.pieces.iter().filter(is_wanted).map(part).collect(),
             standard,
             time: self.time,
         })

@@ -4,6 +4,7 @@
 
 #![allow(dead_code, reason = "other suites use the rest of their helpers")]
 
+mod animation;
 #[path = "../files/command.rs"]
 mod command;
 mod elbows;
@@ -14,6 +15,8 @@ mod models;
 mod normal_maps;
 #[path = "../files/outside.rs"]
 mod outside;
+#[path = "../scene/models/reference.rs"]
+mod reference;
 #[path = "../gpu/stage.rs"]
 mod stage;
 #[path = "../files/support.rs"]
@@ -25,6 +28,8 @@ use std::process::ExitCode;
 
 fn main() -> ExitCode {
     let trials = vec![
+        trial("animated_exports_match_the_formulas", animation::exports_match_the_formulas),
+        system_trial("compressed_twins_move_alike", animation::compressed_twins_move_alike),
         trial("recorded_elbows_are_found_without_pops", elbows::are_found_without_pops),
         trial(
             "every_public_model_exports_with_its_known_count_area_and_box",

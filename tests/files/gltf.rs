@@ -29,7 +29,7 @@ fn shared_vertices_without_normals_are_split_only_at_folds() {
 }
 
 #[test]
-fn strips_and_fans_face_one_way_and_lines_are_left_out() {
+fn strips_and_fans_face_one_way_and_lines_are_a_part_of_their_own() {
     let strip = [0., 0., 0., 1., 0., 0., 0., 1., 0., 1., 1., 0., 0., 2., 0.];
     let fan = [0., 0., 0., 1., 0., 0., 1., 1., 0., 0., 1., 0., -1., 1., 0.];
     for (mode, positions) in [(5, strip), (6, fan)] {
@@ -40,7 +40,23 @@ fn strips_and_fans_face_one_way_and_lines_are_left_out() {
         let model = decode(file.glb());
         assert_eq!(area(&model.parts[0].mesh), 1.5);
         assert!(model.parts[0].mesh.vertices.iter().all(|vertex| vertex.normal == Vec3::Z));
-        assert_says(&model.warnings[0], "lines");
+        assert_eq!((model.parts[1].mesh.triangles.len(), model.warnings.len()), (4 * 8, 0));
+    }
+}
+
+#[test]
+fn points_and_each_kind_of_line_become_closed_solids_where_they_are() {
+    for (mode, solids) in [(0, 4), (1, 2 * 2), (2, 4 * 2), (3, 3 * 2)] {
+        let mut file = Gltf::new(&[0., 0., 0., 1., 0., 0., 1., 1., 0., 0., 1., 0.]);
+        (file.primitive()["mode"], file.json["nodes"][0]["translation"]) =
+            (json!(mode), json!([0, 0, 5]));
+        let mesh = only_mesh(file.glb());
+        assert!(
+            mesh.triangles.len() == 4 * solids && is_watertight([&mesh]) && volume(&mesh) > 0.0
+        );
+        assert!(mesh.bounds().max.distance(Vec3::new(1., 1., 5.)) < 0.02, "{mode}");
+        file.indices(&[0, 9]);
+        assert_refused(file.glb(), "uses vertex 9");
     }
 }
 

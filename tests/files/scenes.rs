@@ -164,7 +164,7 @@ fn a_file_of_another_kind_is_refused_for_what_it_is() {
 }
 
 #[test]
-fn a_bare_model_opens_bent_in_view_and_within_reach() {
+fn a_bare_model_is_exported_bent_in_view_and_within_reach() {
     use lissom::glam::{Affine3A, Vec3};
     for size in
         [[1., 40., 1.], [900., 10., 30.], [0.001, 0.002, 0.02], [3., 3., 3.], [1e-3, 5., 5.]]
@@ -174,7 +174,8 @@ fn a_bare_model_opens_bent_in_view_and_within_reach() {
             &(Affine3A::from_scale(size.into()) * Affine3A::from_translation(Vec3::ONE)),
         );
         let folder = Folder::new();
-        let opened = files::open(folder.write("my part.STL", binary_stl("", &mesh))).unwrap();
+        let opened =
+            files::open(folder.write("my part.STL", binary_stl("", &mesh))).unwrap().for_export();
         let (_, object) = opened.document.objects().next().unwrap();
         assert!(object.handles && matches!(object.shape, Shape::Model(_)));
 

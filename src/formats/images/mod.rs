@@ -79,6 +79,7 @@ pub(super) fn decode_texture(bytes: &[u8], samples: Samples) -> Result<Image> {
 }
 
 /// The size of an image, and its amounts of light in rows from the top. Only HDR files pass 1.
+#[cfg_attr(not(feature = "scene"), allow(dead_code, reason = "only a scene is lit by one"))]
 pub(crate) fn decode_light(bytes: &[u8]) -> Result<(UVec2, Vec<Vec3>)> {
     if let Some(ImageFormat::Radiance) = format(bytes) {
         size(bytes)?;

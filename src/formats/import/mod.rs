@@ -89,7 +89,7 @@ impl Builder {
 
     /// Adds the solids that [`thicken`] has made of points or lines, as a part of their own.
     fn add_loose(&mut self, mesh: Mesh, appearance: Appearance) {
-        self.add(mesh, Appearance { two_sided: false, ..appearance });
+        self.add(mesh, appearance.thickened());
     }
 
     fn finish(self) -> Model {

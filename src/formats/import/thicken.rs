@@ -1,4 +1,4 @@
-//! Makes points and lines into small solids, so that they bend, cast shadows and export as faces do.
+//! Makes points and lines into small solids, so that they bend, cast shadows and are picked as faces are.
 
 use super::Builder;
 use crate::geometry::{Mesh, Vertex};

@@ -112,7 +112,8 @@ fn straight(model: &Model, up: Option<Axis>) -> Object {
     let center = (body + along * (middle - body).dot(along)) * scale + offset;
 
     let half = to_millimetres(along * upright.bounds.size() * scale / 2.0).max(along * 0.001);
-    let path = Path::bezier([-half, to_millimetres(-half / 3.0), to_millimetres(half / 3.0), half]);
+    let path =
+        Path::bezier([-3.0, -1.0, 1.0, 3.0].map(|thirds| to_millimetres(half * thirds / 3.0)));
     let length = half.max_element();
     let curve = Curve::along(path).axis(axis).spacing(Spacing::ArcLength).range([-length, length]);
     let mut deformer = Deformer::from(curve);

@@ -228,7 +228,7 @@ fn absent<'a>(table: Part<'a>, outer: &Param, found: &mut Vec<(Param, Part<'a>)>
 #[test]
 fn every_preset_shape_deformer_and_optional_setting_is_valid_and_none_is_missing() {
     // These are text, come from files, or suit only some objects.
-    const ELSEWHERE: [&str; 14] = [
+    const ELSEWHERE: [&str; 16] = [
         "each",
         "copy",
         "private",
@@ -241,6 +241,8 @@ fn every_preset_shape_deformer_and_optional_setting_is_valid_and_none_is_missing
         "texture",
         "normal_map",
         "fit",
+        "up",
+        "play",
         "start_direction",
         "end_direction",
     ];
@@ -288,6 +290,15 @@ fn every_preset_shape_deformer_and_optional_setting_is_valid_and_none_is_missing
             ada.participant.frame(&Input::default());
         }
     }
+}
+
+#[test]
+fn a_model_is_offered_its_own_settings() {
+    let mut ada = Seat::new("Ada", "[[object]]\nname = 'pencil'\nmodel = 'builtin:pencil'");
+    ada.rest().click("Objects").click("pencil").click("+ up").click("+ play").click("+ speed");
+    let object = ada.document().objects().next().unwrap().1.clone();
+    assert_eq!(object.up, Some(crate::geometry::Axis::Z));
+    assert_eq!(object.play, crate::document::Playback::default().speed(1.0).into());
 }
 
 #[test]

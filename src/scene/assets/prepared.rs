@@ -68,6 +68,7 @@ impl Prepared {
                 bounds,
                 has_neighbours: given.len() > 1,
                 widest_face,
+                is_thickened: given[index].appearance.is_thickened,
                 has_colors: original.vertices.iter().any(|vertex| vertex.color != [u16::MAX; 4]),
                 original,
             };

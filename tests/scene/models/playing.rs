@@ -173,6 +173,23 @@ fn flat_faces_keep_their_own_normals_as_they_morph() {
 }
 
 #[test]
+fn lines_move_with_their_joints_and_are_exported_only_from_a_model_with_no_faces() {
+    let mut file = creature();
+    let mut lines = file.primitive().clone();
+    lines["mode"] = json!(3);
+    file.json["meshes"][0]["primitives"].as_array_mut().unwrap().push(lines.clone());
+    let with_faces = Scene::at(&try_open("both.glb", file.glb(), "play = 'all'").unwrap(), 0.5);
+    assert_posed(&with_faces, &[(0, 0.5), (1, 0.5)]);
+
+    (file.json["meshes"][0]["primitives"], file.json["scenes"][0]["nodes"]) =
+        (json!([lines]), json!([0]));
+    let alone =
+        meshes(&Scene::at(&try_open("lines.glb", file.glb(), "play = 'all'").unwrap(), 0.5));
+    let faces = Scene::at(&with_creature("play = 'all'"), 0.5);
+    assert!(alone[0].vertices.iter().all(|it| faces.touch(it.position, 0.01, |_| true).is_some()));
+}
+
+#[test]
 fn each_way_to_write_it_is_saved_as_it_was() {
     for play in ["true", "\"Swell\"", "{ clip = \"Swell\", speed = 2 }"] {
         let folder = Folder::new();

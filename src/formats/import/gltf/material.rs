@@ -20,6 +20,13 @@ pub(super) struct Material {
 }
 
 impl Material {
+    /// The same, for the solids that points and lines become. Without normals they are unlit.
+    pub fn thickened(mut self, has_normals: bool) -> Self {
+        self.appearance.shading =
+            if has_normals { self.appearance.shading } else { Shading::Unlit };
+        Self { appearance: self.appearance.thickened(), ..self }
+    }
+
     pub fn new(
         file: &File,
         index: Option<Index<json::Material>>,

@@ -1,6 +1,6 @@
 //! The morph targets of a glTF primitive.
 
-use super::primitive::{Built, Primitive};
+use super::{assembly::Built, primitive::Primitive};
 use crate::formats::error::{Result, refuse};
 use crate::geometry::Vertex;
 use crate::geometry::pose::{Delta, MorphTableBuilder};
@@ -42,7 +42,7 @@ impl Primitive<'_> {
     }
 
     /// Lists what each of the rig's `targets` does to each vertex of a mesh that went through `map`.
-    /// One without normals of its own must share no vertex.
+    /// Faces without normals of their own must share no vertex.
     pub(super) fn list_morphs(
         &self,
         Built { mesh, auxiliary, sources }: &mut Built,
@@ -76,7 +76,7 @@ impl Primitive<'_> {
             let length = (for_normals * offset(&normals, vertex)).length();
             for (target, [positions, normal_offsets]) in &arrays {
                 let position = map * offset(positions, vertex);
-                let normal = if normals.is_some() {
+                let normal = if normals.is_some() || self.corners_each() < 3 {
                     for_normals * offset(normal_offsets, vertex) / length
                 } else {
                     let moved =

@@ -1,6 +1,6 @@
 //! Gathers a glTF scene's primitives by material, and gives them to the model in their default pose.
 
-use super::{material::Material, primitive::Built, rigging::Rigging};
+use super::{assembly::Built, material::Material, rigging::Rigging};
 use crate::document::rig::{Posture, Rig};
 use crate::formats::error::Result;
 use crate::formats::import::{Builder, append, check_positions};

@@ -175,9 +175,14 @@ impl<'a> Rigging<'a> {
 
     /// Where a skin's meshes are stored, which is decided by the first joint that is seen in use.
     pub fn skin_space(&mut self, skin: Index<json::Skin>, joint: usize) -> Result<DAffine3> {
+        let usual = self.usual_skin_space(skin, joint)?;
+        Ok(*self.skins.entry(skin.value()).or_insert(usual))
+    }
+
+    /// Where one of a skin's joints usually puts its meshes.
+    pub fn usual_skin_space(&self, skin: Index<json::Skin>, joint: usize) -> Result<DAffine3> {
         let (node, node_from_mesh) = self.binding(skin, joint)?;
-        let usual = node.map_or(DAffine3::IDENTITY, |node| self.usual[node]) * node_from_mesh;
-        Ok(*self.skins.entry(skin.value()).or_insert(invertible(usual)))
+        Ok(invertible(node.map_or(DAffine3::IDENTITY, |node| self.usual[node]) * node_from_mesh))
     }
 
     /// The rig's joint for one of a skin's, or else for a node, given where the mesh is stored.

@@ -94,7 +94,7 @@ pub(super) fn decode(model: &[u8], builder: &mut Builder, progress: &Progress) -
             }
             if let Some(found) = textures[&image.key].clone() {
                 let texture =
-                    Texture { image: found, wrap: image.wrap, pixelated: image.pixelated };
+                    Texture { wrap: image.wrap, pixelated: image.pixelated, ..found.into() };
                 appearance =
                     Appearance { color: Vec4::ONE, color_texture: Some(texture), ..appearance };
             }
