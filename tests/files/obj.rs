@@ -164,3 +164,10 @@ fn vertices_alone_are_a_cloud_with_their_colours_and_normals() {
         model.parts[0].mesh.vertices.iter().map(|v| (v.normal, v.color[0])).collect();
     assert_eq!(seen, [[(Vec3::Y, 65535); 4], [(Vec3::X, 0); 4]].concat());
 }
+
+#[test]
+fn a_corner_that_encloses_nothing_leaves_no_vertex_behind() {
+    let mesh = only_mesh("v 0 0 0\nv 2 0 0\nv 2 0 0\nv 1 1 0\nv 1 3 0\nf 1 2 3 4 5\n");
+    assert_eq!(area(&mesh), 2.0);
+    assert!(mesh.vertices.iter().all(|vertex| vertex.normal == Vec3::Z));
+}

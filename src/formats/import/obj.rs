@@ -6,7 +6,7 @@ use super::obj_words::{before, lines, read_statement, unquoted};
 use super::tangents::{self, Tangents};
 use super::{Builder, Reference, Role, mtl, normals, polygon::Triangulator, without_bom};
 use super::{append, bare_vertex, check_positions, loose_appearance, plain_appearance, sound_uv};
-use super::{exact, origin_of, srgb_vertex_color, white_of};
+use super::{exact, origin_of, srgb_vertex_color, weld::Welder, white_of};
 use crate::formats::error::{Result, refuse};
 use crate::formats::names::{readable, respelled};
 use crate::formats::{Progress, bundle::Bundle, foreign, limits};
@@ -183,11 +183,23 @@ fn triangulated(group: &tobj::Mesh) -> Result<Mesh> {
     }
 
     let (mut rest, mut triangulator) = (&group.indices[..], Triangulator::default());
+    let mut may_have_unused = false;
     for corners in group.face_arities.iter().copied().chain(std::iter::repeat(3)) {
         let Some(face) = rest.split_off(..corners as usize) else { break };
         let outline = face.iter().map(|&index| mesh.vertices[index as usize].position);
         let triangles = triangulator.triangles(outline).iter();
+        let count = triangles.len();
         mesh.triangles.extend(triangles.map(|corners| corners.map(|at| face[at as usize])));
+        may_have_unused |= count < face.len().saturating_sub(2);
     }
-    Ok(mesh)
+    Ok(if may_have_unused { without_unused(&mesh) } else { mesh })
+}
+
+/// Ear clipping drops corners that enclose nothing, and their vertices would get no normal.
+fn without_unused(mesh: &Mesh) -> Mesh {
+    let mut welder = Welder::new(mesh.vertices.len());
+    for triangle in &mesh.triangles {
+        welder.add((), triangle.map(|index| (index as usize, mesh.vertices[index as usize])));
+    }
+    welder.finish().remove(&()).unwrap_or_default()
 }
