@@ -1,5 +1,5 @@
 //! A GLB's triangles at a moment, straight from glTF's formulas in doubles. It shares no code with
-//! the importer, and reads only dense, plain arrays.
+//! the importer, and reads only dense arrays.
 
 use lissom::geometry::Mesh;
 use lissom::glam::{DMat4, DQuat, DVec3, DVec4};
@@ -56,7 +56,13 @@ impl Reference {
             let bits = self.binary[at..at + size]
                 .iter()
                 .rfold(0, |bits, &byte| bits << 8 | u32::from(byte));
-            if kind == 5126 { f32::from_bits(bits).into() } else { f64::from(bits) }
+            let (whole, greatest) = match kind {
+                5120 => (f64::from(bits as i8), 127.0),
+                5122 => (f64::from(bits as i16), 32767.0),
+                5126 => (f64::from(f32::from_bits(bits)), 1.0),
+                _ => (f64::from(bits), 256f64.powi(size as i32) - 1.0),
+            };
+            if accessor["normalized"] == true { whole / greatest } else { whole }
         };
         let element =
             |at: usize| (0..width).map(|part| number(start + at * stride + part * size)).collect();
