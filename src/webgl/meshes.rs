@@ -104,7 +104,8 @@ fn upload(gl: &Context, mesh: &MeshBytes) -> Result<Uploaded, Error> {
     let buffers: [Owned<WebGlBuffer>; 2] = [gl.create()?, gl.create()?];
     let variant = mesh.auxiliary.map_or(ShaderVariant::Full, |_| ShaderVariant::Auxiliary);
     let inputs = || Shaders::Surface(variant, Fragment::Own).inputs();
-    let array = || VertexArray::new(gl, inputs(), Some(([&buffers[0], &buffers[1]], mesh)));
+    let starts = [mesh.extras, mesh.auxiliary.unwrap_or_default()];
+    let array = || VertexArray::new(gl, inputs(), Some(([&buffers[0], &buffers[1]], starts)));
     let arrays = [array()?, array()?];
     gl.buffer_data_with_u8_array(Gl::ARRAY_BUFFER, &mesh.vertices, Gl::STATIC_DRAW);
     gl.buffer_data_with_u8_array(Gl::ELEMENT_ARRAY_BUFFER, &mesh.indices, Gl::STATIC_DRAW);

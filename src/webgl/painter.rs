@@ -34,13 +34,17 @@ impl Painter {
     pub fn new(gl: &Context, sampler: Rc<Owned<WebGlSampler>>) -> Result<Self, Error> {
         let program = programs::overlay(gl)?;
         let buffers: [Owned<WebGlBuffer>; 2] = [gl.create()?, gl.create()?];
-        let inputs =
-            [BufferLayout::of::<OverlayVertex>(), BufferLayout::default(), BufferLayout::default()];
+        let inputs = [
+            BufferLayout::of::<OverlayVertex>(),
+            BufferLayout::default(),
+            BufferLayout::default(),
+            BufferLayout::default(),
+        ];
         Ok(Self {
             size: gl.get_uniform_location(&program, "overlay.size"),
             texture_is_srgb: gl.get_uniform_location(&program, "overlay.texture_is_srgb"),
             program,
-            array: VertexArray::new(gl, inputs, Some([&buffers[0], &buffers[1]]), 0)?,
+            array: VertexArray::new(gl, inputs, Some(([&buffers[0], &buffers[1]], [0; 2])))?,
             buffers,
             sampler,
             textures: FxHashMap::default(),

@@ -2,7 +2,6 @@
 
 use super::context::{Context, Owned};
 use super::{Error, Gl};
-use crate::plan::mesh::MeshBytes;
 use crate::plan::pipeline::{BufferLayout, Format};
 use std::cell::Cell;
 use web_sys::{WebGlBuffer, WebGlVertexArrayObject};
@@ -17,22 +16,23 @@ pub(super) struct VertexArray {
 }
 
 impl VertexArray {
-    /// The buffers are those of a mesh's vertices and indices. It is left bound, and so are they.
+    /// `buffers` are of vertices and of indices, with where the extras and the auxiliary attributes
+    /// start. It is left bound, and so are they.
     pub fn new(
         gl: &Context,
         [vertices, extras, instances, auxiliary]: [BufferLayout; 4],
-        mesh: Option<([&WebGlBuffer; 2], &MeshBytes)>,
+        buffers: Option<([&WebGlBuffer; 2], [usize; 2])>,
     ) -> Result<Self, Error> {
         let raw = gl.create()?;
         gl.bind_vertex_array(Some(&raw));
         let first = (vertices.attributes.len() + extras.attributes.len()) as u32;
         let per_instance = first..first + instances.attributes.len() as u32;
-        if let Some(([vertex_buffer, index_buffer], mesh)) = mesh {
+        if let Some(([vertex_buffer, index_buffer], starts)) = buffers {
             gl.bind_buffer(Gl::ARRAY_BUFFER, Some(vertex_buffer));
             gl.bind_buffer(Gl::ELEMENT_ARRAY_BUFFER, Some(index_buffer));
             point(gl, &vertices, 0, 0);
-            point(gl, &extras, vertices.attributes.len() as u32, mesh.extras);
-            point(gl, &auxiliary, per_instance.end, mesh.auxiliary.unwrap_or_default());
+            point(gl, &extras, vertices.attributes.len() as u32, starts[0]);
+            point(gl, &auxiliary, per_instance.end, starts[1]);
         }
         for location in 0..per_instance.end + auxiliary.attributes.len() as u32 {
             gl.enable_vertex_attrib_array(location);
