@@ -122,8 +122,24 @@ impl Appearance {
         Map::ALL[..count].iter().filter_map(|&map| Some((map, self.map(map)?)))
     }
 
-    pub(crate) fn has_normal_map(&self) -> bool {
-        self.normal_texture.is_some() || self.layers().clearcoat_normal_texture.is_some()
+    /// The image that its tangents are for.
+    pub(crate) fn normal_map(&self) -> Option<&Texture> {
+        self.normal_texture.as_ref().or(self.layers().clearcoat_normal_texture.as_ref())
+    }
+
+    /// The most that its transmission shows of what is behind, as `layers.glsl` works it out.
+    #[cfg(feature = "scene")]
+    pub(crate) fn clear_share(&self) -> f32 {
+        use glam::FloatExt;
+        let layers = self.layers();
+        let is_mapped = self.metallic_roughness_texture.is_some() || layers.glossiness.is_some();
+        let (metallic, roughness) =
+            if is_mapped { (0.0, 0.0) } else { (self.metallic, self.roughness) };
+        let passed = self.color.truncate() * layers.transmittance * layers.transmission;
+        let frost = ((roughness - 0.1) / 0.6).clamp(0.0, 1.0);
+        passed.min_element().lerp(passed.max_element(), 0.3)
+            * (1.0 - metallic)
+            * (1.0 - 0.85 * frost * frost * (3.0 - 2.0 * frost))
     }
 
     pub(crate) fn uses_second_uv(&self) -> bool {

@@ -117,12 +117,16 @@ impl Material {
         look
     }
 
-    fn uv_transform(&self, v_runs_down: bool) -> Affine2 {
-        let tiling = match self.tiling {
+    fn repeats(&self) -> Vec2 {
+        match self.tiling {
             Some(PerDimension::All(both)) => Vec2::splat(both),
             Some(PerDimension::Two(each)) => each,
             _ => Vec2::ONE,
-        };
+        }
+    }
+
+    fn uv_transform(&self, v_runs_down: bool) -> Affine2 {
+        let tiling = self.repeats();
         let mut offset = self.texture_offset.unwrap_or_default();
         if !v_runs_down {
             offset.y = 1.0 - tiling.y - offset.y;
@@ -134,6 +138,9 @@ impl Material {
         match self.tiling {
             Some(PerDimension::Three(_)) => {
                 Err(Invalid::new("tiling", "has three numbers; give one, or one each for u and v"))
+            }
+            _ if self.normal_map.is_some() && self.repeats().min_element() < 0.0 => {
+                Err(Invalid::new("tiling", "is negative, which would invert the `normal_map`"))
             }
             _ => Ok(()),
         }

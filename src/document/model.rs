@@ -41,7 +41,7 @@ pub struct Part {
 impl Model {
     /// The box around all its parts.
     pub fn bounds(&self) -> Bounds {
-        bounds_of(&self.parts)
+        bounds_of(self.parts.iter().map(mesh))
     }
 
     /// The names of its animations, in the file's order. One without a name has its number, from 1.
@@ -54,28 +54,46 @@ impl Model {
         self.recentred.as_ref().map_or(&self.parts, |it| &it.parts)
     }
 
-    pub(crate) fn upright(&self, up: Axis) -> Upright {
+    pub(crate) fn upright(&self, up: Axis, is_posed: bool) -> Upright {
         let turn = Affine3A::from_mat3(match up {
             Axis::X => Mat3::from_cols(Vec3::Y, Vec3::NEG_X, Vec3::Z),
             Axis::Y => Mat3::IDENTITY,
             Axis::Z => Mat3::from_cols(Vec3::X, Vec3::NEG_Z, Vec3::Y),
         });
-        let Bounds { min, max } = bounds_of(self.shown_parts());
+        let parts = self.shown_parts();
+        let [faces, loose] = [false, true].map(|is_loose| {
+            bounds_of(parts.iter().filter(|it| it.appearance.is_thickened == is_loose).map(mesh))
+        });
+        let mut bounds = if faces.is_empty() { loose } else { faces };
+        // Something that grows out of nothing is measured at its full size.
+        if let Some(full) = self.rig.as_ref().filter(|_| is_posed).map(|it| bounds_of(&it.meshes))
+            && bounds.size().length() < full.size().length() / 100.0
+        {
+            bounds = full;
+        }
         let origin = self.recentred.as_ref().map_or(Vec3::ZERO, |it| it.origin.as_vec3());
-        let bounds = Bounds::of([min, max].map(|corner| turn.transform_point3(corner)));
-        Upright { turn, bounds, origin: turn.transform_point3(origin) }
+        let [bounds, whole] = [bounds, bounds.union(loose)]
+            .map(|Bounds { min, max }| Bounds::of([min, max].map(|it| turn.transform_point3(it))));
+        Upright { turn, bounds, whole, origin: turn.transform_point3(origin) }
     }
 }
 
-fn bounds_of(parts: &[Part]) -> Bounds {
-    parts.iter().fold(Bounds::EMPTY, |all, part| all.union(part.mesh.bounds()))
+fn mesh(part: &Part) -> &Arc<Mesh> {
+    &part.mesh
+}
+
+fn bounds_of<'a>(meshes: impl IntoIterator<Item = &'a Arc<Mesh>>) -> Bounds {
+    meshes.into_iter().fold(Bounds::EMPTY, |all, mesh| all.union(mesh.bounds()))
 }
 
 /// A model's shown parts, once they are turned so that y is up.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Upright {
     pub turn: Affine3A,
+    /// What `fit` and deformers go by. Points and lines count only where there are no faces.
     pub bounds: Bounds,
+    /// With those too.
+    pub whole: Bounds,
     /// What they are measured from.
     pub origin: Vec3,
 }

@@ -165,6 +165,10 @@ impl IkChain {
 }
 
 impl Object {
+    pub(crate) fn is_posed(&self) -> bool {
+        self.play.0.is_some() || !self.ik.is_empty()
+    }
+
     /// The names of its clip and its joints.
     pub(super) fn rig_names(&self) -> impl Iterator<Item = &String> {
         let clip = self.play.0.iter().flat_map(|playback| &playback.clip);

@@ -18,7 +18,9 @@ pub const MODEL_PIXELS: usize = 1 << 28;
 pub(super) const SCENE_PIXELS: usize = 1 << 29;
 /// The most triangles in all of a scene's models, counting each file once.
 pub(super) const SCENE_TRIANGLES: usize = 64_000_000;
-/// The environment variable that lifts those two limits, so that no save is ever out of reach.
+/// The most joints that a scene poses, counting each object.
+pub(super) const SCENE_JOINTS: usize = 1_000_000;
+/// The environment variable that lifts those three limits, so that no save is ever out of reach.
 pub(crate) const LIFT_VARIABLE: &str = "LISSOM_LARGE_SCENES";
 /// The most files that one model may refer to.
 pub const MODEL_FILES: usize = 4096;
@@ -31,6 +33,6 @@ pub(super) const EXPORT_TRIANGLES: u64 = 64_000_000;
 /// The most triangles in one exported shape, whose mesh is in memory all at once.
 #[cfg(feature = "scene")]
 pub(super) const EXPORT_SHAPE_TRIANGLES: u64 = 16_000_000;
-/// The most steps in an export. A step is one deformer or one octave, at one vertex or pixel.
+/// The most steps in an export. A step is one deformer, morph or octave, at one vertex or pixel.
 #[cfg(feature = "scene")]
 pub(super) const EXPORT_STEPS: u64 = 1_000_000_000;

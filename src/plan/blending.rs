@@ -97,7 +97,8 @@ impl Blending {
 
 /// The tightest box that is known, and its map into the world. Spawned shapes share a blank form.
 fn volume(item: &Item, in_world: Corners) -> (Bounds, Affine3A) {
-    let of_part = item.model_part().and_then(|part| item.form.bounds_of_part(part.own_bounds));
+    let part = item.model_part();
+    let of_part = part.map(|part| item.form.bounds_of_part(part.own_bounds, &part.joint_bounds));
     match of_part.unwrap_or(item.form.bounds()) {
         own if own.is_empty() => (in_world.into(), Affine3A::IDENTITY),
         own => (own, item.world_from_object),

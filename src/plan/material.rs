@@ -8,8 +8,13 @@ use glam::Vec3;
 
 /// Skinning a vertex is about as much work as making so many.
 const POSE_COST: u32 = 2;
+/// Adding so many morph deltas is about as much work as making a vertex.
+const DELTAS_PER_VERTEX: u32 = 4;
 /// A cut-out below this shows texels that are all but clear, whose colours must then be kept.
 const FAINTEST: f32 = 0.05;
+/// A mesh's own triangles are not sorted. Where glass shows less than this of what is behind, it is
+/// better to lose a far triangle than to draw it over a near one.
+const FAIRLY_CLEAR: f32 = 0.3;
 
 /// The work that an item's material and style make for each vertex.
 #[derive(Clone, Copy)]
@@ -34,7 +39,10 @@ impl VertexCost {
                 1 + u32::from(both_sides) + u32::from(solid) + u32::from(style == Style::Revealed)
             }
         };
-        Self { own: paint.chain(bump).sum::<u32>() + when(pipeline.has(POSED), POSE_COST), draws }
+        let morphed = item.model_part().filter(|_| pipeline.has(MORPHED));
+        let deltas = morphed.map_or(0, |part| part.original.morphs.deltas_each);
+        let pose = when(pipeline.has(POSED), POSE_COST + deltas / DELTAS_PER_VERTEX);
+        Self { own: paint.chain(bump).sum::<u32>() + pose, draws }
     }
 
     /// In one pass, with a form of this cost.
@@ -84,7 +92,8 @@ pub(crate) fn pipeline(item: &Item, traits: Traits, frame: FrameFeatures) -> Pip
         features |= GLOW | frame.shadows | frame.environment;
     }
     if features & TRANSMISSION != 0 {
-        features = features & !COVERAGE | BLEND;
+        let is_murky = features & BLEND == 0 && appearance.clear_share() < FAIRLY_CLEAR;
+        features = features & !COVERAGE | BLEND | when(is_murky, MURKY);
     }
     if features & MAPS != 0 && appearance.has_uv_transforms() {
         features |= UV_TRANSFORMS | when(part.is_some() && appearance.uses_second_uv(), SECOND_UV);
@@ -124,7 +133,8 @@ pub(super) fn solid_part(item: &Item, seen: PipelineKey) -> Option<PipelineKey> 
             .any(|it| appearance.map(*it).is_some()),
         false => seen.has(COLOR_MAP | VERTEX_COLORS),
     };
-    varies.then_some(PipelineKey { features: seen.features & !BLEND | SOLID_PART, ..seen })
+    varies
+        .then_some(PipelineKey { features: seen.features & !(BLEND | MURKY) | SOLID_PART, ..seen })
 }
 
 fn coloring(item: &Item, frame: FrameFeatures) -> u32 {

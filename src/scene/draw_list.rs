@@ -109,6 +109,8 @@ pub(crate) struct ModelPart {
     /// Before it was subdivided.
     pub original: ModelMesh,
     pub own_bounds: Bounds,
+    /// Its [`ModelMesh::joint_bounds`], if it is posed.
+    pub joint_bounds: Vec<(u16, Bounds)>,
     /// Of the whole model.
     pub bounds: Bounds,
     /// Whether other parts may meet it at its edges.

@@ -44,7 +44,7 @@ impl Environment {
         light
             .iter_mut()
             .for_each(|it| *it = it.map(|part| if part > 0.0 { part.min(1e6) } else { 0.0 }));
-        let width = size.x.next_power_of_two().clamp(512, 4096);
+        let width = size.x.min(2 * size.y).next_power_of_two().clamp(512, 4096);
         let sharp = Panorama { size, light }.within(width);
         let small = sharp.resized(WIDTHS[0]);
         let roughness = |blur: usize| (blur + 1) as f32 / BLURS as f32;

@@ -1,6 +1,6 @@
 //! Poses an entity's model: its clip first, and then its limbs.
 
-use crate::document::rig::Posture;
+use crate::document::rig::{Posture, duration};
 use crate::document::{IkChain, Object, Play, Rig, Upright};
 use crate::geometry::Form;
 use glam::Vec3;
@@ -16,8 +16,8 @@ pub struct Posing {
 }
 
 impl Posing {
-    pub(super) fn of(Object { play, ik, .. }: &Object) -> Option<Self> {
-        (play.0.is_some() || !ik.is_empty()).then(|| Self { play: play.clone(), ik: ik.clone() })
+    pub(super) fn of(object: &Object) -> Option<Self> {
+        object.is_posed().then(|| Self { play: object.play.clone(), ik: object.ik.clone() })
     }
 
     pub(super) fn is_running(&self) -> bool {
@@ -47,12 +47,12 @@ impl Poser {
                 log::warn!("a model is not posed as asked: its `{key}` {problem}");
             }
         };
-        let clips = play.0.iter().flat_map(|playback| {
+        let (clips, time) = play.0.as_ref().map_or((&[][..], 0.0), |playback| {
             let named = rig.clips_named(playback.clip.as_deref());
-            let places = named.inspect_err(|problem| warn("play", problem)).unwrap_or_default();
-            rig.clips[places].iter().map(move |clip| (clip, playback.time_in(clip.duration, clock)))
+            let clips = named.inspect_err(|problem| warn("play", problem)).unwrap_or_default();
+            (clips, playback.time_in(duration(clips), clock))
         });
-        rig.animate(clips, &upright.turn, posture);
+        rig.animate(clips, time, &upright.turn, posture);
 
         let (scale, offset) = upright.placement(fit);
         let in_model = |point: Vec3| (point - offset) / scale;

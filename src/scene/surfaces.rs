@@ -9,6 +9,7 @@ use super::posing::{Poser, Posing};
 use super::slide::{self, Slide};
 use super::{MeshMaterial, ModelPart};
 use crate::avatar;
+use crate::document::rig::duration;
 use crate::document::{Appearance, Asset, Limb, Object, Play, Shape};
 use crate::geometry::{Bounds, Deformer, Form, Mesh, Path, PickTree, Source, Sphere, Tube};
 use crate::glsl::Program;
@@ -111,14 +112,13 @@ impl Surface {
     /// The length in seconds of the longest clip that this would play.
     pub fn duration(&self, Play(playback): &Play) -> Option<f32> {
         let rig = self.model.as_ref()?.rig.as_ref()?;
-        let clips = &rig.clips[rig.clips_named(playback.as_ref()?.clip.as_deref()).ok()?];
-        clips.iter().map(|clip| clip.duration).reduce(f32::max)
+        rig.clips_named(playback.as_ref()?.clip.as_deref()).ok().map(duration)
     }
 
     /// Its shape as it is posed, without its stack.
     pub fn undeformed(&self, shape: &Shape) -> Option<Form> {
         let mut form = Form::new(self.source(shape)?, &[], 0.0);
-        self.poser.iter().for_each(|poser| poser.add_to(&mut form));
+        complete(&mut form, self.model.as_deref(), self.poser.as_deref());
         Some(form)
     }
 
@@ -246,10 +246,19 @@ impl Surface {
         }
         let form = self.pool.writable(&mut first.form);
         form.build(source, stack, time);
-        self.poser.iter().for_each(|poser| poser.add_to(form));
+        complete(form, self.model.as_deref(), self.poser.as_deref());
         for piece in others {
             (piece.form, piece.object_from_piece) = (first.form.clone(), first.object_from_piece);
         }
+    }
+}
+
+/// Gives a model's form its pose, or else room for any lines that reach beyond its faces.
+fn complete(form: &mut Form, model: Option<&Prepared>, poser: Option<&Poser>) {
+    match (poser, model.map(|it| &it.upright)) {
+        (Some(poser), _) => poser.add_to(form),
+        (_, Some(upright)) if upright.whole != upright.bounds => form.enclose(upright.whole),
+        _ => {}
     }
 }
 

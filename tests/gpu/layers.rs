@@ -120,6 +120,25 @@ fn each_texture_has_its_own_coordinates_and_transform_and_an_export_keeps_them()
 }
 
 #[test]
+fn made_up_tangents_follow_the_normal_map_and_not_the_colour() {
+    let slope = png(2, |_, _| [220, 128, 220, 255]);
+    let lit = |color_set: u32, normal_set: u32| {
+        let color = json!({ "index": 0, "texCoord": color_set });
+        let file = card(json!({
+            "pbrMetallicRoughness": { "baseColorTexture": color, "metallicFactor": 0 },
+            "normalTexture": { "index": 0, "texCoord": normal_set },
+        }));
+        let text = "sun = { direction = [1, 0, 1] }\n[[object]]\nmodel = 'card.glb'";
+        staged(text, &[("card.glb", with_image(file, &slope))], 0.0)
+            .0
+            .shoot("tangents")
+            .green(Vec3::ZERO)
+    };
+    assert!(lit(0, 0).abs_diff(lit(1, 1)) > 20);
+    assert_eq!([lit(1, 0), lit(0, 1)], [lit(0, 0), lit(1, 1)]);
+}
+
+#[test]
 fn an_export_keeps_the_layers() {
     let texture = json!({ "index": 0 });
     let layered = plastic(

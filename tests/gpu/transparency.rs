@@ -2,9 +2,10 @@
 
 use crate::scenes::{card, png, staged, with_image};
 use crate::stage::{Stage, assert_shows, image, square, unlit};
+use crate::support::Gltf;
 use lissom::document::Alpha;
 use lissom::glam::{Vec3, vec3};
-use serde_json::json;
+use serde_json::{Value, json};
 
 #[test]
 fn a_ball_in_a_ball_blends_in_order_from_every_side() {
@@ -27,18 +28,15 @@ fn a_ball_in_a_ball_blends_in_order_from_every_side() {
 #[test]
 fn solid_parts_of_a_blended_mesh_hide_what_is_behind_them() {
     // The near card comes first. It is green on its left and clear on its right, and the far one red.
-    let mut file = card(json!({
+    let mut file = two_cards(json!({
         "alphaMode": "BLEND", "extensions": { "KHR_materials_unlit": {} },
         "pbrMetallicRoughness": { "baseColorTexture": { "index": 0 } },
     }));
-    let corners = |z| [[-1., 1., z], [-1., -1., z], [1., -1., z], [1., 1., z]];
-    file.attribute("POSITION", "VEC3", [corners(0.0), corners(-0.1)].as_flattened().as_flattened());
     file.attribute(
         "TEXCOORD_0",
         "VEC2",
         &[[0., 0.25, 0., 0.25, 1., 0.25, 1., 0.25], [0.75; 8]].concat(),
     );
-    file.indices(&[0, 1, 2, 0, 2, 3, 4, 5, 6, 4, 6, 7]);
     let atlas =
         png(
             16,
@@ -90,5 +88,59 @@ fn a_fence_covers_as_much_from_afar_and_a_gradient_is_still_cut_at_its_threshold
             covered(0.8, |x| (x / 4) as u8),
         ];
         assert!(Vec3::from(found).abs_diff_eq(vec3(0.125, 0.75, 0.2), 0.03), "{found:?}");
+    }
+}
+
+/// One mesh of two cards, with the near one first.
+fn two_cards(material: Value) -> Gltf {
+    let mut file = card(material);
+    let corners = |z| [[-1., 1., z], [-1., -1., z], [1., -1., z], [1., 1., z]];
+    file.attribute("POSITION", "VEC3", [corners(0.0), corners(-0.1)].as_flattened().as_flattened());
+    file.attribute("TEXCOORD_0", "VEC2", &[0.0; 16]);
+    file.indices(&[0, 1, 2, 0, 2, 3, 4, 5, 6, 4, 6, 7]);
+    file
+}
+
+#[test]
+fn the_far_side_of_murky_glass_is_not_drawn_over_the_near() {
+    let mut file = two_cards(json!({
+        "pbrMetallicRoughness": { "metallicFactor": 0 },
+        "extensions": { "KHR_materials_transmission": { "transmissionFactor": 0.1 } },
+    }));
+    file.attribute(
+        "COLOR_0",
+        "VEC3",
+        [[[0., 1., 0.]; 4], [[1., 0., 0.]; 4]].as_flattened().as_flattened(),
+    );
+    let (mut stage, _) = staged("[[object]]\nmodel = 'a.glb'", &[("a.glb", file.glb())], 0.0);
+    let [red, green, _] = stage.shoot("murky").at(Vec3::ZERO);
+    assert!(green > red + 60, "{red} {green}");
+}
+
+#[test]
+fn the_parts_of_a_playing_model_are_sorted_where_they_are() {
+    let paint = |color| {
+        json!({
+            "alphaMode": "BLEND", "extensions": { "KHR_materials_unlit": {} },
+            "pbrMetallicRoughness": { "baseColorFactor": color },
+        })
+    };
+    let mut file = card(paint([0., 1., 0., 0.5]));
+    file.json["materials"].as_array_mut().unwrap().push(paint([1., 0., 0., 0.5]));
+    let mut other = file.json["meshes"][0].clone();
+    other["primitives"][0]["material"] = json!(1);
+    file.json["meshes"].as_array_mut().unwrap().push(other);
+    (file.json["nodes"], file.json["scenes"][0]["nodes"]) =
+        (json!([{ "mesh": 0 }, { "mesh": 1 }]), json!([0, 1]));
+    let input = file.accessor(bytemuck::cast_slice(&[0f32, 1.]), 5126, "SCALAR", 2);
+    let output = file.floats("VEC3", &[0., 0., -0.2, 0., 0., 0.2]);
+    file.json["animations"] = json!([{
+        "samplers": [{ "input": input, "output": output }],
+        "channels": [{ "sampler": 0, "target": { "node": 1, "path": "translation" } }],
+    }]);
+    for (time, expected) in [(0.0, vec3(0.25, 0.5, 0.0)), (1.0, vec3(0.5, 0.25, 0.0))] {
+        let text = "[[object]]\nmodel = 'a.glb'\nplay = true";
+        let (mut stage, _) = staged(text, &[("a.glb", file.glb())], time);
+        assert_shows(stage.shoot("posed-order").at(Vec3::ZERO), expected, 2.0);
     }
 }

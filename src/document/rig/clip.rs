@@ -12,6 +12,11 @@ pub(crate) struct Clip {
     pub channels: Vec<Channel>,
 }
 
+/// That of clips which play together. Each holds its last keys until the longest ends.
+pub(crate) fn duration(clips: &[Clip]) -> f32 {
+    clips.iter().map(|clip| clip.duration).fold(0.0, f32::max)
+}
+
 /// What a channel sets: a part of a node's transform, or a run of morph weights.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Property {

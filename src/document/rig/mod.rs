@@ -6,12 +6,11 @@
 mod clip;
 mod ik;
 
-pub(crate) use clip::{Channel, Clip, Interpolation, Local, Property};
+pub(crate) use clip::{Channel, Clip, Interpolation, Local, Property, duration};
 
 use crate::geometry::{Bounds, Mesh, MorphTable, Pose};
 use crate::parameter::suggest;
 use glam::{Affine3A, Vec3, Vec4};
-use std::ops::Range;
 use std::sync::Arc;
 
 /// What `play` calls every clip at once, unless one has this name.
@@ -68,13 +67,13 @@ pub(crate) struct Posture {
 }
 
 impl Rig {
-    /// The places of the clips that a name means, or of the first, or else what is wrong.
-    pub fn clips_named(&self, name: Option<&str>) -> Result<Range<usize>, String> {
+    /// The clips that a name means, or the first, or else what is wrong.
+    pub fn clips_named(&self, name: Option<&str>) -> Result<&[Clip], String> {
         let names = self.clips.iter().map(|clip| clip.name.as_str());
         match (names.clone().position(|it| name.is_none_or(|name| name == it)), name) {
-            (Some(place), _) => Ok(place..place + 1),
+            (Some(place), _) => Ok(&self.clips[place..=place]),
             (None, Some(name)) if !self.clips.is_empty() => match name {
-                ALL_CLIPS => Ok(0..self.clips.len()),
+                ALL_CLIPS => Ok(&self.clips),
                 _ => Err(format!(
                     "names `{}`, but the model has no such clip; {}",
                     name.escape_debug(),
@@ -85,10 +84,16 @@ impl Rig {
         }
     }
 
-    /// Places the nodes for these clips at these times, with the whole model turned.
-    pub fn animate<'a>(
+    /// About how many matrices a pose is the work of.
+    pub fn size(&self) -> usize {
+        self.joints.len().max(self.nodes.len()) + self.targets.len() / 4
+    }
+
+    /// Places the nodes for these clips at this time, with the whole model turned.
+    pub fn animate(
         &self,
-        clips: impl Iterator<Item = (&'a Clip, f32)>,
+        clips: &[Clip],
+        time: f32,
         turn: &Affine3A,
         Posture { locals, weights, globals, .. }: &mut Posture,
     ) {
@@ -96,7 +101,7 @@ impl Rig {
         locals.extend(self.nodes.iter().map(|node| node.rest));
         weights.clear();
         weights.extend(self.targets.iter().map(|target| target.weight));
-        for (clip, time) in clips {
+        for clip in clips {
             clip.channels.iter().for_each(|channel| channel.apply(time, locals, weights));
         }
         globals.clear();

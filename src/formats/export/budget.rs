@@ -64,7 +64,8 @@ impl<'a> LazyMesh<'a> {
             DeformerKind::Displace(displace) => steps_to_sample(&displace.pattern),
             _ => 1,
         });
-        self.counts()[0] * deformers.sum::<u64>()
+        let deltas = self.model.map_or(0, |model| model.morphs.deltas_each);
+        self.counts()[0] * (deformers.sum::<u64>() + u64::from(deltas))
     }
 
     /// Takes the grid that is within `tolerance` metres, as far as its own size allows.

@@ -106,7 +106,7 @@ impl<'a> MeshKey<'a> {
             transform: lazy.transform.to_cols_array().map(f32::to_bits),
             attributes: [
                 appearance.v_runs_down,
-                appearance.has_normal_map(),
+                appearance.normal_map().is_some(),
                 appearance.uses_second_uv(),
                 appearance.vertex_colors,
             ],

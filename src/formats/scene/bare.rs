@@ -1,13 +1,14 @@
 //! The scene that a model or a picture opens as.
 
 use super::{Opened, loader::Loader};
+use crate::document::rig::{ALL_CLIPS, Posture, duration};
 use crate::document::{
-    Asset, AssetKind, Camera, Document, Model, Object, Play, Settings, Shape, rig::ALL_CLIPS,
+    Asset, AssetKind, Camera, Document, Model, Object, Play, Settings, Shape, Upright,
 };
 use crate::formats::error::{Error, Result};
 use crate::formats::{Progress, Resolver, names};
 use crate::geometry::{Axis, Bounds, Curve, Deformer, Path, Spacing};
-use glam::{DVec3, Vec3};
+use glam::{DVec3, Quat, Vec3};
 use std::collections::HashSet;
 
 /// Where the model's middle goes: a little below the eyes of someone at the origin, within reach.
@@ -39,11 +40,11 @@ pub(crate) fn open_bare(
         settings.view = Camera::default().eye(Vec3::Y * slide.transform.position.y).fov(SLIDE_FOV);
         return loader.finish(document(settings, slide)?, None);
     };
-    let (shape, size) = (Shape::from(asset), model.upright(Axis::Y).bounds.size());
+    let (shape, size) = (Shape::from(asset), model.upright(Axis::Y, false).bounds.size());
     let bowed = document(settings.clone(), Object { shape: shape.clone(), ..bowed(size) })?;
     let up = up_axis(&names::extension(path), model.bounds());
     settings.view = Camera::default().look_at(MIDDLE);
-    let straight = Object { shape, up, play: play(&model), ..straight(&model, up) };
+    let straight = Object { shape, up, ..straight(&model, up) };
     Ok(Opened { bowed: Some(bowed), ..loader.finish(document(settings, straight)?, None)? })
 }
 
@@ -96,8 +97,18 @@ fn stand(size: Vec3) -> (Vec3, Axis, Object) {
 
 /// An object whose curve runs through its model along the longest side, and changes nothing yet.
 fn straight(model: &Model, up: Option<Axis>) -> Object {
-    let upright = model.upright(up.unwrap_or_default());
-    let (_, axis, object) = stand(upright.bounds.size());
+    let play = play(model);
+    let upright = model.upright(up.unwrap_or_default(), play.0.is_some());
+    let (own, reached) = (upright.bounds, reach(model, &upright, &play));
+    let (_, axis, mut object) = stand(own.size());
+    if reached != own {
+        let ratio = own.size().length() / reached.size().length();
+        object.fit = object.fit.map(|fit| (fit * ratio).max(1e-4));
+        let (scale, offset) = upright.placement(object.fit);
+        let turn = Quat::from_rotation_y(object.transform.rotation.y.to_radians());
+        object.transform.position =
+            to_millimetres(MIDDLE - turn * (reached.center() * scale + offset));
+    }
     let (scale, offset) = upright.placement(object.fit);
     // The middle of its surface is inside a body, where that of its box may be between the legs.
     let (mut sum, mut area) = (DVec3::ZERO, 0.0);
@@ -118,7 +129,26 @@ fn straight(model: &Model, up: Option<Axis>) -> Object {
     let curve = Curve::along(path).axis(axis).spacing(Spacing::ArcLength).range([-length, length]);
     let mut deformer = Deformer::from(curve);
     deformer.space.position = to_millimetres(center);
-    object.deformed(deformer)
+    Object { play, ..object.deformed(deformer) }
+}
+
+/// The box that must be in view: the model's, or that of its clip if that takes it much further.
+fn reach(model: &Model, upright: &Upright, Play(playback): &Play) -> Bounds {
+    const MOMENTS: u16 = 32;
+    let Some((rig, playback)) = model.rig.as_ref().zip(playback.as_ref()) else {
+        return upright.whole;
+    };
+    let clips = rig.clips_named(playback.clip.as_deref()).unwrap_or_default();
+    let (mut posture, mut reached) = (Posture::default(), upright.whole);
+    for moment in 0..=MOMENTS {
+        let time = duration(clips) * f32::from(moment) / f32::from(MOMENTS);
+        rig.animate(clips, time, &upright.turn, &mut posture);
+        rig.pack(&upright.turn, &mut posture);
+        reached = reached.union(posture.pose().1);
+    }
+    // A pose's box is loose, so a model that stays where it is would shrink for nothing.
+    let goes_far = reached.size().length() > 1.5 * upright.whole.size().length();
+    if goes_far && reached.size().is_finite() { reached } else { upright.whole }
 }
 
 /// An object that bows a model of this size along its longest side.

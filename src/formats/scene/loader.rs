@@ -3,6 +3,7 @@
 use super::{Opened, Source, builtin, check_exists, models, shaders, text::SceneText};
 use crate::document::{Asset, AssetHash, AssetKind, Assets, Document, Image, Model, Object, Shape};
 use crate::formats::error::{Error, Result, printable, refuse};
+use crate::formats::limits::{LIFT_VARIABLE, SCENE_JOINTS};
 use crate::formats::{Progress, Resolver, decode_image, gather, import, limits, names};
 use crate::parameter::Invalid;
 use std::path::{Path, PathBuf};
@@ -21,6 +22,8 @@ pub(super) struct Loader<'a> {
     images: HashMap<AssetHash, Arc<Image>>,
     pub warnings: Vec<String>,
     files: Vec<PathBuf>,
+    /// How many the objects so far will pose.
+    joints: usize,
 }
 
 impl<'a> Loader<'a> {
@@ -36,6 +39,7 @@ impl<'a> Loader<'a> {
             images: HashMap::new(),
             warnings: Vec::new(),
             files: Vec::new(),
+            joints: 0,
         }
     }
 
@@ -115,11 +119,20 @@ impl<'a> Loader<'a> {
     }
 
     /// Checks an object against its model, and perhaps gives a warning.
-    pub fn complete(&self, object: &mut Object) -> Result<Option<String>, Invalid> {
+    pub fn complete(&mut self, object: &mut Object) -> Result<Option<String>, Invalid> {
         let Shape::Model(Asset::Hash(hash)) = object.shape else { return Ok(None) };
+        let Some(model) = self.models.get(&hash) else { return Ok(None) };
+        self.joints += model.rig.as_ref().filter(|_| object.is_posed()).map_or(0, |it| it.size());
+        if self.joints > SCENE_JOINTS && !self.resolver.allows_large_scenes() {
+            let problem = format!(
+                "takes the scene past {SCENE_JOINTS} moving joints; animate fewer models, or set \
+                 {LIFT_VARIABLE}=1 to open it anyway"
+            );
+            return Err(Invalid::new("model", problem));
+        }
         let is_stl =
             self.paths.get(&hash).is_some_and(|it| names::extension(Path::new(it)) == "stl");
-        self.models.get(&hash).map_or(Ok(None), |model| models::complete(object, model, is_stl))
+        models::complete(object, model, is_stl)
     }
 
     pub fn finish(mut self, document: Document, text: Option<SceneText>) -> Result<Opened> {

@@ -18,7 +18,9 @@ pub(super) fn complete(
     place_limbs(object, model)?;
     if let Some(playback) = &object.play.0 {
         let Some(rig) = model.rig.as_ref().filter(|rig| !rig.clips.is_empty()) else {
-            return Ok(Some("`play` does nothing, as this model has no animation".into()));
+            return Ok(Some(
+                "`play` does nothing, as this model has no animation that can be played".into(),
+            ));
         };
         rig.clips_named(playback.clip.as_deref()).map_err(|it| Invalid::new("play", it))?;
     }
@@ -43,8 +45,8 @@ fn place_limbs(object: &mut Object, model: &Model) -> Result<(), Invalid> {
         };
         let nodes = rig.chain(&chain.joints).map_err(complaint)?;
         let (upright, mut posture) =
-            (model.upright(object.up.unwrap_or_default()), Posture::default());
-        rig.animate(std::iter::empty(), &upright.turn, &mut posture);
+            (model.upright(object.up.unwrap_or_default(), true), Posture::default());
+        rig.animate(&[], 0.0, &upright.turn, &mut posture);
         let (scale, offset) = upright.placement(object.fit);
         let [root, middle, end] = nodes.map(|node| posture.position(node) * scale + offset);
         let outward = (middle - root).reject_from(end - root).normalize_or(Vec3::NEG_Z);

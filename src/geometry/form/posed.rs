@@ -11,12 +11,21 @@ impl Form {
     pub(crate) fn add_pose(&mut self, pose: Pose, bounds: Bounds) {
         self.rows[0].w = self.rows.len() as f32;
         self.rows.extend_from_slice(pose.0);
+        self.enclose(bounds);
+    }
+
+    /// Says that the mesh fills another box than the one that its deformers took their ranges from.
+    pub(crate) fn enclose(&mut self, bounds: Bounds) {
         self.bounds = stack::bounds_in_slices(self.steps(), self.fitted(bounds));
     }
 
-    /// Around one part of its model, which fills `bounds` before the stack, unless it is posed.
-    pub(crate) fn bounds_of_part(&self, bounds: Bounds) -> Option<Bounds> {
-        self.pose().is_none().then(|| stack::bounds(self.steps(), self.fitted(bounds)))
+    /// Around one part of its model, from the part's own box and those of any joints that move it.
+    pub(crate) fn bounds_of_part(&self, own: Bounds, joints: &[(u16, Bounds)]) -> Bounds {
+        let posed = self.pose().and_then(|pose| {
+            let known = joints.iter().filter(|it| usize::from(it.0) < pose.joint_count());
+            known.map(|&(joint, moved)| pose.bounds(joint.into(), moved)).reduce(Bounds::union)
+        });
+        stack::bounds(self.steps(), self.fitted(posed.unwrap_or(own)))
     }
 
     #[inline]

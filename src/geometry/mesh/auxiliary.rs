@@ -1,6 +1,7 @@
 //! What the vertices of some models have beyond a [`Vertex`](super::Vertex).
 
 use super::Mesh;
+use crate::geometry::Bounds;
 use crate::geometry::interface::shared;
 use crate::geometry::pose::{MorphTable, pack_small, unpack_small};
 use bytemuck::{Pod, Zeroable};
@@ -133,6 +134,20 @@ pub(crate) struct ModelMesh {
 }
 
 impl ModelMesh {
+    /// Each joint that moves it, with the box around the vertices that it moves.
+    pub fn joint_bounds(&self) -> Vec<(u16, Bounds)> {
+        let (still, mut boxes) = (Auxiliary::rigid(0), Vec::new());
+        for (index, vertex) in self.vertices.iter().enumerate() {
+            for Influence { joint, .. } in self.auxiliary.get(index).unwrap_or(&still).influences()
+            {
+                let joint = usize::from(joint);
+                boxes.resize(boxes.len().max(joint + 1), Bounds::EMPTY);
+                boxes[joint] = boxes[joint].union(Bounds::of([vertex.position]));
+            }
+        }
+        (0..=u16::MAX).zip(boxes).filter(|(_, bounds)| !bounds.is_empty()).collect()
+    }
+
     /// Another mesh of the same model.
     pub fn with(&self, mesh: Mesh, auxiliary: Vec<Auxiliary>) -> Self {
         Self { mesh: Arc::new(mesh), auxiliary: auxiliary.into(), morphs: self.morphs.clone() }

@@ -31,15 +31,19 @@ pub(crate) struct Delta {
 
 /// Clones share it.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct MorphTable(Arc<[u32]>);
+pub(crate) struct MorphTable {
+    words: Arc<[u32]>,
+    /// How many deltas a list has, on average.
+    pub deltas_each: u32,
+}
 
 impl MorphTable {
     pub fn words(&self) -> &[u32] {
-        &self.0
+        &self.words
     }
 
     pub(super) fn deltas(&self, list: u32) -> impl Iterator<Item = Delta> {
-        let (&count, rest) = self.0[list as usize..].split_first().unwrap_or((&0, &[]));
+        let (&count, rest) = self.words[list as usize..].split_first().unwrap_or((&0, &[]));
         rest.as_chunks().0[..count as usize].iter().map(|&[first, second, third]| {
             let position = [first >> 16, second, second >> 16].map(|bits| f32::from(bits as i16));
             Delta {
@@ -96,6 +100,7 @@ impl MorphTableBuilder {
             *reach = reach.max(position.abs().max_element());
         }
         let half = |part: f32| u32::from((part * POSITION_STEPS).round() as i16 as u16);
+        let deltas_each = (self.deltas.len() / self.counts.len()) as u32;
         let (mut words, mut deltas) = (vec![0], self.deltas.into_iter());
         for count in self.counts {
             words.push(count);
@@ -104,6 +109,6 @@ impl MorphTableBuilder {
                 words.extend([u32::from(target) | x << 16, y | z << 16, pack_small(normal)]);
             }
         }
-        Some((MorphTable(words.into()), reaches))
+        Some((MorphTable { words: words.into(), deltas_each }, reaches))
     }
 }

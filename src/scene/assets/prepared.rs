@@ -4,7 +4,7 @@ use crate::document::{Appearance, Image, Model, Object, Rig, Texture, Upright};
 use crate::geometry::pose::morphs::WIDTH_BITS;
 use crate::geometry::{Axis, Bounds, Mesh, ModelMesh, MorphTable, PickTree, subdivide};
 use crate::profile::zone;
-use crate::scene::{ModelPart, Posing};
+use crate::scene::ModelPart;
 use glam::Affine3A;
 use std::sync::Arc;
 
@@ -20,7 +20,7 @@ impl Preparation {
     pub fn of(object: &Object) -> Self {
         Self {
             is_subdivided: object.subdivide && !object.deform.is_empty(),
-            is_posed: Posing::of(object).is_some(),
+            is_posed: object.is_posed(),
             up: object.up.unwrap_or_default(),
         }
     }
@@ -43,7 +43,7 @@ pub(in crate::scene) struct PreparedPart {
 impl Prepared {
     pub fn new(model: &Model, Preparation { is_subdivided, is_posed, up }: Preparation) -> Self {
         zone!("prepare a model");
-        let (given, upright) = (model.shown_parts(), model.upright(up));
+        let (given, upright) = (model.shown_parts(), model.upright(up, is_posed));
         // A program may have changed the parts since they were decoded.
         let rig = model.rig.clone().filter(|rig| is_posed && rig.meshes.len() == given.len());
         let original = |index| original(model, index, rig.as_deref(), &upright.turn);
@@ -59,12 +59,14 @@ impl Prepared {
         let widest_face = meshes.iter().map(|it| subdivide::widest_face(it)).fold(0.0, f32::max);
         let morphs = rig.as_ref().map(|rig| morph_texture(&rig.morphs));
         let part = |(index, (mesh, original)): (usize, (ModelMesh, ModelMesh))| {
+            let is_moved = rig.is_some() && !original.auxiliary.is_empty();
             let is_morphed = || original.auxiliary.iter().any(|it| it.morphs().next().is_some());
             let origin = ModelPart {
                 mesh: Arc::downgrade(&mesh.mesh),
                 auxiliary: mesh.auxiliary.clone(),
                 morphs: morphs.clone().filter(|_| is_morphed()),
                 own_bounds: boxes[index],
+                joint_bounds: if is_moved { original.joint_bounds() } else { Vec::new() },
                 bounds,
                 has_neighbours: given.len() > 1,
                 widest_face,

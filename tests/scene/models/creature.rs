@@ -82,7 +82,7 @@ pub fn creature() -> Gltf {
 /// A node, a path, an interpolation, times and values.
 type Channel<'a> = (usize, &'a str, &'a str, &'a [f32], &'a [f32]);
 
-fn clip(file: &mut Gltf, name: &str, all: &[Channel]) -> Value {
+pub fn clip(file: &mut Gltf, name: &str, all: &[Channel]) -> Value {
     let (mut channels, mut samplers) = (Vec::new(), Vec::new());
     for &(node, path, interpolation, times, values) in all {
         let mut scalars =

@@ -1,13 +1,15 @@
 //! A model file that is opened with no scene.
 
-use super::{bounds, creature::creature, meshes, standing::printed_post};
+use super::creature::{clip, creature};
+use super::{bounds, meshes, standing::printed_post};
 use crate::assert_near;
 use crate::support::{Folder, binary_stl, prism};
 use lissom::document::{Document, Object};
 use lissom::files::{self, Opened};
 use lissom::glam::{Affine3A, UVec2, Vec3};
 use lissom::render::Eye;
-use lissom::scene::Scene;
+use lissom::scene::{DrawList, Scene};
+use serde_json::json;
 
 fn open(name: &str, bytes: Vec<u8>) -> Opened {
     let folder = Folder::new();
@@ -66,4 +68,53 @@ fn a_part_for_printing_stands_up_and_an_animation_plays() {
     let opened = open("creature.glb", creature().glb());
     assert_eq!(opened.document.objects().next().unwrap().1.play, "all".into());
     assert_eq!(opened.for_export().document.objects().next().unwrap().1.play, false.into());
+}
+
+#[track_caller]
+fn assert_fills_the_view(opened: &Opened, around: impl IntoIterator<Item = Vec3>) {
+    let view = &opened.document.settings().view;
+    let clip_from_world = Eye::of(view, UVec2::splat(100)).clip_from_world(0.01);
+    let out = |it| clip_from_world.project_point3(it).truncate().abs().max_element();
+    let furthest = around.into_iter().map(out).fold(0.0, f32::max);
+    assert!((0.3..1.0).contains(&furthest), "{furthest}");
+}
+
+#[test]
+fn one_that_grows_from_nothing_or_travels_stays_in_view() {
+    for (path, start, end) in
+        [("scale", 0.0, 1.0), ("scale", 1e-6, 1.0), ("scale", 1.0, 9.0), ("translation", 0.0, 5.0)]
+    {
+        let mut file = creature();
+        (file.json["nodes"], file.json["scenes"][0]["nodes"]) =
+            (json!([{ "mesh": 1, path: [start, start, start] }]), json!([0]));
+        let keys = [[start; 3], [end; 3]];
+        let channel = (0, path, "LINEAR", &[0.0, 1.0][..], keys.as_flattened());
+        (file.json["animations"], file.json["skins"]) =
+            (json!([clip(&mut file, "", &[channel])]), json!([]));
+        let opened = open("moving.glb", file.glb());
+        let last = meshes(&Scene::at(&opened, 1.0)).remove(0);
+        assert_fills_the_view(&opened, last.vertices.iter().map(|it| it.position));
+    }
+}
+
+#[test]
+fn lines_are_in_view_but_the_faces_alone_decide_a_fit_and_an_export() {
+    let mut file = crate::support::Gltf::new(&[0., 0., 0., 1., 0., 0., 0., 1., 0.2]);
+    let plain = file.glb();
+    let axis = file.floats("VEC3", &[0., 0., 0., -4., 0., 0.]);
+    let line = json!({ "attributes": { "POSITION": axis }, "mode": 1 });
+    file.json["meshes"][0]["primitives"].as_array_mut().unwrap().push(line);
+    let [plain, lined] = [plain, file.glb()].map(|bytes| open("part.glb", bytes));
+
+    let mut list = DrawList::default();
+    Scene::at(&lined, 0.0).draw(&[], &mut list);
+    let item = &list.items[0];
+    assert!(item.form.bounds().size().x > 0.5);
+    assert_fills_the_view(
+        &lined,
+        item.form.bounds().transformed(&item.world_from_object).corners(),
+    );
+    let [plain, lined] = [plain, lined].map(|it| bounds(&Scene::at(&it.for_export(), 0.0)));
+    assert_near(plain.min, lined.min, 1e-4);
+    assert_near(plain.max, lined.max, 1e-4);
 }

@@ -1,7 +1,8 @@
 //! Clips of nodes, skins and morph targets.
 
+use super::creature::{clip, creature};
 use super::reference::{Reference, difference};
-use super::{creature::creature, meshes, try_open, with_creature};
+use super::{meshes, try_open, with_creature};
 use crate::support::{Folder, TRIANGLE_OBJ, assert_says, decode};
 use lissom::files;
 use lissom::geometry::{Bend, Form, Source};
@@ -27,7 +28,7 @@ fn each_clip_loops_on_the_clock_as_the_specification_says() {
         assert_posed(&at("play = false"), &[]);
         assert_posed(&at("play = true"), &[(0, time % 2.0)]);
         assert_posed(&at("play = 'Swell'"), &[(1, time % 1.0)]);
-        assert_posed(&at("play = 'all'"), &[(0, time % 2.0), (1, time % 1.0)]);
+        assert_posed(&at("play = 'all'"), &[(0, time % 2.0), (1, (time % 2.0).min(1.0))]);
         assert_posed(
             &at("play = { speed = -0.5, time = 1 }"),
             &[(0, (1.0 - time / 2.0).rem_euclid(2.0))],
@@ -190,6 +191,54 @@ fn lines_move_with_their_joints_and_are_exported_only_from_a_model_with_no_faces
 }
 
 #[test]
+fn clips_of_one_name_are_told_apart_and_the_later_of_two_channels_counts() {
+    let mut file = creature();
+    file.json["animations"][1]["name"] = json!("Wave");
+    let channels = file.json["animations"][0]["channels"].as_array_mut().unwrap();
+    channels.insert(0, json!({ "sampler": 2, "target": { "node": 5, "path": "translation" } }));
+    let at = |keys| Scene::at(&try_open("twins.glb", file.glb(), keys).unwrap(), 0.5);
+    assert_posed(&at("play = 'Wave'"), &[(0, 0.5)]);
+    assert_posed(&at("play = 'Wave 2'"), &[(1, 0.5)]);
+}
+
+#[test]
+fn a_part_that_appears_late_keeps_its_shape() {
+    let mut file = creature();
+    let times = Vec::from_iter((0..300u16).map(|key| f32::from(key) / 100.0));
+    let scales =
+        Vec::from_iter(times.iter().flat_map(|&it| [if it < 2.8 { 1e-6 } else { 1.0 }; 3]));
+    file.json["animations"] =
+        json!([clip(&mut file, "Late", &[(5, "scale", "STEP", &times, &scales)])]);
+    file.json["nodes"][5]["scale"] = json!([1e-6, 1e-6, 1e-6]);
+    let scene = Scene::at(&try_open("late.glb", file.glb(), "play = true").unwrap(), 2.9);
+    assert!(
+        difference(&meshes(&scene), &Reference::new(&file.glb()).triangles(&[(0, 2.9)])) < 2e-5
+    );
+}
+
+#[test]
+fn too_much_to_pose_or_to_morph_is_refused() {
+    let (folder, mut file) = (Folder::new(), creature());
+    file.json["nodes"].as_array_mut().unwrap().resize(8000, json!({}));
+    file.json["skins"][0] = json!({ "joints": Vec::from_iter(7..8000) });
+    file.json["scenes"][0]["nodes"] = json!(Vec::from_iter([0, 1].into_iter().chain(10..8000)));
+    folder.write("many.glb", file.glb());
+    let crowd = |count, play| {
+        let object = format!("[[object]]\nmodel = 'many.glb'\nplay = {play}\n");
+        files::open(folder.write("crowd.toml", object.repeat(count)))
+    };
+    assert!(crowd(100, true).is_ok() && crowd(200, false).is_ok());
+    assert_says(crowd(200, true).unwrap_err(), "past 1000000 moving joints");
+
+    let mut file = creature();
+    file.primitive()["targets"] = json!(vec![json!({}); 5000]);
+    let places = file.floats("VEC3", &[0.0; 3 * 5000]);
+    let copies = json!({ "EXT_mesh_gpu_instancing": { "attributes": { "TRANSLATION": places } } });
+    file.json["nodes"][0] = json!({ "mesh": 0, "extensions": copies });
+    assert_says(try_open("copies.glb", file.glb(), "").unwrap_err(), "morph targets between them");
+}
+
+#[test]
 fn each_way_to_write_it_is_saved_as_it_was() {
     for play in ["true", "\"Swell\"", "{ clip = \"Swell\", speed = 2 }"] {
         let folder = Folder::new();
@@ -217,6 +266,8 @@ fn mistakes_are_named() {
     assert_says(refusal("play = 2"), "a clip's name in quotes");
     assert_says(refusal("play = { sped = 2 }"), "`speed`");
     assert_says(crate::refusal("[[object]]\nbox = {}\nplay = true"), "only to a `model`");
+    let mirrored = "[[object]]\nbox = {}\nnormal_map = 'a.png'\ntiling = [1, -1]";
+    assert_says(crate::refusal(mirrored), "would invert the `normal_map`");
     let statue = try_open("statue.obj", TRIANGLE_OBJ, "play = true").unwrap();
     assert_says(&statue.warnings[0], "has no animation");
 }

@@ -47,7 +47,7 @@ impl Glb<'_> {
             let uvs: Vec<_> = uvs.map(Option::unwrap_or_default).collect();
             attributes.push(("TEXCOORD_1", self.floats(&uvs, |uv| uv.to_array())?));
         }
-        if appearance.has_normal_map() {
+        if appearance.normal_map().is_some() {
             // glTF's bitangent points up the image.
             let up = Vec4::new(1.0, 1.0, 1.0, if appearance.v_runs_down { -1.0 } else { 1.0 });
             let tangent = |v: &Vertex| {

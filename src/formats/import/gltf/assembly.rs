@@ -1,6 +1,7 @@
 //! Makes each use of a glTF primitive into a mesh in the model's space.
 
 use super::{material::Material, nodes::Placement, primitive::Primitive, rigging::Rigging};
+use crate::document::Texture;
 use crate::formats::import::tangents::{self, Tangents};
 use crate::formats::import::{check_positions, normals, sound_uv, thicken};
 use crate::formats::{Progress, error::Result};
@@ -32,7 +33,10 @@ pub(super) struct Built {
 impl Built {
     /// Copies what goes with the vertices that were split, since the mesh had these triangles.
     fn follow_splits(&mut self, unsplit: &[[u32; 3]]) {
-        let count = if unsplit.is_empty() { 0 } else { self.mesh.vertices.len() };
+        if self.auxiliary.is_empty() {
+            return;
+        }
+        let count = self.mesh.vertices.len();
         self.auxiliary.resize(count, Auxiliary::rigid(0));
         self.sources.resize(count, 0);
         for (&old, &new) in unsplit.as_flattened().iter().zip(self.mesh.triangles.as_flattened()) {
@@ -58,15 +62,30 @@ impl Built {
             normals::flat(mesh)
         }
         progress.reach(2, 3);
-        let source = match (
-            has_normals && primitive.has(Semantic::Tangents),
-            material.appearance.has_normal_map(),
-        ) {
-            (true, _) => Tangents::Supplied,
-            (false, true) => Tangents::Mikk,
-            (false, false) => Tangents::Averaged,
-        };
-        tangents::derive(mesh, source);
+        self.follow_splits(&unsplit);
+        match material.appearance.normal_map() {
+            _ if has_normals && primitive.has(Semantic::Tangents) => {
+                tangents::derive(&mut self.mesh, Tangents::Supplied)
+            }
+            Some(normal_map) => self.add_tangents_for(normal_map),
+            None => tangents::derive(&mut self.mesh, Tangents::Averaged),
+        }
+    }
+
+    /// They follow the normal map's coordinates, which may not be the vertices' own.
+    fn add_tangents_for(&mut self, normal_map: &Texture) {
+        let own: Vec<_> = self.mesh.vertices.iter().map(|vertex| vertex.uv).collect();
+        for (at, vertex) in self.mesh.vertices.iter_mut().enumerate() {
+            let second = self.auxiliary.get(at).filter(|_| normal_map.uses_second_uv);
+            let uv = second.map_or(vertex.uv, |it| it.second_uv);
+            vertex.uv = sound_uv(normal_map.transform.transform_point2(uv));
+        }
+        let unsplit = self.mesh.triangles.clone();
+        tangents::derive(&mut self.mesh, Tangents::Mikk);
+        let Mesh { vertices, triangles } = &mut self.mesh;
+        for (&old, &new) in unsplit.as_flattened().iter().zip(triangles.as_flattened()) {
+            vertices[new as usize].uv = own[old as usize];
+        }
         self.follow_splits(&unsplit);
     }
 }

@@ -6,7 +6,8 @@ use crate::formats::error::{Error, Result, refuse};
 use crate::formats::import::Builder;
 use gltf_json::{self as json, Index};
 use serde::Deserialize;
-use std::{collections::HashMap, sync::Arc};
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 
 /// The most numbers in all of a model's keyframes.
 const MOST_NUMBERS: usize = 32_000_000;
@@ -51,7 +52,14 @@ pub(super) fn read(file: &File, builder: &mut Builder) -> Vec<Clip> {
             Error::new(format!("it is damaged ({error}); export the model again"))
         });
         match animation.and_then(|animation| reader.clip(animation, number)) {
-            Ok(clip) => clips.extend((!clip.channels.is_empty()).then_some(clip)),
+            Ok(clip) if clip.channels.is_empty() => {}
+            Ok(mut clip) => {
+                // Some programs give every clip the same name.
+                if clips.iter().any(|other: &Clip| other.name == clip.name) {
+                    clip.name = format!("{:.190} {number}", clip.name);
+                }
+                clips.push(clip);
+            }
             Err(cause) => builder.warn(format!("animation {number} is left out: {cause}")),
         }
     }
@@ -74,8 +82,11 @@ impl Reader<'_> {
         let name = name.filter(|name| !name.is_empty()).unwrap_or_else(|| number.to_string());
         let name = name.chars().take(200).collect();
         let mut clip = Clip { name, duration: 0.0, channels: Vec::new() };
-        for GivenChannel { sampler, target } in channels {
-            let Some((property, width)) = self.property(&target)? else { continue };
+        let mut seen = HashSet::new();
+        // Of two channels that set one property, only the later counts.
+        for GivenChannel { sampler, target } in channels.into_iter().rev() {
+            let wanted = self.property(&target)?.filter(|(property, _)| seen.insert(*property));
+            let Some((property, width)) = wanted else { continue };
             let Some(Sampler { input, output, interpolation }) = samplers.get(sampler) else {
                 refuse!("it refers to sampler {sampler}, which does not exist; export it again");
             };

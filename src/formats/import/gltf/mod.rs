@@ -23,7 +23,8 @@ pub(super) use file::references;
 
 use super::thicken::{self, Counts};
 use super::{Builder, origin_of, size::check_triangles};
-use crate::formats::{Progress, bundle::Bundle, error::Result, limits};
+use crate::formats::error::{Result, refuse};
+use crate::formats::{Progress, bundle::Bundle, limits};
 use accessor::Accessor;
 use assembly::Assembly;
 use file::File;
@@ -38,6 +39,8 @@ use std::collections::{BTreeMap, BTreeSet, btree_map::Entry};
 
 /// With more points and segments than this, even thinning them would take too long.
 const MOST_LOOSE: usize = 64_000_000;
+/// The most morph targets, counting each use of a mesh.
+const MOST_TARGETS: usize = 16_000_000;
 
 /// Counts its triangles, and gives the builder the textures that they use.
 pub(super) fn measure(bundle: &Bundle, builder: &mut Builder) -> Result<usize> {
@@ -55,7 +58,7 @@ pub(super) fn measure(bundle: &Bundle, builder: &mut Builder) -> Result<usize> {
 /// Its triangles, and its points and segments. It stops at the limit, since a small file can use
 /// its meshes billions of times.
 fn count(file: &File, nodes: &Nodes) -> Result<(usize, Counts)> {
-    let (mut faces, mut loose) = (0, Counts::default());
+    let (mut faces, mut targets, mut loose) = (0, 0, Counts::default());
     for placement in &nodes.placements {
         let copies = placement.instances.count().max(1);
         let add =
@@ -66,7 +69,14 @@ fn count(file: &File, nodes: &Nodes) -> Result<(usize, Counts)> {
             add(&mut faces, triangles.max(1));
             add(&mut loose.points, own.points);
             add(&mut loose.segments, own.segments);
+            add(&mut targets, given.targets.as_ref().map_or(0, Vec::len));
             check_triangles(faces)?;
+            if targets > MOST_TARGETS {
+                refuse!(
+                    "its meshes' copies have over {MOST_TARGETS} morph targets between them; \
+                     apply them before exporting"
+                );
+            }
         }
     }
     Ok((faces, loose))

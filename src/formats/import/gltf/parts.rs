@@ -1,10 +1,10 @@
 //! Gathers a glTF scene's primitives by material, and gives them to the model in their default pose.
 
 use super::{assembly::Built, material::Material, rigging::Rigging};
-use crate::document::rig::{Posture, Rig};
+use crate::document::rig::Posture;
 use crate::formats::error::Result;
 use crate::formats::import::{Builder, append, check_positions};
-use crate::geometry::{Auxiliary, Bounds, Mesh, ModelMesh};
+use crate::geometry::{Auxiliary, Mesh, ModelMesh};
 use glam::{Affine3A, Vec3};
 use std::sync::Arc;
 
@@ -42,7 +42,7 @@ pub(super) fn finish(
     if !has_morphs {
         builder.warn("its morph targets are too large to move; export it with fewer".into());
     }
-    rig.animate(std::iter::empty(), &Affine3A::IDENTITY, &mut posture);
+    rig.animate(&[], 0.0, &Affine3A::IDENTITY, &mut posture);
     rig.pack(&Affine3A::IDENTITY, &mut posture);
     let (pose, _) = posture.pose();
     for Merged { material, mesh, mut auxiliary } in parts.filter(|it| !it.mesh.triangles.is_empty())
@@ -61,7 +61,10 @@ pub(super) fn finish(
         let posed = pose.mesh(&stored);
         check_positions(&posed)?;
         builder.add(posed, material.appearance);
-        bound_joints(&mut rig, &stored);
+        for (joint, moved) in stored.joint_bounds() {
+            let bounds = &mut rig.joints[usize::from(joint)].bounds;
+            *bounds = bounds.union(moved);
+        }
         let shared = builder.model.parts.last().filter(|_| stored.auxiliary.is_empty());
         rig.meshes.push(shared.map_or(stored.mesh, |part| part.mesh.clone()));
     }
@@ -72,14 +75,4 @@ pub(super) fn finish(
         builder.model.rig = Some(Arc::new(rig));
     }
     Ok(())
-}
-
-fn bound_joints(rig: &mut Rig, stored: &ModelMesh) {
-    let still = Auxiliary::rigid(0);
-    for (index, vertex) in stored.vertices.iter().enumerate() {
-        for influence in stored.auxiliary.get(index).unwrap_or(&still).influences() {
-            let bounds = &mut rig.joints[usize::from(influence.joint)].bounds;
-            *bounds = bounds.union(Bounds::of([vertex.position]));
-        }
-    }
 }

@@ -62,14 +62,20 @@ impl<'a> Rigging<'a> {
     fn add_nodes(&mut self, nodes: &Nodes, clips: &[Clip]) -> Result<Vec<Option<usize>>> {
         let given = &self.file.root.nodes;
         let (mut is_animated, mut full_scales) = (vec![false; given.len()], HashMap::new());
+        // Many channels may share one long array.
+        let mut largest_keys = HashMap::new();
         for channel in clips.iter().flat_map(|clip| &clip.channels) {
             let Some(node) = channel.property.node() else { continue };
             is_animated[node] = true;
             if matches!(channel.property, Property::Scale(_)) {
                 let cubic = usize::from(channel.interpolation == Interpolation::CubicSpline);
                 let keys = channel.values.as_chunks().0.iter().skip(cubic).step_by(1 + 2 * cubic);
+                let own =
+                    *largest_keys.entry((channel.values.as_ptr(), cubic)).or_insert_with(|| {
+                        keys.map(|&key| Vec3::from(key)).fold(Vec3::ZERO, further_from_zero)
+                    });
                 let full = full_scales.entry(node).or_insert(Vec3::ZERO);
-                *full = keys.take(256).fold(*full, |most, &key| most.max(Vec3::from(key).abs()));
+                *full = further_from_zero(*full, own);
             }
         }
         let (mut moves, mut skins) = (is_animated.clone(), std::collections::HashSet::new());
@@ -101,7 +107,7 @@ impl<'a> Rigging<'a> {
             let (rest, parent) = (nodes::local(&given[node]), above.and_then(|it| numbers[it]));
             // Something that grows out of nothing is stored at its full size.
             let usual = match full_scales.get(&node) {
-                Some(&full) if rest.scale.abs().cmplt(full / 100.0).any() => {
+                Some(&full) if rest.scale.abs().cmplt(full.abs() / 100.0).any() => {
                     Affine3A::from_scale_rotation_translation(full, rest.rotation, rest.translation)
                         .as_daffine3()
                 }
@@ -247,6 +253,10 @@ impl<'a> Rigging<'a> {
         rig.targets.iter_mut().zip(reaches).for_each(|(target, reach)| target.reach = reach);
         (Rig { morphs: table, ..rig }, true)
     }
+}
+
+fn further_from_zero(a: Vec3, b: Vec3) -> Vec3 {
+    Vec3::select(b.abs().cmpgt(a.abs()), b, a)
 }
 
 /// The same, unless it squashes space so much that an `f32` could not undo it.
