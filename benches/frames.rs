@@ -159,11 +159,8 @@ fn herd(gpu: &Gpu) -> Result<()> {
         return Ok(());
     };
     let fox = |index: u32| {
-        let (x, z, bow) = (
-            (index % 10) as f32 - 4.5,
-            (index / 10) as f32 * -1.0 - 7.0,
-            0.1 + 0.003 * index as f32,
-        );
+        let (x, z, bow) =
+            ((index % 10) as f32 - 4.5, -7.0 - (index / 10) as f32, 0.1 + 0.003 * index as f32);
         let path = format!("[[{bow}, 0, -0.4], [0, 0, -0.15], [0, 0, 0.15], [{bow}, 0, 0.4]]");
         format!(
             "[[object]]\nmodel = 'Fox.glb'\nfit = 0.9\nposition = [{x}, 0, {z}]\n\

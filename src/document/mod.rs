@@ -11,6 +11,7 @@ mod grabbable;
 mod id;
 mod index;
 mod label;
+#[cfg_attr(not(feature = "scene"), allow(dead_code, reason = "only a scene shows them"))]
 mod layers;
 mod links;
 #[cfg(any(feature = "files", feature = "net"))]
@@ -20,13 +21,14 @@ mod links;
 )]
 pub(crate) mod markup;
 mod material;
+#[cfg_attr(not(feature = "scene"), allow(dead_code, reason = "only a scene shows one"))]
 mod model;
 mod object;
 mod objects;
 mod patterns;
 mod play;
 mod reload;
-#[cfg_attr(not(feature = "scene"), allow(dead_code, reason = "only a scene poses a model"))]
+#[cfg_attr(not(feature = "scene"), allow(unused, reason = "only a scene poses a model"))]
 pub(crate) mod rig;
 mod settings;
 mod shaders;
@@ -51,11 +53,14 @@ pub use formula::Formulas;
 pub(crate) use formula::{Evaluation, Geometry, Plan, Store};
 pub use id::{Id, PersonId};
 pub use label::{Align, Anchor, Facing, Label};
-pub(crate) use layers::{Layers, Map};
+pub(crate) use layers::Layers;
+#[cfg(feature = "scene")]
+pub(crate) use layers::Map;
 #[cfg(feature = "scene")]
 pub(crate) use links::{each_follower, has_follower};
 pub use material::{Material, Shading};
 pub use model::{Model, Part};
+#[cfg(feature = "files")]
 pub(crate) use model::{Recentred, Upright};
 pub use object::{Editors, Object, View};
 pub use objects::Document;

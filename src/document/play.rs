@@ -165,6 +165,7 @@ impl IkChain {
 }
 
 impl Object {
+    #[cfg(feature = "files")]
     pub(crate) fn is_posed(&self) -> bool {
         self.play.0.is_some() || !self.ik.is_empty()
     }

@@ -15,6 +15,7 @@ pub(crate) mod interface;
 mod mesh;
 mod path;
 pub mod pattern;
+#[cfg_attr(not(feature = "scene"), allow(unused, reason = "only a scene poses a model"))]
 pub(crate) mod pose;
 mod rail;
 mod shader;
@@ -32,7 +33,9 @@ pub use deprecated::{across, swing};
 pub use form::{Form, PickTree, Source, Variant};
 pub use handle::{Handle, Track};
 pub use includes::glsl_includes;
-pub(crate) use mesh::{Auxiliary, Influence, ModelMesh};
+#[cfg(feature = "files")]
+pub(crate) use mesh::Influence;
+pub(crate) use mesh::{Auxiliary, ModelMesh};
 pub use mesh::{Mesh, Vertex};
 pub use path::{Frame, Join, Path, PathKind, Point, Spacing};
 pub(crate) use pose::{MorphTable, Pose};

@@ -1,5 +1,6 @@
 //! Triangle meshes, laid out as the vertex shader reads them.
 
+#[cfg_attr(not(feature = "scene"), allow(dead_code, reason = "only a scene poses a model"))]
 mod auxiliary;
 mod build;
 mod surface;

@@ -13,7 +13,7 @@ use crate::geometry::Bounds;
 use crate::geometry::pose::MorphTableBuilder;
 use glam::{Affine3A, DAffine3, Mat4, Vec3};
 use gltf_json::{self as json, Index};
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet, hash_map::Entry};
 use std::ops::Range;
 
 const MOST_TARGETS: usize = 4096;
@@ -78,7 +78,7 @@ impl<'a> Rigging<'a> {
                 *full = further_from_zero(*full, own);
             }
         }
-        let (mut moves, mut skins) = (is_animated.clone(), std::collections::HashSet::new());
+        let (mut moves, mut skins) = (is_animated.clone(), HashSet::new());
         for skin in nodes.placements.iter().filter_map(|it| it.skin).filter(|it| skins.insert(*it))
         {
             for &joint in &self.file.get(skin, "skin")?.joints {
@@ -143,12 +143,12 @@ impl<'a> Rigging<'a> {
             Property::Scale(node) => numbers[node].map(Property::Scale),
             Property::Weights { first: node, count } => {
                 let (given, all) = (weights.get(&Some(node))?, &mut self.rig.targets);
-                if !self.targets.contains_key(&node) {
+                if let Entry::Vacant(entry) = self.targets.entry(node) {
                     if all.len() + count > MOST_TARGETS {
                         builder.warn(format!("only {MOST_TARGETS} of its morph targets can move"));
                         return None;
                     }
-                    self.targets.insert(node, all.len()..all.len() + count);
+                    entry.insert(all.len()..all.len() + count);
                     let weights = (0..count).map(|at| given.get(at).copied().unwrap_or_default());
                     all.extend(weights.map(|weight| MorphTarget { weight, reach: 0.0 }));
                 }
