@@ -191,6 +191,19 @@ impl Surface {
         self.poser.get_or_insert_default().update(rigged, posing.unwrap_or(&none), self.fit, time);
     }
 
+    /// Keeps the packed stack, which is more work than the pose.
+    fn replace_pose(&mut self) {
+        let (Some(poser), [first, others @ ..]) = (&self.poser, &mut self.pieces[..]) else {
+            return;
+        };
+        self.rest.take();
+        let before = first.form.clone();
+        let form = self.pool.writable(&mut first.form);
+        form.copy_without_pose(&before);
+        poser.add_to(form);
+        others.iter_mut().for_each(|piece| piece.form = first.form.clone());
+    }
+
     fn apply_material(
         &mut self,
         count: usize,
@@ -325,9 +338,7 @@ pub(super) fn build(world: &mut World, assets: &mut AssetCache, time: f64) {
         }
         let is_as_described = shared.is_some_and(|it| {
             (&it.shape, &it.deform, it.fit) == (shape, stack, fit)
-                && posing.is_none_or(|own| {
-                    (&own.play, &own.ik) == (&it.play, &it.ik) && !own.is_running()
-                })
+                && posing.is_none_or(|own| (&own.play, &own.ik) == (&it.play, &it.ik))
         });
         if !(has_material && is_as_described && surface.is_as_described)
             || surface.pieces[0].form.animated()
@@ -335,6 +346,9 @@ pub(super) fn build(world: &mut World, assets: &mut AssetCache, time: f64) {
             (surface.is_as_described, surface.fit) = (is_as_described, fit);
             surface.pose(posing, time);
             surface.shape(shape, stack, time);
+        } else if posing.is_some_and(Posing::is_running) {
+            surface.pose(posing, time);
+            surface.replace_pose();
         }
     }
 }

@@ -27,8 +27,13 @@ pub(crate) struct Hull<'a> {
 #[derive(Clone, Copy)]
 enum CenterLine<'a> {
     None,
-    /// With how far it may be from the lines between its points, if it passes through them.
-    Path(&'a Path, f32),
+    Path {
+        path: &'a Path,
+        /// How far it may be from the lines between its points, if it passes through them.
+        bulge: f32,
+        /// Of its section, which the margin leaves out.
+        radius: f32,
+    },
     Rail(Rail<'a>),
 }
 
@@ -62,32 +67,31 @@ impl<'a> Hull<'a> {
 
     #[inline(always)]
     fn of_path(path: &'a Path, radius: f32, faces: Option<u32>, map: Affine3A) -> Self {
-        let point = |index: usize| path.points.get(index).map_or(Vec3A::ZERO, |it| it.at.into());
-        let (count, mut before, mut leg) = (path.points.len(), point(0), point(1) - point(0));
-        let closing = if path.closed { point(count.wrapping_sub(1)) - before } else { Vec3A::ZERO };
-        let (mut min, mut max, mut step, mut turn) = (before, before, closing.abs(), f32::INFINITY);
-        for point in path.points.iter().skip(1) {
+        let start = if path.closed { path.points.last() } else { path.points.first() };
+        let mut before = Vec3A::from(start.map_or(Vec3::ZERO, |point| point.at));
+        let (mut min, mut max, mut step) = (before, before, Vec3A::ZERO);
+        for point in &path.points {
             let at = Vec3A::from(point.at);
             (min, max, step) = (min.min(at), max.max(at), step.max((at - before).abs()));
-            (turn, leg, before) = (turn.min(leg.dot(at - before)), at - before, at);
+            before = at;
         }
-        let longest = step.length();
-        let radius = radius * longest_mitre(path, turn <= 1e-6 * longest);
+        let (longest, count) = (step.length(), path.points.len());
         let bulge = match path.kind {
             PathKind::Through => longest / 4.0,
             // The handles of the segment that closes it are not among its points.
             PathKind::Bezier if path.closed => max.distance(min) / 3.0,
             PathKind::Bezier | PathKind::Polyline => 0.0,
         };
-        let bounds = Bounds::from(Corners { min, max }).grown(radius + bulge);
+        let bounds = Bounds::from(Corners { min, max }).grown(radius * MOST_MITRE + bulge);
         // With a fixed number of faces, one may cut a corner by up to half its own length.
         let cut = match faces.filter(|_| path.kind != PathKind::Polyline) {
             Some(faces) => 1.5 * longest * count as f32 / faces.max(1) as f32,
             None => 0.0,
         };
         let has_segments = count >= if path.kind == PathKind::Bezier { 4 } else { 2 };
-        let line = if has_segments { CenterLine::Path(path, bulge) } else { CenterLine::None };
-        Self::new(bounds, map, line, radius + cut + swept_tolerance(radius, bounds.size().length()))
+        let line =
+            if has_segments { CenterLine::Path { path, bulge, radius } } else { CenterLine::None };
+        Self::new(bounds, map, line, cut)
     }
 
     #[inline(always)]
@@ -105,11 +109,22 @@ impl<'a> Hull<'a> {
     }
 
     fn least_along_center_line(&self, zone: Corners) -> Option<f32> {
+        let CenterLine::Path { path, radius, .. } = self.center_line else {
+            return self.least_within(0.0, zone);
+        };
+        // Few shapes come near enough for their corners to be worth a look.
+        self.least_within(radius * MOST_MITRE, zone)?;
+        self.least_within(radius * longest_mitre(path), zone)
+    }
+
+    /// The same, for a surface that is within `reach` of its centre line, besides the margin.
+    fn least_within(&self, reach: f32, zone: Corners) -> Option<f32> {
         let map = &self.query_from_object;
         // Gershgorin's bound on the most that the map stretches anything, which is exact unless it shears.
         let squares = map.matrix3.transpose() * map.matrix3;
         let stretch = (squares.abs() * Vec3A::ONE).max_element().sqrt();
-        let margin = stretch * self.margin + rounding(self.bounds, map);
+        let margin = self.margin + reach + swept_tolerance(reach, f32::INFINITY);
+        let margin = stretch * margin + rounding(self.bounds, map);
         let mut search = Search { zone, near: grown(zone, margin), margin, least: f32::INFINITY };
         let place = |point: Vec3| map.transform_point3a(point.into());
         match self.center_line {
@@ -121,10 +136,10 @@ impl<'a> Hull<'a> {
                     search.cubic([place(a), place(b), place(c), place(d)], 0);
                 }
             }
-            CenterLine::Path(path, _) if path.kind == PathKind::Bezier => {
+            CenterLine::Path { path, .. } if path.kind == PathKind::Bezier => {
                 path.cubics(|points| search.cubic(points.map(place), 0));
             }
-            CenterLine::Path(path, bulge) => {
+            CenterLine::Path { path, bulge, .. } => {
                 // Few segments come near, and only those are worth their control points.
                 let near = grown(search.near, stretch * bulge);
                 let (first, others) = path.points.split_first()?;
@@ -149,10 +164,13 @@ impl<'a> Hull<'a> {
     }
 }
 
-/// No corner of a path stretches a section further than this. It is `acute` if the lines between
-/// its points turn by a right angle or more, or one of them has no length.
-#[inline(always)]
-fn longest_mitre(path: &Path, acute: bool) -> f32 {
+/// No corner of a path stretches a section further than this.
+fn longest_mitre(path: &Path) -> f32 {
+    // The lines between its points turn by a right angle or more, or one of them has no length.
+    let acute = path.points.array_windows().any(|points| {
+        let [a, b, c] = points.each_ref().map(|point| Vec3A::from(point.at));
+        (b - a).dot(c - b) <= 1e-6 * (b - a).abs().max((c - b).abs()).element_sum()
+    });
     match path.kind {
         // It has a corner only where a point is repeated.
         PathKind::Through if !acute => 1.0,

@@ -14,6 +14,13 @@ impl Form {
         self.enclose(bounds);
     }
 
+    /// Becomes another form, but for its pose, which must then be added.
+    pub(crate) fn copy_without_pose(&mut self, other: &Self) {
+        let end = other.rows.len() - other.pose().map_or(0, |pose| pose.0.len());
+        other.rows[..end].clone_into(&mut self.rows);
+        (self.surface, self.stack, self.fault) = (other.surface, other.stack, None);
+    }
+
     /// Says that the mesh fills another box than the one that its deformers took their ranges from.
     pub(crate) fn enclose(&mut self, bounds: Bounds) {
         self.bounds = stack::bounds_in_slices(self.steps(), self.fitted(bounds));

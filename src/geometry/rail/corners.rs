@@ -19,6 +19,7 @@ const SMOOTH: f32 = 0.9962;
 
 impl Rail<'_> {
     /// The directions in which a segment starts and ends.
+    #[inline(always)]
     pub(super) fn headings(&self, segment: u32) -> [Vec3; 2] {
         if self.polyline {
             return [self.chord(segment).normalize_or(Vec3::Y); 2];
@@ -27,6 +28,7 @@ impl Rail<'_> {
         [0.0, 1.0].map(|t| cubic.stop(t).tangent)
     }
 
+    #[inline(always)]
     pub(super) fn chord(&self, segment: u32) -> Vec3 {
         let [from, .., to] = self.control_points(segment);
         (to - from).into()

@@ -66,8 +66,9 @@ impl Joinery {
             let legs = Legs { rail, footprint, joints };
             let joint = Joint { joins_before: joinery.joins, ..legs.finished(index, join) };
             joinery.add(&joint, index, footprint.radius, &rail);
-            longest =
-                longest.max(if joint.trimmed { joint.slant().hypot(1.0) } else { joint.mitre });
+            let whole = || circle(joint.half).x.max(1e-6).recip();
+            let is_cut_short = joint.trimmed && joint.kind == ROUND;
+            longest = longest.max(if is_cut_short { whole() } else { joint.mitre });
             joints[index] = joint.write();
         }
         table[0] = Vec4::new(joinery.joins as f32, footprint.radius * longest, 0.0, 0.0);
@@ -204,6 +205,10 @@ impl Legs<'_> {
     }
 
     fn roll(&self, leg: u32) -> f32 {
+        // Its frames were carried along the same legs, with no twist to spread.
+        if self.rail.polyline && !self.rail.fixed && !self.rail.closed {
+            return 0.0;
+        }
         let [from, to] = self.ends(leg);
         let x = match self.rail.polyline {
             true => from.section(1.0).x,

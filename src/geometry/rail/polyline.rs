@@ -7,7 +7,7 @@ use super::corners::{MOST_MITRE, SQUARE_MITRE};
 use super::{Envelope, JOINT_ROWS, RailBody, RailOptions, leftover_twist};
 use crate::geometry::vector::{perpendicular, shortest_arc};
 use crate::geometry::{Bounds, Frame, Path};
-use glam::{Quat, Vec3, Vec4};
+use glam::{Quat, Vec3, Vec3A, Vec4};
 
 /// A point's rows. Until [`finish`], the last two hold its x axis and its tangent.
 type Joint = [Vec4; JOINT_ROWS];
@@ -31,10 +31,12 @@ pub(super) fn pack(
     if closed {
         joints[segments] = [joints[segments][0], joints[0][1], joints[0][2]];
     }
-    let bounds = joints.iter().fold(Bounds::EMPTY, |all, [place, x, z]| {
-        let reach = (x * x + z * z).truncate().sqrt() * options.radius;
-        all.union(Bounds::of([place.truncate()]).moved(-reach, reach))
-    });
+    let (mut min, mut max) = (Vec4::INFINITY, Vec4::NEG_INFINITY);
+    for &[place, x, z] in &*joints {
+        let reach = (x * x + z * z).sqrt() * options.radius;
+        (min, max) = (min.min(place - reach), max.max(place + reach));
+    }
+    let bounds = Bounds { min: min.truncate(), max: max.truncate() };
     RailBody {
         segments,
         steps: segments,
@@ -86,8 +88,21 @@ fn cut(start: usize, cuts: usize, rows: &mut Vec<Vec4>) {
     }
 }
 
-fn direction(joints: &[Joint], segment: usize) -> Vec3 {
-    (joints[segment + 1][0] - joints[segment][0]).truncate().normalize_or(Vec3::Y)
+fn direction(joints: &[Joint], segment: usize) -> Vec3A {
+    Vec3A::from_vec4(joints[segment + 1][0] - joints[segment][0]).normalize_or(Vec3A::Y)
+}
+
+/// The direction halfway through a turn. Where the path doubles back, it turns about `x`.
+fn bisector(from: Vec3A, to: Vec3A, x: Vec3A) -> Vec3A {
+    if from.dot(to) > -0.9 {
+        return (from + to).normalize();
+    }
+    (shortest_arc(from.into(), to.into(), x.into()) + Quat::IDENTITY).normalize() * from
+}
+
+/// An axis across `from`, after the shortest rotation to `to`, which is at most a right angle away.
+fn carried(axis: Vec3A, from: Vec3A, to: Vec3A) -> Vec3A {
+    axis - (from + to) * (axis.dot(to) * (1.0 + from.dot(to)).recip())
 }
 
 /// Gives each joint its x axis and tangent, and returns the twist that a loop is left with.
@@ -96,20 +111,23 @@ fn transport(options: &RailOptions, joints: &mut [Joint], closed: bool) -> f32 {
     let (mut heading, last) = (direction(joints, 0), direction(joints, segments - 1));
     let bisects = closed && (last + heading).length() >= 1e-4;
     let first = if bisects { (last + heading).normalize() } else { heading };
-    let first_x = options.first_x(first);
-    let mut x = shortest_arc(first, heading, first_x) * first_x;
-    let set = |joint: &mut Joint, x: Vec3, tangent: Vec3| {
+    let first_x = options.first_x(first.into());
+    let mut x = carried(first_x.into(), first, heading);
+    let set = |joint: &mut Joint, x: Vec3A, tangent: Vec3A| {
         (joint[1], joint[2]) = (x.extend(0.0), tangent.extend(0.0));
     };
-    set(&mut joints[0], first_x, first);
+    set(&mut joints[0], first_x.into(), first);
     for index in 1..segments {
         let next = direction(joints, index);
-        let whole = shortest_arc(heading, next, x);
-        let half = (whole + Quat::IDENTITY).normalize();
-        set(&mut joints[index], half * x, half * heading);
-        (x, heading) = (perpendicular(next, whole * x), next);
+        let tangent = bisector(heading, next, x);
+        let halfway = carried(x, heading, tangent);
+        set(&mut joints[index], halfway, tangent);
+        (x, heading) = (carried(halfway, tangent, next), next);
+        // One step of Newton's method keeps its length from drifting along a long stroke.
+        x *= 1.5 - 0.5 * x.length_squared();
     }
     set(&mut joints[segments], x, last);
+    let [x, first, last] = [x, first, last].map(Vec3::from);
     if closed { leftover_twist(first, shortest_arc(last, first, x) * x, first_x) } else { 0.0 }
 }
 
@@ -119,20 +137,26 @@ fn finish(options: &RailOptions, joints: &mut [Joint], twist: f32) {
     let angle_per_metre = twist * std::f32::consts::TAU / joints[segments][0].w.max(1e-30);
     for index in 0..=segments {
         let [place, x, tangent] = joints[index];
-        let (x, tangent) = (x.truncate(), tangent.truncate());
+        let (x, tangent) = (Vec3A::from_vec4(x), Vec3A::from_vec4(tangent));
         let x = match options.frame {
             Frame::Follow if twist == 0.0 => x,
-            Frame::Follow => Quat::from_axis_angle(tangent, angle_per_metre * place.w) * x,
-            Frame::Fixed if tangent.truncate().length() < 1e-4 => perpendicular(tangent, Vec3::X),
-            Frame::Fixed => tangent.cross(Vec3::Z).normalize(),
+            Frame::Follow => Quat::from_axis_angle(tangent.into(), angle_per_metre * place.w) * x,
+            Frame::Fixed if tangent.truncate().length() < 1e-4 => {
+                perpendicular(tangent.into(), Vec3::X).into()
+            }
+            Frame::Fixed => tangent.cross(Vec3A::Z).normalize(),
         };
         let heading = direction(joints, index.min(segments - 1));
-        let inward = heading.reject_from_normalized(tangent).normalize_or_zero();
         let cosine = heading.dot(tangent).min(1.0);
+        // Its length is the sine, whose square is divided out of the extra stretch.
+        let inward = heading - tangent * cosine;
         let is_whole = cosine * SQUARE_MITRE >= 1.0
             || cosine * MOST_MITRE >= 1.0 && options.radius <= cosine * shorter_leg(joints, index);
-        let extra = if is_whole { 1.0 / cosine } else { SQUARE_MITRE } - 1.0;
-        let mitre = |axis: Vec3| (axis + inward * (axis.dot(inward) * extra)).extend(0.0);
+        let extra = match is_whole {
+            true => 1.0 / (cosine * (1.0 + cosine)),
+            false => (SQUARE_MITRE - 1.0) / (1.0 - cosine * cosine),
+        };
+        let mitre = |axis: Vec3A| (axis + inward * (axis.dot(inward) * extra)).extend(0.0);
         joints[index] = [place, mitre(x), mitre(x.cross(tangent))];
     }
 }

@@ -89,8 +89,9 @@ fn the_pose_comes_before_the_stack_whose_range_stays_that_of_the_default_pose() 
     let bounds = decode(creature().glb()).bounds();
     let source = Source::Mesh { bounds, scale: 1.0, offset: Vec3::ZERO };
     let bend = Form::new(source, &[Bend::default().angle(70.0).into()], 0.0);
-    for (bent, posed) in meshes(&Scene::at(&with_creature(keys), 0.6)).iter().zip(meshes(&straight))
-    {
+    let mut scene = Scene::at(&with_creature(keys), 0.0);
+    [0.3, 0.6].into_iter().for_each(|time| scene.update(time));
+    for (bent, posed) in meshes(&scene).iter().zip(meshes(&straight)) {
         for (found, given) in bent.vertices.iter().zip(&posed.vertices) {
             crate::assert_near(found.position, bend.apply(given).position, 1e-5);
         }
