@@ -100,9 +100,9 @@ fn straight(model: &Model, up: Option<Axis>) -> Object {
     let play = play(model);
     let upright = model.upright(up.unwrap_or_default(), play.0.is_some());
     let (own, reached) = (upright.bounds, reach(model, &upright, &play));
-    let (_, axis, mut object) = stand(own.size());
+    let (_, axis, mut object) = stand(reached.size());
     if reached != own {
-        let ratio = own.size().length() / reached.size().length();
+        let ratio = own.size().max_element() / reached.size().max_element();
         object.fit = object.fit.map(|fit| (fit * ratio).max(1e-4));
         let (scale, offset) = upright.placement(object.fit);
         let turn = Quat::from_rotation_y(object.transform.rotation.y.to_radians());
@@ -117,12 +117,12 @@ fn straight(model: &Model, up: Option<Axis>) -> Object {
         let own = (b - a).cross(c - a).length();
         (sum, area) = (sum + (a + b + c) / 3.0 * own, area + own);
     }
-    let (along, middle) = (axis.basis().y_axis, upright.bounds.center());
+    let (along, middle) = (axis.basis().y_axis, reached.center());
     let body =
         if area > 0.0 { upright.turn.transform_point3((sum / area).as_vec3()) } else { middle };
     let center = (body + along * (middle - body).dot(along)) * scale + offset;
 
-    let half = to_millimetres(along * upright.bounds.size() * scale / 2.0).max(along * 0.001);
+    let half = to_millimetres(along * reached.size() * scale / 2.0).max(along * 0.001);
     let path =
         Path::bezier([-3.0, -1.0, 1.0, 3.0].map(|thirds| to_millimetres(half * thirds / 3.0)));
     let length = half.max_element();

@@ -92,7 +92,10 @@ fn one_that_grows_from_nothing_or_travels_stays_in_view() {
         (file.json["animations"], file.json["skins"]) =
             (json!([clip(&mut file, "", &[channel])]), json!([]));
         let opened = open("moving.glb", file.glb());
-        let last = meshes(&Scene::at(&opened, 1.0)).remove(0);
+        let scene = Scene::at(&opened, 1.0);
+        let [first, .., last] = scene.grips() else { panic!("it has no handles") };
+        assert!(first.handle.position.distance(last.handle.position) > 0.3);
+        let last = meshes(&scene).remove(0);
         assert_fills_the_view(&opened, last.vertices.iter().map(|it| it.position));
     }
 }
@@ -108,12 +111,11 @@ fn lines_are_in_view_but_the_faces_alone_decide_a_fit_and_an_export() {
 
     let mut list = DrawList::default();
     Scene::at(&lined, 0.0).draw(&[], &mut list);
-    let item = &list.items[0];
-    assert!(item.form.bounds().size().x > 0.5);
-    assert_fills_the_view(
-        &lined,
-        item.form.bounds().transformed(&item.world_from_object).corners(),
-    );
+    let lines = &list.items[1];
+    let (around, vertices) = (lines.form.bounds(), &lines.mesh.as_ref().unwrap().vertices);
+    let points = vertices.iter().map(|it| lines.form.apply(it).position);
+    assert!(points.clone().all(|it| it == it.clamp(around.min, around.max)));
+    assert_fills_the_view(&lined, points.map(|it| lines.world_from_object.transform_point3(it)));
     let [plain, lined] = [plain, lined].map(|it| bounds(&Scene::at(&it.for_export(), 0.0)));
     assert_near(plain.min, lined.min, 1e-4);
     assert_near(plain.max, lined.max, 1e-4);
