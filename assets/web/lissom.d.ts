@@ -270,6 +270,11 @@ export type InitInput = RequestInfo | URL | Response | BufferSource | WebAssembl
 
 export interface InitOutput {
     readonly memory: WebAssembly.Memory;
+    readonly qcms_profile_precache_output_transform: (a: number) => void;
+    readonly qcms_transform_data_rgba_out_lut: (a: number, b: number, c: number, d: number) => void;
+    readonly qcms_transform_data_bgra_out_lut: (a: number, b: number, c: number, d: number) => void;
+    readonly qcms_transform_data_rgba_out_lut_precache: (a: number, b: number, c: number, d: number) => void;
+    readonly qcms_transform_data_bgra_out_lut_precache: (a: number, b: number, c: number, d: number) => void;
     readonly __wbg_headset_free: (a: number, b: number) => void;
     readonly __wbg_joining_free: (a: number, b: number) => void;
     readonly __wbg_pageexport_free: (a: number, b: number) => void;
@@ -323,8 +328,16 @@ export interface InitOutput {
     readonly seat_upload: (a: number, b: number, c: number, d: number, e: number) => void;
     readonly seat_wheel: (a: number, b: number, c: number) => void;
     readonly start: () => void;
+    readonly lut_inverse_interp16: (a: number, b: number, c: number) => number;
+    readonly lut_interp_linear16: (a: number, b: number, c: number) => number;
+    readonly qcms_transform_data_rgb_out_lut: (a: number, b: number, c: number, d: number) => void;
+    readonly qcms_transform_data_rgb_out_lut_precache: (a: number, b: number, c: number, d: number) => void;
+    readonly qcms_profile_is_bogus: (a: number) => number;
+    readonly qcms_transform_release: (a: number) => void;
+    readonly qcms_white_point_sRGB: (a: number) => void;
     readonly ring_core_0_17_14__bn_mul_mont: (a: number, b: number, c: number, d: number, e: number, f: number) => void;
-    readonly wasm_bindgen__convert__closures_____invoke__hf1caefb88d4f4883: (a: number, b: number, c: number) => void;
+    readonly qcms_enable_iccv4: () => void;
+    readonly wasm_bindgen__convert__closures_____invoke__hedd1a7625469e84c: (a: number, b: number, c: number) => void;
     readonly __wbindgen_malloc: (a: number, b: number) => number;
     readonly __wbindgen_realloc: (a: number, b: number, c: number, d: number) => number;
     readonly __wbindgen_free: (a: number, b: number, c: number) => void;
