@@ -204,7 +204,7 @@ fn the_window_follows_its_size_and_its_keys_show_views_and_take_screenshots() {
 }
 
 #[test]
-fn a_model_file_opens_bent_along_a_curve_whose_handles_bend_it_further() {
+fn a_model_file_opens_straight_along_a_curve_whose_handles_bend_it() {
     rig::inside(|| {
         let rod = rig::scene("[[object]]\nbox = { size = [1, 0.1, 0.1] }\ncolor = \"#f80\"");
         assert!(
@@ -218,10 +218,8 @@ fn a_model_file_opens_bent_along_a_curve_whose_handles_bend_it_further() {
         let reaches = |picture: &Picture, place| {
             picture.orange().iter().any(|pixel| pixel.distance(fraction(place)) < 0.04)
         };
-        window.until_shown("a bow between its ends", |picture| {
-            reaches(picture, first)
-                && reaches(picture, last)
-                && !reaches(picture, first.midpoint(last))
+        window.until_shown("a line between its ends", |picture| {
+            [first, first.midpoint(last), last].into_iter().all(|place| reaches(picture, place))
         });
         let to = last + Vec2::new(0.1, 0.6);
         drag(&window, 1, &[last, to], &mut client);
