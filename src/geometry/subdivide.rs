@@ -8,6 +8,7 @@
 //! of its ends. Short edges are never cut and no cut lands near a corner. Since the cuts depend only
 //! on the two end positions, triangles that met before still meet, whichever part they are in.
 
+use super::vector::direction_or;
 use super::{Auxiliary, Bounds, Mesh, ModelMesh, Vertex};
 use glam::{IVec3, Vec3};
 use std::{collections::HashMap, sync::Arc};
@@ -243,7 +244,7 @@ fn between(from: &Vertex, to: &Vertex, fraction: f32) -> Vertex {
     let channel = |a: u16, b: u16| f32::from(a) + (f32::from(b) - f32::from(a)) * fraction;
     Vertex {
         position: mix(from.position, to.position),
-        normal: mix(from.normal, to.normal).normalize_or(from.normal),
+        normal: direction_or(mix(from.normal, to.normal), from.normal),
         uv: from.uv + (to.uv - from.uv) * fraction,
         du: mix(from.du, to.du),
         dv: mix(from.dv, to.dv),

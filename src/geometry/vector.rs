@@ -26,6 +26,16 @@ pub(crate) fn shortest_arc(from: Vec3, to: Vec3, flip: Vec3) -> Quat {
     Quat::from_vec4(axis.extend((from + to).length_squared() / 2.0)).normalize()
 }
 
+/// The unit vector along `vector`, however long or short, or `fallback` if it has no direction.
+#[inline]
+pub(crate) fn direction_or(vector: Vec3, fallback: Vec3) -> Vec3 {
+    // Below about 1e-19, the square has too few digits in single precision.
+    if vector.length_squared().is_normal() {
+        return vector.normalize();
+    }
+    vector.as_dvec3().try_normalize().map_or(fallback, |unit| unit.as_vec3())
+}
+
 /// The unit vector along `vector`, or `fallback` if it is shorter than 1e-6 or overflows.
 pub(super) fn unit_or(vector: Vec3, fallback: Vec3) -> Vec3 {
     let square = vector.length_squared();

@@ -4,6 +4,7 @@ use crate::fuzzed::{self, survives};
 use crate::support::*;
 use lissom::files::{self, limits};
 use lissom::geometry::subdivide;
+use lissom::glam::{Affine3A, Vec3};
 use serde_json::{Value, json};
 
 fn samples() -> Vec<Vec<u8>> {
@@ -188,6 +189,37 @@ fn models_at_the_edges_of_floats_are_cut_without_harm() {
         let fine = &subdivide::for_bending(std::slice::from_ref(&coarse))[0];
         assert!(fine.vertices.iter().all(|vertex| vertex.position.is_finite()));
         assert_eq!(fine.bounds(), coarse.bounds());
+    }
+}
+
+#[test]
+fn a_direction_whose_square_underflows_is_kept() {
+    let (normal, tiny) = (Vec3::new(0.0, 0.6, 0.8), 1e-22);
+    let mut given = Gltf::new(&TRIANGLE);
+    given.attribute("NORMAL", "VEC3", &(normal * tiny).to_array().repeat(3));
+    let mut scaled = Gltf::new(&TRIANGLE);
+    scaled.attribute("NORMAL", "VEC3", &normal.to_array().repeat(3));
+    let mut turned = scaled.clone();
+    scaled.json["nodes"][0]["scale"] = json!(Vec3::splat(tiny.sqrt()));
+    turned.json["nodes"][0]["rotation"] = json!([0.0, 0.0, tiny, 0.0]);
+    let row = ["0 0 0 0 6e-23 8e-23"];
+    let columns = "float x, float y, float z, float nx, float ny, float nz";
+    let point = crate::writers::ply("ascii", &[("vertex", columns, &row)]);
+    let obj = "v 0 0 0\nv 1 0 0\nv 0 1 0\nvn 0 6e-23 8e-23\nf 1//1 2//1 3//1\n";
+
+    let mut moved = only_mesh(Gltf::new(&TRIANGLE).glb());
+    moved.vertices.iter_mut().for_each(|vertex| vertex.normal = normal);
+    moved.transform(&Affine3A::from_scale(Vec3::splat(tiny.sqrt())));
+    for (name, mesh, expected) in [
+        ("given", only_mesh(given.glb()), normal),
+        ("scaled", only_mesh(scaled.glb()), normal),
+        ("turned", only_mesh(turned.glb()), normal.with_y(-0.6)),
+        ("point", only_mesh(point), normal),
+        ("obj", only_mesh(obj), normal),
+        ("moved", moved, normal),
+    ] {
+        let found = mesh.vertices[0].normal;
+        assert!(found.abs_diff_eq(expected, 1e-5), "{name}: {found}");
     }
 }
 

@@ -1,5 +1,6 @@
 //! Normals for meshes that bring none.
 
+use crate::geometry::vector::direction_or;
 use crate::geometry::{Mesh, Vertex};
 use glam::{DVec3, Vec3};
 use std::collections::HashMap;
@@ -66,7 +67,7 @@ pub(super) fn smooth(mesh: &mut Mesh) {
 pub(super) fn mend(mesh: &mut Mesh) {
     let mut all_sound = true;
     for vertex in &mut mesh.vertices {
-        vertex.normal = vertex.normal.normalize_or_zero();
+        vertex.normal = direction_or(vertex.normal, Vec3::ZERO);
         all_sound &= vertex.normal != Vec3::ZERO;
     }
     if all_sound {

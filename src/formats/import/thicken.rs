@@ -1,6 +1,7 @@
 //! Makes points and lines into small solids, so that they bend, cast shadows and are picked as faces are.
 
 use super::Builder;
+use crate::geometry::vector::direction_or;
 use crate::geometry::{Mesh, Vertex};
 use glam::Vec3;
 
@@ -66,7 +67,7 @@ pub(super) fn points(vertices: &[Vertex], size: f32) -> (Mesh, Vec<u32>) {
     mesh.vertices.reserve_exact(4 * vertices.len());
     for (vertex, source) in vertices.iter().zip(0..) {
         mesh.triangles.extend(FACES.map(|face| face.map(|corner| 4 * source + corner)));
-        let corner = |out: Vec3| offset(vertex, out * radius, vertex.normal.normalize_or(out));
+        let corner = |out: Vec3| offset(vertex, out * radius, direction_or(vertex.normal, out));
         mesh.vertices.extend(corners.map(corner));
         sources.extend([source; 4]);
     }

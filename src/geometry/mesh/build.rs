@@ -1,6 +1,7 @@
 //! Makes a mesh from bare triangles, and checks one that a program has made.
 
 use super::{Mesh, Vertex};
+use crate::geometry::vector::direction_or;
 use crate::parameter::Invalid;
 use glam::Vec3;
 
@@ -30,7 +31,7 @@ impl Mesh {
             return Err(Invalid::new(format!("positions.{index}"), out_of_range(positions[index])));
         }
         let normals = normal_sums(&positions, &triangles);
-        let vertex = |(position, sum): (_, Vec3)| Vertex::new(position, sum.normalize_or(Vec3::Y));
+        let vertex = |(position, sum): (_, Vec3)| Vertex::new(position, direction_or(sum, Vec3::Y));
         Ok(Self { vertices: positions.into_iter().zip(normals).map(vertex).collect(), triangles })
     }
 

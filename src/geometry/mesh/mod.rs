@@ -9,7 +9,7 @@ pub(crate) use auxiliary::{Auxiliary, Influence, ModelMesh};
 
 use super::Bounds;
 use super::interface::shared;
-use super::vector::perpendicular;
+use super::vector::{direction_or, perpendicular};
 use bytemuck::{Pod, Zeroable};
 use glam::{Affine3A, Mat3, Vec2, Vec3, Vec4};
 
@@ -79,7 +79,7 @@ impl Mesh {
         let cofactors = Mat3::from_cols(y.cross(z), z.cross(x), x.cross(y)) * side;
         for vertex in &mut self.vertices {
             vertex.position = transform.transform_point3(vertex.position);
-            vertex.normal = (cofactors * vertex.normal).normalize_or(vertex.normal);
+            vertex.normal = direction_or(cofactors * vertex.normal, vertex.normal);
             (vertex.du, vertex.dv) = (linear * vertex.du, linear * vertex.dv);
         }
         if side < 0.0 {

@@ -2,7 +2,7 @@
 
 use super::build::{is_in_range, out_of_range};
 use super::{Mesh, Vertex};
-use crate::geometry::vector::perpendicular;
+use crate::geometry::vector::{direction_or, perpendicular};
 use crate::parameter::Invalid;
 use glam::{Vec2, Vec3};
 
@@ -52,7 +52,7 @@ impl Mesh {
         joins.iter().for_each(|join| join.share(&mut normals));
 
         let vertex = |index: usize| {
-            let normal = normals[index].normalize_or(Vec3::Y);
+            let normal = direction_or(normals[index], Vec3::Y);
             let [du, dv] = across(normal, sheet.derivatives(steps[index], index));
             let (position, uv) = (positions[index], sheet.uv(index));
             Vertex { position, normal, uv, du, dv, color: [u16::MAX; 4] }

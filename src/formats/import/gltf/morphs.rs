@@ -4,6 +4,7 @@ use super::{assembly::Built, primitive::Primitive};
 use crate::formats::error::{Result, refuse};
 use crate::geometry::Vertex;
 use crate::geometry::pose::{Delta, MorphTableBuilder};
+use crate::geometry::vector::direction_or;
 use glam::{Mat3, Vec3, Vec4Swizzles};
 use gltf_json::mesh::Semantic;
 use std::ops::Range;
@@ -82,7 +83,7 @@ impl Primitive<'_> {
                     let moved =
                         |at: usize| mesh.vertices[at].position + map * offset(positions, at);
                     let ([a, b, c], own) = (faces[vertex].map(moved), mesh.vertices[vertex].normal);
-                    (b - a).cross(c - a).normalize_or(own) - own
+                    direction_or((b - a).cross(c - a), own) - own
                 };
                 let normal = Some(normal).filter(|it| it.is_finite() && it.length() > 1e-3);
                 if position != Vec3::ZERO || normal.is_some() {

@@ -120,5 +120,6 @@ pub(super) fn local(node: &json::Node) -> Local {
 }
 
 pub(super) fn unit_rotation(parts: Vec4) -> Quat {
-    Quat::from_vec4(parts.normalize_or(Vec4::W))
+    // In doubles, where the square of no part underflows.
+    Quat::from_vec4(parts.as_dvec4().try_normalize().map_or(Vec4::W, |unit| unit.as_vec4()))
 }

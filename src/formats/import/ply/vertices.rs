@@ -96,7 +96,7 @@ impl Layout {
     pub fn read(self, row: &Rows, origin: DVec3) -> Result<Vertex> {
         let mut vertex = bare_vertex((DVec3::from(row.numbers(self.position)?) - origin).as_vec3());
         if let Some(normal) = self.normal {
-            vertex.normal = DVec3::from(row.numbers(normal)?).as_vec3().normalize_or_zero();
+            vertex.normal = DVec3::from(row.numbers(normal)?).normalize_or_zero().as_vec3();
         }
         if let Some(uv) = self.uv {
             vertex.uv = sound_uv(DVec2::from(row.numbers(uv)?).as_vec2());
