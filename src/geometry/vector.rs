@@ -1,6 +1,6 @@
 //! Vector constructions that stay finite where the textbook forms divide by zero.
 
-use glam::{Mat3, Quat, Vec2, Vec3};
+use glam::{Mat3, Quat, Vec2, Vec3, Vec4};
 use std::f32::consts::TAU;
 
 /// The unit vector perpendicular to the unit `direction` that lies nearest to `hint`.
@@ -34,6 +34,15 @@ pub(crate) fn direction_or(vector: Vec3, fallback: Vec3) -> Vec3 {
         return vector.normalize();
     }
     vector.as_dvec3().try_normalize().map_or(fallback, |unit| unit.as_vec3())
+}
+
+/// The rotation of a quaternion of any length, or none if it is zero or not finite.
+#[inline]
+pub(crate) fn unit_rotation(parts: Vec4) -> Quat {
+    if parts.length_squared().is_normal() {
+        return Quat::from_vec4(parts.normalize());
+    }
+    parts.as_dvec4().try_normalize().map_or(Quat::IDENTITY, |unit| Quat::from_vec4(unit.as_vec4()))
 }
 
 /// The unit vector along `vector`, or `fallback` if it is shorter than 1e-6 or overflows.

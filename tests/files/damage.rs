@@ -223,6 +223,15 @@ fn a_direction_whose_square_underflows_is_kept() {
     }
 }
 
+#[test]
+fn a_joint_that_shrinks_to_almost_nothing_leaves_unit_normals() {
+    let mut file = crate::creature::creature();
+    for exponent in 0..30 {
+        file.json["nodes"][1]["scale"] = json!(Vec3::splat(0.1_f32.powi(exponent)));
+        assert!(survives(&file.glb()), "1e-{exponent}");
+    }
+}
+
 fn jpeg(width: u32, height: u32) -> Vec<u8> {
     let (mut bytes, mut random) = (Vec::new(), fastrand::Rng::with_seed(2));
     let noise = image::RgbImage::from_fn(width, height, |_, _| [random.u8(..); 3].into());

@@ -5,6 +5,8 @@ mod causes;
 #[cfg(feature = "app")]
 mod command;
 mod compressed;
+#[path = "../scene/models/creature.rs"]
+mod creature;
 mod damage;
 mod export;
 mod fuzzed;

@@ -1,5 +1,6 @@
 //! Keyframes, sampled as glTF defines.
 
+use crate::geometry::vector::unit_rotation;
 use glam::{Quat, Vec3, Vec4};
 use std::sync::Arc;
 
@@ -102,11 +103,10 @@ impl Channel {
     }
 
     fn rotation(&self, keys @ (before, after, t): (usize, usize, f32)) -> Quat {
-        let unit = |parts: Vec4| Quat::from_vec4(parts.normalize_or(Vec4::W));
-        let key = |index: usize| unit(Vec4::from_slice(&self.values[4 * index..]));
+        let key = |index: usize| unit_rotation(Vec4::from_slice(&self.values[4 * index..]));
         match self.interpolation {
             Interpolation::Linear => key(before).slerp(key(after), t),
-            _ => unit([0, 1, 2, 3].map(|part| self.number(keys, 4, part)).into()),
+            _ => unit_rotation([0, 1, 2, 3].map(|part| self.number(keys, 4, part)).into()),
         }
     }
 }

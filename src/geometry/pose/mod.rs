@@ -104,9 +104,11 @@ impl Pose<'_> {
         }
         let linear @ Mat3 { x_axis: x, y_axis: y, z_axis: z } = Mat3::from_mat4(blend);
         let normal = Mat3::from_cols(y.cross(z), z.cross(x), x.cross(y)) * vertex.normal;
+        // The shader has no doubles to normalise a shorter or longer one in.
+        let has_direction = (1e-36..1e36).contains(&normal.length_squared());
         Vertex {
             position: linear * vertex.position + blend.w_axis.truncate() + offsets,
-            normal: normal.try_normalize().unwrap_or(Vec3::Y),
+            normal: if has_direction { normal.normalize() } else { Vec3::Y },
             du: linear * vertex.du,
             dv: linear * vertex.dv,
             ..vertex

@@ -1,7 +1,8 @@
 //! The copies of a node's mesh that `EXT_mesh_gpu_instancing` asks for.
 
-use super::{File, accessor::Accessor, nodes::unit_rotation};
+use super::{File, accessor::Accessor};
 use crate::formats::error::Result;
+use crate::geometry::vector::unit_rotation;
 use glam::{DAffine3, Vec4};
 use gltf_json::{self as json, Index};
 use serde::Deserialize;

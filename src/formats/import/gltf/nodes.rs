@@ -3,7 +3,8 @@
 use super::{File, instances::Instances};
 use crate::document::rig::Local;
 use crate::formats::error::{Result, refuse};
-use glam::{DAffine3, Mat4, Quat, Vec3, Vec4};
+use crate::geometry::vector::unit_rotation;
+use glam::{DAffine3, Mat4, Vec3, Vec4};
 use gltf_json::{self as json, Index};
 
 pub(super) struct Nodes<'a> {
@@ -117,9 +118,4 @@ pub(super) fn local(node: &json::Node) -> Local {
         rotation: unit_rotation(node.rotation.map_or(Vec4::W, |rotation| rotation.0.into())),
         scale: node.scale.map_or(Vec3::ONE, Vec3::from),
     }
-}
-
-pub(super) fn unit_rotation(parts: Vec4) -> Quat {
-    // In doubles, where the square of no part underflows.
-    Quat::from_vec4(parts.as_dvec4().try_normalize().map_or(Vec4::W, |unit| unit.as_vec4()))
 }
