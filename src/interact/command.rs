@@ -3,7 +3,9 @@
 use crate::document::{Color, Edit, Id, Object, View};
 use crate::parameter::{Param, Value};
 use crate::room::{Act, Order, Showing};
-use std::{fmt, path::PathBuf, sync::Arc};
+use std::{fmt, sync::Arc};
+
+pub use super::room_command::RoomCommand;
 
 /// What the trigger or the mouse button does.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -64,10 +66,19 @@ pub enum Command {
     MarkSelection(bool),
     /// Adds an object and selects it. A name that is taken gets a number.
     Add(Box<Object>),
+    /// The same, in free space in view and facing this person.
+    #[doc(hidden)]
+    AddInView(Box<Object>),
     /// Makes one edit that can be undone.
     Edit(Edit),
     /// Changes an object's description, as one edit.
     Change(Id, Change),
+    /// Gives an object another parent, or none, and leaves it where it is.
+    #[doc(hidden)]
+    Reparent(Id, Option<Id>),
+    /// Makes an object's point follow another object, or fixes it where it is.
+    #[doc(hidden)]
+    Follow(Id, Param, Option<Id>),
     /// Drags a parameter, as a handle would, holding its lock until [`Command::Settle`].
     Adjust {
         /// Which object.
@@ -152,34 +163,4 @@ impl fmt::Debug for Change {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("Change(..)")
     }
-}
-
-/// A request that concerns the room as a whole.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub enum RoomCommand {
-    /// Opens a scene file, a model file or a lesson's name. A teacher's class follows.
-    Open(PathBuf),
-    /// Lets others join this room.
-    Host,
-    /// Leaves for another room.
-    Join {
-        /// As the projector shows it.
-        address: String,
-        /// Likewise.
-        code: String,
-        /// What to call this person.
-        name: String,
-    },
-    /// Makes this person a teacher of the room that they have joined, if it is the teacher's code.
-    TeacherCode(String),
-    /// Leaves the room or stops hosting it, and keeps its scene to work on alone.
-    Leave,
-    /// Writes the scene as it is now to a scene file, with its models and images. It replaces any
-    /// file of that name.
-    SaveCopy(PathBuf),
-    /// Writes the objects as they are deformed to a GLB, OBJ or STL file, replacing any of that name.
-    Export(PathBuf),
-    /// Takes down the report of what went wrong last.
-    Dismiss,
 }

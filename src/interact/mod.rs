@@ -32,6 +32,7 @@ mod operation;
 mod overview;
 mod pointer;
 mod pulse;
+pub(crate) mod room_command;
 mod seats;
 mod stroke;
 mod tool_state;

@@ -80,6 +80,7 @@ pub struct Overview {
     /// The file with the work that the last run left unsaved, while it is on offer.
     #[doc(hidden)]
     pub recovered: Option<std::path::PathBuf>,
+    pub(crate) files: super::room_command::FilesOverview,
     /// The name and the title of each built-in lesson.
     #[doc(hidden)]
     pub lessons: Vec<(&'static str, &'static str)>,

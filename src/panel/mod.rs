@@ -8,9 +8,8 @@ mod bars;
 mod changes;
 mod class;
 mod class_bar;
-mod download_dialog;
 mod fields;
-mod file_dialog;
+mod files;
 mod fonts;
 mod gestures;
 mod hints;
@@ -47,7 +46,7 @@ use crate::interact::{Command, Overview};
 use crate::session::Status;
 use bars::Page;
 use egui::{Context, Key, Modifiers, Rect, ScrollArea, Ui, vec2};
-use requests::{Purpose, Requests};
+use requests::Requests;
 use style::{DRAWER_WIDTH, GAP};
 
 #[derive(Default)]
@@ -57,8 +56,7 @@ pub struct Panel {
     requests: Requests,
     /// Absent until the context has been given its fonts and style.
     fonts: Option<fonts::Fonts>,
-    file_dialog: file_dialog::FileDialog,
-    download_dialog: download_dialog::DownloadDialog,
+    files: files::Files,
     objects: objects::List,
     adjustment: fields::Adjustment,
     room: room::Form,
@@ -115,11 +113,6 @@ impl Panel {
         }
         window.notification.take().into_iter().for_each(|text| self.toasts.notify(context, text));
         self.take_shortcuts(context, overview);
-        if let Some(path) =
-            context.input(|input| Some(input.raw.dropped_files.first()?.path().into()))
-        {
-            self.requests.open(path, overview);
-        }
 
         let mut free = context.content_rect().shrink(GAP);
         let mut corner = free;
@@ -171,13 +164,7 @@ impl Panel {
         self.meter.show(context, corner, overview, window);
         hints::shape_pointer(context, overview);
         self.toasts.show(context, free, overview, platform.is_page(), &mut self.requests);
-        if platform.is_page() {
-            window.upload =
-                self.requests.choose_file.take_if(|it| *it == Purpose::Opening).is_some();
-            self.download_dialog.show(context, overview, &mut self.requests);
-        } else {
-            self.file_dialog.show(context, overview, platform, &mut self.requests);
-        }
+        self.files.show(context, overview, window, platform, &mut self.requests);
         self.adjustment.finish_pass(context, overview, &mut self.requests);
         let commands = self.requests.finish_pass(context);
         window.closes = self.requests.closes;
@@ -190,26 +177,11 @@ impl Panel {
             return;
         }
         let pressed = |modifiers, key| context.input_mut(|input| input.consume_key(modifiers, key));
-        if pressed(Modifiers::COMMAND, Key::O) {
-            self.requests.choose_file = Some(Purpose::Opening);
-        }
-        if pressed(Modifiers::COMMAND, Key::S) {
-            self.requests.choose_file = Some(Purpose::Saving);
-        }
         if pressed(Modifiers::COMMAND, Key::J) {
             (self.hidden, self.page) = (false, Some(Page::Room));
             self.room.focus_on_address();
         }
-        // Grabbing selects too, so these act only where the selection can be seen.
-        if !self.hidden && self.page == Some(Page::Objects) {
-            if pressed(Modifiers::COMMAND, Key::D) {
-                objects::duplicate(overview, &mut self.requests);
-            }
-            if pressed(Modifiers::NONE, Key::Delete) || pressed(Modifiers::COMMAND, Key::Backspace)
-            {
-                objects::delete(overview, &mut self.requests);
-            }
-        }
+        objects::take_shortcuts(context, overview, self.marking, &mut self.requests);
     }
 
     /// Gives the part of the window that it covers.
@@ -250,7 +222,7 @@ impl Panel {
     ) {
         let requests = &mut self.requests;
         match page {
-            Page::Scene => scenes::show(ui, overview, requests),
+            Page::Scene => scenes::show(ui, overview, &mut self.adjustment, requests),
             Page::Objects => inspector::show(ui, overview, &mut self.adjustment, requests),
             Page::Room => self.room.show(
                 ui,

@@ -85,7 +85,25 @@ fn buttons(ui: &mut Ui, overview: &Overview, requests: &mut Requests) {
     }
 }
 
-pub(super) fn duplicate(overview: &Overview, requests: &mut Requests) {
+/// Grabbing selects too, so these act only where the selection can be seen.
+pub(super) fn take_shortcuts(
+    context: &egui::Context,
+    overview: &Overview,
+    is_open: bool,
+    requests: &mut Requests,
+) {
+    use egui::{Key, Modifiers};
+    let pressed =
+        |modifiers, key| is_open && context.input_mut(|it| it.consume_key(modifiers, key));
+    if pressed(Modifiers::COMMAND, Key::D) {
+        duplicate(overview, requests);
+    }
+    if pressed(Modifiers::NONE, Key::Delete) || pressed(Modifiers::COMMAND, Key::Backspace) {
+        delete(overview, requests);
+    }
+}
+
+fn duplicate(overview: &Overview, requests: &mut Requests) {
     if let Some(object) = overview.selected.and_then(|id| overview.document.get(id)) {
         let mut copy = Object::clone(object);
         copy.transform.position += ASIDE;

@@ -5,7 +5,12 @@ use super::style;
 use crate::interact::Overview;
 use egui::Ui;
 
-pub(super) fn show(ui: &mut Ui, overview: &Overview, requests: &mut Requests) {
+pub(super) fn show(
+    ui: &mut Ui,
+    overview: &Overview,
+    _adjustment: &mut super::fields::Adjustment,
+    requests: &mut Requests,
+) {
     let may_open = overview.may_open();
     ui.horizontal(|ui| {
         if ui.add_enabled(may_open, egui::Button::new("Open a file…")).clicked() {

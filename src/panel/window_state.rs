@@ -20,6 +20,8 @@ pub struct WindowState {
     pub projector_full_screen: bool,
     /// Whether the person is using their fingers.
     pub touch: bool,
+    /// Whether the panel is in a headset, whose wearer cannot see the system's dialogs.
+    pub in_headset: bool,
     /// The panel sets these to ask for them.
     pub screenshot: bool,
     pub closes: bool,

@@ -113,7 +113,8 @@ impl Controls {
             Command::Ink(ink) => self.tools.ink = ink,
             Command::Select(id) => self.tools.selected = id,
             Command::MarkSelection(marks) => self.marks_selection = marks,
-            Command::Add(object) => {
+            Command::Reparent(..) | Command::Follow(..) => {}
+            Command::Add(object) | Command::AddInView(object) => {
                 let id = *self.tools.selected.insert(link.new_id());
                 let object = editor::with_free_name(*object, link);
                 self.edit(Edit::Add { id, object }, link);
@@ -332,6 +333,7 @@ impl Controls {
             recovered: None,
             progress: None,
             notices: Vec::new(),
+            files: Default::default(),
             lessons: Vec::new(),
         }
     }

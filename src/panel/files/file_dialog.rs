@@ -1,9 +1,9 @@
 //! The dialog that chooses a file to open or to write.
 
-use super::platform::{EntryKind, Platform};
-use super::requests::{Purpose, Requests};
-use super::style::{self, ROW};
 use crate::interact::{Overview, RoomCommand};
+use crate::panel::platform::{EntryKind, Platform};
+use crate::panel::requests::{Purpose, Requests};
+use crate::panel::style::{self, ROW};
 use crate::room::plain_text;
 use egui::{Context, Label, RichText, ScrollArea, Ui};
 use std::ffi::OsString;

@@ -1,8 +1,8 @@
 //! The dialog that names a download, in a page, where there are no folders to choose from.
 
-use super::requests::{Purpose, Requests};
-use super::style;
 use crate::interact::{Overview, RoomCommand};
+use crate::panel::requests::{Purpose, Requests};
+use crate::panel::style;
 use crate::room::plain_text;
 use egui::{Context, Ui};
 

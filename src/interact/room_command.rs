@@ -1,0 +1,37 @@
+//! The commands that need a shell's files or sockets.
+
+use std::path::PathBuf;
+
+/// A request that concerns the room as a whole.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum RoomCommand {
+    /// Opens a scene file, a model file or a lesson's name. A teacher's class follows.
+    Open(PathBuf),
+    /// Lets others join this room.
+    Host,
+    /// Leaves for another room.
+    Join {
+        /// As the projector shows it.
+        address: String,
+        /// Likewise.
+        code: String,
+        /// What to call this person.
+        name: String,
+    },
+    /// Makes this person a teacher of the room that they have joined, if it is the teacher's code.
+    TeacherCode(String),
+    /// Leaves the room or stops hosting it, and keeps its scene to work on alone.
+    Leave,
+    /// Writes the scene as it is now to a scene file, with its models and images. It replaces any
+    /// file of that name.
+    SaveCopy(PathBuf),
+    /// Writes the objects as they are deformed to a GLB, OBJ or STL file, replacing any of that name.
+    Export(PathBuf),
+    /// Takes down the report of what went wrong last.
+    Dismiss,
+}
+
+/// What a shell knows of the scene's file.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct FilesOverview {}
