@@ -1,6 +1,7 @@
 //! The commands that need a shell's files or sockets.
 
-use std::path::PathBuf;
+use crate::document::{Asset, AssetHash};
+use std::{collections::HashMap, path::PathBuf, sync::Arc};
 
 /// A request that concerns the room as a whole.
 #[derive(Clone, Debug)]
@@ -34,4 +35,16 @@ pub enum RoomCommand {
 
 /// What a shell knows of the scene's file.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct FilesOverview {}
+pub(crate) struct FilesOverview {
+    /// The file name of each model, image and shader that was read on this machine.
+    pub names: Arc<HashMap<AssetHash, String>>,
+}
+
+impl FilesOverview {
+    pub fn name_of<'a>(&'a self, asset: &'a Asset) -> Option<&'a str> {
+        match asset {
+            Asset::Hash(hash) => self.names.get(hash).map(String::as_str),
+            Asset::Path(path) => path.rsplit('/').next(),
+        }
+    }
+}

@@ -1,7 +1,9 @@
 //! What the person has asked for, and the question before anything that cannot be undone.
 
-use super::style;
-use crate::interact::{Command, Overview, RoomCommand};
+use super::{changes, style};
+use crate::document::{Asset, AssetKind, Id};
+use crate::interact::{Change, Command, Overview, RoomCommand};
+use crate::parameter::{Data, Param};
 use crate::room::plain_text;
 use crate::session::Status;
 use egui::{Context, Ui};
@@ -13,6 +15,26 @@ pub(super) enum Purpose {
     Opening,
     Saving,
     Exporting,
+}
+
+/// What a file is added to the scene as.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Addition {
+    Model,
+    Picture,
+    Environment,
+}
+
+impl Addition {
+    pub const ALL: [Self; 3] = [Self::Model, Self::Picture, Self::Environment];
+
+    pub fn caption(self) -> &'static str {
+        match self {
+            Self::Model => "Model…",
+            Self::Picture => "Picture…",
+            Self::Environment => "Panorama…",
+        }
+    }
 }
 
 #[derive(Default)]
@@ -47,6 +69,25 @@ impl Question {
 impl Requests {
     pub fn send(&mut self, command: impl Into<Command>) {
         self.commands.push(command.into());
+    }
+
+    /// Has files chosen, and adds an object for each.
+    pub fn add_from_file(&mut self, _addition: Addition) {}
+
+    /// Has a file chosen for one key of an object.
+    pub fn choose_asset(&mut self, id: Id, param: Param, kind: AssetKind) {
+        self.choose_asset_for(id, kind, move |asset| {
+            changes::write(param.clone(), Some(Data::new(asset)))
+        });
+    }
+
+    /// Has a file chosen, and makes a change to an object with it.
+    pub fn choose_asset_for(
+        &mut self,
+        _id: Id,
+        _kind: AssetKind,
+        _change: impl Fn(Asset) -> Change + Send + Sync + 'static,
+    ) {
     }
 
     /// Sends a command once the person has agreed to it.
