@@ -3,6 +3,7 @@
 mod animation;
 mod appearance;
 mod assign;
+mod controls;
 mod copying;
 mod edit;
 mod exercise;

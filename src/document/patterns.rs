@@ -119,20 +119,8 @@ impl Object {
         let before = self.clone();
         self.links_to(name).for_each(|pattern| pattern.clone_from(named));
         self.material.bump.iter_mut().for_each(|bump| bump.fit_bumpiness());
-
         // The copy has settings, so a name such as `frequency` may no longer be enough.
-        let after = self.clone();
-        let full_name = |name: &str| {
-            let meant = before.controlled(name).ok()?.param;
-            let is_clear = after.controlled(name).is_ok_and(|now| now.param == meant);
-            // A bump that has lost its third dimension has no such number.
-            let exists = after.controlled(meant.as_str()).is_ok();
-            exists.then(|| if is_clear { name.to_owned() } else { meant.to_string() })
-        };
-        let keeps = |name: &mut String| full_name(name).map(|full| *name = full).is_some();
-        self.sliders.0.retain_mut(|slider| keeps(&mut slider.parameter));
-        self.animate.retain_mut(|animation| keeps(&mut animation.parameter));
-        self.keep_formulas(&before, Some);
+        self.keep_controls(&before, Some);
     }
 }
 

@@ -31,7 +31,7 @@ pub(super) fn restack(change: impl Fn(&mut Stack) + Send + Sync + 'static) -> Ch
         change(&mut stack);
         let places: Vec<_>;
         (places, object.deform) = stack.into_iter().unzip();
-        rename_controls(&before, object, |param| {
+        object.keep_controls(&before, |param| {
             let Some(inside) = param.as_str().strip_prefix("deform.") else { return Some(param) };
             let (was, rest) = inside.split_once('.')?;
             let now = places.iter().position(|place| *place == was.parse().ok())?;
@@ -41,12 +41,12 @@ pub(super) fn restack(change: impl Fn(&mut Stack) + Send + Sync + 'static) -> Ch
 }
 
 pub(super) fn has_slider(object: &Object, param: &Param) -> bool {
-    object.sliders.iter().any(|slider| means(object, &slider.parameter, param))
+    object.sliders.iter().any(|slider| object.means(&slider.parameter, param))
 }
 
 pub(super) fn toggle_slider(param: Param, caption: String) -> Change {
     Change::new(move |object| {
-        match object.sliders.iter().position(|slider| means(object, &slider.parameter, &param)) {
+        match object.sliders.iter().position(|slider| object.means(&slider.parameter, &param)) {
             Some(place) => _ = object.sliders.0.remove(place),
             None => object.sliders.0.push(Slider::from(param.as_str()).label(caption.clone())),
         }
@@ -74,36 +74,10 @@ pub(super) fn toggle_view(view: View) -> Change {
     })
 }
 
-fn means(object: &Object, name: &str, param: &Param) -> bool {
-    object.controlled(name).is_ok_and(|entry| entry.param == *param)
-}
-
 fn keeping_controls(change: impl Fn(&mut Object) + Send + Sync + 'static) -> Change {
     Change::new(move |object| {
         let before = object.clone();
         change(object);
-        rename_controls(&before, object, Some);
+        object.keep_controls(&before, Some);
     })
-}
-
-/// Sliders, animations and formulas may name their number by an ending, which a change can make ambiguous.
-/// Each keeps the number that it had, and goes if that has gone.
-fn rename_controls(before: &Object, object: &mut Object, moved: impl Fn(Param) -> Option<Param>) {
-    object.keep_formulas(before, &moved);
-    let after = object.clone();
-    let renamed = |name: &str| {
-        let param = moved(before.controlled(name).ok()?.param)?;
-        means(&after, param.as_str(), &param).then_some(())?;
-        Some(if means(&after, name, &param) { name.into() } else { param.to_string() })
-    };
-    object.sliders.0.retain_mut(|slider| {
-        let Some(name) = renamed(&slider.parameter) else { return false };
-        if name != slider.parameter {
-            slider.label.get_or_insert(std::mem::replace(&mut slider.parameter, name));
-        }
-        true
-    });
-    object
-        .animate
-        .retain_mut(|it| renamed(&it.parameter).map(|name| it.parameter = name).is_some());
 }
