@@ -1,10 +1,10 @@
 //! The `render` and `export` commands, which turn one moment of a scene into a file.
 
 use super::{Error, Result, Still, values};
-use crate::document::View;
-use crate::files::{self, Opened};
+use crate::document::{Id, View};
+use crate::files::{self, ExportOptions, Opened};
 use crate::page::{self, Embedded, ScenePage};
-use crate::parameter::Parameters;
+use crate::parameter::{Parameters, suggest};
 use crate::scene::Scene;
 use glam::{UVec2, Vec3};
 use std::path::{Path, PathBuf};
@@ -40,9 +40,19 @@ pub struct Render {
 /// The flags of `export`.
 #[derive(clap::Args)]
 pub struct Export {
-    /// The file to write, ending in .glb, .obj or .stl for a model, or in .html for a web page.
+    /// The file to write, ending in .3mf, .glb, .obj or .stl for a model, or in .html for a web page.
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
+    /// Writes only the object of this name, with its children. It may be repeated.
+    #[arg(long, value_name = "NAME")]
+    only: Vec<String>,
+    /// Writes STL or 3MF for a 3D printer: in millimetres, with z up, in the middle of the bed.
+    /// A single object from --only stands on its own axis.
+    #[arg(long)]
+    print: bool,
+    /// How tall the print is, in millimetres [default: its true size].
+    #[arg(long, value_name = "MM", requires = "print", allow_hyphen_values = true)]
+    height: Option<f32>,
     #[command(flatten)]
     moment: Moment,
 }
@@ -107,11 +117,15 @@ impl Export {
         open: impl FnOnce() -> Result<Opened>,
         at: impl FnOnce(&Opened, f64) -> Scene,
     ) -> Result {
-        if !page::is_page(&self.output) {
+        let mut options =
+            ExportOptions { only: Vec::new(), print: self.print, height: self.height };
+        if !page::is_page(&self.output) && !self.print {
             let remedy = |error| Error::Arguments(format!("{error}, or in .html for a web page"));
             crate::formats::ExportFormat::of(&self.output).map_err(remedy)?;
         }
         let opened = open()?;
+        options.only = self.only.iter().map(|name| named(name, &opened)).collect::<Result<_>>()?;
+        options.check(&self.output).map_err(|error| Error::Arguments(error.to_string()))?;
         check_not_read(&self.output, &opened)?;
         if opened.document.objects().any(|(_, object)| object.shaders().next().is_some()) {
             log::warn!(
@@ -121,8 +135,20 @@ impl Export {
         if page::is_page(&self.output) {
             return Ok(write_page(&opened, &self.output)?);
         }
-        Ok(self.moment.scene(&opened, at)?.export(&self.output)?)
+        let exported = self.moment.scene(&opened, at)?.export_with(&self.output, &options)?;
+        if let Some(Vec3 { x, y, z }) = exported.size {
+            log::info!("the print is {x:.1} mm wide, {y:.1} mm deep and {z:.1} mm tall");
+        }
+        Ok(())
     }
+}
+
+fn named(name: &str, Opened { document, .. }: &Opened) -> Result<Id> {
+    document.named(name).ok_or_else(|| {
+        let names = document.objects().filter_map(|(_, object)| object.name.as_deref());
+        let advice = suggest(name, names);
+        Error::Arguments(format!("no object is called `{}`; {advice}", name.escape_debug()))
+    })
 }
 
 /// Writes one file that holds the scene and the browser client.

@@ -17,8 +17,10 @@ const EXAMPLES: &str = "\
 Examples:
   lissom export hose -o hose.html               a web page with live handles, in one file
   lissom export scene.toml -o bent.glb          with materials, for another program
-  lissom export room.toml -o bent.stl           what people dragged in a --save room, to print
-  lissom export hose -o hose.obj --time 2.5     one moment of an animation";
+  lissom export room.toml -o bent.stl           what people dragged in a --save room
+  lissom export hose -o hose.obj --time 2.5     one moment of an animation
+  lissom export lamp.toml --only shade --print --height 120 -o shade.3mf
+                                                one object, 120 mm tall, for a 3D printer";
 
 pub fn run(Args { scene, export }: Args) -> anyhow::Result<()> {
     Ok(export.run(|| Ok(open_scene(Some(&scene))?.for_export()), Scene::at)?)

@@ -8,13 +8,7 @@ use std::path::Path;
 /// Writes the solids in the format that `path` ends in, whole or not at all.
 pub fn export(solids: &[Solid], path: impl AsRef<Path>) -> Result<()> {
     let path = path.as_ref();
-    write(&Export::of_solids(solids, ExportFormat::of(path)?), path)
-}
-
-/// Writes the objects in the format that `path` ends in, unless that is past the limits.
-#[cfg(feature = "render")]
-pub(crate) fn export_posed(scene: &[crate::formats::Posed], path: &Path) -> Result<()> {
-    write(&Export::of_posed(scene, ExportFormat::of(path)?)?, path)
+    write_export(&Export::of_solids(solids, ExportFormat::of(path)?), path)
 }
 
 /// Writes a PNG file, whole or not at all.
@@ -23,7 +17,8 @@ pub fn write_png(image: &Image, path: impl AsRef<Path>) -> Result<()> {
     disk::write_atomically(path.as_ref(), |file| file.write_all(&png))
 }
 
-fn write(export: &Export, path: &Path) -> Result<()> {
+/// Writes an export, whole or not at all.
+pub(crate) fn write_export(export: &Export, path: &Path) -> Result<()> {
     // The spool lies beside the export, since the system's temporary folder may be in memory.
     disk::write_atomically(path, |file| {
         export.write(|| tempfile::tempfile_in(folder_of(path)), file)

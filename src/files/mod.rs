@@ -15,15 +15,15 @@ mod paths;
 mod save;
 
 pub use crate::formats::{
-    Error, Opened, Place, Progress, Result, Solid, Source, VERSION, canonical_json, decode_image,
-    decode_model, encode_glb, encode_png, json_schema, limits,
+    Error, ExportOptions, Exported, Opened, Place, Progress, Result, Solid, Source, VERSION,
+    canonical_json, decode_image, decode_model, encode_glb, encode_png, json_schema, limits,
 };
 #[allow(deprecated)]
 pub use deprecated::{check_export_path, write_whole};
 #[doc(hidden)]
 pub use disk::write_atomically;
 #[cfg(feature = "render")]
-pub(crate) use export::export_posed;
+pub(crate) use export::write_export;
 pub use export::{export, write_png};
 pub use open::{load_assets, open, open_with_progress, parse};
 #[cfg(feature = "app")]

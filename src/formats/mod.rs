@@ -21,13 +21,14 @@ mod resolver;
 pub(crate) mod scene;
 #[cfg(test)]
 mod tests;
+pub(crate) mod zip;
 
 pub(crate) use error::refuse;
 pub use error::{Error, Place, Result};
 pub(crate) use export::{Export, ExportFormat};
+pub use export::{ExportOptions, Exported, Solid, encode_glb};
 #[cfg(feature = "scene")]
-pub(crate) use export::{Posed, PosedPart};
-pub use export::{Solid, encode_glb};
+pub(crate) use export::{FILL_HOLES, Posed, PosedPart, Warnings};
 #[cfg(any(feature = "app", feature = "web"))]
 pub(crate) use file_set::FileSet;
 pub(crate) use gather::{named_asset, read_asset};

@@ -25,3 +25,8 @@ pub(crate) fn folder_of(path: &Path) -> &Path {
 pub(crate) fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
+
+/// Whether a file of this name is a web page.
+pub(crate) fn is_page(path: &Path) -> bool {
+    matches!(extension(path).as_str(), "html" | "htm")
+}

@@ -3,19 +3,14 @@
 #[cfg(feature = "app")]
 mod embedded;
 
+pub(crate) use crate::formats::names::is_page;
 #[cfg(feature = "app")]
 pub(crate) use embedded::Embedded;
 
 use crate::document::{Assets, Document};
-use crate::formats::{FileSet, Result, Source, names};
+use crate::formats::{FileSet, Result, Source};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::Serialize;
-use std::path::Path;
-
-/// Whether a file of this name is a web page.
-pub(crate) fn is_page(path: &Path) -> bool {
-    matches!(names::extension(path).as_str(), "html" | "htm")
-}
 
 /// A scene that is to be put in a page of its own, with no room.
 pub(crate) struct ScenePage {

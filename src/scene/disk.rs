@@ -2,7 +2,7 @@
 
 use super::Scene;
 use crate::document::{Document, Object, Settings};
-use crate::files::{self, Opened};
+use crate::files::{self, ExportOptions, Exported, Opened};
 use std::path::Path;
 
 impl Scene {
@@ -11,7 +11,19 @@ impl Scene {
     /// It holds one mesh at a time. A scene with too much detail is tessellated more coarsely, with
     /// a warning in the log, and one that is still past the limits is refused before any work.
     pub fn export(&self, path: impl AsRef<Path>) -> files::Result<()> {
-        files::export_posed(&self.posed().collect::<Vec<_>>(), path.as_ref())
+        self.export_with(path, &ExportOptions::default()).map(drop)
+    }
+
+    /// Like [`export`](Self::export), for some of the objects or for a 3D printer.
+    pub fn export_with(
+        &self,
+        path: impl AsRef<Path>,
+        options: &ExportOptions,
+    ) -> files::Result<Exported> {
+        let path = path.as_ref();
+        self.with_export(path, options, |export| {
+            files::write_export(&export, path).map(|()| export.finish())
+        })
     }
 }
 

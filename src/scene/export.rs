@@ -1,28 +1,100 @@
 //! Hands a scene's objects to the exporters.
 
 use super::Scene;
-use super::components::{Hidden, Placed, Shared, Stack};
+use super::components::{Hidden, Parent, Placed, Shared, Stack};
 use super::surfaces::{Piece, Surface};
-use crate::document::{Appearance, Shape};
-use crate::formats::{Posed, PosedPart, Solid};
-use crate::geometry::{Form, Source};
+use crate::document::{Appearance, Id, Shape};
+use crate::formats::{Export, ExportFormat, ExportOptions, Exported, Result, refuse};
+use crate::formats::{FILL_HOLES, Posed, PosedPart, Solid, Warnings};
+use crate::geometry::{Axis, Form, Source, Transform};
 use crate::parameter::Parameters;
+use glam::{Affine3A, Mat3, Vec3};
 use hecs::Entity;
-use std::sync::Arc;
+use rustc_hash::FxHashSet;
+use std::{path::Path, sync::Arc};
 
 impl Scene {
     /// The document's objects as they are deformed, in world space and in order.
     ///
     /// All their meshes are made at once, whatever their size. `export` needs far less.
     pub fn solids(&self) -> Vec<Solid> {
-        self.posed().flat_map(|posed| posed.solids()).collect()
+        let warnings = Warnings::default();
+        self.posed(|_| true, &warnings).iter().flat_map(|posed| posed.solids(&warnings)).collect()
     }
 
-    pub(crate) fn posed(&self) -> impl Iterator<Item = Posed> {
-        self.mirror.ids().enumerate().filter_map(|(index, id)| self.pose(self.entity(id)?, index))
+    /// The bytes of an export, in the format that `path` ends in.
+    #[allow(dead_code, reason = "only a browser's shell exports to memory")]
+    pub(crate) fn export_bytes(
+        &self,
+        path: &Path,
+        options: &ExportOptions,
+    ) -> Result<(Vec<u8>, Exported)> {
+        self.with_export(path, options, |export| export.into_bytes())
     }
 
-    fn pose(&self, entity: Entity, index: usize) -> Option<Posed> {
+    /// Plans an export in the format that `path` ends in, and hands it over to be written.
+    pub(super) fn with_export<T>(
+        &self,
+        path: &Path,
+        options: &ExportOptions,
+        write: impl FnOnce(Export) -> Result<T>,
+    ) -> Result<T> {
+        options.check(path)?;
+        let chosen: FxHashSet<_> =
+            options.only.iter().map(|&id| self.chosen(id)).collect::<Result<_>>()?;
+        let is_inside = |entity| self.ancestors(entity).any(|it| chosen.contains(&it));
+        let is_wanted = |entity| chosen.is_empty() || chosen.contains(&entity) || is_inside(entity);
+        let warnings = Warnings::default();
+        let mut scene = self.posed(is_wanted, &warnings);
+
+        let roots: Vec<_> = chosen.iter().copied().filter(|&it| !is_inside(it)).collect();
+        if let (true, &[root]) = (options.print, &roots[..]) {
+            let upright_from_world = self.upright_from_world(root).unwrap_or_default();
+            for Posed { world_from_object, .. } in &mut scene {
+                *world_from_object = upright_from_world * *world_from_object;
+            }
+        }
+        write(Export::of_posed(&scene, ExportFormat::of(path)?, options, warnings)?)
+    }
+
+    fn chosen(&self, id: Id) -> Result<Entity> {
+        let Some(entity) = self.entity(id) else {
+            refuse!("an object that was chosen for the export has gone; choose again");
+        };
+        if let Ok((shared, _)) = self.world.query_one::<(&Shared, &Hidden)>(entity).get() {
+            let name = shared.object.name.as_deref().unwrap_or(shared.object.shape.key());
+            refuse!("`{name}` is not shown in this step; export a step that has it");
+        }
+        Ok(entity)
+    }
+
+    /// The limit ends a circle of parents, which a system may have made.
+    fn ancestors(&self, entity: Entity) -> impl Iterator<Item = Entity> {
+        let parent = |&child: &Entity| Some(self.world.get::<&Parent>(child).ok()?.0);
+        std::iter::successors(parent(&entity), parent).take(self.world.len() as usize)
+    }
+
+    /// The rigid map that stands an object on its own axis. A mirror in its scale stays.
+    fn upright_from_world(&self, entity: Entity) -> Option<Affine3A> {
+        let mut query = self.world.query_one::<(&Placed, &Transform, &Shape)>(entity);
+        let (Placed(placed), transform, shape) = query.get().ok()?;
+        let axis = if let Shape::Revolve(revolve) = shape { revolve.axis } else { Axis::Y };
+        let unmirror = Mat3::from_diagonal(transform.scale.0.signum());
+        let axes = Mat3::from(placed.matrix3) * unmirror * axis.basis();
+        let up = axes.y_axis.try_normalize()?;
+        let right = axes.x_axis.reject_from_normalized(up).try_normalize()?;
+        let turn = Affine3A::from_mat3(Mat3::from_cols(right, up, right.cross(up)).transpose());
+        Some(turn * Affine3A::from_translation(-Vec3::from(placed.translation)))
+    }
+
+    fn posed(&self, is_wanted: impl Fn(Entity) -> bool, warnings: &Warnings) -> Vec<Posed> {
+        let pose = |(index, id)| {
+            self.pose(self.entity(id).filter(|&entity| is_wanted(entity))?, index, warnings)
+        };
+        self.mirror.ids().enumerate().filter_map(pose).collect()
+    }
+
+    fn pose(&self, entity: Entity, index: usize, warnings: &Warnings) -> Option<Posed> {
         let mut query = self
             .world
             .query_one::<(&Shared, &Placed, &Shape, &Stack, &Surface)>(entity)
@@ -34,11 +106,11 @@ impl Scene {
         if let Err(invalid) =
             shape.validate().and_then(|()| stack.validate().map_err(|it| it.inside("deform")))
         {
-            log::warn!("`{}` may be missing or misshapen, as its {invalid}", name.escape_debug());
+            warnings.about(&name, format_args!("may be missing or misshapen, as its {invalid}"));
         }
         if matches!(shape, Shape::Model(_) | Shape::Slide(_)) && surface.pieces.is_empty() {
-            let (name, kind) = (name.escape_debug(), shape.key());
-            log::warn!("`{name}` is not exported, as its {kind} has not loaded");
+            let kind = shape.key();
+            warnings.about(&name, format_args!("is not exported, as its {kind} has not loaded"));
         }
         // The edges that CAD programs add as lines would spoil a solid.
         let has_faces = surface.pieces.iter().any(|piece| !piece.appearance.is_thickened);
@@ -63,7 +135,23 @@ impl Scene {
             parts: surface.pieces.iter().filter(is_wanted).map(part).collect(),
             standard,
             time: self.time,
+            to_close: to_close(shape, &surface.pieces),
         })
+    }
+}
+
+/// The remedy for an object whose triangles leave it open.
+fn to_close(shape: &Shape, pieces: &[Piece]) -> &'static str {
+    let is_open = pieces.iter().any(|piece| piece.form.is_open());
+    match shape {
+        Shape::Model(_) => FILL_HOLES,
+        Shape::Plane(_) | Shape::Slide(_) => "use a thin `box` instead",
+        Shape::Revolve(_) if is_open => "give it a `thickness`, or `caps = true` to make it solid",
+        Shape::Ribbon(_) if is_open => "give it a `thickness`",
+        _ if is_open => "give it `caps = true`",
+        _ => {
+            "a `displace` parts faces at edges and seams, so remove that or let the slicer repair it"
+        }
     }
 }
 

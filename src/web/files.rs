@@ -3,7 +3,7 @@
 use super::{jobs, page::Page, seat::Seat};
 use crate::client::Cause;
 use crate::document::{Assets, Document};
-use crate::formats::{self, Export, ExportFormat, FileSet, LESSONS, Opened, refuse};
+use crate::formats::{self, ExportOptions, FileSet, LESSONS, Opened, refuse};
 use crate::interact::RoomCommand;
 use crate::page::{ScenePage, is_page};
 use crate::scene::Scene;
@@ -143,8 +143,7 @@ impl Seat {
         } else {
             let (document, assets) = (link.finished().clone(), link.assets().clone());
             let scene = Scene::at(&Opened { document, assets, ..Opened::default() }, link.time());
-            let posed: Vec<_> = scene.posed().collect();
-            let bytes = Export::of_posed(&posed, ExportFormat::of(path)?)?.into_bytes()?;
+            let (bytes, _) = scene.export_bytes(path, &ExportOptions::default())?;
             self.page.download(&name, &bytes);
         }
         self.client.notify(format!("downloading `{name}`"));

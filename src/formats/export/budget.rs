@@ -1,6 +1,6 @@
 //! Counts what an export will cost, and makes it coarser or refuses it.
 
-use super::{ExportFormat, contents::Object, paint::Painting, plan::Posed};
+use super::{ExportFormat, Warnings, contents::Object, paint::Painting, plan::Posed};
 use crate::formats::error::{Result, refuse};
 use crate::formats::limits::{EXPORT_SHAPE_TRIANGLES, EXPORT_STEPS, EXPORT_TRIANGLES};
 use crate::geometry::pattern::Pattern;
@@ -168,7 +168,12 @@ impl Cost {
 /// Gives the meshes the finest grids that fit the limits, or refuses if none do.
 ///
 /// All are held to one tolerance in metres, so that small shapes lose their detail first.
-pub(super) fn fit(meshes: &mut [LazyMesh], objects: &[Object], format: ExportFormat) -> Result<()> {
+pub(super) fn fit(
+    meshes: &mut [LazyMesh],
+    objects: &[Object],
+    format: ExportFormat,
+    warnings: &Warnings,
+) -> Result<()> {
     let paint = if format == ExportFormat::Glb { steps_to_paint(objects) } else { 0 };
     let coarsen = |meshes: &mut [LazyMesh], tolerance: f32| {
         meshes.iter_mut().for_each(|lazy| lazy.coarsen(tolerance));
@@ -195,12 +200,12 @@ pub(super) fn fit(meshes: &mut [LazyMesh], objects: &[Object], format: ExportFor
     let coarser = meshes.iter().zip(finest).filter(|(lazy, grid)| lazy.grid != *grid);
     let coarser: Vec<_> = coarser.map(|(lazy, _)| &lazy.owner.name).collect();
     if let Some(name) = coarser.first() {
-        log::warn!(
+        warnings.add(format!(
             "this scene has {} triangles in full detail, so {} of its shapes, such as `{name}`, \
              are tessellated more coarsely; export fewer objects at a time to keep their detail",
             full.triangles,
             coarser.len()
-        );
+        ));
     }
     Ok(())
 }

@@ -1,15 +1,21 @@
 //! What the writers are given: a list of objects, whose meshes are made on demand.
 
-use super::Solid;
+use super::{Solid, Warnings};
 use crate::document::Appearance;
 use crate::geometry::{Auxiliary, Mesh};
 use glam::{Quat, Vec3};
 use std::{borrow::Cow, io};
 
+pub(super) const NO_AREA: &str =
+    "has no triangles to export; check its size, its path and its deformers";
+/// The remedy for a mesh that is open.
+pub(crate) const FILL_HOLES: &str = "fill its holes in a mesh editor, or let the slicer repair it";
+
 pub(super) struct Contents<'a> {
     pub objects: Vec<Object<'a>>,
     /// Gives the mesh with a number.
     pub make: Box<dyn Fn(usize) -> Cow<'a, Mesh> + 'a>,
+    pub warnings: Warnings,
 }
 
 pub(super) struct Object<'a> {
@@ -17,6 +23,8 @@ pub(super) struct Object<'a> {
     pub parts: Vec<Part<'a>>,
     /// Where its meshes go, unless they are in world space already. Only GLB is given one.
     pub placement: Option<Placement>,
+    /// The remedy, should it turn out to be an open surface.
+    pub to_close: &'static str,
 }
 
 pub(super) struct Part<'a> {
@@ -50,10 +58,12 @@ impl<'a> Contents<'a> {
                 name,
                 parts: parts.iter().zip(&mut numbers).map(part).collect(),
                 placement: None,
+                to_close: FILL_HOLES,
             }
         };
         let objects = solids.chunk_by(|a, b| a.name == b.name).map(object).collect();
-        Self { objects, make: Box::new(|number| Cow::Borrowed(&solids[number].mesh)) }
+        let make = Box::new(|number: usize| Cow::Borrowed(&solids[number].mesh));
+        Self { objects, make, warnings: Warnings::default() }
     }
 
     /// The mesh of a part of the object called `name`, unless it has no triangles.
@@ -65,18 +75,13 @@ impl<'a> Contents<'a> {
         } else if !mesh.vertices.iter().all(|v| v.position.is_finite() && v.uv.is_finite()) {
             "a vertex that is not finite; make its scale or deformers smaller"
         } else if corners.is_empty() {
-            warn_of_no_area(name);
+            self.warnings.about(name, NO_AREA);
             return Ok(None);
         } else {
             return Ok(Some(mesh));
         };
         Err(io::Error::other(format!("`{name}` has {problem}")))
     }
-}
-
-pub(super) fn warn_of_no_area(name: &str) {
-    let name = name.escape_debug();
-    log::warn!("`{name}` has no triangles to export; check its size, its path and its deformers");
 }
 
 pub(super) fn nothing_to_export() -> io::Error {

@@ -1,23 +1,34 @@
-//! Writes deformed objects as GLB, OBJ or STL, one mesh at a time.
+//! Writes deformed objects as GLB, OBJ, STL or 3MF, one mesh at a time.
 
 #[cfg(feature = "scene")]
 mod budget;
 mod contents;
 mod glb;
 mod obj;
+mod options;
 mod paint;
 #[cfg(feature = "scene")]
 mod plan;
+mod print;
 mod stl;
+mod three_mf;
+mod warnings;
+mod welded;
 
+pub use options::{ExportOptions, Exported};
+pub(crate) use warnings::Warnings;
 #[cfg(feature = "scene")]
-pub(crate) use plan::{Posed, PosedPart};
+pub(crate) use {
+    contents::FILL_HOLES,
+    plan::{Posed, PosedPart},
+};
 
 use super::error::{Error, Result, refuse};
 use super::names;
 use crate::document::Appearance;
 use crate::geometry::{Auxiliary, Mesh};
 use contents::Contents;
+use print::Bed;
 use std::io::{self, Cursor, Read, Seek, Write};
 use std::{path::Path, sync::Arc};
 
@@ -46,7 +57,7 @@ impl Solid {
 
 /// The bytes of a GLB file that holds the solids with their materials and textures.
 pub fn encode_glb(solids: &[Solid]) -> Result<Vec<u8>> {
-    Export::of_solids(solids, ExportFormat::Glb).into_bytes()
+    Export::of_solids(solids, ExportFormat::Glb).into_bytes().map(|(bytes, _)| bytes)
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -54,6 +65,7 @@ pub(crate) enum ExportFormat {
     Glb,
     Obj,
     Stl,
+    ThreeMf,
 }
 
 impl ExportFormat {
@@ -63,8 +75,12 @@ impl ExportFormat {
             "glb" => Ok(Self::Glb),
             "obj" => Ok(Self::Obj),
             "stl" => Ok(Self::Stl),
+            "3mf" => Ok(Self::ThreeMf),
             _ => {
-                refuse!("cannot export to `{}`; end the name in .glb, .obj or .stl", path.display())
+                refuse!(
+                    "cannot export to `{}`; end the name in .3mf, .glb, .obj or .stl",
+                    path.display()
+                )
             }
         }
     }
@@ -74,17 +90,19 @@ impl ExportFormat {
 pub(crate) struct Export<'a> {
     contents: Contents<'a>,
     format: ExportFormat,
+    /// What it stands on, if it is for a printer.
+    bed: Option<Bed>,
 }
 
 impl<'a> Export<'a> {
     pub fn of_solids(solids: &'a [Solid], format: ExportFormat) -> Self {
-        Self { contents: Contents::of_solids(solids), format }
+        Self { contents: Contents::of_solids(solids), format, bed: None }
     }
 
-    pub fn into_bytes(self) -> Result<Vec<u8>> {
+    pub fn into_bytes(self) -> Result<(Vec<u8>, Exported)> {
         let mut bytes = Vec::new();
         let written = self.write(|| Ok(Cursor::new(Vec::new())), &mut bytes);
-        written.map(|()| bytes).map_err(|error| Error::new(error.to_string()))
+        written.map(|()| (bytes, self.finish())).map_err(|error| Error::new(error.to_string()))
     }
 
     /// GLB and STL begin with sizes that are known only at the end, so the rest waits in a `spool`.
@@ -93,10 +111,18 @@ impl<'a> Export<'a> {
         spool: impl FnOnce() -> io::Result<S>,
         to: &mut dyn Write,
     ) -> io::Result<()> {
-        match self.format {
-            ExportFormat::Glb => glb::write(&self.contents, spool()?, to),
-            ExportFormat::Obj => obj::write(&self.contents, to),
-            ExportFormat::Stl => stl::write(&self.contents, spool()?, to),
+        let Self { contents, format, bed } = self;
+        match format {
+            ExportFormat::Glb => glb::write(contents, spool()?, to),
+            ExportFormat::Obj => obj::write(contents, to),
+            ExportFormat::Stl => stl::write(contents, *bed, spool()?, to),
+            ExportFormat::ThreeMf => three_mf::write(contents, bed.unwrap_or(Bed::UNCENTRED), to),
         }
+    }
+
+    /// What there is to tell, once it has been written.
+    pub fn finish(self) -> Exported {
+        let warnings = self.contents.warnings.into_list();
+        Exported { warnings, size: self.bed.and_then(|bed| bed.size) }
     }
 }

@@ -1,10 +1,10 @@
 //! Decides which meshes the export of a scene needs, before any is made.
 
 use super::budget::{self, LazyMesh};
-use super::contents::{Contents, Object, Part, Placement};
-use super::{Export, ExportFormat, Solid};
+use super::contents::{Contents, NO_AREA, Object, Part, Placement};
+use super::{Bed, Export, ExportFormat, ExportOptions, Solid, Warnings};
 use crate::document::Appearance;
-use crate::formats::error::Result;
+use crate::formats::error::{Error, Result};
 use crate::geometry::{Deformer, Form, Grid, Mesh, ModelMesh, Variant};
 use glam::{Affine3A, Vec3};
 use std::collections::HashMap;
@@ -23,6 +23,8 @@ pub(crate) struct Posed {
     /// The form of its only part at a standard size, and the scale that gives the real one.
     pub standard: Option<(Form, f32)>,
     pub time: f64,
+    /// The remedy, should it turn out to be an open surface.
+    pub to_close: &'static str,
 }
 
 pub(crate) struct PosedPart {
@@ -34,7 +36,7 @@ pub(crate) struct PosedPart {
 
 impl Posed {
     /// Its parts in full detail.
-    pub fn solids(&self) -> Vec<Solid> {
+    pub fn solids(&self, warnings: &Warnings) -> Vec<Solid> {
         let solid = |part: &PosedPart| Solid {
             name: self.name.clone(),
             mesh: self.in_world(part).mesh(),
@@ -44,7 +46,7 @@ impl Posed {
         };
         let solids: Vec<_> = self.parts.iter().map(solid).collect();
         if solids.iter().any(|solid| solid.mesh.triangles.is_empty()) {
-            super::contents::warn_of_no_area(&self.name);
+            warnings.about(&self.name, NO_AREA);
         }
         solids
     }
@@ -116,12 +118,18 @@ impl<'a> MeshKey<'a> {
 
 impl<'a> Export<'a> {
     /// Tessellates more coarsely if full detail is past the limits, and refuses if that is too.
-    #[cfg_attr(not(feature = "render"), allow(dead_code, reason = "only a shell exports"))]
-    pub fn of_posed(scene: &'a [Posed], format: ExportFormat) -> Result<Self> {
+    pub fn of_posed(
+        scene: &'a [Posed],
+        format: ExportFormat,
+        options: &ExportOptions,
+        warnings: Warnings,
+    ) -> Result<Self> {
         let (objects, mut meshes) = plan(scene, format);
-        budget::fit(&mut meshes, &objects, format)?;
+        budget::fit(&mut meshes, &objects, format, &warnings)?;
         let make = Box::new(move |number: usize| Cow::Owned(meshes[number].mesh()));
-        Ok(Self { contents: Contents { objects, make }, format })
+        let contents = Contents { objects, make, warnings };
+        let bed = options.print.then(|| Bed::under(&contents, options.height)).transpose();
+        Ok(Self { contents, format, bed: bed.map_err(|error| Error::new(error.to_string()))? })
     }
 }
 
@@ -159,7 +167,7 @@ fn plan(scene: &[Posed], format: ExportFormat) -> (Vec<Object<'_>>, Vec<LazyMesh
             let auxiliary = part.model.as_ref().map_or(&[][..], |model| &model.auxiliary);
             parts.push(Part { mesh, appearance: &part.appearance, auxiliary, time: posed.time });
         }
-        objects.push(Object { name: &posed.name, parts, placement });
+        objects.push(Object { name: &posed.name, parts, placement, to_close: posed.to_close });
     }
     (objects, meshes)
 }
@@ -177,14 +185,22 @@ mod tests {
             object_from_part: Affine3A::IDENTITY,
         };
         let (name, world_from_object) = ("ball".into(), Affine3A::IDENTITY);
-        Posed { name, world_from_object, stack, parts: vec![part], standard: None, time: 0.0 }
+        Posed {
+            name,
+            world_from_object,
+            stack,
+            parts: vec![part],
+            standard: None,
+            time: 0.0,
+            to_close: "",
+        }
     }
 
     /// The triangles of each mesh in full detail, and as it is exported.
     fn triangles(scene: &[Posed]) -> [Vec<u64>; 2] {
         let (objects, mut meshes) = plan(scene, ExportFormat::Stl);
         let full = meshes.iter().map(LazyMesh::triangles).collect();
-        budget::fit(&mut meshes, &objects, ExportFormat::Stl).unwrap();
+        budget::fit(&mut meshes, &objects, ExportFormat::Stl, &Warnings::default()).unwrap();
         [full, meshes.iter().map(LazyMesh::triangles).collect()]
     }
 

@@ -212,6 +212,12 @@ impl Form {
         self.surface.open || self.stack.partly_mirrored
     }
 
+    /// Whether its shape encloses nothing, whatever the stack does to it.
+    #[cfg(feature = "scene")]
+    pub(crate) fn is_open(&self) -> bool {
+        self.surface.open
+    }
+
     /// Whether it has colours along it.
     #[inline]
     pub(crate) fn colored(&self) -> bool {
