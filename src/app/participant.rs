@@ -1,5 +1,6 @@
 //! The native shell around a [`Client`]: the wall clock, files, and the sockets of rooms.
 
+mod panel;
 mod rooms;
 mod scene_file;
 
@@ -38,6 +39,8 @@ use std::time::{Duration, Instant};
 /// ```
 pub struct Participant {
     client: Client,
+    /// For the panel in a headset.
+    pub(crate) platform: crate::desktop::NativePlatform,
     tasks: Tasks,
     /// How the scene's file was written, so that a saved copy keeps its form.
     source: Source,
@@ -61,6 +64,7 @@ impl Participant {
         client.time_stages_with(uptime);
         Self {
             client,
+            platform: Default::default(),
             tasks: Tasks::default(),
             source: Source::default(),
             file: None,
@@ -119,6 +123,7 @@ impl Participant {
             self.finish_task(outcome);
         }
         self.reload();
+        self.lay_out_panel().into_iter().for_each(|command| self.command(command));
         self.client.set_activity(self.tasks.activity());
         let shown_at = input.headset.and_then(|headset| headset.shown_at);
         let lead = shown_at.map(|at| at.saturating_duration_since(Instant::now()));

@@ -101,7 +101,7 @@ impl App {
         })
     }
 
-    /// Adds a tool to the toolbar and the wrist menu: a system that runs while it is in hand. The
+    /// Adds a tool to the toolbar: a system that runs while it is in hand. The
     /// first is in hand at the start. What a tool changes through its [`Tick`] during one press of
     /// the trigger is one step to undo.
     pub fn tool(mut self, name: &str, system: impl FnMut(&mut Tick<'_>) + Send + 'static) -> Self {

@@ -20,6 +20,7 @@
 //! ```
 
 mod frame;
+mod headset_panel;
 mod notices;
 mod people;
 mod redraw;
@@ -63,6 +64,7 @@ pub struct Client {
     requests: tick::Requests,
     room_commands: Vec<RoomCommand>,
     notices: Notices,
+    panels: headset_panel::Panels,
     draw_list: Arc<DrawList>,
     list_pool: Pool<DrawList>,
     /// On the link's clock.
@@ -98,6 +100,7 @@ impl Client {
             requests: Default::default(),
             room_commands: Vec::new(),
             notices: Notices::default(),
+            panels: Default::default(),
             draw_list: Arc::default(),
             list_pool: Pool::default(),
             last_step: None,
@@ -143,6 +146,8 @@ impl Client {
         zone!("frame");
         let since = now.saturating_sub(self.last_step.replace(now).unwrap_or(now));
         let elapsed = since.as_secs_f32().min(LONGEST_FRAME);
+        self.lay_out_panel_if_due();
+        self.panels.time += f64::from(elapsed);
         self.notices.advance(since);
         self.counts.frames += 1;
         self.stopwatch.lap();
@@ -150,6 +155,9 @@ impl Client {
         self.receive(now);
         self.stages.room = self.stopwatch.lap();
 
+        if input.headset.is_none() {
+            self.controls.panel_mut().hide();
+        }
         self.controls.update(input, elapsed, &mut self.link, &self.scene);
         if let Some(refusal) = self.controls.take_refusal() {
             self.notices.say(refusal.into());
@@ -215,7 +223,10 @@ impl Client {
 
     /// What this person sees, as the JSON that `--report` writes. `input` is the last frame's.
     pub fn report(&self, input: &Input) -> String {
-        report::build(&self.counts, input, &self.link, &self.scene, &self.controls).to_string()
+        let mut report =
+            report::build(&self.counts, input, &self.link, &self.scene, &self.controls);
+        report["panel"] = self.panels.report(input.headset.is_some(), &self.controls);
+        report.to_string()
     }
 
     /// Whether the room is out of reach, for now or for good.
@@ -252,7 +263,7 @@ impl Client {
         if std::mem::replace(&mut self.lesson_step, link.step()) != link.step()
             && input.headset.is_some()
         {
-            // A headset has no bar to show it in.
+            // A headset's panel may be closed.
             let heading = link.document().settings().step_heading(link.step());
             heading.into_iter().for_each(|heading| self.notices.show(heading));
         }
@@ -275,10 +286,14 @@ impl Client {
         self.scene.draw_lesson(self.controls.views(), list);
         people::draw(&self.link, &self.controls, &mut self.scene, list);
         self.controls.draw(&self.link, &self.scene, list);
-        if input.headset.is_some() {
+        if let Some(headset) = &input.headset {
+            self.panels.draw(headset, &self.controls, &self.link, list);
             self.notices.draw_invitation(&self.link, list);
             self.notices.show_hint(&self.link.document().settings().interface);
-            self.notices.draw_hud(self.controls.eye(), activity, list);
+            // A panel that is in view shows the same messages.
+            if !self.controls.panel().is_in_view() {
+                self.notices.draw_hud(self.controls.eye(), activity, list);
+            }
         }
     }
 

@@ -17,7 +17,7 @@ impl Client {
         self.systems.push((Box::new(system), None));
     }
 
-    /// Adds a tool to the toolbar and the wrist menu: a system that runs while it is in hand. What
+    /// Adds a tool to the toolbar: a system that runs while it is in hand. What
     /// it changes through its [`Tick`] during one press of the trigger is one step to undo.
     pub fn add_tool(&mut self, name: &str, system: impl FnMut(&mut Tick<'_>) + Send + 'static) {
         let number = self.controls.toolbar_mut().add(name);

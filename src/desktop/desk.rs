@@ -93,6 +93,11 @@ impl Desk {
         let _ = self.wake.send_event(());
     }
 
+    /// What the panel showed in its last pass. It keeps them only once they have been asked for.
+    pub fn captions(&self) -> crate::panel::Captions {
+        self.mailbox.lock().captions.get_or_insert_default().clone()
+    }
+
     /// Notes what went into a headset's frame, for the overlay.
     pub fn count(&self, work: Statistics) {
         self.mailbox.lock().rendered.add(work);

@@ -33,6 +33,8 @@ pub(super) struct State {
     /// The time from one refresh of the window's screen to the next.
     pub refresh: Duration,
     pub overlay: Option<Overlay>,
+    /// What the panel shows, from when a report first asks.
+    pub captions: Option<crate::panel::Captions>,
     pub screenshot: bool,
     /// That of the projector window, while it is open. Only its picture and overlay are used.
     pub projector: Option<Arc<Mailbox>>,

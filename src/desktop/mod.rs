@@ -22,6 +22,5 @@ mod window;
 pub use desk::Desk;
 pub use error::Error;
 pub use mirror::EyeImage;
-#[cfg(test)]
 pub(crate) use platform::NativePlatform;
 pub use window::Window;

@@ -2,7 +2,7 @@
 
 use super::{error::Error, mailbox::Mailbox, screen::Screen};
 use crate::gpu::present::Presenter;
-use crate::panel::Overlay;
+use crate::panel::{Captions, Overlay};
 use glam::UVec2;
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
@@ -77,6 +77,10 @@ impl Pane {
         let output = context.run_ui(self.egui.take_egui_input(&self.window), show);
         read(&output.platform_output);
         self.egui.handle_platform_output(&self.window, output.platform_output);
+        if self.mailbox.lock().captions.is_some() {
+            let captions = Captions::new(&output.shapes, context.content_rect());
+            self.mailbox.lock().captions = Some(captions);
+        }
         let overlay =
             Overlay::new(&context, output.shapes, output.textures_delta, output.pixels_per_point);
         self.mailbox.lock().overlay.get_or_insert_default().update(overlay);

@@ -1,12 +1,12 @@
-//! A person in a headset: two hands, sticks, buttons and the wrist menu.
+//! A person in a headset: two hands, sticks, buttons and the panel.
 
 use super::command::{Command, Tool};
 use super::cursor::Cursor;
 use super::input::{HandInput, HeadsetInput};
 use super::interactor::{Interactor, State};
 use super::locomotion::{Move, Stick, TeleportArc, floor_pose};
-use super::menu::WristMenu;
-use super::{pulse::Pulse, tool_state::ToolState};
+use super::panel_surface::PanelSurface;
+use super::tool_state::ToolState;
 use crate::avatar::{Hand, Pose, Presence, Proportions, Side};
 use crate::scene::{DrawList, Ray, Scene};
 use crate::session::Link;
@@ -40,14 +40,17 @@ pub(super) struct HeadsetRig {
     eye_height: f32,
     hands: [Option<HandInput>; 2],
     buttons: [Buttons; 2],
-    pub menu: WristMenu,
-    on_menu: Option<(usize, Vec3)>,
+    pub panel: PanelSurface,
 }
 
 impl HeadsetRig {
     pub fn head(&self) -> Pose {
+        self.world_from_tracking * self.tracked_head()
+    }
+
+    fn tracked_head(&self) -> Pose {
         let standing = Pose { position: Vec3::Y * Proportions::USUAL_EYE_HEIGHT, ..Pose::IDENTITY };
-        self.world_from_tracking * self.head.unwrap_or(standing)
+        self.head.unwrap_or(standing)
     }
 
     /// Puts the person, wherever they are in their play area, on this spot and facing its way.
@@ -71,8 +74,8 @@ impl HeadsetRig {
         }
         let before = std::mem::replace(&mut self.hands, input.hands);
         let left = input.hands[0].filter(|_| interactors[0].is_idle());
-        self.menu.offer(&tools.toolbar);
-        self.menu.follow(Some(self.head()), left.map(|hand| self.world_from_tracking * hand.wrist));
+        let seen = (self.tracked_head(), left.map(|hand| hand.wrist));
+        self.panel.follow(self.world_from_tracking, seen, input.recentred || stood.is_some());
         if input.recentred {
             tools.carries.iter_mut().for_each(|carry| carry.reanchor());
         }
@@ -85,13 +88,13 @@ impl HeadsetRig {
                 interactor.finish(tools, link);
             }
         }
-        let menu_button = self.on_menu.take().map(|(button, _)| button);
         let mut movement = None;
         for side in Side::BOTH {
             let (interactor, buttons) =
                 (&mut interactors[side as usize], &mut self.buttons[side as usize]);
             let Some(hand) = input.hands[side as usize] else {
                 interactor.lose(tools, link);
+                self.panel.lose(side);
                 *buttons = Buttons::default();
                 continue;
             };
@@ -105,19 +108,20 @@ impl HeadsetRig {
             if input.recentred {
                 interactor.reanchor(&cursor, tools, link);
             }
-            if side == Side::Right && interactor.is_idle() {
-                self.on_menu = self.menu.hover(&cursor);
-            }
-            if let Some((button, _)) = self.on_menu {
-                interactor.pulse = (menu_button != Some(button)).then_some(Pulse::HOVER);
-                if interactor.use_menu(&cursor, tools) {
-                    tools.commands.extend(self.menu.command(button));
-                    interactor.pulse = Some(Pulse::GRAB);
-                }
+            // A teleport's arc may sweep across the panel, and goes on.
+            let is_free = if interactor.is_idle() && !matches!(buttons.stick, Stick::Aiming(_)) {
+                let could_grab = || cursor.target(scene, false).is_some();
+                !self.panel.touch(&cursor, could_grab, &mut interactor.pulse)
             } else {
-                interactor.update(&cursor, tools, link, scene);
+                self.panel.lose(side);
+                true
+            };
+            match is_free {
+                true => interactor.update(&cursor, tools, link, scene),
+                false => _ = interactor.use_menu(&cursor, tools),
             }
-            match interactor.is_idle() && link.document().settings().interface.locomotion {
+            let may_move = link.document().settings().interface.locomotion;
+            match is_free && interactor.is_idle() && may_move {
                 true => movement = buttons.stick.update(hand.stick, cursor.ray).or(movement),
                 false => buttons.stick = Stick::Latched,
             }
@@ -156,7 +160,7 @@ impl HeadsetRig {
         Presence { head: self.head(), hands: Side::BOTH.map(hand), eye_height: self.eye_height }
     }
 
-    /// Draws what only the wearer needs: rays, the brush's tip, the teleport's arc and the menu.
+    /// Draws what only the wearer needs: rays, the brush's tip, and the teleport's arc.
     pub fn draw(
         &self,
         interactors: &[Interactor; 2],
@@ -166,19 +170,24 @@ impl HeadsetRig {
     ) {
         const PALE: Vec3 = Vec3::new(0.55, 0.75, 1.0);
         let knobs = scene.knobs();
-        self.menu.draw(tools.toolbar.chosen(), list);
-        for (side, (interactor, buttons)) in interactors.iter().zip(&self.buttons).enumerate() {
-            let Some(Cursor { grip: Some(grip), ray, .. }) = interactor.cursor else { continue };
+        for (interactor, buttons) in interactors.iter().zip(&self.buttons) {
+            let Some(Cursor { side, grip: Some(grip), ray, .. }) = interactor.cursor else {
+                continue;
+            };
             if let (Stick::Aiming(arc), _) | (_, &State::Teleporting(arc)) =
                 (buttons.stick, &interactor.state)
             {
                 draw_arc(arc, PALE, scene, list);
             }
+            if let Some((spot, is_near)) = self.panel.spot(side) {
+                list.items.push(knobs.ball(spot, 0.0025, Vec3::ONE));
+                list.items
+                    .extend((!is_near).then(|| knobs.rod([ray.at(0.05), spot], 0.0012, PALE)));
+                continue;
+            }
             if matches!(tools.tool(), Tool::Ribbon | Tool::Tube) {
                 list.items.push(knobs.ball(grip.position, 0.01, tools.ink.linear()));
             }
-            let on_menu =
-                self.on_menu.filter(|_| side == Side::Right as usize).map(|(_, spot)| spot);
             let operated = match &interactor.state {
                 State::Idle => None,
                 State::Operating(operation) => Some(&operation.aim),
@@ -191,7 +200,7 @@ impl HeadsetRig {
             let end = match on_widget.or(on_target) {
                 Some((_, true)) => continue,
                 Some((point, false)) => point,
-                None => on_menu.or(over.map(|hit| hit.point)).unwrap_or(ray.at(0.25)),
+                None => over.map_or(ray.at(0.25), |hit| hit.point),
             };
             list.items.push(knobs.rod([ray.at(0.05), end], 0.0012, PALE));
         }

@@ -8,7 +8,6 @@
 mod attachment;
 mod camera;
 mod carry;
-mod class_menu;
 pub mod command;
 mod controls;
 mod cursor;
@@ -27,9 +26,9 @@ mod interactor;
 pub(crate) mod joints;
 mod keys;
 mod locomotion;
-mod menu;
 mod operation;
 mod overview;
+mod panel_surface;
 mod pointer;
 mod pulse;
 pub(crate) mod room_command;
@@ -43,6 +42,9 @@ pub use gesture::Gesture;
 pub use input::{DeskInput, HandInput, HeadsetInput, Input, Pointer};
 pub use keys::{ButtonState, KeyCode, Keys};
 pub use overview::{Overview, PersonOverview};
+#[cfg(test)]
+pub(crate) use panel_surface::METRES_PER_POINT;
+pub(crate) use panel_surface::{PanelEvent, PanelSurface, in_metres};
 pub use pointer::Pointer3d;
 pub use pulse::Pulse;
 pub(crate) use {controls::Controls, gesture::OthersGestures, keys::Keyboard};

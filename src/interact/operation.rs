@@ -11,11 +11,11 @@ use glam::{Vec2, Vec3};
 
 /// Heights of a fingertip over a widget, in metres: where it is at the widget, where it presses,
 /// and where it has let go. The gap between the last two keeps a tremor from pressing twice.
-const NEAR: f32 = 0.06;
-const PRESSES: f32 = 0.008;
-const LIFTS: f32 = 0.02;
+pub(super) const NEAR: f32 = 0.06;
+pub(super) const PRESSES: f32 = 0.008;
+pub(super) const LIFTS: f32 = 0.02;
 /// Nothing stops a finger, so it may sink this far in.
-const DEEPEST: f32 = 0.15;
+pub(super) const DEEPEST: f32 = 0.15;
 
 /// A part of a widget that a cursor is at.
 #[derive(Clone, Debug)]

@@ -84,6 +84,16 @@ impl Page {
         if is_off && !overview.teaches() {
             return style::hint(ui, "The teacher has switched messages off.");
         }
+        if !overview.teaches() {
+            // Typing is slow in a headset.
+            ui.horizontal(|ui| {
+                for message in ["Slower, please", "I am stuck"] {
+                    if ui.button(message).clicked() {
+                        requests.send(Act::Say(message.into()));
+                    }
+                }
+            });
+        }
         let field = style::text_field(&mut self.message).char_limit(limits::TEXT);
         let field = ui.add(field.hint_text("Type a message, and press Enter"));
         if style::entered(&field) && !self.message.trim().is_empty() {

@@ -15,6 +15,19 @@ pub(super) struct Hints {
 }
 
 impl Hints {
+    /// Gives advice back until it has been followed or has stood for long enough, and then nothing.
+    pub fn filter<'a>(&mut self, advice: &'a str, is_followed: bool, now: f64) -> &'a str {
+        if advice.is_empty() || self.known.iter().any(|known| known == advice) {
+            return "";
+        }
+        self.explaining.take_if(|(explained, _)| explained != advice);
+        let (_, since) = self.explaining.get_or_insert_with(|| (advice.into(), now));
+        if is_followed || now > *since + TIMEOUT {
+            self.known.push(advice.into());
+        }
+        advice
+    }
+
     /// Shows its advice in a corner of a place, since sliders hang at the foot of the middle.
     /// Gives what is left of the place.
     pub fn show(
@@ -26,14 +39,10 @@ impl Hints {
     ) -> Rect {
         let own = overview.document.settings().interface.hint.as_deref();
         let advice = own.unwrap_or(advice(overview.tool, touch));
-        if advice.is_empty() || self.known.iter().any(|known| known == advice) {
-            return place;
-        }
-        self.explaining.take_if(|(explained, _)| explained != advice);
-        let (_, since) = self.explaining.get_or_insert_with(|| (advice.into(), context.time()));
         // A scene's own advice is about more than one press.
-        if own.is_none() && overview.touch == Touch::Busy || context.time() > *since + TIMEOUT {
-            self.known.push(advice.into());
+        let is_followed = own.is_none() && overview.touch == Touch::Busy;
+        if self.filter(advice, is_followed, context.time()).is_empty() {
+            return place;
         }
         let area = Area::new("hints".into()).pivot(Align2::LEFT_BOTTOM).interactable(false);
         let shown = area.fixed_pos(place.left_bottom()).show(context, |ui| {

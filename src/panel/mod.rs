@@ -1,17 +1,20 @@
-//! A desk's user interface: the panel over the picture, and the mouse and keys around it.
+//! The user interface: the panel, over the picture or in a headset, and the mouse and keys around it.
 //!
 //! The [`Panel`] reads an [`Overview`] and answers with [`Command`]s, so it never holds up a frame.
 //! A shell gives it egui's input and a [`Platform`], paints its [`Overlay`], and passes the events
 //! that are for the scene to [`Gestures`].
 
 mod bars;
+mod captions;
 mod changes;
 mod class;
 mod class_bar;
+mod drawer;
 mod fields;
 mod files;
 mod fonts;
 mod gestures;
+mod headset;
 mod hints;
 mod inspector;
 mod invitation;
@@ -35,7 +38,9 @@ mod touches;
 mod views;
 mod window_state;
 
+pub use captions::Captions;
 pub use gestures::Gestures;
+pub(crate) use headset::{HeadsetHints, HeadsetPanel, NoPlatform};
 pub use overlay::Overlay;
 pub use platform::{EntryKind, NearbyRoom, Platform};
 pub use shortcuts::{Action, is_shortcut, key_at};
@@ -45,7 +50,7 @@ pub use window_state::{Mirror, Rendered, WindowState};
 use crate::interact::{Command, Overview};
 use crate::session::Status;
 use bars::Page;
-use egui::{Context, Key, Modifiers, Rect, ScrollArea, Ui, vec2};
+use egui::{Context, Key, Modifiers, Rect, Ui};
 use requests::Requests;
 use style::{DRAWER_WIDTH, GAP};
 
@@ -111,49 +116,15 @@ impl Panel {
             style::install(context);
             return Vec::new();
         }
+        style::fit_rows(context, window.touch);
         window.notification.take().into_iter().for_each(|text| self.toasts.notify(context, text));
         self.take_shortcuts(context, overview);
 
-        let mut free = context.content_rect().shrink(GAP);
-        let mut corner = free;
-        if !self.hidden {
-            let (interface, mut hide) = (&overview.document.settings().interface, false);
-            if overview.toolbar.is_shown() {
-                let bar;
-                (bar, hide) = bars::tools(context, overview, window.touch, &mut self.requests);
-                free.max.y = bar.top() - GAP;
-            }
-            if let Some(bar) =
-                class_bar::show(context, free, overview, window.touch, &mut self.requests)
-            {
-                free.max.y = bar.top() - GAP;
-            }
-            let drawer = match interface.panel || self.page.is_some() {
-                true => self.show_drawer(context, free, overview, window, platform),
-                false => Rect::from_min_max(free.min, free.min),
-            };
-            let beside = free.with_min_x(drawer.right() + GAP);
-            if beside.width() > DRAWER_WIDTH {
-                corner = match window.projector {
-                    true => beside,
-                    false => self.invitation.show(context, beside, overview),
-                };
-                free = if self.page.is_some() { beside } else { free };
-            } else if self.page.is_none() && !window.projector {
-                corner =
-                    self.invitation.show(context, free.with_min_y(drawer.bottom() + GAP), overview);
-            }
-            if interface.hints && window.mirror.is_none() && self.page.is_none() {
-                free = self.hints.show(context, free, overview, window.touch);
-            }
-            if !window.projector {
-                self.invitation.show_enlarged(context, overview);
-            }
-            if hide {
-                self.hidden = true;
-                self.toasts.notify(context, "press H to bring the panel back".into());
-            }
-        }
+        let whole = context.content_rect().shrink(GAP);
+        let (free, corner) = match self.hidden {
+            true => (whole, whole),
+            false => self.show_cards(context, whole, overview, window, platform),
+        };
         if self.hidden || self.page != Some(Page::Room) {
             platform.stop_room_discovery();
         }
@@ -184,64 +155,71 @@ impl Panel {
         objects::take_shortcuts(context, overview, self.marking, &mut self.requests);
     }
 
-    /// Gives the part of the window that it covers.
-    fn show_drawer(
+    /// Shows the bars, the drawer and the hints. Gives what is left for messages and for the meter.
+    fn show_cards(
         &mut self,
         context: &Context,
-        free: Rect,
+        whole: Rect,
         overview: &Overview,
         window: &mut WindowState,
         platform: &mut dyn Platform,
-    ) -> Rect {
-        let inner = free.size() - style::card().total_margin().sum();
-        let shown = egui::Area::new("drawer".into()).fixed_pos(free.min).show(context, |ui| {
-            style::card().show(ui, |ui| {
-                ui.set_max_size(vec2(DRAWER_WIDTH, inner.y.max(100.0)));
-                bars::tabs(ui, &mut self.page, overview, window.touch);
-                let Some(page) = self.page else { return };
-                ui.separator();
-                if page == Page::Objects {
-                    self.objects.show(ui, overview, &mut self.requests);
-                }
-                let scrolled = (page, overview.selected.filter(|_| page == Page::Objects));
-                let area = ScrollArea::vertical().id_salt(scrolled).auto_shrink([false, true]);
-                area.min_scrolled_height(0.0)
-                    .show(ui, |ui| self.show_page(ui, page, overview, window, platform));
-            });
-        });
-        shown.response.rect
+    ) -> (Rect, Rect) {
+        let interface = &overview.document.settings().interface;
+        let has_own_column = self.page.is_some() && drawer::needs_own_column(whole);
+        let foot = whole.with_min_x(if has_own_column { Self::WIDTH } else { whole.left() });
+        let mut free = whole.with_max_y(self.show_bars(context, foot, overview, window));
+        let drawer = match interface.panel || self.page.is_some() {
+            true => {
+                let place = if has_own_column { whole } else { free };
+                self.show_drawer(context, place, overview, window, platform)
+            }
+            false if window.in_headset => Rect::from_min_max(free.max, free.max),
+            false => Rect::from_min_max(free.min, free.min),
+        };
+        if !window.projector {
+            self.invitation.show_enlarged(context, overview);
+        }
+        // Its hints and its invitation stand in the room.
+        if window.in_headset {
+            return (whole.with_max_y(drawer.top() - GAP), whole);
+        }
+        let (beside, mut corner) = (free.with_min_x(drawer.right() + GAP), whole);
+        if beside.width() > DRAWER_WIDTH {
+            corner = match window.projector {
+                true => beside,
+                false => self.invitation.show(context, beside, overview),
+            };
+            free = if self.page.is_some() { beside } else { free };
+        } else if self.page.is_none() && !window.projector {
+            corner =
+                self.invitation.show(context, free.with_min_y(drawer.bottom() + GAP), overview);
+        }
+        if interface.hints && window.mirror.is_none() && self.page.is_none() {
+            free = self.hints.show(context, free, overview, window.touch);
+        }
+        (free, corner)
     }
 
-    fn show_page(
+    /// Stacks the bars at the foot of a place, and gives the y above them.
+    fn show_bars(
         &mut self,
-        ui: &mut Ui,
-        page: Page,
+        context: &Context,
+        mut place: Rect,
         overview: &Overview,
-        window: &mut WindowState,
-        platform: &mut dyn Platform,
-    ) {
-        let requests = &mut self.requests;
-        match page {
-            Page::Scene => scenes::show(ui, overview, &mut self.adjustment, requests),
-            Page::Objects => inspector::show(ui, overview, &mut self.adjustment, requests),
-            Page::Room => self.room.show(
-                ui,
-                overview,
-                (&mut self.invitation, &mut self.toasts),
-                platform,
-                requests,
-            ),
-            Page::People => self.people.show(ui, overview, requests),
-            Page::Class => self.class.show(ui, overview, requests),
-            Page::View => views::show(
-                ui,
-                overview,
-                window,
-                platform.is_page(),
-                &mut self.meter.shown,
-                requests,
-            ),
-            Page::Keys => views::keys(ui, platform.is_page()),
+        window: &WindowState,
+    ) -> f32 {
+        let (touch, requests) = (window.touch, &mut self.requests);
+        if overview.toolbar.is_shown() {
+            let (bar, hide) = bars::tools(context, place, overview, window, requests);
+            place.max.y = bar.top() - GAP;
+            if hide {
+                self.hidden = true;
+                self.toasts.notify(context, "press H to bring the panel back".into());
+            }
         }
+        if let Some(bar) = class_bar::show(context, place, overview, touch, requests) {
+            place.max.y = bar.top() - GAP;
+        }
+        place.bottom()
     }
 }

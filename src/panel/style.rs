@@ -20,8 +20,8 @@ pub(super) const ACCENT: Color32 = Color32::from_rgb(0x2f, 0x6b, 0xd0);
 pub(super) const AMBER: Color32 = Color32::from_rgb(0xff, 0xc8, 0x66);
 pub(super) const ALARM: Color32 = Color32::from_rgb(0xff, 0x8f, 0x80);
 const RULE: Color32 = Color32::from_rgb(0x2e, 0x35, 0x41);
-const RAISED: Color32 = Color32::from_rgb(0x29, 0x30, 0x3b);
-const HOVERED: Color32 = Color32::from_rgb(0x38, 0x42, 0x51);
+pub(super) const RAISED: Color32 = Color32::from_rgb(0x29, 0x30, 0x3b);
+pub(super) const HOVERED: Color32 = Color32::from_rgb(0x38, 0x42, 0x51);
 
 pub(super) fn install(context: &Context) {
     context.set_theme(egui::Theme::Dark);
@@ -92,6 +92,19 @@ pub(super) fn fit_fingers(ui: &mut Ui, touch: bool) {
     ui.spacing_mut().interact_size.y = if touch { 36.0 } else { ROW };
 }
 
+/// The same for every row of a page or a menu, where there is less height to spare.
+pub(super) fn fit_rows(context: &Context, touch: bool) {
+    let height = if touch { 30.0 } else { ROW };
+    if context.global_style().spacing.interact_size.y != height {
+        context.global_style_mut(|style| style.spacing.interact_size.y = height);
+    }
+}
+
+/// The height of a field, or of an [`item`].
+pub(super) fn row_height(ui: &Ui) -> f32 {
+    ui.spacing().interact_size.y
+}
+
 pub(super) fn color(Color([red, green, blue]): Color) -> Color32 {
     Color32::from_rgb(red, green, blue)
 }
@@ -119,7 +132,7 @@ pub(super) fn quiet_button(text: impl Into<String>) -> Button<'static> {
 pub(super) fn item(ui: &mut Ui, selected: bool, text: &str, aside: &str) -> Response {
     let aside = RichText::new(aside).small().color(if selected { TEXT } else { DIM });
     let button = Button::selectable(selected, in_order(text)).right_text(aside).truncate();
-    ui.add(button.min_size(vec2(ui.available_width(), ROW)))
+    ui.add(button.min_size(vec2(ui.available_width(), row_height(ui))))
 }
 
 /// A caption with fields beside it. Gives the caption's response, and the fields' result.
@@ -129,7 +142,8 @@ pub(super) fn row<T>(
     fields: impl FnOnce(&mut Ui) -> T,
 ) -> (Response, T) {
     let both = ui.horizontal(|ui| {
-        let (size, layout) = (vec2(CAPTION_WIDTH, ROW), Layout::left_to_right(Align::Center));
+        let (size, layout) =
+            (vec2(CAPTION_WIDTH, row_height(ui)), Layout::left_to_right(Align::Center));
         let caption = ui.allocate_ui_with_layout(size, layout, |ui| {
             ui.set_min_size(size);
             ui.add(Label::new(RichText::new(caption).color(DIM)).truncate().sense(Sense::CLICK))

@@ -18,19 +18,34 @@ pub(super) fn show(
     meter: &mut bool,
     requests: &mut Requests,
 ) {
+    let has_keys = !window.in_headset;
+    let with_key = |ui: &mut Ui, key: &str, control: &mut dyn FnMut(&mut Ui) -> Response| {
+        with_key(ui, if has_keys { key } else { "" }, control)
+    };
     style::heading(ui, "Teaching views, for you alone");
     for (number, &teaching) in (1..).zip(View::ALL) {
-        let switch =
-            |ui: &mut Ui| ui.checkbox(&mut overview.views.contains(&teaching), caption(teaching));
+        let switch = &mut |ui: &mut Ui| {
+            ui.checkbox(&mut overview.views.contains(&teaching), caption(teaching))
+        };
         if with_key(ui, &format!("F{number}"), switch).changed() {
             requests.send(Command::ToggleView(teaching));
         }
     }
     style::heading(ui, "People, for you alone");
-    if with_key(ui, "P", |ui| ui.checkbox(&mut { overview.hides_people }, "Hide people")).changed()
+    if with_key(ui, "P", &mut |ui| ui.checkbox(&mut { overview.hides_people }, "Hide people"))
+        .changed()
     {
         requests.send(Command::TogglePeople);
     }
+    if with_key(ui, "R", &mut |ui| ui.button("Return to your seat")).clicked() {
+        requests.send(Command::ResetView);
+    }
+    if !window.in_headset {
+        window_settings(ui, window, is_page, meter);
+    }
+}
+
+fn window_settings(ui: &mut Ui, window: &mut WindowState, is_page: bool, meter: &mut bool) {
     if let Some(mirror) = &mut window.mirror {
         style::heading(ui, "What the window shows of the headset");
         ui.horizontal_wrapped(|ui| {
@@ -53,9 +68,6 @@ pub(super) fn show(
     window.screenshot |=
         with_key(ui, if is_page { "" } else { "F12" }, |ui| ui.button("Take a screenshot"))
             .clicked();
-    if with_key(ui, "R", |ui| ui.button("Return to your seat")).clicked() {
-        requests.send(Command::ResetView);
-    }
 }
 
 fn caption(view: View) -> &'static str {

@@ -4,7 +4,7 @@ use super::levels::{FEWEST, Level, Source};
 use crate::geometry::{Mesh, ModelMesh, subdivide};
 use crate::jobs::{Jobs, Queue, Task};
 use crate::profile::zone;
-use crate::scene::{Item, ModelPart};
+use crate::scene::{Item, ModelPart, Style};
 use rustc_hash::FxHashMap;
 use std::sync::{Arc, Weak};
 
@@ -73,8 +73,8 @@ impl Models {
     /// The levels that an item's mesh has so far.
     pub fn levels(&mut self, item: &Item, jobs: &Jobs, wait: bool) -> Option<Levels> {
         let (mesh, part, is_bent) = (item.mesh.as_ref()?, item.model_part(), item.form.is_bent());
-        if mesh.triangles.len() <= FEWEST && !(is_bent && part.is_some_and(|it| it.has_neighbours))
-        {
+        let has_seams = is_bent && part.is_some_and(|it| it.has_neighbours);
+        if mesh.triangles.len() <= FEWEST && !has_seams || item.style == Style::Layered {
             return None;
         }
         let key = (Arc::as_ptr(mesh).addr(), is_bent, part.is_some());

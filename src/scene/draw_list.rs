@@ -50,7 +50,7 @@ impl DrawList {
         (self.environment, self.personal_from) = (None, None);
     }
 
-    /// Says that all that follows is for this person alone, as their menu and messages are.
+    /// Says that all that follows is for this person alone, as their panel and messages are.
     #[cfg(feature = "core")]
     pub(crate) fn begin_personal(&mut self) {
         self.personal_from = Some([self.items.len(), self.texts.len(), self.lines.len()]);
@@ -188,6 +188,9 @@ pub enum Style {
     Uv,
     /// See-through, in its tint.
     Ghost,
+    /// With its material, as a flat picture: every triangle is kept, and lies over those before it.
+    #[doc(hidden)]
+    Layered,
 }
 
 /// Which views show something. A shadow is cast in all of them.

@@ -74,7 +74,7 @@ pub use material::MeshMaterial;
 pub use picking::{EntityHit, Hit, Ray};
 pub use posing::Posing;
 #[cfg(feature = "core")]
-pub(crate) use {text_size::text_size, viewing::ViewFilter};
+pub(crate) use viewing::ViewFilter;
 
 use crate::document::{Assets, Document, Id, Object, View};
 use crate::formats::Opened;

@@ -2,7 +2,7 @@
 
 use super::{now, page::Page, page::PagePlatform};
 use crate::interact::{Command, Overview};
-use crate::panel::{self, Gestures, Overlay, Panel, Rendered, WindowState};
+use crate::panel::{self, Captions, Gestures, Overlay, Panel, Rendered, WindowState};
 use egui::{Context, CursorIcon, OutputCommand, Pos2, RawInput, Rect, ViewportId};
 use glam::{UVec2, Vec2};
 use std::time::Duration;
@@ -22,6 +22,8 @@ pub(super) struct Desk {
     pub overlay: Overlay,
     /// Whether the overlay has changed since it was painted.
     pub repaint: bool,
+    /// What the panel shows, from when a report first asks.
+    pub captions: Option<Captions>,
     pub screenshot: bool,
     pub rendered: Rendered,
     pub full_screen: bool,
@@ -81,6 +83,9 @@ impl Desk {
         self.next_layout = now() + wanted.unwrap_or(PERIOD).min(PERIOD);
         self.tell(page, &window, output.platform_output);
         self.announce(page, overview);
+        if let Some(captions) = &mut self.captions {
+            *captions = Captions::new(&output.shapes, self.context.content_rect());
+        }
         let overlay = Overlay::new(
             &self.context,
             output.shapes,

@@ -169,7 +169,8 @@ impl Seat {
     }
 
     /// The JSON that `--report` writes.
-    pub fn report(&self) -> String {
+    pub fn report(&mut self) -> String {
+        self.client.set_window_captions(self.desk.captions.get_or_insert_default().clone());
         self.client.report(&self.input)
     }
 }

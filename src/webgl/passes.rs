@@ -65,7 +65,8 @@ impl ResolvedPass {
             let (program, mut is_waiting) = programs.get(draw.pipeline, multiview);
             let mut mesh = None;
             if let Some(name) = draw.mesh() {
-                mesh = meshes.get(gl, name, plan.model(draw), (jobs, wait))?;
+                let is_urgent = plan.item(draw).is_some_and(|item| item.appearance.is_urgent);
+                mesh = meshes.get(gl, name, plan.model(draw), (jobs, wait || is_urgent))?;
                 is_waiting |= mesh.is_none();
                 mesh = mesh.or_else(|| meshes.fallback(name, plan.model(draw)?.mesh));
             }

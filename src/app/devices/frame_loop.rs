@@ -21,6 +21,8 @@ pub(super) struct FrameLoop {
     had_headset: bool,
     /// Whether a system has asked to stop.
     quit: bool,
+    /// Whether a report is kept, which has the words on the window's panel.
+    pub reports: bool,
 }
 
 struct Session {
@@ -31,7 +33,15 @@ struct Session {
 
 impl FrameLoop {
     pub fn new(participant: Participant, discovery: Discovery, desk: Option<Desk>) -> Self {
-        Self { participant, session: None, discovery, desk, had_headset: false, quit: false }
+        Self {
+            participant,
+            session: None,
+            discovery,
+            desk,
+            had_headset: false,
+            quit: false,
+            reports: false,
+        }
     }
 
     /// Runs frames until it is time to stop, and then leaves the room.
@@ -137,6 +147,9 @@ impl FrameLoop {
     }
 
     fn desk_frame(&mut self) {
+        if let Some(desk) = self.desk.as_ref().filter(|_| self.reports) {
+            self.participant.client_mut().set_window_captions(desk.captions());
+        }
         let input = gather(&mut self.participant, self.desk.as_mut(), None);
         let shown = self.participant.frame(&input);
         self.quit = shown.quit;

@@ -66,7 +66,8 @@ impl Seat {
                 return Err(error);
             }
         };
-        let frames = FrameLoop::new(participant, discovery, window.as_ref().map(Window::desk));
+        let mut frames = FrameLoop::new(participant, discovery, window.as_ref().map(Window::desk));
+        frames.reports = self.report.is_some();
         let Some(window) = window else { return frames.run() };
         std::thread::scope(|scope| {
             let frames = scope.spawn(|| frames.run());

@@ -228,6 +228,13 @@ impl Actor<'_> {
         &self.simulation.people[self.index].frame
     }
 
+    /// What they see, as the JSON that `--report` writes.
+    #[doc(hidden)]
+    pub fn report(&self) -> String {
+        let Seated { client, input, .. } = &self.simulation.people[self.index];
+        client.report(input)
+    }
+
     fn trigger(&mut self, down: bool) -> &mut Self {
         if let Some(hand) = self.seated().hand() {
             hand.trigger = down.into();

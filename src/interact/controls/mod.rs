@@ -1,6 +1,7 @@
 //! One person's controls: their devices, their tool and their history.
 
 mod class;
+mod panel;
 mod program;
 mod seeing;
 
@@ -100,7 +101,6 @@ impl Controls {
         for command in std::mem::take(&mut self.tools.commands) {
             self.command(command, link);
         }
-        self.headset.menu.offer_class(link, self.class.showing(link), self.hides_people);
     }
 
     /// Carries out a command, or hands back one that is for whoever owns the link.
@@ -173,6 +173,7 @@ impl Controls {
         let (views, marks_selection) = (self.views.clone(), self.marks_selection);
         let mut moved = Self { views, marks_selection, ..Self::new(link) };
         moved.hides_people = self.hides_people;
+        moved.headset.panel = self.headset.panel.clone();
         moved.tools.toolbar = self.tools.toolbar.clone();
         moved
     }

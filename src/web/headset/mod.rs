@@ -2,7 +2,7 @@
 
 mod sources;
 
-use super::seat::Seat;
+use super::{page::PagePlatform, seat::Seat};
 use crate::avatar::{Pose, Proportions, Side};
 use crate::client::Frame;
 use crate::interact::{HeadsetInput, Pulse, joints::Joints};
@@ -182,6 +182,10 @@ impl Seat {
         // A browser may slow a session that lacks the focus.
         if !std::mem::take(&mut headset.is_paced) {
             headset.pacing.skip();
+        }
+        if self.client.panel_is_due() {
+            let commands = self.client.lay_out_panel(self.overview(), &mut PagePlatform);
+            commands.into_iter().for_each(|command| self.command(command));
         }
         let frame = self.step(Some(input), Duration::from_secs_f64(lead / 1e3));
         headset.pulses = frame.haptics;
