@@ -21,7 +21,7 @@ use std::path::{Path, PathBuf};
 #[doc(hidden)]
 pub use {announcement::announce, served::Served, start::Start};
 pub(super) use {
-    backups::keep_present as back_up,
+    backups::{is_backup, keep_foreign as back_up},
     recovery::{Recovery, state_folder},
     storage::Storage,
 };

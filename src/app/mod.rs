@@ -15,6 +15,7 @@ mod lessons;
 mod outputs;
 mod participant;
 mod program;
+mod recent;
 mod report_file;
 mod simulation;
 mod still;

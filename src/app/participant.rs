@@ -2,6 +2,7 @@
 
 mod panel;
 mod rooms;
+mod saving;
 mod scene_file;
 
 pub(super) use scene_file::Additions;
@@ -45,6 +46,7 @@ pub struct Participant {
     /// How the scene's file was written, so that a saved copy keeps its form.
     source: Source,
     file: Option<SceneFile>,
+    saving: saving::Saving,
     report: Option<ReportFile>,
     flags: Flags,
     /// Where the work of this person's own room is kept, if they have one.
@@ -68,6 +70,7 @@ impl Participant {
             tasks: Tasks::default(),
             source: Source::default(),
             file: None,
+            saving: Default::default(),
             report: None,
             flags: Flags::default(),
             storage: None,
@@ -145,6 +148,8 @@ impl Participant {
     pub fn overview(&self) -> Overview {
         let server = self.link().server();
         let addresses = server.into_iter().flat_map(|server| server.addresses());
+        let mut overview = self.client.overview();
+        overview.files.path = self.flags.save.clone().or(overview.files.path);
         Overview {
             addresses: addresses.map(ToString::to_string).collect(),
             teacher_code: server.map(|server| server.door().teacher_code.clone()),
@@ -152,7 +157,7 @@ impl Participant {
             autosaved: self.flags.save.is_some(),
             keeps_backups: self.storage.is_some(),
             lessons: Lesson::list(),
-            ..self.client.overview()
+            ..overview
         }
     }
 

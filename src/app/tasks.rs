@@ -1,9 +1,11 @@
-//! Opening, hosting, joining, saving, exporting and leaving, done off the frame thread.
+//! Opening, hosting, joining, saving, importing, exporting and leaving, done off the frame thread.
 
 use super::hosting::{self, Flags, Recovery};
 use super::lessons::open_watched;
-use crate::document::Document;
-use crate::files::{self, Check, Opened, Source};
+use crate::client::SaveTicket;
+use crate::files::{self, Check, ExportOptions, Exported, Opened, Source};
+use crate::formats::names::is_page;
+use crate::interact::import::{Import, ReadyImport};
 use crate::interact::{Activity, fetching};
 use crate::jobs::{Jobs, Queue, Task};
 use crate::net::{self, Code, Link, Sockets, StoppedRoom, Stopping};
@@ -12,21 +14,35 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
 pub(super) enum Outcome {
-    Opened(Box<Opened>),
+    Opened {
+        scene: Box<Opened>,
+        /// Whether this person leaves the room for it.
+        is_alone: bool,
+    },
     Joined(Box<Link>),
     /// With the reason, if their port and codes could not be kept for the next start.
     Bound(Box<Sockets>, Option<String>),
     Stopped(Box<Result<StoppedRoom, net::Error>>),
-    Exported(PathBuf),
-    Saved {
-        path: PathBuf,
-        document: Document,
-        /// Of what the file held.
-        backup: Option<PathBuf>,
-    },
+    Imported(ReadyImport),
+    Exported(PathBuf, Exported),
+    Saved(Box<files::Result<Saved>>),
+    RecentFiles(Arc<[PathBuf]>),
     /// With where any unsent work has gone.
     Left(Option<String>),
     Failed(String),
+}
+
+/// A scene that has been written to a file.
+pub(super) struct Saved {
+    pub ticket: SaveTicket,
+    pub scene: Opened,
+    pub path: PathBuf,
+    /// Of the file's text.
+    pub digest: blake3::Hash,
+    /// Of what the file held.
+    pub backup: Option<PathBuf>,
+    /// Whether the scene stays with the file that it had.
+    pub is_copy: bool,
 }
 
 /// A scene with edits that never reached their room.
@@ -52,8 +68,11 @@ enum Kind {
     Joining(Arc<Mutex<net::Progress>>),
     Binding,
     Stopping,
+    Importing(files::Progress),
+    Exporting,
     Saving,
-    Leaving,
+    /// Nothing that the person waits for.
+    Unseen,
 }
 
 impl Kind {
@@ -73,12 +92,14 @@ pub(super) struct Tasks {
 }
 
 impl Tasks {
-    pub fn open(&mut self, path: PathBuf) {
+    /// Opens a scene, or with no path an empty one.
+    pub fn open(&mut self, path: Option<PathBuf>, is_alone: bool) {
         let progress = files::Progress::default();
         self.cancel_scene_change();
         self.start(Kind::Opening(progress.clone()), move || {
-            open_watched(Some(&path), &progress)
-                .map_or_else(failed, |it| Outcome::Opened(it.into()))
+            let opened = path.map(|path| open_watched(Some(&path), &progress)).transpose();
+            let scene = opened.map(|it| it.unwrap_or_default().into());
+            scene.map_or_else(failed, |scene| Outcome::Opened { scene, is_alone })
         });
     }
 
@@ -110,6 +131,11 @@ impl Tasks {
         self.cancel(Kind::changes_scene);
     }
 
+    /// Gives up the files that were meant for a scene that has gone.
+    pub fn cancel_imports(&mut self) {
+        self.cancel(|kind| matches!(kind, Kind::Importing(_)));
+    }
+
     pub fn cancel_binding(&mut self) {
         self.cancel(|kind| matches!(kind, Kind::Binding));
     }
@@ -123,29 +149,63 @@ impl Tasks {
         self.stopping().is_some()
     }
 
-    /// Writes the objects as they are deformed at a time.
-    pub fn export(&mut self, scene: Opened, time: f64, path: PathBuf) {
-        self.start(Kind::Saving, move || {
-            if let Err(error) = scene.check_not_read(&path) {
-                return failed(error);
-            }
-            let exported = match crate::page::is_page(&path) {
-                true => super::outputs::write_page(&scene, &path),
-                false => Scene::at(&scene, time).export(&path),
-            };
-            exported.map_or_else(failed, |()| Outcome::Exported(absolute(path)))
+    pub fn import(&mut self, import: Import) {
+        let progress = files::Progress::default();
+        self.start(Kind::Importing(progress.clone()), move || {
+            import.read(&files::Disk, &progress).map_or_else(failed, Outcome::Imported)
         });
     }
 
-    pub fn save_copy(&mut self, mut scene: Opened, path: PathBuf) {
-        self.start(Kind::Saving, move || match write_copy(&mut scene, &path) {
-            Ok(backup) => Outcome::Saved { path: absolute(path), document: scene.document, backup },
-            Err(error) => failed(error),
+    /// `build` gives the objects of `scene` as they are deformed.
+    pub fn export(
+        &mut self,
+        scene: Opened,
+        build: impl FnOnce() -> Scene + Send + 'static,
+        path: PathBuf,
+        options: ExportOptions,
+    ) {
+        self.start(Kind::Exporting, move || {
+            let checked = options.check(&path).and_then(|()| scene.check_not_read(&path));
+            let exported = checked.and_then(|()| match is_page(&path) {
+                true => super::outputs::write_page(&scene, &path).map(|()| Exported::default()),
+                false => build().export_with(&path, &options),
+            });
+            exported.map_or_else(failed, |it| Outcome::Exported(absolute(path), it))
         });
+    }
+
+    /// Any file of that name is backed up first, unless it has the digest `own`.
+    pub fn save(
+        &mut self,
+        mut scene: Opened,
+        ticket: SaveTicket,
+        path: PathBuf,
+        own: Option<blake3::Hash>,
+        is_copy: bool,
+    ) {
+        self.start(Kind::Saving, move || {
+            let saved = write_scene(&mut scene, &path, own).map(|(digest, backup)| Saved {
+                ticket,
+                scene,
+                path: absolute(path),
+                digest,
+                backup,
+                is_copy,
+            });
+            Outcome::Saved(saved.into())
+        });
+    }
+
+    pub fn is_saving(&self) -> bool {
+        self.running.iter().any(|(kind, _)| matches!(kind, Kind::Saving))
+    }
+
+    pub fn add_recent(&mut self, path: PathBuf) {
+        self.start(Kind::Unseen, move || Outcome::RecentFiles(super::recent::add(&path)));
     }
 
     pub fn close(&mut self, mut link: Link, unsent: Option<UnsentWork>) {
-        self.start(Kind::Leaving, move || {
+        self.start(Kind::Unseen, move || {
             let kept = unsent.as_ref().map(UnsentWork::keep);
             link.close().map_or_else(failed, |()| Outcome::Left(kept))
         });
@@ -176,8 +236,10 @@ impl Tasks {
             Kind::Joining(progress) => Some(fetching(*progress.lock().ok()?)),
             Kind::Binding => Some(("opening the room".into(), None)),
             Kind::Stopping => Some(("closing the room".into(), None)),
+            Kind::Importing(progress) => Some(("adding".into(), Some(progress.fraction()))),
+            Kind::Exporting => Some(("exporting".into(), None)),
             Kind::Saving => Some(("saving".into(), None)),
-            Kind::Leaving => None,
+            Kind::Unseen => None,
         })
     }
 
@@ -207,8 +269,12 @@ impl Drop for Tasks {
     }
 }
 
-/// Saves a scene, and returns the backup of any file that it replaces.
-fn write_copy(scene: &mut Opened, path: &Path) -> files::Result<Option<PathBuf>> {
+/// Saves a scene, and returns the digest of its text and the backup of any file that it replaces.
+fn write_scene(
+    scene: &mut Opened,
+    path: &Path,
+    own: Option<blake3::Hash>,
+) -> files::Result<(blake3::Hash, Option<PathBuf>)> {
     let target = files::follow_links(path);
     Source::check_path(&target).and(files::check_unlocked(&target))?;
     // The scene's own file comes first, and may be saved over.
@@ -216,8 +282,9 @@ fn write_copy(scene: &mut Opened, path: &Path) -> files::Result<Option<PathBuf>>
         scene.check_not_read(path)?;
     }
     let text = scene.source.text_for(&scene.document, &scene.assets, path, Check::Contents)?;
-    let backup = hosting::back_up(&target)?;
-    files::write_atomically(path, |file| file.write_all(text.as_bytes())).map(|()| backup)
+    let backup = hosting::back_up(&target, own)?;
+    files::write_atomically(path, |file| file.write_all(text.as_bytes()))?;
+    Ok((Source::digest_of(text.as_bytes()), backup))
 }
 
 fn absolute(path: PathBuf) -> PathBuf {

@@ -19,6 +19,7 @@
 //! assert!((ball.transform.position.y - 1.0).abs() < 1e-3);
 //! ```
 
+mod files;
 mod frame;
 mod headset_panel;
 mod notices;
@@ -31,6 +32,8 @@ mod stopwatch;
 mod systems;
 mod tick;
 
+#[cfg(any(feature = "app", all(feature = "web", target_arch = "wasm32")))]
+pub(crate) use files::SaveTicket;
 pub use frame::Frame;
 pub use tick::Tick;
 #[doc(hidden)]
@@ -72,6 +75,7 @@ pub struct Client {
     /// The lesson's, as of the last frame.
     lesson_step: u32,
     save_point: SavePoint,
+    files: files::Files,
     /// Whether this person has opened a scene that is not yet the room's.
     switching: bool,
     /// What the shell is doing in the background.
@@ -105,6 +109,7 @@ impl Client {
             list_pool: Pool::default(),
             last_step: None,
             lesson_step: 0,
+            files: Default::default(),
             switching: false,
             shell_activity: None,
             counts: Counts::default(),
@@ -213,6 +218,7 @@ impl Client {
         Overview {
             selected_bounds: overview.selected.and_then(|id| self.scene.rest_bounds(id)),
             changed: !self.save_point.holds(&self.link),
+            files: self.files.overview.clone(),
             progress: self.activity(),
             notices: self.notices.recent().map(|notice| notice.to_string()).collect(),
             problem: self.notices.problem().map(Into::into),
@@ -243,6 +249,7 @@ impl Client {
             self.counts.add(event);
             self.notices.handle_event(event);
             if *event == Event::SceneReplaced {
+                self.files.follow(self.link.finished(), self.switching, &self.save_point);
                 self.save_point = SavePoint::now(&self.link);
                 if std::mem::take(&mut self.switching) {
                     self.controls.command(Command::ResetView, &mut self.link);

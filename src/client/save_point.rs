@@ -4,7 +4,7 @@ use crate::document::Document;
 use crate::session::Link;
 use std::sync::Arc;
 
-/// The scene as it was opened, reloaded or last saved as a copy.
+/// The scene as it was opened, reloaded or last saved.
 pub(super) struct SavePoint {
     scene: Document,
     /// [`Link::edits_by_people`] at a reload, which leaves the room in another order than the file.

@@ -34,6 +34,7 @@ impl Client {
     /// Takes the decoded models and the warnings of a scene that the room has, or is about to.
     pub fn adopt(&mut self, opened: &Opened) {
         self.scene.adopt(opened);
+        self.files.learn_names(&opened.source);
         opened.warnings.iter().for_each(|warning| self.notices.show(warning.clone()));
     }
 
@@ -73,6 +74,7 @@ impl Client {
     pub fn move_to(&mut self, link: Link, scene: Scene) -> Link {
         self.controls.release(&mut self.link);
         self.controls = self.controls.moved_to(&link);
+        self.files.leave_scene();
         (self.scene, self.save_point) = (scene, SavePoint::now(&link));
         self.replace_link(link)
     }

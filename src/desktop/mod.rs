@@ -8,6 +8,7 @@ mod clipboard;
 mod desk;
 mod error;
 mod events;
+mod file_dialog;
 mod mailbox;
 mod mirror;
 mod painter;

@@ -2,15 +2,18 @@
 
 use super::system_fonts::SystemFonts;
 use crate::net::{Browser, Nearby};
-use crate::panel::{EntryKind, NearbyRoom, Platform};
+use crate::panel::{EntryKind, FileRequest, NearbyRoom, PendingChoice, Platform};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
+use std::{fs, io, sync::Arc};
+use winit::window::Window;
 
 #[derive(Default)]
 pub(crate) struct NativePlatform {
     discovery: Discovery,
     fonts: SystemFonts,
+    /// What the system's dialogs are shown over. With none, the panel uses its own.
+    window: Option<Arc<Window>>,
 }
 
 #[derive(Default)]
@@ -22,6 +25,10 @@ enum Discovery {
 }
 
 impl NativePlatform {
+    pub(super) fn in_window(window: Arc<Window>) -> Self {
+        Self { window: Some(window), ..Self::default() }
+    }
+
     /// For tests, which must keep to loopback.
     #[cfg(test)]
     pub fn without_discovery() -> Self {
@@ -45,6 +52,10 @@ impl Platform for NativePlatform {
         };
         let entries = fs::read_dir(&folder)?.flatten().map(describe).collect();
         Ok((folder, entries))
+    }
+
+    fn choose_files(&mut self, request: &FileRequest) -> Option<PendingChoice> {
+        super::file_dialog::open(request, self.window.as_ref()?)
     }
 
     fn nearby_rooms(&mut self) -> Option<Vec<NearbyRoom>> {

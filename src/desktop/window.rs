@@ -129,6 +129,7 @@ struct Open {
 impl Open {
     fn new(pane: Pane, title: &str, wants_projector: bool) -> Self {
         Self {
+            platform: NativePlatform::in_window(pane.window.clone()),
             pane,
             projector: None,
             wants_projector,
@@ -137,7 +138,6 @@ impl Open {
             panel: Panel::default(),
             overview: None,
             clipboard: Clipboard::default(),
-            platform: NativePlatform::default(),
         }
     }
 
@@ -291,11 +291,8 @@ impl Open {
             ..WindowState::default()
         };
         drop(state);
-        let scene = overview.document.settings().title.as_ref();
-        let title = scene.map_or_else(
-            || self.program.clone(),
-            |scene| format!("{} – {}", crate::room::plain_text(scene, 200), self.program),
-        );
+        let title = panel::window_title(overview)
+            .map_or_else(|| self.program.clone(), |scene| format!("{scene} – {}", self.program));
         if title != self.title {
             self.pane.window.set_title(&title);
             self.title = title;

@@ -32,5 +32,6 @@ pub(crate) use {
     atomic::{Readers, read_when_free, remove_abandoned_drafts, replace},
     disk::{follow_links, is_same_file, write_own},
     lock::{WriteLock, check_unlocked},
+    open::Disk,
     save::Check,
 };

@@ -2,14 +2,14 @@
 
 use super::{companions, disk, paths};
 use crate::document::Document;
-use crate::formats::names::{extension, folder_of};
-use crate::formats::{Opened, Progress, Resolver, Result, limits, refuse, scene};
+use crate::formats::names::folder_of;
+use crate::formats::{FileSet, Opened, Progress, Resolver, Result, limits, refuse, scene};
 use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
 /// Opens a scene file, a model file as a scene in which the model can be bent within reach, or a
-/// picture as a slide.
+/// picture as a slide. A ZIP file may hold any of them, with the files that it names.
 pub fn open(path: impl AsRef<Path>) -> Result<Opened> {
     open_with_progress(path, &Progress::default())
 }
@@ -21,7 +21,12 @@ pub fn open_with_progress(path: impl AsRef<Path>, progress: &Progress) -> Result
     if scene::is_model(path) || scene::is_image(path) {
         return scene::open_bare(&Disk, path, progress);
     }
-    scene::check_exists(&Disk, path, |other| extension(other) == "toml")?;
+    if scene::is_archive(path) {
+        let files = FileSet::unzip(&disk::read(path, limits::ASSET_BYTES)?);
+        let opened = files.map_err(|error| error.in_file(&name))?.open()?;
+        return Ok(Opened { files: vec![path.into()], ..opened });
+    }
+    scene::check_exists(&Disk, path, scene::is_scene)?;
     let (bytes, target) = (disk::read(path, limits::SCENE_BYTES)?, disk::follow_links(path));
     let beside = |file| scene::parse(&Disk, &bytes, &name, folder_of(file), progress);
     // Through a link, paths start from the link's folder, or else from that of the file itself.
@@ -58,7 +63,7 @@ impl Opened {
 }
 
 /// This computer's files.
-pub(super) struct Disk;
+pub(crate) struct Disk;
 
 impl Resolver for Disk {
     fn asset(&self, folder: &Path, written: &str) -> PathBuf {

@@ -79,7 +79,10 @@ impl Naming<'_> {
         }
         let own = key.1.as_ref().map(|typed| (typed, &self.paths.folder));
         let known = self.paths.known.get(&hash).map(|(written, from)| (written, from));
-        let rebased = own.or(known).and_then(|(path, from)| paths::rebase(path, from, self.folder));
+        let is_imported = self.paths.imported.contains(&hash);
+        let lasting =
+            own.or(known).filter(|(_, from)| !is_imported || from.starts_with(self.folder));
+        let rebased = lasting.and_then(|(path, from)| paths::rebase(path, from, self.folder));
         let is_sound = |path: &String| {
             self.check == Check::Existence
                 || hash_of(kind, &paths::resolve(self.folder, path)) == Some(hash)
@@ -103,6 +106,7 @@ impl Naming<'_> {
             return Ok(name.clone());
         }
         let (name, bytes) = named_asset(kind, hash, self.assets)?;
+        let name = self.paths.name_of_copy(hash, name);
         let path = self.folder.join(&name);
         if !fs::read(&path).is_ok_and(|present| present == *bytes) {
             disk::write_atomically(&path, |file| file.write_all(&bytes))?;

@@ -54,7 +54,7 @@ impl Error {
     }
 
     /// The same error, with the file that it is in.
-    pub(super) fn in_file(mut self, name: impl fmt::Display) -> Self {
+    pub(crate) fn in_file(mut self, name: impl fmt::Display) -> Self {
         let Some(place) = &mut self.place else { return self.about(format_args!("`{name}`")) };
         place.file = printable(&name.to_string());
         self

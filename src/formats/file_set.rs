@@ -1,55 +1,96 @@
 //! A scene and its assets as files in memory, with no folders: what a page uploads and downloads.
 
 use super::error::{Error, Result, refuse};
-use super::scene::{self, builtin};
-use super::{Opened, Progress, Resolver, Source, named_asset, names};
-use crate::document::{AssetHash, AssetKind, Assets, Document};
+use super::scene::{self, is_scene};
+use super::{Opened, Progress, Resolver, limits, names, unzip::Package};
 use std::path::{Path, PathBuf};
 
 /// Each file's name and bytes.
 #[derive(Default)]
 pub(crate) struct FileSet(pub Vec<(String, Vec<u8>)>);
 
+#[cfg(any(feature = "app", feature = "web"))]
 impl FileSet {
-    /// The scene file, and then its assets, named by their hashes.
+    /// The scene file, and then its assets.
     pub fn of(
         name: &str,
-        document: &Document,
-        assets: &Assets,
-        source: &mut Source,
+        document: &crate::document::Document,
+        assets: &crate::document::Assets,
+        super::Source { writer, paths }: &mut super::Source,
     ) -> Result<Self> {
         let mut files = vec![(name.to_owned(), Vec::new())];
-        let mut add = |kind: AssetKind, hash: AssetHash, _| {
-            if let Some(name) = builtin::name(hash) {
+        let mut add = |kind, hash, _| {
+            if let Some(name) = scene::builtin::name(hash) {
                 return Ok(name.into());
             }
-            let (name, bytes) = named_asset(kind, hash, assets)?;
+            let (name, bytes) = super::named_asset(kind, hash, assets)?;
+            let name = paths.name_of_copy(hash, name);
             if files.iter().all(|(other, _)| *other != name) {
                 files.push((name.clone(), bytes.into()));
             }
             Ok(name)
         };
-        files[0].1 = source.writer.write(document, name, &mut add)?.into();
+        files[0].1 = writer.write(document, name, &mut add)?.into();
         Ok(Self(files))
+    }
+
+    /// One file that holds them all, and its name: the only one, or else a ZIP archive.
+    #[cfg_attr(not(target_arch = "wasm32"), allow(dead_code, reason = "only a page downloads"))]
+    pub fn into_one(mut self) -> Result<(String, Vec<u8>)> {
+        if self.0.len() == 1 {
+            return Ok(self.0.remove(0));
+        }
+        let name = self.main().unwrap_or("scene".as_ref()).with_extension("zip");
+        let mut archive = super::zip::Archive::new(Vec::new());
+        let added =
+            self.0.iter().try_for_each(|(name, it)| archive.add(name, |to| to.write_all(it)));
+        let bytes = added.and_then(|()| archive.finish());
+        Ok((name.display().to_string(), bytes.map_err(|error| Error::new(error.to_string()))?))
     }
 }
 
-#[cfg_attr(not(target_arch = "wasm32"), allow(dead_code, reason = "only a page opens them"))]
 impl FileSet {
-    /// The name of the one to open: a scene, or else a model.
-    pub fn main(&self) -> Option<&Path> {
-        let paths = || self.0.iter().map(|(name, _)| Path::new(name));
-        let scene = paths().find(|path| names::extension(path) == "toml");
-        scene.or_else(|| paths().find(|path| scene::is_model(path))).or_else(|| paths().next())
+    /// The files in a ZIP archive, whatever their folders.
+    pub fn unzip(bytes: &[u8]) -> Result<Self> {
+        let package = Package::open(bytes)?;
+        let mut entries: Vec<_> = package.names().collect();
+        if entries.len() > limits::MODEL_FILES {
+            refuse!("it holds over {} files; unpack it, and open the scene", limits::MODEL_FILES);
+        }
+        entries.sort_unstable();
+        let mut files = Self::default();
+        for (key, name) in entries {
+            let name = name.rsplit(['/', '\\']).next().unwrap_or_default();
+            // A Mac adds a hidden twin of each file.
+            // An archive within is left out, so that none can unpack without end.
+            if !name.is_empty() && !name.starts_with('.') && !scene::is_archive(name.as_ref()) {
+                files.0.push((name.into(), package.read(key)?.unwrap_or_default().into()));
+            }
+        }
+        let opens = |it: &Path| is_scene(it) || scene::is_model(it) || scene::is_image(it);
+        if !files.main().is_some_and(opens) {
+            refuse!("this archive holds no scene, model or picture");
+        }
+        Ok(files)
+    }
+
+    fn main(&self) -> Option<&Path> {
+        main_file(self.0.iter().map(|(name, _)| Path::new(name)))
     }
 
     pub fn open(&self) -> Result<Opened> {
         let Some(path) = self.main() else { refuse!("no file was chosen") };
         let (name, progress) = (path.display().to_string(), Progress::default());
-        if scene::is_model(path) || scene::is_image(path) {
-            return scene::open_bare(self, path, &progress);
+        if scene::is_archive(path) {
+            return Self::unzip(self.bytes(path)?).map_err(|error| error.in_file(&name))?.open();
         }
-        scene::parse(self, self.bytes(path)?, &name, Path::new(""), &progress)
+        let mut opened = match scene::is_model(path) || scene::is_image(path) {
+            true => scene::open_bare(self, path, &progress),
+            false => scene::parse(self, self.bytes(path)?, &name, Path::new(""), &progress),
+        }?;
+        // No folder holds these files, so a save must copy them.
+        opened.source.paths.imported.extend(opened.assets.keys());
+        Ok(opened)
     }
 
     /// A page is not told which folders its files were in, so only the last part of a path counts.
@@ -67,6 +108,12 @@ impl FileSet {
         let missing = || Error::new(format!("`{name}` is not among the files; {remedy}"));
         self.find(&name).map(|(_, bytes)| &bytes[..]).ok_or_else(missing)
     }
+}
+
+/// The one to open, of several files: a scene, or else an archive, a model or a picture.
+pub(crate) fn main_file<'a>(paths: impl Iterator<Item = &'a Path>) -> Option<&'a Path> {
+    let kinds = [is_scene, scene::is_archive, scene::is_model, scene::is_image];
+    paths.min_by_key(|path| kinds.iter().take_while(|is_kind| !is_kind(path)).count())
 }
 
 impl Resolver for FileSet {

@@ -10,7 +10,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 /// The endings of the files that open as models.
-pub(super) const MODEL_EXTENSIONS: [&str; 7] =
+pub(crate) const MODEL_EXTENSIONS: [&str; 7] =
     ["glb", "gltf", "obj", "stl", "ply", "3mf", bundle::EXTENSION];
 
 /// The blob that opening this file as an asset would give.

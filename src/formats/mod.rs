@@ -6,7 +6,6 @@
 mod bundle;
 mod error;
 mod export;
-#[cfg(any(feature = "app", feature = "web"))]
 mod file_set;
 mod foreign;
 mod gather;
@@ -21,6 +20,7 @@ mod resolver;
 pub(crate) mod scene;
 #[cfg(test)]
 mod tests;
+mod unzip;
 pub(crate) mod zip;
 
 pub(crate) use error::refuse;
@@ -29,7 +29,6 @@ pub(crate) use export::{Export, ExportFormat};
 pub use export::{ExportOptions, Exported, Solid, encode_glb};
 #[cfg(feature = "scene")]
 pub(crate) use export::{FILL_HOLES, Posed, PosedPart, Warnings};
-#[cfg(any(feature = "app", feature = "web"))]
 pub(crate) use file_set::FileSet;
 pub(crate) use gather::{named_asset, read_asset};
 #[cfg(any(feature = "scene", test))]
@@ -43,3 +42,10 @@ pub use lessons::{LESSONS, Lesson};
 pub use progress::Progress;
 pub(crate) use resolver::Resolver;
 pub use scene::{Opened, Source, VERSION, canonical_json, json_schema};
+#[cfg(feature = "core")]
+pub(crate) use {
+    file_set::main_file,
+    gather::MODEL_EXTENSIONS,
+    images::EXTENSIONS as IMAGE_EXTENSIONS,
+    scene::addition::{Addition, Imported},
+};

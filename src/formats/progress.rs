@@ -29,7 +29,7 @@ impl Progress {
     }
 
     /// The progress of one of `count` equal steps of this work.
-    pub(super) fn step(&self, index: usize, count: usize) -> Self {
+    pub(crate) fn step(&self, index: usize, count: usize) -> Self {
         self.span(index, 1, count)
     }
 

@@ -20,6 +20,7 @@ mod guide;
 pub(crate) mod hand;
 mod headset;
 mod history;
+pub(crate) mod import;
 mod input;
 mod interactor;
 #[cfg(any(feature = "app", all(feature = "web", target_arch = "wasm32")))]

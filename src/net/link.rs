@@ -100,6 +100,14 @@ impl Link {
         self.network::<Channel>()?.server()
     }
 
+    /// Tells this person's own room that they have saved it to a file. False if the room is
+    /// someone else's.
+    #[cfg(feature = "app")]
+    pub(crate) fn note_saved(&mut self, saved: Document) -> bool {
+        self.note_saved_alone(&saved)
+            || self.server().map(|server| server.note_saved_by(self.me(), saved)).is_some()
+    }
+
     /// What to give [`Sockets::bind`], if this link can host.
     #[doc(hidden)]
     pub fn room_title(&self) -> Result<String, Error> {

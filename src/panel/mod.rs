@@ -26,6 +26,7 @@ mod people;
 mod platform;
 mod presets;
 mod qr_code;
+mod question;
 mod requests;
 mod room;
 mod scenes;
@@ -39,10 +40,11 @@ mod views;
 mod window_state;
 
 pub use captions::Captions;
+pub use files::window_title;
 pub use gestures::Gestures;
 pub(crate) use headset::{HeadsetHints, HeadsetPanel, NoPlatform};
 pub use overlay::Overlay;
-pub use platform::{EntryKind, NearbyRoom, Platform};
+pub use platform::{EntryKind, FileChoice, FileRequest, NearbyRoom, PendingChoice, Platform};
 pub use shortcuts::{Action, is_shortcut, key_at};
 pub use toasts::disconnection;
 pub use window_state::{Mirror, Rendered, WindowState};
@@ -78,11 +80,6 @@ pub struct Panel {
 impl Panel {
     pub fn toggle_meter(&mut self) {
         self.meter.shown = !self.meter.shown;
-    }
-
-    /// Opens a file, after asking if anyone's work could be lost.
-    pub fn open(&mut self, path: std::path::PathBuf, overview: &Overview) {
-        self.requests.open(path, overview);
     }
 
     /// The least width, in points, that shows all of the panel.
@@ -137,7 +134,7 @@ impl Panel {
         self.toasts.show(context, free, overview, platform.is_page(), &mut self.requests);
         self.files.show(context, overview, window, platform, &mut self.requests);
         self.adjustment.finish_pass(context, overview, &mut self.requests);
-        let commands = self.requests.finish_pass(context);
+        let commands = self.requests.finish_pass(context, overview);
         window.closes = self.requests.closes;
         self.fonts.iter_mut().for_each(|fonts| fonts.request_missing_glyphs(context, platform));
         commands

@@ -1,9 +1,8 @@
 //! What the panel needs of the machine that it runs on.
 
 use egui::Context;
-use std::ffi::OsString;
-use std::io;
 use std::path::{Path, PathBuf};
+use std::{ffi::OsString, io, pin::Pin};
 
 /// The disk, the network and the fonts, as a shell gives them to the panel.
 pub trait Platform {
@@ -21,6 +20,11 @@ pub trait Platform {
     /// A folder's canonical path, and its entries in any order.
     fn read_folder(&self, folder: &Path) -> io::Result<(PathBuf, Vec<(EntryKind, OsString)>)>;
 
+    /// Opens the system's dialog for choosing files, if there is one. It does not wait.
+    fn choose_files(&mut self, _request: &FileRequest) -> Option<PendingChoice> {
+        None
+    }
+
     /// The rooms heard of on this network, or `None` if they cannot be listed. The first call
     /// starts the search, and no call waits.
     fn nearby_rooms(&mut self) -> Option<Vec<NearbyRoom>>;
@@ -30,6 +34,32 @@ pub trait Platform {
 
     /// Gives the context fonts that have these characters, now or later, where there are any.
     fn load_fallback_fonts(&mut self, context: &Context, characters: String);
+}
+
+/// What a dialog for choosing files is to show.
+pub struct FileRequest {
+    pub title: &'static str,
+    /// What the files that it lists are called as a whole.
+    pub filter: &'static str,
+    /// Theirs, in lower case.
+    pub endings: Vec<&'static str>,
+    /// Where it starts, if anywhere is known.
+    pub folder: Option<PathBuf>,
+    /// The name to suggest, if the file is to be written.
+    pub new_name: Option<String>,
+    pub takes_several: bool,
+}
+
+/// The system's dialog, while it is open. The panel polls it in each pass.
+pub type PendingChoice = Pin<Box<dyn Future<Output = FileChoice> + Send>>;
+
+/// How a dialog for choosing files ended.
+pub enum FileChoice {
+    /// At least one.
+    Chosen(Vec<PathBuf>),
+    Cancelled,
+    /// It could not be shown.
+    Unavailable,
 }
 
 /// Folders are listed first.

@@ -1,34 +1,20 @@
-//! What the person has asked for, and the question before anything that cannot be undone.
+//! What the person has asked for in one pass of the panel.
 
-use super::{changes, style};
+use super::files::FileAction;
+use super::question::{self, Answer, Question, Step};
 use crate::document::{Asset, AssetKind, Id};
+use crate::interact::import::{AssetKey, ImportAs};
+use crate::interact::room_command::FileCommand;
 use crate::interact::{Change, Command, Overview, RoomCommand};
-use crate::parameter::{Data, Param};
-use crate::room::plain_text;
-use crate::session::Status;
-use egui::{Context, Ui};
-use std::path::PathBuf;
+use egui::Context;
+use std::{path::PathBuf, sync::Arc};
 
-/// What a file is to be chosen for.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Purpose {
-    Opening,
-    Saving,
-    Exporting,
-}
-
-/// What a file is added to the scene as.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Addition {
-    Model,
-    Picture,
-    Environment,
-}
+pub(super) use crate::formats::Addition;
 
 impl Addition {
-    pub const ALL: [Self; 3] = [Self::Model, Self::Picture, Self::Environment];
+    pub(super) const ALL: [Self; 3] = [Self::Model, Self::Picture, Self::Environment];
 
-    pub fn caption(self) -> &'static str {
+    pub(super) fn caption(self) -> &'static str {
         match self {
             Self::Model => "Model…",
             Self::Picture => "Picture…",
@@ -41,29 +27,10 @@ impl Addition {
 pub(super) struct Requests {
     /// Whether the person has agreed to close the window.
     pub closes: bool,
-    /// Has the file dialog open.
-    pub choose_file: Option<Purpose>,
+    /// For [`Files`](super::files::Files) to take.
+    pub file_action: Option<FileAction>,
     commands: Vec<Command>,
     question: Option<Question>,
-}
-
-struct Question {
-    text: String,
-    /// The caption of the button that goes ahead.
-    yes: &'static str,
-    /// None closes the window.
-    command: Option<Command>,
-}
-
-impl Question {
-    /// Whether going ahead puts the scene away.
-    fn loses_scene(&self) -> bool {
-        use {crate::room::Order::Reset, RoomCommand::*};
-        matches!(
-            self.command,
-            None | Some(Command::Room(Open(_) | Join { .. }) | Command::Teach(Reset))
-        )
-    }
 }
 
 impl Requests {
@@ -72,27 +39,24 @@ impl Requests {
     }
 
     /// Has files chosen, and adds an object for each.
-    pub fn add_from_file(&mut self, _addition: Addition) {}
-
-    /// Has a file chosen for one key of an object.
-    pub fn choose_asset(&mut self, id: Id, param: Param, kind: AssetKind) {
-        self.choose_asset_for(id, kind, move |asset| {
-            changes::write(param.clone(), Some(Data::new(asset)))
-        });
+    pub fn add_from_file(&mut self, addition: Addition) {
+        self.file_action = Some(FileAction::Import(ImportAs::Objects(Some(addition))));
     }
 
     /// Has a file chosen, and makes a change to an object with it.
     pub fn choose_asset_for(
         &mut self,
-        _id: Id,
-        _kind: AssetKind,
-        _change: impl Fn(Asset) -> Change + Send + Sync + 'static,
+        id: Id,
+        kind: AssetKind,
+        change: impl Fn(Asset) -> Change + Send + Sync + 'static,
     ) {
+        let key = AssetKey { id, kind, change: Arc::new(change) };
+        self.file_action = Some(FileAction::Import(ImportAs::Key(key)));
     }
 
     /// Sends a command once the person has agreed to it.
     pub fn ask(&mut self, text: impl Into<String>, yes: &'static str, command: impl Into<Command>) {
-        self.question = Some(Question { text: text.into(), yes, command: Some(command.into()) });
+        self.question = Some(Question { text: text.into(), yes, step: Step::Send(command.into()) });
     }
 
     /// Asks only if there is a reason to.
@@ -103,84 +67,47 @@ impl Requests {
         }
     }
 
-    /// Opens a file or a lesson, after asking if anyone's work could be lost.
-    pub fn open(&mut self, path: PathBuf, overview: &Overview) {
-        let name = plain_text(&path.file_name().unwrap_or_default().to_string_lossy(), 80);
-        let is_alone = overview.people.len() == 1;
-        let asks = overview.may_open() && (overview.changed || !is_alone);
-        let warning = asks.then(|| what_is_kept(&name, overview));
-        self.ask_if(warning, "Go ahead", RoomCommand::Open(path));
+    /// Opens a file, a lesson or with no path an empty scene, after asking if anyone's work could
+    /// be lost. A student leaves the room for it.
+    pub fn open(&mut self, path: Option<PathBuf>, overview: &Overview) {
+        let warning = question::before_opening(path.as_deref(), overview);
+        let command = match path {
+            _ if !overview.may_open() => RoomCommand::File(FileCommand::OpenAlone(path)),
+            Some(path) => RoomCommand::Open(path),
+            None => RoomCommand::File(FileCommand::New),
+        };
+        let yes = if overview.may_open() { "Go ahead" } else { "Leave and open it" };
+        self.ask_if(warning, yes, command);
     }
 
     /// Someone who asks to close again, while the question stands, has answered it.
     pub fn ask_to_close(&mut self, warning: Option<&str>) {
-        let stands = self.question.as_ref().is_some_and(|question| question.command.is_none());
+        let stands = self.question.as_ref().is_some_and(|it| matches!(it.step, Step::Close));
         self.closes = stands || warning.is_none();
         self.question =
-            warning.map(|text| Question { text: text.into(), yes: "Close", command: None });
+            warning.map(|text| Question { text: text.into(), yes: "Close", step: Step::Close });
     }
 
-    pub fn finish_pass(&mut self, context: &Context) -> Vec<Command> {
+    /// Does what the person has agreed to.
+    pub fn take_step(&mut self, step: Step) {
+        match step {
+            Step::Send(command) => self.send(command),
+            Step::Close => self.closes = true,
+        }
+    }
+
+    pub fn finish_pass(&mut self, context: &Context, overview: &Overview) -> Vec<Command> {
         if let Some(question) = self.question.take() {
-            let shown = style::dialog("question").show(context, |ui| {
-                style::fit_dialog(ui, 340.0);
-                for paragraph in question.text.split("\n\n") {
-                    ui.label(style::in_order(paragraph));
-                    ui.add_space(4.0);
+            match question.show(context, overview) {
+                None => self.question = Some(question),
+                Some(Answer::Yes) => self.take_step(question.step),
+                Some(Answer::SaveFirst) => {
+                    self.file_action = Some(FileAction::Save(Some(question.step)));
+                    context.request_repaint();
                 }
-                ui.add_space(6.0);
-                let buttons = |ui: &mut Ui| {
-                    let agreed = ui.add(style::main_button(question.yes)).clicked();
-                    if ui.button("Cancel").clicked() {
-                        ui.close();
-                    }
-                    if question.loses_scene() && ui.button("Save a copy first…").clicked() {
-                        self.choose_file = Some(Purpose::Saving);
-                        ui.close();
-                    }
-                    agreed
-                };
-                ui.horizontal(|ui| style::at_the_end(ui, buttons)).inner
-            });
-            if shown.inner {
-                self.closes = question.command.is_none();
-                self.commands.extend(question.command);
-            } else if !shown.should_close() {
-                self.question = Some(question);
+                Some(Answer::No) => {}
             }
         }
         std::mem::take(&mut self.commands)
     }
-}
-
-/// The question before another scene is opened.
-fn what_is_kept(name: &str, overview: &Overview) -> String {
-    let folder = match overview.status {
-        Status::Reconnecting | Status::Ended(_) => {
-            return format!(
-                "Open “{name}” and leave the room?\n\nThe room's host keeps what had reached it. \
-                 To have this scene as you see it now, save a copy first."
-            );
-        }
-        Status::Joined(_) => Some("on the host's computer"),
-        _ if !overview.keeps_backups => None,
-        _ if overview.autosaved => Some("beside your save"),
-        _ => Some("in Lissom's recovery folder"),
-    };
-    let (question, whose) = match overview.people.len() {
-        1 => (format!("Open “{name}”?"), "you have"),
-        _ => (format!("Switch everyone to “{name}”?"), "people have"),
-    };
-    let kept = match folder {
-        Some(folder) => format!(
-            "Kept: whatever {whose} moved, drawn or added here, in a backup file {folder}. A \
-             message will name the file. Open it to come back."
-        ),
-        None => {
-            format!("Lost: whatever {whose} moved, drawn or added here, unless you save a copy.")
-        }
-    };
-    format!(
-        "{question}\n\n{kept}\n\nNone of it comes into the new scene, and Undo cannot bring it back."
-    )
 }

@@ -35,7 +35,8 @@ impl Form {
             Status::Alone if platform.is_page() => {
                 style::hint(
                     ui,
-                    "You are working alone. To join a room, open the link that its host shows.",
+                    "You are working alone. To join a room, open the link that its host shows. To go \
+                     back to the one that you were in, reload this page.",
                 );
             }
             Status::Ended(_) if platform.is_page() => {
@@ -97,7 +98,7 @@ impl Form {
             };
             let warning = "Join the room? The changes to this scene are not saved.";
             requests.ask_if(
-                (overview.changed && !overview.autosaved).then(|| warning.into()),
+                super::question::is_unsaved(overview).then(|| warning.into()),
                 "Go ahead",
                 join,
             );

@@ -1,10 +1,10 @@
 //! The messages at the foot of the window: notifications, problems and progress.
 
-use super::requests::{Purpose, Requests};
 use super::style::{self, ALARM, AMBER};
+use super::{files::FileAction, requests::Requests};
 use crate::interact::{Overview, RoomCommand};
 use crate::session::Status;
-use egui::{Align2, Area, Context, Rect, Ui};
+use egui::{Align2, Area, Context, Rect, RichText, Ui};
 
 /// How long a notification stays, in seconds.
 const NOTIFICATION_LASTS: f64 = 6.0;
@@ -49,7 +49,7 @@ impl Toasts {
                 ui.colored_label(AMBER, &text);
                 ui.horizontal(|ui| {
                     if ui.button("Save a copy…").clicked() {
-                        requests.choose_file = Some(Purpose::Saving);
+                        requests.file_action = Some(FileAction::SaveAs);
                     }
                     if ui.button("Carry on alone").clicked() {
                         requests.send(RoomCommand::Leave);
@@ -69,9 +69,11 @@ impl Toasts {
                 let (cause, excerpt) = problem.split_once('\n').unwrap_or((problem, ""));
                 ui.colored_label(ALARM, cause);
                 if !excerpt.is_empty() {
-                    egui::ScrollArea::vertical()
-                        .max_height(0.4 * place.height())
-                        .show(ui, |ui| ui.monospace(excerpt));
+                    // A colon brings in a list of sentences. Anything else is a file's own text.
+                    let text = RichText::new(excerpt);
+                    egui::ScrollArea::vertical().max_height(0.4 * place.height()).show(ui, |ui| {
+                        ui.label(if cause.ends_with(':') { text } else { text.monospace() })
+                    });
                 }
                 if ui.button("Close").clicked() {
                     requests.send(RoomCommand::Dismiss);
@@ -85,7 +87,7 @@ impl Toasts {
                 style::hint(ui, path.display().to_string());
                 ui.horizontal(|ui| {
                     if ui.button("Open it").clicked() {
-                        requests.open(path.clone(), overview);
+                        requests.open(Some(path.clone()), overview);
                     }
                     if ui.button("Not now").clicked() {
                         requests.send(RoomCommand::Dismiss);
@@ -103,7 +105,9 @@ impl Toasts {
         }
         self.notification.take_if(|(_, until)| context.time() > *until);
         let hovering = context.input(|input| !input.raw.hovered_files.is_empty());
-        let own = hovering.then_some("drop the file to open it").into_iter();
+        let own = hovering
+            .then_some("drop a scene to open it, or a model or picture to add it")
+            .into_iter();
         let own =
             own.chain(self.notification.iter().map(|(notification, _)| notification.as_str()));
         for (index, text) in

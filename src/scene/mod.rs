@@ -184,6 +184,12 @@ impl Scene {
         self.shaders.trust_room();
     }
 
+    /// Lets one shader run, which this person has chosen from their own files.
+    #[cfg(feature = "core")]
+    pub(crate) fn trust_shader(&mut self, hash: crate::document::AssetHash) {
+        self.shaders.trust(hash);
+    }
+
     /// Why some shaders are left out, the first time that any is.
     #[cfg(feature = "core")]
     pub(crate) fn take_notice(&mut self) -> Option<&'static str> {

@@ -38,6 +38,12 @@ impl Shaders {
         self.unsettled = true;
     }
 
+    #[cfg(feature = "core")]
+    pub fn trust(&mut self, hash: AssetHash) {
+        self.own.insert(hash);
+        self.unsettled = true;
+    }
+
     pub fn trust_room(&mut self) {
         (self.trusts_room, self.unsettled) = (true, true);
     }

@@ -138,6 +138,12 @@ impl<S: Sink> Router<S> {
         taken
     }
 
+    /// Notes that a teacher has saved the room to a file.
+    #[cfg(feature = "app")]
+    pub(crate) fn note_saved_by(&mut self, teacher: PersonId, saved: Document) {
+        self.host.authority.note_saved_by(teacher, saved);
+    }
+
     /// How the latest reload went, once it is over.
     pub fn poll_reload(&mut self) -> Option<Result<(), Error>> {
         self.host.poll_reload()

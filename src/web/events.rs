@@ -180,7 +180,7 @@ fn is_ours(key: Key, modifiers: Modifiers, has_focus: bool) -> bool {
     match key {
         F11 | F12 => false,
         Tab => !panel::is_shortcut(modifiers) && (has_focus || !modifiers.shift),
-        _ if panel::is_shortcut(modifiers) => edits || matches!(key, Z | Y | O | S | D),
+        _ if panel::is_shortcut(modifiers) => edits || matches!(key, Z | Y | O | S | D | E),
         _ => !modifiers.alt || has_focus,
     }
 }

@@ -15,6 +15,12 @@ export interface Page {
     download(name: string, bytes: Uint8Array<ArrayBuffer>): void;
     downloadPage(name: string, scene: PageExport): void;
     downloadCanvas(): void;
+    /** Keeps a scene in the browser. A save is answered with `Seat.finishSave`, in order. */
+    keep(name: string, file: string, bytes: Uint8Array<ArrayBuffer>, isSave: boolean): void;
+    /** It is answered with `Seat.openKept`, or `Seat.fail`. */
+    readKept(name: string): void;
+    deleteKept(name: string): void;
+    setTitle(title: string | undefined): void;
     copy(text: string): void;
     setCursor(cursor: string): void;
     setFullScreen(full: boolean): void;
@@ -39,6 +45,14 @@ extern "C" {
     pub fn download_page(this: &Page, name: &str, scene: PageExport);
     #[wasm_bindgen(method, js_name = downloadCanvas)]
     pub fn download_canvas(this: &Page);
+    #[wasm_bindgen(method)]
+    pub fn keep(this: &Page, name: &str, file: &str, bytes: &[u8], is_save: bool);
+    #[wasm_bindgen(method, js_name = readKept)]
+    pub fn read_kept(this: &Page, name: &str);
+    #[wasm_bindgen(method, js_name = deleteKept)]
+    pub fn delete_kept(this: &Page, name: &str);
+    #[wasm_bindgen(method, js_name = setTitle)]
+    pub fn set_title(this: &Page, title: Option<&str>);
     #[wasm_bindgen(method)]
     pub fn copy(this: &Page, text: &str);
     #[wasm_bindgen(method, js_name = setCursor)]

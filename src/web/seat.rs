@@ -2,7 +2,7 @@
 
 use super::{canvas::Canvas, desk::Desk, jobs, now, page::Page};
 use crate::client::{Client, Frame};
-use crate::formats::{FileSet, Lesson, Source};
+use crate::formats::Lesson;
 use crate::interact::{Command, HeadsetInput, Input, Overview, RoomCommand};
 use crate::plan::Options;
 use crate::scene::Scene;
@@ -27,10 +27,9 @@ pub struct Seat {
     pub(super) desk: Desk,
     pub(super) canvas: Canvas,
     pub(super) page: Page,
-    /// Files that were chosen or dropped, until they are opened.
-    pub(super) uploads: FileSet,
-    /// How the scene's file was written, so that a saved copy keeps its form.
-    pub(super) source: Source,
+    pub(super) files: super::files::Files,
+    /// The page's title, if it is not the one that it came with.
+    title: Option<String>,
     /// What this person has typed as the teacher's code, until the room has judged it.
     claimed_code: Option<String>,
     /// The last frame's.
@@ -50,8 +49,8 @@ impl Seat {
             desk: Desk::default(),
             canvas: Canvas::default(),
             page,
-            uploads: FileSet::default(),
-            source: Source::default(),
+            files: Default::default(),
+            title: None,
             claimed_code: None,
             input: Input::default(),
             is_hidden: false,
@@ -91,6 +90,11 @@ impl Seat {
     /// Lays out the panel, and carries out what the person has asked of it.
     pub(super) fn lay_out(&mut self) {
         let overview = self.overview();
+        let title = crate::panel::window_title(&overview);
+        if title != self.title {
+            self.page.set_title(title.as_deref());
+            self.title = title;
+        }
         for command in self.desk.lay_out(&overview, &self.page) {
             self.command(command);
         }
@@ -149,6 +153,7 @@ impl Seat {
             self.desk.gestures.lose_focus();
             self.step(None, Duration::ZERO);
             self.client.release(now());
+            self.keep_unsaved_work();
         }
     }
 

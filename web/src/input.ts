@@ -118,23 +118,23 @@ function forwardKeys(seat: Seat, options: AddEventListenerOptions): void {
 }
 
 function forwardFiles(seat: Seat, options: AddEventListenerOptions): void {
-  const upload = async (files: File[]) => {
-    if (!seat.beginUpload(files.reduce((bytes, file) => bytes + file.size, 0))) return;
+  const upload = async (files: File[], wereDropped: boolean) => {
+    if (files.length === 0 || !seat.beginUpload(files.reduce((bytes, file) => bytes + file.size, 0))) return;
     for (const file of files) {
       const bytes = await file.arrayBuffer().catch(() => undefined);
       if (!bytes) return seat.fail(`cannot read \`${file.name}\`; if it is a folder, choose the files in it`);
       seat.upload(file.name, new Uint8Array(bytes));
     }
-    seat.finishUpload();
+    seat.finishUpload(wereDropped);
   };
   const chooser = element<HTMLInputElement>("#upload");
   const chosen = () => {
-    void upload([...(chooser.files ?? [])]);
+    void upload([...(chooser.files ?? [])], false);
     chooser.value = "";
   };
   const dropped = (event: DragEvent) => {
     event.preventDefault();
-    void upload([...(event.dataTransfer?.files ?? [])]);
+    void upload([...(event.dataTransfer?.files ?? [])], true);
   };
   chooser.addEventListener("change", chosen, options);
   addEventListener("dragover", (event) => event.preventDefault(), options);

@@ -7,6 +7,7 @@ const form = element<HTMLFormElement>("#form");
 const name = element<HTMLInputElement>("[name=name]");
 const code = element<HTMLInputElement>("[name=code]");
 const button = element<HTMLButtonElement>("#join");
+const aloneButton = element<HTMLButtonElement>("#alone");
 
 /** Says what is under way, if anything, and how far it has come from 0 to 1 if that is known. */
 export function showProgress(activity: string, done?: number): void {
@@ -38,7 +39,7 @@ export async function join(started: Promise<void>, page: Page, onArrival: () => 
   if (!known) name.focus();
   for (; ; known = undefined) {
     const identity = known?.code ? known : await submission();
-    button.disabled = true;
+    [button.disabled, aloneButton.disabled] = [true, true];
     element("#problem").textContent = "";
     await started;
     try {
@@ -54,10 +55,20 @@ export async function join(started: Promise<void>, page: Page, onArrival: () => 
         code.select();
       }
     } finally {
-      button.disabled = false;
+      [button.disabled, aloneButton.disabled] = [false, false];
       showProgress("");
     }
   }
+}
+
+/** Settles if this person would rather work alone. */
+export function chooseAlone(): Promise<void> {
+  return new Promise((resolve) => {
+    aloneButton.onclick = () => {
+      [button.disabled, aloneButton.disabled] = [true, true];
+      resolve();
+    };
+  });
 }
 
 function showCodeField(shown: boolean): void {

@@ -2,9 +2,9 @@
 import { Seat } from "../bindings/lissom.js";
 import { canvas, content, element } from "./dom";
 import { forwardInput } from "./input";
-import { join, showFailure, showProgress } from "./lobby";
+import { chooseAlone, join, showFailure, showProgress } from "./lobby";
 import { startModule } from "./module";
-import { pageFor } from "./page";
+import { listKept, pageFor } from "./page";
 import { openContext, View } from "./view";
 import { offerHeadsets } from "./xr";
 
@@ -22,7 +22,7 @@ async function main(): Promise<void> {
   element("#title").textContent = document.title;
   const gl = openContext();
   const started = startModule((done) => showProgress("loading", done)).then(() => showProgress(""));
-  const page = pageFor((problem) => seat?.fail(problem));
+  const page = pageFor(() => seat);
   const { files } = content;
   const alone = async () => {
     await started;
@@ -32,13 +32,14 @@ async function main(): Promise<void> {
       page,
     );
   };
-  const own = await (files.length > 0 ? alone() : join(started, page, () => seat?.idle()));
+  const own = await (files.length > 0 ? alone() : Promise.race([join(started, page, () => seat?.idle()), chooseAlone().then(alone)]));
 
   seat = own;
   [element("#lobby").hidden, element("#room").hidden] = [true, false];
   const view = new View(own, gl, running.signal);
   forwardInput(own, running.signal);
   offerHeadsets(view);
+  void listKept(() => seat);
   canvas.focus();
   addEventListener("beforeunload", (event) => seat?.hasUnsavedWork() && event.preventDefault());
   // Only `report` is promised. The rest serves the tests and the benchmark.

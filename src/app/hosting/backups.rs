@@ -1,6 +1,6 @@
 //! The numbered backups of one scene file: `lesson.backup-1.toml` and on, beside it.
 
-use crate::files;
+use crate::files::{self, Source};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -34,9 +34,18 @@ pub(super) fn keep(file: &Path, contents: &[u8]) -> files::Result<PathBuf> {
     Ok(backup)
 }
 
-/// Backs up the file as it is on the disk, unless it is missing or blank.
-pub(in crate::app) fn keep_present(file: &Path) -> files::Result<Option<PathBuf>> {
-    read(file)?.map(|contents| keep(file, &contents)).transpose()
+/// Backs up the file as it is on the disk, unless it is missing or blank, or has the digest `own`.
+pub(in crate::app) fn keep_foreign(
+    file: &Path,
+    own: Option<blake3::Hash>,
+) -> files::Result<Option<PathBuf>> {
+    let foreign = read(file)?.filter(|contents| Some(Source::digest_of(contents)) != own);
+    foreign.map(|contents| keep(file, &contents)).transpose()
+}
+
+/// Whether it has the name of a backup or a recovery file, which later ones will push out.
+pub(in crate::app) fn is_backup(file: &Path) -> bool {
+    number_in(file).is_some()
 }
 
 /// What the file holds, unless it is missing or blank.
@@ -53,12 +62,16 @@ fn numbered(file: &Path, number: u64) -> PathBuf {
     file.with_extension(format!("backup-{number}.{ending}"))
 }
 
+fn number_in(backup: &Path) -> Option<u64> {
+    let word = Path::new(backup.file_stem()?).extension()?.to_str()?;
+    Some(word.strip_prefix("backup-")?.parse::<u32>().ok()?.into())
+}
+
 /// Those in use, from the oldest.
 fn numbers(file: &Path) -> Vec<u64> {
     let number = |entry: fs::DirEntry| {
         let name = entry.file_name();
-        let word = Path::new(Path::new(&name).file_stem()?).extension()?.to_str()?;
-        let number = word.strip_prefix("backup-")?.parse::<u32>().ok()?.into();
+        let number = number_in(name.as_ref())?;
         (numbered(file, number).file_name() == Some(&name)).then_some(number)
     };
     let entries = fs::read_dir(files::folder_of(file)).into_iter().flatten().flatten();

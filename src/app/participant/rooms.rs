@@ -4,19 +4,19 @@ use super::Participant;
 use crate::app::hosting::{Flags, Recovery, Start, Storage};
 use crate::app::tasks::{Outcome, UnsentWork};
 use crate::client::Cause;
-use crate::files::{Opened, Source};
-use crate::interact::RoomCommand;
+use crate::files::{ExportOptions, Opened, Source};
+use crate::interact::{RoomCommand, room_command::FileCommand};
 use crate::net::{Link, Setup, Status};
 use crate::scene::Scene;
+use std::path::PathBuf;
 
 impl Participant {
     /// Carries out a command that the client has handed back.
     pub(super) fn room_command(&mut self, command: RoomCommand) {
         match command {
-            RoomCommand::Open(path) => {
-                self.recovered = None;
-                self.tasks.open(path);
-            }
+            RoomCommand::Open(path) => self.open(Some(path), false),
+            RoomCommand::File(FileCommand::New) => self.open(None, false),
+            RoomCommand::File(FileCommand::OpenAlone(path)) => self.open(path, true),
             RoomCommand::Join { address, code, name } => match code.parse() {
                 Ok(code) => self.tasks.join(address, code, name),
                 Err(mistake) => self.fail(mistake),
@@ -26,30 +26,35 @@ impl Participant {
                 self.host();
             }
             RoomCommand::Leave => self.work_alone(),
-            RoomCommand::SaveCopy(path) => self.tasks.save_copy(self.snapshot(), path),
-            RoomCommand::Export(path) => {
-                self.tasks.export(self.snapshot(), self.link().time(), path)
-            }
+            RoomCommand::SaveCopy(path) => self.save_copy(path),
+            RoomCommand::File(FileCommand::Save { path, .. }) => self.save(path),
+            RoomCommand::File(FileCommand::Import(import)) => self.tasks.import(import),
+            RoomCommand::Export(path) => self.export(path, ExportOptions::default()),
+            RoomCommand::File(FileCommand::Export(path, options)) => self.export(path, options),
             RoomCommand::Dismiss => self.recovered = None,
-            RoomCommand::TeacherCode(_) => {}
+            RoomCommand::TeacherCode(_) | RoomCommand::File(FileCommand::Delete(_)) => {}
         }
+    }
+
+    fn open(&mut self, path: Option<PathBuf>, is_alone: bool) {
+        self.recovered = None;
+        self.tasks.open(path, is_alone);
+    }
+
+    fn export(&mut self, path: PathBuf, options: ExportOptions) {
+        self.tasks.export(self.snapshot(), self.client.scene_to_export(), path, options);
     }
 
     pub(super) fn finish_task(&mut self, outcome: Outcome) {
         match outcome {
             Outcome::Left(message) => message.into_iter().for_each(|it| self.client.notify(it)),
             Outcome::Failed(problem) => self.fail(problem),
-            Outcome::Exported(path) => self.client.notify(format!("exported `{}`", path.display())),
-            Outcome::Saved { path, document, backup } => {
-                let kept = backup.map(|it| format!("; what it held is kept as `{}`", it.display()));
-                self.client.notify(format!(
-                    "saved `{}`{}",
-                    path.display(),
-                    kept.unwrap_or_default()
-                ));
-                self.storage.iter().for_each(|storage| storage.note_copy(document.clone()));
-                self.client.mark_saved(document);
+            Outcome::Imported(files) => self.client.import(files, &mut self.source),
+            Outcome::Exported(path, exported) => {
+                self.client.report_export(&path.display().to_string(), &exported)
             }
+            Outcome::Saved(saved) => self.finish_save(*saved),
+            Outcome::RecentFiles(paths) => self.client.set_recent_files(paths),
             Outcome::Bound(sockets, problem) => {
                 let failure = self.client.link_mut().host_on(*sockets).err();
                 let problem = failure.map(|error| error.to_string()).or(problem);
@@ -64,7 +69,7 @@ impl Participant {
                 }
             }
             Outcome::Joined(link) => self.move_to(*link, None),
-            Outcome::Opened(opened) => self.switch_to(*opened),
+            Outcome::Opened { scene, is_alone } => self.switch_to(*scene, is_alone),
         }
     }
 
@@ -122,8 +127,9 @@ impl Participant {
         self.tasks.close(self.client.continue_in(link), None);
     }
 
-    fn switch_to(&mut self, opened: Opened) {
-        if self.client.is_cut_off() {
+    fn switch_to(&mut self, opened: Opened, is_alone: bool) {
+        self.tasks.cancel_imports();
+        if is_alone || self.client.is_cut_off() {
             let setup = Setup::new(opened.document.clone(), opened.assets.clone());
             let (link, storage) = self.room_of_one(setup, opened.source.clone());
             self.move_to(link, storage);
@@ -132,12 +138,14 @@ impl Participant {
             self.storage.iter().for_each(|storage| storage.note_switch(opened.source.clone()));
         }
         self.watch(&opened);
+        self.remember_file(&opened);
         self.adopt(opened);
     }
 
     /// Goes to another room, with another scene.
     fn move_to(&mut self, link: Link, storage: Option<Storage>) {
         self.tasks.cancel_binding();
+        self.tasks.cancel_imports();
         self.client.release(self.link().elapsed());
         let unsent = self.unsent_work();
         (self.source, self.file) = (Source::default(), None);
@@ -166,7 +174,7 @@ impl Participant {
         Some(UnsentWork { recovery, scene: self.snapshot() })
     }
 
-    fn snapshot(&self) -> Opened {
+    pub(super) fn snapshot(&self) -> Opened {
         let (document, assets) = (self.link().finished().clone(), self.link().assets().clone());
         let written =
             self.file.as_ref().map(|it| (it.written.files.clone(), it.written.parts.clone()));
@@ -179,6 +187,8 @@ impl Participant {
         self.host_with(flags);
         (self.storage, self.recovery) = (Some(start.storage.clone()), Some(start.recovery.clone()));
         self.watch(start.written());
+        self.keep_recent_files();
+        self.remember_file(start.written());
         self.recovered = start.offer;
         self.adopt(start.opened);
     }
@@ -187,6 +197,7 @@ impl Participant {
     pub(in crate::app) fn recover_to(&mut self, recovery: Recovery) {
         self.recovered = recovery.take_offer();
         self.recovery = Some(recovery);
+        self.keep_recent_files();
     }
 
     /// Says where the room listens and is saved, should this person host it from the window.

@@ -65,19 +65,25 @@ impl Additions {
 impl Participant {
     /// Says what of the scene is not in its file, and so must outlive a reload.
     pub(in crate::app) fn keep_on_reload(&mut self, additions: Additions) {
+        // Saving them into the file would have them added twice.
+        if additions.settings.is_some() || !additions.objects.is_empty() {
+            self.client.set_file(None);
+        }
         if let Some(file) = &mut self.file {
             file.additions = Some(additions);
         }
     }
 
     pub(super) fn reload(&mut self) {
-        // A reading waits for a room that is out of reach.
-        let is_away = self.client.is_cut_off() || self.tasks.is_stopping();
+        // A reading waits for a room that is out of reach, and for a save, which it may be of.
+        let is_away =
+            self.client.is_cut_off() || self.tasks.is_stopping() || self.tasks.is_saving();
         let file = self.file.as_mut().filter(|_| !is_away);
         let reading = file.and_then(SceneFile::take_reading);
         let watcher = self.file.as_ref().and_then(|file| file.watcher.as_ref());
         self.client.set_problem(Cause::Scene, watcher.and_then(Watcher::problem));
         let Some(mut reading) = reading else { return };
+        self.saving.digest = reading.source.digest();
         self.client.reload(reading.document.clone(), &reading.assets);
         self.storage.iter().for_each(|storage| storage.note_reading(reading.source.clone()));
         reading.source.include_paths(&self.source);

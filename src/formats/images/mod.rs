@@ -19,7 +19,7 @@ use orientation::Orientation;
 use std::fmt::Display;
 
 /// The endings of the files that open as images.
-pub(super) const EXTENSIONS: [&str; 6] = ["png", "jpg", "jpeg", "webp", "ktx2", "hdr"];
+pub(crate) const EXTENSIONS: [&str; 6] = ["png", "jpg", "jpeg", "webp", "ktx2", "hdr"];
 
 #[derive(Clone, Copy)]
 pub(super) enum ImageFormat {

@@ -27,8 +27,7 @@ pub(crate) fn open_bare(
     let written = path.file_name().unwrap_or_default().to_string_lossy();
     let kind = if super::is_image(path) { AssetKind::Image } else { AssetKind::Model };
     let hash = loader.read(kind, path, &written, progress)?;
-    let name: String =
-        path.file_stem().unwrap_or_default().to_string_lossy().chars().take(200).collect();
+    let name = name_of(path);
 
     let (mut settings, asset) = (Settings::default().title(Some(name.clone())), Asset::Hash(hash));
     let document = |settings, object: Object| {
@@ -48,6 +47,11 @@ pub(crate) fn open_bare(
     Ok(Opened { bowed: Some(bowed), ..loader.finish(document(settings, straight)?, None)? })
 }
 
+/// What the object that shows a file is called.
+pub(super) fn name_of(path: &std::path::Path) -> String {
+    path.file_stem().unwrap_or_default().to_string_lossy().chars().take(200).collect()
+}
+
 impl Opened {
     /// The scene that `export` writes. A bare model is bent there.
     #[doc(hidden)]
@@ -58,7 +62,7 @@ impl Opened {
 }
 
 /// These formats do not say. A model mostly stands on its origin, and CAD has z up and small units.
-fn up_axis(extension: &str, bounds: Bounds) -> Option<Axis> {
+pub(super) fn up_axis(extension: &str, bounds: Bounds) -> Option<Axis> {
     let longest = bounds.size().max_element();
     let ([_, on_y, on_z], is_large) =
         (bounds.min.to_array().map(|it| it.abs() < longest / 100.0), longest > 5.0);
@@ -72,7 +76,7 @@ fn up_axis(extension: &str, bounds: Bounds) -> Option<Axis> {
 }
 
 /// Some programs write a clip for each thing that moves, and mean them to play together.
-fn play(model: &Model) -> Play {
+pub(super) fn play(model: &Model) -> Play {
     let clips = model.rig.as_ref().map_or(&[][..], |rig| &rig.clips);
     let (mut all, mut seen) = (clips.iter().flat_map(|clip| &clip.channels), HashSet::new());
     match clips.len() {

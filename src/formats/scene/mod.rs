@@ -1,5 +1,7 @@
 //! Reads scenes from their text or from a bare model, and writes their text.
 
+#[cfg(feature = "core")]
+pub(super) mod addition;
 mod bare;
 pub(crate) mod builtin;
 mod canonical;
@@ -173,12 +175,21 @@ pub(crate) fn check_exists(
     refuse!("cannot read `{}`: there is no such file; {hint}", path.display())
 }
 
+pub(crate) fn is_scene(path: &Path) -> bool {
+    names::extension(path) == "toml"
+}
+
 pub(crate) fn is_model(path: &Path) -> bool {
     let extension = names::extension(path);
     gather::MODEL_EXTENSIONS
         .iter()
         .chain(foreign::MODEL_EXTENSIONS)
         .any(|known| *known == extension)
+}
+
+/// Whether it is a scene with its models and images in one file, as a page downloads it.
+pub(crate) fn is_archive(path: &Path) -> bool {
+    names::extension(path) == "zip"
 }
 
 pub(crate) fn is_image(path: &Path) -> bool {

@@ -10,7 +10,7 @@ use glam::Vec3;
 const LONGEST: f32 = 20.0;
 
 /// Gives each limb the points that it lacks. The result is a warning, if there is need of one.
-pub(super) fn complete(
+pub(crate) fn complete(
     object: &mut Object,
     model: &Model,
     is_stl: bool,

@@ -76,6 +76,9 @@ pub struct Server {
 enum Command {
     /// With where to say how it went.
     Revise(Document, Assets, mpsc::Sender<Result<(), Error>>),
+    /// With the teacher who has saved this scene to a file.
+    #[cfg(feature = "app")]
+    NoteSaved(crate::document::PersonId, Document),
     /// Stop, and give the room back instead of making its last save.
     HandBack,
 }
@@ -206,6 +209,12 @@ impl Server {
         answered.recv().unwrap_or_else(|_| Err(Error::Unshareable("the room has closed".into())))
     }
 
+    /// Says that a teacher has saved the room to a file, which is the scene's own from now on.
+    #[cfg(feature = "app")]
+    pub(super) fn note_saved_by(&self, teacher: crate::document::PersonId, saved: Document) {
+        self.command(Command::NoteSaved(teacher, saved));
+    }
+
     /// Whether it still serves. If it has stopped by itself, [`Self::close`] says why.
     pub fn is_running(&self) -> bool {
         self.running.as_ref().is_some_and(|running| !running.thread.is_finished())
@@ -253,8 +262,14 @@ fn untitled(person: Option<&str>) -> String {
 /// Returns when the room is to stop, with whether it is to be given back.
 async fn run_commands(room: &Room, mut commands: tokio::sync::mpsc::Receiver<Command>) -> bool {
     while let Some(command) = commands.recv().await {
-        let Command::Revise(written, assets, answer) = command else { return true };
-        _ = answer.send(reload(room, written, assets).await);
+        match command {
+            Command::Revise(written, assets, answer) => {
+                _ = answer.send(reload(room, written, assets).await)
+            }
+            #[cfg(feature = "app")]
+            Command::NoteSaved(by, saved) => room.with(|router, _| router.note_saved_by(by, saved)),
+            Command::HandBack => return true,
+        }
     }
     false
 }

@@ -5,6 +5,7 @@ mod editing;
 mod files;
 mod hints;
 mod rooms;
+mod saving;
 
 use super::{Panel, WindowState};
 use crate::app::{Participant, hosting::Flags};

@@ -46,15 +46,15 @@ fn the_question_before_a_switch_says_where_the_work_is_kept() {
     let mut ada = Seat::new("Ada", SCENE);
     let (alone, tcp) = (Status::Alone, Status::Joined(crate::net::Transport::Tcp));
     for (status, keeps_backups, autosaved, words) in [
-        (alone.clone(), false, false, "Lost: whatever you have"),
+        (alone.clone(), false, false, "are lost, unless you save them first"),
         (alone, true, false, "in a backup file in Lissom's recovery folder"),
         (Status::Hosting, true, true, "in a backup file beside your save"),
         (tcp, false, false, "in a backup file on the host's computer"),
-        (Status::Reconnecting, false, false, "and leave the room?"),
+        (Status::Reconnecting, false, false, "Leave the room, and open “hose”?"),
     ] {
         let changed = true;
         let overview = Overview { status, keeps_backups, autosaved, changed, ..ada.overview() };
-        ada.panel.open("hose".into(), &overview);
+        ada.panel.requests.open(Some("hose".into()), &overview);
         assert!(ada.rest().shows(words), "{:?}", ada.texts);
     }
 }

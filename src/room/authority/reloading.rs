@@ -122,6 +122,13 @@ impl Authority {
         self.reloading.baseline.note_save(saved);
     }
 
+    /// Notes that a teacher has saved the room to a file, which is the scene's own from now on.
+    #[cfg(feature = "core")]
+    pub(crate) fn note_saved_by(&mut self, teacher: PersonId, saved: Document) {
+        self.finish_reload();
+        self.reloading.restart(saved, Some(teacher));
+    }
+
     /// An id for an object that the authority adds: the one that it had before, if that will do.
     pub(super) fn free_id(&mut self, former: Option<Id>) -> Id {
         let Authority { document, reloading: Reloading { next_serial, .. }, .. } = self;

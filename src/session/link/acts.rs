@@ -190,6 +190,15 @@ impl Link {
         self.flush();
     }
 
+    /// Tells a room of one that it has been saved to a file. False for any other room.
+    #[cfg(feature = "core")]
+    #[cfg_attr(not(feature = "app"), allow(dead_code, reason = "only a shell has files"))]
+    pub(crate) fn note_saved_alone(&mut self, saved: &Document) -> bool {
+        let Backend::Alone(host) = &mut self.backend else { return false };
+        host.authority.note_saved_by(self.replica.me().id, saved.clone());
+        true
+    }
+
     /// Gives the room models and images, as a teacher, before the edits that use them.
     pub fn share(&mut self, assets: &Assets) {
         if self.role() != Role::Teacher {

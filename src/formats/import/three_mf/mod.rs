@@ -116,7 +116,7 @@ fn texture(
 impl Parts {
     fn read(package: &Package, builder: &mut Builder) -> Result<Self> {
         let mut parts = Self { all: Vec::new(), places: HashMap::new() };
-        let (mut wanted, mut entries) = (vec![package.root()?], 0);
+        let (mut wanted, mut entries) = (vec![package::root(package)?], 0);
         while let Some(key) = wanted.pop() {
             if parts.places.contains_key(&key) {
                 continue;
