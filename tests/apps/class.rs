@@ -1,8 +1,8 @@
 //! What each person sees and does in a lesson, at a desk and in a headset.
 
 use crate::assert_near;
+use crate::wearer::{PanelUser, at_wrist};
 use lissom::app::{Actor, Simulation};
-use lissom::avatar::Side;
 use lissom::document::View;
 use lissom::interact::{ClassCommand, Command, Tool};
 use lissom::prelude::*;
@@ -81,18 +81,6 @@ fn drawn(person: &Actor) -> Vec<String> {
 
 fn tip(person: &Actor) -> Vec3 {
     person.scene().grips()[0].handle.position
-}
-
-/// Looks at the left wrist, and presses a button of its menu with the right hand.
-#[track_caller]
-fn press_on_wrist(person: &mut Actor, caption: &str) {
-    let at = person.frame().world_from_tracking.point(vec3(0.0, 1.55, -0.4));
-    person.use_hand(Side::Left).reach(at);
-    let left = person.input().headset.as_mut().unwrap().hands[0].as_mut().unwrap();
-    left.wrist.orientation = Quat::from_rotation_x(std::f32::consts::FRAC_PI_2);
-    person.use_hand(Side::Right).release();
-    let button = place_of(person, caption);
-    person.reach(button).press().release();
 }
 
 #[test]
@@ -256,26 +244,21 @@ fn a_click_on_a_poll_answers_it_and_everyone_sees_the_chart() {
 #[test]
 fn the_wrist_teaches_raises_a_hand_and_hands_in() {
     let mut room = class(1, &["Ada"]);
-    press_on_wrist(room.person("Ada").wear_headset(), "Hand up");
-    press_on_wrist(&mut room.person("Ada"), "Stuck");
+    at_wrist(&mut room.person("Ada")).tap("Raise hand").tap("Class").tap("I am stuck");
     let has_teacher = |ada: &Actor| texts(ada).contains(&"Host".into());
     room.run(1.0);
     assert!(has_teacher(&room.person("Ada")));
-    press_on_wrist(&mut room.person("Ada"), "People");
+    room.person("Ada").tap("View").tap("Hide people");
     room.run(1.0);
     assert!(!has_teacher(&room.person("Ada")));
     let mut host = room.host();
-    press_on_wrist(host.wear_headset(), "Poll");
-    assert!(texts(&host).contains(&"0 answers · closed".into()));
-    assert!(
-        texts(&host).contains(&"1 of 2   Ask\nWait for them.\nHands up: Ada".into()),
-        "{:?}",
-        texts(&host)
-    );
+    let panel = at_wrist(&mut host).tap("Class").steady();
+    assert!(["1 of 2   Ask", "Wait for them.", "HANDS UP"].iter().all(|it| panel.shows(it)));
+    assert!(texts(host.tap("Open: Why?")).contains(&"0 answers · closed".into()));
     assert_eq!(host.tick().room.class().texts, [("Ada".into(), "I am stuck".into())]);
-    press_on_wrist(&mut host, "Next");
-    press_on_wrist(&mut room.person("Ada"), "Hand in");
-    press_on_wrist(&mut room.host(), "Tour");
+    host.tap("Next");
+    room.person("Ada").tap("Hand in");
+    room.host().tap("Next copy");
     assert!(texts(&room.host()).contains(&"Ada · handed in".into()));
 }
 

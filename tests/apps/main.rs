@@ -6,6 +6,7 @@ mod input;
 mod mistakes;
 mod owning;
 mod values;
+mod wearer;
 mod widgets;
 
 use lissom::interact::Gesture;

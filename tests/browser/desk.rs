@@ -2,7 +2,6 @@
 
 use crate::rig::{self, Browser, HOSE, Host, TIP, View, wait_for};
 use lissom::glam::{Vec2, Vec3};
-use serde_json::json;
 
 fn head(view: &View) -> Vec3 {
     view.people[0].head.unwrap()
@@ -38,49 +37,34 @@ fn a_mouse_drags_and_orbits_a_wheel_zooms_and_keys_undo_and_walk() {
     ada.until("an orbit", |view| view.people[0].forward.unwrap().x < -0.3);
 }
 
-/// Puts the fingers at these places in the window, through the browser's own touch screen.
-fn touch(phone: &mut Browser, kind: &str, places: &[Vec2]) -> View {
-    let pixels = places.iter().map(|&place| phone.pixel(place)).enumerate();
-    let points: Vec<_> = pixels.map(|(id, at)| json!({ "id": id, "x": at.x, "y": at.y })).collect();
-    phone.run(&format!(
-        "page.screen ??= await context.newCDPSession(page);
-         await page.screen.send('Input.dispatchTouchEvent', {})",
-        json!({ "type": kind, "touchPoints": points })
-    ));
-    phone.settle()
-}
-
 #[test]
 fn on_a_phone_one_finger_drags_and_two_orbit_and_zoom() {
     let host = Host::serve(HOSE);
-    let viewport = json!({ "width": 360, "height": 640 });
-    let mut phone = Browser::chromium_with(
-        json!({ "viewport": viewport, "deviceScaleFactor": 2, "isMobile": true, "hasTouch": true }),
-    );
+    let mut phone = Browser::phone(360, 640);
     let seen = phone.join(&host.link(), "Ada");
     assert!(seen.handles.iter().all(|it| it.window.unwrap().abs().max_element() < 1.0));
 
     // A finger lands 12 pixels off the handle, which a mouse would miss.
     let from = seen.tip().window.unwrap() + Vec2::X * 24.0 / 360.0;
     let by = Vec2::new(0.2, 0.3);
-    touch(&mut phone, "touchStart", &[from]);
-    touch(&mut phone, "touchMove", &[from + by]);
+    phone.touch("touchStart", &[from]);
+    phone.touch("touchMove", &[from + by]);
     phone.until("the tip to be hers", |view| view.tip().holder.as_deref() == Some("Ada"));
-    let moved = touch(&mut phone, "touchEnd", &[]);
+    let moved = phone.touch("touchEnd", &[]);
     assert!(moved.tip().window.unwrap().distance(seen.tip().window.unwrap() + by) < 0.08);
     assert_saved(&host, moved.tip().position);
     phone.until_shown("phone", |picture| rig::orange(picture) > 500);
 
     // One of the two is on the handle, and must not take it.
     let pair = [moved.tip().window.unwrap(), Vec2::new(0.1, 0.0)];
-    touch(&mut phone, "touchStart", &pair);
+    phone.touch("touchStart", &pair);
     let spread = [pair[0], pair[1] - Vec2::new(0.0, 0.05) + 0.5 * (pair[1] - pair[0])];
-    let zoomed = touch(&mut phone, "touchMove", &spread);
+    let zoomed = phone.touch("touchMove", &spread);
     let distance = |view: &View| head(view).distance(Vec3::new(0.0, 1.5, -1.0));
     assert!(distance(&zoomed) < 0.85 * distance(&moved), "it zooms in");
-    let orbited = touch(&mut phone, "touchMove", &spread.map(|at| at - Vec2::X * 0.4));
+    let orbited = phone.touch("touchMove", &spread.map(|at| at - Vec2::X * 0.4));
     let turn = orbited.people[0].forward.unwrap().angle_between(zoomed.people[0].forward.unwrap());
     assert!(turn > 0.25, "it turns by {turn}");
-    let after = touch(&mut phone, "touchEnd", &[]);
+    let after = phone.touch("touchEnd", &[]);
     assert!(after.grants == 1 && after.tip().position.distance(moved.tip().position) < 1e-3);
 }

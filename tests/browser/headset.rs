@@ -1,16 +1,17 @@
 //! WebXR, with Meta's emulator and with stand-ins for what that leaves out.
 
 mod layers;
+mod panel;
 pub mod wearer;
 
-use crate::rig::{self, Browser, HOSE, Host, TIP, View, wait_for};
+use crate::rig::{self, Browser, HOSE, Host, PanelUser, TIP, View, wait_for};
 use lissom::avatar::{Pose, Side, wrist_from_grip};
 use lissom::glam::{Mat4, Quat, Vec3};
 use lissom::net::Link;
 use serde_json::{Value, json};
 use std::process::Command;
 use tempfile::TempDir;
-use wearer::{LEFT, RIGHT};
+use wearer::{LEFT, RIGHT, Ray};
 
 const HEAD: Vec3 = Vec3::new(0.0, 1.6, 0.0);
 
@@ -67,14 +68,8 @@ fn controllers_drag_undo_teleport_and_choose_a_tool_at_the_wrist() {
     assert!(near(click(&mut quest, LEFT, "x-button").tip().position, TIP));
     assert!(near(click(&mut quest, RIGHT, "b-button").tip().position, to));
 
-    // The back of the left wrist is turned to the eyes, and the menu's second button is a ribbon.
-    let watch = Quat::from_rotation_x(1.2) * Quat::from_rotation_z(-std::f32::consts::FRAC_PI_2);
-    let wrist = quest.place(LEFT, Vec3::new(0.0, 1.6, -0.45), watch).people[0].wrists[0].unwrap();
-    let menu = wrist + Vec3::Y * 0.13;
-    let (from, button) = (Vec3::new(0.25, 1.35, -0.25), menu + Vec3::new(-0.0375, 0.021, 0.0));
-    quest.place(RIGHT, from, Quat::from_rotation_arc(Vec3::NEG_Z, (button - from).normalize()));
-    quest.screenshot("headset-menu");
-    assert_eq!(click(&mut quest, RIGHT, "trigger").tool, "Ribbon");
+    Ray(&mut quest).look_at_wrist().tap("Ribbon").lower_wrist();
+    assert_eq!(quest.settle().tool, "Ribbon");
 
     // A stick's forward is negative.
     quest.place(RIGHT, Vec3::new(0.3, 1.0, -0.3), Quat::IDENTITY);

@@ -10,6 +10,7 @@ mod lan;
 mod lessons;
 mod network;
 mod page;
+mod phone;
 mod rig;
 #[path = "../files/support.rs"]
 #[allow(dead_code, reason = "the files suite uses the rest")]

@@ -1,10 +1,10 @@
 //! The built-in course, taught to bots, a browser and a headset, through a crash, and then collected.
 
-use crate::browsers::{browser, rig::Browser};
+use crate::browsers::{browser, rig::Browser, rig::Finger};
 use crate::peer::Peer;
-use crate::rig::{self, CLASS, Client, LEFT, Monado, Program, RIGHT, near, wait_for};
+use crate::rig::{self, CLASS, Client, Monado, PanelUser, Program, RIGHT, Ray, near, wait_for};
 use lissom::document::{Document, Edit, Id, Object, Shape};
-use lissom::glam::{Quat, Vec2, Vec3};
+use lissom::glam::{Vec2, Vec3};
 use lissom::net::wire::Message;
 use lissom::net::{Link, Lock, Order, Status};
 use lissom::room::{Act, Notification, Request, ToAuthority, ToReplica};
@@ -100,24 +100,14 @@ impl Class {
     }
 
     fn hana_hands_in(&mut self) {
-        self.monado.turned_hand(LEFT, Vec3::new(0.0, 1.5, -0.45), Quat::from_rotation_y(1.57));
-        let view = self.hana.settle();
-        let button = view.play_area.orientation * Vec3::new(-0.0375, 0.205, 0.0);
-        self.reach(view.wrists()[0].unwrap() + button);
-        self.monado.eyes().save("course-wrist");
-        self.monado.trigger(RIGHT, 1.0);
+        Ray(&mut self.monado, &mut self.hana).look_at_wrist().tap("Hand in").lower_wrist();
         self.hana.until("her hand-in", |view| view.handed_in == Some(true));
-        self.monado.trigger(RIGHT, 0.0);
-        self.monado.hand(LEFT, Vec3::new(-0.3, 1.0, -0.2));
     }
 
-    /// Hand in is the last button of that blue in the upper bar, before Follow.
     fn mo_hands_in(&mut self) {
-        let picture = self.mo.screenshot("course-exercise");
-        let bar = picture.height() - 82;
-        let is_blue = |x: &u32| picture.get_pixel(*x, bar - 9).0 == [0x2f, 0x6b, 0xd0];
-        let x = (0..picture.width()).find(is_blue).expect("the bar has the button") + 10;
-        self.mo.run(&format!("await page.mouse.move({x}, {bar})"));
+        self.mo.screenshot("course-exercise");
+        let panel = Finger(&mut self.mo).until_panel_shows("Hand in");
+        self.mo.point_at(panel.in_window(panel.find("Hand in").unwrap().middle()));
         self.mo.settle();
         self.mo.run("await page.mouse.down(); await page.mouse.up()");
         self.mo.until("his hand-in", |view| view.handed_in == Some(true));

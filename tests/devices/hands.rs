@@ -1,6 +1,6 @@
 //! What someone in a headset can do. None of it needs a window.
 
-use crate::rig::{self, Client, HOSE, LEFT, Monado, RIGHT, TIP, View, near};
+use crate::rig::{self, Client, HOSE, LEFT, Monado, PanelUser, RIGHT, Ray, TIP, View, near};
 use lissom::document::Shape;
 use lissom::glam::{Quat, Vec3};
 
@@ -148,20 +148,12 @@ fn a_hand_that_is_lost_in_mid_drag_leaves_its_handle_where_it_was() {
 }
 
 #[test]
-fn the_wrist_menu_picks_a_brush_whose_stroke_can_be_undone() {
+fn the_wrist_picks_a_brush_whose_stroke_can_be_undone() {
     rig::inside(|| {
         let stroke = [0.0, 1.0, 2.0, 3.0].map(|step| Vec3::new(0.3 + 0.05 * step, 1.2, -0.5));
         wearing(HOSE, |monado, client| {
-            // As at a watch: the back of the left hand, which is its grip's −X, faces the eyes.
-            monado.turned_hand(LEFT, Vec3::new(0.0, 1.55, -0.45), Quat::from_rotation_y(1.57));
-            let wrist = client.settle().wrists()[0].unwrap();
-            let ribbon_button = wrist + Vec3::new(-0.0375, 0.15, 0.0);
-            monado.hand(RIGHT, ribbon_button);
-            client.settle();
-            monado.trigger(RIGHT, 1.0);
+            Ray(monado, client).look_at_wrist().tap("Ribbon").lower_wrist();
             client.until("the ribbon tool", |view| view.tool == "Ribbon");
-            monado.trigger(RIGHT, 0.0);
-            monado.hand(LEFT, Vec3::new(-0.3, 1.0, -0.2));
 
             monado.hand(RIGHT, stroke[0]);
             client.settle();

@@ -10,6 +10,7 @@ mod hands;
 mod mirror;
 mod overload;
 mod pacing;
+mod panel;
 #[allow(dead_code)]
 #[path = "../net/peer.rs"]
 mod peer;

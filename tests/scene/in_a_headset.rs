@@ -205,23 +205,6 @@ fn the_stick_teleports_and_turns_about_the_head() {
 }
 
 #[test]
-fn a_look_at_the_wrist_opens_a_menu_that_the_other_hand_presses() {
-    let mut ada = Person::in_headset(alone());
-    let button = |ada: &Person| {
-        let mut texts = ada.frame.draw_list.texts.iter();
-        texts
-            .find(|text| &*text.text == "Tube")
-            .map(|text| Vec3::from(text.world_from_text.translation))
-    };
-    ada.reach(LEFT, Vec3::new(0.0, 1.5, -0.4));
-    assert_eq!(button(&ada), None);
-    ada.hand(LEFT, |hand| hand.wrist.orientation = Quat::from_rotation_x(FRAC_PI_2));
-    ada.reach(RIGHT, button(&ada).unwrap() + 0.2 * Vec3::Z);
-    ada.trigger(RIGHT, 1.0);
-    assert_eq!(ada.participant.overview().tool, Tool::Tube);
-}
-
-#[test]
 fn a_hop_leaves_a_handle_behind_and_brings_a_carried_object_along() {
     let hop = |ada: &mut Person| {
         let down = Pose::new(Vec3::new(0.0, 1.0, 3.0), Quat::from_rotation_x(-FRAC_PI_2));

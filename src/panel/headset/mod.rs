@@ -168,6 +168,10 @@ impl HeadsetPanel {
 
     fn show_keys(&mut self, ui: &Ui, surface: &mut PanelSurface, overview: &Overview) {
         self.keys.clear();
+        // The fonts come in the second pass, and the cards, once measured, in the third.
+        if ui.ctx().cumulative_pass_nr() < 2 {
+            return;
+        }
         // A scene that is an app of its own may leave nothing to pin.
         let interface = &overview.document.settings().interface;
         if !interface.panel && !overview.toolbar.is_shown() && surface.is_on_wrist() {

@@ -1,7 +1,7 @@
 //! A browser with the emulated headset of `device.js`.
 
-use super::rig::{Browser, View, wait_for};
-use lissom::glam::{Quat, Vec3};
+use super::rig::{Browser, Panel, PanelUser, View, wait_for};
+use lissom::glam::{Quat, Vec2, Vec3};
 use serde_json::{Value, json};
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
@@ -73,5 +73,41 @@ impl Browser {
     #[track_caller]
     pub fn button(&mut self, controller: &str, button: &str, value: f32) -> View {
         self.act(&format!("{controller}.updateButtonValue('{button}', {value})"))
+    }
+}
+
+/// Someone in the emulated headset, who points at the panel with the right controller.
+pub struct Ray<'a>(pub &'a mut Browser);
+
+impl Ray<'_> {
+    pub fn look_at_wrist(&mut self) -> &mut Self {
+        let watch =
+            Quat::from_rotation_x(1.2) * Quat::from_rotation_z(-std::f32::consts::FRAC_PI_2);
+        self.0.place(LEFT, Vec3::new(0.0, 1.55, -0.45), watch);
+        self.until_panel_shows("Pin");
+        self
+    }
+
+    pub fn lower_wrist(&mut self) {
+        self.0.place(LEFT, Vec3::new(-0.3, 1.0, -0.2), Quat::IDENTITY);
+    }
+
+    fn point_at(&mut self, panel: &Panel, at: Vec2) {
+        let from = panel.in_front(at + Vec2::new(120.0, 180.0), 0.25);
+        let along = (panel.in_front(at, 0.0) - from).normalize();
+        self.0.place(RIGHT, from, Quat::from_rotation_arc(Vec3::NEG_Z, along));
+    }
+}
+
+impl PanelUser for Ray<'_> {
+    fn panel(&mut self) -> Option<Panel> {
+        self.0.settle().panel
+    }
+
+    fn stroke(&mut self, panel: &Panel, path: &[Vec2]) {
+        self.point_at(panel, path[0]);
+        self.0.button(RIGHT, "trigger", 1.0);
+        path[1..].iter().for_each(|at| self.point_at(panel, *at));
+        self.0.button(RIGHT, "trigger", 0.0);
     }
 }

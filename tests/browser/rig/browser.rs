@@ -26,6 +26,7 @@ pub struct View {
     /// This person first.
     pub people: Vec<Person>,
     pub objects: Vec<Value>,
+    pub panel: Option<super::Panel>,
 }
 
 impl View {

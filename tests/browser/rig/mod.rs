@@ -1,10 +1,15 @@
 //! Browsers, and the rooms and files that they open.
 
 mod browser;
+mod fingers;
 mod host;
+#[allow(dead_code, reason = "other suites use the rest")]
+mod panel;
 
 pub use browser::{Browser, View};
+pub use fingers::Finger;
 pub use host::Host;
+pub use panel::{Panel, PanelUser};
 
 use lissom::{document::Object, glam::Vec3};
 use std::path::PathBuf;

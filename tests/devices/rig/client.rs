@@ -22,6 +22,7 @@ pub struct View {
     pub objects: Vec<serde_json::Value>,
     pub grants: u32,
     pub refusals: u32,
+    pub panel: Option<super::Panel>,
 }
 
 #[derive(Debug, Deserialize)]

@@ -2,12 +2,15 @@
 
 mod client;
 mod monado;
+mod panel_users;
 mod picture;
 mod program;
 mod window;
 
+pub use crate::browsers::rig::{Panel, PanelUser};
 pub use client::{Client, View};
 pub use monado::{LEFT, Monado, RIGHT};
+pub use panel_users::{Mouse, Ray};
 pub use picture::Picture;
 pub use program::Program;
 pub use window::Window;
