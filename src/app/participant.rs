@@ -120,6 +120,12 @@ impl Participant {
         self.client.scene()
     }
 
+    /// What this person sees, as the JSON that `--report` writes. `input` is the last frame's.
+    #[doc(hidden)]
+    pub fn report(&self, input: &Input) -> String {
+        self.client.report(input)
+    }
+
     /// Takes in finished tasks and saved files, and then runs [`Client::step`] at the present time.
     pub fn frame(&mut self, input: &Input) -> Frame {
         if let Some(outcome) = self.tasks.poll() {

@@ -192,7 +192,7 @@ impl Client {
     }
 
     fn carry_out(&mut self, command: Command) -> Option<RoomCommand> {
-        let command = self.controls.command(command, &mut self.link)?;
+        let command = self.controls.command(command, &mut self.link, &self.scene)?;
         if matches!(command, RoomCommand::Dismiss) {
             return (!self.notices.dismiss()).then_some(command);
         }
@@ -252,7 +252,7 @@ impl Client {
                 self.files.follow(self.link.finished(), self.switching, &self.save_point);
                 self.save_point = SavePoint::now(&self.link);
                 if std::mem::take(&mut self.switching) {
-                    self.controls.command(Command::ResetView, &mut self.link);
+                    self.controls.command(Command::ResetView, &mut self.link, &self.scene);
                 }
             }
         }
@@ -267,6 +267,7 @@ impl Client {
             &link.class().answers,
         );
         self.scene.sync(link.document(), link.assets());
+        self.scene.show_handles_of(self.controls.opened_object(link));
         if std::mem::replace(&mut self.lesson_step, link.step()) != link.step()
             && input.headset.is_some()
         {

@@ -71,6 +71,9 @@ pub(super) fn build(
             "pointing_at": hands.map(|hand| hand.and_then(|hand| hand.pointing_at)),
         })
     });
+    let marks = controls.editing_marks(link, scene).into_iter().map(|(name, position)| {
+        json!({ "name": name, "position": position, "window": in_window(position) })
+    });
     let (play_area, overview) = (controls.world_from_tracking(), controls.overview(link));
     json!({
         "frames": counts.frames,
@@ -89,6 +92,7 @@ pub(super) fn build(
         "handed_in": link.finished().has_handed_in(link.name(), link.step()),
         "messages": overview.class.texts,
         "handles": handles.collect::<Vec<_>>(),
+        "marks": marks.collect::<Vec<_>>(),
         "widgets": widgets,
         "people": people.collect::<Vec<_>>(),
         "objects": link.document().objects().map(|(_, object)| object).collect::<Vec<_>>(),

@@ -9,9 +9,11 @@ impl Object {
     ///
     /// `rest` is the box around its undeformed shape, which places some deformers' handles.
     pub fn grabbable(&self, rest: Bounds) -> Vec<Handle> {
-        if !self.handles {
-            return Vec::new();
-        }
+        if self.handles { self.all_handles(rest) } else { Vec::new() }
+    }
+
+    /// The same, whether or not `handles` is on.
+    pub(crate) fn all_handles(&self, rest: Bounds) -> Vec<Handle> {
         let free = |(key, point): (&str, &Point)| {
             point.follow.is_none().then(|| Handle::point(key, point.at))
         };

@@ -5,6 +5,8 @@ mod appearance;
 mod assign;
 mod controls;
 mod copying;
+#[cfg(feature = "core")]
+mod curves;
 mod edit;
 mod exercise;
 mod formula;
@@ -28,6 +30,8 @@ mod object;
 mod objects;
 mod patterns;
 mod play;
+#[cfg(feature = "core")]
+mod relinking;
 mod reload;
 #[cfg_attr(not(feature = "scene"), allow(unused, reason = "only a scene poses a model"))]
 pub(crate) mod rig;
@@ -44,6 +48,8 @@ pub use crate::geometry::pattern::Color;
 pub use crate::parameter::asset::{Asset, AssetHash, AssetKind, Assets};
 pub use animation::{Animation, Wave};
 pub use appearance::{Alpha, Appearance, Image, Texture, Wrap};
+#[cfg(feature = "core")]
+pub(crate) use curves::{Curve, Gap};
 pub use edit::{Edit, EditError};
 pub(crate) use exercise::Exercise;
 #[cfg(feature = "core")]

@@ -54,6 +54,21 @@ impl Transform {
         Affine3A::from_scale_rotation_translation(self.scale.0, self.orientation(), self.position)
     }
 
+    /// The same, with each number that only rounding keeps from a short decimal made that decimal.
+    #[cfg(feature = "core")]
+    pub(crate) fn tidied(self) -> Self {
+        let tidy = |per_unit: f32, noise: f32| {
+            move |value: f32| {
+                let short = (value * per_unit).round() / per_unit + 0.0;
+                if (short - value).abs() <= noise { short } else { value }
+            }
+        };
+        let scale = self.scale.0.map(|it| if it.abs() < 0.01 { it } else { tidy(1e4, 1e-6)(it) });
+        let (position, rotation) =
+            (self.position.map(tidy(1e4, 1e-6)), self.rotation.map(tidy(100.0, 1e-4)));
+        Self { position, rotation, scale: PerAxis(scale) }
+    }
+
     fn check_scale(&self) -> Result<(), Invalid> {
         if self.scale.0.abs().min_element() >= Self::LEAST_SCALE {
             return Ok(());

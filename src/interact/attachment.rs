@@ -1,9 +1,9 @@
 //! How a grabbed point follows the hand or pointer that holds it.
 
-use super::cursor::{Cursor, Grabbable, Target};
+use super::cursor::{Cursor, Target};
 use crate::avatar::Pose;
 use crate::geometry::Track;
-use crate::scene::Ray;
+use crate::scene::{Knobs, Ray};
 use glam::{Quat, Vec3};
 
 /// The factor by which one unit of push moves something away.
@@ -19,20 +19,31 @@ pub(super) struct Attachment {
     /// Where the point was before the offset, when last followed.
     anchor: Vec3,
     by_squeeze: bool,
+    /// Where it was taken, and how far the anchor may stray before anything moves.
+    slop: Option<(Pose, f32)>,
 }
 
 impl Attachment {
     pub fn new(cursor: &Cursor, target: &Target, by_squeeze: bool) -> Self {
         let depth = (target.point - cursor.ray.origin).dot(cursor.aim.forward()).max(0.02);
-        let track = match &target.what {
-            Grabbable::Grip(grip) => Some(grip.handle.track),
-            Grabbable::Object(_) => None,
-        };
+        let track = target.track();
         let depth = (!target.near).then_some(depth);
         let mut attachment =
-            Self { depth, track, offset: Vec3::ZERO, anchor: target.point, by_squeeze };
+            Self { depth, track, offset: Vec3::ZERO, anchor: target.point, by_squeeze, slop: None };
         attachment.reanchor(cursor);
         attachment
+    }
+
+    /// The same, but a press that hardly moves is a click, and moves nothing.
+    pub fn with_slop(self, cursor: &Cursor) -> Self {
+        let radius = Knobs::radius(self.anchor.distance(cursor.ray.origin));
+        let still = Pose::new(self.point(), orientation(cursor));
+        Self { slop: Some((still, radius * if cursor.precise { 0.4 } else { 1.0 })), ..self }
+    }
+
+    /// Whether it has yet to leave its slop.
+    pub fn is_still(&self) -> bool {
+        self.slop.is_some()
     }
 
     /// Whether the button that took hold is still down.
@@ -61,12 +72,16 @@ impl Attachment {
             *depth = (*depth * PUSH_FACTOR.powf(cursor.push)).clamp(0.02, 200.0);
         }
         let anchor = self.anchor_for(cursor);
+        self.slop.take_if(|(_, slop)| anchor.distance(self.anchor) > *slop);
+        if let Some((still, _)) = self.slop {
+            return still;
+        }
         if self.is_near() && self.track.is_some() {
             // A handle does not jump into the hand; it slides in as the hand moves.
             self.offset = self.offset.move_towards(Vec3::ZERO, anchor.distance(self.anchor));
         }
         self.anchor = anchor;
-        Pose::new(self.point(), cursor.grip.map_or(Quat::IDENTITY, |grip| grip.orientation))
+        Pose::new(self.point(), orientation(cursor))
     }
 
     fn anchor_for(&self, cursor: &Cursor) -> Vec3 {
@@ -75,6 +90,10 @@ impl Attachment {
         let on_track = self.track.and_then(|track| distance_to_track(ray, track));
         ray.at(on_track.unwrap_or(depth / ray.direction.dot(cursor.aim.forward()).max(0.05)))
     }
+}
+
+fn orientation(cursor: &Cursor) -> Quat {
+    cursor.grip.map_or(Quat::IDENTITY, |grip| grip.orientation)
 }
 
 /// How far along a ray it meets a line or plane, unless it runs too nearly along that to tell.

@@ -2,6 +2,7 @@
 
 use super::{input::DeskInput, seats::FOCUS_DISTANCE};
 use crate::avatar::Pose;
+use crate::geometry::Bounds;
 use crate::plan::{Eye, Fov};
 use crate::scene::Ray;
 use glam::{EulerRot, Quat, UVec2, Vec2, Vec3};
@@ -89,6 +90,12 @@ impl DeskCamera {
     /// Orbits at the depth of this point from now on.
     pub fn focus_on(&mut self, point: Vec3) {
         self.pivot_distance = (point - self.eye).dot(self.pose().forward()).max(NEAREST_PIVOT);
+    }
+
+    /// Goes to where a box fills the middle of the view, and orbits that from now on.
+    pub fn frame(&mut self, bounds: Bounds) {
+        self.pivot_distance = (1.5 * bounds.size().length()).clamp(2.0 * NEAREST_PIVOT, FURTHEST);
+        self.eye = bounds.center() - self.pose().forward() * self.pivot_distance;
     }
 
     pub fn steer(&mut self, desk: &DeskInput, zoom: f32, elapsed: f32) {

@@ -1,10 +1,8 @@
-//! Moving a whole object with one hand, and turning and scaling it with two.
+//! Moving whole objects with one hand, and turning and scaling them with two.
 
-use super::{cursor::Cursor, drag::Drag, history::History};
+use super::group::{Group, Motion};
+use super::{cursor::Cursor, editing::snapped};
 use crate::avatar::{Pose, Side};
-use crate::document::Id;
-use crate::geometry::Transform;
-use crate::parameter::{Param, Value};
 use crate::scene::Scene;
 use crate::session::Link;
 use glam::{Quat, Vec3};
@@ -26,46 +24,39 @@ enum Grasp {
 
 #[derive(Debug)]
 pub(super) struct Carry {
-    drag: Drag,
+    pub group: Group,
     /// Where the left and right hand hold it.
     hands: [Option<Pose>; 2],
-    /// The grasp and the transform when the grasp last changed its kind.
-    start: Option<(Grasp, Transform)>,
+    /// The grasp when it last changed its kind.
+    start: Option<Grasp>,
 }
 
 impl Carry {
-    pub fn begin(link: &mut Link, id: Id) -> Self {
-        Self { drag: Drag::begin(link, id, Param::whole()), hands: [None; 2], start: None }
-    }
-
-    pub fn id(&self) -> Id {
-        self.drag.lock.id
-    }
-
-    pub fn is_alive(&self, link: &Link) -> bool {
-        self.drag.is_alive(link)
+    pub fn new(group: Group) -> Self {
+        Self { group, hands: [None; 2], start: None }
     }
 
     /// Takes one hand off, and says whether that was the last.
-    pub fn let_go(&mut self, side: Side, link: &Link) -> bool {
+    pub fn let_go(&mut self, side: Side) -> bool {
         self.hands[side as usize] = None;
-        let other = self.hands[0].or(self.hands[1]);
-        let transform = link.document().get(self.id()).map(|object| object.transform);
-        self.start = other.map(Grasp::One).zip(transform);
-        other.is_none()
+        self.start = self.hands[0].or(self.hands[1]).map(Grasp::One);
+        self.group.restart();
+        self.start.is_none()
     }
 
-    pub fn end(self, link: &mut Link, history: &mut History) {
-        self.drag.end(link, history);
-    }
-
-    /// Takes the next grasp as leaving the object where it is.
+    /// Takes the next grasp as leaving the objects where they are.
     pub fn reanchor(&mut self) {
         self.start = None;
     }
 
-    /// Moves the object after one of the hands on it.
-    pub fn follow(&mut self, cursor: &Cursor, held: Pose, link: &mut Link, scene: &Scene) {
+    /// Moves the objects after one of the hands on them. On a grid, one hand does not turn them.
+    pub fn follow(
+        &mut self,
+        (cursor, held): (&Cursor, Pose),
+        grid: Option<f32>,
+        link: &mut Link,
+        scene: &Scene,
+    ) {
         self.hands[cursor.side as usize] = Some(held);
         let grasp = match self.hands {
             [Some(left), Some(right)] => Grasp::Two(left.position, right.position),
@@ -74,35 +65,26 @@ impl Carry {
             }
             _ => Grasp::One(held),
         };
-        let Some(object) = link.document().get(self.drag.lock.id) else { return };
-        let world_from_parent = scene.world_from_parent(self.id()).unwrap_or_default();
-        let motion = self.start.and_then(|(from, start)| {
-            let origin = world_from_parent.transform_point3(start.position);
-            Some((start, motion(from, grasp, origin)?))
-        });
-        let Some((start, (origin, turn, growth))) = motion else {
-            self.start = Some((grasp, object.transform));
-            return;
-        };
-        let position = world_from_parent.inverse().transform_point3(origin);
-        self.drag.set(link, &"position".into(), Value::Vector(position));
-        if turn != Quat::IDENTITY {
-            let parent_turn = world_from_parent.to_scale_rotation_translation().1.normalize();
-            let orientation = parent_turn.inverse() * turn * parent_turn * start.orientation();
-            self.drag.set(
-                link,
-                &"rotation".into(),
-                Value::Vector(Transform::angles_of(orientation)),
-            );
-        }
-        if growth != 1.0 {
-            self.drag.set(link, &"scale".into(), Value::Vector(start.scale.0 * growth));
+        self.group.follow_parents(scene);
+        let origin = self.group.origin();
+        match (self.start.and_then(|from| motion(from, grasp, origin)), grid) {
+            (Some(motion), Some(grid))
+                if matches!(grasp, Grasp::One(_)) && motion.shift != Vec3::ZERO =>
+            {
+                let shift = (origin + motion.shift).map(|it| snapped(it, grid)) - origin;
+                self.group.follow(&Motion { shift, ..Motion::about(origin) }, link)
+            }
+            (Some(motion), _) => self.group.follow(&motion, link),
+            (None, _) => {
+                self.start = Some(grasp);
+                self.group.restart();
+            }
         }
     }
 }
 
-/// Where `origin` goes, and the turn and growth, between two grasps of the same kind.
-fn motion(from: Grasp, to: Grasp, origin: Vec3) -> Option<(Vec3, Quat, f32)> {
+/// The motion between two grasps of the same kind, of an object whose origin was at `origin`.
+fn motion(from: Grasp, to: Grasp, origin: Vec3) -> Option<Motion> {
     let (pivot, moved_pivot, turn, growth) = match (from, to) {
         (Grasp::One(from), Grasp::One(to)) => {
             let turned = !from.orientation.abs_diff_eq(to.orientation, 1e-6);
@@ -122,5 +104,6 @@ fn motion(from: Grasp, to: Grasp, origin: Vec3) -> Option<(Vec3, Quat, f32)> {
         }
         _ => return None,
     };
-    Some((moved_pivot + turn * (origin - pivot) * growth, turn, growth))
+    let (growth, shift) = (Vec3::splat(growth), moved_pivot - pivot);
+    Some(Motion { growth, turn, shift, ..Motion::about(pivot) })
 }

@@ -1,5 +1,6 @@
 //! What keys, the panel and the wrist menu ask for, and what a program can ask in their place.
 
+use super::editing::EditCommand;
 use crate::document::{Color, Edit, Id, Object, View};
 use crate::parameter::{Param, Value};
 use crate::room::{Act, Order, Showing};
@@ -25,11 +26,14 @@ pub enum Tool {
     /// One that the program has added.
     #[doc(hidden)]
     Own,
+    /// Selects any object, moves it by a gizmo, and changes the points of its curves.
+    Edit,
 }
 
 impl Tool {
     /// Every built-in tool, in the order of its button and its number key.
-    pub const ALL: &[Tool] = &[Tool::Grab, Tool::Ribbon, Tool::Tube, Tool::Erase, Tool::Teleport];
+    pub const ALL: &[Tool] =
+        &[Tool::Grab, Tool::Ribbon, Tool::Tube, Tool::Erase, Tool::Teleport, Tool::Edit];
 
     /// Its name on a button.
     pub fn caption(self) -> &'static str {
@@ -40,6 +44,7 @@ impl Tool {
             Tool::Erase => "Erase",
             Tool::Teleport => "Go",
             Tool::Own => "Own",
+            Tool::Edit => "Edit",
         }
     }
 }
@@ -71,6 +76,15 @@ pub enum Command {
     AddInView(Box<Object>),
     /// Makes one edit that can be undone.
     Edit(Edit),
+    /// Makes all of these edits or none, as one step to undo.
+    #[doc(hidden)]
+    Edits(Vec<Edit>),
+    /// Makes an edit as a part of the step that [`Command::Settle`] ends.
+    #[doc(hidden)]
+    EditInStep(Edit),
+    /// Acts on the selection, or on the points of a curve.
+    #[doc(hidden)]
+    Editing(EditCommand),
     /// Changes an object's description, as one edit.
     Change(Id, Change),
     /// Gives an object another parent, or none, and leaves it where it is.
@@ -127,6 +141,12 @@ pub enum ClassCommand {
 impl From<ClassCommand> for Command {
     fn from(command: ClassCommand) -> Self {
         Command::Class(command)
+    }
+}
+
+impl From<EditCommand> for Command {
+    fn from(command: EditCommand) -> Self {
+        Command::Editing(command)
     }
 }
 

@@ -1,10 +1,13 @@
 //! A 3D cursor: the pose, ray and buttons of one hand or pointer, whatever its device.
 
+use super::editing::{Gizmo, GizmoPart, Insertion};
 use crate::avatar::{Pose, Side};
 use crate::document::{Id, Object};
+use crate::geometry::Track;
 use crate::scene::{EntityHit, Grip, Knobs, Ray, Scene, Shared};
 use glam::{Vec2, Vec3};
 use hecs::Entity;
+use std::cmp::Ordering;
 
 /// A squeeze takes the nearest handle within this many metres of the grip.
 pub(super) const GRAB_RADIUS: f32 = 0.08;
@@ -55,13 +58,43 @@ pub(super) struct Target {
 pub(super) enum Grabbable {
     Grip(Grip),
     Object(Id),
+    Gizmo(Gizmo, GizmoPart),
+    Insertion(Insertion),
+}
+
+/// How near a cursor is to something small.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Nearness {
+    /// Whether the hand is at it, and not only the ray.
+    pub is_in_hand: bool,
+    /// From 0, right on it, to 1 where it is only just in reach.
+    pub miss: f32,
+}
+
+impl Nearness {
+    /// The nearer is the less.
+    pub fn order(&self, other: &Self) -> Ordering {
+        other.is_in_hand.cmp(&self.is_in_hand).then(self.miss.total_cmp(&other.miss))
+    }
 }
 
 impl Target {
-    pub fn id(&self) -> Id {
+    /// The object of a handle, or the object itself. A mark of the Edit tool has none.
+    pub fn id(&self) -> Option<Id> {
         match &self.what {
-            Grabbable::Grip(grip) => grip.id,
-            Grabbable::Object(id) => *id,
+            Grabbable::Grip(grip) => Some(grip.id),
+            Grabbable::Object(id) => Some(*id),
+            Grabbable::Gizmo(..) | Grabbable::Insertion(_) => None,
+        }
+    }
+
+    /// What a drag slides it along.
+    pub fn track(&self) -> Option<Track> {
+        match &self.what {
+            Grabbable::Grip(grip) => Some(grip.handle.track),
+            Grabbable::Insertion(insertion) => Some(insertion.handle.track),
+            Grabbable::Gizmo(gizmo, part) => gizmo.track(*part).filter(|_| !self.near),
+            Grabbable::Object(_) => None,
         }
     }
 
@@ -71,6 +104,8 @@ impl Target {
                 (a.id, &a.handle.param) == (b.id, &b.handle.param)
             }
             (Grabbable::Object(a), Grabbable::Object(b)) => a == b,
+            (Grabbable::Gizmo(_, a), Grabbable::Gizmo(_, b)) => a == b,
+            (Grabbable::Insertion(a), Grabbable::Insertion(b)) => a.is_same(b),
             _ => false,
         }
     }
@@ -105,11 +140,7 @@ impl Cursor {
         if near.is_some() || !afar {
             return near;
         }
-        let slack = if self.precise { 2.2 } else { 4.0 };
-        let miss = |grip: &Grip| {
-            let along = (grip.handle.position - self.ray.origin).dot(self.ray.direction).max(0.0);
-            self.ray.at(along).distance(grip.handle.position) / (slack * Knobs::radius(along))
-        };
+        let miss = |grip: &Grip| self.ray_miss(grip.handle.position);
         closest(scene, miss).map(of_grip(false)).or_else(|| {
             let solid = scene.pick(self.ray, movable).map(|hit| (hit.id, hit.distance));
             let flat = scene.pick_flat(self.ray, is_movable);
@@ -118,6 +149,26 @@ impl Cursor {
                 solid.into_iter().chain(flat).min_by(|a, b| a.1.total_cmp(&b.1))?;
             Some(Target { what: Grabbable::Object(id), point: self.ray.at(distance), near: false })
         })
+    }
+
+    /// How far its ray passes from something of a handle's size, where 1 is the most that takes it.
+    fn ray_miss(&self, point: Vec3) -> f32 {
+        let slack = if self.precise { 2.2 } else { 4.0 };
+        let along = (point - self.ray.origin).dot(self.ray.direction).max(0.0);
+        self.ray.at(along).distance(point) / (slack * Knobs::radius(along))
+    }
+
+    /// How near it is to something of a handle's size, if it could take that.
+    pub fn nearness(&self, point: Vec3) -> Option<Nearness> {
+        let gap = self.grip.map(|grip| grip.position.distance(point) / GRAB_RADIUS);
+        let in_hand = gap.filter(|gap| *gap <= 1.0);
+        let miss = in_hand.unwrap_or_else(|| self.ray_miss(point));
+        (miss <= 1.0).then_some(Nearness { is_in_hand: in_hand.is_some(), miss })
+    }
+
+    /// Its grip, if that is near enough to a point of a surface to hold it.
+    pub fn touching(&self, point: Vec3) -> Option<Vec3> {
+        self.grip.map(|grip| grip.position).filter(|it| it.distance(point) <= TOUCH_RADIUS)
     }
 
     /// Whatever the hand touches, or else points at.

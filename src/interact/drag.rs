@@ -44,12 +44,15 @@ impl Drag {
 
     /// Lets go where it is.
     pub fn end(self, link: &mut Link, history: &mut History) {
-        if self.is_alive(link) {
-            let id = self.lock.id;
-            let undo = self.before.into_iter().map(|(param, value)| Edit::Set { id, param, value });
-            history.record(undo.collect());
-        }
+        history.record(self.release(link));
+    }
+
+    /// The same, but gives the edits that would take it back.
+    pub fn release(self, link: &mut Link) -> Vec<Edit> {
+        let (id, is_alive) = (self.lock.id, self.is_alive(link));
         link.release(&self.lock);
+        let undo = self.before.into_iter().map(|(param, value)| Edit::Set { id, param, value });
+        undo.filter(|_| is_alive).collect()
     }
 }
 

@@ -108,7 +108,7 @@ impl History {
 }
 
 /// The edits that would take this one back. There are none if it cannot be made.
-fn undoing(before: &Document, edit: &Edit) -> Vec<Edit> {
+pub(super) fn undoing(before: &Document, edit: &Edit) -> Vec<Edit> {
     let mut after = before.clone();
     if after.apply(edit).is_err() {
         return Vec::new();

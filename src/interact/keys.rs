@@ -84,7 +84,7 @@ impl Keys {
         self.contains(key.into())
     }
 
-    fn contains(self, key: KeyCode) -> bool {
+    pub(super) fn contains(self, key: KeyCode) -> bool {
         key.bit().is_some_and(|bit| self.0 & bit != 0)
     }
 

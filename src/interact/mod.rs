@@ -13,8 +13,10 @@ mod controls;
 mod cursor;
 mod desk;
 mod drag;
+mod editing;
 mod editor;
 mod gesture;
+mod group;
 mod guide;
 #[cfg(any(feature = "app", all(feature = "web", target_arch = "wasm32")))]
 pub(crate) mod hand;
@@ -54,6 +56,7 @@ pub(crate) use {controls::Controls, gesture::OthersGestures, keys::Keyboard};
 pub use {
     camera::{DESK_FOV_DEGREES, desk_eye, desk_projection, look_at},
     command::{Change, ClassCommand, Command, RoomCommand, Tool},
+    editing::{EditCommand, EditOptions, GizmoMode},
     overview::{Activity, Stages, Touch, fetching},
     seats::{place_of, seat_pose},
 };

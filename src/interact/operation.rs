@@ -166,7 +166,8 @@ impl Operation {
 
 /// Says why not, if not. A button has no value, but may be pressed by those who could write one.
 fn may_use(id: Id, param: &Param, tools: &mut ToolState, link: &Link) -> bool {
-    tools.refusal = editor::refusal(&Edit::Assign { id, param: param.clone(), data: None }, link);
+    tools.refusal =
+        editor::check(&Edit::Assign { id, param: param.clone(), data: None }, link).err();
     tools.refusal.is_none()
 }
 

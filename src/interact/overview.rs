@@ -27,6 +27,11 @@ pub struct Overview {
     pub(crate) following: Option<bool>,
     /// The object that this person has selected.
     pub selected: Option<Id>,
+    /// All that they have selected, with that one last.
+    pub(crate) selection: Vec<Id>,
+    /// The handle of that one which they last took.
+    pub(crate) selected_point: Option<crate::parameter::Param>,
+    pub(crate) edit_options: super::EditOptions,
     /// The box around its undeformed shape, in its own space, once that is known.
     #[doc(hidden)]
     pub selected_bounds: Option<Bounds>,

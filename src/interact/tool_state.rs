@@ -3,8 +3,8 @@
 use super::carry::Carry;
 use super::command::{Command, Tool};
 use super::history::History;
-use super::{stroke::Brush, toolbar::Toolbar};
-use crate::document::{Color, Id};
+use super::{editing::Editing, editor::Refusal, stroke::Brush, toolbar::Toolbar};
+use crate::document::Color;
 use crate::parameter::{Data, Param};
 use glam::Vec3;
 use hecs::Entity;
@@ -14,7 +14,7 @@ pub(super) struct ToolState {
     pub ink: Color,
     pub author: String,
     pub brush_depth: f32,
-    pub selected: Option<Id>,
+    pub editing: Editing,
     pub history: History,
     pub carries: Vec<Carry>,
     /// Where a teleport has just landed.
@@ -24,7 +24,7 @@ pub(super) struct ToolState {
     /// What has been done to private widgets, for whoever may change the scene.
     pub private_changes: Vec<(Entity, Param, Data)>,
     /// Why the last thing that was tried did nothing.
-    pub refusal: Option<&'static str>,
+    pub refusal: Option<Refusal>,
     /// The sum of the frames' lengths, in seconds.
     pub time: f64,
     /// Whether a program asks what pointers are over, which takes a pick in every frame.
@@ -34,6 +34,16 @@ pub(super) struct ToolState {
 impl ToolState {
     pub fn tool(&self) -> Tool {
         self.toolbar.tool()
+    }
+
+    /// Notes why something did nothing, if it did not.
+    pub fn report(&mut self, result: Result<(), Refusal>) {
+        self.refusal = result.err().or(self.refusal.take());
+    }
+
+    /// The grid that drags keep to, in metres, if they snap.
+    pub fn grid(&self) -> Option<f32> {
+        self.editing.grid().filter(|_| self.tool() == Tool::Edit)
     }
 
     pub fn brush(&self) -> Brush {

@@ -1,6 +1,7 @@
 //! The tools that a person can choose from: the built-in ones, and a program's own.
 
 use super::command::Tool;
+use crate::document::Interface;
 use std::sync::Arc;
 
 /// In the order of their buttons and number keys.
@@ -67,9 +68,14 @@ impl Toolbar {
         self.own.len() - 1
     }
 
-    /// Offers all the built-in tools, or only grabbing.
-    pub fn offer_built_in(&mut self, all: bool) {
-        let (own, built_in) = (self.own(), if all { Tool::ALL } else { &Tool::ALL[..1] });
+    /// Offers the built-in tools that a scene allows. Editing goes with the panel.
+    pub fn offer_built_in(&mut self, interface: &Interface) {
+        let built_in = match (interface.tools, interface.panel) {
+            (true, true) => Tool::ALL,
+            (true, false) => Tool::ALL.strip_suffix(&[Tool::Edit]).unwrap_or(Tool::ALL),
+            (false, _) => &Tool::ALL[..1],
+        };
+        let own = self.own();
         let kept = if self.chosen < built_in.len() { self.chosen } else { 0 };
         (self.built_in, self.chosen) = (built_in, own.map_or(kept, |own| built_in.len() + own));
     }

@@ -186,7 +186,7 @@ fn short(value: f64) -> String {
 }
 
 /// Takes a decimal comma too.
-fn parse(typed: &str) -> Option<f64> {
+pub(super) fn parse(typed: &str) -> Option<f64> {
     let plain = typed.trim().replace(',', ".").replace('−', "-");
     plain.parse().ok().filter(|number: &f64| number.is_finite())
 }

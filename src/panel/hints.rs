@@ -68,6 +68,12 @@ fn advice(tool: Tool, touch: bool) -> &'static str {
         Tool::Grab if touch => "*Drag* a white ball.\n*Two fingers* orbit and zoom.",
         Tool::Ribbon | Tool::Tube if touch => "*Drag* to draw in the air.\n*Two fingers* orbit.",
         Tool::Teleport if touch => "*Tap* the floor to go there.",
+        Tool::Edit if touch => {
+            "*Tap* an object to select it.\n*Drag* an arrow to move it.\n*Drag* a blue plus to add a point."
+        }
+        Tool::Edit => {
+            "*Click* an object to select it.\n*Drag* an arrow to move it.\n*Drag* a blue plus to add a point."
+        }
         Tool::Grab => {
             "*Drag* a white ball.\n*Right-drag* to orbit.\n*Scroll* to zoom.\n*W A S D* to walk."
         }
@@ -85,9 +91,9 @@ pub(super) fn shape_pointer(context: &Context, overview: &Overview) {
     let icon = match (overview.tool, overview.touch) {
         (_, Touch::Nothing) if context.is_pointer_over_egui() => return,
         (_, Touch::Widget) => CursorIcon::PointingHand,
-        (Tool::Grab, Touch::Nothing) => return,
-        (Tool::Grab, Touch::Over) => CursorIcon::Grab,
-        (Tool::Grab, Touch::Busy) => CursorIcon::Grabbing,
+        (Tool::Grab | Tool::Edit, Touch::Nothing) => return,
+        (Tool::Grab | Tool::Edit, Touch::Over) => CursorIcon::Grab,
+        (Tool::Grab | Tool::Edit, Touch::Busy) => CursorIcon::Grabbing,
         _ => CursorIcon::Crosshair,
     };
     context.set_cursor_icon(icon);

@@ -10,6 +10,7 @@ mod changes;
 mod class;
 mod class_bar;
 mod drawer;
+mod edit_bar;
 mod fields;
 mod files;
 mod fonts;
@@ -149,7 +150,7 @@ impl Panel {
             (self.hidden, self.page) = (false, Some(Page::Room));
             self.room.focus_on_address();
         }
-        objects::take_shortcuts(context, overview, self.marking, &mut self.requests);
+        edit_bar::take_shortcuts(context, overview, self.marking, &mut self.requests);
     }
 
     /// Shows the bars, the drawer and the hints. Gives what is left for messages and for the meter.
@@ -165,9 +166,16 @@ impl Panel {
         let has_own_column = self.page.is_some() && drawer::needs_own_column(whole);
         let foot = whole.with_min_x(if has_own_column { Self::WIDTH } else { whole.left() });
         let mut free = whole.with_max_y(self.show_bars(context, foot, overview, window));
+        let above_bars = free;
+        let (is_beside, top) = self.show_edit_bar(context, free, overview);
+        free.max.y = top;
         let drawer = match interface.panel || self.page.is_some() {
             true => {
-                let place = if has_own_column { whole } else { free };
+                let place = match (has_own_column, is_beside) {
+                    (true, _) => whole,
+                    (_, true) => above_bars,
+                    _ => free,
+                };
                 self.show_drawer(context, place, overview, window, platform)
             }
             false if window.in_headset => Rect::from_min_max(free.max, free.max),
@@ -195,6 +203,25 @@ impl Panel {
             free = self.hints.show(context, free, overview, window.touch);
         }
         (free, corner)
+    }
+
+    /// Says whether it stands beside an open page, and so takes none of its height. Gives the y above it.
+    fn show_edit_bar(
+        &mut self,
+        context: &Context,
+        place: Rect,
+        overview: &Overview,
+    ) -> (bool, f32) {
+        let is_beside = self.page.is_some() && place.right() > 2.0 * Self::WIDTH - 2.0 * GAP;
+        let left = (place.center().x - Self::WIDTH / 2.0).max(Self::WIDTH - GAP);
+        let own = match is_beside {
+            true => place.with_min_x(left).with_max_x(left + Self::WIDTH),
+            false => place,
+        };
+        let (has_numbers, parts) =
+            (is_beside || self.page.is_none(), (&mut self.adjustment, &mut self.requests));
+        let bar = edit_bar::show(context, own, overview, has_numbers, parts);
+        (is_beside, bar.map_or(place.bottom(), |bar| bar.top() - GAP))
     }
 
     /// Stacks the bars at the foot of a place, and gives the y above them.

@@ -14,9 +14,21 @@ pub(super) const HELP: &[(&str, &[(&str, &str)])] = &[
             ("Shift + drag", "Turn an object"),
             ("Scroll while dragging", "Push or pull"),
             ("Space", "Point, for others to see"),
-            ("1 to 5", "Choose a tool"),
+            ("1 to 6", "Choose a tool"),
             ("Ctrl + Z, Ctrl + Y", "Undo, redo"),
-            ("Ctrl + D, Delete", "Duplicate, delete"),
+        ],
+    ),
+    (
+        "Editing",
+        &[
+            ("Click", "Select"),
+            ("Shift + click", "Select several"),
+            ("Ctrl + A, Esc", "Select all, none"),
+            ("T", "Move, turn or scale"),
+            ("Ctrl while dragging", "Snap, or do not"),
+            ("F", "Go to the selection"),
+            ("Ctrl + D", "Duplicate"),
+            ("Delete", "Delete the point, or the object"),
         ],
     ),
     (
@@ -51,7 +63,11 @@ pub(super) const HELP: &[(&str, &[(&str, &str)])] = &[
     (
         "The window",
         &[
-            ("Ctrl + O, Ctrl + S", "Open, save a copy"),
+            ("Ctrl + N", "New scene"),
+            ("Ctrl + O", "Open"),
+            ("Ctrl + S", "Save"),
+            ("Ctrl + Shift + S", "Save as"),
+            ("Ctrl + E", "Export"),
             ("Ctrl + J", "Join a room"),
             ("F1 to F6", "Teaching views"),
             ("P", "Hide people"),
@@ -66,7 +82,7 @@ pub(super) const HELP: &[(&str, &[(&str, &str)])] = &[
 ];
 
 /// The rows of [`HELP`] whose keys a browser keeps for itself, or that mean nothing in a page.
-pub(super) const NOT_IN_A_PAGE: [&str; 4] = ["Ctrl + J", "F8", "F11, F12", "M"];
+pub(super) const NOT_IN_A_PAGE: [&str; 5] = ["Ctrl + N", "Ctrl + J", "F8", "F11, F12", "M"];
 
 /// What a key asks of the room or of the window.
 pub enum Action {

@@ -65,12 +65,7 @@ impl Scene {
     pub(crate) fn middle(&self, entity: Entity) -> glam::Vec3 {
         use super::{Placed, surfaces::Surface};
         use crate::geometry::{Bounds, Form, Source};
-        let of_pieces = self.world.get::<&Surface>(entity).ok().and_then(|surface| {
-            let pieces = surface.pieces.iter();
-            pieces
-                .map(|it| it.form.bounds().transformed(&it.object_from_piece))
-                .reduce(Bounds::union)
-        });
+        let of_pieces = self.world.get::<&Surface>(entity).ok().and_then(|it| it.bounds());
         let bounds = of_pieces.or_else(|| {
             let Object { shape, deform, .. } = self.description(entity)?;
             Some(Form::new(Source::Generated(shape.generated()?), &deform, self.time).bounds())

@@ -38,7 +38,11 @@ pub struct Knobs {
     ball: Arc<Form>,
     cube: Arc<Form>,
     ring: Arc<Form>,
+    #[cfg(feature = "core")]
+    hoop: Arc<Form>,
     rod: Arc<Form>,
+    #[cfg(feature = "core")]
+    cone: Arc<Form>,
     look: Arc<Appearance>,
 }
 
@@ -49,6 +53,12 @@ impl Default for Knobs {
             ball: form(&Sphere::default().radius(1.0)),
             cube: form(&Cuboid::default().size(1.6)),
             ring: form(&Torus::default().radius(1.9).tube_radius(0.17)),
+            #[cfg(feature = "core")]
+            hoop: form(&Torus::default().radius(1.0).tube_radius(0.014)),
+            #[cfg(feature = "core")]
+            cone: form(
+                &crate::geometry::Revolve::new(&[0.0, 1.0, 0.0], &[0.0, 0.0, 1.0]).smooth(false),
+            ),
             rod: form(&Cylinder::default().radius(1.0).height(1.0)),
             look: Arc::new(Appearance { color: Vec4::ONE, roughness: 0.35, ..Default::default() }),
         }
@@ -81,6 +91,25 @@ impl Knobs {
     pub fn ring(&self, center: Vec3, axis: Vec3, radius: f32, color: Vec3) -> Item {
         let turn = Quat::from_rotation_arc(Vec3::Y, axis);
         self.item(&self.ring, Vec3::splat(radius / 1.9), turn, center, color)
+    }
+
+    /// The same, but thin.
+    #[cfg(feature = "core")]
+    pub(crate) fn hoop(&self, center: Vec3, axis: Vec3, radius: f32, color: Vec3) -> Item {
+        let turn = Quat::from_rotation_arc(Vec3::Y, axis);
+        self.item(&self.hoop, Vec3::splat(radius), turn, center, color)
+    }
+
+    #[cfg(feature = "core")]
+    pub(crate) fn cone(&self, [base, tip]: [Vec3; 2], radius: f32, color: Vec3) -> Item {
+        let (direction, length) = (tip - base).normalize_and_length();
+        let turn = Quat::from_rotation_arc(Vec3::Y, direction);
+        self.item(&self.cone, Vec3::new(radius, length, radius), turn, base, color)
+    }
+
+    #[cfg(feature = "core")]
+    pub(crate) fn cube(&self, center: Vec3, turn: Quat, reach: f32, color: Vec3) -> Item {
+        self.item(&self.cube, Vec3::splat(reach / 0.8), turn, center, color)
     }
 
     fn item(&self, form: &Arc<Form>, size: Vec3, turn: Quat, center: Vec3, color: Vec3) -> Item {

@@ -103,6 +103,8 @@ pub struct Scene {
     unsettled: AtomicBool,
     picker: picking::Picker,
     grips: Vec<Grip>,
+    /// The object that shows its handles here although they are switched off.
+    opened: Option<Id>,
     knobs: Knobs,
     layout: widgets::Layout,
     painter: widgets::Painter,
@@ -150,6 +152,7 @@ impl Scene {
             unsettled: AtomicBool::new(false),
             picker: Default::default(),
             grips: Vec::new(),
+            opened: None,
             knobs: Knobs::default(),
             layout: Default::default(),
             painter: Default::default(),
@@ -266,6 +269,19 @@ impl Scene {
         Some(surface.rest_bounds()).filter(|bounds| !bounds.is_empty())
     }
 
+    /// The same, once it is deformed.
+    #[cfg(feature = "core")]
+    pub(crate) fn bounds(&self, id: Id) -> Option<crate::geometry::Bounds> {
+        let surface = self.world.get::<&surfaces::Surface>(self.entity(id)?).ok()?;
+        surface.bounds().filter(|bounds| !bounds.is_empty())
+    }
+
+    /// Shows one object's handles from the next update on, whether or not they are switched on.
+    #[cfg(feature = "core")]
+    pub(crate) fn show_handles_of(&mut self, id: Option<Id>) {
+        self.opened = id;
+    }
+
     /// Poses an avatar for each of these people, `elapsed` seconds on, and removes any other.
     pub fn seat<'a>(&mut self, guests: impl Iterator<Item = Guest<'a>>, elapsed: f32) {
         zone!("avatars");
@@ -307,7 +323,8 @@ impl Scene {
         patterns::resolve(world, names, mirror);
         surfaces::build(world, assets, time);
         self.shaders.link(&mut self.world);
-        handles::refresh(&mut self.world);
+        let opened = self.opened.and_then(|id| self.entity(id));
+        handles::refresh(&mut self.world, opened);
         self.grips.clear();
         if !self.is_overview() {
             handles::gather(&self.world, &mut self.grips);

@@ -160,6 +160,12 @@ impl Query {
     }
 }
 
+/// The nearest point of a surface, in its object's space.
+pub(super) fn nearest_on(surface: &Surface, from: Vec3, reach: f32) -> Option<Vec3> {
+    let own = Placed(Affine3A::IDENTITY);
+    nearest(parts(surface, &own).filter_map(|part| closest(part, from, reach))).map(|it| it.0)
+}
+
 fn parts<'a>(surface: &'a Surface, placed: &'a Placed) -> impl Iterator<Item = Part<'a>> + Clone {
     surface.pieces.iter().map(|it| (&*it.form, it.tree.as_deref(), placed.0 * it.object_from_piece))
 }

@@ -1,7 +1,7 @@
 //! The mark on the object whose parameters someone is looking at.
 
 use super::components::{Hidden, Placed};
-use super::surfaces::{Piece, Surface};
+use super::surfaces::Surface;
 use super::{DrawList, Line};
 use crate::geometry::Bounds;
 use glam::{BVec3, Vec3, Vec4};
@@ -16,9 +16,7 @@ const STUB: f32 = 0.2;
 pub(super) fn draw(world: &World, entity: Entity, list: &mut DrawList) {
     let mut query = world.query_one::<(&Placed, &Surface)>(entity).without::<&Hidden>();
     let Ok((Placed(place), surface)) = query.get() else { return };
-    let of = |piece: &Piece| piece.form.bounds().transformed(&piece.object_from_piece);
-    let around = surface.pieces.iter().map(of).reduce(Bounds::union);
-    let around = around.unwrap_or(Bounds::of([-LEAST_REACH, LEAST_REACH]));
+    let around = surface.bounds().unwrap_or(Bounds::of([-LEAST_REACH, LEAST_REACH]));
     for index in 0..8 {
         let high = BVec3::new(index & 1 > 0, index & 2 > 0, index & 4 > 0);
         let corner = Vec3::select(high, around.max, around.min);

@@ -109,6 +109,12 @@ impl Surface {
         self.pieces.iter().map(of).fold(Bounds::EMPTY, Bounds::union)
     }
 
+    /// The same, once it is deformed.
+    pub fn bounds(&self) -> Option<Bounds> {
+        let of = |piece: &Piece| piece.form.bounds().transformed(&piece.object_from_piece);
+        self.pieces.iter().map(of).reduce(Bounds::union)
+    }
+
     /// The length in seconds of the longest clip that this would play.
     pub fn duration(&self, Play(playback): &Play) -> Option<f32> {
         let rig = self.model.as_ref()?.rig.as_ref()?;

@@ -128,5 +128,6 @@ fn a_copy_is_saved_before_leaving_and_opens_again() {
     ben.participant.command(Command::Room(RoomCommand::Open(copy)));
     until([&mut ben], |[ben]| ben.document().len() == 3);
     let stroke = ben.document().objects().last().unwrap().1;
-    assert_eq!(stroke.shape.path().unwrap().points().len(), 3);
+    assert_eq!(stroke, ada.document().objects().last().unwrap().1);
+    assert!(stroke.shape.path().is_some_and(|path| path.points().len() >= 3));
 }

@@ -162,8 +162,7 @@ fn a_stroke_is_drawn_erased_and_brought_back() {
     let drawn = stroke(&ada).unwrap();
     assert_eq!((drawn.drawn_by.as_deref(), drawn.shape.key()), (Some("Ada"), "ribbon"));
     let path = drawn.shape.path().unwrap().points();
-    assert_eq!(path.len(), points.len());
-    path.iter().zip(&points).for_each(|(found, wanted)| assert_near(found.at, *wanted, 1e-4));
+    assert_eq!(path, [points[0], points[19]].map(Into::into), "a straight stroke is its two ends");
 
     ada.participant.command(Command::Tool(Tool::Erase));
     ada.reach(RIGHT, BRICK + Vec3::Z);

@@ -2,6 +2,7 @@
 
 mod at_a_desk;
 mod boards;
+mod editing;
 mod edits;
 mod entities;
 mod formulas;

@@ -147,11 +147,16 @@ impl Path {
         let free = self.points.iter().enumerate().filter(|(_, point)| point.follow.is_none());
         free.map(|(index, point)| {
             let handle = Handle::point(format!("{}.{index}", self.kind.word()), point.at);
-            let end = &self.points[(index + 1) / 3 * 3 % self.points.len()];
+            let end = &self.points[self.anchor_of(index)];
             let steers = self.kind == PathKind::Bezier && index % 3 != 0 && end.follow.is_none();
             if steers { handle.tethered(end.at) } else { handle }
         })
         .collect()
+    }
+
+    /// The point on a Bézier path that one of its points is, or steers.
+    pub(crate) fn anchor_of(&self, index: usize) -> usize {
+        (index + 1) / 3 * 3 % self.points.len().max(1)
     }
 
     fn is_steerable(&self) -> bool {

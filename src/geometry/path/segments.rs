@@ -15,7 +15,7 @@ fn as_written(point: &Point, _is_direction: bool) -> Vec3 {
 
 impl Path {
     /// Visits the control points of each segment of a `bezier` or `through` path.
-    pub(in crate::geometry) fn cubics(&self, mut visit: impl FnMut([Vec3; 4])) {
+    pub(crate) fn cubics(&self, mut visit: impl FnMut([Vec3; 4])) {
         if self.kind == PathKind::Bezier {
             return (0..self.given_count()).for_each(|index| visit(self.given(index, as_written)));
         }

@@ -1,6 +1,7 @@
 //! One person's controls: their devices, their tool and their history.
 
 mod class;
+mod editing;
 mod panel;
 mod program;
 mod seeing;
@@ -14,10 +15,10 @@ use super::history::{Direction, History};
 use super::interactor::{Interactor, State};
 use super::overview::{Overview, PersonOverview, Stages, Touch};
 use super::seats::{place_of, seat_pose, standing_at};
+use super::{KeyCode, tool_state::ToolState, toolbar::Toolbar};
 use super::{camera::look_at, editor, input::Input, locomotion::floor_pose, pulse::Pulse};
-use super::{tool_state::ToolState, toolbar::Toolbar};
 use crate::avatar::{Pose, Presence, Side};
-use crate::document::{Camera, Edit, Id, View};
+use crate::document::{Camera, Document, Edit, Id, View};
 use crate::parameter::{Param, Value};
 use crate::room::{Event, Hold, Lock, Order, Role};
 use crate::scene::{DrawList, Grip, KnobState, Scene, color_of_seat};
@@ -33,6 +34,8 @@ pub(crate) struct Controls {
     headset: HeadsetRig,
     in_headset: bool,
     adjusting: Option<Drag>,
+    /// Whether the panel is adding edits to one step to undo.
+    has_open_step: bool,
     marks_selection: bool,
     class: class::ClassControls,
     hides_people: bool,
@@ -48,7 +51,7 @@ impl Controls {
             ink: color_of_seat(link.seat() as u32),
             author: link.name().into(),
             brush_depth: 1.0,
-            selected: None,
+            editing: Default::default(),
             history: History::default(),
             carries: Vec::new(),
             destination: None,
@@ -66,6 +69,7 @@ impl Controls {
             headset: HeadsetRig::default(),
             in_headset: false,
             adjusting: None,
+            has_open_step: false,
             marks_selection: false,
             class: Default::default(),
             hides_people: false,
@@ -79,7 +83,10 @@ impl Controls {
     pub fn update(&mut self, input: &Input, elapsed: f32, link: &mut Link, scene: &Scene) {
         self.tools.time += f64::from(elapsed);
         self.keep_place(link);
-        self.tools.toolbar.offer_built_in(link.document().settings().interface.tools);
+        self.tools.toolbar.offer_built_in(&link.document().settings().interface);
+        self.tools.editing.selection.keep_those_in(link.document());
+        self.tools.editing.inverts_snapping =
+            input.desk.as_ref().is_some_and(|desk| desk.keys.contains(KeyCode::Ctrl));
         self.interactors.iter_mut().for_each(|interactor| interactor.pointer.begin_frame());
         if std::mem::replace(&mut self.in_headset, input.headset.is_some()) != self.in_headset {
             self.interactors
@@ -99,30 +106,46 @@ impl Controls {
             (None, None) => self.interactors[right].lose(tools, link),
         }
         for command in std::mem::take(&mut self.tools.commands) {
-            self.command(command, link);
+            self.command(command, link, scene);
         }
+        self.tools.editing.eye = self.eye().position;
     }
 
     /// Carries out a command, or hands back one that is for whoever owns the link.
-    pub fn command(&mut self, command: Command, link: &mut Link) -> Option<RoomCommand> {
+    pub fn command(
+        &mut self,
+        command: Command,
+        link: &mut Link,
+        scene: &Scene,
+    ) -> Option<RoomCommand> {
+        let mut result = Ok(());
         match command {
-            Command::Undo => self.step(Direction::Undo, link),
-            Command::Redo => self.step(Direction::Redo, link),
+            Command::Undo => result = self.step(Direction::Undo, link),
+            Command::Redo => result = self.step(Direction::Redo, link),
             Command::Tool(tool) => self.tools.toolbar.choose_tool(tool),
             Command::ToolAt(place) => self.tools.toolbar.choose(place),
             Command::Ink(ink) => self.tools.ink = ink,
-            Command::Select(id) => self.tools.selected = id,
+            Command::Select(id) => self.tools.editing.selection.set(id),
             Command::MarkSelection(marks) => self.marks_selection = marks,
-            Command::Reparent(..) | Command::Follow(..) => {}
-            Command::Add(object) | Command::AddInView(object) => {
-                let id = *self.tools.selected.insert(link.new_id());
-                let object = editor::with_free_name(*object, link);
-                self.edit(Edit::Add { id, object }, link);
+            Command::Add(object) => result = self.add(*object, link),
+            Command::AddInView(object) => result = self.add_in_view(*object, link, scene),
+            Command::Edit(edit) => result = self.edit_by(link, |_| Some(vec![edit])),
+            Command::Edits(edits) => result = self.edit_by(link, |_| Some(edits)),
+            Command::EditInStep(edit) => {
+                result = editor::check(&edit, link)
+                    .map(|()| self.tools.history.submit_in_step(link, edit));
+                self.has_open_step |= result.is_ok();
             }
-            Command::Edit(edit) => self.edit(edit, link),
+            Command::Editing(command) => result = self.edit_command(command, link, scene),
             Command::Change(id, change) => {
-                self.settle(link);
-                editor::changed(id, &change, link).into_iter().for_each(|it| self.edit(it, link));
+                result =
+                    self.edit_by(link, |it| Some(Vec::from_iter(editor::changed(id, &change, it))))
+            }
+            Command::Reparent(id, parent) => {
+                result = self.edit_by(link, |it| it.edits_to_reparent(id, parent))
+            }
+            Command::Follow(id, point, target) => {
+                result = self.edit_by(link, |it| it.edits_to_follow(id, &point, target))
             }
             Command::Adjust { id, param, value } => self.adjust(id, param, value, link),
             Command::Settle => self.settle(link),
@@ -144,6 +167,7 @@ impl Controls {
             }
             Command::Room(command) => return Some(command),
         }
+        self.tools.report(result);
         None
     }
 
@@ -172,6 +196,7 @@ impl Controls {
     pub fn moved_to(&self, link: &Link) -> Self {
         let (views, marks_selection) = (self.views.clone(), self.marks_selection);
         let mut moved = Self { views, marks_selection, ..Self::new(link) };
+        moved.tools.editing.options = self.tools.editing.options;
         moved.hides_people = self.hides_people;
         moved.headset.panel = self.headset.panel.clone();
         moved.tools.toolbar = self.tools.toolbar.clone();
@@ -181,7 +206,8 @@ impl Controls {
     /// Lets go of everything, and forgets the objects, whose ids are about to mean nothing.
     pub fn start_afresh(&mut self, link: &mut Link) {
         self.release(link);
-        (self.tools.history, self.tools.selected) = (History::default(), None);
+        self.tools.history = History::default();
+        self.tools.editing.selection.set(None);
         self.place = None;
     }
 
@@ -231,7 +257,7 @@ impl Controls {
     }
 
     /// Why the last command did nothing, if it did not.
-    pub fn take_refusal(&mut self) -> Option<&'static str> {
+    pub fn take_refusal(&mut self) -> Option<editor::Refusal> {
         self.tools.refusal.take()
     }
 
@@ -285,9 +311,7 @@ impl Controls {
                 self.desk.draw(&self.interactors[Side::Right as usize], &self.tools, scene, list)
             }
         }
-        if let Some(id) = self.tools.selected.filter(|_| self.marks_selection) {
-            scene.draw_selection(id, list);
-        }
+        self.draw_editing(link, scene, list);
     }
 
     /// The room and these controls. What only the client or its shell knows is left empty.
@@ -303,6 +327,8 @@ impl Controls {
                 .map(|(lock, _)| lock.clone())
                 .collect(),
         });
+        let selection = self.selection().ids().iter().copied();
+        let selection: Vec<_> = selection.filter(|id| link.document().get(*id).is_some()).collect();
         Overview {
             document: link.document().clone(),
             people: people.collect(),
@@ -310,7 +336,10 @@ impl Controls {
             class: link.class().clone(),
             showing: self.showing(link).clone(),
             following: self.is_following(link),
-            selected: self.tools.selected.filter(|id| link.document().get(*id).is_some()),
+            selected: selection.last().copied(),
+            selection,
+            selected_point: self.selection().point.clone(),
+            edit_options: self.tools.editing.options,
             selected_bounds: None,
             eye: self.desk_eye(),
             tool: self.tools.tool(),
@@ -347,19 +376,23 @@ impl Controls {
         self.headset.stand_at(seat_pose(place));
     }
 
-    fn step(&mut self, direction: Direction, link: &mut Link) {
+    fn step(&mut self, direction: Direction, link: &mut Link) -> editor::Result<()> {
         self.settle(link);
-        if self.tools.history.step(link, direction).is_err() {
-            self.tools.refusal = Some("that object is being held; try again when it is free");
-        }
+        // The curve may come to have other points.
+        self.tools.editing.selection.point = None;
+        let stepped = self.tools.history.step(link, direction);
+        stepped.map_err(|_| "that object is being held; try again when it is free".into())
     }
 
-    fn edit(&mut self, edit: Edit, link: &mut Link) {
+    /// Makes edits as one step, from the scene as it stands once any adjustment has ended.
+    fn edit_by(
+        &mut self,
+        link: &mut Link,
+        edits: impl FnOnce(&Document) -> Option<Vec<Edit>>,
+    ) -> editor::Result<()> {
         self.settle(link);
-        match editor::refusal(&edit, link) {
-            None => self.tools.history.submit(link, edit),
-            refusal => self.tools.refusal = refusal,
-        }
+        let edits = edits(link.finished()).ok_or(editor::GONE)?;
+        editor::submit(edits, link, &mut self.tools.history)
     }
 
     fn adjust(&mut self, id: Id, param: Param, value: Value, link: &mut Link) {
@@ -380,6 +413,9 @@ impl Controls {
     fn settle(&mut self, link: &mut Link) {
         if let Some(drag) = self.adjusting.take() {
             drag.end(link, &mut self.tools.history);
+        }
+        if std::mem::take(&mut self.has_open_step) {
+            self.tools.history.close_step();
         }
     }
 }

@@ -44,7 +44,7 @@ impl Controls {
 
     /// Call it after a frame's systems.
     pub fn end_tool_step(&mut self) {
-        if !self.pointers().any(|pointer| pointer.trigger.held) {
+        if !self.has_open_step && !self.pointers().any(|pointer| pointer.trigger.held) {
             self.tools.history.close_step();
         }
     }

@@ -44,7 +44,8 @@ impl Controls {
                 if self.class.guide.has_camera {
                     self.desk.camera = DeskCamera::at(eye);
                 }
-                self.tools.refusal = Some("you have changed places, so that teachers are in front");
+                self.tools.refusal =
+                    Some("you have changed places, so that teachers are in front".into());
             }
         }
     }

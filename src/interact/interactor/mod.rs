@@ -37,9 +37,9 @@ impl Interactor {
     /// The point that it is working on.
     pub fn focus(&self) -> Option<Vec3> {
         match &self.state {
-            State::Dragging { attachment, .. } | State::Carrying { attachment, .. } => {
-                Some(attachment.point())
-            }
+            State::Dragging { attachment, .. }
+            | State::Carrying { attachment, .. }
+            | State::Transforming { attachment, .. } => Some(attachment.point()),
             State::Drawing(stroke) => Some(stroke.tip()),
             State::Erasing(point) => *point,
             State::Pointing(point) => Some(*point),
@@ -108,7 +108,7 @@ impl Interactor {
         let over = asks.then(|| cursor.over(scene)).flatten();
         self.gestures.hover(over.filter(|_| tools.tracks_hover), cursor, link, scene);
         if self.is_idle() {
-            self.look(cursor, fingertip_before, tools, scene);
+            self.look(cursor, fingertip_before, tools, (link, scene));
             self.begin(cursor, presses, over, tools, (link, scene));
         }
         if matches!(&self.state, State::Operating(it) if !scene.world().contains(it.aim.control.entity))
@@ -157,12 +157,18 @@ impl Interactor {
         cursor: &Cursor,
         fingertip_before: Option<Vec3>,
         tools: &ToolState,
-        scene: &Scene,
+        (link, scene): (&Link, &Scene),
     ) {
-        let target = cursor.target(scene, tools.tool() == Tool::Grab || !cursor.one_button);
+        let edits = tools.tool() == Tool::Edit;
+        let target = match edits {
+            true => tools.editing.target(cursor, link.document(), scene),
+            false => cursor.target(scene, tools.tool() == Tool::Grab || !cursor.one_button),
+        };
         // A handle shows through what hides it, and so comes first, unless a finger is at the widget.
         let on_handle = target.as_ref().is_some_and(|it| matches!(it.what, Grabbable::Grip(_)));
         let aim = Aim::find(cursor, fingertip_before, scene).filter(|aim| aim.near || !on_handle);
+        // The Edit tool selects a widget, and does not use it.
+        let aim = aim.filter(|aim| !edits || !scene.is_widget(aim.control.entity));
         let is_new = match (&aim, &target) {
             (Some(aim), _) => {
                 !self.aim.as_ref().is_some_and(|old| old.control.is_same(&aim.control))
@@ -194,9 +200,15 @@ impl Interactor {
             (self.hovered, self.pulse) = (None, Some(Pulse::GRAB));
             return self.state = State::Operating(Operation::begin(aim));
         }
+        if tools.tool() == Tool::Edit {
+            if squeezed || triggered {
+                self.begin_editing(cursor, squeezed, over, tools, (link, scene));
+            }
+            return;
+        }
         let grabs = squeezed || triggered && tools.tool() == Tool::Grab;
         let target = self.hovered.take_if(|_| grabs);
-        let taken = target.as_ref().and_then(|it| Some((scene.entity(it.id())?, it.point)));
+        let taken = target.as_ref().and_then(|it| Some((scene.entity(it.id()?)?, it.point)));
         let touched = over.map(|hit| (hit.entity, hit.point));
         if let Some(hit) =
             taken.or(touched).filter(|_| grabs || triggered && tools.tool() == Tool::Own)
@@ -205,12 +217,39 @@ impl Interactor {
         }
         match target {
             Some(target) => {
-                self.grab(Attachment::new(cursor, &target, squeezed), target, tools, link)
+                tools.editing.selection.set(target.id());
+                self.grab(Attachment::new(cursor, &target, squeezed), target, tools, (link, scene))
             }
             None if triggered => self.use_tool(cursor, tools, scene),
             None => {}
         }
         self.aim.take_if(|_| !matches!(self.state, State::Idle));
+    }
+
+    /// Selects what the Edit tool has pressed on, and takes hold of it if it can be moved.
+    fn begin_editing(
+        &mut self,
+        cursor: &Cursor,
+        squeezed: bool,
+        over: Option<EntityHit>,
+        tools: &mut ToolState,
+        (link, scene): (&mut Link, &Scene),
+    ) {
+        let (target, editing) = (self.hovered.take(), &mut tools.editing);
+        let is_on_object = target.as_ref().is_none_or(|it| matches!(it.what, Grabbable::Object(_)));
+        let pressed = over.and_then(|hit| scene.identity(hit.entity).0);
+        if is_on_object && (cursor.turning || editing.options.adds) {
+            return pressed.into_iter().for_each(|id| editing.selection.toggle(id));
+        }
+        let Some(target) = target else { return editing.selection.set(pressed) };
+        match target.id() {
+            Some(id) if !is_on_object || !editing.selection.contains(id) => {
+                editing.selection.set([id])
+            }
+            _ => editing.selection.point = None,
+        }
+        let attachment = Attachment::new(cursor, &target, squeezed).with_slop(cursor);
+        self.grab(attachment, target, tools, (link, scene));
     }
 
     fn follow_operation(

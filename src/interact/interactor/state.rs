@@ -2,12 +2,12 @@
 
 use super::Interactor;
 use crate::document::{Edit, Id};
-use crate::geometry::Track;
 use crate::interact::cursor::{Cursor, Grabbable, Target};
+use crate::interact::editing::{GizmoDrag, PointDrag};
 use crate::interact::stroke::{Stroke, under_eraser};
 use crate::interact::{Pulse, Tool, locomotion::TeleportArc, tool_state::ToolState};
-use crate::interact::{attachment::Attachment, carry::Carry, drag::Drag, operation::Operation};
-use crate::scene::{Grip, Scene};
+use crate::interact::{attachment::Attachment, carry::Carry, group::Group, operation::Operation};
+use crate::scene::Scene;
 use crate::session::Link;
 use glam::Vec3;
 
@@ -16,8 +16,11 @@ pub(in crate::interact) enum State {
     #[default]
     Idle,
     Dragging {
-        drag: Drag,
-        grip: Grip,
+        drag: PointDrag,
+        attachment: Attachment,
+    },
+    Transforming {
+        drag: GizmoDrag,
         attachment: Attachment,
     },
     Carrying {
@@ -32,28 +35,39 @@ pub(in crate::interact) enum State {
 }
 
 impl Interactor {
+    /// Takes hold of a handle or a mark, or of the selection if the target is an object.
     pub(super) fn grab(
         &mut self,
         attachment: Attachment,
         target: Target,
         tools: &mut ToolState,
-        link: &mut Link,
+        (link, scene): (&mut Link, &Scene),
     ) {
         self.pulse = Some(Pulse::GRAB);
-        self.state = match target.what {
-            Grabbable::Grip(grip) => {
-                tools.selected = Some(grip.id);
-                let drag = Drag::begin(link, grip.id, grip.handle.param.clone());
-                State::Dragging { drag, grip, attachment }
+        let roots = tools.editing.selection.roots(link.document());
+        let drag = match target.what {
+            Grabbable::Grip(grip) => Ok(PointDrag::begin(grip, tools.tool() == Tool::Edit, link)),
+            Grabbable::Insertion(at) => PointDrag::insert(&at, link, &mut tools.history),
+            Grabbable::Gizmo(gizmo, part) => {
+                let group = Group::hold(&roots, link, scene);
+                let drag = GizmoDrag::new(group, gizmo, part, target.point, target.near);
+                return self.state = State::Transforming { drag, attachment };
             }
             Grabbable::Object(id) => {
-                tools.selected = Some(id);
-                if !tools.carries.iter().any(|carry| carry.id() == id) {
-                    tools.carries.push(Carry::begin(link, id));
+                let id = roots.first().copied().unwrap_or(id);
+                if !tools.carries.iter().any(|carry| carry.group.contains(id)) {
+                    tools.carries.push(Carry::new(Group::hold(&roots, link, scene)));
                 }
-                State::Carrying { id, attachment }
+                return self.state = State::Carrying { id, attachment };
             }
         };
+        match drag {
+            Ok(drag) => {
+                tools.editing.selection.point = Some(drag.grip.handle.param.clone());
+                self.state = State::Dragging { drag, attachment };
+            }
+            Err(refusal) => (tools.refusal, self.pulse) = (Some(refusal), Some(Pulse::REFUSAL)),
+        }
     }
 
     pub(super) fn use_tool(&mut self, cursor: &Cursor, tools: &mut ToolState, scene: &Scene) {
@@ -61,11 +75,11 @@ impl Interactor {
         self.state = match tools.tool() {
             Tool::Grab if cursor.grip.is_some() => State::Pointing(cursor.ray.origin),
             Tool::Grab => {
-                tools.selected = scene.pick(cursor.ray, |_| true).map(|hit| hit.id);
+                tools.editing.selection.set(scene.pick(cursor.ray, |_| true).map(|hit| hit.id));
                 State::Idle
             }
             Tool::Ribbon | Tool::Tube => State::Drawing(Stroke::begin(tools.brush(), cursor)),
-            Tool::Own => State::Idle,
+            Tool::Own | Tool::Edit => State::Idle,
             Tool::Erase => State::Erasing(None),
             Tool::Teleport => State::Teleporting(TeleportArc::along(cursor.ray)),
         };
@@ -79,29 +93,42 @@ impl Interactor {
         link: &mut Link,
         scene: &Scene,
     ) -> bool {
+        let grid = tools.grid();
         match &mut self.state {
             State::Idle | State::Operating(_) => {}
             State::Dragging { drag, .. } if !drag.is_alive(link) => {
                 self.pulse = Some(Pulse::REFUSAL);
                 return false;
             }
-            State::Dragging { drag, grip, attachment } => {
+            State::Transforming { drag, .. } if !drag.group.is_alive(link) => {
+                self.pulse = Some(Pulse::REFUSAL);
+                return false;
+            }
+            State::Dragging { drag, attachment } => {
                 let point = attachment.follow(cursor).position;
-                if let Some(value) = current_track(grip, scene).value_at(point) {
-                    drag.set(link, &grip.handle.param, grip.limits.clamp(value));
+                if !attachment.is_still() {
+                    drag.follow(point, grid, link, scene);
+                }
+                return attachment.is_held(cursor);
+            }
+            State::Transforming { drag, attachment } => {
+                let point = attachment.follow(cursor).position;
+                if !attachment.is_still() {
+                    drag.follow(point, grid, link);
                 }
                 return attachment.is_held(cursor);
             }
             State::Carrying { id, attachment } => {
                 let pose = attachment.follow(cursor);
-                let Some(carry) = tools.carries.iter_mut().find(|carry| carry.id() == *id) else {
+                let Some(carry) = tools.carries.iter_mut().find(|carry| carry.group.contains(*id))
+                else {
                     return false;
                 };
-                if !carry.is_alive(link) {
+                if !carry.group.is_alive(link) {
                     self.pulse = Some(Pulse::REFUSAL);
                     return false;
                 }
-                carry.follow(cursor, pose, link, scene);
+                carry.follow((cursor, pose), grid, link, scene);
                 return attachment.is_held(cursor);
             }
             State::Drawing(stroke) => stroke.follow(cursor, link),
@@ -131,26 +158,23 @@ impl Interactor {
             State::Carrying { id, .. } => {
                 let side = self.cursor.map(|cursor| cursor.side);
                 let put_down = |carry: &mut Carry| {
-                    carry.id() == id && side.is_none_or(|side| carry.let_go(side, link))
+                    carry.group.contains(id) && side.is_none_or(|side| carry.let_go(side))
                 };
                 let freed = tools.carries.extract_if(.., put_down).next();
                 if let Some(carry) = freed {
-                    carry.end(link, &mut tools.history);
+                    let ended = carry.group.end(link, &mut tools.history);
+                    tools.report(ended);
                 }
             }
-            State::Drawing(stroke) => stroke.end(link, &mut tools.history),
+            State::Transforming { drag, .. } => {
+                let ended = drag.group.end(link, &mut tools.history);
+                tools.report(ended);
+            }
+            State::Drawing(stroke) => {
+                tools.editing.selection.set(stroke.end(link, &mut tools.history))
+            }
             State::Operating(operation) => operation.end(tools, link),
             _ => {}
         }
-    }
-}
-
-/// A point stays in the hand while its object moves. Other tracks may depend on the value being
-/// dragged, so they stay as they were grabbed.
-fn current_track(grabbed: &Grip, scene: &Scene) -> Track {
-    let same = |grip: &&Grip| grip.id == grabbed.id && grip.handle.param == grabbed.handle.param;
-    match scene.grips().iter().find(same).map(|grip| grip.handle.track) {
-        Some(track @ Track::Space(_)) => track,
-        _ => grabbed.handle.track,
     }
 }

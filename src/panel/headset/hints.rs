@@ -70,6 +70,10 @@ fn advice(tool: Tool, is_bare: bool) -> &'static str {
         (Tool::Erase, true) => "Pinch and sweep across a stroke.",
         (Tool::Teleport, false) => "Hold the trigger, aim at the floor and let go.",
         (Tool::Teleport, true) => "Pinch, aim at the floor and let go.",
+        (Tool::Edit, false) => {
+            "Point and pull the trigger to select. Drag an arrow, or a blue plus."
+        }
+        (Tool::Edit, true) => "Point and pinch to select. Drag an arrow, or a blue plus.",
         _ => "",
     }
 }

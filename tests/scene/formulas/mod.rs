@@ -160,9 +160,15 @@ fn nothing_offers_to_change_what_a_formula_sets() {
         ("revolve.profile.1", true),
         ("tube.bezier.0", false),
         ("tube.bezier.1", true),
-        ("tube.bezier.2", false),
+        ("tube.bezier.2", true),
     ];
     assert_eq!(grips, expected.map(|(param, tether)| (param.to_owned(), tether)));
+    let control = scene.grips().iter().find(|it| it.handle.param.as_str() == "tube.bezier.2");
+    assert_eq!(
+        control.unwrap().handle.tether,
+        Some(2.0 * Vec3::Y),
+        "where the formula puts its end"
+    );
 
     let ball = "[[object]]\nsphere = {}\nformulas.position = '[0, 1, 0]'\n";
     assert_refused(&format!("{ball}sliders = ['position.y']"), "which a formula sets");

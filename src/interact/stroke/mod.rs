@@ -1,9 +1,11 @@
 //! Drawing ribbons and tubes in the air, and finding them again to erase them.
 
+mod fit;
+
 use super::history::History;
 use super::{cursor::Cursor, editor};
 use crate::document::{Color, Document, Edit, Id, Object};
-use crate::geometry::{Join, Path, Ribbon, Tube};
+use crate::geometry::{Join, Path, PathKind, Ribbon, Tube};
 use crate::scene::Scene;
 use crate::session::Link;
 use glam::Vec3;
@@ -17,6 +19,8 @@ const BATCH_PERIOD: f64 = 1.0 / 30.0;
 const RIBBON_WIDTH: f32 = 0.03;
 const TUBE_RADIUS: f32 = 0.008;
 const ERASER_RADIUS: f32 = 0.03;
+/// For each segment of a curved stroke.
+const ERASER_CHORDS: usize = 6;
 
 /// What a stroke is drawn with.
 #[derive(Clone, Debug)]
@@ -41,46 +45,51 @@ pub(super) struct Stroke {
     brush: Brush,
     /// None until it has two points, and so a direction.
     id: Option<Id>,
-    unsent: Vec<Vec3>,
-    last: Vec3,
-    count: usize,
+    points: Vec<Vec3>,
+    /// How many of them the room has.
+    sent: usize,
     sent_at: f64,
     facing: Vec3,
 }
 
 impl Stroke {
     pub fn begin(brush: Brush, cursor: &Cursor) -> Self {
-        let (last, facing) = (brush.tip(cursor), cursor.aim.forward());
-        Self { brush, id: None, unsent: vec![last], last, count: 1, sent_at: f64::MIN, facing }
+        let (points, facing) = (vec![brush.tip(cursor)], cursor.aim.forward());
+        Self { brush, id: None, points, sent: 0, sent_at: f64::MIN, facing }
     }
 
     pub fn tip(&self) -> Vec3 {
-        self.last
+        self.points[self.points.len() - 1]
     }
 
     pub fn follow(&mut self, cursor: &Cursor, link: &mut Link) {
         // A tenth of a millimetre is finer than a hand, and keeps saved strokes short.
         let tip = (self.brush.tip(cursor) * 1e4).round() / 1e4;
-        if tip.distance(self.last) >= POINT_SPACING && self.count < MOST_POINTS {
-            self.unsent.push(tip);
-            (self.last, self.count) = (tip, self.count + 1);
+        if tip.distance(self.tip()) >= POINT_SPACING && self.points.len() < MOST_POINTS {
+            self.points.push(tip);
         }
         if (link.time() - self.sent_at).abs() >= BATCH_PERIOD {
             self.send(link);
         }
     }
 
-    pub fn end(mut self, link: &mut Link, history: &mut History) {
+    /// Turns it into a curve of a few points, and gives its object unless it was too short for one.
+    pub fn end(mut self, link: &mut Link, history: &mut History) -> Option<Id> {
         self.send(link);
-        history.record(self.id.map(|id| Edit::Remove { id }).into_iter().collect());
+        let id = self.id?;
+        let mut object = Object::clone(link.finished().get(id)?);
+        *object.shape.path_mut()? = fit::fit(&self.points);
+        link.submit(Edit::Replace { id, object: Arc::new(object) });
+        history.record(vec![Edit::Remove { id }]);
+        Some(id)
     }
 
     fn send(&mut self, link: &mut Link) {
-        if self.count < 2 || self.unsent.is_empty() {
+        if self.points.len() < 2 || self.sent == self.points.len() {
             return;
         }
-        let points = std::mem::take(&mut self.unsent);
-        self.sent_at = link.time();
+        let points = self.points[self.sent..].to_vec();
+        (self.sent, self.sent_at) = (self.points.len(), link.time());
         let edit = match self.id {
             Some(id) => Edit::Extend { id, points },
             None => Edit::Add {
@@ -116,8 +125,11 @@ pub(super) fn under_eraser(
         document.objects().filter(|(id, object)| object.drawn_by.is_some() && scene.shows(*id));
     let grazed = strokes.filter_map(|(id, object)| {
         let (path, place) = (object.shape.path()?, scene.world_from(id)?);
-        let segments = path.points().array_windows().map(|ends: &[_; 2]| ends.each_ref());
-        let segments = segments.map(|ends| ends.map(|end| place.transform_point3(end.at)));
+        let chords = if path.kind == PathKind::Polyline { 1 } else { ERASER_CHORDS };
+        let chords = chords * (path.points().len() - usize::from(!path.closed));
+        let at = |step: usize| path.point_at(step as f64 / chords as f64, |point, _| point.at);
+        let segments =
+            (0..chords).map(|step| [step, step + 1].map(|it| place.transform_point3(at(it))));
         let mut nearest = segments.map(|[from, to]| {
             let across = |point: Vec3| (point - ray.origin).reject_from_normalized(ray.direction);
             let (start, step) = (across(from), across(to) - across(from));
