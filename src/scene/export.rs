@@ -149,9 +149,7 @@ fn to_close(shape: &Shape, pieces: &[Piece]) -> &'static str {
         Shape::Revolve(_) if is_open => "give it a `thickness`, or `caps = true` to make it solid",
         Shape::Ribbon(_) if is_open => "give it a `thickness`",
         _ if is_open => "give it `caps = true`",
-        _ => {
-            "a `displace` parts faces at edges and seams, so remove that or let the slicer repair it"
-        }
+        _ => FILL_HOLES,
     }
 }
 

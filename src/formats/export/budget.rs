@@ -4,8 +4,8 @@ use super::{ExportFormat, Warnings, contents::Object, paint::Painting, plan::Pos
 use crate::formats::error::{Result, refuse};
 use crate::formats::limits::{EXPORT_SHAPE_TRIANGLES, EXPORT_STEPS, EXPORT_TRIANGLES};
 use crate::geometry::pattern::Pattern;
-use crate::geometry::{DeformerKind, Form, Grid, Mesh, ModelMesh};
-use glam::Affine3A;
+use crate::geometry::{Deformer, DeformerKind, Form, Grid, Mesh, ModelMesh};
+use glam::{Affine3A, DVec4};
 use std::collections::HashMap;
 
 /// The furthest that a mesh may stray from its shape, as a fraction of the shape's size.
@@ -41,12 +41,37 @@ impl<'a> LazyMesh<'a> {
     pub fn mesh(&self) -> Mesh {
         let mut mesh = match self.grid {
             Some(grid) => self.form.tessellated(grid),
-            None => self
-                .form
-                .deformed(self.model.map(|it| self.form.posed_mesh(it)).unwrap_or_default()),
+            None => self.form.deformed(self.posed_model()),
         };
         mesh.transform(&self.transform);
         mesh
+    }
+
+    /// Its mesh, with no crack where a deformer has moved the two sides of an edge or a seam apart.
+    /// Vertices that were in one place before the stack go to the mean of their places after it.
+    pub fn sealed_mesh(&self) -> Mesh {
+        let moves_along_normals = |deformer: &Deformer| match &deformer.kind {
+            DeformerKind::Inflate(inflate) => inflate.thickness != 0.0,
+            kind => matches!(kind, DeformerKind::Displace(_)),
+        };
+        if !self.owner.stack.iter().any(moves_along_normals) {
+            return self.mesh();
+        }
+        let given = self.grid.map_or_else(|| self.posed_model(), Grid::template);
+        let place = |vertex| (self.form.rest(vertex).position + 0.0).to_array().map(f32::to_bits);
+        let places: Vec<_> = given.vertices.iter().map(place).collect();
+        let (mut mesh, mut sums) = (self.mesh(), HashMap::<_, DVec4>::new());
+        for (vertex, place) in mesh.vertices.iter().zip(&places) {
+            *sums.entry(place).or_default() += vertex.position.as_dvec3().extend(1.0);
+        }
+        for (vertex, place) in mesh.vertices.iter_mut().zip(&places) {
+            vertex.position = sums[place].project().as_vec3();
+        }
+        mesh
+    }
+
+    fn posed_model(&self) -> Mesh {
+        self.model.map(|model| self.form.posed_mesh(model)).unwrap_or_default()
     }
 
     pub fn triangles(&self) -> u64 {

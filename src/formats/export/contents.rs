@@ -8,7 +8,7 @@ use std::{borrow::Cow, io};
 
 pub(super) const NO_AREA: &str =
     "has no triangles to export; check its size, its path and its deformers";
-/// The remedy for a mesh that is open.
+/// The remedy for an open surface that no setting will close.
 pub(crate) const FILL_HOLES: &str = "fill its holes in a mesh editor, or let the slicer repair it";
 
 pub(super) struct Contents<'a> {

@@ -126,7 +126,9 @@ impl<'a> Export<'a> {
     ) -> Result<Self> {
         let (objects, mut meshes) = plan(scene, format);
         budget::fit(&mut meshes, &objects, format, &warnings)?;
-        let make = Box::new(move |number: usize| Cow::Owned(meshes[number].mesh()));
+        let is_for_slicer = options.print || format == ExportFormat::ThreeMf;
+        let mesh = if is_for_slicer { LazyMesh::sealed_mesh } else { LazyMesh::mesh };
+        let make = Box::new(move |number: usize| Cow::Owned(mesh(&meshes[number])));
         let contents = Contents { objects, make, warnings };
         let bed = options.print.then(|| Bed::under(&contents, options.height)).transpose();
         Ok(Self { contents, format, bed: bed.map_err(|error| Error::new(error.to_string()))? })
