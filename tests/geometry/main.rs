@@ -13,5 +13,6 @@ mod picking;
 mod profiles;
 mod properties;
 mod shapes;
+mod shells;
 mod sweeps;
 mod vectors;

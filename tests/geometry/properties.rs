@@ -54,6 +54,20 @@ fn extreme_shapes_are_finite_and_within_their_bounds() {
 }
 
 #[test]
+fn shells_are_finite_and_within_their_bounds() {
+    for (seed, key) in (0..300).zip(["revolve", "revolve", "ribbon"].iter().cycle()) {
+        let mut random = if seed % 4 == 0 { Random::ordinary(seed) } else { Random::extreme(seed) };
+        let shape = random.shell(key);
+        let form = form(shape.generated().unwrap(), &[]);
+        assert!(form.parameter_rows().iter().all(|row| row.is_finite()), "{shape:?}");
+        let template = form.grid(form.rest_bounds().size().length() / 40.0).unwrap().template();
+        for given in template.vertices.iter().step_by(template.vertices.len().div_ceil(100)) {
+            assert_sound(&form, given, &(seed, &shape));
+        }
+    }
+}
+
+#[test]
 fn extreme_stacks_are_finite_and_within_their_bounds() {
     check_shapes(Random::extreme, &[1, 2, 8, Deformer::MOST]);
 }

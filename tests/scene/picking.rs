@@ -155,6 +155,13 @@ fn every_kind_of_shape_however_it_is_placed() {
 }
 
 #[test]
+fn a_ribbon_that_is_thicker_than_it_is_wide() {
+    let ribbon = Ribbon::along(Path::through([[0.0, -1.0, 0.0], [0.0, 1.0, 0.0]]));
+    let crowd = Crowd::new(vec![ribbon.width(0.01).thickness(0.4).into()]);
+    assert!(crowd.check_ray(towards(vec3(0.0, 0.1, 0.18), vec3(1.0, 0.1, 0.18))));
+}
+
+#[test]
 fn a_ray_at_the_centre_line_of_a_long_thin_tube_meets_its_wall() {
     let mut random = Random::ordinary(1);
     let tube = streamline(PathKind::Through, &mut random).radius(0.0005);

@@ -111,6 +111,15 @@ fn profiles_with_steps_listed_either_way() {
 }
 
 #[test]
+fn shells() {
+    for (seed, key) in (0..40).zip(["revolve", "ribbon"].iter().cycle()) {
+        let shape = Random::ordinary(seed).shell(key);
+        let (form, mesh) = sampled(&shape, &[]);
+        assert_twins(&form, &mesh, 1e-5, &shape);
+    }
+}
+
+#[test]
 fn each_deformer() {
     for key in DeformerKind::built_in_keys() {
         for seed in 0..if *key == "curve" { 60 } else { 12 } {

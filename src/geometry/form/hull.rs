@@ -7,7 +7,7 @@ use super::Form;
 use super::pick::swept_tolerance;
 use crate::geometry::rail::{MOST_MITRE, Rail, SQUARE_MITRE};
 use crate::geometry::{Bounds, Corners, Path, PathKind, Ribbon, Tube};
-use glam::{Affine3A, Vec3, Vec3A};
+use glam::{Affine3A, Vec2, Vec3, Vec3A};
 
 /// How many times a segment may be halved.
 const DEEPEST: u32 = 12;
@@ -62,7 +62,8 @@ impl<'a> Hull<'a> {
     /// For a ribbon with no stack.
     #[inline]
     pub fn of_ribbon(ribbon: &'a Ribbon, query_from_object: Affine3A) -> Self {
-        Self::of_path(&ribbon.path, ribbon.width.abs() / 2.0, ribbon.segments, query_from_object)
+        let radius = Vec2::new(ribbon.width, ribbon.thickness.unwrap_or(0.0)).length() / 2.0;
+        Self::of_path(&ribbon.path, radius, ribbon.segments, query_from_object)
     }
 
     #[inline(always)]

@@ -132,7 +132,8 @@ impl Form {
         form
     }
 
-    /// Becomes [`Self::new`], without allocating unless it needs more rows than it has held.
+    /// Becomes [`Self::new`], without allocating unless it needs more rows than it has held, or the
+    /// shape has a `thickness`.
     ///
     /// For speed, it does not check the settings, so [`Self::try_mesh`] can judge only the result.
     pub fn build(&mut self, source: Source<'_>, stack: &[Deformer], time: f64) {
@@ -349,7 +350,14 @@ impl Form {
     }
 
     pub(crate) fn tessellated(&self, grid: Grid) -> Mesh {
-        let Mesh { vertices, mut triangles } = self.deformed(grid.template());
+        let mut template = grid.template();
+        if self.surface.is_shell {
+            // Its back runs the other way, so the diagonals of its two sides would cross. Where a
+            // twist bends the quads, the sides would then fold towards each other, and might meet.
+            let back = self.surface.kind.back_of_shell(&self.rows[1..], grid.faces());
+            grid.flip_diagonals(back, &mut template);
+        }
+        let Mesh { vertices, mut triangles } = self.deformed(template);
         triangles.retain(|triangle| {
             let [a, b, c] = triangle.map(|index| vertices[index as usize].position);
             a != b && b != c && c != a

@@ -32,6 +32,14 @@ impl ShapeKind {
         }
     }
 
+    /// The column and the row at which the back of a shell starts, on a grid of so many faces.
+    pub(in crate::geometry) fn back_of_shell(self, rows: &[Vec4], faces: [u32; 2]) -> [u32; 2] {
+        match self {
+            ShapeKind::SteppedRevolve => [0, revolve::outer_faces(rows, faces[1])],
+            _ => [faces[0] / 2, 0],
+        }
+    }
+
     /// The rail of a shape that has one.
     #[inline]
     pub(in crate::geometry) fn rail(self, rows: &[Vec4]) -> Option<Rail<'_>> {

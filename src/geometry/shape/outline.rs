@@ -1,12 +1,14 @@
 //! A plane curve that may have corners: the twin of `outline.glsl`.
 //!
-//! It is the profile of a sweep, or of a revolved surface with steps. Every span gets the same number
-//! of faces, and each corner one more, a *crease*, which has no area and parts the normals.
+//! It is the profile of a sweep, or of a revolved surface with steps or a thickness. Every span gets
+//! the same number of faces, and each corner one more, a *crease*, which has no area and parts the
+//! normals.
 //!
 //! The rows are (spans, creases), then three for each span: its two [knots](super::knots), and
 //! (the creases before it, the texture coordinate at its start, and that at its end).
 
 use super::knots::{self, Measures};
+use super::span::{Span, knot};
 use crate::geometry::interface::shared;
 use crate::geometry::path::centripetal_velocity;
 use crate::geometry::tessellation::{GridVertex, LodRequirement};
@@ -17,8 +19,8 @@ shared! {
     const SPAN_ROWS: usize = 3;
 }
 
-/// The most spans that a loop is split into.
-const MOST_SPANS: usize = 1024;
+/// The most spans that an outline is split into.
+pub(super) const MOST_SPANS: usize = 1024;
 
 /// Whether a point repeats another, and so makes a corner.
 pub(super) fn repeats(a: Vec2, b: Vec2) -> bool {
@@ -102,19 +104,36 @@ impl OutlineOptions {
     }
 }
 
-fn knot(value: Vec2, slope: Vec2) -> Vec4 {
-    Vec4::new(value.x, value.y, slope.x, slope.y)
+/// Appends an outline of these spans, with a crease wherever two do not meet smoothly.
+pub(super) fn pack_spans(spans: &[Span], rows: &mut Vec<Vec4>) {
+    /// The cosine of 1°.
+    const SMOOTH: f32 = 0.99985;
+    let (header, mut creases) = (rows.len(), 0.0);
+    rows.push(Vec4::ZERO);
+    for (index, span @ Span { knots: [from, to], along: [start, end] }) in spans.iter().enumerate()
+    {
+        creases += f32::from(spans[..index].last().is_some_and(|before| {
+            before.end() != span.start() || before.heading(1.0).dot(span.heading(0.0)) < SMOOTH
+        }));
+        rows.extend([*from, *to, Vec4::new(creases, *start, *end, 0.0)]);
+    }
+    rows[header] = Vec4::new(spans.len() as f32, creases, 0.0, 0.0);
+}
+
+/// Gives each span of the outline that starts the rows the whole width of the texture.
+pub(super) fn repeat_texture(rows: &mut [Vec4]) {
+    let spans = Outline::read(rows).spans as usize;
+    for [.., share] in &mut rows[1..].as_chunks_mut::<SPAN_ROWS>().0[..spans] {
+        (share.y, share.z) = (0.0, 1.0);
+    }
 }
 
 /// How many pieces keep a span of a loop near enough to their chords for [`caps`](super::caps) to
 /// be laid out on those. A hollow matters more, as it may reach across a triangle.
-fn pieces([from, to]: &[Vec4; 2]) -> usize {
-    let middle = (to - from).xy() * 3.0 - from.zw() - to.zw();
-    let pieces = |a: Vec2, b: Vec2| {
-        let degrees = a.perp_dot(b).atan2(a.dot(b)).to_degrees();
-        if degrees > 0.0 { degrees / 15.0 } else { degrees / -30.0 }
-    };
-    (pieces(from.zw(), middle) + pieces(middle, to.zw()) - 0.01).ceil() as usize
+fn pieces(&knots: &[Vec4; 2]) -> usize {
+    let pieces = |degrees: f32| if degrees > 0.0 { degrees / 15.0 } else { degrees / -30.0 };
+    let [first, second] = Span { knots, along: [0.0; 2] }.turns().map(f32::to_degrees).map(pieces);
+    (first + second - 0.01).ceil() as usize
 }
 
 fn spread_by_distance(spans: &mut [[Vec4; SPAN_ROWS]]) {
@@ -152,6 +171,11 @@ impl<'a> Outline<'a> {
         &self.rows[SPAN_ROWS * index as usize..][..SPAN_ROWS]
     }
 
+    pub fn unpacked(&self) -> impl Iterator<Item = Span> {
+        let spans = self.rows.as_chunks::<SPAN_ROWS>().0[..self.spans as usize].iter();
+        spans.map(|&[from, to, share]| Span { knots: [from, to], along: [share.y, share.z] })
+    }
+
     /// The corners of a rectangle around it, and what its faces must follow.
     pub fn measure(&self, fixed: Option<u32>) -> ([Vec2; 2], LodRequirement) {
         let each = (0..self.spans).map(|index| knots::measure(&self.span(index)[..2]));
@@ -175,6 +199,11 @@ impl<'a> Outline<'a> {
         faces.saturating_sub(self.creases) / self.spans
     }
 
+    /// How many faces come before a span, when each has so many.
+    pub fn first_face(&self, span: u32, each: u32) -> u32 {
+        span * each + self.span(span)[2].x as u32
+    }
+
     /// The point that has `index` of so many faces before it. Spare faces gather at the end, and
     /// with too few, points are skipped evenly.
     pub fn point(&self, index: u32, faces: u32) -> OutlinePoint {
@@ -185,7 +214,7 @@ impl<'a> Outline<'a> {
             span = knot.min(self.spans - 1);
             (knot - span) as f32
         } else {
-            let first = |span: u32| span * each + self.span(span)[2].x as u32;
+            let first = |span: u32| self.first_face(span, each);
             while high - span > 1 {
                 let middle = (span + high) / 2;
                 *if first(middle) <= index { &mut span } else { &mut high } = middle;

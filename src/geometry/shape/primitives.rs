@@ -189,6 +189,7 @@ fn pack_flat(layout: Layout, size: Vec3, segments: Option<u32>, rows: &mut Vec<V
         bounds,
         open,
         lacks_frames: false,
+        is_shell: false,
         color_rows: 0,
         tessellation: Some(Tessellation::new(layout, requirements, Girth::Other)),
     }
@@ -219,6 +220,7 @@ fn pack_round(
         bounds: Bounds::of([-corner, corner]),
         open: false,
         lacks_frames: false,
+        is_shell: false,
         color_rows: 0,
         tessellation,
     }

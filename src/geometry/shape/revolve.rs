@@ -1,7 +1,7 @@
 //! A profile turned about an axis.
 
 use super::outline::{Outline, OutlineOptions, repeats};
-use super::{Generated, Packed, Profile, ShapeKind, Surface, knots};
+use super::{Generated, Packed, Profile, ShapeKind, Surface, knots, shell};
 use crate::geometry::tessellation::{
     Girth, GridVertex, Layout, LodRequirement, POLE, Tessellation,
 };
@@ -20,6 +20,8 @@ parameters! {
         axis: Axis = Axis::Y;
         /// Whether flat discs close its ends.
         caps: bool = false;
+        /// That of a wall on the side towards the axis, in metres. It makes a closed shell.
+        thickness: Option<f32> = None, within 0.0..=1e6, start shell::start;
         /// Whether a spline joins its points, with a corner only at one that is written twice.
         smooth: bool = true;
         /// The number of faces around it. By default it suits the size on screen.
@@ -75,7 +77,8 @@ impl Revolve {
 
 impl Packed for Revolve {
     /// The rows are (spans, whether rings snap, axis, whether the profile is reversed), and the
-    /// profile's knots or, if it has corners, its outline.
+    /// profile's knots or, if it has corners or a thickness, its outline. With a thickness, the
+    /// spans are those before its way back.
     fn pack(&self, rows: &mut Vec<Vec4>) -> Surface {
         // Points that were computed may miss the axis, or each other, by rounding.
         let snapped = |it: Vec2| if repeats(it, it.with_x(0.0)) { it.with_x(0.0) } else { it };
@@ -83,18 +86,29 @@ impl Packed for Revolve {
             [false, true].map(|end| snapped(self.profile.ordered(end).next().unwrap_or_default()));
         // A profile that ends where it began leaves no opening for a cap.
         let (is_loop, has_poles) = (repeats(first, last), first.x == 0.0 && last.x == 0.0);
-        let is_capped = self.caps && !is_loop;
-        let volume = if is_capped || is_loop || has_poles { self.volume() } else { 0.0 };
+        let thickness = self.thickness.filter(|&thickness| thickness > 0.0 && !is_loop);
+        let (is_shell, is_closed) = (thickness.is_some(), self.caps || is_loop || has_poles);
+        let is_capped = self.caps && !is_loop && !is_shell;
+        let volume = if is_closed || is_shell { self.volume() } else { 0.0 };
         let (start, reversed, snaps) = (rows.len(), volume < 0.0, self.along.is_none());
         let points = self.profile.ordered(reversed).map(snapped);
         let points =
             points.map(|point| if is_loop && repeats(point, first) { first } else { point });
         rows.push(Vec4::new(0.0, snaps.into(), self.axis.number(), reversed.into()));
 
-        let (kind, [min, max], along, girth, corners) = if self.has_corners() {
+        let (kind, [min, max], along, girth, corners) = if is_shell || self.has_corners() {
             OutlineOptions { smooth: self.smooth, closed: false }.pack(points, rows);
+            let mut faces = self.along;
+            if let Some(thickness) = thickness {
+                let outside = shell::thicken(start + 1, thickness, self.caps, rows);
+                let Outline { spans, creases, .. } = Outline::read(&rows[start + 1..]);
+                rows[start].x = outside.end as f32;
+                // The count that was asked for is that of the outside.
+                let each = faces.map(|faces| faces.div_ceil(outside.len() as u32));
+                faces = each.map(|each| each.saturating_mul(spans).saturating_add(creases));
+            }
             let outline = Outline::read(&rows[start + 1..]);
-            let (extent, along) = outline.measure(self.along);
+            let (extent, along) = outline.measure(faces);
             (ShapeKind::SteppedRevolve, extent, along, Girth::Circle, outline.creases as u16)
         } else {
             let spline = knots::pack(points, false, rows);
@@ -122,8 +136,9 @@ impl Packed for Revolve {
         Surface {
             kind,
             bounds: Bounds::of(extremes.map(|corner| basis * corner)),
-            open: volume == 0.0,
+            open: volume == 0.0 && !is_shell,
             lacks_frames: false,
+            is_shell,
             color_rows: 0,
             tessellation: Some(Tessellation {
                 corners,
@@ -144,6 +159,13 @@ pub(super) fn stepped(rows: &[Vec4], given: &Vertex) -> Vertex {
     let grid = GridVertex::read(given);
     let point = Outline::read(&rows[1..]).point(grid.ring, grid.rings);
     turn_as_listed(&grid, rows[0], point.along, point.position, point.slope)
+}
+
+/// How many of so many faces along a shell come before its last rim and its inside.
+pub(super) fn outer_faces(rows: &[Vec4], faces: u32) -> u32 {
+    let outline = Outline::read(&rows[1..]);
+    let each = outline.faces_in_each(faces);
+    outline.first_face(rows[0].x as u32 - 1, each) + each
 }
 
 /// A profile that was reversed to face outward keeps its texture the way round that it was listed.

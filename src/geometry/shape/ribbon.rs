@@ -1,6 +1,6 @@
 //! A flat strip that does not twist.
 
-use super::{Generated, Packed, ShapeKind, Surface, colors, joins};
+use super::{Generated, Packed, ShapeKind, Surface, Sweep, colors, joins, shell};
 use crate::geometry::pattern::Color;
 use crate::geometry::rail::{Footprint, Joints, Rail, RailOptions, Section, Start};
 use crate::geometry::tessellation::{
@@ -16,6 +16,8 @@ parameters! {
     pub struct Ribbon {
         /// In metres.
         width: f32 = 0.1, within 0.0..=1e6;
+        /// In metres, half on each side. It makes a closed bar.
+        thickness: Option<f32> = None, within 0.0..=1e6, start shell::start;
         /// Colours spread evenly from end to end and blended. The material's colour multiplies them.
         colors: Vec<Color> = Vec::new(), within 0.0..=1.0;
         /// The direction of its width at the start, as nearly as the path allows.
@@ -41,6 +43,16 @@ impl Ribbon {
     fn check_colors(&self) -> Result<(), Invalid> {
         colors::check(&self.colors)
     }
+
+    /// The same ribbon as a rectangle along its path.
+    fn bar(&self, thickness: f32) -> Sweep {
+        let corners = [[0.5, 0.5], [-0.5, 0.5], [-0.5, -0.5], [0.5, -0.5]].map(Vec2::from);
+        let profile = corners.map(|corner| corner * Vec2::new(self.width, thickness));
+        // A ribbon's texture goes by distance and its colours by parameter, but a sweep's go together.
+        let spacing = if self.colors.is_empty() { Spacing::ArcLength } else { Spacing::Parameter };
+        let (colors, join, segments) = (self.colors.clone(), self.join, self.segments);
+        Sweep { colors, join, segments, spacing, ..Sweep::new(profile, self.path.clone()) }
+    }
 }
 
 impl Generated for Ribbon {
@@ -51,7 +63,11 @@ impl Generated for Ribbon {
 
 impl Packed for Ribbon {
     /// The rows are (width, whether rungs snap, where any joints start), a rail, those and colours.
+    /// With a thickness, they are a sweep's.
     fn pack(&self, rows: &mut Vec<Vec4>) -> Surface {
+        if let Some(thickness) = self.thickness.filter(|&thickness| thickness > 0.0) {
+            return self.bar(thickness).pack_as_ribbon(self.side, rows);
+        }
         let start = rows.len();
         rows.push(Vec4::ZERO);
         let options = RailOptions {
@@ -81,6 +97,7 @@ impl Packed for Ribbon {
             bounds: envelope.bounds,
             open: true,
             lacks_frames: false,
+            is_shell: false,
             color_rows: 0,
             tessellation: Some(Tessellation::new(Layout::Sheet, requirements, Girth::Other)),
         };

@@ -13,6 +13,8 @@ pub struct Surface {
     pub(crate) open: bool,
     /// Whether it is a tube that was packed without the frames that follow its path.
     pub(crate) lacks_frames: bool,
+    /// Whether it has a `thickness`, and so two sides that lie close together.
+    pub(crate) is_shell: bool,
     /// How many of its rows, which are its last, hold colours along it.
     pub(crate) color_rows: u32,
     /// None for a mesh, which has its triangles already.
@@ -36,7 +38,7 @@ shared! {
         /// A tube or ribbon whose path has corners.
         JoinedTube,
         JoinedRibbon,
-        /// A revolved profile that has corners.
+        /// A revolved profile that has corners or a thickness.
         SteppedRevolve,
         Sweep,
     }

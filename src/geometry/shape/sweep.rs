@@ -1,6 +1,6 @@
 //! A closed profile carried along a path.
 
-use super::outline::{Outline, OutlineOptions, repeats};
+use super::outline::{self, Outline, OutlineOptions, repeats};
 use super::{Generated, Packed, Profile, ShapeKind, Surface, caps, colors, joins, knots, tube};
 use crate::geometry::pattern::Color;
 use crate::geometry::rail::{Footprint, Joints, Rail, RailOptions, Start, Station};
@@ -79,12 +79,12 @@ impl Sweep {
         })
     }
 
-    fn rail_options(&self, radius: f32) -> RailOptions {
+    fn rail_options(&self, start: Start, radius: f32) -> RailOptions {
         RailOptions {
             frame: self.frame,
             spacing: self.spacing,
             rail_from_path: Mat3::IDENTITY,
-            start: Start::Up(self.up),
+            start,
             radius,
             measured: false,
         }
@@ -125,7 +125,7 @@ impl Generated for Sweep {
             return handles;
         }
         let mut rows = Vec::new();
-        self.rail_options(0.0).pack(&self.path, &mut rows);
+        self.rail_options(Start::Up(self.up), 0.0).pack(&self.path, &mut rows);
         let start = Rail::read(&rows).section(0.0);
         let axes = Mat3::from_cols(start.x * -scale, start.z * scale, start.tangent);
         let track = Track::Plane(Affine3A::from_mat3_translation(axes, start.position));
@@ -137,9 +137,24 @@ impl Generated for Sweep {
 }
 
 impl Packed for Sweep {
+    fn pack(&self, rows: &mut Vec<Vec4>) -> Surface {
+        self.pack_from(Start::Up(self.up), rows)
+    }
+}
+
+impl Sweep {
+    /// Packs it as a ribbon with a thickness: its x axis starts along `side`, and each side of its
+    /// profile has the whole width of the texture.
+    pub(super) fn pack_as_ribbon(&self, side: Vec3, rows: &mut Vec<Vec4>) -> Surface {
+        let (start, surface) = (rows.len(), self.pack_from(Start::Side(side), rows));
+        let outline_at = start + starts(&rows[start..]).x as usize;
+        outline::repeat_texture(&mut rows[outline_at..]);
+        Surface { is_shell: true, ..surface }
+    }
+
     /// The rows begin as a tube's do, with scales for radii. Just before those is (where the outline
     /// starts, where its triangles do, where any joints do, the profile's radius). Colours are last.
-    fn pack(&self, rows: &mut Vec<Vec4>) -> Surface {
+    fn pack_from(&self, first_section: Start, rows: &mut Vec<Vec4>) -> Surface {
         let start = rows.len();
         rows.push(Vec4::ZERO);
         // The rail needs the greatest radius, but only the rail can say whether scales wrap round.
@@ -148,7 +163,7 @@ impl Packed for Sweep {
         rows.truncate(start + 1);
         let (own, around) = self.pack_outline(rows);
         let (outline_rows, radius) = (rows.len() - start - 1, own.radius * most);
-        let envelope = self.rail_options(radius).pack(&self.path, rows);
+        let envelope = self.rail_options(first_section, radius).pack(&self.path, rows);
         rows[start + 1..].rotate_left(outline_rows);
         let outline_at = rows.len() - outline_rows;
 
@@ -186,6 +201,7 @@ impl Packed for Sweep {
             bounds: envelope.bounds,
             open: !is_capped && !closed,
             lacks_frames: false,
+            is_shell: false,
             color_rows: 0,
             tessellation: Some(Tessellation::new(Layout::Swept, requirements, girth)),
         };

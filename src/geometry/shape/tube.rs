@@ -189,6 +189,7 @@ pub(super) fn surface(
         bounds: envelope.bounds,
         open: !caps,
         lacks_frames: false,
+        is_shell: false,
         color_rows: 0,
         tessellation: Some(Tessellation::new(layout, requirements, girth)),
     }

@@ -75,6 +75,17 @@ impl Grid {
         mesh
     }
 
+    /// Splits the wall's quads from a column and a row on along their other diagonals, in a template
+    /// that has no poles.
+    pub(in crate::geometry) fn flip_diagonals(self, [column, row]: [u32; 2], template: &mut Mesh) {
+        let ([columns, rows], quads) = (self.size(0), template.triangles.as_chunks_mut().0);
+        for (j, i) in (row..rows).flat_map(|j| (column..columns).map(move |i| (j, i))) {
+            let low = j * (columns + 1) + i;
+            let high = low + columns + 1;
+            quads[(j * columns + i) as usize] = [[low, low + 1, high], [low + 1, high + 1, high]];
+        }
+    }
+
     /// The faces around a round shape or across a ribbon, and along it. For a box, along x and y.
     pub fn faces(self) -> [u32; 2] {
         [self.counts[0], self.counts[if self.layout == Layout::Plane { 2 } else { 1 }]]

@@ -4,7 +4,7 @@
 use fastrand::Rng;
 use lissom::document::Shape;
 use lissom::geometry::{Curve, Deformer, DeformerKind, Lattice, Mask, Mesh, Path, PathKind};
-use lissom::geometry::{Region, Revolve, Ribbon, Sweep, Transform, Tube, Vertex};
+use lissom::geometry::{Profile, Region, Revolve, Ribbon, Sweep, Transform, Tube, Vertex};
 use lissom::glam::{Vec2, Vec3};
 use lissom::parameter::{Entry, Kind, Parameters, Value};
 use serde::de::DeserializeOwned;
@@ -138,6 +138,26 @@ impl Random {
             _ => plain(key),
         };
         self.shaken(shape, &Self::PATH_KEYS)
+    }
+
+    /// A `revolve` or a `ribbon` with a thickness. The profile may have poles and corners.
+    pub fn shell(&mut self, key: &str) -> Shape {
+        let usual = self.choose(&[0.003, 0.02, 0.1]);
+        let thickness = self.near(usual, false).min(1e6);
+        match self.shape(key) {
+            Shape::Ribbon(ribbon) => ribbon.thickness(thickness).into(),
+            Shape::Revolve(mut revolve) => {
+                let mut points: Vec<_> = revolve.profile.points().collect();
+                points.sort_by(|a, b| a.y.total_cmp(&b.y));
+                let (last, corner) = (points.len() - 1, self.rng.usize(..points.len()));
+                points[self.choose(&[0, last])].x *= self.choose(&[0.0, 1.0]);
+                points.splice(corner..corner, vec![points[corner]; self.choose(&[0, 1])]);
+                let (radii, heights): (Vec<_>, Vec<_>) = points.iter().map(|p| (p.x, p.y)).unzip();
+                revolve.profile = Profile::new(&radii, Some(&heights));
+                revolve.thickness(thickness).into()
+            }
+            _ => panic!("a {key} has no thickness"),
+        }
     }
 
     /// A deformer of one kind, with no mask, in the object's own axes.
