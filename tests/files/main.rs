@@ -21,6 +21,8 @@ mod obj;
 mod outside;
 mod photos;
 mod ply;
+#[cfg(all(feature = "app", feature = "system-tests"))]
+mod printing;
 #[cfg(feature = "app")]
 mod program;
 #[cfg(all(feature = "app", feature = "system-tests"))]
