@@ -25,6 +25,7 @@ impl Bed {
     pub const UNCENTRED: Self = Self { origin: DVec3::ZERO, scale: MILLIMETRES, size: None };
 
     /// The bed that the contents stand in the middle of, so many millimetres tall.
+    #[cfg_attr(not(feature = "scene"), allow(dead_code, reason = "only a scene is printed"))]
     pub fn under(contents: &Contents, height: Option<f32>) -> io::Result<Self> {
         let parts = contents.objects.iter().flat_map(|object| &object.parts);
         // Writing the mesh reports whatever is wrong with it.
