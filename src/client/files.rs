@@ -59,7 +59,8 @@ impl Client {
         self.files.overview.path.as_ref()
     }
 
-    pub(crate) fn set_recent_files(&mut self, latest_first: Arc<[PathBuf]>) {
+    #[doc(hidden)]
+    pub fn set_recent_files(&mut self, latest_first: Arc<[PathBuf]>) {
         self.files.overview.recent = latest_first;
     }
 

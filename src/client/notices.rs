@@ -31,7 +31,7 @@ struct Problem {
     text: String,
     /// Its first line, for a headset.
     summary: Arc<str>,
-    /// A headset has nothing to close it with, so there it goes by itself, if there is a time.
+    /// In a headset it is in the way, so there it goes by itself, if there is a time.
     hud_until: Option<Duration>,
     dismissed: bool,
 }
@@ -70,7 +70,7 @@ impl Notices {
         self.shown.push_back((message.as_str().into(), self.read_by(&message)));
     }
 
-    /// Gives a scene's own advice once, for a headset, which has no panel to give it.
+    /// Gives a scene's own advice once, for a headset, whose panel may be closed.
     pub fn show_hint(&mut self, interface: &Interface) {
         if interface.hints && self.hint != interface.hint {
             self.hint.clone_from(&interface.hint);

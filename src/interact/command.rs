@@ -1,4 +1,4 @@
-//! What keys, the panel and the wrist menu ask for, and what a program can ask in their place.
+//! What keys and the panel ask for, and what a program can ask in their place.
 
 use super::editing::EditCommand;
 use crate::document::{Color, Edit, Id, Object, View};

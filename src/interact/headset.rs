@@ -118,7 +118,7 @@ impl HeadsetRig {
             };
             match is_free {
                 true => interactor.update(&cursor, tools, link, scene),
-                false => _ = interactor.use_menu(&cursor, tools),
+                false => interactor.use_panel(&cursor, tools),
             }
             let may_move = link.document().settings().interface.locomotion;
             match is_free && interactor.is_idle() && may_move {

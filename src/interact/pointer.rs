@@ -26,7 +26,7 @@ pub struct Pointer3d {
     pub velocity: Vec3,
     /// The object, label or widget that its tip touches, or else the nearest along its ray.
     pub over: Option<EntityHit>,
-    /// The trigger, a pinch, the main mouse button or a finger. A press that a widget or a menu
+    /// The trigger, a pinch, the main mouse button or a finger. A press that a widget or the panel
     /// takes does not show here.
     pub trigger: ButtonState,
     /// The grip button, or a pinch.
@@ -59,7 +59,7 @@ pub(super) struct PointerTracker {
     was_holding: bool,
     /// Of a mouse's tip, along its view, while its button is down.
     depth: Option<f32>,
-    /// Whether the trigger went down on a widget or a menu, and is still down.
+    /// Whether the trigger went down on a widget or the panel, and is still down.
     trigger_is_taken: bool,
 }
 

@@ -19,7 +19,7 @@ pub(super) struct ToolState {
     pub carries: Vec<Carry>,
     /// Where a teleport has just landed.
     pub destination: Option<Vec3>,
-    /// Asked for by buttons and the wrist menu.
+    /// Asked for by buttons.
     pub commands: Vec<Command>,
     /// What has been done to private widgets, for whoever may change the scene.
     pub private_changes: Vec<(Entity, Param, Data)>,

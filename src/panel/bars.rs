@@ -62,7 +62,7 @@ fn padding_to_fill<'a>(ui: &Ui, captions: impl Iterator<Item = &'a str>, width: 
         left -= ui.painter().layout_no_wrap(caption.into(), font.clone(), style::TEXT).size().x;
         sides += 2.0;
     }
-    (left / sides).floor().max(2.0)
+    (left / sides * 2.0).floor() / 2.0
 }
 
 /// Shows it at the foot of a place. Gives what it covers, and whether the panel is to be hidden.
@@ -78,7 +78,13 @@ pub(super) fn tools(
     let row = |ui: &mut Ui| {
         let captions = overview.toolbar.captions().chain(["Undo", "Redo"]);
         let ink = if overview.toolbar.has_ink() { ROW } else { 0.0 };
-        let padding = padding_to_fill(ui, captions, width - ink - 14.0).min(8.0);
+        let padding = padding_to_fill(ui, captions, width - ink - 14.0);
+        let padding = match padding {
+            // They need a second row anyway.
+            ..2.0 => 8.0,
+            _ if window.in_headset => padding,
+            _ => padding.min(8.0),
+        };
         (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) =
             (if is_narrow { 0.0 } else { 2.0 }, padding);
         for (place, caption) in overview.toolbar.captions().enumerate() {

@@ -1,7 +1,7 @@
 //! The drawer: the tabs and the open page, fitted to a window, a phone or a headset.
 
 use super::bars::{self, Page};
-use super::style::{self, DRAWER_WIDTH, GAP};
+use super::style::{self, DRAWER_WIDTH};
 use super::{Panel, Platform, WindowState, inspector, scenes, views};
 use crate::interact::Overview;
 use egui::{Align2, Area, Context, Rect, ScrollArea, Ui, vec2};
@@ -29,7 +29,7 @@ impl Panel {
         platform: &mut dyn Platform,
     ) -> Rect {
         if window.in_headset {
-            return self.show_drawer_upwards(context, place, overview, window, platform);
+            return self.show_above_bars(context, place, overview, window, platform);
         }
         let whole = context.content_rect();
         let is_upright = whole.width() < 1.5 * Self::WIDTH && whole.height() > whole.width();
@@ -48,8 +48,26 @@ impl Panel {
         shown.response.rect
     }
 
-    /// On a wrist, the tabs stay by the tools, and a page of one size opens above them.
-    fn show_drawer_upwards(
+    /// On a wrist, the tabs stay by the tools. Gives the y above them.
+    pub(super) fn show_tabs_as_bar(
+        &mut self,
+        context: &Context,
+        place: Rect,
+        overview: &Overview,
+        window: &WindowState,
+    ) -> f32 {
+        let area = Area::new("tabs".into()).pivot(Align2::LEFT_BOTTOM);
+        let shown = area.fixed_pos(place.left_bottom()).show(context, |ui| {
+            style::card().show(ui, |ui| {
+                ui.set_width(place.width() - style::card().total_margin().sum().x);
+                bars::tabs(ui, &mut self.page, overview, window);
+            });
+        });
+        shown.response.rect.top()
+    }
+
+    /// The page fills the place whatever it holds, so that nothing on it moves as it grows.
+    fn show_above_bars(
         &mut self,
         context: &Context,
         place: Rect,
@@ -57,25 +75,17 @@ impl Panel {
         window: &mut WindowState,
         platform: &mut dyn Platform,
     ) -> Rect {
-        let margins = style::card().total_margin().sum();
-        let area = Area::new("tabs".into()).pivot(Align2::LEFT_BOTTOM);
-        let tabs = area.fixed_pos(place.left_bottom()).show(context, |ui| {
-            style::card().show(ui, |ui| {
-                ui.set_width(place.width() - margins.x);
-                bars::tabs(ui, &mut self.page, overview, window);
-            });
-        });
-        let tabs = tabs.response.rect;
-        let Some(page) = self.page else { return tabs };
-        let place = place.with_min_y(place.top() + HEADROOM).with_max_y(tabs.top() - GAP / 2.0);
+        let Some(page) = self.page else { return place.with_min_y(place.bottom()) };
+        let place = place.with_min_y(place.top() + HEADROOM);
+        let inner = place.size() - style::card().total_margin().sum();
         Area::new("drawer".into()).fixed_pos(place.min).show(context, |ui| {
             style::card().show(ui, |ui| {
-                ui.set_width(place.width() - margins.x);
-                ui.set_height(place.height() - margins.y);
+                ui.set_width(inner.x);
+                ui.set_height(inner.y);
                 self.show_scrolling(ui, page, overview, window, platform);
             });
         });
-        place.union(tabs)
+        place
     }
 
     fn show_scrolling(

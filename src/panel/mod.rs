@@ -20,6 +20,7 @@ mod hints;
 mod inspector;
 mod invitation;
 mod key_codes;
+mod layout;
 mod meter;
 mod objects;
 mod overlay;
@@ -53,7 +54,7 @@ pub use window_state::{Mirror, Rendered, WindowState};
 use crate::interact::{Command, Overview};
 use crate::session::Status;
 use bars::Page;
-use egui::{Context, Key, Modifiers, Rect, Ui};
+use egui::{Context, Key, Modifiers, Ui};
 use requests::Requests;
 use style::{DRAWER_WIDTH, GAP};
 
@@ -151,99 +152,5 @@ impl Panel {
             self.room.focus_on_address();
         }
         edit_bar::take_shortcuts(context, overview, self.marking, &mut self.requests);
-    }
-
-    /// Shows the bars, the drawer and the hints. Gives what is left for messages and for the meter.
-    fn show_cards(
-        &mut self,
-        context: &Context,
-        whole: Rect,
-        overview: &Overview,
-        window: &mut WindowState,
-        platform: &mut dyn Platform,
-    ) -> (Rect, Rect) {
-        let interface = &overview.document.settings().interface;
-        let has_own_column = self.page.is_some() && drawer::needs_own_column(whole);
-        let foot = whole.with_min_x(if has_own_column { Self::WIDTH } else { whole.left() });
-        let mut free = whole.with_max_y(self.show_bars(context, foot, overview, window));
-        let above_bars = free;
-        let (is_beside, top) = self.show_edit_bar(context, free, overview);
-        free.max.y = top;
-        let drawer = match interface.panel || self.page.is_some() {
-            true => {
-                let place = match (has_own_column, is_beside) {
-                    (true, _) => whole,
-                    (_, true) => above_bars,
-                    _ => free,
-                };
-                self.show_drawer(context, place, overview, window, platform)
-            }
-            false if window.in_headset => Rect::from_min_max(free.max, free.max),
-            false => Rect::from_min_max(free.min, free.min),
-        };
-        if !window.projector {
-            self.invitation.show_enlarged(context, overview);
-        }
-        // Its hints and its invitation stand in the room.
-        if window.in_headset {
-            return (whole.with_max_y(drawer.top() - GAP), whole);
-        }
-        let (beside, mut corner) = (free.with_min_x(drawer.right() + GAP), whole);
-        if beside.width() > DRAWER_WIDTH {
-            corner = match window.projector {
-                true => beside,
-                false => self.invitation.show(context, beside, overview),
-            };
-            free = if self.page.is_some() { beside } else { free };
-        } else if self.page.is_none() && !window.projector {
-            corner =
-                self.invitation.show(context, free.with_min_y(drawer.bottom() + GAP), overview);
-        }
-        if interface.hints && window.mirror.is_none() && self.page.is_none() {
-            free = self.hints.show(context, free, overview, window.touch);
-        }
-        (free, corner)
-    }
-
-    /// Says whether it stands beside an open page, and so takes none of its height. Gives the y above it.
-    fn show_edit_bar(
-        &mut self,
-        context: &Context,
-        place: Rect,
-        overview: &Overview,
-    ) -> (bool, f32) {
-        let is_beside = self.page.is_some() && place.right() > 2.0 * Self::WIDTH - 2.0 * GAP;
-        let left = (place.center().x - Self::WIDTH / 2.0).max(Self::WIDTH - GAP);
-        let own = match is_beside {
-            true => place.with_min_x(left).with_max_x(left + Self::WIDTH),
-            false => place,
-        };
-        let (has_numbers, parts) =
-            (is_beside || self.page.is_none(), (&mut self.adjustment, &mut self.requests));
-        let bar = edit_bar::show(context, own, overview, has_numbers, parts);
-        (is_beside, bar.map_or(place.bottom(), |bar| bar.top() - GAP))
-    }
-
-    /// Stacks the bars at the foot of a place, and gives the y above them.
-    fn show_bars(
-        &mut self,
-        context: &Context,
-        mut place: Rect,
-        overview: &Overview,
-        window: &WindowState,
-    ) -> f32 {
-        let (touch, requests) = (window.touch, &mut self.requests);
-        if overview.toolbar.is_shown() {
-            let (bar, hide) = bars::tools(context, place, overview, window, requests);
-            place.max.y = bar.top() - GAP;
-            if hide {
-                self.hidden = true;
-                self.toasts.notify(context, "press H to bring the panel back".into());
-            }
-        }
-        if let Some(bar) = class_bar::show(context, place, overview, touch, requests) {
-            place.max.y = bar.top() - GAP;
-        }
-        place.bottom()
     }
 }

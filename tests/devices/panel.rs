@@ -21,8 +21,6 @@ fn a_headset_pins_the_panel_and_names_an_object_on_its_keyboard() {
             eyes.find(is_paper).len() as f32 / (eyes.0.width * eyes.0.height) as f32
         };
         let mut ada = Ray(&mut monado, &mut client);
-        ada.1.settle();
-        ada.0.eyes().save("panel-hint");
         ada.look_at_wrist();
         wait_for("the wrist's cards", || (paper(ada.0) > 0.01).then_some(()));
         ada.0.eyes().save("panel-wrist");

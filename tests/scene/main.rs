@@ -12,6 +12,7 @@ mod lessons;
 mod merging;
 mod models;
 mod motion;
+mod panel;
 mod parameters;
 mod person;
 mod picking;

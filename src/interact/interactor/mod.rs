@@ -75,12 +75,12 @@ impl Interactor {
         (self.cursor, self.hovered, self.aim) = (None, None, None);
     }
 
-    /// Follows a cursor that is on the wrist menu, and says whether it has just pressed.
-    pub fn use_menu(&mut self, cursor: &Cursor, tools: &ToolState) -> bool {
+    /// Follows a cursor that is on the panel, whose presses begin nothing in the scene.
+    pub fn use_panel(&mut self, cursor: &Cursor, tools: &ToolState) {
         (self.hovered, self.aim) = (None, None);
         self.gestures.unhover();
         self.track(cursor, None, true, tools);
-        self.presses(cursor).contains(&true)
+        self.presses(cursor);
     }
 
     /// Keeps what it holds in place although tracking space has jumped.

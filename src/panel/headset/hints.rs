@@ -74,6 +74,13 @@ fn advice(tool: Tool, is_bare: bool) -> &'static str {
             "Point and pull the trigger to select. Drag an arrow, or a blue plus."
         }
         (Tool::Edit, true) => "Point and pinch to select. Drag an arrow, or a blue plus.",
-        _ => "",
+        (Tool::Edit, false) => {
+            "Pull the trigger on an object to select it. Drag an arrow to move it, or a blue plus \
+             to add a point."
+        }
+        (Tool::Edit, true) => {
+            "Pinch an object to select it. Drag an arrow to move it, or a blue plus to add a point."
+        }
+        (Tool::Own, _) => "",
     }
 }

@@ -100,6 +100,13 @@ fn append(from: &epaint::Mesh, clip: Rect, to: &mut Mesh) {
     to.vertices.extend(from.vertices.iter().map(convert));
     for indices in from.indices.as_chunks::<3>().0 {
         let corners = indices.map(|index| from.vertices[index as usize]);
+        // A surface's colours are not premultiplied, so an edge must fade out in its own.
+        if let Some(solid) = corners.iter().find(|corner| corner.color.a() > 0) {
+            for (index, _) in indices.iter().zip(corners).filter(|(_, it)| it.color.a() == 0) {
+                let [red, green, blue, _] = linear(solid.color);
+                to.vertices[(first + index) as usize].color = [red, green, blue, 0];
+            }
+        }
         // egui winds them either way.
         let (along, across) = (corners[1].pos - corners[0].pos, corners[2].pos - corners[0].pos);
         let is_reversed = along.x * across.y > along.y * across.x;

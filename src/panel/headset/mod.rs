@@ -53,9 +53,10 @@ impl Default for HeadsetPanel {
     fn default() -> Self {
         let context = Context::default();
         context.options_mut(|options| {
-            // Edges are left to MSAA, as feathering needs colours that are premultiplied.
+            // Edges must stay smooth where late frames have cost the MSAA.
             let tessellation = &mut options.tessellation_options;
-            (tessellation.feathering, tessellation.prerasterized_discs) = (false, false);
+            tessellation.feathering_size_in_pixels = PIXELS_PER_POINT;
+            tessellation.prerasterized_discs = false;
         });
         context.all_styles_mut(|style| {
             // A card that faded in would not be opaque, and each new raster uploads the atlas.

@@ -34,6 +34,7 @@ impl Program {
             .env("XDG_DATA_HOME", &folder)
             .env("XDG_STATE_HOME", &folder)
             .env("LISSOM_CACHE", &folder)
+            .env("LISSOM_DIALOGS", "panel")
             .env_remove("LISSOM_LOG")
             .stdout(File::create(format!("{name}.out")).unwrap())
             .stderr(File::create(format!("{name}.err")).unwrap());
