@@ -1,6 +1,6 @@
 //! A scene on a page of its own, and a page's uploads and downloads.
 
-use crate::rig::{self, Browser, HOSE, Host, wait_for};
+use crate::rig::{self, Browser, Finger, HOSE, Host, PanelUser, wait_for};
 use lissom::files;
 use lissom::glam::Vec2;
 use serde_json::json;
@@ -8,10 +8,6 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 const SCENES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/scenes");
-/// Where the panel has these, in pixels.
-const SCENE_TAB: [u32; 2] = [48, 32];
-const EXPORT_BUTTON: [u32; 2] = [268, 72];
-const NAME_FIELD: [u32; 2] = [520, 189];
 
 fn export(scene: &Path, page: &Path) -> String {
     let mut command = Command::new(env!("CARGO_BIN_EXE_lissom"));
@@ -29,15 +25,12 @@ fn scene_with_a_model(folder: &Path) -> PathBuf {
     folder.join("scene.toml")
 }
 
-fn click(browser: &mut Browser, [x, y]: [u32; 2]) {
-    browser.run(&format!("await page.mouse.click({x}, {y})"));
-    browser.settle();
-}
-
-/// Presses Enter in the panel's dialog, and keeps the download.
-fn download(browser: &mut Browser, folder: &Path) -> PathBuf {
+/// Does something, and keeps the download that follows.
+fn download(browser: &mut Browser, folder: &Path, act: impl FnOnce(&mut Browser)) -> PathBuf {
+    browser.run("page.download = page.waitForEvent('download')");
+    act(browser);
     browser.get(&format!(
-        "const [it] = await Promise.all([page.waitForEvent('download'), page.keyboard.press('Enter')]);
+        "const it = await page.download;
          const path = {} + '/' + it.suggestedFilename();
          await it.saveAs(path);
          return path",
@@ -45,11 +38,37 @@ fn download(browser: &mut Browser, folder: &Path) -> PathBuf {
     ))
 }
 
+/// Does something, and answers the browser's dialog that follows.
+fn choose(browser: &mut Browser, files: &[PathBuf], act: impl FnOnce(&mut Browser)) {
+    // Playwright begins to catch the dialog only a round trip later.
+    browser.run("page.chooser = page.waitForEvent('filechooser'); await page.evaluate('0')");
+    act(browser);
+    browser.run(&format!("await (await page.chooser).setFiles({})", json!(files)));
+}
+
+fn upload(browser: &mut Browser, files: &[PathBuf]) {
+    choose(browser, files, |it| it.press("Control+o"));
+}
+
+fn drop_files(browser: &mut Browser, files: &[PathBuf]) {
+    let data = json!({ "items": [], "files": files, "dragOperationsMask": 1 });
+    browser.run(&format!(
+        "const session = await context.newCDPSession(page);
+         for (const type of ['dragEnter', 'dragOver', 'drop'])
+             await session.send('Input.dispatchDragEvent', {{ type, x: 300, y: 300, data: {data} }})"
+    ));
+}
+
+fn until_titled(browser: &mut Browser, title: &str) {
+    wait_for(title, || (browser.evaluate::<String>("document.title") == title).then_some(()));
+}
+
 #[test]
 fn an_exported_page_has_live_handles_and_is_handed_in_with_what_was_dragged() {
     let [home, downloads] = [(); 2].map(|()| tempfile::tempdir().unwrap());
     let link = export(&scene_with_a_model(home.path()), &home.path().join("lesson.html"));
-    let mut ada = Browser::chromium(800, 500);
+    let viewport = json!({ "width": 800, "height": 500 });
+    let mut ada = Browser::chromium_with(json!({ "viewport": viewport, "hasTouch": true }));
     ada.run("await context.setOffline(true); page.on('dialog', (it) => it.accept())");
     ada.open(&link);
     let seen = ada.until("the scene", |view| view.status == "Alone");
@@ -61,8 +80,9 @@ fn an_exported_page_has_live_handles_and_is_handed_in_with_what_was_dragged() {
     assert!(tip.distance(rig::TIP) > 0.1);
 
     ada.press("Control+s");
-    let zip = download(&mut ada, downloads.path());
+    let zip = download(&mut ada, downloads.path(), |it| it.press("Enter"));
     assert!(zip.ends_with("A --script--hose.zip"), "{}", zip.display());
+    assert_eq!(files::open(&zip).unwrap().models.len(), 1);
     let mut unzip = Command::new("python3");
     assert!(
         unzip
@@ -78,39 +98,24 @@ fn an_exported_page_has_live_handles_and_is_handed_in_with_what_was_dragged() {
     assert!(rig::tip_of(opened.document.objects().next().unwrap().1).distance(tip) < 1e-4);
     assert_eq!(opened.models.len(), 1);
 
-    // The dialog's field takes text, and then its second format.
-    click(&mut ada, SCENE_TAB);
-    click(&mut ada, EXPORT_BUTTON);
-    ada.press("Tab");
+    ada.press("Control+e");
+    Finger(&mut ada).tap("A web page with live handles, to hand in");
     // As when a tablet's keyboard is put away, and the field is then tapped.
     ada.evaluate::<()>("document.activeElement.blur()");
-    click(&mut ada, NAME_FIELD);
-    ada.press("Control+a");
-    ada.run("await page.keyboard.type('Adá hosx'); await page.keyboard.press('Backspace')");
-    ada.run("await page.keyboard.insertText('e')");
+    Finger(&mut ada).tap_beside("Name", 0).write("Adá hosx");
+    ada.run("await page.keyboard.press('Backspace'); await page.keyboard.type('e')");
     ada.screenshot("export-dialog");
-    let handed_in = download(&mut ada, downloads.path());
+    let handed_in = download(&mut ada, downloads.path(), |it| it.press("Enter"));
     assert!(handed_in.ends_with("Adá hose.html"), "{}", handed_in.display());
 
-    click(&mut ada, EXPORT_BUTTON);
-    ["Tab", "Tab", "Tab", "Space"].into_iter().for_each(|key| ada.press(key));
-    let glb = download(&mut ada, downloads.path());
+    ada.press("Control+e");
+    Finger(&mut ada).tap("GLB, with materials");
+    let glb = download(&mut ada, downloads.path(), |it| _ = Finger(it).tap("Download"));
     assert_eq!(files::open(glb).unwrap().models.values().next().unwrap().parts.len(), 2);
 
     ada.open(&format!("file://{}", handed_in.display()));
     let seen = ada.until("her own page", |view| view.status == "Alone");
     assert!(seen.tip().position.distance(tip) < 1e-4 && seen.objects.len() == 2);
-}
-
-fn upload(browser: &mut Browser, files: &[PathBuf]) {
-    browser.run(&format!(
-        "const chooser = page.waitForEvent('filechooser');
-         // Playwright begins to catch the dialog only a round trip later.
-         await page.evaluate('0');
-         await page.keyboard.press('Control+o');
-         await (await chooser).setFiles({})",
-        json!(files)
-    ));
 }
 
 #[test]
@@ -121,7 +126,7 @@ fn only_a_teacher_switches_the_room_to_an_upload_and_shaders_are_left_out_with_a
     let mut ada = Browser::chromium(640, 400);
     ada.join(&host.link(), "Ada");
     upload(&mut ada, &both);
-    ada.until_text("#messages", "teacher");
+    Finger(&mut ada).until_panel_shows("Only a teacher can change the room's scene");
     assert_eq!(ada.settle().objects.len(), 1);
 
     ada.open("about:blank");
@@ -139,6 +144,56 @@ fn only_a_teacher_switches_the_room_to_an_upload_and_shaders_are_left_out_with_a
     ada.until_text("#messages", "shaders are left out");
     ada.run("await page.reload()");
     ada.until_text("#messages", "shaders are left out, as they do not run in a browser");
+}
+
+#[test]
+fn a_student_works_alone_by_touch_and_opens_again_what_was_saved_downloaded_or_left_unsaved() {
+    let (host, downloads) = (Host::serve(HOSE), tempfile::tempdir().unwrap());
+    let picture = downloads.path().join("glaze.png");
+    image::RgbImage::from_pixel(4, 4, [0xff, 0x80, 0x00].into()).save(&picture).unwrap();
+    let mut ada = Browser::phone(390, 844);
+    ada.run("page.on('dialog', (it) => it.accept())");
+    ada.join(&host.link(), "Ada");
+    Finger(&mut ada).tap("Scene").tap("New");
+    ada.screenshot("phone-leave");
+    Finger(&mut ada).tap("Leave and open it").tap("Objects").tap("Add");
+    choose(&mut ada, &[picture], |it| _ = Finger(it).tap("Picture…"));
+    ada.until("her own scene", |view| view.status == "Alone" && view.objects.len() == 1);
+    until_titled(&mut ada, "*Untitled");
+
+    Finger(&mut ada).tap("Scene").tap("Save").tap_beside("Name", 0).write("tile");
+    ada.screenshot("phone-save");
+    let zip = download(&mut ada, downloads.path(), |it| _ = Finger(it).tap("Save it"));
+    until_titled(&mut ada, "tile.toml");
+    Finger(&mut ada).tap("Export…").tap("Ready to print");
+    ada.screenshot("phone-export");
+    Finger(&mut ada).tap("Cancel");
+    drop_files(&mut ada, &[Path::new(SCENES).join("post.obj")]);
+    until_titled(&mut ada, "*tile.toml");
+    ada.evaluate::<()>("void dispatchEvent(new Event('pagehide'))");
+    Finger(&mut ada).until_panel_shows("Unsaved work.toml");
+    assert_eq!(host.saved().len(), 1);
+
+    // A tab of its own is not taken back into the room.
+    ada.evaluate::<()>("sessionStorage.clear()");
+    ada.run("await page.reload(); await page.locator('#alone').waitFor()");
+    ada.screenshot("phone-lobby");
+    ada.run("await page.locator('#alone').tap()");
+    Finger(&mut ada).tap("Scene").until_panel_shows("tile.toml");
+    Finger(&mut ada).tap("Unsaved work.toml");
+    ada.until("what was unsaved", |view| view.objects.len() == 2);
+    Finger(&mut ada).tap("tile.toml");
+    ada.until("what was saved", |view| view.objects.len() == 1);
+    ada.screenshot("phone-files");
+    Finger(&mut ada).tap("See all, or delete…");
+    ada.screenshot("phone-kept");
+    Finger(&mut ada).tap("Delete").tap("Delete it").tap("Close").tap("New");
+    ada.until("a new scene", |view| view.objects.is_empty());
+    assert!(!Finger(&mut ada).steady().shows("tile.toml"));
+    choose(&mut ada, &[zip], |it| _ = Finger(it).tap("Open…"));
+    let seen = ada.until("the download", |view| view.objects.len() == 1);
+    assert_eq!(seen.objects[0]["name"], "glaze");
+    until_titled(&mut ada, "tile.toml");
 }
 
 #[test]

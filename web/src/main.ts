@@ -32,7 +32,9 @@ async function main(): Promise<void> {
       page,
     );
   };
-  const own = await (files.length > 0 ? alone() : Promise.race([join(started, page, () => seat?.idle()), chooseAlone().then(alone)]));
+  const own = await (files.length > 0
+    ? alone()
+    : Promise.race([join(started, page, () => seat?.idle()), chooseAlone().then(alone)]));
 
   seat = own;
   [element("#lobby").hidden, element("#room").hidden] = [true, false];

@@ -1,11 +1,12 @@
 //! The dialog that says what to export, and in which format.
 
 use super::{Ending, form, names};
+use crate::document::Id;
 use crate::formats::ExportOptions;
 use crate::interact::Overview;
-use crate::panel::{WindowState, style};
+use crate::panel::style;
 use crate::room::plain_text;
-use egui::{Context, Ui};
+use egui::{Context, Key, Modifiers, Ui};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Format {
@@ -36,7 +37,7 @@ pub(super) struct ExportDialog {
 
 impl ExportDialog {
     pub fn open(&mut self, overview: &Overview) {
-        self.only_selection &= overview.selected.is_some();
+        self.only_selection &= !overview.selection.is_empty();
         self.name = None;
     }
 
@@ -46,9 +47,8 @@ impl ExportDialog {
         context: &Context,
         overview: &Overview,
         is_page: bool,
-        window: &WindowState,
     ) -> Option<Ending<(String, ExportOptions)>> {
-        form::show(context, window, ("Export", 340.0), |ui| {
+        form::show(context, "Export", 340.0, |ui| {
             let only = self.choose_objects(ui, overview);
             self.choose_format(ui);
             let height = self.choose_print(ui);
@@ -68,8 +68,8 @@ impl ExportDialog {
         })
     }
 
-    fn choose_objects(&mut self, ui: &mut Ui, overview: &Overview) -> Vec<crate::document::Id> {
-        let selection = Vec::from_iter(overview.selected);
+    fn choose_objects(&mut self, ui: &mut Ui, overview: &Overview) -> Vec<Id> {
+        let selection = overview.selection.clone();
         let caption = match selection[..] {
             [] => "Only the selection".into(),
             [id] => match overview.document.get(id).and_then(|it| it.name.as_deref()) {
@@ -104,7 +104,11 @@ impl ExportDialog {
             self.format = STL;
         }
         let field = style::text_field(&mut self.height).hint_text("its true size");
-        ui.add_enabled_ui(self.prints, |ui| style::row(ui, "Height in mm", |ui| ui.add(field)));
+        let row = |ui: &mut Ui| style::row(ui, "Height in mm", |ui| ui.add(field)).1;
+        // Enter is how a screen's keyboard is put away, so here it does not end the dialog.
+        if style::entered(&ui.add_enabled_ui(self.prints, row).inner) {
+            ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Enter));
+        }
         let typed = self.height.trim().trim_end_matches("mm").trim().replace(',', ".");
         let height = match typed.parse() {
             _ if !self.prints || typed.is_empty() => Some(None),

@@ -46,7 +46,7 @@ impl FileDialog {
         platform: &dyn Platform,
         window: &WindowState,
     ) -> Option<Ending<PathBuf>> {
-        form::show(context, window, (self.title, 480.0), |ui| {
+        form::show(context, self.title, 480.0, |ui| {
             let clicked = self.show_folder(ui, platform);
             let chosen = self.show_field(ui, platform, window).or(clicked)?;
             self.check(chosen, platform)
@@ -82,7 +82,7 @@ impl FileDialog {
             ui.add(Label::new(RichText::new(self.folder.display().to_string()).weak()).truncate());
         });
         ui.separator();
-        let row = ui.spacing().interact_size.y;
+        let row = style::row_height(ui);
         let height = (ui.ctx().content_rect().height() - 260.0).clamp(2.0 * row, 290.0);
         let list = ScrollArea::vertical().id_salt(&self.folder).auto_shrink(false);
         let list = list.min_scrolled_height(height).max_height(height);

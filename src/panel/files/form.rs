@@ -8,13 +8,12 @@ use egui::{Context, Key, Response, Ui};
 /// Shows a dialog of at most this width. `add` gives its result, once there is one.
 pub(super) fn show<T>(
     context: &Context,
-    window: &WindowState,
-    (title, width): (&'static str, f32),
+    title: &'static str,
+    width: f32,
     add: impl FnOnce(&mut Ui) -> Option<T>,
 ) -> Option<Ending<T>> {
     let shown = style::dialog(title).show(context, |ui| {
         style::fit_dialog(ui, width);
-        style::fit_fingers(ui, window.touch);
         // A phone on its side is not as tall as a dialog.
         let height = context.content_rect().height() - 60.0;
         let area = egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height);

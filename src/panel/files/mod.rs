@@ -201,7 +201,7 @@ impl Files {
         use Ending::*;
         let (context, overview, is_page) = (pass.context, pass.overview, pass.platform.is_page());
         match dialog {
-            Dialog::Export => match self.export.show(context, overview, is_page, pass.window) {
+            Dialog::Export => match self.export.show(context, overview, is_page) {
                 None => self.dialog = Some(dialog),
                 Some(Done((name, options))) if is_page => {
                     pass.requests.send(FileCommand::Export(name.into(), options))

@@ -32,7 +32,7 @@ impl SaveDialog {
         overview: &Overview,
         window: &WindowState,
     ) -> Option<Ending<String>> {
-        form::show(context, window, ("Save as", 340.0), |ui| {
+        form::show(context, "Save as", 340.0, |ui| {
             let field = style::text_field(&mut self.name);
             style::row(ui, "Name", |ui| form::name_field(ui, field, &mut self.is_fresh, window));
             ui.checkbox(self.downloads.get_or_insert_default(), "Download it too, each time");
@@ -56,7 +56,7 @@ impl SaveDialog {
 /// Ends with the scene to open.
 pub(super) fn show_kept(pass: &mut Pass) -> Option<Ending<PathBuf>> {
     let kept = &pass.overview.files.recent;
-    form::show(pass.context, pass.window, ("Saved in this browser", 400.0), |ui| {
+    form::show(pass.context, "Saved in this browser", 400.0, |ui| {
         let mut chosen = None;
         for path in kept.iter() {
             let row = |ui: &mut egui::Ui| {
