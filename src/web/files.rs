@@ -19,8 +19,8 @@ use wasm_bindgen::prelude::*;
 const UPLOAD_BYTES: usize = 128 << 20;
 /// The folder that the panel is told uploads are in, which tells them from lessons and kept scenes.
 const UPLOADS: &str = "uploads";
-/// The name that the browser keeps a scene under, if its page is left with unsaved changes.
-const UNSAVED: &str = "Unsaved work.toml";
+/// How the name of a scene begins that was kept because its page was hidden with unsaved changes.
+const UNSAVED: &str = "Unsaved work";
 
 #[derive(Default)]
 pub(super) struct Files {
@@ -32,6 +32,8 @@ pub(super) struct Files {
     saving: VecDeque<(SaveTicket, PathBuf, bool)>,
     /// The kept scene that the browser is reading, and whether this person leaves the room for it.
     opening: Option<(PathBuf, bool)>,
+    /// The name that this scene's unsaved changes are kept under, if they are.
+    unsaved: Option<String>,
 }
 
 /// A scene that waits for the page's own code, to be exported with it.
@@ -98,7 +100,11 @@ impl Seat {
         let wanted = self.files.opening.take_if(|(path, _)| path == Path::new(name));
         let Some((path, is_alone)) = wanted else { return };
         match FileSet(vec![(file, bytes)]).open() {
-            Ok(opened) => self.switch_to(opened, Some(path).filter(|_| name != UNSAVED), is_alone),
+            Ok(opened) if name.starts_with(UNSAVED) => {
+                self.switch_to(opened, None, is_alone);
+                self.files.unsaved = Some(name.into());
+            }
+            Ok(opened) => self.switch_to(opened, Some(path), is_alone),
             Err(error) => self.fail(error.to_string()),
         }
     }
@@ -119,6 +125,8 @@ impl Seat {
             }
         });
         if self.client.finish_save(&ticket) {
+            let superseded = self.files.unsaved.take().filter(|name| path != Path::new(name));
+            superseded.inspect(|name| self.page.delete_kept(name));
             self.client.set_file(Some(path));
             self.client.link_mut().note_saved_alone(&ticket.document);
         }
@@ -157,11 +165,17 @@ impl Seat {
 
     /// Has the browser keep what is unsaved, since a tablet closes a hidden page with no warning.
     pub(super) fn keep_unsaved_work(&mut self) {
-        if self.has_unsaved_work()
-            && let Ok((file, bytes)) = self.scene_as_file(UNSAVED, &self.client.begin_save())
-        {
-            self.page.keep(UNSAVED, &file, &bytes, false);
+        if !self.has_unsaved_work() {
+            return;
         }
+        let kept = self.overview().files.recent;
+        let numbered = (1..).map(|number| format!("{UNSAVED} {number}.toml"));
+        let mut names = self.files.unsaved.take().into_iter().chain(numbered.filter(|name| kept.iter().all(|it| it != Path::new(name))));
+        let Some(name) = names.next() else { return };
+        if let Ok((file, bytes)) = self.scene_as_file(&name, &self.client.begin_save()) {
+            self.page.keep(&name, &file, &bytes, false);
+        }
+        self.files.unsaved = Some(name);
     }
 
     fn open(&mut self, path: Option<PathBuf>, is_alone: bool) -> formats::Result<()> {
@@ -202,7 +216,7 @@ impl Seat {
         }
         self.client.adopt(&opened);
         self.client.set_file(path);
-        self.files.source = opened.source;
+        (self.files.source, self.files.unsaved) = (opened.source, None);
     }
 
     fn continue_alone(&mut self) {

@@ -151,18 +151,18 @@ fn a_student_works_alone_by_touch_and_opens_again_what_was_saved_downloaded_or_l
     let (host, downloads) = (Host::serve(HOSE), tempfile::tempdir().unwrap());
     let picture = downloads.path().join("glaze.png");
     image::RgbImage::from_pixel(4, 4, [0xff, 0x80, 0x00].into()).save(&picture).unwrap();
-    let mut ada = Browser::phone(390, 844);
+    // Few pixels, which are quick to draw.
+    let viewport = json!({ "width": 390, "height": 640 });
+    let mut ada = Browser::chromium_with(json!({ "viewport": viewport, "hasTouch": true }));
     ada.run("page.on('dialog', (it) => it.accept())");
     ada.join(&host.link(), "Ada");
     Finger(&mut ada).tap("Scene").tap("New");
-    ada.screenshot("phone-leave");
-    Finger(&mut ada).tap("Leave and open it").tap("Objects").tap("Add");
+    Finger(&mut ada).tap("Leave and open it").tap("Objects").tap("Add…");
     choose(&mut ada, &[picture], |it| _ = Finger(it).tap("Picture…"));
     ada.until("her own scene", |view| view.status == "Alone" && view.objects.len() == 1);
     until_titled(&mut ada, "*Untitled");
 
     Finger(&mut ada).tap("Scene").tap("Save").tap_beside("Name", 0).write("tile");
-    ada.screenshot("phone-save");
     let zip = download(&mut ada, downloads.path(), |it| _ = Finger(it).tap("Save it"));
     until_titled(&mut ada, "tile.toml");
     Finger(&mut ada).tap("Export…").tap("Ready to print");
@@ -171,22 +171,19 @@ fn a_student_works_alone_by_touch_and_opens_again_what_was_saved_downloaded_or_l
     drop_files(&mut ada, &[Path::new(SCENES).join("post.obj")]);
     until_titled(&mut ada, "*tile.toml");
     ada.evaluate::<()>("void dispatchEvent(new Event('pagehide'))");
-    Finger(&mut ada).until_panel_shows("Unsaved work.toml");
+    Finger(&mut ada).until_panel_shows("Unsaved work 1.toml");
     assert_eq!(host.saved().len(), 1);
 
     // A tab of its own is not taken back into the room.
     ada.evaluate::<()>("sessionStorage.clear()");
-    ada.run("await page.reload(); await page.locator('#alone').waitFor()");
-    ada.screenshot("phone-lobby");
-    ada.run("await page.locator('#alone').tap()");
+    ada.run("await page.reload(); await page.locator('#alone').tap()");
     Finger(&mut ada).tap("Scene").until_panel_shows("tile.toml");
-    Finger(&mut ada).tap("Unsaved work.toml");
+    Finger(&mut ada).tap("Unsaved work 1.toml");
     ada.until("what was unsaved", |view| view.objects.len() == 2);
     Finger(&mut ada).tap("tile.toml");
     ada.until("what was saved", |view| view.objects.len() == 1);
     ada.screenshot("phone-files");
     Finger(&mut ada).tap("See all, or delete…");
-    ada.screenshot("phone-kept");
     Finger(&mut ada).tap("Delete").tap("Delete it").tap("Close").tap("New");
     ada.until("a new scene", |view| view.objects.is_empty());
     assert!(!Finger(&mut ada).steady().shows("tile.toml"));
