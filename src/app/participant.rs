@@ -132,6 +132,7 @@ impl Participant {
             self.finish_task(outcome);
         }
         self.reload();
+        self.note_guests();
         self.lay_out_panel().into_iter().for_each(|command| self.command(command));
         self.client.set_activity(self.tasks.activity());
         let shown_at = input.headset.and_then(|headset| headset.shown_at);

@@ -134,3 +134,44 @@ impl Resolver for FileSet {
         Some((bytes[..count.min(bytes.len())].into(), bytes.len()))
     }
 }
+
+#[cfg(all(test, feature = "app"))]
+mod tests {
+    use super::*;
+
+    fn zipped(files: &[(&str, &[u8])]) -> Vec<u8> {
+        let files = files.iter().map(|(name, bytes)| (name.to_string(), bytes.to_vec()));
+        FileSet(files.collect()).into_one().unwrap().1
+    }
+
+    fn open(archive: Vec<u8>) -> Result<Opened> {
+        FileSet(vec![("work.zip".into(), archive)]).open()
+    }
+
+    #[test]
+    fn an_archive_opens_whatever_its_folders_and_keeps_its_names_when_saved_again() {
+        let scene = b"[[object]]\nmodel = 'parts/My post.obj'";
+        let model = b"v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3";
+        let files: [(_, &[u8]); _] =
+            [("__MACOSX/._a.toml", b"\0"), ("a/a.toml", scene), ("../parts/My post.obj", model)];
+        let mut archive = zipped(&files);
+        let mut names = Vec::new();
+        for _ in 0..2 {
+            let Opened { document, assets, mut source, .. } = open(archive).unwrap();
+            let saved = FileSet::of("a.toml", &document, &assets, &mut source).unwrap();
+            names.push(saved.0[1].0.clone());
+            archive = saved.into_one().unwrap().1;
+        }
+        let expected = format!("My-post-{}.obj", &blake3::hash(model).to_hex()[..8]);
+        assert_eq!(names, [expected.as_str(); 2]);
+    }
+
+    #[test]
+    fn an_archive_that_is_damaged_or_holds_only_another_says_so() {
+        let sound = zipped(&[("a.toml", b""), ("notes.txt", b"")]);
+        let nested = zipped(&[("inner.zip", &sound), ("notes.txt", b"")]);
+        let problem = |archive| open(archive).unwrap_err().to_string();
+        assert!(problem(nested).contains("holds no scene"));
+        assert!(problem(sound[..sound.len() - 9].into()).contains("cut short or damaged"));
+    }
+}

@@ -143,6 +143,7 @@ impl Panel {
     }
 
     fn take_shortcuts(&mut self, context: &Context, overview: &Overview) {
+        files::take_keys(context, &mut self.requests);
         if shortcuts::panel_has_keyboard(context) {
             return;
         }

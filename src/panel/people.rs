@@ -86,7 +86,7 @@ fn powers(ui: &mut Ui, overview: &Overview, requests: &mut Requests) {
             requests.send(Command::Gather);
         }
         if ui.button("Reset the scene").clicked() {
-            let warning = "Put the scene back as it was opened? Everyone's changes and strokes go.";
+            let warning = "Put the scene back as it was opened or last saved? Everyone's changes and strokes go.";
             requests.ask(warning, "Reset", Order::Reset);
         }
     });

@@ -4,10 +4,9 @@ use super::{jobs, page::Page, seat::Seat};
 use crate::client::{Cause, SaveTicket};
 use crate::document::{Assets, Document};
 use crate::formats::scene::{is_archive, is_scene};
-use crate::formats::{self, ExportOptions, FileSet, LESSONS, Opened, Progress, Source};
-use crate::formats::{names::is_page, refuse};
+use crate::formats::{self, ExportOptions, FileSet, LESSONS, Opened, Progress, Source, refuse};
 use crate::interact::{RoomCommand, import::Import, room_command::FileCommand};
-use crate::page::ScenePage;
+use crate::page::{ScenePage, is_page};
 use crate::scene::Scene;
 use crate::session::Link;
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -170,7 +169,12 @@ impl Seat {
         }
         let kept = self.overview().files.recent;
         let numbered = (1..).map(|number| format!("{UNSAVED} {number}.toml"));
-        let mut names = self.files.unsaved.take().into_iter().chain(numbered.filter(|name| kept.iter().all(|it| it != Path::new(name))));
+        let mut names = self
+            .files
+            .unsaved
+            .take()
+            .into_iter()
+            .chain(numbered.filter(|name| kept.iter().all(|it| it != Path::new(name))));
         let Some(name) = names.next() else { return };
         if let Ok((file, bytes)) = self.scene_as_file(&name, &self.client.begin_save()) {
             self.page.keep(&name, &file, &bytes, false);

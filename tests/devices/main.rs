@@ -6,6 +6,7 @@ mod browsers;
 mod coming_and_going;
 mod course;
 mod desk;
+mod files;
 mod hands;
 mod mirror;
 mod overload;

@@ -12,6 +12,10 @@ use std::path::{Path, PathBuf};
 pub(super) struct Saving {
     /// Of what the scene's file held when it was last read or written here.
     pub digest: Option<blake3::Hash>,
+    /// Whether anyone else has been in the room since the scene was opened.
+    has_had_guests: bool,
+    /// Whether what they did has been saved to the scene's file.
+    holds_guests_work: bool,
     /// A save that waits for the one under way, which might otherwise overtake it.
     next: Option<PathBuf>,
     /// Whether this user's list of recent files is kept, as it is not for a library's caller.
@@ -29,7 +33,10 @@ impl Participant {
             self.client.finish_save(&ticket);
             return self.client.notify(format!("`{}` is saved with every edit", path.display()));
         }
-        let own = self.saving.digest.filter(|_| self.client.file() == Some(&path));
+        // A lesson is worth a backup as it was before its class.
+        let Saving { digest, has_had_guests, holds_guests_work, .. } = self.saving;
+        let is_own = self.client.file() == Some(&path) && has_had_guests == holds_guests_work;
+        let own = digest.filter(|_| is_own);
         // A room with `--save` goes on saving there, so anywhere else gets a copy.
         self.tasks.save(self.snapshot(), ticket, path, own, self.flags.save.is_some());
     }
@@ -57,6 +64,7 @@ impl Participant {
         self.storage.iter().for_each(|storage| storage.note_copy(ticket.document.clone()));
         if !is_copy {
             self.saving.digest = Some(digest);
+            self.saving.holds_guests_work = self.saving.has_had_guests;
             self.follow_saved_file(ticket, scene, path);
         }
     }
@@ -81,7 +89,12 @@ impl Participant {
         let path = path.filter(|path| is_scene(path) && !hosting::is_backup(path));
         path.iter().for_each(|path| self.add_recent(path));
         self.saving.digest = opened.source.digest();
+        (self.saving.has_had_guests, self.saving.holds_guests_work) = (false, false);
         self.client.set_file(path);
+    }
+
+    pub(super) fn note_guests(&mut self) {
+        self.saving.has_had_guests |= self.client.link().members().nth(1).is_some();
     }
 
     pub(super) fn keep_recent_files(&mut self) {

@@ -56,10 +56,10 @@ impl ExportDialog {
             let object = object.and_then(|id| overview.document.get(*id)?.name.as_deref());
             let suggested = || object.map_or_else(|| names::scene_stem(overview), names::file_stem);
             let mut name = self.name.clone().unwrap_or_else(suggested);
-            if is_page
-                && style::row(ui, "Name", |ui| ui.add(style::text_field(&mut name))).1.changed()
-            {
-                self.name = Some(name.clone());
+            if is_page {
+                style::heading(ui, "File");
+                let field = style::row(ui, "Name", |ui| ui.add(style::text_field(&mut name))).1;
+                self.name = field.changed().then(|| name.clone()).or(self.name.take());
             }
             let verb = if is_page { "Download" } else { "Choose a file…" };
             let options = ExportOptions { only, print: self.prints, height: height.flatten() };

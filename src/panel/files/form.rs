@@ -61,3 +61,25 @@ pub(super) fn name_field(
     }
     response
 }
+
+/// Keeps the panel still while the system's dialog is open, which may be hidden or never appear.
+pub(super) fn gives_up_on_system(context: &Context) -> bool {
+    let shown = style::dialog("system files").show(context, |ui| {
+        style::fit_dialog(ui, 340.0);
+        ui.label("Choose in the system's dialog. It may be behind this window.");
+        ui.add_space(6.0);
+        ui.button("Use Lissom's dialog instead").clicked()
+    });
+    shown.inner
+}
+
+/// Says whether it has been closed.
+pub(super) fn message(context: &Context, text: &str) -> bool {
+    let shown = style::dialog("message").show(context, |ui| {
+        style::fit_dialog(ui, 340.0);
+        ui.label(text);
+        ui.add_space(6.0);
+        ui.horizontal(|ui| style::at_the_end(ui, |ui| ui.button("Close").clicked())).inner
+    });
+    shown.inner || shown.should_close()
+}

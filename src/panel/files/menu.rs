@@ -4,7 +4,7 @@ use super::{FileAction, name_of};
 use crate::interact::Overview;
 use crate::panel::question::is_unsaved;
 use crate::panel::requests::Requests;
-use crate::panel::{shortcuts, style};
+use crate::panel::style;
 use egui::{Context, Key, Modifiers, Ui};
 
 /// A page lists the rest in a dialog.
@@ -61,16 +61,19 @@ fn show_recent(ui: &mut Ui, overview: &Overview, requests: &mut Requests) {
     });
 }
 
-/// What has been dropped or pressed.
-pub(super) fn take_input(context: &Context) -> Option<FileAction> {
-    let dropped: Vec<_> =
+/// The files that have been dropped on a window.
+pub(super) fn dropped(context: &Context) -> Option<FileAction> {
+    let paths: Vec<_> =
         context.input(|it| it.raw.dropped_files.iter().map(|file| file.path().into()).collect());
-    if !dropped.is_empty() {
-        return Some(FileAction::Drop(dropped));
-    }
-    // Ctrl is held to look around, while S and E walk.
-    if shortcuts::panel_has_keyboard(context) || context.input(|it| it.pointer.any_down()) {
-        return None;
+    (!paths.is_empty()).then_some(FileAction::Drop(paths))
+}
+
+/// It comes before the pages, so that a field gives up what is being typed in time to be saved.
+pub(in crate::panel) fn take_keys(context: &Context, requests: &mut Requests) {
+    let has_dialog = context.memory(|memory| memory.top_modal_layer().is_some());
+    // Ctrl is held to look around, while S and E walk. AltGr comes as Ctrl and Alt.
+    if has_dialog || context.input(|it| it.pointer.any_down() || it.modifiers.alt) {
+        return;
     }
     let (plain, shifted) = (Modifiers::COMMAND, Modifiers::COMMAND | Modifiers::SHIFT);
     // egui takes a key with Shift for the same without, so that one comes first.
@@ -84,5 +87,8 @@ pub(super) fn take_input(context: &Context) -> Option<FileAction> {
     let pressed = |(modifiers, key, action)| {
         context.input_mut(|input| input.consume_key(modifiers, key)).then_some(action)
     };
-    keys.into_iter().find_map(pressed)
+    if let Some(action) = keys.into_iter().find_map(pressed) {
+        context.memory_mut(|memory| memory.stop_text_input());
+        requests.file_action = Some(action);
+    }
 }

@@ -8,13 +8,13 @@ mod names;
 mod page_dialogs;
 mod purpose;
 
-pub(super) use menu::show_menu;
+pub(super) use menu::{show_menu, take_keys};
 pub(super) use names::name_of;
 pub use names::window_title;
 
 use super::question::Step;
 use super::requests::Requests;
-use super::{FileChoice, Panel, PendingChoice, Platform, WindowState, style};
+use super::{FileChoice, Panel, PendingChoice, Platform, WindowState};
 use crate::formats::scene::{is_archive, is_scene};
 use crate::interact::import::{Import, ImportAs};
 use crate::interact::room_command::{FileCommand, SaveCounts};
@@ -96,7 +96,7 @@ impl Panel {
 }
 
 impl Files {
-    /// Takes the keys for files and whatever has been dropped, and shows the dialog that is open.
+    /// Begins what has been asked for or dropped, and shows the dialog that is open.
     pub fn show(
         &mut self,
         context: &Context,
@@ -112,8 +112,7 @@ impl Files {
         {
             pass.requests.take_step(step);
         }
-        if let Some(action) = pass.requests.file_action.take().or_else(|| menu::take_input(context))
-        {
+        if let Some(action) = pass.requests.file_action.take().or_else(|| menu::dropped(context)) {
             self.begin(action, pass);
         }
         if let Some(dialog) = self.dialog.take() {
@@ -218,7 +217,7 @@ impl Files {
                         self.finish(purpose, paths, true, pass)
                     }
                     Poll::Ready(FileChoice::Cancelled) => {}
-                    _ if is_pending && !gives_up_on_system(context) => {
+                    _ if is_pending && !form::gives_up_on_system(context) => {
                         self.dialog = Some(Dialog::System(purpose, choice))
                     }
                     _ => {
@@ -245,7 +244,7 @@ impl Files {
                 Some(Cancelled) => {}
             },
             Dialog::Message(text) => {
-                if !message(context, text) {
+                if !form::message(context, text) {
                     self.dialog = Some(dialog);
                 }
             }
@@ -298,26 +297,4 @@ impl Files {
 fn may_import(overview: &Overview) -> bool {
     use crate::session::Status::*;
     overview.teaches() && matches!(overview.status, Alone | Hosting | Joined(_))
-}
-
-/// Keeps the panel still while the system's dialog is open, which may be hidden or never appear.
-fn gives_up_on_system(context: &Context) -> bool {
-    let shown = style::dialog("system files").show(context, |ui| {
-        style::fit_dialog(ui, 340.0);
-        ui.label("Choose in the system's dialog. It may be behind this window.");
-        ui.add_space(6.0);
-        ui.button("Use Lissom's dialog instead").clicked()
-    });
-    shown.inner
-}
-
-/// Says whether it has been closed.
-fn message(context: &Context, text: &str) -> bool {
-    let shown = style::dialog("message").show(context, |ui| {
-        style::fit_dialog(ui, 340.0);
-        ui.label(text);
-        ui.add_space(6.0);
-        ui.horizontal(|ui| style::at_the_end(ui, |ui| ui.button("Close").clicked())).inner
-    });
-    shown.inner || shown.should_close()
 }

@@ -151,3 +151,30 @@ fn added_files_are_copied_beside_the_scene_unless_they_are_in_its_folder() {
     assert!(["\"sky.png\"", "\"My-cat-", "\"tile-"].iter().all(|it| text.contains(it)), "{text}");
     assert_eq!((opened.warnings.len(), opened.assets.len()), (0, 3));
 }
+
+#[test]
+fn a_lesson_is_backed_up_once_before_its_class_is_saved_into_it() {
+    let folder = folder_with(&[("week.toml", SCENE)]);
+    let mut ada = Seat::hosting_scene("Ada", "");
+    open(&mut ada, &folder.path().join("week.toml"));
+    let mut ben = Seat::joining("Ben", &mut ada);
+    for radius in [0.07, 0.08] {
+        set_radius(&mut ben, radius);
+        until([&mut ada, &mut ben], |[ada, _]| ada.number("hose", "tube.radius") == radius);
+        save(&mut ada, None);
+    }
+    assert_eq!(names_in(folder.path()), ["week.backup-1.toml", "week.toml"]);
+    assert_eq!(fs::read_to_string(folder.path().join("week.backup-1.toml")).unwrap(), SCENE);
+}
+
+#[test]
+fn saving_in_the_middle_of_a_name_saves_that_name() {
+    let folder = folder_with(&[("week.toml", SCENE)]);
+    let mut ada = Seat::new("Ada", "");
+    open(&mut ada, &folder.path().join("week.toml"));
+    ada.click("Objects").click("vase");
+    ada.click_at(ada.beside("name")[0].1.center()).press(Modifiers::COMMAND, Key::A).write("urn");
+    save(&mut ada, None);
+    let saved = fs::read_to_string(folder.path().join("week.toml")).unwrap();
+    assert_eq!(saved, SCENE.replace("vase", "urn"));
+}
