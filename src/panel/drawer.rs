@@ -18,6 +18,10 @@ pub(super) fn needs_own_column(window: Rect) -> bool {
     window.height() < LOW && window.right() > Panel::WIDTH + DRAWER_WIDTH
 }
 
+pub(super) fn is_upright_phone(window: Rect) -> bool {
+    window.width() < 1.5 * Panel::WIDTH && window.height() > window.width()
+}
+
 impl Panel {
     /// Gives the part of the window that it covers.
     pub(super) fn show_drawer(
@@ -32,8 +36,8 @@ impl Panel {
             return self.show_above_bars(context, place, overview, window, platform);
         }
         let whole = context.content_rect();
-        let is_upright = whole.width() < 1.5 * Self::WIDTH && whole.height() > whole.width();
-        let height = if is_upright { UPRIGHT_SHARE * whole.height() } else { place.height() };
+        let height =
+            if is_upright_phone(whole) { UPRIGHT_SHARE * whole.height() } else { place.height() };
         let inner = height.min(place.height()) - style::card().total_margin().sum().y;
         let shown = Area::new("drawer".into()).fixed_pos(place.min).show(context, |ui| {
             style::card().show(ui, |ui| {

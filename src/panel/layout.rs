@@ -2,7 +2,7 @@
 
 use super::style::{self, DRAWER_WIDTH, GAP};
 use super::{Panel, Platform, WindowState, bars, class_bar, drawer, edit_bar};
-use crate::interact::Overview;
+use crate::interact::{Overview, Tool};
 use egui::{Context, Rect};
 
 impl Panel {
@@ -105,6 +105,12 @@ impl Panel {
         }
         if window.in_headset && overview.document.settings().interface.panel {
             place.max.y = self.show_tabs_as_bar(context, place, overview, window);
+        }
+        // On a phone, a page and a third bar would leave little of the scene.
+        let whole = context.content_rect();
+        let is_phone = drawer::is_upright_phone(whole) || drawer::needs_own_column(whole);
+        if is_phone && !window.in_headset && self.page.is_some() && overview.tool == Tool::Edit {
+            return place.bottom();
         }
         if let Some(bar) =
             class_bar::show(context, place, overview, window.touch, &mut self.requests)

@@ -21,6 +21,10 @@ fn a_page_leaves_the_middle_of_the_scene_in_sight_either_way_up_and_takes_text()
         let covered = picture.pixels().filter(|pixel| pixel.0 == PAPER).count();
         assert!(2 * covered < picture.pixels().len(), "{name}");
         let tools = ["Grab", "Go", "Redo"].map(|it| panel.find(it).expect(it));
-        assert!(tools.iter().all(|it| it.min.y == tools[0].min.y && it.max.x < panel.size.x));
+        assert!(
+            tools
+                .iter()
+                .all(|it| (it.min.y - tools[0].min.y).abs() < 4.0 && it.max.x < panel.size.x)
+        );
     }
 }

@@ -10,6 +10,8 @@ use std::sync::Arc;
 const WRIST: &str = "For the tools and the panel, look at the back of your left wrist.";
 /// From the eyes, and below where messages appear.
 const PLACE: Vec3 = Vec3::new(0.0, -0.34, -0.75);
+/// In metres. Any wider, and it would run behind a pinned panel.
+const WIDTH: f32 = 0.4;
 /// The cosine of the turn of the head after which it comes round in front again.
 const IN_VIEW: f32 = 0.6;
 
@@ -56,7 +58,7 @@ impl HeadsetHints {
         };
         let place = *self.place.insert(self.place.filter(is_seen).unwrap_or(head.point(PLACE)));
         let place = controls.world_from_tracking().point(place);
-        list.texts.push(Text { width: Some(0.7), ..Text::new(text, place, 0.02) });
+        list.texts.push(Text { width: Some(WIDTH), ..Text::new(text, place, 0.018) });
     }
 }
 
@@ -70,10 +72,6 @@ fn advice(tool: Tool, is_bare: bool) -> &'static str {
         (Tool::Erase, true) => "Pinch and sweep across a stroke.",
         (Tool::Teleport, false) => "Hold the trigger, aim at the floor and let go.",
         (Tool::Teleport, true) => "Pinch, aim at the floor and let go.",
-        (Tool::Edit, false) => {
-            "Point and pull the trigger to select. Drag an arrow, or a blue plus."
-        }
-        (Tool::Edit, true) => "Point and pinch to select. Drag an arrow, or a blue plus.",
         (Tool::Edit, false) => {
             "Pull the trigger on an object to select it. Drag an arrow to move it, or a blue plus \
              to add a point."
