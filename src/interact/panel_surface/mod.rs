@@ -60,6 +60,13 @@ impl PanelSurface {
         self.placement.is_in_view() && !self.cards.is_empty()
     }
 
+    /// A point of the room just over its top, while it is in view.
+    pub fn above(&self) -> Option<Vec3> {
+        let top = self.cards.iter().map(|[min, _]| min.y).reduce(f32::min)?;
+        let pose = self.pose().filter(|_| self.is_in_view())?;
+        Some(pose.point(in_metres(Vec2::Y * (top - 3.0 * MARGIN))))
+    }
+
     /// Takes it from the wrist to a place beside the line of sight, or back.
     pub fn toggle_pin(&mut self) {
         self.placement.toggle_pin();

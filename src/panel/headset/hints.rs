@@ -1,6 +1,6 @@
 //! Advice for a newcomer in a headset. It is a label in the room, as the panel may be closed.
 
-use crate::document::Interface;
+use crate::document::{Anchor, Interface};
 use crate::interact::{Controls, HeadsetInput, Tool};
 use crate::panel::hints::Hints;
 use crate::scene::{DrawList, Text};
@@ -10,8 +10,6 @@ use std::sync::Arc;
 const WRIST: &str = "For the tools and the panel, look at the back of your left wrist.";
 /// From the eyes, and below where messages appear.
 const PLACE: Vec3 = Vec3::new(0.0, -0.34, -0.75);
-/// In metres. Any wider, and it would run behind a pinned panel.
-const WIDTH: f32 = 0.4;
 /// The cosine of the turn of the head after which it comes round in front again.
 const IN_VIEW: f32 = 0.6;
 
@@ -49,16 +47,19 @@ impl HeadsetHints {
             let text = lines.join("\n");
             self.shown = (lines, Some(text.trim()).filter(|it| !it.is_empty()).map(Arc::from));
         }
-        let Some(text) = self.shown.1.clone().filter(|_| !is_open) else {
-            return self.place = None;
-        };
+        let Some(text) = self.shown.1.clone() else { return self.place = None };
+        // A panel would hide it.
+        if let Some(above) = controls.panel().above() {
+            let label = Text::new(text, above, 0.012);
+            return list.texts.push(Text { width: Some(0.3), anchor: Anchor::Bottom, ..label });
+        }
         let is_seen = |place: &Vec3| {
             let (towards, distance) = (*place - head.position).normalize_and_length();
             head.forward().dot(towards) > IN_VIEW && (0.4..1.5).contains(&distance)
         };
         let place = *self.place.insert(self.place.filter(is_seen).unwrap_or(head.point(PLACE)));
         let place = controls.world_from_tracking().point(place);
-        list.texts.push(Text { width: Some(WIDTH), ..Text::new(text, place, 0.018) });
+        list.texts.push(Text { width: Some(0.5), ..Text::new(text, place, 0.018) });
     }
 }
 

@@ -13,7 +13,7 @@ fn each_hint_stays_until_it_is_followed_and_suits_the_hands() {
         assert_eq!(shown(ada.hand(|hand| hand.one_button = is_bare)), [true, true, false]);
         ada.place_hand(Pose::new(HOSE_END, Quat::IDENTITY)).hand(|hand| hand.squeeze = 1.0);
         assert_eq!(shown(ada.hand(|hand| hand.squeeze = 0.0).run(2)), [true, false, false]);
-        assert_eq!(shown(ada.look_at_wrist().tap("Tube")), [false; 3], "it would hide the wrist");
+        assert_eq!(shown(ada.look_at_wrist().tap("Tube")), [false, false, true]);
         assert_eq!(shown(ada.lower(LEFT)), [false, false, true]);
         assert_eq!(shown(ada.run(800)), [false; 3]);
     }
