@@ -217,6 +217,9 @@ impl Client {
         let overview = self.controls.overview(&self.link);
         Overview {
             selected_bounds: overview.selected.and_then(|id| self.scene.rest_bounds(id)),
+            selected_model: overview
+                .selected
+                .and_then(|id| self.scene.model_of(overview.document.get(id)?)),
             changed: !self.save_point.holds(&self.link),
             files: self.files.overview.clone(),
             progress: self.activity(),

@@ -68,20 +68,15 @@ impl Object {
     pub(crate) fn assigned(&self, param: &Param, data: Option<&Data>) -> Result<Self, Invalid> {
         data.map_or(Ok(()), Data::check_notation).map_err(|invalid| invalid.inside(param))?;
         let mut object = self.rewritten(param, data)?;
-        match (&self.shape, &mut object.shape) {
-            (Shape::Value(old), new) => {
-                let kind = if let Shape::Value(new) = new { new.type_name() } else { "nothing" };
-                if kind != old.type_name() {
-                    let problem = format!("holds {}, not {kind}", old.type_name());
-                    return Err(Invalid::new(param.clone(), problem));
-                }
+        if let Shape::Value(old) = &self.shape {
+            let kind =
+                if let Shape::Value(new) = &object.shape { new.type_name() } else { "nothing" };
+            if kind != old.type_name() {
+                let problem = format!("holds {}, not {kind}", old.type_name());
+                return Err(Invalid::new(param.clone(), problem));
             }
-            // Other options start again from the first, unless the chosen one is among them.
-            (Shape::Choice(old), Shape::Choice(new)) if old.value == new.value => {
-                new.value.take_if(|chosen| !new.options.contains(chosen));
-            }
-            _ => {}
         }
+        object.keep_choice(self);
         object.validate().map(|()| object)
     }
 

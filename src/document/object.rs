@@ -181,8 +181,7 @@ impl Object {
             return Err(Invalid::new("private", problem));
         }
         self.check_slide()?;
-        let deformable = self.shape.generated().is_some() || matches!(self.shape, Shape::Model(_));
-        if !self.deform.is_empty() && !deformable {
+        if !self.deform.is_empty() && !self.shape.is_deformable() {
             return Err(Invalid::new(
                 "deform",
                 "needs a shape or a `model`, and cannot bend a `label` or a `limb`",

@@ -97,6 +97,10 @@ impl Shape {
         })
     }
 
+    pub(crate) fn is_deformable(&self) -> bool {
+        self.generated().is_some() || matches!(self, Shape::Model(_))
+    }
+
     /// Hashes all that [`generated`](Self::generated) gives.
     #[cfg(feature = "scene")]
     #[inline(always)]

@@ -246,6 +246,15 @@ impl Shape {
 }
 
 impl Object {
+    /// A choice with other options than `before` starts from the first, unless its own is among them.
+    pub(crate) fn keep_choice(&mut self, before: &Self) {
+        if let (Shape::Choice(old), Shape::Choice(new)) = (&before.shape, &mut self.shape)
+            && old.value == new.value
+        {
+            new.value.take_if(|chosen| !new.options.contains(chosen));
+        }
+    }
+
     pub(crate) fn is_private(&self) -> bool {
         self.private == Some(true)
     }

@@ -35,6 +35,8 @@ pub struct Overview {
     /// The box around its undeformed shape, in its own space, once that is known.
     #[doc(hidden)]
     pub selected_bounds: Option<Bounds>,
+    /// Its model, once that has been decoded.
+    pub(crate) selected_model: Option<std::sync::Arc<crate::document::Model>>,
     /// Where the window looks from.
     pub eye: Pose,
     /// The tool in hand.

@@ -1,7 +1,7 @@
 //! The Edit tool's bar: what the gizmo does, snapping, typed numbers, and the points of a curve.
 
 use super::style::{self, DIM, DRAWER_WIDTH};
-use super::{fields, fields::Adjustment, requests::Requests};
+use super::{fields, fields::Adjustment, numbers::Unit, requests::Requests};
 use crate::document::Id;
 use crate::interact::{Command, EditCommand, EditOptions, GizmoMode, Overview, Tool};
 use crate::parameter::{Param, Parameters};
@@ -109,7 +109,8 @@ fn relative_numbers(ui: &mut Ui, mode: GizmoMode, requests: &mut Requests) {
     ui.columns(fields.len(), |columns| {
         for (ui, (hint, axis)) in columns.iter_mut().zip(fields) {
             let typed = ui.push_id(hint, |ui| fields::text(ui, "", hint, false)).inner;
-            if let Some(amount) = typed.as_deref().and_then(fields::parse) {
+            let unit = if mode == GizmoMode::Turn { Unit::Degrees } else { Unit::Unstated };
+            if let Some(amount) = typed.and_then(|typed| unit.parse(&typed)) {
                 requests.send(EditCommand::Transform(mode, axis * amount as f32));
             }
         }

@@ -1,14 +1,18 @@
 //! A widget for each kind of value, and the lock that is held while one is dragged.
 
+use super::numbers::{Number, Unit};
 use super::{requests::Requests, style};
 use crate::document::{Color, Edit, Id, Slider};
 use crate::interact::{Command, Overview};
-use crate::parameter::{Entry, Kind, Limits, Param, Parameters, Quantity, Value};
-use egui::{Context, DragValue, Event, Response, SliderClamping, Ui};
+use crate::parameter::{Entry, Kind, Param, Quantity, Value};
+use egui::{Context, Event, SliderClamping, Ui};
 
 const NUMBER_WIDTH: f32 = 64.0;
+const HEX_WIDTH: f32 = 76.0;
+/// Between the numbers of a vector.
+const TIGHT: f32 = 3.0;
 /// The longest that a finished value is shown in place of the room's, in seconds.
-const ECHO_WAIT: f64 = 1.0;
+pub(super) const ECHO_WAIT: f64 = 1.0;
 /// A whole number with more choices than this gets no slider.
 const MOST_STEPS: f64 = 4096.0;
 
@@ -17,13 +21,31 @@ const MOST_STEPS: f64 = 4096.0;
 pub(super) struct Adjustment(Option<Draft>);
 
 struct Draft {
-    id: Id,
+    /// Without an object, it is one of the scene's settings.
+    id: Option<Id>,
     param: Param,
     value: Value,
     /// A slider's ends follow its value, but must hold still under the pointer.
     ends: [f32; 2],
     /// When it was let go, unless its lock is still held.
     finished: Option<f64>,
+}
+
+/// A value that a person has typed, chosen or dragged to.
+#[derive(Clone, Copy)]
+pub(super) struct Adjusted {
+    pub value: Value,
+    /// Whether it is one value of a drag, which [`Adjustment::finish_pass`] will end.
+    pub is_dragged: bool,
+}
+
+impl Adjusted {
+    pub fn command(self, id: Id, param: Param) -> Command {
+        match self {
+            Self { value, is_dragged: true } => Command::Adjust { id, param, value },
+            Self { value, is_dragged: false } => Command::Edit(Edit::Set { id, param, value }),
+        }
+    }
 }
 
 impl Adjustment {
@@ -36,29 +58,35 @@ impl Adjustment {
         parts: usize,
         requests: &mut Requests,
     ) {
-        let draft = self
-            .0
-            .as_ref()
-            .filter(|it| (it.id, &it.param) == (id, &entry.param) && ui.is_enabled());
+        if let Some(adjusted) = self.widget(ui, Some(id), entry, parts, Unit::of(entry, "")) {
+            requests.send(adjusted.command(id, entry.param.clone()));
+        }
+    }
+
+    /// The same widget, for a caller that makes the edit itself.
+    pub fn widget(
+        &mut self,
+        ui: &mut Ui,
+        id: Option<Id>,
+        entry: &Entry,
+        parts: usize,
+        unit: Unit,
+    ) -> Option<Adjusted> {
+        let is_own = |draft: &Draft| (draft.id, &draft.param) == (id, &entry.param);
+        self.0.take_if(|it| is_own(it) && it.finished.is_some() && it.value == entry.value);
+        let draft = self.0.as_ref().filter(|draft| is_own(draft) && ui.is_enabled());
         let before = draft.map_or(entry.value, |draft| draft.value);
         let ends = draft.map_or_else(|| ends(entry), |draft| draft.ends);
-        let mut value = before;
-        let dragged = widget(ui, &mut value, entry, parts, ends);
-        if value == before && !dragged {
-            return;
+        let was_held = draft.is_some_and(|draft| draft.finished.is_none());
+        let (mut value, number) = (before, Number { limits: entry.limits, unit });
+        let held = widget(ui, &mut value, entry, parts, ends, number);
+        if value == before && !held {
+            return None;
         }
-        let (param, held) = (entry.param.clone(), ui.input(|input| input.pointer.primary_down()));
-        let finished = (!held).then(|| ui.ctx().time());
-        let draft = Draft { id, param: param.clone(), value, ends, finished };
-        let was_held = self.0.replace(draft).is_some_and(|draft| draft.finished.is_none());
-        if held || was_held {
-            requests.send(Command::Adjust { id, param, value });
-        } else {
-            requests.send(Command::Edit(Edit::Set { id, param, value }));
-        }
-        if was_held && !held {
-            requests.send(Command::Settle);
-        }
+        let is_dragged = was_held || ui.input(|input| input.pointer.primary_down());
+        let finished = (!is_dragged).then(|| ui.ctx().time());
+        self.0 = Some(Draft { id, param: entry.param.clone(), value, ends, finished });
+        Some(Adjusted { value, is_dragged })
     }
 
     /// Gives the lock back when the button comes up, whether or not the widget is still shown.
@@ -72,11 +100,8 @@ impl Adjustment {
             draft.finished = Some(context.time());
             requests.send(Command::Settle);
         }
-        let Some(finished) = draft.finished else { return };
-        let shown = overview.document.get(draft.id).and_then(|object| object.get(&draft.param));
-        if shown.is_none_or(|entry| entry.value == draft.value)
-            || context.time() > finished + ECHO_WAIT
-        {
+        let is_gone = draft.id.is_some_and(|id| overview.document.get(id).is_none());
+        if draft.finished.is_some_and(|at| is_gone || context.time() > at + ECHO_WAIT) {
             self.0 = None;
         }
     }
@@ -90,41 +115,42 @@ pub(super) fn ends(entry: &Entry) -> [f32; 2] {
 }
 
 /// Says whether it is being dragged.
-fn widget(ui: &mut Ui, value: &mut Value, entry: &Entry, parts: usize, ends: [f32; 2]) -> bool {
+fn widget(
+    ui: &mut Ui,
+    value: &mut Value,
+    entry: &Entry,
+    parts: usize,
+    ends: [f32; 2],
+    number: Number,
+) -> bool {
     let (width, gap, limits) = (ui.available_width(), ui.spacing().item_spacing.x, entry.limits);
     match (&mut *value, entry.kind) {
         (Value::Vector(srgb), Kind::Color) => {
-            ui.spacing_mut().interact_size.x = width - NUMBER_WIDTH - gap;
+            ui.spacing_mut().interact_size.x = width - HEX_WIDTH - gap;
             let mut color = Color::from_srgb(*srgb);
-            if ui.color_edit_button_srgb(&mut color.0).changed() {
+            let picked = ui.color_edit_button_srgb(&mut color.0).changed().then_some(color);
+            let typed = text(ui, &color.to_string(), "", false);
+            if let Some(color) = picked.or_else(|| typed?.trim().parse().ok()) {
                 *srgb = color.srgb();
             }
-            ui.label(egui::RichText::new(color.to_string()).monospace().weak());
         }
         (Value::Vector(vector), _) => {
-            let each = (width + gap) / parts as f32 - gap;
+            ui.spacing_mut().item_spacing.x = TIGHT;
+            let each = (width + TIGHT) / parts as f32 - TIGHT;
             let speed = if entry.quantity == Quantity::Rotation { 0.5 } else { 0.004 };
             let fields = vector.as_mut().iter_mut().take(parts).map(|part| {
                 let mut wide = f64::from(*part);
                 let speed = speed * wide.abs().clamp(1.0, 2.0);
-                let field = number(ui, &mut wide, each, limits, speed, false);
+                let field = number.show(ui, &mut wide, each, speed, false);
                 *part = wide as f32;
                 field.dragged()
             });
             return fields.filter(|dragged| *dragged).count() > 0;
         }
         (Value::Number(real), _) => {
-            let mut wide = f64::from(*real);
+            let (mut wide, speed) = (f64::from(*real), f64::from(ends[1] - ends[0]) / 400.0);
             let dragged = slider(ui, &mut wide, ends, false)
-                | number(
-                    ui,
-                    &mut wide,
-                    NUMBER_WIDTH,
-                    limits,
-                    f64::from(ends[1] - ends[0]) / 400.0,
-                    false,
-                )
-                .dragged();
+                | number.show(ui, &mut wide, NUMBER_WIDTH, speed, false).dragged();
             *real = wide as f32;
             return dragged;
         }
@@ -132,13 +158,13 @@ fn widget(ui: &mut Ui, value: &mut Value, entry: &Entry, parts: usize, ends: [f3
             let mut wide = f64::from(*whole);
             let dragged =
                 limits.max - limits.min <= MOST_STEPS && slider(ui, &mut wide, ends, true);
-            let field = number(ui, &mut wide, ui.available_width(), limits, 0.1, true);
+            let field = number.show(ui, &mut wide, ui.available_width(), 0.1, true);
             *whole = wide.round() as u32;
             return dragged || field.dragged();
         }
         (Value::Flag(flag), _) => _ = ui.add(egui::Checkbox::without_text(flag)),
         (Value::Choice(chosen), Kind::Choice(words)) => {
-            let menu = egui::ComboBox::from_id_salt("choice").width(width);
+            let menu = egui::ComboBox::from_id_salt("choice").width(width).truncate();
             menu.selected_text(style::words(words[usize::from(*chosen)])).show_ui(ui, |ui| {
                 (0..).zip(words).for_each(|(index, word)| {
                     _ = ui.selectable_value(chosen, index, style::words(word))
@@ -156,39 +182,6 @@ fn slider(ui: &mut Ui, value: &mut f64, [left, right]: [f32; 2], whole: bool) ->
     let slider = egui::Slider::new(value, left.into()..=right.into()).show_value(false);
     let slider = if whole { slider.integer() } else { slider };
     ui.add(slider.clamping(SliderClamping::Edits)).dragged()
-}
-
-/// A number that can be dragged, or clicked and typed over.
-fn number(
-    ui: &mut Ui,
-    value: &mut f64,
-    width: f32,
-    limits: Limits,
-    speed: f64,
-    whole: bool,
-) -> Response {
-    let spacing = ui.spacing_mut();
-    (spacing.interact_size.x, spacing.button_padding.x) = (width, 2.0);
-    let shown = short(*value);
-    let field = DragValue::new(value).speed(speed).range(limits.min..=limits.max);
-    let field = if whole { field.fixed_decimals(0) } else { field };
-    let field = field.clamp_existing_to_range(false).update_while_editing(false);
-    // Text that was left as it stood is not an edit, although it is rounded.
-    let parse = |typed: &str| parse(typed).filter(|_| typed != shown);
-    ui.add(field.custom_formatter(|value, _| short(value)).custom_parser(parse))
-}
-
-/// About four digits.
-fn short(value: f64) -> String {
-    let decimals = (3.0 - value.abs().log10().floor()).clamp(0.0, 4.0) as i32;
-    let scale = 10f64.powi(decimals);
-    ((value * scale).round() / scale + 0.0).to_string()
-}
-
-/// Takes a decimal comma too.
-pub(super) fn parse(typed: &str) -> Option<f64> {
-    let plain = typed.trim().replace(',', ".").replace('−', "-");
-    plain.parse().ok().filter(|number: &f64| number.is_finite())
 }
 
 /// A text field that gives its text once, when the person has finished changing it.

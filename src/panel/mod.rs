@@ -6,7 +6,6 @@
 
 mod bars;
 mod captions;
-mod changes;
 mod class;
 mod class_bar;
 mod drawer;
@@ -22,6 +21,7 @@ mod invitation;
 mod key_codes;
 mod layout;
 mod meter;
+mod numbers;
 mod objects;
 mod overlay;
 mod people;

@@ -1,9 +1,11 @@
 //! What new objects start as.
 
 use crate::avatar::Pose;
+use crate::document::widget::{Button, Choice, Panel, Poll, SliderWidget, Toggle};
 use crate::document::{Color, Label, Limb, Object, Shape};
 use crate::geometry::pattern::Pattern;
 use crate::geometry::{Cuboid, Cylinder, Path, Plane, Revolve, Ribbon, Sphere, Sweep, Torus, Tube};
+use crate::parameter::Data;
 use glam::{Vec2, Vec3};
 
 /// Metres from the eyes to a new object.
@@ -11,8 +13,8 @@ const DISTANCE: f32 = 1.0;
 
 /// Each shape that needs no file, at a size for the hands.
 pub(super) fn shapes() -> impl Iterator<Item = (&'static str, Shape)> {
-    let path =
-        || Path::bezier([[-0.1, -0.2, 0.0], [-0.1, 0.0, 0.0], [0.0, 0.2, 0.0], [0.2, 0.2, 0.0]]);
+    let points = [[-0.1, -0.2, 0.0], [-0.11, 0.0, 0.0], [0.01, 0.16, 0.0], [0.2, 0.2, 0.0]];
+    let path = || Path::through(points);
     let angle_iron = [
         [-0.04, -0.04],
         [0.06, -0.04],
@@ -34,8 +36,18 @@ pub(super) fn shapes() -> impl Iterator<Item = (&'static str, Shape)> {
         Pattern::default().frequency(6.0).into(),
         Label::default().text("Text").into(),
         Limb::default().into(),
+        Shape::Empty,
+        Panel::default().into(),
+        Button::default().into(),
+        Toggle::default().into(),
+        Choice::default().options(["One".into(), "Two".into()]).into(),
+        SliderWidget::default().into(),
+        Shape::Value(Data::new(0)),
+        Poll::default().question("Is it clear?").options(["Yes".into(), "No".into()]).into(),
     ];
-    shapes.into_iter().map(|shape| (shape.key(), shape))
+    shapes
+        .into_iter()
+        .map(|shape| (if shape == Shape::Empty { "empty" } else { shape.key() }, shape))
 }
 
 /// A shape in front of the eyes and facing them, ready to be grabbed.
@@ -44,6 +56,11 @@ pub(super) fn object(shape: Shape, eye: Pose, ink: Color) -> Object {
     let position = (eye.point(Vec3::new(0.0, -0.1, -DISTANCE)) * 100.0).round() / 100.0;
     object.transform.position = position.with_y(position.y.max(0.2));
     object.transform.rotation.y = (-ahead.x).atan2(-ahead.z).to_degrees().round() + 0.0;
-    object.material.color = Some(ink).filter(|_| !matches!(object.shape, Shape::Label(_)));
+    let shape = &object.shape;
+    let takes_ink = shape.generated().is_some() || matches!(shape, Shape::Limb(_));
+    // A widget is captioned with its name, and a pattern or a value is used by it.
+    let needs_name = shape.is_interface() || shape.pattern().is_some();
+    object.name = needs_name.then(|| shape.key().into());
+    object.material.color = takes_ink.then_some(ink);
     object
 }

@@ -1,16 +1,17 @@
 //! The Scene page: its file, its settings, and the lessons.
 
-use super::{files, requests::Requests, style};
+use super::{fields::Adjustment, files, inspector, requests::Requests, style};
 use crate::interact::Overview;
 use egui::Ui;
 
 pub(super) fn show(
     ui: &mut Ui,
     overview: &Overview,
-    _adjustment: &mut super::fields::Adjustment,
+    adjustment: &mut Adjustment,
     requests: &mut Requests,
 ) {
     files::show_menu(ui, overview, requests);
+    inspector::settings(ui, overview, adjustment, requests);
     style::heading(ui, "Lessons");
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing.y = 2.0;

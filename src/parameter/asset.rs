@@ -1,6 +1,6 @@
 //! References to models, images and shaders.
 
-use crate::parameter::{Parameters, written_by_serde};
+use crate::parameter::{Notation, Parameters, Written};
 use serde::{Deserialize, Serialize};
 use std::{collections::HashMap, fmt, sync::Arc};
 
@@ -85,4 +85,15 @@ impl From<Asset> for String {
 }
 
 impl Parameters for Asset {}
-written_by_serde!(Asset, Notation::Text);
+
+impl Written for Asset {
+    const IS_FILE: bool = true;
+
+    fn read<'de, D: serde::Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        Self::deserialize(from)
+    }
+
+    fn notation() -> Notation {
+        Notation::Text
+    }
+}

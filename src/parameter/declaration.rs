@@ -4,6 +4,7 @@ use super::{Limits, Notation, Quantity, Written};
 
 /// One key of a table. `parameters!` makes a constant list of these for each struct.
 #[derive(Clone, Copy)]
+#[cfg_attr(not(feature = "core"), allow(dead_code, reason = "only the panel asks"))]
 pub struct Declaration {
     pub(crate) key: &'static str,
     /// The lines of its documentation.
@@ -17,12 +18,24 @@ pub struct Declaration {
     pub(crate) starts: &'static [&'static str],
     /// Whether it is only a second name for values that another key holds.
     pub(crate) is_alias: bool,
+    /// Whether it is one of several keys, of which a table has only one.
+    pub(crate) is_variant: bool,
+    pub(crate) is_file: bool,
 }
 
 impl Declaration {
     pub(crate) const fn new<T: Written>(key: &'static str, about: &'static [&'static str]) -> Self {
-        let notation = T::notation;
-        Self { key, about, notation, limits: None, quantity: None, starts: &[], is_alias: false }
+        Self {
+            key,
+            about,
+            notation: T::notation,
+            limits: None,
+            quantity: None,
+            starts: &[],
+            is_alias: false,
+            is_variant: false,
+            is_file: T::IS_FILE,
+        }
     }
 
     pub(crate) const fn within(self, min: f64, max: f64) -> Self {
@@ -39,6 +52,10 @@ impl Declaration {
 
     pub(crate) const fn alias(self) -> Self {
         Self { is_alias: true, ..self }
+    }
+
+    pub(crate) const fn variant(self) -> Self {
+        Self { is_variant: true, ..self }
     }
 
     pub(crate) fn find(all: &'static [Self], key: &str) -> Option<&'static Self> {

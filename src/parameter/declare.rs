@@ -261,7 +261,7 @@ macro_rules! variants {
         const _: () = {
             use $crate::parameter::{Declaration, Key, Limits, Parameters, Read, Table};
 
-            static DECLARED: &[Declaration] = &[$(Declaration::new::<$type>($key, &[$($doc),*])),*];
+            static DECLARED: &[Declaration] = &[$(Declaration::new::<$type>($key, &[$($doc),*]).variant()),*];
 
             impl Parameters for $name {
                 fn parts<'a>(&'a self, visit: &mut dyn FnMut(Key<'a>, &'a dyn Parameters, Option<Limits>)) {

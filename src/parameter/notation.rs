@@ -1,5 +1,5 @@
-//! What may be written for each key, for schemas and for hints.
-#![cfg_attr(not(feature = "files"), allow(dead_code, reason = "only scene files ask"))]
+//! What may be written for each key, for schemas, hints and the panel.
+#![cfg_attr(not(feature = "core"), allow(dead_code, reason = "only scene files and the panel ask"))]
 
 use super::written::declarations;
 use super::{Declaration, Limits, Parameters, Table, Value, Written};
@@ -31,6 +31,8 @@ pub(crate) struct Field {
     pub notation: Notation,
     pub limits: Option<Limits>,
     pub default: Option<Value>,
+    pub is_optional: bool,
+    pub declared: &'static Declaration,
 }
 
 impl Notation {
@@ -47,18 +49,21 @@ impl Notation {
         Self::of_table(&declarations(T::declare), &T::default())
     }
 
-    fn of_table(declared: &[&Declaration], default: &dyn Parameters) -> Self {
-        let field = |&&Declaration { key, about, notation, .. }| Field {
-            key,
-            about,
-            notation: notation(),
+    fn of_table(declared: &[&'static Declaration], default: &dyn Parameters) -> Self {
+        let field = |&declared: &&'static Declaration| Field {
+            key: declared.key,
+            about: declared.about,
+            notation: (declared.notation)(),
             limits: None,
             default: None,
+            is_optional: false,
+            declared,
         };
         let mut fields: Vec<_> = declared.iter().map(field).collect();
         default.parts(&mut |key, part, limits| {
             if let Some(field) = fields.iter_mut().find(|field| key.is(field.key)) {
                 (field.limits, field.default) = (limits, part.value());
+                field.is_optional = part.is_optional();
             }
         });
         Self::Table(fields)

@@ -11,6 +11,9 @@ use std::{fmt, marker::PhantomData};
 
 /// The type of a field.
 pub(crate) trait Written: Serialize + Sized {
+    /// Whether its text names a file.
+    const IS_FILE: bool = false;
+
     fn read<'de, D: Deserializer<'de>>(from: D) -> Result<Self, D::Error>;
 
     /// What [`Self::read`] accepts.
@@ -169,6 +172,8 @@ impl<T: Written> Written for Vec<T> {
 }
 
 impl<T: Written> Written for Option<T> {
+    const IS_FILE: bool = T::IS_FILE;
+
     fn notation() -> Notation {
         T::notation()
     }

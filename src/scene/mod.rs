@@ -263,6 +263,13 @@ impl Scene {
         hierarchy::place_of(&self.world, parent)
     }
 
+    /// An object's model, once that has been decoded.
+    #[cfg(feature = "core")]
+    pub(crate) fn model_of(&self, object: &Object) -> Option<Arc<crate::document::Model>> {
+        let crate::document::Shape::Model(asset) = &object.shape else { return None };
+        self.assets.decoded(asset)
+    }
+
     /// The box around one of the document's objects before it is deformed, in its own space.
     pub fn rest_bounds(&self, id: Id) -> Option<crate::geometry::Bounds> {
         let surface = self.world.get::<&surfaces::Surface>(self.entity(id)?).ok()?;

@@ -143,7 +143,7 @@ impl Curve {
         knots
     }
 
-    fn commit(&self, kind: PathKind, knots: Vec<Knot>, object: &mut Object) {
+    pub(super) fn commit(&self, kind: PathKind, knots: Vec<Knot>, object: &mut Object) {
         let (points, origins): (Vec<_>, Vec<_>) =
             knots.into_iter().map(|knot| (knot.point, knot.origin)).unzip();
         self.write(Path { kind, points, ..self.written.clone() }, &origins, object);

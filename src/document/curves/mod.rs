@@ -1,6 +1,7 @@
 //! An object's paths and profiles, as lists of points that a person can edit.
 
 mod bezier;
+mod conversion;
 mod edits;
 mod writing;
 

@@ -83,6 +83,15 @@ impl Formulas {
         self.0.is_none()
     }
 
+    /// The same with one written anew, or left out.
+    #[cfg(feature = "core")]
+    pub(crate) fn with(&self, name: &str, text: Option<&str>) -> Self {
+        let (own, others): (Vec<_>, Vec<_>) = self.iter().partition(|it| it.name.as_str() == name);
+        let keys = own.first().map_or_else(|| vec![name.into()], |own| own.keys.clone());
+        let written = text.map(|text| Formula::new(keys, text.into()));
+        Self::new(others.into_iter().cloned().chain(written))
+    }
+
     /// The name and the text of each.
     pub(crate) fn texts(&self) -> impl Iterator<Item = (&str, &str)> {
         self.iter().map(|formula| (formula.name.as_str(), formula.text.as_str()))

@@ -21,6 +21,8 @@ mod writer;
 
 pub(crate) use bare::open_bare;
 pub use canonical::canonical_json;
+#[cfg(feature = "core")]
+pub(crate) use models::complete as complete_for_model;
 pub use schema::json_schema;
 pub(crate) use source::AssetPaths;
 pub use source::Source;

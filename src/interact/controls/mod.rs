@@ -341,6 +341,7 @@ impl Controls {
             selected_point: self.selection().point.clone(),
             edit_options: self.tools.editing.options,
             selected_bounds: None,
+            selected_model: None,
             eye: self.desk_eye(),
             tool: self.tools.tool(),
             toolbar: self.tools.toolbar.clone(),

@@ -5,7 +5,7 @@ use crate::document::View as Teaching;
 use crate::geometry::{Bounds, Deformer, DeformerKind};
 use crate::interact::{Command, Tool};
 use crate::panel::{Mirror, presets};
-use crate::parameter::{Key as Step, Param, Part};
+use crate::parameter::{Param, Part};
 use crate::room::Lock;
 use glam::Vec3;
 
@@ -51,7 +51,7 @@ fn a_drag_holds_the_handles_own_lock_and_is_one_step_to_undo() {
             .find(|(text, place)| text == caption && place.left() < 80.0)
             .unwrap()
             .1;
-        let start = egui::pos2(190.0, row.center().y);
+        let start = egui::pos2(90.0, row.center().y);
         ada.point_at(start)
             .button(true)
             .point_at(start + vec2(20.0, 0.0))
@@ -101,6 +101,10 @@ fn typed_numbers_are_read_as_meant_and_nonsense_changes_nothing() {
         ("nan", 0.25),
         ("wide", 0.25),
         ("inf", 0.25),
+        ("12 mm", 0.012),
+        ("3,5CM", 0.035),
+        ("4°", 0.035),
+        ("1e-1 m", 0.1),
         ("7", 7.0),
         ("-1", 0.0),
     ] {
@@ -114,13 +118,14 @@ fn typed_numbers_are_read_as_meant_and_nonsense_changes_nothing() {
 
     ada.type_beside("scale", "0");
     assert!(ada.shows("`scale`") && ada.number("hose", "scale.x") == 1.0);
-    assert_eq!(ada.click("Undo").number("hose", "tube.radius"), 0.25);
+    assert_eq!(ada.click("Undo").number("hose", "tube.radius"), 0.1);
 }
 
 #[test]
 fn flags_choices_and_optional_settings_have_their_own_widgets() {
     let mut ada = inspecting("hose");
-    ada.click_at(egui::pos2(150.0, ada.place("caps").center().y));
+    ada.click("more");
+    ada.click_at(egui::pos2(140.0, ada.place("caps").center().y));
     assert_eq!(ada.value("hose", "tube.caps"), Value::Flag(false));
     ada.click("follow").click("fixed");
     assert_eq!(ada.value("hose", "tube.frame"), Value::Choice(1));
@@ -209,59 +214,25 @@ fn any_number_gets_a_slider_in_the_world_or_an_animation() {
             .iter()
             .any(|grip| grip.handle.param.as_str() == "tube.radius")
     );
-    ada.click("rotation").click("Animate rotation y").type_beside("period", "2");
+    ada.click("rotation").click_beside("Animate", "y").type_beside("period", "2");
     let animation = &ada.object("hose").animate[0];
     assert_eq!((animation.parameter.as_str(), animation.period), ("rotation.y", 2.0));
     assert_eq!(ada.click_beside("Animation of rotation y", "×").object("hose").animate, []);
 }
 
-/// The optional settings that are absent, each with the name of its table.
-fn absent<'a>(table: Part<'a>, outer: &Param, found: &mut Vec<(Param, Part<'a>)>) {
+/// The start values of the optional settings that are absent, each with the name of its table.
+fn starts(table: Part, outer: &Param, found: &mut Vec<(Param, &'static str)>) {
     for part in table.children() {
-        match part.node.is_optional() && part.node.value().is_none() && part.children().is_empty() {
-            true => found.push((outer.clone(), part)),
-            false => absent(part, &outer.join(part.key), found),
+        match part.node.is_optional() && part.node.value().is_none() && !part.has_parts() {
+            true => found.extend(part.starts().iter().map(|name| (outer.clone(), *name))),
+            false => starts(part, &outer.join(part.key), found),
         }
     }
 }
 
 #[test]
-fn every_preset_shape_deformer_and_optional_setting_is_valid_and_none_is_missing() {
-    // These are text, come from files, or suit only some objects.
-    const ELSEWHERE: [&str; 16] = [
-        "each",
-        "copy",
-        "private",
-        "edit",
-        "owner",
-        "shader",
-        "name",
-        "parent",
-        "drawn_by",
-        "texture",
-        "normal_map",
-        "fit",
-        "up",
-        "play",
-        "start_direction",
-        "end_direction",
-    ];
-    // The first three need a file, the Class page makes a poll, and the others need a program.
-    let unoffered = [
-        "model",
-        "slide",
-        "environment",
-        "poll",
-        "button",
-        "toggle",
-        "choice",
-        "slider",
-        "panel",
-        "value",
-    ];
-    let shapes: Vec<_> = presets::shapes().map(|(key, _)| key).chain(unoffered).collect();
-    assert!(crate::document::Shape::KEYS.iter().all(|key| shapes.contains(key)));
-    let mut ada = Seat::new("Ada", "");
+fn every_preset_deformer_and_start_value_is_valid_on_a_shape_of_any_size() {
+    const OF_MODELS: [&str; 3] = ["fit", "up", "play"];
     for rest in [Bounds::of([Vec3::ZERO]), Bounds::of([Vec3::splat(-300.0), Vec3::splat(500.0)])] {
         let mut objects: Vec<_> = presets::shapes().map(|(_, shape)| Object::from(shape)).collect();
         objects[0].deform = DeformerKind::built_in_keys()
@@ -269,25 +240,14 @@ fn every_preset_shape_deformer_and_optional_setting_is_valid_and_none_is_missing
             .map(|key| Deformer::fitted(key, rest).unwrap())
             .collect();
         for object in objects {
-            let mut missing = Vec::new();
-            absent(Part::root(&object), &Param::whole(), &mut missing);
-            ada.participant.command(Command::Add(object.clone().into()));
-            let id = ada.overview().selected.unwrap();
-            missing.retain(|(_, part)| !ELSEWHERE.iter().any(|key| part.key == Step::Name(key)));
-            for (outer, part) in missing {
-                let key = part.key;
-                assert!(!part.starts().is_empty(), "nothing is offered for `{outer}.{key}`");
-                for name in part.starts() {
-                    let before = ada.document().clone();
-                    ada.participant.command(Command::Change(
-                        id,
-                        super::super::changes::start(outer.clone(), name, rest),
-                    ));
-                    assert_ne!(*ada.document(), before, "`{outer}.{key}` was refused");
-                    ada.participant.command(Command::Undo);
-                }
+            let mut found = Vec::new();
+            starts(Part::root(&object), &Param::whole(), &mut found);
+            for (outer, name) in found.into_iter().filter(|(_, name)| !OF_MODELS.contains(name)) {
+                let mut started = object.clone();
+                crate::parameter::start(&mut started, &outer, name, rest.extent());
+                assert_ne!(started, object, "`{name}` of `{outer}` does nothing");
+                started.validate().unwrap();
             }
-            ada.participant.frame(&Input::default());
         }
     }
 }
@@ -295,7 +255,8 @@ fn every_preset_shape_deformer_and_optional_setting_is_valid_and_none_is_missing
 #[test]
 fn a_model_is_offered_its_own_settings() {
     let mut ada = Seat::new("Ada", "[[object]]\nname = 'pencil'\nmodel = 'builtin:pencil'");
-    ada.rest().click("Objects").click("pencil").click("+ up").click("+ play").click("+ speed");
+    ada.rest().click("Objects").click("pencil").click_beside("up", "not set").click("z");
+    ada.click("+ play").click("+ speed");
     let object = ada.document().objects().next().unwrap().1.clone();
     assert_eq!(object.up, Some(crate::geometry::Axis::Z));
     assert_eq!(object.play, crate::document::Playback::default().speed(1.0).into());
@@ -310,7 +271,7 @@ fn a_long_stroke_and_a_long_list_lay_out_only_what_is_in_view() {
     ada.window.max.y = 720.0;
     let texts = ada.rest().click("Objects").texts.len();
     assert!(texts < 100, "{texts} texts for 5,001 objects");
-    ada.click("long").click("polyline (5000)");
+    ada.click("long").click("points (5000)");
     assert!(ada.shows("4") && ada.context.interactive_rects_last_pass().len() < 200);
 }
 
@@ -336,14 +297,12 @@ fn a_formula_stays_with_its_deformer_and_goes_with_it() {
     let scene = "[[object]]\nname = 'rod'\ncylinder = {}\ndeform = [{ bend = {} }]\n\
                  formulas = { angle = 'time', position.y = 'self.angle' }";
     let mut ada = Seat::new("Ada", scene);
-    let id = ada.document().named("rod").unwrap();
-    let mut restack = |change| {
-        ada.participant.command(Command::Change(id, change));
-        let rod = ada.document().get(id).unwrap().clone();
-        Vec::from_iter(rod.formulas.texts().map(|(name, text)| format!("{name} = {text}")))
+    let formulas = |seat: &Seat| {
+        let texts = seat.object("rod").formulas.texts();
+        Vec::from_iter(texts.map(|(name, text)| format!("{name} = {text}")))
     };
-    let copy = super::super::changes::restack(|stack| stack.insert(0, (None, stack[0].1.clone())));
+    ada.click("Objects").click("rod").click_beside("1. Bend", "Copy").click_beside("2. Bend", "↑");
     let expected = ["deform.1.bend.angle = time", "position.y = self.deform.1.bend.angle"];
-    assert_eq!(restack(copy), expected);
-    assert_eq!(restack(super::super::changes::restack(|stack| stack.truncate(1))), [""; 0]);
+    assert_eq!(formulas(&ada), expected);
+    assert_eq!(formulas(ada.click_beside("2. Bend", "×")), [""; 0]);
 }

@@ -4,8 +4,10 @@ mod class;
 mod editing;
 mod files;
 mod hints;
+mod inspector;
 mod rooms;
 mod saving;
+mod schema;
 
 use super::{Panel, WindowState};
 use crate::app::{Participant, hosting::Flags};

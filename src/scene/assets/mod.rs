@@ -201,6 +201,13 @@ impl AssetCache {
         (Arc::new(appearance), is_complete)
     }
 
+    /// A model that is in use, as its file has it.
+    #[cfg(feature = "core")]
+    pub fn decoded(&self, asset: &Asset) -> Option<Arc<Model>> {
+        let alias = asset.hash().and_then(|hash| self.aliases.get(&(hash, AssetKind::Model)));
+        self.models.get(alias.unwrap_or(asset))?.decoded.get()?.clone()
+    }
+
     /// `shared` is the room's description of the entity that asks, if it has one.
     pub fn model(
         &mut self,
