@@ -59,7 +59,7 @@ parameters! {
         fields: Formulas = Formulas::default();
         /// The teaching views that it shows.
         show: Vec<View> = Vec::new();
-        /// Whether a coarse model that is deformed is first cut finely enough to bend smoothly.
+        /// Whether a coarse model that is deformed is first subdivided enough to bend smoothly.
         subdivide: bool = true;
         /// Scales a model to this many metres on its longest side, and stands it on its origin.
         fit: Option<f32> = None, within 1e-4..=1e4, start |_| 0.5;

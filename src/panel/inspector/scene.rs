@@ -36,6 +36,7 @@ pub(super) fn show(form: &mut Form, ui: &mut Ui, root: &Node) {
     for interface in keys.take(&["interface"]) {
         form.fold(ui, &interface.path, Heading::main("Interface", false), |form, ui| {
             form.for_teachers(ui, "the interface", |form, ui| form.table(ui, &interface));
+            style::hint(ui, "With no tools, nobody can undo. With no panel, only Ctrl + J opens it again, so save a copy first.");
         });
     }
     let groups = keys.take(&["group_size"]);

@@ -206,6 +206,11 @@ impl Walk {
         if self.ada.document() == document {
             return;
         }
+        // A scene with no tools has no undo.
+        if !self.ada.document().settings().interface.tools {
+            let restore = crate::document::Edit::Settings(document.settings().clone());
+            self.ada.participant.command(Command::Edit(restore));
+        }
         while self.ada.document() != document {
             assert!(self.ada.overview().can_undo, "a change could not be undone");
             self.ada.participant.command(Command::Undo);

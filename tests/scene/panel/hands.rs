@@ -43,8 +43,8 @@ fn a_number_is_dragged_a_menu_opens_and_the_page_scrolls_by_ray_or_by_finger() {
         ada.stroke(&panel, &[0.0, 40.0, 80.0].map(|by| from + Vec2::X * by));
         assert!(radius(&ada) > before && ada.client.link().holders().count() == 0);
         assert_eq!(radius(ada.tap("Undo")), before, "a drag is one step");
-        ada.tap_beside("join", 0).tap("round");
-        assert!(serde_json::to_string(ada.object("hose")).unwrap().contains(r#""join":"round""#));
+        ada.tap_beside("path", 0).tap("polyline");
+        assert!(serde_json::to_string(ada.object("hose")).unwrap().contains(r#""polyline":"#));
         assert!(!ada.steady().shows("movable") && ada.reveal("movable").0.find("radius").is_none());
     }
 }
