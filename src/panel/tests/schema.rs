@@ -150,7 +150,7 @@ impl Walk {
             }
             (_, "polyline") => choose(beside("path"), Some("polyline")),
             ("revolve", "radii" | "heights") | (_, "profile") => clicks("+ add a point"),
-            (_, "options") => clicks("+ add one"),
+            (_, "options" | "ramp") => clicks("+ add one"),
             (_, "offsets") => typing(last_fields("0"), "0.2"),
             (_, "parameters") => typing(beside("new parameter"), "depth"),
             (_, "parameter") => typing(beside("parameter"), "position.y"),
