@@ -57,7 +57,7 @@ impl Drag {
 }
 
 /// Ignores rounding, so that a click without a move changes nothing.
-fn differs(new: Value, old: Value) -> bool {
+pub(super) fn differs(new: Value, old: Value) -> bool {
     match (new, old) {
         (Value::Number(new), Value::Number(old)) => (new - old).abs() > 2e-6 * old.abs().max(0.1),
         (Value::Vector(new), Value::Vector(old)) => {

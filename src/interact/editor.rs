@@ -1,7 +1,7 @@
 //! Turns what the panel asks for into edits that the room will take.
 
 use super::command::Change;
-use super::history::{History, undoing};
+use super::history::{History, apply_undoably};
 use crate::document::{CopyOf, Document, Edit, Editors, Id, Object, Shape};
 use crate::geometry::Transform;
 use crate::parameter::Parameters;
@@ -30,8 +30,7 @@ pub(super) fn make(edits: Vec<Edit>, link: &mut Link) -> Result<Vec<Edit>> {
     let (mut trial, mut undo) = (link.finished().clone(), Vec::new());
     for edit in &edits {
         check(edit, link)?;
-        undo.push(undoing(&trial, edit));
-        trial.apply(edit).map_err(|error| Rejection::from(error).to_string())?;
+        undo.push(apply_undoably(&mut trial, edit).map_err(|it| Rejection::from(it).to_string())?);
     }
     edits.into_iter().for_each(|edit| link.submit(edit));
     Ok(undo.into_iter().rev().flatten().collect())
@@ -54,7 +53,15 @@ pub(super) fn duplicates(
     link: &mut Link,
 ) -> Result<(Vec<Edit>, Vec<Id>)> {
     let scene = link.finished().clone();
-    let families: Vec<_> = roots.iter().rev().flat_map(|root| scene.family(*root)).collect();
+    // The students' copies that stand on an object are theirs, and stay out of its duplicate.
+    let family = |root: &Id| {
+        let mut family = scene.family(*root);
+        family.retain(|id| {
+            scene.lineage(*id).take_while(|it| it.0 != *root).all(|it| it.1.copy.is_none())
+        });
+        family
+    };
+    let families: Vec<_> = roots.iter().rev().flat_map(family).collect();
     check_count(families.len())?;
     let (mut names, mut taken) = (HashMap::new(), HashSet::new());
     for name in families.iter().filter_map(|id| scene.get(*id)?.name.as_ref()) {
@@ -75,6 +82,13 @@ pub(super) fn duplicates(
                 object.transform.position(object.transform.position + aside).tidied();
             object.sliders.0.iter_mut().flat_map(|it| &mut it.position).for_each(|it| *it += aside);
             copies.insert(0, id);
+        }
+        // A student's duplicate of their copy becomes a part of it, like all else that they make.
+        if object.copy.is_some() && link.role() == Role::Student {
+            let parent = scene.lineage(original).nth(1).map(|(id, _)| scene.world_from(id));
+            object.transform =
+                Transform::from_matrix(&(parent.unwrap_or_default() * object.transform.matrix()));
+            (object.parent, object.steps) = (None, Vec::new());
         }
         objects.push((id, as_own(object, link)));
     }

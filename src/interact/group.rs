@@ -1,6 +1,7 @@
 //! Moves, turns and scales objects together, under their locks, as one step to undo.
 
-use super::{drag::Drag, editor, history::History};
+use super::drag::{Drag, differs};
+use super::{editor, history::History};
 use crate::document::{Edit, Id};
 use crate::geometry::Transform;
 use crate::parameter::{Param, Value};
@@ -41,6 +42,8 @@ struct Member {
     id: Id,
     drag: Option<Drag>,
     world_from_parent: Affine3A,
+    /// Where it was when it was taken.
+    original: Transform,
     /// Where motions start from, and where the latest has left it.
     start: Transform,
     now: Transform,
@@ -61,7 +64,7 @@ impl Group {
         let member = |&id: &Id| {
             let start = link.document().get(id)?.transform;
             let world_from_parent = scene.world_from_parent(id).unwrap_or_default();
-            Some(Member { id, drag: None, world_from_parent, start, now: start })
+            Some(Member { id, drag: None, world_from_parent, original: start, start, now: start })
         };
         Self { members: ids.iter().filter_map(member).collect() }
     }
@@ -105,19 +108,24 @@ impl Group {
     /// Lets go where it is. It fails if the objects that had no locks cannot follow.
     pub fn end(self, link: &mut Link, history: &mut History) -> editor::Result<()> {
         let (is_alive, mut undo, mut late) = (self.is_alive(link), Vec::new(), Vec::new());
-        for Member { id, drag, now, .. } in self.members {
-            match (drag, link.finished().get(id)) {
-                (Some(drag), _) => undo.extend(drag.release(link)),
-                (None, Some(object)) if is_alive => {
-                    let both = keys(now).into_iter().zip(keys(object.transform));
+        for Member { id, drag, original, now, .. } in self.members {
+            match drag {
+                Some(drag) => undo.extend(drag.release(link)),
+                None if is_alive && link.finished().get(id).is_some() => {
+                    let both = keys(now).into_iter().zip(keys(original));
                     let set = |((key, value), _): ((&str, Vec3), _)| Edit::Set {
                         id,
                         param: key.into(),
                         value: Value::Vector(value),
                     };
-                    late.extend(both.filter(|(now, was)| now != was).map(set));
+                    late.extend(
+                        both.filter(|(now, was)| {
+                            differs(Value::Vector(now.1), Value::Vector(was.1))
+                        })
+                        .map(set),
+                    );
                 }
-                (None, _) => {}
+                None => {}
             }
         }
         let made = editor::make(late, link).map(|more| undo.extend(more));
@@ -141,9 +149,14 @@ impl Member {
         let position = self.world_from_parent.inverse().transform_point3(pivot + shift + offset);
         let mut moved = self.start.position(position).scale(self.start.scale.0 * growth);
         if turn != Quat::IDENTITY {
-            let parent = self.world_from_parent.to_scale_rotation_translation().1.normalize();
-            let orientation = parent.inverse() * turn * parent * self.start.orientation();
-            moved.rotation = Transform::angles_of(orientation);
+            // The axis of a turn is reversed in a mirror.
+            let ((axis, angle), parent) = (turn.to_axis_angle(), self.world_from_parent);
+            let axes =
+                [parent.x_axis, parent.y_axis, parent.z_axis].map(|it| Vec3::from(it).normalize());
+            let axis =
+                Vec3::from(axes.map(|it| it.dot(axis))) * parent.matrix3.determinant().signum();
+            let turn = Quat::from_axis_angle(axis.normalize_or(Vec3::Y), angle);
+            moved.rotation = Transform::angles_of(turn * self.start.orientation());
         }
         moved.tidied()
     }

@@ -1,6 +1,7 @@
 //! Undo and redo of one person's own edits.
 
-use crate::document::{Document, Edit, Id};
+use super::editor;
+use crate::document::{Document, Edit, EditError, Id};
 use crate::room::{Hold, Lock};
 use crate::session::Link;
 use std::{collections::VecDeque, sync::Arc};
@@ -21,9 +22,6 @@ pub(super) enum Direction {
     Undo,
     Redo,
 }
-
-/// Someone is holding what a step would change.
-pub(super) struct Held;
 
 impl History {
     /// Notes how to take back something that has just been done.
@@ -67,8 +65,8 @@ impl History {
         !(if direction == Direction::Undo { &self.undo } else { &self.redo }).is_empty()
     }
 
-    /// Takes one step. A step whose object someone is holding is kept for later.
-    pub fn step(&mut self, link: &mut Link, direction: Direction) -> Result<(), Held> {
+    /// Takes one step. One that cannot be taken now, as someone holds its object, is kept for later.
+    pub fn step(&mut self, link: &mut Link, direction: Direction) -> editor::Result<()> {
         self.close_step();
         let (from, to) = match direction {
             Direction::Undo => (&mut self.undo, &mut self.redo),
@@ -80,8 +78,9 @@ impl History {
         let locks = from.back().into_iter().flatten();
         let mut locks = locks.filter_map(|edit| Some(Lock { id: edit.id()?, param: edit.param() }));
         if locks.any(|lock| link.hold(&lock) != Hold::Free) {
-            return Err(Held);
+            return Err("that object is being held; try again when it is free".into());
         }
+        from.back().into_iter().flatten().try_for_each(|edit| editor::check(edit, link))?;
         let Some(step) = from.pop_back() else { return Ok(()) };
         let (mut back, mut renamed) = (Vec::new(), Vec::new());
         for mut edit in step {
@@ -108,16 +107,19 @@ impl History {
 }
 
 /// The edits that would take this one back. There are none if it cannot be made.
-pub(super) fn undoing(before: &Document, edit: &Edit) -> Vec<Edit> {
-    let mut after = before.clone();
-    if after.apply(edit).is_err() {
-        return Vec::new();
-    }
+fn undoing(before: &Document, edit: &Edit) -> Vec<Edit> {
+    apply_undoably(&mut before.clone(), edit).unwrap_or_default()
+}
+
+/// Makes an edit, and gives those that would take it back.
+pub(super) fn apply_undoably(scene: &mut Document, edit: &Edit) -> Result<Vec<Edit>, EditError> {
     // What was joined to an object that goes, or loses its name, must be joined again.
-    let others = after.objects().filter(|(id, _)| Some(*id) != edit.id());
-    let detached = others.filter_map(|(id, now)| {
-        let was = before.get(id).filter(|was| !Arc::ptr_eq(was, now))?;
-        Some(Edit::Replace { id, object: was.clone() })
-    });
-    before.inverse(edit).into_iter().chain(detached).collect()
+    let joined = edit.id().into_iter().flat_map(|id| scene.dependants(id));
+    let joined = joined.filter(|(id, _)| Some(*id) != edit.id());
+    let mut joined: Vec<_> = joined.map(|(id, object)| (id, object.clone())).collect();
+    let inverse = scene.inverse(edit);
+    scene.apply(edit)?;
+    joined.retain(|(id, was)| scene.get(*id).is_some_and(|now| !Arc::ptr_eq(was, now)));
+    let rejoin = joined.into_iter().map(|(id, object)| Edit::Replace { id, object });
+    Ok(inverse.into_iter().chain(rejoin).collect())
 }

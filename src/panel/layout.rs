@@ -67,7 +67,7 @@ impl Panel {
         (free, corner)
     }
 
-    /// Says whether it stands beside an open page, and so takes none of its height. Gives the y above it.
+    /// Says whether it stands clear of the drawer, and so takes none of its height. Gives the y above it.
     fn show_edit_bar(
         &mut self,
         context: &Context,
@@ -75,11 +75,12 @@ impl Panel {
         overview: &Overview,
         window: &WindowState,
     ) -> (bool, f32) {
-        let is_beside = self.page.is_some() && place.right() > 2.0 * Self::WIDTH - 2.0 * GAP;
-        let left = (place.center().x - Self::WIDTH / 2.0).max(Self::WIDTH - GAP);
-        let own = match is_beside {
-            true => place.with_min_x(left).with_max_x(left + Self::WIDTH),
-            false => place,
+        // In the middle, it would hide what stands on a table.
+        let is_beside = place.right() > 2.0 * Self::WIDTH - 2.0 * GAP;
+        let own = if is_beside {
+            place.with_min_x(place.right() - Self::WIDTH + 2.0 * GAP)
+        } else {
+            place
         };
         let (has_numbers, parts) =
             (is_beside || self.page.is_none(), (&mut self.adjustment, &mut self.requests));

@@ -4,7 +4,7 @@ use crate::assert_near;
 use crate::wearer::{PanelUser, at_wrist};
 use lissom::app::{Actor, Simulation};
 use lissom::document::View;
-use lissom::interact::{ClassCommand, Command, Tool};
+use lissom::interact::{ClassCommand, Command, EditCommand, Tool};
 use lissom::prelude::*;
 use lissom::room::{Act, Order, Showing};
 use lissom::scene::Ray;
@@ -81,6 +81,25 @@ fn drawn(person: &Actor) -> Vec<String> {
 
 fn tip(person: &Actor) -> Vec3 {
     person.scene().grips()[0].handle.position
+}
+
+#[test]
+fn a_duplicate_shows_nobodys_copy_to_the_class() {
+    let table = "[[object]]\nname = 'table'\nbox = {}\n[[object]]\nname = 'vase'\nparent = 'table'\nsphere = {}\neach = 'person'";
+    let scene = lissom::files::parse(table, "table.toml", ".").unwrap().document;
+    let app = scene.objects().fold(App::new(), |app, (_, it)| app.with(Object::clone(it)));
+    let mut room = app.simulate().unwrap();
+    ["Ada", "Ben"].into_iter().for_each(|name| _ = room.join(name));
+    room.run(2.0);
+    for name in ["vase (Ada)", "table"] {
+        let mut ada = room.person("Ada");
+        let id = ada.tick().room.document().named(name);
+        ada.command(Command::Select(id));
+        ada.command(EditCommand::Duplicate);
+        room.run(1.0);
+    }
+    assert!(drawn(&room.person("Ada")).contains(&"vase (Ada) 2".into()));
+    assert_eq!(drawn(&room.person("Ben")), ["table", "table 2", "vase (Ben)", "vase 2"]);
 }
 
 #[test]

@@ -75,13 +75,19 @@ impl Curve {
     }
 
     pub(super) fn bezier_companions(&self, index: usize, to: Vec3) -> Vec<(usize, Vec3)> {
-        let (count, wraps) = (self.len(), self.len().is_multiple_of(3));
-        let anchor = self.written.anchor_of(index);
+        let points = &self.written.points;
+        let repeats_first =
+            self.written.closed && self.len() % 3 == 1 && points.first() == points.last();
+        let count = self.len() - usize::from(repeats_first);
+        let (anchor, wraps) = (self.written.anchor_of(index) % count, count.is_multiple_of(3));
         let controls = [anchor.checked_sub(1).or(wraps.then(|| count - 1)), Some(anchor + 1)];
         let others = controls.into_iter().flatten().filter(|&it| it < count && it != index);
         let pivot = self.at(anchor);
         match self.is_anchor_sharp(index) {
-            _ if index == anchor => others.map(|it| (it, self.at(it) + to - pivot)).collect(),
+            _ if index % count == anchor => {
+                let seam = [0, count].into_iter().filter(|_| repeats_first && anchor == 0);
+                others.chain(seam).map(|it| (it, self.at(it) + to - pivot)).collect()
+            }
             Some(false) => {
                 let opposite = |it| {
                     let arm = self.at(it) - pivot;

@@ -46,7 +46,7 @@ impl Curve {
     /// The gap after a point, or before the last if there is none. With no point, the longest.
     pub fn gap_after(&self, index: Option<usize>) -> Option<Gap> {
         let mut inner = self.gaps();
-        inner.retain(|gap| gap.neighbours[0] != gap.neighbours[1]);
+        inner.retain(|gap| !gap.is_beyond_end);
         let length = |gap: &&Gap| gap.neighbours[0].distance(gap.neighbours[1]);
         match index {
             Some(index) => inner.iter().find(|gap| gap.before > index).or(inner.last()),
@@ -68,9 +68,10 @@ impl Curve {
     }
 
     /// Removes a point, if it [can](Self::can_remove). A Bézier control stands for its anchor.
-    pub fn remove(&self, index: usize, object: &mut Object) {
+    /// Gives the name of the point before it, or else of the new first.
+    pub fn remove(&self, index: usize, object: &mut Object) -> Param {
         if !self.can_remove() {
-            return;
+            return self.param(index);
         }
         let mut knots = self.knots();
         match self.is_bezier() {
@@ -78,6 +79,10 @@ impl Curve {
             false => knots.retain(|knot| self.twins(index).all(|twin| knot.origin != Some(twin))),
         }
         self.commit(self.written.kind, knots, object);
+        self.param(match self.is_bezier() {
+            true => self.written.anchor_of(index).saturating_sub(3),
+            false => self.twins(index).min().unwrap_or_default().saturating_sub(1),
+        })
     }
 
     /// Whether a point is a corner. An end is neither sharp nor smooth.
@@ -103,8 +108,9 @@ impl Curve {
         let mut knots = self.knots();
         if self.is_bezier() {
             self.set_anchor_sharp(index, sharp, &mut knots);
+            let now = self.param(index % knots.len());
             self.commit(PathKind::Bezier, knots, object);
-            return self.param(index);
+            return now;
         }
         let (is_polyline, closed) = (self.written.kind == PathKind::Polyline, self.written.closed);
         let is_chosen = |knot: &Knot| self.twins(index).any(|twin| knot.origin == Some(twin));

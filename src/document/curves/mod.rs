@@ -39,7 +39,11 @@ pub(crate) struct Gap {
     pub at: Vec3,
     /// The points on either side. Beyond an end, both are that end.
     pub neighbours: [Vec3; 2],
+    pub is_beyond_end: bool,
 }
+
+/// Each point of a drag takes a lock.
+const MOST_TWINS: usize = 4;
 
 impl Document {
     /// The curves of an object's shape and deformers. One that a formula moves is left out.
@@ -129,14 +133,16 @@ impl Curve {
     /// The middle of each segment, and a little beyond each end that is free.
     pub fn gaps(&self) -> Vec<Gap> {
         /// The share of the last segment by which an end's gap lies beyond it.
-        const BEYOND: f32 = 0.4;
+        const BEYOND: f32 = 0.25;
         let (segments, stride) = (self.segments(), if self.is_bezier() { 3 } else { 1 });
-        let has_length = |[from, .., to]: &&[Vec3; 4]| from.distance(*to) > 1e-6;
+        let has_length =
+            |[from, others @ ..]: &&[Vec3; 4]| others.iter().any(|it| it.distance(*from) > 1e-6);
         let between = segments.iter().zip(1..).filter(|(it, _)| has_length(it));
         let between = between.map(|(&[a, b, c, d], number)| Gap {
             before: number * stride,
             at: (a + d + 3.0 * (b + c)) / 8.0,
             neighbours: [a, d],
+            is_beyond_end: false,
         });
         let beyond = |before: usize, end: &Point, [a, b, _, d]: [Vec3; 4]| {
             let is_pole = self.role == Role::Revolved && a.x <= 0.0;
@@ -144,7 +150,7 @@ impl Curve {
             let at = a + outward * BEYOND * a.distance(d);
             let at = if self.role == Role::Revolved { at.with_x(at.x.max(0.0)) } else { at };
             let is_free = !self.written.closed && end.follow.is_none() && !is_pole;
-            is_free.then_some(Gap { before, at, neighbours: [a; 2] })
+            is_free.then_some(Gap { before, at, neighbours: [a; 2], is_beyond_end: true })
         };
         let (points, mut real) = (&self.written.points, segments.iter().filter(has_length));
         let start = real.clone().next().and_then(|&it| beyond(0, points.first()?, it));
@@ -186,7 +192,9 @@ impl Curve {
         let mut moved = match self.is_bezier() {
             true if keeps_tangents => self.bezier_companions(index, to),
             true => Vec::new(),
-            false => self.twins(index).map(|twin| (twin, to)).collect(),
+            // An end is never a corner, and must come away from a point that it has been put on.
+            false if self.role != Role::Revolved && self.is_sharp(index).is_none() => Vec::new(),
+            false => self.twins(index).take(MOST_TWINS).map(|twin| (twin, to)).collect(),
         };
         moved.retain(|&(other, _)| other != index && self.written.points[other].follow.is_none());
         moved

@@ -1,10 +1,12 @@
 //! One person's controls: their devices, their tool and their history.
 
 mod class;
-mod editing;
+mod edits;
+mod marks;
 mod panel;
 mod program;
 mod seeing;
+mod selection;
 
 use super::command::{Command, RoomCommand};
 use super::cursor::Grabbable;
@@ -18,8 +20,7 @@ use super::seats::{place_of, seat_pose, standing_at};
 use super::{KeyCode, tool_state::ToolState, toolbar::Toolbar};
 use super::{camera::look_at, editor, input::Input, locomotion::floor_pose, pulse::Pulse};
 use crate::avatar::{Pose, Presence, Side};
-use crate::document::{Camera, Document, Edit, Id, View};
-use crate::parameter::{Param, Value};
+use crate::document::{Camera, View};
 use crate::room::{Event, Hold, Lock, Order, Role};
 use crate::scene::{DrawList, Grip, KnobState, Scene, color_of_seat};
 use crate::session::Link;
@@ -33,7 +34,8 @@ pub(crate) struct Controls {
     desk: DeskRig,
     headset: HeadsetRig,
     in_headset: bool,
-    adjusting: Option<Drag>,
+    /// The locks on what the panel is dragging, and on the points that go with it.
+    adjusting: Vec<Drag>,
     /// Whether the panel is adding edits to one step to undo.
     has_open_step: bool,
     marks_selection: bool,
@@ -68,7 +70,7 @@ impl Controls {
             desk: DeskRig::at(Pose::IDENTITY),
             headset: HeadsetRig::default(),
             in_headset: false,
-            adjusting: None,
+            adjusting: Vec::new(),
             has_open_step: false,
             marks_selection: false,
             class: Default::default(),
@@ -84,7 +86,7 @@ impl Controls {
         self.tools.time += f64::from(elapsed);
         self.keep_place(link);
         self.tools.toolbar.offer_built_in(&link.document().settings().interface);
-        self.tools.editing.selection.keep_those_in(link.document());
+        self.tools.editing.selection.keep_those_in(link.document(), link.step());
         self.tools.editing.inverts_snapping =
             input.desk.as_ref().is_some_and(|desk| desk.keys.contains(KeyCode::Ctrl));
         self.interactors.iter_mut().for_each(|interactor| interactor.pointer.begin_frame());
@@ -129,7 +131,7 @@ impl Controls {
             Command::MarkSelection(marks) => self.marks_selection = marks,
             Command::Add(object) => result = self.add(*object, link),
             Command::AddInView(object) => result = self.add_in_view(*object, link, scene),
-            Command::Edit(edit) => result = self.edit_by(link, |_| Some(vec![edit])),
+            Command::Edit(edit) => result = self.edit(edit, link),
             Command::Edits(edits) => result = self.edit_by(link, |_| Some(edits)),
             Command::EditInStep(edit) => {
                 result = editor::check(&edit, link)
@@ -375,48 +377,5 @@ impl Controls {
         let view = look_at(eye, target.unwrap_or(eye + Vec3::NEG_Z));
         self.desk = DeskRig::at(if place == 0 { view } else { standing_at(place) });
         self.headset.stand_at(seat_pose(place));
-    }
-
-    fn step(&mut self, direction: Direction, link: &mut Link) -> editor::Result<()> {
-        self.settle(link);
-        // The curve may come to have other points.
-        self.tools.editing.selection.point = None;
-        let stepped = self.tools.history.step(link, direction);
-        stepped.map_err(|_| "that object is being held; try again when it is free".into())
-    }
-
-    /// Makes edits as one step, from the scene as it stands once any adjustment has ended.
-    fn edit_by(
-        &mut self,
-        link: &mut Link,
-        edits: impl FnOnce(&Document) -> Option<Vec<Edit>>,
-    ) -> editor::Result<()> {
-        self.settle(link);
-        let edits = edits(link.finished()).ok_or(editor::GONE)?;
-        editor::submit(edits, link, &mut self.tools.history)
-    }
-
-    fn adjust(&mut self, id: Id, param: Param, value: Value, link: &mut Link) {
-        let param = link.finished().resolve(id, &param).unwrap_or(param);
-        if self
-            .adjusting
-            .as_ref()
-            .is_some_and(|drag| (drag.lock.id, &drag.lock.param) != (id, &param))
-        {
-            self.settle(link);
-        }
-        let drag = self.adjusting.get_or_insert_with(|| Drag::begin(link, id, param.clone()));
-        if drag.is_alive(link) {
-            drag.set(link, &param, value);
-        }
-    }
-
-    fn settle(&mut self, link: &mut Link) {
-        if let Some(drag) = self.adjusting.take() {
-            drag.end(link, &mut self.tools.history);
-        }
-        if std::mem::take(&mut self.has_open_step) {
-            self.tools.history.close_step();
-        }
     }
 }

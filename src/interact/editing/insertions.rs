@@ -20,6 +20,8 @@ pub(in crate::interact) struct Insertion {
     /// The handle that it will be, in world space.
     pub handle: Handle,
     pub position: Vec3,
+    /// The end of the curve, if it lies beyond that.
+    pub tether: Option<Vec3>,
 }
 
 impl Insertion {
@@ -39,7 +41,8 @@ impl Insertion {
                     apart.length() > CLEARANCE * Knobs::radius(seen.length())
                 };
                 if gap.neighbours.into_iter().all(is_clear) {
-                    all.push(Self { id, curve, gap, handle: own, position });
+                    let tether = gap.is_beyond_end.then(|| handle(gap.neighbours[0]).position);
+                    all.push(Self { id, curve, gap, handle: own, position, tether });
                 }
             }
         }
@@ -53,7 +56,7 @@ impl Insertion {
     /// A blue ball with a plus on it.
     pub fn items(&self, is_hovered: bool, eye: Vec3, knobs: &Knobs) -> [Item; 3] {
         let (towards_eye, distance) = (eye - self.position).normalize_and_length();
-        let radius = Knobs::radius(distance) * if is_hovered { 1.3 } else { 0.85 };
+        let radius = Knobs::radius(distance) * if is_hovered { 1.45 } else { 1.1 };
         let right = Vec3::Y.cross(towards_eye).normalize_or(Vec3::X);
         let bar = |along: Vec3| {
             let ends = [-0.62, 0.62].map(|it| self.position + radius * (towards_eye + it * along));

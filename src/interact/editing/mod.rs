@@ -32,6 +32,8 @@ pub(super) struct Editing {
     pub options: EditOptions,
     /// Whether Ctrl is held, which turns snapping on or off for as long.
     pub inverts_snapping: bool,
+    /// Whether a hand holds the gizmo.
+    pub is_transforming: bool,
     /// Where the marks are sized for.
     pub eye: Vec3,
 }

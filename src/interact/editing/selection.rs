@@ -9,6 +9,8 @@ pub(in crate::interact) struct Selection {
     ids: Vec<Id>,
     /// The handle of that one which was last taken.
     pub point: Option<Param>,
+    /// The step of the lesson that they were selected in.
+    step: u32,
 }
 
 impl Selection {
@@ -42,8 +44,11 @@ impl Selection {
         self.point = None;
     }
 
-    /// Forgets the objects that have gone.
-    pub fn keep_those_in(&mut self, document: &Document) {
+    /// Forgets the objects that have gone, and all of them when a lesson moves on.
+    pub fn keep_those_in(&mut self, document: &Document, step: u32) {
+        if std::mem::replace(&mut self.step, step) != step {
+            self.set(None);
+        }
         let active = self.active();
         self.ids.retain(|id| document.get(*id).is_some());
         if self.active() != active {

@@ -7,6 +7,7 @@ use crate::interact::editing::{GizmoDrag, PointDrag};
 use crate::interact::stroke::{Stroke, under_eraser};
 use crate::interact::{Pulse, Tool, locomotion::TeleportArc, tool_state::ToolState};
 use crate::interact::{attachment::Attachment, carry::Carry, group::Group, operation::Operation};
+use crate::room::{Hold, Lock};
 use crate::scene::Scene;
 use crate::session::Link;
 use glam::Vec3;
@@ -45,11 +46,22 @@ impl Interactor {
     ) {
         self.pulse = Some(Pulse::GRAB);
         let roots = tools.editing.selection.roots(link.document());
+        // Two drags would share one lock, and the first to let go would end it for both.
+        let is_held = |id: &Id| matches!(link.hold(&Lock::whole(*id)), Hold::Asking | Hold::Mine);
+        let is_taken = match target.what {
+            Grabbable::Grip(_) => false,
+            Grabbable::Object(_) => tools.editing.is_transforming,
+            Grabbable::Gizmo(..) | Grabbable::Insertion(_) => roots.iter().any(is_held),
+        };
+        if is_taken {
+            return self.pulse = Some(Pulse::REFUSAL);
+        }
         let drag = match target.what {
             Grabbable::Grip(grip) => Ok(PointDrag::begin(grip, tools.tool() == Tool::Edit, link)),
             Grabbable::Insertion(at) => PointDrag::insert(&at, link, &mut tools.history),
             Grabbable::Gizmo(gizmo, part) => {
                 let group = Group::hold(&roots, link, scene);
+                tools.editing.is_transforming = true;
                 let drag = GizmoDrag::new(group, gizmo, part, target.point, target.near);
                 return self.state = State::Transforming { drag, attachment };
             }
@@ -167,6 +179,7 @@ impl Interactor {
                 }
             }
             State::Transforming { drag, .. } => {
+                tools.editing.is_transforming = false;
                 let ended = drag.group.end(link, &mut tools.history);
                 tools.report(ended);
             }

@@ -191,3 +191,38 @@ fn going_to_the_selection_puts_it_in_the_middle_of_the_view() {
     let seen = ada.frame.desk_eye.inverse().point(RIGHT_BLOCK);
     assert!(seen.truncate().length() < 1e-4 && (-0.7..-0.3).contains(&seen.z), "{seen}");
 }
+
+#[test]
+fn a_second_hand_cannot_spoil_the_undo_of_the_first() {
+    let mut ada = Person::in_headset(link(BLOCKS));
+    ada.ask(Command::Tool(Tool::Edit));
+    ada.select(&["right"]);
+    let (before, arrow) = (ada.document().clone(), ada.marks("x")[0]);
+    ada.reach(LEFT, arrow);
+    ada.squeeze(LEFT, 1.0);
+    ada.reach(LEFT, arrow + 0.2 * Vec3::X);
+    for grabbed in [ada.marks("y")[0], ada.place("right") + Vec3::new(-0.1, -0.1, 0.0)] {
+        ada.reach(RIGHT, grabbed);
+        ada.squeeze(RIGHT, 1.0);
+        ada.reach(RIGHT, grabbed + 0.1 * Vec3::Y);
+        ada.squeeze(RIGHT, 0.0);
+    }
+    ada.squeeze(LEFT, 0.0);
+    assert_near(ada.place("right"), RIGHT_BLOCK + 0.2 * Vec3::X, 2e-4);
+    ada.assert_one_step_from(&before);
+}
+
+#[test]
+fn a_child_of_a_mirrored_parent_turns_the_way_that_is_asked() {
+    let mut ada = editor(
+        "[[object]]\nname = 'mirror'\nscale = [-1, 1, 1]\nrotation = [10, 20, 30]\n[[object]]\nname = 'child'\nparent = 'mirror'",
+    );
+    ada.select(&["child"]);
+    for axis in Vec3::AXES {
+        let pointing =
+            |ada: &Person| ada.document().world_from(ada.id("child")).transform_vector3(Vec3::ONE);
+        let before = pointing(&ada);
+        ada.ask(EditCommand::Transform(GizmoMode::Turn, 40.0 * axis));
+        assert_near(pointing(&ada), Quat::from_axis_angle(axis, 40f32.to_radians()) * before, 1e-4);
+    }
+}

@@ -1,9 +1,10 @@
 use super::editor;
 use crate::person::*;
 use crate::{assert_near, scene_at};
-use lissom::document::Shape;
+use lissom::document::{Edit, Shape};
 use lissom::glam::Vec3;
 use lissom::interact::{Command, EditCommand};
+use lissom::parameter::Value;
 
 const ARCH: &str = "[[-0.5, 0, 0], [-0.3, 0.4, 0], [0.3, 0.4, 0], [0.5, 0, 0]]";
 
@@ -60,7 +61,7 @@ fn a_mark_beyond_a_free_end_lengthens_the_curve() {
     let marks = ada.marks("+");
     assert_eq!(marks.len(), 3, "the end that follows the post has none");
     ada.click(marks[2]);
-    assert_near(ada.points("it")[3], [0.56, 0.0, 0.0], 1e-5);
+    assert_near(ada.points("it")[3], [0.5, 0.0, 0.0], 1e-5);
     assert_eq!(ada.object("it").followed().collect::<Vec<_>>(), ["post"]);
 }
 
@@ -219,4 +220,45 @@ fn no_handle_of_a_lesson_floats_alone() {
     let gallery = scene_at(&std::fs::read_to_string("assets/lessons/gallery.toml").unwrap(), 0.0);
     let control = gallery.grips().iter().find(|it| it.handle.param.as_str() == "tube.bezier.2");
     assert_near(control.unwrap().handle.tether.unwrap(), [0.2, 1.82, -1.45], 1e-5);
+}
+
+#[test]
+fn typing_a_corners_numbers_moves_both_its_points() {
+    let mut ada = editing(&format!("tube = {{ through = {ARCH} }}"));
+    let (id, param) = (ada.id("it"), lissom::parameter::Param::from("tube.through.1"));
+    ada.ask(EditCommand::SetSharp(id, param.clone(), true));
+    let before = ada.document().clone();
+    ada.ask(Command::Edit(Edit::Set { id, param: param.clone(), value: Value::Vector(Vec3::Z) }));
+    assert_eq!(ada.points("it")[1..3], [Vec3::Z; 2]);
+    for at in [Vec3::X, Vec3::Y] {
+        ada.ask(Command::Adjust { id, param: param.clone(), value: Value::Vector(at) });
+    }
+    ada.ask(Command::Settle);
+    assert_eq!(ada.points("it")[1..3], [Vec3::Y; 2]);
+    ada.ask(Command::Undo);
+    ada.assert_one_step_from(&before);
+}
+
+#[test]
+fn removing_a_point_that_is_held_drags_no_other() {
+    let mut ada = editing(&format!("tube = {{ through = {ARCH} }}"));
+    let was = ada.points("it");
+    ada.point(&[(in_world(-0.3, 0.4), true), (in_world(-0.3, 0.6), true)]);
+    ada.ask(EditCommand::RemovePoint(ada.id("it"), "tube.through.1".into()));
+    ada.point(&[(in_world(-0.3, 0.7), false)]);
+    assert_eq!(ada.points("it"), [was[0], was[2], was[3]]);
+}
+
+#[test]
+fn ends_that_have_met_come_apart_and_a_loops_seam_does_not() {
+    let mut ada = editing("tube = { through = [[0.3, 0, 0], [0.3, 0, 0]] }");
+    ada.drag(in_world(0.3, 0.0), in_world(0.5, 0.0));
+    assert_ne!(ada.points("it")[0], ada.points("it")[1]);
+
+    let ring = "[[0.4, 0, 0], [0.4, 0.4, 0], [-0.4, 0.4, 0], [-0.4, 0, 0], [-0.4, -0.4, 0], [0.4, -0.4, 0], [0.4, 0, 0]]";
+    let mut ada = editing(&format!("tube = {{ bezier = {ring}, closed = true }}"));
+    ada.drag(in_world(0.4, 0.0), in_world(0.6, 0.0));
+    let points = ada.points("it");
+    assert_eq!(points[0], points[6]);
+    [0, 1, 5].into_iter().for_each(|index| assert!((points[index].x - 0.6).abs() < 1e-5));
 }
