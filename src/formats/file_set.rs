@@ -106,7 +106,11 @@ impl FileSet {
         let (name, remedy) =
             (path.to_string_lossy(), "choose or drop all of a scene's files at once");
         let missing = || Error::new(format!("`{name}` is not among the files; {remedy}"));
-        self.find(&name).map(|(_, bytes)| &bytes[..]).ok_or_else(missing)
+        let (found, bytes) = self.find(&name).ok_or_else(missing)?;
+        if self.0.iter().any(|(other, contents)| other == found && contents != bytes) {
+            refuse!("two different files are called `{found}`; give each a name of its own");
+        }
+        Ok(bytes)
     }
 }
 
@@ -167,10 +171,12 @@ mod tests {
     }
 
     #[test]
-    fn an_archive_that_is_damaged_or_holds_only_another_says_so() {
+    fn an_archive_that_is_damaged_ambiguous_or_holds_only_another_says_so() {
         let sound = zipped(&[("a.toml", b""), ("notes.txt", b"")]);
         let nested = zipped(&[("inner.zip", &sound), ("notes.txt", b"")]);
         let problem = |archive| open(archive).unwrap_err().to_string();
+        let twins = zipped(&[("a/a.toml", b""), ("b/a.toml", b"title = 'b'")]);
+        assert!(problem(twins).contains("two different files are called `a.toml`"));
         assert!(problem(nested).contains("holds no scene"));
         assert!(problem(sound[..sound.len() - 9].into()).contains("cut short or damaged"));
     }

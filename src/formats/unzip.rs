@@ -58,7 +58,7 @@ impl<'a> Package<'a> {
         let Some(left) = self.allowance.get().checked_sub(claimed.uncompressed_size) else {
             refuse!(
                 "`{key:.80}` in it unpacks to {} MiB, which is past the limit for this archive; \
-                 simplify the model, or export it as GLB",
+                 unpack a scene first, or simplify a model or export it as GLB",
                 claimed.uncompressed_size >> 20
             );
         };
@@ -69,7 +69,7 @@ impl<'a> Package<'a> {
             CompressionMethod::DEFLATE => {
                 let mut plain = Vec::new();
                 if plain.try_reserve_exact(length).is_err() {
-                    refuse!("there is not enough memory to unpack it; simplify the model");
+                    refuse!("there is not enough memory to unpack it; use a smaller file");
                 }
                 plain.resize(length, 0);
                 let input = std::iter::once(packed);
