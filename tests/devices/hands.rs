@@ -171,9 +171,10 @@ fn the_wrist_picks_a_brush_whose_stroke_can_be_undone() {
         });
         let ribbon = &rig::saved()[1];
         assert!(matches!(ribbon.shape, Shape::Ribbon(_)));
+        // A straight stroke needs only its ends.
         let drawn = rig::points(ribbon);
         assert!(
-            drawn.len() == 4 && drawn.iter().zip(stroke).all(|(&a, b)| near(a, b)),
+            drawn.len() == 2 && near(drawn[0], stroke[0]) && near(drawn[1], stroke[3]),
             "{drawn:?}"
         );
     });
