@@ -3,6 +3,7 @@
 #[allow(dead_code, reason = "the suites with real devices use the rest")]
 #[path = "../../browser/rig/panel.rs"]
 mod by_caption;
+mod commands;
 mod cost;
 mod hands;
 mod hints;
