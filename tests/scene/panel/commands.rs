@@ -102,7 +102,7 @@ fn editing() -> Wearer {
     let mut ada = alone();
     ada.tap_each(&["View", "Wireframe", "Hide people", "Return to your seat", "Tube"]);
     let (panel, undo) = ada.reveal("Undo");
-    let ink = panel.find("Go").unwrap().middle().midpoint(undo.middle()) - Vec2::X * 8.0;
+    let ink = panel.find("Edit").unwrap().middle().midpoint(undo.middle()) - Vec2::X * 8.0;
     ada.stroke(&panel, &[ink]);
     ada.stroke(&panel, &[ink - Vec2::Y * 150.0]);
     ada.tap_each(&["Grab", "Scene", "Sky"]).drag_beside("strength").fill("title", 0, "t");
