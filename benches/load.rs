@@ -45,7 +45,7 @@ fn main() -> Result {
 
 fn load(path: &std::path::Path) -> Result {
     let start = Instant::now();
-    // A model that is opened by itself is bent, so it is also cut finely where it needs to be.
+    // A model that is opened by itself is bent, so it is also subdivided where it needs to be.
     let scene = Scene::at(&files::open(path)?, 0.0);
     println!("{} {}", start.elapsed().as_secs_f64(), usage().as_deref().unwrap_or("? | ?"));
     std::hint::black_box(scene);

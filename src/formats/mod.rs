@@ -34,7 +34,7 @@ pub(crate) use gather::{named_asset, read_asset};
 #[cfg(any(feature = "scene", test))]
 pub(crate) use images::decode_light;
 #[cfg(any(feature = "render", all(feature = "web", target_arch = "wasm32")))]
-pub(crate) use images::shrink_image;
+pub(crate) use images::shrink::shrink_image;
 pub use images::{decode_image, encode_png};
 pub use import::decode_model;
 #[cfg(any(feature = "app", feature = "web"))]

@@ -56,6 +56,12 @@ pub(super) fn outer(direction: Vec3, gradient: Vec3) -> Mat3 {
     Mat3::from_cols(direction * gradient.x, direction * gradient.y, direction * gradient.z)
 }
 
+/// The matrix that carries normals: the inverse transpose times the determinant.
+#[inline]
+pub(super) fn cofactors(Mat3 { x_axis: x, y_axis: y, z_axis: z }: Mat3) -> Mat3 {
+    Mat3::from_cols(y.cross(z), z.cross(x), x.cross(y))
+}
+
 /// sin(x) / x by its Taylor series, within 3e-9 before rounding for |x| up to π/4.
 pub(super) fn small_sinc(x: f32) -> f32 {
     let s = x * x;

@@ -157,10 +157,10 @@ impl Batches {
         let chunk = chunks.get(id.chunk);
         let ((item, _, fineness), (common, triangles)) =
             (chunk.get(id.index), result.choice(pass, id.index, chunk));
-        let is_copy = common.look.lacks_frames && matches!(triangles, Triangles::Grid(_));
+        let is_copy = common.state.lacks_frames && matches!(triangles, Triangles::Grid(_));
         let found = match is_copy {
             true => result.framed.find(id.index, slots),
-            false => common.look.page.map(|page| (page, instance)),
+            false => common.state.page.map(|page| (page, instance)),
         };
         let Some((page, instance)) = found else { return self.oversized.push(id) };
         let key @ Key { pipeline, .. } = common.key(item, triangles, page);

@@ -17,7 +17,7 @@ use std::sync::Arc;
 
 /// With a surface's triangles, this decides its batch.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct Look {
+pub(super) struct DrawState {
     pipeline: PipelineKey,
     pub style: Style,
     /// A hash of its set of images.
@@ -30,7 +30,7 @@ pub(super) struct Look {
 }
 
 pub(super) struct Common {
-    pub look: Look,
+    pub state: DrawState,
     pub is_shown: bool,
     pub has_shadow: bool,
     pub strips: Strips,
@@ -56,7 +56,7 @@ impl Common {
         let mesh = item.mesh.as_ref().map_or(0, address);
         let original = item.model_part().map_or(mesh, |part| address(&part.original.mesh));
         Self {
-            look: Look {
+            state: DrawState {
                 pipeline,
                 style: item.style,
                 maps: pipeline.has(feature::SAMPLES).then(hash),
@@ -94,9 +94,9 @@ impl Common {
 
     /// How the eyes see it, as a strip or not.
     pub fn pipeline(&self, as_strip: bool) -> PipelineKey {
-        match self.look.pipeline {
+        match self.state.pipeline {
             pipeline if as_strip => pipeline.for_strips(),
-            pipeline if self.look.lacks_frames => {
+            pipeline if self.state.lacks_frames => {
                 PipelineKey { variant: Variant::FRAMED, ..pipeline }
             }
             pipeline => pipeline,
@@ -112,13 +112,13 @@ impl Common {
                 let model = self.model(item, triangles);
                 MeshKey::Model {
                     address: model.map_or(0, |model| address(model.mesh)),
-                    original: self.look.meshes[1],
+                    original: self.state.meshes[1],
                     has_auxiliary: model.is_some_and(|model| model.auxiliary.is_some()),
                 }
             }
         };
         let pipeline = self.pipeline(matches!(mesh, MeshKey::Strip(_)));
-        Key { pipeline, mesh, maps: self.look.maps, page }
+        Key { pipeline, mesh, maps: self.state.maps, page }
     }
 }
 

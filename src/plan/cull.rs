@@ -119,7 +119,7 @@ impl CullResult {
         let basis = (chunk.version, features, generation);
         let has_stayed = |(common, packed): (&Common, &Packed)| {
             let slot = &slots[packed.block as usize];
-            (common.look.page, common.shift) == (slot.page, slot.shift())
+            (common.state.page, common.shift) == (slot.page, slot.shift())
         };
         self.is_new = basis != self.basis;
         if !self.is_new && self.common.iter().zip(&chunk.packed).all(has_stayed) {
@@ -134,7 +134,7 @@ impl CullResult {
             let new =
                 Common::new((item, packed, &slots[packed.block as usize]), levels(item), features);
             match self.common.get_mut(number) {
-                Some(old) => keeps_batches &= std::mem::replace(old, new).look == old.look,
+                Some(old) => keeps_batches &= std::mem::replace(old, new).state == old.state,
                 None => self.common.push(new),
             }
         }
@@ -167,7 +167,7 @@ impl CullResult {
             }
             if common.is_shown
                 && frustum.sides.hold_some_of(bounds)
-                && (common.look.style == Style::Wireframe
+                && (common.state.style == Style::Wireframe
                     || !frustum.misses_all_samples(bounds, distance))
             {
                 self.add(chunk, Pass::Eyes, (index, drawable), viewer.tolerance_at(distance));
@@ -239,7 +239,7 @@ impl CullResult {
         let Choice { triangles, work, batch, .. } = result.choices[index as usize];
         if batch == NO_BATCH {
             match triangles {
-                Triangles::Grid(_) if common.look.lacks_frames => self.framed.add(chunk, index),
+                Triangles::Grid(_) if common.state.lacks_frames => self.framed.add(chunk, index),
                 Triangles::Mesh { vertices: 0, .. } => return,
                 _ => {}
             }

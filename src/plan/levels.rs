@@ -33,7 +33,7 @@ pub(super) struct Level {
 }
 
 /// What levels are made from.
-pub(super) struct Source {
+pub(super) struct LevelSource {
     pub original: ModelMesh,
     /// Of the whole model.
     pub bounds: Bounds,
@@ -48,7 +48,7 @@ pub(super) struct Source {
     pub triangles: usize,
 }
 
-impl Source {
+impl LevelSource {
     /// From fine to coarse. The last few may have no bound on their error, and serve a budget.
     pub fn levels(&self) -> Vec<Level> {
         let size = self.bounds.size().max_element();
@@ -225,10 +225,10 @@ mod tests {
         Form::new(crate::geometry::Source::Generated(shape), &[], 0.0).mesh(None)
     }
 
-    fn source(mesh: Mesh) -> Source {
+    fn source(mesh: Mesh) -> LevelSource {
         let (bounds, triangles) = (mesh.bounds(), mesh.triangles.len());
         let (has_neighbours, widest_face, is_bent) = (false, subdivide::widest_face(&mesh), false);
-        Source {
+        LevelSource {
             is_thickened: false,
             original: std::sync::Arc::new(mesh).into(),
             bounds,
@@ -253,9 +253,9 @@ mod tests {
 
     #[test]
     fn a_bent_box_has_no_more_triangles_than_its_slices_need() {
-        let unsliced = Source { is_bent: true, ..source(mesh_of(&Cuboid::default())) };
+        let unsliced = LevelSource { is_bent: true, ..source(mesh_of(&Cuboid::default())) };
         assert!(unsliced.levels().is_empty(), "a level would bend where the model does not");
-        let cube = Source { triangles: 49_152, widest_face: 1.0 / 64.0, ..unsliced };
+        let cube = LevelSource { triangles: 49_152, widest_face: 1.0 / 64.0, ..unsliced };
         let levels = cube.levels();
         let found: Vec<_> = levels.iter().map(|it| (it.mesh.triangles.len(), it.error)).collect();
         assert!(found.iter().all(|&(_, error)| error == 0.0) && found.len() == SLICES.len());
@@ -267,9 +267,9 @@ mod tests {
     #[test]
     fn a_flat_part_keeps_the_edge_that_it_shares_and_the_colours_that_it_shows() {
         let mut sheet = mesh_of(&Plane::default().segments(20));
-        let finest = |source: Source| source.levels().remove(0).mesh;
+        let finest = |source: LevelSource| source.levels().remove(0).mesh;
         assert!(finest(source(sheet.clone())).vertices.len() < 10);
-        let part = finest(Source { has_neighbours: true, ..source(sheet.clone()) });
+        let part = finest(LevelSource { has_neighbours: true, ..source(sheet.clone()) });
         assert_eq!(
             part.vertices.iter().filter(|it| it.position.abs().max_element() == 0.5).count(),
             80
@@ -283,7 +283,7 @@ mod tests {
         let bounds = Bounds::of([Vec3::NEG_ONE, Vec3::ONE]);
         let steps =
             [mesh_of(&Cuboid::default().size(0.01)), mesh_of(&Sphere::default())].map(|it| {
-                let part = Source {
+                let part = LevelSource {
                     bounds,
                     has_neighbours: true,
                     widest_face: 0.1,
@@ -304,7 +304,7 @@ mod tests {
         };
         let cloud =
             Mesh::new((0..8192).map(corner), Vec::from_iter((0..2048).flat_map(solid))).unwrap();
-        let levels = Source { is_thickened: true, ..source(cloud) }.levels();
+        let levels = LevelSource { is_thickened: true, ..source(cloud) }.levels();
         let found =
             levels.iter().map(|it| (it.mesh.triangles.len(), it.mesh.vertices.len(), it.error));
         assert_eq!(
@@ -330,7 +330,7 @@ mod tests {
                 mesh.vertices.iter_mut().step_by(every).for_each(|vertex| vertex.position = bad);
                 mesh.vertices[3].normal = Vec3::NAN;
                 mesh.triangles.push([0, 1, u32::MAX]);
-                let levels = Source { is_bent, ..source(mesh) }.levels();
+                let levels = LevelSource { is_bent, ..source(mesh) }.levels();
                 assert!(!levels.is_empty() || bad != Vec3::ZERO || every == 1);
                 for Level { mesh, .. } in levels {
                     assert_eq!(whole_triangles(&mesh).count(), mesh.triangles.len());

@@ -2,10 +2,7 @@
 
 use super::instance::{Corner, Extras};
 use crate::geometry::{Auxiliary, Grid, Mesh, Strip, Vertex};
-use std::sync::{Arc, Weak};
-
-/// A template is freed once it has gone unused for this many frames.
-const LIFE: u32 = 2000;
+use std::sync::Arc;
 
 /// Names some triangles.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -35,20 +32,6 @@ impl MeshKey {
             Self::Grid(grid) => MeshBytes::new(&grid.template(), grid.is_flat(), edges),
             Self::Strip(strip) => MeshBytes::new(&strip.template(), false, edges),
         }
-    }
-
-    /// Whether a back end keeps its copy, given its model and the frames since it was last drawn.
-    pub fn is_kept(model: Option<&Weak<Mesh>>, idle: u32) -> bool {
-        model.map_or(idle < LIFE, |mesh| mesh.strong_count() > 0)
-    }
-
-    /// Whether both are copies of one mesh, so that either can be drawn while the other is uploaded.
-    pub fn is_akin_to(self, other: Self) -> bool {
-        let family = |key| match key {
-            Self::Model { original, has_auxiliary, .. } => Some((original, has_auxiliary)),
-            _ => None,
-        };
-        family(self).is_some_and(|own| family(other) == Some(own))
     }
 }
 
@@ -113,12 +96,6 @@ impl MeshBytes {
         self.vertices.extend_from_slice(bytemuck::cast_slice(auxiliary));
         self
     }
-}
-
-/// How badly a copy of so many indices would stand in for the `wanted` mesh.
-#[cfg(any(feature = "render", all(feature = "web", target_arch = "wasm32")))]
-pub(crate) fn mismatch(indices: u32, wanted: &Mesh) -> usize {
-    (indices as usize).abs_diff(3 * wanted.triangles.len())
 }
 
 /// The vertices that a mesh counts for. A closed one has two triangles to each.

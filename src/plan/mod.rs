@@ -19,6 +19,8 @@ pub(crate) mod instance;
 mod levels;
 pub(crate) mod material;
 pub mod mesh;
+#[cfg(any(feature = "render", all(feature = "web", target_arch = "wasm32")))]
+pub(crate) mod mesh_cache;
 mod models;
 mod options;
 #[cfg(any(test, all(feature = "web", target_arch = "wasm32")))]

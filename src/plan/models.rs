@@ -1,6 +1,6 @@
 //! Makes the levels of detail of each mesh in the background, and keeps them while it lasts.
 
-use super::levels::{FEWEST, Level, Source};
+use super::levels::{FEWEST, Level, LevelSource};
 use crate::geometry::{Mesh, ModelMesh, subdivide};
 use crate::jobs::{Jobs, Queue, Task};
 use crate::profile::zone;
@@ -130,7 +130,7 @@ fn make(mesh: Arc<Mesh>, part: Option<Arc<ModelPart>>, is_bent: bool) -> Levels 
         Some(part) => (part.bounds, part.has_neighbours, part.widest_face, part.original.clone()),
         None => (mesh.bounds(), false, subdivide::widest_face(&mesh), mesh.into()),
     };
-    Source { original, bounds, has_neighbours, widest_face, is_bent, is_thickened, triangles }
+    LevelSource { original, bounds, has_neighbours, widest_face, is_bent, is_thickened, triangles }
         .levels()
         .into()
 }

@@ -6,14 +6,12 @@ use crate::geometry::Mesh;
 use crate::gpu::vk::BufferUsageFlags;
 use crate::gpu::{Buffer, Commands, Drawing, Gpu, Memory, Recorder};
 use crate::jobs::Jobs;
-use crate::plan::mesh::{DrawnModel, MeshBytes, MeshKey, mismatch};
-use rustc_hash::FxHashMap;
-use std::sync::{Arc, Weak};
+use crate::plan::mesh::{DrawnModel, MeshBytes, MeshKey};
+use crate::plan::mesh_cache::MeshCache;
+use std::sync::Arc;
 
 /// A job copies this many bytes at a time, so that frames can pass between on the queue.
 pub(super) const CHUNK: usize = 2 << 20;
-/// A frame copies about this many bytes of new meshes itself, so that small ones appear at once.
-const ALLOWANCE: usize = 512 << 10;
 
 /// Vertices, followed by indices.
 pub(super) struct Uploaded {
@@ -37,28 +35,12 @@ impl Uploaded {
     }
 }
 
-struct Entry {
-    /// Keeps a mesh's address from being given to another.
-    source: Option<Weak<Mesh>>,
-    idle: u32,
-    uploaded: Pending<Arc<Uploaded>>,
-}
-
 #[derive(Default)]
-pub(super) struct Meshes {
-    /// The flag is whether the indices are those of edges, and not of triangles.
-    all: FxHashMap<(MeshKey, bool), Entry>,
-    allowance: usize,
-}
+pub(super) struct Meshes(MeshCache<Pending<Arc<Uploaded>>>);
 
 impl Meshes {
-    /// Frees what has gone out of use.
     pub fn begin_frame(&mut self) {
-        self.allowance = ALLOWANCE;
-        self.all.retain(|_, entry| {
-            entry.idle = entry.idle.saturating_add(1);
-            MeshKey::is_kept(entry.source.as_ref(), entry.idle)
-        });
+        self.0.begin_frame();
     }
 
     /// Starts an upload, unless that has been done. `model` is the mesh that `key` names, if any.
@@ -70,19 +52,18 @@ impl Meshes {
         recorder: &mut Recorder,
         jobs: Option<&Jobs>,
     ) -> Result<(), Error> {
-        if let Some(entry) = self.all.get_mut(&(key, edges)) {
-            entry.idle = 0;
+        if self.0.get((key, edges)).is_some() {
             return Ok(());
         }
-        let (gpu, source) = (recorder.gpu().clone(), model.map(|it| Arc::downgrade(it.mesh)));
+        let gpu = recorder.gpu().clone();
         let (make, is_large) =
-            (key.maker(model, edges), model.is_some_and(|it| it.bytes() > self.allowance));
+            (key.maker(model, edges), model.is_some_and(|it| it.bytes() > self.0.allowance));
         // A grid is never put off, since a shape that changes grids must not blink.
         let uploaded = match jobs.filter(|_| is_large) {
             None => {
                 let mesh = make();
-                self.allowance =
-                    self.allowance.saturating_sub(mesh.vertices.len() + mesh.indices.len());
+                self.0.allowance =
+                    self.0.allowance.saturating_sub(mesh.vertices.len() + mesh.indices.len());
                 let copy = |bytes: &[u8], to: &Buffer, offset| stage(recorder, bytes, to, offset);
                 Pending::ready(upload(&gpu, &mesh, copy)?)
             }
@@ -95,7 +76,7 @@ impl Meshes {
                 })
             }),
         };
-        self.all.insert((key, edges), Entry { source, idle: 0, uploaded });
+        self.0.insert((key, edges), model, uploaded);
         Ok(())
     }
 
@@ -105,20 +86,14 @@ impl Meshes {
         name: (MeshKey, bool),
         wait: bool,
     ) -> Result<Option<Arc<Uploaded>>, Error> {
-        let Some(entry) = self.all.get_mut(&name) else { return Ok(None) };
-        Ok(entry.uploaded.get(wait)?.cloned())
+        let Some(uploaded) = self.0.get(name) else { return Ok(None) };
+        Ok(uploaded.get(wait)?.cloned())
     }
 
-    /// The copy of the same model that is most like the `wanted` one, so that it does not blink.
-    pub fn fallback(
-        &mut self,
-        (key, edges): (MeshKey, bool),
-        wanted: &Mesh,
-    ) -> Option<Arc<Uploaded>> {
-        let akin =
-            self.all.iter_mut().filter(|((other, its), _)| key.is_akin_to(*other) && edges == *its);
-        let ready = akin.filter_map(|(_, it)| it.uploaded.get(false).ok()?);
-        ready.min_by_key(|it| mismatch(it.index_count, wanted)).cloned()
+    pub fn fallback(&mut self, name: (MeshKey, bool), wanted: &Mesh) -> Option<Arc<Uploaded>> {
+        let copy =
+            self.0.fallback(name, wanted, |it| it.get(false).ok()?.map(|it| (it, it.index_count)));
+        copy.cloned()
     }
 }
 

@@ -5,16 +5,12 @@ use super::vertex_array::VertexArray;
 use super::{Error, Gl};
 use crate::geometry::Mesh;
 use crate::jobs::{Jobs, Queue, Task};
-use crate::plan::mesh::{DrawnModel, MeshBytes, MeshKey, mismatch};
+use crate::plan::mesh::{DrawnModel, MeshBytes, MeshKey};
+use crate::plan::mesh_cache::MeshCache;
 use crate::plan::pipeline::ShaderVariant;
 use crate::plan::state::{Fragment, Shaders};
-use rustc_hash::FxHashMap;
 use std::rc::Rc;
-use std::sync::{Arc, Weak};
 use web_sys::WebGlBuffer;
-
-/// A frame prepares about this many bytes of new meshes itself, so that small ones appear at once.
-const ALLOWANCE: usize = 512 << 10;
 
 pub(super) struct Uploaded {
     /// For the shadow pass and for the eyes, whose instances lie in different places.
@@ -29,28 +25,12 @@ enum Stage {
     Uploaded(Rc<Uploaded>),
 }
 
-struct Entry {
-    /// Keeps a mesh's address from being given to another.
-    source: Option<Weak<Mesh>>,
-    idle: u32,
-    stage: Stage,
-}
-
 #[derive(Default)]
-pub(super) struct Meshes {
-    /// The flag is whether the indices are those of edges, and not of triangles.
-    all: FxHashMap<(MeshKey, bool), Entry>,
-    allowance: usize,
-}
+pub(super) struct Meshes(MeshCache<Stage>);
 
 impl Meshes {
-    /// Frees what has gone out of use.
     pub fn begin_frame(&mut self) {
-        self.allowance = ALLOWANCE;
-        self.all.retain(|_, entry| {
-            entry.idle = entry.idle.saturating_add(1);
-            MeshKey::is_kept(entry.source.as_ref(), entry.idle)
-        });
+        self.0.begin_frame();
     }
 
     /// The mesh, if it is ready or we may wait for it. The first call starts making it. `model` is
@@ -58,45 +38,39 @@ impl Meshes {
     pub fn get(
         &mut self,
         gl: &Context,
-        (key, edges): (MeshKey, bool),
+        name @ (key, edges): (MeshKey, bool),
         model: Option<DrawnModel>,
         (jobs, wait): (&Jobs, bool),
     ) -> Result<Option<Rc<Uploaded>>, Error> {
-        let entry = self.all.entry((key, edges)).or_insert_with(|| {
-            let (source, bytes) =
-                (model.map(|it| Arc::downgrade(it.mesh)), model.map_or(0, DrawnModel::bytes));
+        if self.0.get(name).is_none() {
             let prepare = key.maker(model, edges);
             // A grid is never put off, since a shape that changes grids must not blink.
-            let task = match self.allowance.checked_sub(bytes) {
+            let task = match self.0.allowance.checked_sub(model.map_or(0, DrawnModel::bytes)) {
                 Some(left) => {
-                    self.allowance = left;
+                    self.0.allowance = left;
                     Task::ready(prepare())
                 }
                 None => jobs.spawn(Queue::Drawing, prepare),
             };
-            Entry { source, idle: 0, stage: Stage::Preparing(task) }
-        });
-        entry.idle = 0;
-        if let Stage::Preparing(task) = &mut entry.stage
+            self.0.insert(name, model, Stage::Preparing(task));
+        }
+        let Some(stage) = self.0.get(name) else { return Ok(None) };
+        if let Stage::Preparing(task) = stage
             && let Some(Ok(mesh)) = task.get(wait)
         {
-            entry.stage = Stage::Uploaded(Rc::new(upload(gl, mesh)?));
+            *stage = Stage::Uploaded(Rc::new(upload(gl, mesh)?));
         }
-        Ok(entry.ready().cloned())
+        Ok(stage.ready().cloned())
     }
 
-    /// The copy of the same model that is most like the `wanted` one, so that it does not blink.
-    pub fn fallback(&self, (key, edges): (MeshKey, bool), wanted: &Mesh) -> Option<Rc<Uploaded>> {
-        let akin =
-            self.all.iter().filter(|((other, its), _)| key.is_akin_to(*other) && edges == *its);
-        let ready = akin.filter_map(|(_, entry)| entry.ready());
-        ready.min_by_key(|it| mismatch(it.index_count, wanted)).cloned()
+    pub fn fallback(&mut self, name: (MeshKey, bool), wanted: &Mesh) -> Option<Rc<Uploaded>> {
+        self.0.fallback(name, wanted, |it| it.ready().map(|it| (it.clone(), it.index_count)))
     }
 }
 
-impl Entry {
+impl Stage {
     fn ready(&self) -> Option<&Rc<Uploaded>> {
-        if let Stage::Uploaded(uploaded) = &self.stage { Some(uploaded) } else { None }
+        if let Self::Uploaded(uploaded) = self { Some(uploaded) } else { None }
     }
 }
 

@@ -1,6 +1,6 @@
 //! Bare hands that a runtime presents as controllers.
 
-use super::tracker::Source;
+use super::tracker::JointSource;
 use crate::interact::hand::Controller;
 
 /// Tells a controller that a runtime emulates with a bare hand from one that is held.
@@ -18,9 +18,9 @@ impl Emulation {
     pub fn strip(
         &mut self,
         controller: Option<Controller>,
-        fingers: Option<Source>,
+        fingers: Option<JointSource>,
     ) -> Option<Controller> {
-        let unobstructed = fingers == Some(Source::Seen);
+        let unobstructed = fingers == Some(JointSource::Seen);
         let Some(Controller { grip, aim, squeeze, trigger: Some(pinch), stick, .. }) =
             controller.filter(|_| unobstructed)
         else {
@@ -45,7 +45,7 @@ mod tests {
     /// The hand that a Touch controller makes, beside joints of which the runtime says this.
     fn touch(emulation: &mut Emulation, controller: Controller, unobstructed: bool) -> HandInput {
         let joints = posed(Vec3::ONE, 0.0, Some(0.08));
-        let source = if unobstructed { Source::Seen } else { Source::Unknown };
+        let source = if unobstructed { JointSource::Seen } else { JointSource::Unknown };
         let controller = Controller { trigger: controller.trigger.or(Some(0.0)), ..controller };
         let controller = emulation.strip(Some(controller), Some(source));
         combine(Side::Right, controller, Some(&joints), None).unwrap()

@@ -10,7 +10,7 @@ use std::ptr::{null, null_mut};
 
 /// Where a hand's joints come from.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Source {
+pub(super) enum JointSource {
     /// The runtime says that it sees the fingers.
     Seen,
     /// It may infer them from a controller.
@@ -53,7 +53,11 @@ impl Tracker {
     }
 
     /// None while the hand is not tracked. `space` must be of the same session.
-    pub fn locate(&self, space: &Space, time: Time) -> Result<Option<(Joints, Source)>, Error> {
+    pub fn locate(
+        &self,
+        space: &Space,
+        time: Time,
+    ) -> Result<Option<(Joints, JointSource)>, Error> {
         let info = sys::HandJointsLocateInfoEXT {
             ty: sys::HandJointsLocateInfoEXT::TYPE,
             next: null(),
@@ -81,7 +85,7 @@ impl Tracker {
         }
         let unobstructed =
             source.is_active.into() && source.data_source == DataSource::UNOBSTRUCTED;
-        let source = if unobstructed { Source::Seen } else { Source::Unknown };
+        let source = if unobstructed { JointSource::Seen } else { JointSource::Unknown };
         let [_palm, joints @ ..] = joints;
         let joints: [_; JOINT_COUNT] =
             joints.map(|joint| Some((located(joint.location_flags, joint.pose)?, joint.radius)));

@@ -1,11 +1,10 @@
 //! Counts what an export will cost, and makes it coarser or refuses it.
 
-use super::{ExportFormat, Warnings, contents::Object, paint::Painting, plan::Posed};
+use super::{ExportFormat, Warnings, contents::Object, lazy_mesh::LazyMesh, paint::Painting};
 use crate::formats::error::{Result, refuse};
 use crate::formats::limits::{EXPORT_SHAPE_TRIANGLES, EXPORT_STEPS, EXPORT_TRIANGLES};
 use crate::geometry::pattern::Pattern;
-use crate::geometry::{Deformer, DeformerKind, Form, Grid, Mesh, ModelMesh};
-use glam::{Affine3A, DVec4};
+use crate::geometry::{DeformerKind, Form};
 use std::collections::HashMap;
 
 /// The furthest that a mesh may stray from its shape, as a fraction of the shape's size.
@@ -13,77 +12,7 @@ pub(super) const COARSEST: f32 = 1.0 / 250.0;
 /// The most triangles that finer grids may add to those of the coarsest.
 const DETAIL: u64 = 16_000_000;
 
-/// A mesh that is tessellated only when it is written.
-pub(super) struct LazyMesh<'a> {
-    owner: &'a Posed,
-    pub form: &'a Form,
-    pub model: Option<&'a ModelMesh>,
-    pub grid: Option<Grid>,
-    /// What is done to its vertices after the stack.
-    pub transform: Affine3A,
-    /// The diagonal of its largest copy in the world, in metres.
-    pub size: f32,
-}
-
-impl<'a> LazyMesh<'a> {
-    pub fn new(
-        owner: &'a Posed,
-        form: &'a Form,
-        model: Option<&'a ModelMesh>,
-        transform: Affine3A,
-        world_from_form: Affine3A,
-    ) -> Self {
-        let scale = (0..3).map(|axis| world_from_form.matrix3.col(axis).length());
-        let size = form.rest_bounds().size().length() * scale.fold(0.0, f32::max);
-        Self { owner, form, model, grid: form.export_grid(Form::EXPORT_TOLERANCE), transform, size }
-    }
-
-    pub fn mesh(&self) -> Mesh {
-        let mut mesh = match self.grid {
-            Some(grid) => self.form.tessellated(grid),
-            None => self.form.deformed(self.posed_model()),
-        };
-        mesh.transform(&self.transform);
-        mesh
-    }
-
-    /// Its mesh, with no crack where a deformer has moved the two sides of an edge or a seam apart.
-    /// Vertices that were in one place before the stack go to the mean of their places after it.
-    pub fn sealed_mesh(&self) -> Mesh {
-        let moves_along_normals = |deformer: &Deformer| match &deformer.kind {
-            DeformerKind::Inflate(inflate) => inflate.thickness != 0.0,
-            kind => matches!(kind, DeformerKind::Displace(_)),
-        };
-        if !self.owner.stack.iter().any(moves_along_normals) {
-            return self.mesh();
-        }
-        let given = self.grid.map_or_else(|| self.posed_model(), Grid::template);
-        let place = |vertex| (self.form.rest(vertex).position + 0.0).to_array().map(f32::to_bits);
-        let places: Vec<_> = given.vertices.iter().map(place).collect();
-        let (mut mesh, mut sums) = (self.mesh(), HashMap::<_, DVec4>::new());
-        for (vertex, place) in mesh.vertices.iter().zip(&places) {
-            *sums.entry(place).or_default() += vertex.position.as_dvec3().extend(1.0);
-        }
-        for (vertex, place) in mesh.vertices.iter_mut().zip(&places) {
-            vertex.position = sums[place].project().as_vec3();
-        }
-        mesh
-    }
-
-    fn posed_model(&self) -> Mesh {
-        self.model.map(|model| self.form.posed_mesh(model)).unwrap_or_default()
-    }
-
-    pub fn triangles(&self) -> u64 {
-        self.counts()[1]
-    }
-
-    /// Its vertices and its triangles.
-    fn counts(&self) -> [u64; 2] {
-        let of_model = |mesh: &ModelMesh| [mesh.vertices.len() as u64, mesh.triangles.len() as u64];
-        self.grid.map(Grid::template_size).or(self.model.map(of_model)).unwrap_or_default()
-    }
-
+impl LazyMesh<'_> {
     fn steps(&self) -> u64 {
         let deformers = self.owner.stack.iter().map(|deformer| match &deformer.kind {
             DeformerKind::Displace(displace) => steps_to_sample(&displace.pattern),

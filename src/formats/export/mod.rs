@@ -4,6 +4,8 @@
 mod budget;
 mod contents;
 mod glb;
+#[cfg(feature = "scene")]
+mod lazy_mesh;
 mod obj;
 mod options;
 mod paint;

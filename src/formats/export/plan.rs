@@ -1,8 +1,8 @@
 //! Decides which meshes the export of a scene needs, before any is made.
 
-use super::budget::{self, LazyMesh};
 use super::contents::{Contents, NO_AREA, Object, Part, Placement};
-use super::{Bed, Export, ExportFormat, ExportOptions, Solid, Warnings};
+use super::lazy_mesh::LazyMesh;
+use super::{Bed, Export, ExportFormat, ExportOptions, Solid, Warnings, budget};
 use crate::document::Appearance;
 use crate::formats::error::{Error, Result};
 use crate::geometry::{Deformer, Form, Grid, Mesh, ModelMesh, Variant};

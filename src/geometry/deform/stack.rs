@@ -9,7 +9,7 @@
 
 use super::{Curve, Deformer, DeformerId, Moved, mask};
 use crate::geometry::interface::shared;
-use crate::geometry::vector::{outer, unit_or};
+use crate::geometry::vector::{cofactors, outer, unit_or};
 use crate::geometry::{Bounds, Transform, Vertex};
 use glam::{Affine3A, Mat3, Vec3, Vec4};
 
@@ -231,13 +231,11 @@ impl Step<'_> {
         if !in_reach(position) {
             return *at;
         }
-        let Mat3 { x_axis: x, y_axis: y, z_axis: z } = jacobian;
-        let cofactors = Mat3::from_cols(y.cross(z), z.cross(x), x.cross(y));
         // Where the surface is crushed to a line, the normal only turns with it.
         let turned = unit_or(jacobian * at.normal, at.normal);
         let carry =
             |vector: Vec3| Some(jacobian * vector).filter(|v| in_reach(*v)).unwrap_or(vector);
-        let normal = unit_or(cofactors * at.normal * self.side, turned);
+        let normal = unit_or(cofactors(jacobian) * at.normal * self.side, turned);
         Vertex { position, normal, du: carry(at.du), dv: carry(at.dv), ..*at }
     }
 

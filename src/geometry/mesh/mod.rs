@@ -9,7 +9,7 @@ pub(crate) use auxiliary::{Auxiliary, Influence, ModelMesh};
 
 use super::Bounds;
 use super::interface::shared;
-use super::vector::{direction_or, perpendicular};
+use super::vector::{cofactors, direction_or, perpendicular};
 use bytemuck::{Pod, Zeroable};
 use glam::{Affine3A, Mat3, Vec2, Vec3, Vec4};
 
@@ -75,11 +75,10 @@ impl Mesh {
     pub fn transform(&mut self, transform: &Affine3A) {
         let linear = Mat3::from(transform.matrix3);
         let side = if linear.determinant() < 0.0 { -1.0 } else { 1.0 };
-        let Mat3 { x_axis: x, y_axis: y, z_axis: z } = linear;
-        let cofactors = Mat3::from_cols(y.cross(z), z.cross(x), x.cross(y)) * side;
+        let for_normals = cofactors(linear) * side;
         for vertex in &mut self.vertices {
             vertex.position = transform.transform_point3(vertex.position);
-            vertex.normal = direction_or(cofactors * vertex.normal, vertex.normal);
+            vertex.normal = direction_or(for_normals * vertex.normal, vertex.normal);
             (vertex.du, vertex.dv) = (linear * vertex.du, linear * vertex.dv);
         }
         if side < 0.0 {

@@ -3,6 +3,7 @@
 use super::hash::{fields, finish, hash};
 use super::rows::{MODE_ANIMATING, MODE_SOLID, MODE_STAGGERED, Mode};
 use super::{Smoothness, Source, Wave};
+use crate::geometry::vector::outer;
 use glam::{Mat3, UVec3, Vec3, Vec3Swizzles, Vec4};
 use std::f32::consts::TAU;
 
@@ -26,10 +27,6 @@ pub(super) struct Cell {
     pub within: Vec3,
     pub step: u32,
     pub phase: f32,
-}
-
-pub(super) fn outer(column: Vec3, row: Vec3) -> Mat3 {
-    Mat3::from_cols(column * row.x, column * row.y, column * row.z)
 }
 
 pub(super) fn waves(wave: Wave, within: Vec3) -> Field {

@@ -9,6 +9,7 @@ pub(crate) use morphs::{Delta, MorphTable, MorphTableBuilder};
 
 use super::interface::shared;
 use super::mesh::{Auxiliary, Influence, ModelMesh};
+use super::vector::cofactors;
 use super::{Bounds, Mesh, Vertex};
 use glam::{Affine3A, Mat3, Mat4, Vec3, Vec4};
 
@@ -102,8 +103,8 @@ impl Pose<'_> {
             blend += Mat4::from(matrix) * weight;
             offsets += matrix.transform_vector3(offset);
         }
-        let linear @ Mat3 { x_axis: x, y_axis: y, z_axis: z } = Mat3::from_mat4(blend);
-        let normal = Mat3::from_cols(y.cross(z), z.cross(x), x.cross(y)) * vertex.normal;
+        let linear = Mat3::from_mat4(blend);
+        let normal = cofactors(linear) * vertex.normal;
         // The shader has no doubles to normalise a shorter or longer one in.
         let has_direction = (1e-36..1e36).contains(&normal.length_squared());
         Vertex {

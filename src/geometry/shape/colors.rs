@@ -1,4 +1,4 @@
-//! Colours along a tube or ribbon: the twin of `colors.glsl`.
+//! Colours along a tube, ribbon or sweep: the twin of `colors.glsl`.
 //!
 //! Each has a row (linear RGB, the number of spans). They are blended for each pixel, so they need
 //! no rings of their own and look the same at every level of detail. The blend is in linear light,

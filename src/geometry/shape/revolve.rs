@@ -78,7 +78,7 @@ impl Revolve {
 impl Packed for Revolve {
     /// The rows are (spans, whether rings snap, axis, whether the profile is reversed), and the
     /// profile's knots or, if it has corners or a thickness, its outline. With a thickness, the
-    /// spans are those before its way back.
+    /// spans are those up to the end of the outside.
     fn pack(&self, rows: &mut Vec<Vec4>) -> Surface {
         // Points that were computed may miss the axis, or each other, by rounding.
         let snapped = |it: Vec2| if repeats(it, it.with_x(0.0)) { it.with_x(0.0) } else { it };

@@ -36,7 +36,7 @@ pub(super) fn thicken(
     let runs = offset::runs(&spans, thickness.max(200.0 * rounding), rounding);
 
     let (first, last) = (spans[0], spans[spans.len() - 1]);
-    let mut back = way_back(last.end(), &runs, first.start());
+    let mut back = rims_and_inside(last.end(), &runs, first.start());
     let mut end = last.along[1] + 1.0;
     // The two ends of an outline have no crease between them, so they must meet on a flat.
     let halves = back.pop_if(|_| first.start().x > 0.0).map(|rim| {
@@ -81,10 +81,10 @@ fn halve(span: Span, most: u32, spans: &mut Vec<Span>) {
     }
 }
 
-/// The rims and the inside, from the profile's last point to its first.
+/// From the profile's last point to its first.
 ///
 /// Where the wall fills an opening, its rim is level, unless that would cut the hollow.
-fn way_back(last: Vec2, runs: &[Vec<Span>], first: Vec2) -> Vec<Span> {
+fn rims_and_inside(last: Vec2, runs: &[Vec<Span>], first: Vec2) -> Vec<Span> {
     let top = runs.last().map_or(Vec2::NEG_INFINITY, |run| run[run.len() - 1].end());
     let bottom = runs.first().map_or(Vec2::INFINITY.with_x(0.0), |run| run[0].start());
     let (mut spans, mut at) = (Vec::new(), last);
