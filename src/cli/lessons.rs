@@ -14,8 +14,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let mut out = std::io::stdout().lock();
     let Some(name) = args.name else {
         for lesson in LESSONS {
-            let title = lesson.open()?.document.settings().title.clone().unwrap_or_default();
-            writeln!(out, "{:<10} {title}", lesson.name)?;
+            writeln!(out, "{:<10} {}", lesson.name, lesson.title())?;
         }
         return Ok(());
     };

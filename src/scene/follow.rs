@@ -34,10 +34,7 @@ pub(super) fn resolve(world: &World, names: &Names, mirror: &Mirror) {
             continue;
         }
         let object_from_world = placed.0.inverse();
-        let find = |name: &str| {
-            let in_document = is_shared.then(|| mirror.named(world, name)).flatten();
-            in_document.or_else(|| names.find(world, mirror, name))
-        };
+        let find = |name: &str| names.find_for(is_shared, world, mirror, name);
         each_follower(shape, &mut stack.0, |mut follower| {
             let offset = follower.point.at;
             let target = follower.point.follow.as_deref().and_then(find);

@@ -38,6 +38,18 @@ impl Names {
         spawned.or_else(|| mirror.named(world, name))
     }
 
+    /// As [`Self::find`], but an object of the document looks among the document's first.
+    pub fn find_for(
+        &self,
+        is_shared: bool,
+        world: &World,
+        mirror: &Mirror,
+        name: &str,
+    ) -> Option<Entity> {
+        let in_document = is_shared.then(|| mirror.named(world, name)).flatten();
+        in_document.or_else(|| self.find(world, mirror, name))
+    }
+
     /// Links it now if it can, so that a later entity of the same name is not taken for its parent.
     pub fn set_parent(&self, world: &mut World, mirror: &Mirror, child: Entity, name: String) {
         let linked = self.find(world, mirror, &name).map(Parent);

@@ -21,8 +21,7 @@ pub(super) fn resolve(world: &World, names: &Names, mirror: &Mirror) {
     for (stack, material, is_shared) in &mut world.query::<User>().with::<&Surface>() {
         let changed = |link: &Pattern| {
             let name = link.link()?;
-            let in_document = is_shared.then(|| mirror.named(world, name)).flatten();
-            let entity = in_document.or_else(|| names.find(world, mirror, name))?;
+            let entity = names.find_for(is_shared, world, mirror, name)?;
             let shape = world.get::<&Shape>(entity).ok()?;
             let named = shape.pattern().filter(|named| !named.has_settings_of(link))?;
             Some(Pattern { link: link.link.clone(), ..named.clone() })

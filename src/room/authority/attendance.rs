@@ -1,6 +1,6 @@
 //! Keeping the register, and each student's name for them while there is work under it.
 
-use super::{Authority, presenting::refusal};
+use super::{Authority, refusal};
 use crate::document::PersonId;
 use crate::room::{Attendee, Farewell, JoinRequest, Member, Notification, Register};
 use crate::room::{Rejection, Role, limits, plain_text};

@@ -1,6 +1,6 @@
 //! Handing out copies of exercises, and taking copies in.
 
-use super::{Authority, presenting::refusal};
+use super::{Authority, refusal};
 use crate::document::{CopyOf, Document, Each, Edit, Exercise, Id, Object};
 use crate::parameter::Data;
 use crate::room::{

@@ -1,6 +1,6 @@
 //! Who works with whom on an exercise for groups.
 
-use super::{Authority, presenting::refusal};
+use super::{Authority, refusal};
 use crate::document::{CopyOf, Exercise};
 use crate::room::{Rejection, limits};
 

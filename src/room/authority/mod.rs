@@ -19,7 +19,9 @@ pub(crate) use reloading::Plan;
 use super::message::{
     Downlink, JoinRequest, Notification, Request, ToAuthority, ToReplica, Uplink, Welcome,
 };
-use super::{Act, Class, Epoch, Farewell, Grant, Lock, Role, Rules, locks::Locks, weight::Ledger};
+use super::{
+    Act, Class, Epoch, Farewell, Grant, Lock, Rejection, Role, Rules, locks::Locks, weight::Ledger,
+};
 use crate::document::{AssetHash, Assets, Baseline, Document, Exercise, PersonId};
 use crate::parameter::{Param, Value};
 use relay::{Audiences, Relay};
@@ -291,7 +293,7 @@ impl Authority {
     /// Gives the teachers a line to read.
     #[cfg(any(feature = "core", feature = "net"))]
     pub(crate) fn notify_teachers(&mut self, line: String) {
-        self.tell_teachers(Notification::Notice(super::Rejection::Invalid(line)));
+        self.tell_teachers(Notification::Notice(Rejection::Invalid(line)));
     }
 
     /// Keeps what is being dragged, and says goodbye to everyone.
@@ -313,4 +315,8 @@ impl Authority {
     fn announce(&mut self, notification: Notification) {
         self.outputs.push_back(Output::All(ToReplica::Notification(notification)));
     }
+}
+
+fn refusal(problem: &str) -> Rejection {
+    Rejection::Invalid(problem.into())
 }

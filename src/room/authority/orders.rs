@@ -1,6 +1,6 @@
 //! Following the teacher's orders.
 
-use super::{Authority, Output, presenting::refusal};
+use super::{Authority, Output, refusal};
 use crate::avatar::Pose;
 use crate::document::{Asset, Document, Edit, PersonId};
 use crate::room::message::{Notification, ToReplica};

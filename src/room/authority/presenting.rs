@@ -1,6 +1,6 @@
 //! The lesson's steps, raised hands, text messages and polls.
 
-use super::Authority;
+use super::{Authority, refusal};
 use crate::document::{Edit, Id, PersonId, Shape};
 use crate::parameter::Data;
 use crate::room::{Act, Class, Member, Notification, Rejection, Role, Showing, limits, plain_text};
@@ -128,8 +128,4 @@ impl Authority {
         self.change_class(|class| (class.step, class.showing) = (1, Showing::Own));
         self.copies_are_due = true;
     }
-}
-
-pub(super) fn refusal(problem: &str) -> Rejection {
-    Rejection::Invalid(problem.into())
 }

@@ -46,9 +46,7 @@ impl Replica {
                     { polls }.find(|(id, _)| *id == poll).map(|(_, it)| it.question.clone());
                 self.unconfirmed.answer = question.map(|question| (question, option));
             }
-            _ if !self.connected => {
-                self.report(Event::Notice("that must wait until the room is back".into()))
-            }
+            _ if !self.connected => self.report(Event::Notice(Self::MUST_WAIT.into())),
             _ => {}
         }
         self.send(ToAuthority::Request(Request::Act(act)));

@@ -92,6 +92,9 @@ enum Ending {
 }
 
 impl Replica {
+    /// Said of what cannot be done while there is no connection.
+    pub(crate) const MUST_WAIT: &str = "that must wait until the room is back";
+
     /// Someone who has yet to be welcomed. `key` is their random secret, by which the
     /// authority knows them again.
     pub fn new(key: u128, name: &str) -> Self {
@@ -269,9 +272,7 @@ impl Replica {
         match (self.connected, self.me.role) {
             (true, Role::Teacher) => self.send(order),
             (true, Role::Student) => self.report(Event::Notice(Rejection::NotTeacher.to_string())),
-            (false, _) => {
-                self.report(Event::Notice("that must wait until the room is back".into()))
-            }
+            (false, _) => self.report(Event::Notice(Self::MUST_WAIT.into())),
         }
     }
 

@@ -18,7 +18,7 @@ impl Replica {
         let json = json.map_err(|error| Rejection::Invalid(error.to_string()))?;
         let message = Signal::Message(name.into(), json.into());
         if !self.connected {
-            return Err(Rejection::Invalid("that must wait until the room is back".into()));
+            return Err(Rejection::Invalid(Self::MUST_WAIT.into()));
         }
         self.allowance.spend(self.now, &message, Allowance::BURST)?;
         self.send(ToAuthority::Request(Request::Signal(message)));

@@ -17,12 +17,12 @@ const KNUCKLE_BEND: f32 = 1.45;
 
 /// What the fingers of one hand do.
 #[derive(Clone, Copy)]
-pub(super) struct Gesture {
+pub(super) struct HandPose {
     curls: [f32; 5],
     pub target: Option<Vec3>,
 }
 
-impl Gesture {
+impl HandPose {
     pub const AT_EASE: Self = Self { curls: [0.55, 0.2, 0.26, 0.31, 0.36], target: None };
     pub const HOLDING: Self = Self { curls: [0.3, 0.4, 0.45, 0.5, 0.55], target: None };
     pub const POINTING: Self = Self { curls: [0.6, 0.0, 0.9, 0.9, 0.9], target: None };

@@ -4,7 +4,7 @@
 
 use super::fade::Fade;
 use super::fading::Fading;
-use super::hand::Gesture;
+use super::hand::HandPose;
 use super::parts::{Finish, PARTS, Painter, placed, spanning};
 use super::sightlines::half_extent;
 use super::{Avatar, name_tag};
@@ -69,9 +69,9 @@ impl Mark {
         let turn = Quat::from_mat3(&Mat3::from_cols(Vec3::Z.cross(along), Vec3::Z, along));
         let wrist = Pose::new(screen.point(wrist), screen.pose.orientation * turn);
         let scale = em * screen.distance * HAND_EMS / 0.17;
-        let gesture = if self.holds { Gesture::HOLDING } else { Gesture::POINTING };
+        let hand_pose = if self.holds { HandPose::HOLDING } else { HandPose::POINTING };
         let mut painter = Painter::new(list, avatar.color, scale);
-        gesture.draw(&mut painter, Side::Right, wrist, Finish::Marker, false);
+        hand_pose.draw(&mut painter, Side::Right, wrist, Finish::Marker, false);
         list.texts.push(name_tag(avatar, screen.point(label), em * screen.distance, 1.0));
     }
 }

@@ -18,7 +18,7 @@ use crate::avatar::{Body, Presence, Side, Skeleton};
 use crate::document::{Color, PersonId};
 use fading::Fading;
 use glam::{Vec3, Vec4};
-use hand::Gesture;
+use hand::HandPose;
 use head::Eyes;
 use hecs::{Entity, World};
 use parts::{Finish, Painter};
@@ -74,7 +74,7 @@ struct Avatar {
     body: Body,
     skeleton: Skeleton,
     eyes: Eyes,
-    gestures: [Gesture; 2],
+    hand_poses: [HandPose; 2],
 }
 
 pub(super) fn seat<'a>(world: &mut World, guests: impl Iterator<Item = Guest<'a>>, elapsed: f32) {
@@ -119,7 +119,7 @@ impl Avatar {
             skeleton: body.solve(&guest.presence, 0.0),
             body,
             eyes: Eyes::new(guest.name),
-            gestures: [Gesture::AT_EASE; 2],
+            hand_poses: [HandPose::AT_EASE; 2],
         };
         // A first frame shows their fingers, eyes and fading as they are, not on the way there.
         avatar.express(guest, 1.0);
@@ -138,8 +138,8 @@ impl Avatar {
         }
         (self.color, self.is_me, self.seen) = (guest.color.linear(), guest.is_me, true);
         (self.teaches, self.elapsed) = (guest.teaches, elapsed);
-        for (gesture, hand) in self.gestures.iter_mut().zip(guest.presence.hands) {
-            gesture.follow(hand, elapsed);
+        for (hand_pose, hand) in self.hand_poses.iter_mut().zip(guest.presence.hands) {
+            hand_pose.follow(hand, elapsed);
         }
         let [left, right] = self.targets();
         self.eyes.follow(self.skeleton.head, right.or(left), elapsed);
@@ -147,7 +147,7 @@ impl Avatar {
 
     /// What each hand points at.
     fn targets(&self) -> [Option<Vec3>; 2] {
-        self.gestures.map(|gesture| gesture.target)
+        self.hand_poses.map(|hand_pose| hand_pose.target)
     }
 
     fn tag_position(&self) -> Vec3 {
@@ -160,17 +160,17 @@ impl Avatar {
         let mut painter = Painter::new(list, self.color, proportions.scale());
         let body = fading.body.opacity();
         painter.faded(body, |it| figure::torso(it, &self.skeleton));
-        for ((side, arm), gesture) in Side::BOTH.into_iter().zip(arms).zip(self.gestures) {
+        for ((side, arm), hand_pose) in Side::BOTH.into_iter().zip(arms).zip(self.hand_poses) {
             let (wrist, hand) = (figure::wrist(arm), fading.hands[side as usize].opacity());
             let raised = fading.arms[side as usize].opacity();
             painter.faded(raised, |it| figure::arm(it, arm));
-            painter.faded(hand, |it| gesture.draw(it, side, wrist, Finish::Shell, self.is_me));
-            painter.faded(hand * fading.rays.opacity(), |it| gesture.draw_ray(it, side, wrist));
+            painter.faded(hand, |it| hand_pose.draw(it, side, wrist, Finish::Shell, self.is_me));
+            painter.faded(hand * fading.rays.opacity(), |it| hand_pose.draw_ray(it, side, wrist));
             // An arm that is in the way gives way to one at the side.
             let arm = figure::lowered(&self.skeleton, side);
             painter.faded(body - raised, |it| figure::arm(it, arm));
             let glove =
-                |it: &mut _| Gesture::AT_EASE.draw(it, side, arm.wrist, Finish::Shell, false);
+                |it: &mut _| HandPose::AT_EASE.draw(it, side, arm.wrist, Finish::Shell, false);
             painter.faded(body - hand, glove);
         }
 

@@ -51,7 +51,7 @@ impl<'a> Entities<'a> {
 
 /// What a chunk remembers of the entities in it.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Source {
+pub(super) struct EntityCache {
     /// Of their components, if all of them could be packed.
     hash: Option<u64>,
     /// Of the first one's alone.
@@ -64,7 +64,7 @@ pub(super) struct Source {
     scratch: Option<Form>,
 }
 
-impl Source {
+impl EntityCache {
     /// None if the first has changed, which is quick to find, and likely where many move.
     fn hash_unless_changed(&mut self, entities: Entities) -> Option<u64> {
         let checked = entities.epoch.map(|it| FixedState::default().hash_one((it, entities.ids)));
@@ -85,22 +85,22 @@ impl Source {
 impl Chunk {
     /// Becomes these entities. It is false if one has no generated shape, or lacks its material.
     pub(in crate::scene) fn pack_entities(&mut self, entities: Entities, time: f64) -> bool {
-        let hash = self.source.hash_unless_changed(entities);
+        let hash = self.cache.hash_unless_changed(entities);
         if hash.is_some()
-            && self.source.hash == hash
-            && (!self.source.is_animated || self.time == time)
+            && self.cache.hash == hash
+            && (!self.cache.is_animated || self.time == time)
         {
             return true;
         }
         self.clear();
         self.time = time;
-        let mut form = self.source.scratch.take().unwrap_or_default();
+        let mut form = self.cache.scratch.take().unwrap_or_default();
         let is_whole = self.add_entities(entities, &mut form);
-        let moment = self.source.is_animated.then_some(time.to_bits());
+        let moment = self.cache.is_animated.then_some(time.to_bits());
         self.version =
             hash.map_or_else(new_version, |it| FixedState::default().hash_one((it, moment)));
         self.shadow_version = self.version;
-        (self.source.hash, self.source.scratch) = (hash.filter(|_| is_whole), Some(form));
+        (self.cache.hash, self.cache.scratch) = (hash.filter(|_| is_whole), Some(form));
         is_whole
     }
 
@@ -119,18 +119,18 @@ impl Chunk {
                 Shape::Tube(tube) if stack.is_empty() => form.build_lazily(tube),
                 _ => form.build(geometry::Source::Generated(generated), stack, self.time),
             }
-            self.source.is_animated |= form.animated();
+            self.cache.is_animated |= form.animated();
             if self.rows.make_room(form.parameter_rows().len()) {
-                self.source.index.clear();
+                self.cache.index.clear();
                 latest = None;
             }
             let key = (serial, form.traits(placed));
             let item = match latest {
                 Some((known, item)) if known == key => item,
-                _ => self.source.index.get(&key).copied().unwrap_or_else(|| {
+                _ => self.cache.index.get(&key).copied().unwrap_or_else(|| {
                     let new = self.add_item(shared, key.1);
-                    self.source.is_animated |= shared.appearance.changes_with_time();
-                    self.source.index.insert(key, new);
+                    self.cache.is_animated |= shared.appearance.changes_with_time();
+                    self.cache.index.insert(key, new);
                     new
                 }),
             };

@@ -78,7 +78,7 @@ pub(crate) struct Chunk {
     /// For each drawable.
     pub fineness: Vec<Fineness>,
     pub rows: SurfaceRows,
-    source: entities::Source,
+    cache: entities::EntityCache,
 }
 
 impl Chunk {
@@ -89,7 +89,7 @@ impl Chunk {
         self.drawables.clear();
         self.fineness.clear();
         self.rows.clear();
-        self.source.clear();
+        self.cache.clear();
     }
 
     /// Becomes one surface for each of these items.

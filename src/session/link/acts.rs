@@ -4,7 +4,7 @@ use super::{Backend, Link};
 use crate::avatar::Presence;
 use crate::document::{Assets, Document, Edit, Id, PersonId};
 use crate::parameter::{Param, Value};
-use crate::room::{Act, Event, Hold, Lock, Order, Rejection, Role};
+use crate::room::{Act, Event, Hold, Lock, Order, Rejection, Replica, Role};
 use crate::session::{Code, wire::Message};
 
 impl Link {
@@ -146,7 +146,7 @@ impl Link {
         {
             remote.try_teacher_code(self.now, code, &mut self.replica);
         } else {
-            self.replica.report(Event::Notice("that must wait until the room is back".into()));
+            self.replica.report(Event::Notice(Replica::MUST_WAIT.into()));
         }
     }
 
