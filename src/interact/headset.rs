@@ -59,6 +59,19 @@ impl HeadsetRig {
             floor_pose(spot) * floor_pose(self.head.unwrap_or_default()).inverse();
     }
 
+    /// The same, for a request from the panel, which would otherwise hide what the spot faces.
+    pub fn stand_clear_of_panel(&mut self, spot: Pose) {
+        match self.panel.head_turned_past() {
+            Some(head) => self.world_from_tracking = floor_pose(spot) * floor_pose(head).inverse(),
+            None => self.stand_at(spot),
+        }
+    }
+
+    /// The view to the right of the panel, while the person looks at that.
+    pub fn view_past_panel(&self) -> Option<Pose> {
+        Some(self.world_from_tracking * self.panel.head_turned_past()?)
+    }
+
     pub fn update(
         &mut self,
         input: &HeadsetInput,

@@ -135,7 +135,7 @@ fn hands(ui: &mut Ui, overview: &Overview, requests: &mut Requests) {
     let mut people =
         raised.filter_map(|id| overview.people.iter().find(|it| it.id == *id)).peekable();
     if people.peek().is_some() {
-        style::heading(ui, "Hands up, the first first");
+        style::heading(ui, "Hands up, in order");
         ui.horizontal_wrapped(|ui| {
             for person in people {
                 let name = RichText::new(style::in_order(&person.name)).color(style::AMBER);

@@ -94,7 +94,7 @@ impl Panel {
                 Some("Close the window? That closes the room for everyone.")
             }
             Status::Joined(_) => None,
-            _ => (overview.changed && !overview.autosaved)
+            _ => question::is_unsaved(overview)
                 .then_some("Close the window? The changes to this scene are not saved."),
         };
         self.requests.ask_to_close(warning);

@@ -111,6 +111,7 @@ impl Controls {
             self.command(command, link, scene);
         }
         self.tools.editing.eye = self.eye().position;
+        self.tools.editing.marks_have_depth = self.in_headset;
     }
 
     /// Carries out a command, or hands back one that is for whoever owns the link.
@@ -376,6 +377,6 @@ impl Controls {
         let Camera { eye, look_at: target, .. } = link.document().settings().view;
         let view = look_at(eye, target.unwrap_or(eye + Vec3::NEG_Z));
         self.desk = DeskRig::at(if place == 0 { view } else { standing_at(place) });
-        self.headset.stand_at(seat_pose(place));
+        self.headset.stand_clear_of_panel(seat_pose(place));
     }
 }

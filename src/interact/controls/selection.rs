@@ -93,7 +93,7 @@ impl Controls {
         let middle = bounds.center();
         let back = (self.eye().position - middle).with_y(0.0).normalize_or(Vec3::Z);
         let distance = bounds.size().length() / 2.0 + NEW_IN_HEADSET / 2.0;
-        self.headset.stand_at(look_at(middle + back * distance, middle));
+        self.headset.stand_clear_of_panel(look_at(middle + back * distance, middle));
     }
 
     /// `change` gives the point to select.
@@ -130,7 +130,10 @@ impl Controls {
     ) -> editor::Result<()> {
         if !matches!(object.shape, Shape::Environment(_)) {
             let distance = if self.in_headset { NEW_IN_HEADSET } else { NEW_AT_DESK };
-            placement::place(&mut object, (self.eye(), distance), link.finished(), scene);
+            let past_panel = self.headset.view_past_panel();
+            let (eye, keeps_right) = (past_panel.unwrap_or(self.eye()), past_panel.is_some());
+            let region = placement::Region { eye, distance, keeps_right };
+            placement::place(&mut object, region, link.finished(), scene);
         }
         self.add(object, link)?;
         self.tools.toolbar.choose_tool(Tool::Edit);

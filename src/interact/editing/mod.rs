@@ -36,6 +36,8 @@ pub(super) struct Editing {
     pub is_transforming: bool,
     /// Where the marks are sized for.
     pub eye: Vec3,
+    /// Whether objects hide the marks that are inside them, as they do in a headset.
+    pub marks_have_depth: bool,
 }
 
 impl Editing {
@@ -45,7 +47,9 @@ impl Editing {
     }
 
     pub fn gizmo(&self, document: &Document, scene: &Scene) -> Option<Gizmo> {
-        Gizmo::around(&self.selection.roots(document), self.options.mode, self.eye, scene)
+        let roots = self.selection.roots(document);
+        let gizmo = Gizmo::around(&roots, self.options.mode, self.eye, scene)?;
+        Some(if self.marks_have_depth { gizmo.clear_of(&roots, self.eye, scene) } else { gizmo })
     }
 
     /// With one object selected, and while the gizmo is plain arrows.

@@ -17,10 +17,19 @@ const DEPTHS: [f32; 3] = [1.0, 0.7, 1.6];
 /// Metres round an object whose size is not known yet.
 const UNKNOWN_REACH: f32 = 0.2;
 
-/// Stands an object where it is seen whole and touches nothing, at least `distance` from the eye.
+/// Where a new object may stand.
+pub(in crate::interact) struct Region {
+    pub eye: Pose,
+    /// The best, in metres. A large object stands further off.
+    pub distance: f32,
+    /// Whether a headset's panel takes up the left of the view.
+    pub keeps_right: bool,
+}
+
+/// Stands an object where it is seen whole and touches nothing.
 pub(in crate::interact) fn place(
     object: &mut Object,
-    (eye, distance): (Pose, f32),
+    Region { eye, distance, keeps_right }: Region,
     document: &Document,
     scene: &Scene,
 ) {
@@ -32,6 +41,7 @@ pub(in crate::interact) fn place(
     let reach = bounds.size().max_element() / 2.0;
 
     let (distance, mut spots) = (distance.max(2.5 * reach), spots());
+    spots.retain(|spot| !keeps_right || spot.x > -1e-3);
     spots.sort_by(|a, b| a.distance(BEST).total_cmp(&b.distance(BEST)));
     let middles = DEPTHS.iter().flat_map(|depth| {
         spots.iter().map(move |spot| eye.point(spot.extend(-1.0) * depth * distance))

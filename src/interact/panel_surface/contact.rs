@@ -25,13 +25,13 @@ pub(super) struct Spot {
 #[derive(Clone, Default)]
 pub(super) struct Contact {
     pub spot: Option<Spot>,
-    pub hold: Option<Hold>,
+    pub hold: Option<PanelHold>,
     /// The fingertip's height over the panel, and the squeeze and the trigger, in the last frame.
     before: Option<(f32, [bool; 2])>,
 }
 
 /// A hand in one frame.
-pub(super) struct Sample {
+pub(super) struct HandSample {
     pub spot: Option<Spot>,
     /// Whether the fingertip, the squeeze and the trigger have just come down.
     pub pokes: bool,
@@ -49,7 +49,12 @@ impl Contact {
         self.hold.is_some() || self.spot.is_some_and(|spot| spot.near)
     }
 
-    pub fn sense(&mut self, cursor: &Cursor, panel: Pose, covers: impl Fn(Vec2) -> bool) -> Sample {
+    pub fn sense(
+        &mut self,
+        cursor: &Cursor,
+        panel: Pose,
+        covers: impl Fn(Vec2) -> bool,
+    ) -> HandSample {
         let (panel_from_world, ray) = (panel.inverse(), cursor.ray);
         let local = panel_from_world.point(cursor.fingertip.unwrap_or(ray.origin));
         let (tip, height) = (in_points(local), local.z);
@@ -62,27 +67,27 @@ impl Contact {
         let pokes = was_at > PRESSES && (-DEEPEST..=PRESSES).contains(&height) && covers(tip);
         let is_near = pokes || (-NEAR..NEAR).contains(&height) && covers(tip);
         self.spot = match (&self.hold, is_near) {
-            (Some(Hold::Moving(_)), _) => self.spot,
+            (Some(PanelHold::Moving(_)), _) => self.spot,
             (_, true) => Some(Spot { at: tip, near: true }),
             (_, false) => ray.filter(|at| covers(*at)).map(|at| Spot { at, near: false }),
         };
         let (squeezed, triggered) =
             (cursor.squeeze && !had_squeeze, cursor.trigger && !had_trigger);
-        Sample { spot: self.spot, pokes, squeezed, triggered, tip, ray, height }
+        HandSample { spot: self.spot, pokes, squeezed, triggered, tip, ray, height }
     }
 }
 
 #[derive(Clone)]
-pub(super) enum Hold {
+pub(super) enum PanelHold {
     Pressing(Press),
-    Moving(Grip),
+    Moving(PanelGrip),
 }
 
-impl Hold {
+impl PanelHold {
     /// A controller's squeeze carries the panel from anywhere, and any button does by its handle.
     pub fn begin(
         cursor: &Cursor,
-        sample: &Sample,
+        sample: &HandSample,
         Spot { at, near }: Spot,
         is_on_handle: bool,
         panel: Pose,
@@ -90,7 +95,7 @@ impl Hold {
         if sample.squeezed && !cursor.one_button || sample.triggered && is_on_handle {
             let local = in_metres(at);
             let from_hand = cursor.aim.inverse().point(panel.point(local));
-            return Some(Self::Moving(Grip { local, from_hand }));
+            return Some(Self::Moving(PanelGrip { local, from_hand }));
         }
         let deepest = sample.pokes.then_some(sample.height);
         let press = Press { start: at, pointer: at, near, deepest, slack: None };
@@ -111,7 +116,7 @@ pub(super) struct Press {
 
 impl Press {
     /// Where the pointer is, until the hand lets go.
-    pub fn advance(&mut self, cursor: &Cursor, sample: &Sample) -> Option<Vec2> {
+    pub fn advance(&mut self, cursor: &Cursor, sample: &HandSample) -> Option<Vec2> {
         let is_down = match &mut self.deepest {
             Some(deepest) => {
                 *deepest = deepest.min(sample.height);
@@ -133,13 +138,13 @@ impl Press {
 }
 
 #[derive(Clone)]
-pub(super) struct Grip {
+pub(super) struct PanelGrip {
     /// The point that is held, in the panel's space and in that of the hand's aim.
     local: Vec3,
     from_hand: Vec3,
 }
 
-impl Grip {
+impl PanelGrip {
     /// That point in the panel's space and in the world, until the hand lets go.
     pub fn advance(&mut self, cursor: &Cursor) -> Option<(Vec3, Vec3)> {
         if cursor.push != 0.0 {

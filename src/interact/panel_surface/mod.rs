@@ -8,7 +8,7 @@ mod placement;
 
 use super::{cursor::Cursor, pulse::Pulse};
 use crate::avatar::{Pose, Side};
-use contact::{Contact, Hold, Spot};
+use contact::{Contact, PanelHold, Spot};
 use glam::{Vec2, Vec3};
 use placement::Placement;
 
@@ -67,6 +67,11 @@ impl PanelSurface {
         Some(pose.point(in_metres(Vec2::Y * (top - 3.0 * MARGIN))))
     }
 
+    /// In tracking space, where the head would face if it were not looking at the panel.
+    pub(super) fn head_turned_past(&self) -> Option<Pose> {
+        self.placement.head_turned_past()
+    }
+
     /// Takes it from the wrist to a place beside the line of sight, or back.
     pub fn toggle_pin(&mut self) {
         self.placement.toggle_pin();
@@ -103,7 +108,7 @@ impl PanelSurface {
     pub(super) fn lose(&mut self, side: Side) {
         let contact = std::mem::take(&mut self.contacts[side as usize]);
         if self.pointer.take_if(|(pointer, _)| *pointer == side).is_some() {
-            let is_pressed = matches!(contact.hold, Some(Hold::Pressing(_)));
+            let is_pressed = matches!(contact.hold, Some(PanelHold::Pressing(_)));
             self.events.extend(is_pressed.then_some(PanelEvent::Cancel));
             self.events.push(PanelEvent::Leave);
         }
@@ -126,14 +131,14 @@ impl PanelSurface {
         let covers = |at: Vec2| cards.iter().any(|card| contains(*card, at, MARGIN));
         let (was_on, sample) = (contact.spot.is_some(), contact.sense(cursor, pose, covers));
         match &mut contact.hold {
-            Some(Hold::Pressing(press)) => match press.advance(cursor, &sample) {
+            Some(PanelHold::Pressing(press)) => match press.advance(cursor, &sample) {
                 Some(at) => self.move_pointer(side, at),
                 None => {
                     contact.hold = None;
                     self.events.push(PanelEvent::Release);
                 }
             },
-            Some(Hold::Moving(grip)) => match grip.advance(cursor) {
+            Some(PanelHold::Moving(grip)) => match grip.advance(cursor) {
                 Some((local, held)) => self.placement.carry(local, held),
                 None => contact.hold = None,
             },
@@ -148,7 +153,7 @@ impl PanelSurface {
                     *pulse = Some(Pulse::GRAB);
                 }
                 let is_on_handle = contains(self.handle, spot.at, 0.0);
-                match Hold::begin(cursor, &sample, spot, is_on_handle, pose) {
+                match PanelHold::begin(cursor, &sample, spot, is_on_handle, pose) {
                     Some(hold) => self.begin(side, hold, spot.at),
                     None => self.hover(cursor, spot.at),
                 }
@@ -158,13 +163,13 @@ impl PanelSurface {
     }
 
     /// The latest press takes the pointer from the other hand, as in typing with both.
-    fn begin(&mut self, side: Side, hold: Hold, at: Vec2) {
+    fn begin(&mut self, side: Side, hold: PanelHold, at: Vec2) {
         for contact in &mut self.contacts {
-            if let Some(Hold::Pressing(_)) = contact.hold.take() {
+            if let Some(PanelHold::Pressing(_)) = contact.hold.take() {
                 self.events.push(PanelEvent::Release);
             }
         }
-        if let Hold::Pressing(_) = hold {
+        if let PanelHold::Pressing(_) = hold {
             self.pointer = Some((side, at));
             self.events.push(PanelEvent::Press(at));
         }

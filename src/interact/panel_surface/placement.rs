@@ -1,8 +1,9 @@
 //! Where the panel is: over the left wrist while that is looked at as a watch is, or pinned.
 
 use crate::avatar::Pose;
-use crate::interact::{camera::look_at, locomotion::floor_pose};
-use glam::Vec3;
+use crate::interact::camera::{heading_of, look_at};
+use crate::interact::locomotion::floor_pose;
+use glam::{Quat, Vec3};
 
 /// Metres from the wrist up to the panel's foot.
 const ABOVE_WRIST: f32 = 0.06;
@@ -37,6 +38,17 @@ impl Placement {
 
     pub fn is_in_view(&self) -> bool {
         self.head.zip(self.on_wrist.or(self.pinned)).is_some_and(|(head, pose)| sees(head, pose))
+    }
+
+    /// The head, turned to the right until the panel stands beside its view as a pinned one does.
+    /// None unless it looks at the panel.
+    pub fn head_turned_past(&self) -> Option<Pose> {
+        let (head, panel) = self.head.zip(self.on_wrist.or(self.pinned))?;
+        let bearing = |offset: Vec3| heading_of(offset).x;
+        let seen = floor_pose(head).inverse().point(panel.position);
+        let turn = Quat::from_rotation_y(bearing(seen) - bearing(BESIDE));
+        let is_in_the_way = sees(head, panel) && bearing(seen).abs() < bearing(BESIDE);
+        is_in_the_way.then(|| Pose::new(head.position, turn * head.orientation))
     }
 
     pub fn hide(&mut self) {

@@ -193,7 +193,7 @@ fn a_selected_object_shows_its_handles_until_it_is_let_go() {
     let mut ada = editing(&format!("tube = {{ through = {ARCH} }}"));
     assert_eq!(ada.participant.scene().grips().len(), 4);
     ada.point(&[(in_world(0.3, 0.4), false)]);
-    assert!(ada.frame.draw_list.texts.iter().any(|it| &*it.text == "it: through 2"));
+    assert!(ada.frame.draw_list.texts.iter().any(|it| &*it.text == "it: point 2"));
     ada.select(&[]);
     assert!(ada.participant.scene().grips().is_empty() && !ada.object("it").handles);
 }

@@ -149,3 +149,34 @@ fn nobody_else_sees_it() {
     let sees = |it: &Wearer| it.frame.draw_list.items.iter().any(|it| it.style == Style::Layered);
     assert!(sees(ada.tap("Objects")) && !sees(ben.run(5)));
 }
+
+#[test]
+fn what_is_added_or_returned_to_stands_beside_the_panel_that_asked_for_it() {
+    let mut ada = Wearer::hosting("");
+    ada.pin();
+    let panel = ada.steady();
+    ada.headset().head = Some(look_at(EYES, panel.in_front(panel.size / 2.0, 0.0)));
+    let bearing = |at: Vec3| (at.x - EYES.x).atan2(EYES.z - at.z).to_degrees();
+    let edge = |ada: &mut Wearer| bearing(ada.steady().in_front(panel.size, 0.0));
+    ada.tap("Objects");
+    for name in ["a", "b", "c"] {
+        ada.tap("Add…").tap("Sphere").fill("name", 0, name);
+        let middle = ada.object(name).transform.position;
+        let radius = (0.12 / middle.distance(EYES)).asin().to_degrees();
+        assert!(bearing(middle) - radius > edge(&mut ada), "{name} is at {middle}");
+    }
+    ada.tap("View").tap("Return to your seat");
+    assert!(edge(&mut ada) < -10.0, "the panel hides what is ahead of the seat");
+}
+
+#[test]
+fn the_gizmo_stands_out_of_an_object_that_would_hide_it() {
+    let mut ada = Wearer::hosting(
+        "[[object]]\nname = 'ball'\nsphere = { radius = 0.3 }\nposition = [0, 1.6, -1]",
+    );
+    ada.pin().tap("Objects").tap("ball");
+    let tips: Vec<Vec3> = (ada.report()["marks"].as_array().unwrap().iter())
+        .map(|mark| serde_json::from_value(mark["position"].clone()).unwrap())
+        .collect();
+    assert!(tips.len() == 2 && tips.iter().all(|tip| tip.distance(EYES + Vec3::NEG_Z) > 0.3));
+}
