@@ -7,8 +7,12 @@ mod coming_and_going;
 mod course;
 mod desk;
 mod files;
+mod first_scene;
 mod hands;
 mod mirror;
+#[allow(dead_code)]
+#[path = "../files/outside.rs"]
+mod outside;
 mod overload;
 mod pacing;
 mod panel;

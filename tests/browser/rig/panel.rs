@@ -5,6 +5,8 @@ use serde::Deserialize;
 
 /// From the left of a row's caption to just inside its first field.
 const TO_FIELD: f32 = 120.0;
+/// The right edge of the column that numbers a list's rows.
+const ROW_NUMBERS: f32 = 50.0;
 /// How far one scroll goes, which leaves a few rows in sight.
 const SCROLL: f32 = 120.0;
 
@@ -44,6 +46,14 @@ impl Panel {
     /// The frontmost with exactly these words, which is a menu's if one is open.
     pub fn find(&self, words: &str) -> Option<&Caption> {
         self.texts.iter().rfind(|it| it.text == words && !self.is_key(it))
+    }
+
+    /// A row's caption. The number of a list's row is told from a value by standing at the left.
+    fn row(&self, words: &str) -> Option<&Caption> {
+        match words.parse::<u32>() {
+            Ok(_) => self.texts.iter().find(|it| it.text == words && it.min.x < ROW_NUMBERS),
+            Err(_) => self.find(words),
+        }
     }
 
     pub fn shows(&self, part: &str) -> bool {
@@ -156,10 +166,19 @@ pub trait PanelUser {
     /// Scrolls down the page, and then up it, until a caption is in sight.
     #[track_caller]
     fn reveal(&mut self, words: &str) -> (Panel, Caption) {
+        self.reveal_by(words, Panel::find)
+    }
+
+    #[track_caller]
+    fn reveal_by(
+        &mut self,
+        words: &str,
+        find: for<'a> fn(&'a Panel, &str) -> Option<&'a Caption>,
+    ) -> (Panel, Caption) {
         let mut panel = self.steady();
         for by in [-SCROLL, SCROLL] {
             loop {
-                if let Some(caption) = panel.find(words).cloned() {
+                if let Some(caption) = find(&panel, words).cloned() {
                     return (panel, caption);
                 }
                 // In the margin before the captions, and below the list of objects.
@@ -184,7 +203,7 @@ pub trait PanelUser {
     /// Presses one of the fields beside a caption, counted from 0. The first need have no words.
     #[track_caller]
     fn tap_beside(&mut self, caption: &str, index: usize) -> &mut Self {
-        let (panel, caption) = self.reveal(caption);
+        let (panel, caption) = self.reveal_by(caption, Panel::row);
         let blank = caption.middle().with_x(caption.min.x + TO_FIELD);
         let field = panel.beside(&caption).get(index).map(|it| it.middle());
         self.stroke(&panel, &[field.or((index == 0).then_some(blank)).expect("there is a field")]);

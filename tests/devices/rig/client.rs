@@ -16,6 +16,8 @@ pub struct View {
     pub play_area: PlayArea,
     pub handed_in: Option<bool>,
     pub handles: Vec<Handle>,
+    /// The parts of the gizmo, and the places for new points.
+    pub marks: Vec<Mark>,
     pub widgets: Vec<Widget>,
     /// This person first.
     pub people: Vec<Person>,
@@ -37,6 +39,13 @@ pub struct Handle {
     /// As [`Window::point_at`](super::Window::point_at) takes it.
     pub window: Option<Vec2>,
     pub holder: Option<String>,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct Mark {
+    pub name: String,
+    pub position: Vec3,
+    pub window: Option<Vec2>,
 }
 
 #[derive(Debug, Deserialize)]
