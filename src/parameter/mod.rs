@@ -19,6 +19,7 @@ mod resolve;
 mod spelling;
 mod start;
 mod tree;
+mod value;
 mod written;
 
 pub(crate) use content_hash::{ContentHash, content_hash};
@@ -42,5 +43,6 @@ pub(crate) use start::{Extent, start, start_required, to_millimetre};
 #[cfg(feature = "scene")]
 pub(crate) use tree::descend;
 pub(crate) use tree::visit_declared;
-pub use tree::{Entry, Invalid, Kind, Limits, Parameters, Quantity, Value};
+pub use tree::{Entry, Invalid, Parameters};
+pub use value::{Kind, Limits, Quantity, Value};
 pub(crate) use written::{Numbers, Read, Table, Written, read_table, written_by_serde};

@@ -25,16 +25,21 @@ pub(crate) fn resolve(root: &impl Parameters, name: &Param) -> Result<Param, Str
         ([only], _) => Ok(Param::clone(only)),
         _ if exact.is_some() => Ok(name.clone()),
         ([], [only]) => Ok(Param::clone(only)),
-        ([first, second, ..], _) | ([], [first, second, ..]) => {
-            Err(format!("could be `{first}` or `{second}`; write the full name"))
-        }
-        ([], []) => {
-            let names = all.iter().map(|(param, _)| param.as_str());
-            let last_keys = all.iter().filter_map(|(param, _)| param.keys().next_back());
-            let hint = suggest(name.as_str(), names.chain(last_keys));
-            Err(format!("names no parameter of this object; {hint}"))
-        }
+        ([first, second, ..], _) | ([], [first, second, ..]) => Err(ambiguous(first, second)),
+        ([], []) => Err(unknown(name.as_str(), all.iter().map(|(param, _)| param))),
     }
+}
+
+/// The problem with a name that is the ending of both of these.
+pub(super) fn ambiguous(first: &Param, second: &Param) -> String {
+    format!("could be `{first}` or `{second}`; write the full name")
+}
+
+/// The problem with a name that is the ending of none of the `known` ones.
+pub(super) fn unknown<'a>(name: &str, known: impl Iterator<Item = &'a Param> + Clone) -> String {
+    let last_keys = known.clone().filter_map(|param| param.keys().next_back());
+    let hint = suggest(name, known.map(Param::as_str).chain(last_keys));
+    format!("names no parameter of this object; {hint}")
 }
 
 /// What a control for `name` shows. A flag or a choice that is not set shows as off, or as its first.
