@@ -15,6 +15,7 @@ pub(crate) mod interface;
 mod mesh;
 mod path;
 pub mod pattern;
+mod per_axis;
 #[cfg_attr(not(feature = "scene"), allow(unused, reason = "only a scene poses a model"))]
 pub(crate) mod pose;
 mod rail;
@@ -38,6 +39,7 @@ pub(crate) use mesh::Influence;
 pub(crate) use mesh::{Auxiliary, ModelMesh};
 pub use mesh::{Mesh, Vertex};
 pub use path::{Frame, Join, Path, PathKind, Point, Spacing};
+pub use per_axis::PerAxis;
 pub(crate) use pose::{MorphTable, Pose};
 pub use shader::{Shader, Uniform, Uniforms};
 #[cfg(feature = "scene")]
@@ -49,6 +51,6 @@ pub use tessellation::Grid;
 #[cfg(feature = "scene")]
 #[doc(hidden)]
 pub use tessellation::Strip;
-pub use transform::{PerAxis, Transform};
+pub use transform::Transform;
 #[cfg(feature = "scene")]
 pub(crate) use {bounds::Corners, form::Hull, form::Traits, tessellation::Detail};

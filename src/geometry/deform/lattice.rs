@@ -1,13 +1,11 @@
 //! Free-form deformation by a cage of points, after Sederberg and Parry (1986).
 
-use super::{Deform, Effect, Moved};
+use super::{Cage, Deform, Effect, Moved};
 use crate::geometry::interface::shared;
 use crate::geometry::vector::outer;
 use crate::geometry::{Bounds, Handle, Track, Vertex};
-use crate::parameter::parameters;
-use crate::parameter::{Declaration, Invalid, Key, Limits, Parameters, Read, Table, Value};
+use crate::parameter::{Parameters, Value, parameters};
 use glam::{Affine3A, Mat3, UVec3, Vec3, Vec4};
-use serde::{de::MapAccess, ser::SerializeMap};
 
 parameters! {
     /// Shapes what is in a box smoothly, by moving points spread evenly through the box.
@@ -22,42 +20,6 @@ parameters! {
     inline {
         /// The points.
         cage: Cage;
-    }
-}
-
-/// How many points a lattice has, and how far each is moved.
-#[derive(Clone, Debug)]
-pub struct Cage {
-    resolution: [u32; 3],
-    offsets: Vec<Vec3>,
-    /// Whether offsets were read, so that a resolution read after them keeps them.
-    own_offsets: bool,
-}
-
-crate::parameter::content_hash!(Cage { resolution, offsets, own_offsets });
-
-impl Cage {
-    /// The most points along an axis.
-    pub const MOST_POINTS: u32 = 4;
-
-    fn new(resolution: [u32; 3]) -> Self {
-        let count: u32 = resolution.map(|count| count.min(Self::MOST_POINTS)).iter().product();
-        Self { resolution, offsets: vec![Vec3::ZERO; count as usize], own_offsets: false }
-    }
-
-    /// The number of points along x, y and z.
-    pub fn resolution(&self) -> [u32; 3] {
-        self.resolution
-    }
-
-    /// How far each point is moved, counting along x first, then y, then z.
-    pub fn offsets(&self) -> &[Vec3] {
-        &self.offsets
-    }
-
-    /// The offsets, to change them.
-    pub fn offsets_mut(&mut self) -> &mut [Vec3] {
-        &mut self.offsets
     }
 }
 
@@ -117,12 +79,12 @@ fn offset(rows: &[Vec4], point: Vec3) -> (Vec3, Mat3) {
 impl Deform for Lattice {
     fn pack(&self, rest: Bounds, _time: f64, rows: &mut Vec<Vec4>) -> Option<Effect> {
         self.cage.check().ok()?;
-        let (frame, counts) = (self.frame(rest), UVec3::from(self.cage.resolution).as_vec3());
+        let (frame, counts) = (self.frame(rest), UVec3::from(self.cage.resolution()).as_vec3());
         let per_metre = frame.size().max(Vec3::splat(1e-6)).recip();
-        let hull = Bounds::of(self.cage.offsets.iter().copied());
+        let hull = Bounds::of(self.cage.offsets().iter().copied());
         let header: [_; LATTICE_HEADER_ROWS] = [frame.min, per_metre, counts, hull.min, hull.max];
         rows.extend(header.map(|row| row.extend(0.0)));
-        rows.extend(self.cage.offsets.iter().map(|offset| offset.extend(0.0)));
+        rows.extend(self.cage.offsets().iter().map(|offset| offset.extend(0.0)));
         // Only the part of an axis that the shape fills can bend it.
         let steepness = (counts - 1.0) * per_metre * (rest.size() * per_metre).min(Vec3::ONE);
         Some(Effect::of_curvature(2.0 * hull.size().length() * steepness.length_squared()))
@@ -142,7 +104,8 @@ impl Deform for Lattice {
     }
 
     fn handles(&self, rest: Bounds) -> Vec<Handle> {
-        let (frame, counts) = (self.frame(rest), UVec3::from(self.cage.resolution).max(UVec3::ONE));
+        let (frame, counts) =
+            (self.frame(rest), UVec3::from(self.cage.resolution()).max(UVec3::ONE));
         let handle = |(index, offset): (u32, &Vec3)| {
             let cell = UVec3::new(index, index / counts.x, index / (counts.x * counts.y)) % counts;
             let spread = cell.as_vec3() / (counts - 1).max(UVec3::ONE).as_vec3();
@@ -151,73 +114,6 @@ impl Deform for Lattice {
             let track = Track::Space(Affine3A::from_translation(home));
             Handle::on(format!("offsets.{index}"), track, Value::Vector(*offset)).tethered(home)
         };
-        (0..).zip(&self.cage.offsets).map(handle).collect()
-    }
-}
-
-impl Default for Cage {
-    fn default() -> Self {
-        Self::new([2; 3])
-    }
-}
-
-impl PartialEq for Cage {
-    fn eq(&self, other: &Self) -> bool {
-        (self.resolution, &self.offsets) == (other.resolution, &other.offsets)
-    }
-}
-
-/// The resolution is not a parameter, because it cannot change without the offsets.
-impl Parameters for Cage {
-    fn parts<'a>(&'a self, visit: &mut dyn FnMut(Key<'a>, &'a dyn Parameters, Option<Limits>)) {
-        visit(Key::Name("offsets"), &self.offsets, None);
-    }
-
-    fn part_mut(&mut self, key: &str) -> Option<&mut dyn Parameters> {
-        if key == "offsets" { Some(&mut self.offsets) } else { None }
-    }
-
-    fn check(&self) -> Result<(), Invalid> {
-        let ([x, y, z], most, found) = (self.resolution, Self::MOST_POINTS, self.offsets.len());
-        if !self.resolution.iter().all(|count| (1..=most).contains(count)) {
-            let problem = format!("is [{x}, {y}, {z}], but each must be from 1 to {most}");
-            return Err(Invalid::new("resolution", problem));
-        }
-        if found != (x * y * z) as usize {
-            let problem =
-                format!("has {found}, but a resolution of [{x}, {y}, {z}] needs {}", x * y * z);
-            return Err(Invalid::new("offsets", problem));
-        }
-        Ok(())
-    }
-}
-
-static DECLARED: &[Declaration] = &[
-    Declaration::new::<[u32; 3]>("resolution", &["The number of points along x, y and z."]),
-    Declaration::new::<Vec<Vec3>>("offsets", &["How far each point is moved."]),
-];
-
-impl Table for Cage {
-    fn declare(visit: &mut dyn FnMut(&'static [Declaration])) {
-        visit(DECLARED);
-    }
-
-    fn read_key<'de, A: MapAccess<'de>>(
-        &mut self,
-        key: &str,
-        from: &mut A,
-    ) -> Result<bool, A::Error> {
-        match key {
-            "resolution" if self.own_offsets => self.resolution = from.next_value::<Read<_>>()?.0,
-            "resolution" => *self = Self::new(from.next_value::<Read<_>>()?.0),
-            "offsets" => (self.offsets, self.own_offsets) = (from.next_value::<Read<_>>()?.0, true),
-            _ => return Ok(false),
-        }
-        Ok(true)
-    }
-
-    fn write_keys<M: SerializeMap>(&self, to: &mut M) -> Result<(), M::Error> {
-        to.serialize_entry("resolution", &self.resolution)?;
-        to.serialize_entry("offsets", &self.offsets)
+        (0..).zip(self.cage.offsets()).map(handle).collect()
     }
 }

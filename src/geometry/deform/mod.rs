@@ -2,6 +2,7 @@
 
 mod bend;
 mod bulge;
+mod cage;
 mod cost;
 mod cubify;
 mod curve;
@@ -26,7 +27,7 @@ mod twirl;
 mod twist;
 mod wave;
 
-pub use lattice::Cage;
+pub use cage::Cage;
 pub use mask::{BoxMask, GradientMask, Mask, Region, SphereMask};
 
 use super::interface::{Include, shared};

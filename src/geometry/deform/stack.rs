@@ -23,9 +23,9 @@ shared! {
 /// The bits of all the kinds that need no shader of a user's.
 pub(crate) const BUILT_IN: u32 =
     ((1 << DeformerId::ALL.len()) - 1) & !(1 << DeformerId::Custom as u32);
-/// Those of the kinds that most mixtures keep to. Their pipeline is spared the code of the rest.
+/// The bits of the commonest kinds. Mixtures of these share a pipeline without the others' code.
 const COMMON: u32 = (1 << DeformerId::Custom as u32) - 1;
-/// Those of the kinds that can part two vertices that differ only in their texture coordinates.
+/// The bits of the kinds that can part two vertices which differ only in texture coordinates.
 pub(crate) const READ_UV: u32 = 1 << DeformerId::Displace as u32 | 1 << DeformerId::Custom as u32;
 /// Stacks with more kinds than this share two pipelines, as there is no end to their mixtures.
 const MOST_SPECIALIZED: u32 = 3;

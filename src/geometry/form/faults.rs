@@ -23,7 +23,7 @@ pub(super) fn check(source: Source<'_>, stack: &[Deformer]) -> Result<(), Invali
     })
 }
 
-/// One that comes from a scene's components has the named pattern's settings, and is sound.
+/// Refuses a link to a named pattern, unless a scene has copied that pattern's settings into it.
 fn check_link(deformer: &Deformer) -> Result<(), Invalid> {
     let DeformerKind::Displace(Displace { pattern, .. }) = &deformer.kind else { return Ok(()) };
     if pattern.link().is_some() && pattern.has_settings_of(&Default::default()) {

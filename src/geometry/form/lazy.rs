@@ -18,7 +18,7 @@ impl Form {
 }
 
 impl Variant {
-    /// That of a tube once it has been given its frames.
+    /// The variant of a tube once it has been given its frames.
     pub(crate) const FRAMED: Self = Self { shape: ShapeKind::Tube as u32, stack: 0 };
 
     /// The shape that reads the same rows and grids as this one, but leaves out any joins.

@@ -1,12 +1,9 @@
 //! What the vertices of some models have beyond a [`Vertex`](super::Vertex).
 
-use super::Mesh;
-use crate::geometry::Bounds;
 use crate::geometry::interface::shared;
-use crate::geometry::pose::{MorphTable, pack_small, unpack_small};
+use crate::geometry::pose::{pack_small, unpack_small};
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec3, Vec4};
-use std::sync::Arc;
 
 /// The most joints that move one vertex.
 const INFLUENCES: usize = 8;
@@ -26,7 +23,7 @@ shared! {
         offsets_0: [u32; 4],
         offsets_1: [u32; 4],
         offset_scale: f32,
-        /// Its lists in the [`MorphTable`]. A vertex that was cut into a triangle has each corner's.
+        /// Its lists in the morph table. A vertex that was cut into a triangle has each corner's.
         pub morph_lists: Vec3,
         /// How much each of those counts.
         pub morph_shares: Vec3,
@@ -122,48 +119,4 @@ fn strongest<K: Copy + Default + Ord, const N: usize>(
     }
     sums[..count].sort_unstable_by(|a, b| b.1.w.total_cmp(&a.1.w).then(a.0.cmp(&b.0)));
     std::array::from_fn(|place| sums[place])
-}
-
-/// A model's mesh, with all else that its vertices have.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct ModelMesh {
-    pub mesh: Arc<Mesh>,
-    /// One for each vertex, or none.
-    pub auxiliary: Arc<[Auxiliary]>,
-    pub morphs: MorphTable,
-}
-
-impl ModelMesh {
-    /// Each joint that moves it, with the box around the vertices that it moves.
-    pub fn joint_bounds(&self) -> Vec<(u16, Bounds)> {
-        let (still, mut boxes) = (Auxiliary::rigid(0), Vec::new());
-        for (index, vertex) in self.vertices.iter().enumerate() {
-            for Influence { joint, .. } in self.auxiliary.get(index).unwrap_or(&still).influences()
-            {
-                let joint = usize::from(joint);
-                boxes.resize(boxes.len().max(joint + 1), Bounds::EMPTY);
-                boxes[joint] = boxes[joint].union(Bounds::of([vertex.position]));
-            }
-        }
-        (0..=u16::MAX).zip(boxes).filter(|(_, bounds)| !bounds.is_empty()).collect()
-    }
-
-    /// Another mesh of the same model.
-    pub fn with(&self, mesh: Mesh, auxiliary: Vec<Auxiliary>) -> Self {
-        Self { mesh: Arc::new(mesh), auxiliary: auxiliary.into(), morphs: self.morphs.clone() }
-    }
-}
-
-impl From<Arc<Mesh>> for ModelMesh {
-    fn from(mesh: Arc<Mesh>) -> Self {
-        Self { mesh, auxiliary: Arc::default(), morphs: MorphTable::default() }
-    }
-}
-
-impl std::ops::Deref for ModelMesh {
-    type Target = Mesh;
-
-    fn deref(&self) -> &Mesh {
-        &self.mesh
-    }
 }

@@ -3,9 +3,12 @@
 #[cfg_attr(not(feature = "scene"), allow(dead_code, reason = "only a scene poses a model"))]
 mod auxiliary;
 mod build;
+#[cfg_attr(not(feature = "scene"), allow(dead_code, reason = "only a scene poses a model"))]
+mod model;
 mod surface;
 
-pub(crate) use auxiliary::{Auxiliary, Influence, ModelMesh};
+pub(crate) use auxiliary::{Auxiliary, Influence};
+pub(crate) use model::ModelMesh;
 
 use super::Bounds;
 use super::interface::shared;

@@ -8,8 +8,8 @@
 //! | 3 + 3o | the whole cells that it has slid by | the whole time steps |
 //!
 //! The curl's octaves follow the main layer's, and then come the rows of any shader of either.
-//! Everything that grows with time is split into whole
-//! and fraction in double precision, so single precision is as good after a year as at the start.
+//! Everything that grows with time is split into whole and fraction in double precision, so single
+//! precision is as good after a year as at the start.
 
 use super::{Layer, Pattern, Smoothness, Source, Wave};
 use crate::geometry::interface::shared;

@@ -16,7 +16,7 @@
 mod bounds;
 mod corners;
 mod cubic;
-mod joinery;
+mod joint_packing;
 mod joints;
 mod polyline;
 mod section;
@@ -26,7 +26,7 @@ pub(super) use corners::GENTLE_MITRE;
 #[cfg(feature = "scene")]
 pub(super) use corners::{MOST_MITRE, SQUARE_MITRE};
 pub(super) use cubic::{Cubic, Envelope};
-pub(super) use joinery::{Footprint, Joinery};
+pub(super) use joint_packing::{Footprint, JointSummary};
 pub(super) use joints::{Joints, Station, declare as declare_joints};
 pub(super) use section::Section;
 

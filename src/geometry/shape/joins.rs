@@ -2,7 +2,7 @@
 
 use super::Surface;
 use crate::geometry::Join;
-use crate::geometry::rail::{Footprint, Joinery, Rail};
+use crate::geometry::rail::{Footprint, JointSummary, Rail};
 use crate::geometry::tessellation::LodRequirement;
 use glam::Vec4;
 
@@ -27,18 +27,18 @@ pub(super) fn pack(
     footprint: Footprint,
     rows: &mut Vec<Vec4>,
 ) {
-    let joinery = Joinery::pack(rail_at, join, footprint, rows);
+    let summary = JointSummary::pack(rail_at, join, footprint, rows);
     let Rail { segments, polyline, .. } = Rail::read(&rows[rail_at..]);
     surface.bounds = match polyline {
-        true => joinery.bounds,
-        false => joinery.bounds.union(surface.bounds.grown(joinery.stray)),
+        true => summary.bounds,
+        false => summary.bounds.union(surface.bounds.grown(summary.stray)),
     };
     let Some(tessellation) = &mut surface.tessellation else { return };
-    tessellation.corners = joinery.joins.try_into().unwrap_or(u16::MAX);
-    tessellation.rounding = joinery.widest.ceil() as u8;
+    tessellation.corners = summary.joins.try_into().unwrap_or(u16::MAX);
+    tessellation.rounding = summary.widest.ceil() as u8;
     let [_, along, radius] = &mut tessellation.requirements;
     *radius = LodRequirement { length: footprint.radius, ..*radius };
-    let for_shading = if joinery.has_gentle_turns { along.least.into() } else { segments };
-    let for_rolls = segments * (joinery.roll / ROLL_STEP).ceil() as u32;
+    let for_shading = if summary.has_gentle_turns { along.least.into() } else { segments };
+    let for_rolls = segments * (summary.roll / ROLL_STEP).ceil() as u32;
     along.least = for_shading.max(for_rolls).try_into().unwrap_or(u16::MAX);
 }

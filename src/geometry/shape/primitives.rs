@@ -188,10 +188,8 @@ fn pack_flat(layout: Layout, size: Vec3, segments: Option<u32>, rows: &mut Vec<V
         kind: ShapeKind::Scaled,
         bounds,
         open,
-        lacks_frames: false,
-        is_shell: false,
-        color_rows: 0,
         tessellation: Some(Tessellation::new(layout, requirements, Girth::Other)),
+        ..Surface::default()
     }
 }
 
@@ -219,10 +217,8 @@ fn pack_round(
         kind: ShapeKind::Round,
         bounds: Bounds::of([-corner, corner]),
         open: false,
-        lacks_frames: false,
-        is_shell: false,
-        color_rows: 0,
         tessellation,
+        ..Surface::default()
     }
 }
 

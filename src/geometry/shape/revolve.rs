@@ -137,13 +137,12 @@ impl Packed for Revolve {
             kind,
             bounds: Bounds::of(extremes.map(|corner| basis * corner)),
             open: volume == 0.0 && !is_shell,
-            lacks_frames: false,
             is_shell,
-            color_rows: 0,
             tessellation: Some(Tessellation {
                 corners,
                 ..Tessellation::new(layout, requirements, girth)
             }),
+            ..Surface::default()
         }
     }
 }

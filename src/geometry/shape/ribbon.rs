@@ -96,10 +96,8 @@ impl Packed for Ribbon {
             kind: ShapeKind::Ribbon,
             bounds: envelope.bounds,
             open: true,
-            lacks_frames: false,
-            is_shell: false,
-            color_rows: 0,
             tessellation: Some(Tessellation::new(Layout::Sheet, requirements, Girth::Other)),
+            ..Surface::default()
         };
         if is_joined {
             (surface.kind, rows[start].z) = (ShapeKind::JoinedRibbon, (rows.len() - start) as f32);

@@ -200,10 +200,8 @@ impl Sweep {
             kind: ShapeKind::Sweep,
             bounds: envelope.bounds,
             open: !is_capped && !closed,
-            lacks_frames: false,
-            is_shell: false,
-            color_rows: 0,
             tessellation: Some(Tessellation::new(Layout::Swept, requirements, girth)),
+            ..Surface::default()
         };
         if is_joined {
             rows[starts_at].z = (rows.len() - start) as f32;

@@ -68,8 +68,8 @@ impl Packed for Tube {
 }
 
 impl Tube {
-    /// Leaves out the table of frames if that can be added later. It is most of
-    /// the work, and a tube that is out of view or drawn as a strip has no use for it.
+    /// Leaves out the table of frames if that can be added later. It is most of the work, and a
+    /// tube that is out of view or drawn as a strip has no use for it.
     #[cfg(feature = "scene")]
     #[inline(always)]
     pub(in crate::geometry) fn pack_lazily(&self, rows: &mut Vec<Vec4>) -> Surface {
@@ -188,10 +188,8 @@ pub(super) fn surface(
         kind,
         bounds: envelope.bounds,
         open: !caps,
-        lacks_frames: false,
-        is_shell: false,
-        color_rows: 0,
         tessellation: Some(Tessellation::new(layout, requirements, girth)),
+        ..Surface::default()
     }
 }
 
@@ -210,7 +208,7 @@ pub(super) fn general(rows: &[Vec4], given: &Vertex) -> Vertex {
     ring(&grid, &section, v, radius, slope)
 }
 
-/// Those of a tube that has them.
+/// The joints of a [`ShapeKind::JoinedTube`].
 pub(super) fn joints(rows: &[Vec4]) -> Joints<'_> {
     Joints::read(Rail::read(&rows[1..]), &rows[rows[0].w as usize..])
 }

@@ -37,7 +37,7 @@ impl Footprint {
 }
 
 /// What the joints of a rail add to the shape that runs along it.
-pub(crate) struct Joinery {
+pub(crate) struct JointSummary {
     /// Around the joints, and so around all of a polyline.
     pub bounds: Bounds,
     /// How far the rings between the joints may be from their sections.
@@ -51,7 +51,7 @@ pub(crate) struct Joinery {
     pub roll: f32,
 }
 
-impl Joinery {
+impl JointSummary {
     /// Appends the joints of the rail that starts at `rail_at`.
     pub fn pack(rail_at: usize, join: Join, footprint: Footprint, rows: &mut Vec<Vec4>) -> Self {
         let (start, count) = (rows.len(), Rail::read(&rows[rail_at..]).segments as usize + 1);
@@ -61,18 +61,18 @@ impl Joinery {
         for (index, rows) in (0..).zip(&mut *joints) {
             *rows = rail.joint(index).write();
         }
-        let (mut joinery, mut longest) = (Self::EMPTY, 1.0_f32);
+        let (mut summary, mut longest) = (Self::EMPTY, 1.0_f32);
         for index in 0..count {
             let legs = Legs { rail, footprint, joints };
-            let joint = Joint { joins_before: joinery.joins, ..legs.finished(index, join) };
-            joinery.add(&joint, index, footprint.radius, &rail);
+            let joint = Joint { joins_before: summary.joins, ..legs.finished(index, join) };
+            summary.add(&joint, index, footprint.radius, &rail);
             let whole = || circle(joint.half).x.max(1e-6).recip();
             let is_cut_short = joint.trimmed && joint.kind == ROUND;
             longest = longest.max(if is_cut_short { whole() } else { joint.mitre });
             joints[index] = joint.write();
         }
-        table[0] = Vec4::new(joinery.joins as f32, footprint.radius * longest, 0.0, 0.0);
-        joinery
+        table[0] = Vec4::new(summary.joins as f32, footprint.radius * longest, 0.0, 0.0);
+        summary
     }
 
     const EMPTY: Self = Self {
