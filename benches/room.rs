@@ -1,5 +1,6 @@
-//! What a class costs: `lissom serve --save` with the gallery or an exercise, and `lissom bots` across
-//! a virtual cable, by QUIC and by WebSocket. It needs Linux, `unshare`, `ip` and `nft`, and fails if a target is missed.
+//! What a class costs: `lissom serve --save` with the gallery or an exercise, and `lissom bots`
+//! across a virtual cable, by QUIC and by WebSocket. It needs Linux, `unshare`, `ip` and `nft`, and
+//! fails if a target is missed.
 //!
 //!     cargo bench --bench room [-- SECONDS]
 

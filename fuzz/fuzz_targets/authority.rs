@@ -1,5 +1,8 @@
 #![no_main]
 
-use lissom_fuzz::{authority, sow};
+use lissom_fuzz::{authority, write_seeds};
 
-libfuzzer_sys::fuzz_target!(init: sow("authority", authority::seeds()), |input: &[u8]| authority::check(input));
+libfuzzer_sys::fuzz_target!(
+    init: write_seeds("authority", authority::seeds()),
+    |input: &[u8]| authority::check(input)
+);

@@ -45,7 +45,7 @@ fn seeds() -> Vec<Vec<u8>> {
 }
 
 libfuzzer_sys::fuzz_target!(
-    init: lissom_fuzz::sow("files", seeds()),
+    init: lissom_fuzz::write_seeds("files", seeds()),
     |input: &[u8]| {
         if fuzzed::check(input) {
             play(input);

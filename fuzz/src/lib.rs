@@ -23,7 +23,7 @@ mod samples;
 pub mod wire;
 
 /// Writes a target's first inputs into its corpus.
-pub fn sow(target: &str, seeds: Vec<Vec<u8>>) {
+pub fn write_seeds(target: &str, seeds: Vec<Vec<u8>>) {
     let corpus = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("corpus").join(target);
     std::fs::create_dir_all(&corpus).unwrap();
     for (number, seed) in seeds.iter().enumerate() {

@@ -110,7 +110,7 @@ impl Function {
             log.lines().find_map(|line| line.split_once(" error: ")).unwrap_or(("", log));
         let said = said.replace(&prefix, "");
         let quoted = said.strip_prefix('\'').and_then(|said| said.split_once("' :"));
-        let (word, cause) = quoted.map_or(("", said.as_str()), |(word, cause)| (word, cause));
+        let (word, cause) = quoted.unwrap_or(("", &said));
         let cause = cause.trim();
         let line = place.strip_prefix(&prefix).and_then(|line| line.trim_matches(':').parse().ok());
         let Some(line) = line else {
