@@ -37,7 +37,13 @@ impl Gpu {
         self.lock_queue()
     }
 
-    /// The index of the queues' family.
+    /// The same queue, as there is only one.
+    #[doc(hidden)]
+    pub fn present_queue(&self) -> MutexGuard<'_, vk::Queue> {
+        self.lock_queue()
+    }
+
+    /// The index of the queue's family.
     #[deprecated = "draw with `render::Renderer`, into an `Image` that Lissom makes"]
     pub fn queue_family(&self) -> u32 {
         self.family_index()

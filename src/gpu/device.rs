@@ -1,4 +1,4 @@
-//! The logical device, its queues and its memory.
+//! The logical device, its queue and its memory.
 
 use super::cache_file::CacheFile;
 use super::choice::Candidate;
@@ -18,7 +18,7 @@ pub struct Gpu(Arc<Context>);
 struct Context {
     allocator: Mutex<Allocator>,
     pipeline_cache: PipelineCache,
-    queues: Vec<Mutex<vk::Queue>>,
+    queue: Mutex<vk::Queue>,
     passes: khr::create_renderpass2::Device,
     debug_utils: Option<ext::debug_utils::Device>,
     device: Device,
@@ -31,7 +31,7 @@ struct Device(ash::Device);
 
 impl Drop for Device {
     fn drop(&mut self) {
-        // SAFETY: every child holds a `Gpu`, so none is left, and no one else has the queues.
+        // SAFETY: every child holds a `Gpu`, so none is left, and no one else has the queue.
         unsafe {
             let _ = self.0.device_wait_idle();
             self.0.destroy_device(None);
@@ -80,10 +80,9 @@ impl Gpu {
         request: &Request,
         creator: Option<&dyn Creator>,
     ) -> Result<Self, Error> {
-        let queue_count = physical.family.queue_count.min(2);
-        let device = create_device(instance, &physical, queue_count, creator)?;
-        // SAFETY: the device was made with these queues.
-        let queue = |index| unsafe { device.0.get_device_queue(physical.family_index, index) };
+        let device = create_device(instance, &physical, creator)?;
+        // SAFETY: the device was made with this queue.
+        let queue = unsafe { device.0.get_device_queue(physical.family_index, 0) };
         let allocator = Allocator::new(&AllocatorCreateDesc {
             instance: instance.raw.clone(),
             device: device.0.clone(),
@@ -96,7 +95,7 @@ impl Gpu {
         Ok(Self(Arc::new(Context {
             allocator: Mutex::new(allocator.map_err(|_| Error::OutOfMemory)?),
             pipeline_cache: PipelineCache::new(&device.0, file)?,
-            queues: (0..queue_count).map(queue).map(Mutex::new).collect(),
+            queue: Mutex::new(queue),
             passes: khr::create_renderpass2::Device::new(&instance.raw, &device.0),
             debug_utils: instance
                 .has_debug_utils
@@ -148,28 +147,19 @@ impl Gpu {
     /// Locks the graphics queue, which is queue 0 of its family.
     /// Hold it around any outside call that may use the queue.
     pub(crate) fn lock_queue(&self) -> MutexGuard<'_, vk::Queue> {
-        lock(&self.0.queues[0])
+        lock(&self.0.queue)
     }
 
-    /// Locks a second queue of the same family if there is one, and otherwise the graphics queue.
-    #[doc(hidden)]
-    pub fn present_queue(&self) -> MutexGuard<'_, vk::Queue> {
-        lock(&self.0.queues[self.0.queues.len() - 1])
-    }
-
-    /// The index of the queues' family.
+    /// The index of the queue's family.
     pub(crate) fn family_index(&self) -> u32 {
         self.0.physical.family_index
     }
 
     /// Waits until all that was submitted or presented has finished.
     pub fn wait_idle(&self) -> Result<(), Error> {
-        for queue in &self.0.queues {
-            let queue = lock(queue);
-            // SAFETY: the queue is locked.
-            unsafe { self.device().queue_wait_idle(*queue) }?;
-        }
-        Ok(())
+        let queue = self.lock_queue();
+        // SAFETY: the queue is locked.
+        Ok(unsafe { self.device().queue_wait_idle(*queue) }?)
     }
 
     /// How many buffers and images hold memory, and how many bytes they hold.
@@ -248,13 +238,11 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 fn create_device(
     instance: &Instance,
     physical: &Candidate,
-    queue_count: u32,
     creator: Option<&dyn Creator>,
 ) -> Result<Device, Error> {
-    let priorities = [1.0, 0.5];
     let queues = [vk::DeviceQueueCreateInfo::default()
         .queue_family_index(physical.family_index)
-        .queue_priorities(&priorities[..queue_count as usize])];
+        .queue_priorities(&[1.0])];
     let extensions: Vec<_> = physical.extensions.iter().map(|name| name.as_ptr()).collect();
     let features = vk::PhysicalDeviceFeatures {
         sampler_anisotropy: physical.features.sampler_anisotropy,

@@ -38,10 +38,10 @@ struct Slot {
 struct Store {
     image: Image,
     reader: Option<SharingId>,
-    carrier: Carrier,
+    transfer: TransferBuffer,
 }
 
-enum Carrier {
+enum TransferBuffer {
     Shared(SharedBuffer),
     Host(Buffer),
 }
@@ -70,7 +70,7 @@ impl Capturer {
             return Ok(None);
         }
         let fitting = store.take().filter(|it| (it.image.size(), it.reader) == (size, reader));
-        let Store { image, carrier, .. } =
+        let Store { image, transfer, .. } =
             store.insert(fitting.map_or_else(|| Store::new(&self.gpu, size, reader), Ok)?);
         let mut recorder = commands.record()?;
         recorder.label(c"mirror");
@@ -81,9 +81,9 @@ impl Capturer {
         }
         recorder.barrier(source, Use::Source, Use::Color);
         recorder.barrier(image, Use::Destination, Use::Source);
-        match carrier {
-            Carrier::Host(buffer) => recorder.download(image, image.layer(0), buffer),
-            Carrier::Shared(shared) => {
+        match transfer {
+            TransferBuffer::Host(buffer) => recorder.download(image, image.layer(0), buffer),
+            TransferBuffer::Shared(shared) => {
                 recorder.download(image, image.layer(0), &shared.buffer);
                 recorder.release(&shared.buffer);
             }
@@ -109,13 +109,16 @@ impl Store {
         let shared = reader.and_then(|reader| {
             SharedBuffer::new(gpu, bytes(size), reader).inspect_err(note_unshared).ok()?
         });
-        let carrier = match shared {
-            Some(shared) => Carrier::Shared(shared),
-            None => {
-                Carrier::Host(Buffer::new(gpu, bytes(size), Default::default(), Memory::Readback)?)
-            }
+        let transfer = match shared {
+            Some(shared) => TransferBuffer::Shared(shared),
+            None => TransferBuffer::Host(Buffer::new(
+                gpu,
+                bytes(size),
+                Default::default(),
+                Memory::Readback,
+            )?),
         };
-        Ok(Self { image, reader, carrier })
+        Ok(Self { image, reader, transfer })
     }
 }
 
@@ -163,10 +166,10 @@ impl Receiver {
         slot.commands.wait()?;
         let known = self.imported.take();
         match &slot.store {
-            Some(Store { carrier: Carrier::Host(buffer), .. }) => {
+            Some(Store { transfer: TransferBuffer::Host(buffer), .. }) => {
                 recorder.upload(&buffer.read(bytes(capture.size)), into, into.layer(0))?
             }
-            Some(Store { carrier: Carrier::Shared(shared), image, .. }) => {
+            Some(Store { transfer: TransferBuffer::Shared(shared), image, .. }) => {
                 let known = known.filter(|(store, _)| store.ptr_eq(&image.watch()));
                 let import = || shared.import(recorder.gpu()).inspect_err(note_unshared).ok();
                 self.imported = known.or_else(|| Some((image.watch(), import()?)));

@@ -36,7 +36,7 @@ struct Chain {
 
 impl Presenter {
     /// How long to wait for an image. A covered window may never have one.
-    const PATIENCE: Duration = Duration::from_millis(100);
+    const ACQUIRE_TIMEOUT: Duration = Duration::from_millis(100);
 
     /// Opens a GPU for a window. Call it on the window's thread; the result may move to another.
     pub fn open<W>(window: Arc<W>) -> Result<Self, Error>
@@ -82,10 +82,10 @@ impl Presenter {
         commands.wait()?;
         let Some(chain) = self.chain.as_mut().filter(|chain| !chain.stale) else { return Ok(()) };
         let (swapchains, raw) = (&self.surface.swapchains, chain.swapchain.raw);
-        let patience = Self::PATIENCE.as_nanos() as u64;
+        let timeout = Self::ACQUIRE_TIMEOUT.as_nanos() as u64;
         // SAFETY: the swapchain is not retired, and the semaphore's last wait has finished.
         let next = unsafe {
-            swapchains.acquire_next_image(raw, patience, acquired.raw(), vk::Fence::null())
+            swapchains.acquire_next_image(raw, timeout, acquired.raw(), vk::Fence::null())
         };
         let index = match next {
             Ok((index, _)) => index,
