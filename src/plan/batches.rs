@@ -66,7 +66,7 @@ pub(super) struct Batches {
     pub visible: usize,
     /// Pipelines that a later frame may well want, and that no earlier plan has named so.
     pub likely: Vec<PipelineKey>,
-    foreseen: FxHashSet<PipelineKey>,
+    predicted: FxHashSet<PipelineKey>,
     batches: Vec<Batch>,
     index: FxHashMap<(Layer, Key), u32>,
     order: Vec<usize>,
@@ -193,7 +193,7 @@ impl Batches {
             }
         }
         if only.is_some() && self.batches.len() > before || pipeline.has(feature::BLEND) {
-            self.foresee(pass, (item, common), fineness.detail.is_some_and(|it| it.may_be_strip()));
+            self.predict(pass, (item, common), fineness.detail.is_some_and(|it| it.may_be_strip()));
         }
         if let Some(batch) = only.filter(|_| !is_copy) {
             result.passes[pass as usize].choices[id.index as usize].batch = batch;
@@ -212,13 +212,13 @@ impl Batches {
 
     /// A tube changes between a strip and rings as the viewer walks, and anyone may give one of the
     /// document's objects a deformer.
-    fn foresee(&mut self, pass: Pass, (item, common): (&Item, &Common), is_tube: bool) {
+    fn predict(&mut self, pass: Pass, (item, common): (&Item, &Common), is_tube: bool) {
         let is_tube = is_tube && common.strips.is_some();
         let tubes = [true, false].map(|as_strip| is_tube.then(|| common.pipeline(as_strip)));
         let deformed = item.object.as_ref().map(|_| common.pipeline(false).for_any_stack());
         for seen in tubes.into_iter().chain([deformed]).flatten().filter(|it| it.program == 0) {
             let key = if pass == Pass::Eyes { seen } else { material::shadow_pipeline(seen) };
-            self.likely.extend(self.foreseen.insert(key).then_some(key));
+            self.likely.extend(self.predicted.insert(key).then_some(key));
         }
     }
 }

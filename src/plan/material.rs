@@ -92,8 +92,8 @@ pub(crate) fn pipeline(item: &Item, traits: Traits, frame: FrameFeatures) -> Pip
         features |= GLOW | frame.shadows | frame.environment;
     }
     if features & TRANSMISSION != 0 {
-        let is_murky = features & BLEND == 0 && appearance.clear_share() < FAIRLY_CLEAR;
-        features = features & !COVERAGE | BLEND | when(is_murky, MURKY);
+        let writes_depth = features & BLEND == 0 && appearance.clear_share() < FAIRLY_CLEAR;
+        features = features & !COVERAGE | BLEND | when(writes_depth, WRITES_DEPTH);
     }
     if features & MAPS != 0 && appearance.has_uv_transforms() {
         features |= UV_TRANSFORMS | when(part.is_some() && appearance.uses_second_uv(), SECOND_UV);
@@ -133,8 +133,10 @@ pub(super) fn solid_part(item: &Item, seen: PipelineKey) -> Option<PipelineKey> 
             .any(|it| appearance.map(*it).is_some()),
         false => seen.has(COLOR_MAP | VERTEX_COLORS),
     };
-    varies
-        .then_some(PipelineKey { features: seen.features & !(BLEND | MURKY) | SOLID_PART, ..seen })
+    varies.then_some(PipelineKey {
+        features: seen.features & !(BLEND | WRITES_DEPTH) | SOLID_PART,
+        ..seen
+    })
 }
 
 fn coloring(item: &Item, frame: FrameFeatures) -> u32 {

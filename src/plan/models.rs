@@ -8,8 +8,9 @@ use crate::scene::{Item, ModelPart, Style};
 use rustc_hash::FxHashMap;
 use std::sync::{Arc, Weak};
 
-/// A program may replace a mesh in every frame, so one of its own must last this many.
-const PROBATION: u32 = 30;
+/// A program may replace a mesh in every frame, so one of its own must last this many before
+/// it is simplified.
+const DELAY: u32 = 30;
 /// So must a model of more triangles than this, if frames wait: one picture is quicker without.
 const LARGE: usize = 100_000;
 
@@ -18,7 +19,7 @@ pub(super) type Levels = Arc<[Level]>;
 
 enum Stage {
     /// With the frames that it has lasted.
-    OnProbation(u32),
+    Delayed(u32),
     Making(Task<Option<Levels>>),
     Ready,
 }
@@ -44,7 +45,7 @@ impl Models {
     pub fn begin_frame(&mut self, jobs: &Jobs, wait: bool) {
         self.all.retain(|&(_, is_bent, _), entry| {
             let is_alive = entry.mesh.strong_count() > 0;
-            if let Stage::OnProbation(frames) = &mut entry.stage {
+            if let Stage::Delayed(frames) = &mut entry.stage {
                 *frames += 1;
             }
             self.generation += u64::from(is_alive && entry.advance(is_bent, jobs, wait));
@@ -52,13 +53,13 @@ impl Models {
         });
     }
 
-    /// Starts on all that are on probation, for a frame that is too much work without their levels.
+    /// Starts on all that are being delayed, for a frame that is too much work without their levels.
     /// Says whether any have been made already.
-    pub fn end_probation(&mut self, jobs: &Jobs, wait: bool) -> bool {
+    pub fn end_delays(&mut self, jobs: &Jobs, wait: bool) -> bool {
         let before = self.generation;
         for (&(_, is_bent, _), entry) in &mut self.all {
-            if let Stage::OnProbation(frames) = &mut entry.stage {
-                *frames = PROBATION;
+            if let Stage::Delayed(frames) = &mut entry.stage {
+                *frames = DELAY;
                 self.generation += u64::from(entry.advance(is_bent, jobs, wait));
             }
         }
@@ -91,11 +92,7 @@ impl Models {
             let mut entry = Entry {
                 mesh: Arc::downgrade(mesh),
                 part: part.map(Arc::downgrade),
-                stage: Stage::OnProbation(if part.is_some_and(is_worth_it) {
-                    PROBATION
-                } else {
-                    0
-                }),
+                stage: Stage::Delayed(if part.is_some_and(is_worth_it) { DELAY } else { 0 }),
                 levels: original.map(stand_in),
             };
             entry.advance(is_bent, jobs, wait);
@@ -108,7 +105,7 @@ impl Models {
 impl Entry {
     /// Says whether its levels have changed.
     fn advance(&mut self, is_bent: bool, jobs: &Jobs, wait: bool) -> bool {
-        if matches!(self.stage, Stage::OnProbation(PROBATION..)) {
+        if matches!(self.stage, Stage::Delayed(DELAY..)) {
             // A job that kept the mesh alive could never be called off.
             let (mesh, part) = (self.mesh.clone(), self.part.clone());
             let make =

@@ -69,7 +69,7 @@ impl Default for Quality {
 pub struct Statistics {
     /// How many pixels of the target were drawn, from its top left corner.
     pub size: UVec2,
-    /// How many of the draw list's items were in view.
+    /// How many of the draw list's surfaces were in view.
     pub visible: usize,
     /// Draw calls for the eyes.
     pub draws: usize,

@@ -72,8 +72,8 @@ pub(crate) mod feature {
         pub const MORPHED: u32 = 1 << 30;
     }
 
-    /// A blended surface that writes depth. No shader reads this.
-    pub const MURKY: u32 = 1 << 31;
+    /// For a blended surface that shows little of what is behind it. No shader reads this.
+    pub const WRITES_DEPTH: u32 = 1 << 31;
     pub const MAPS: u32 = COLOR_MAP | NORMAL_MAP | OTHER_MAPS | LAYER_MAPS;
     /// Those that need any image.
     pub const SAMPLES: u32 = MAPS | ENVIRONMENT | MORPHED;

@@ -105,7 +105,7 @@ impl Planner {
             self.cull_for_eyes(list, &viewer, options.complete);
             let fit = self.cull_for_shadows(list, &viewer, (texels, budget), options.complete);
             if cull::all_work(&self.results) <= budget
-                || !self.models.end_probation(&self.jobs, options.complete)
+                || !self.models.end_delays(&self.jobs, options.complete)
             {
                 break fit;
             }

@@ -95,7 +95,7 @@ impl PipelineKey {
             }
             Technique::Wire => PipelineState { topology: Topology::Lines, ..blended },
             Technique::Faint => PipelineState { depth: Depth::Ignore, ..blended },
-            _ if self.has(feature::MURKY) => PipelineState { depth: solid.depth, ..blended },
+            _ if self.has(feature::WRITES_DEPTH) => PipelineState { depth: solid.depth, ..blended },
             _ if self.has(feature::BLEND) => blended,
             _ if self.has(feature::COVERAGE) => {
                 PipelineState { blend: Blend::AlphaToCoverage, ..solid }

@@ -1,4 +1,4 @@
-//! The released name of the adaptive quality.
+//! A deprecated wrapper around the adaptive quality.
 
 #![allow(deprecated)]
 

@@ -72,8 +72,8 @@ impl Pipelines {
         })
     }
 
-    /// Notes some that are likely to be wanted. They are started when a frame lacks nothing, and so
-    /// gives the passes of the eyes and of the shadows.
+    /// Notes some that are likely to be wanted. All so far are started once `passes`, those of the
+    /// eyes and of the shadows, are given, which a frame does when it lacks nothing.
     pub fn warm_up(&mut self, likely: &[PipelineKey], passes: Option<[&Pass; 2]>, jobs: &Jobs) {
         self.likely.extend(likely);
         let Some([eyes, shadows]) = passes else { return };

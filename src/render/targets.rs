@@ -110,7 +110,8 @@ impl Targets {
     }
 }
 
-/// The same drivers resolve samples only into a first layer, so a layer cannot be drawn in place.
+/// The image that each eye is drawn into in turn, where a pass cannot draw both. Such drivers also
+/// resolve samples only into a first layer, so a layer cannot be drawn in place.
 fn single_eye(gpu: &Gpu, color: &Image, depth: Option<&Image>) -> Result<Option<Image>, Error> {
     let desc = *color.desc();
     let copyable = desc.usage.contains(ImageUsageFlags::TRANSFER_DST) && depth.is_none();

@@ -53,8 +53,8 @@ impl Programs {
         });
     }
 
-    /// Notes some that are likely to be wanted. They are asked for when a frame lacks nothing, and
-    /// so says whether its eyes are drawn at once.
+    /// Notes some that are likely to be wanted. All so far are asked for once `multiview` is given,
+    /// which a frame does when it lacks nothing.
     pub fn warm_up(&mut self, likely: &[PipelineKey], multiview: Option<bool>) {
         self.likely.extend(likely);
         let Some(multiview) = multiview else { return };

@@ -1,22 +1,17 @@
 //! Turns a glyph's outline, or a raster of it, into a signed distance field. Twin: `shaders/text.frag`.
 
 use super::atlas::ATLAS_SIZE;
+use super::outline::{crossings, flatten, is_edge, is_inside};
 use super::raster::Raster;
 use glam::{IVec2, UVec2, Vec2};
 use skrifa::outline::pen::PathElement;
-use std::collections::HashMap;
-use std::sync::Arc;
 
 /// Texels in an em.
 pub(super) const EM: f32 = 64.0;
 /// How many texels the field reaches to each side of the outline.
 pub(super) const SPREAD: f32 = 8.0;
-/// Outlines are flattened into straight pieces no longer than this, in texels.
-const PIECE: f32 = 1.5;
 /// A field wider than this, which only a strange font has, is left out.
 pub(super) const LARGEST: f32 = 512.0;
-/// The fields are forgotten once they hold this many bytes.
-const MOST_BYTES: usize = 16 << 20;
 
 /// 255 is deep inside the glyph, 127.5 on its outline and 0 well outside.
 pub(super) struct Field {
@@ -104,46 +99,6 @@ fn encode(depth: f32) -> u8 {
     (127.5 * (1.0 + depth / SPREAD)).round() as u8
 }
 
-/// What a field shows.
-#[derive(PartialEq, Eq, Hash)]
-pub(super) enum FieldKey {
-    Glyph(fontdb::ID, u32),
-    /// Of one of the faces for maths.
-    Symbol(u32, char),
-    /// By the hash of its outline.
-    Path(u64),
-    Bar {
-        is_upright: bool,
-    },
-}
-
-#[derive(Default)]
-pub(super) struct FieldCache {
-    all: HashMap<FieldKey, Option<Arc<Field>>>,
-    bytes: usize,
-}
-
-impl FieldCache {
-    pub fn get(
-        &mut self,
-        key: FieldKey,
-        make: impl FnOnce() -> Option<Field>,
-    ) -> Option<Arc<Field>> {
-        let made = || {
-            let field = make();
-            self.bytes += size_of::<FieldKey>() + field.as_ref().map_or(0, |it| it.texels.len());
-            field.map(Arc::new)
-        };
-        self.all.entry(key).or_insert_with(made).clone()
-    }
-
-    pub fn trim(&mut self) {
-        if self.bytes > MOST_BYTES {
-            *self = Self::default();
-        }
-    }
-}
-
 /// The corner and the size of a field, unless there are no pieces or it would be too large.
 fn bounds(pieces: &[[Vec2; 2]], largest: Vec2) -> Option<(Vec2, UVec2)> {
     let ends = || pieces.iter().flatten().copied();
@@ -178,55 +133,6 @@ fn contour(raster: &Raster) -> Vec<[Vec2; 2]> {
         }
     }
     pieces
-}
-
-fn flatten(outline: &[PathElement]) -> Vec<[Vec2; 2]> {
-    let (mut pieces, mut start, mut pen) = (Vec::new(), Vec2::ZERO, Vec2::ZERO);
-    let point = |x: f32, y: f32| Vec2::new(x, -y);
-    for element in outline {
-        let straight = |end: Vec2| [pen.lerp(end, 1.0 / 3.0), pen.lerp(end, 2.0 / 3.0), end];
-        let [b, c, end] = match *element {
-            PathElement::MoveTo { x, y } => {
-                (start, pen) = (point(x, y), point(x, y));
-                continue;
-            }
-            PathElement::LineTo { x, y } => straight(point(x, y)),
-            PathElement::Close => straight(start),
-            PathElement::QuadTo { cx0, cy0, x, y } => {
-                let (control, end) = (point(cx0, cy0), point(x, y));
-                [pen.lerp(control, 2.0 / 3.0), end.lerp(control, 2.0 / 3.0), end]
-            }
-            PathElement::CurveTo { cx0, cy0, cx1, cy1, x, y } => {
-                [point(cx0, cy0), point(cx1, cy1), point(x, y)]
-            }
-        };
-        let (a, length) = (pen, pen.distance(b) + b.distance(c) + c.distance(end));
-        let steps = (length / PIECE).ceil().min(LARGEST) as u32;
-        for step in 1..=steps {
-            let (t, s) = (step as f32 / steps as f32, (steps - step) as f32 / steps as f32);
-            let next = s * s * (s * a + 3.0 * t * b) + t * t * (3.0 * s * c + t * end);
-            pieces.extend((next != pen).then_some([pen, next]));
-            pen = next;
-        }
-    }
-    pieces
-}
-
-/// Where the outline crosses a row, and whether it runs down or up there.
-fn crossings(pieces: &[[Vec2; 2]], y: f32) -> impl Iterator<Item = (f32, i32)> {
-    let crossing = pieces.iter().filter(move |[a, b]| (a.y <= y) != (b.y <= y));
-    crossing
-        .map(move |[a, b]| (a.lerp(*b, (y - a.y) / (b.y - a.y)).x, if a.y < b.y { 1 } else { -1 }))
-}
-
-fn is_inside(crossings: impl Iterator<Item = (f32, i32)>, x: f32) -> bool {
-    crossings.filter(|&(at, _)| at < x).map(|(_, turn)| turn).sum::<i32>() != 0
-}
-
-/// Where strokes overlap, an outline runs through the ink, and would leave a pale seam.
-fn is_edge(pieces: &[[Vec2; 2]], &[a, b]: &[Vec2; 2]) -> bool {
-    let (middle, aside) = (a.midpoint(b), (b - a).perp().normalize_or_zero() * 0.02);
-    ![middle + aside, middle - aside].iter().all(|at| is_inside(crossings(pieces, at.y), at.x))
 }
 
 #[cfg(test)]

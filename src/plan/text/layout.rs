@@ -1,6 +1,7 @@
 //! Shapes text into placed glyphs, from the bundled fonts or, when they lack some, the system's too.
 
-use super::field::{EM, Field, FieldCache, FieldKey};
+use super::field::{EM, Field};
+use super::field_cache::{FieldCache, FieldKey};
 use super::fonts::FontSet;
 use super::lines::{lines, width_of};
 use super::raster::Runs;

@@ -1,7 +1,9 @@
 //! Turns typeset maths into distance fields: its glyphs, its rules and its stretched symbols.
 
-use super::field::{Field, FieldKey, LARGEST, SPREAD};
+use super::field::{Field, LARGEST, SPREAD};
+use super::field_cache::FieldKey;
 use super::layout::{Mark, Typesetter};
+use super::outline::{quadratic, straight};
 use super::shaper::Font;
 use crate::document::Color;
 use crate::document::markup::Formula;
@@ -172,10 +174,7 @@ fn filled(commands: &[PathCommand]) -> Vec<Contour> {
             }
             PathCommand::Close => continue,
             PathCommand::LineTo { x, y } => straight(pen, point(x, y)),
-            PathCommand::QuadTo { x1, y1, x, y } => {
-                let (control, end) = (point(x1, y1), point(x, y));
-                [pen, pen.lerp(control, 2.0 / 3.0), end.lerp(control, 2.0 / 3.0), end]
-            }
+            PathCommand::QuadTo { x1, y1, x, y } => quadratic(pen, point(x1, y1), point(x, y)),
             PathCommand::CubicTo { x1, y1, x2, y2, x, y } => {
                 [pen, point(x1, y1), point(x2, y2), point(x, y)]
             }
@@ -195,8 +194,4 @@ fn stroked(commands: &[PathCommand]) -> Vec<Contour> {
         corners.array_windows().map(|&[a, b]| straight(a, b)).collect()
     };
     filled(commands).into_iter().flatten().map(band).collect()
-}
-
-fn straight(from: Vec2, to: Vec2) -> [Vec2; 4] {
-    [from, from.lerp(to, 1.0 / 3.0), from.lerp(to, 2.0 / 3.0), to]
 }

@@ -4,10 +4,12 @@ mod atlas;
 mod blocks;
 mod cache;
 mod field;
+mod field_cache;
 mod fonts;
 mod layout;
 mod lines;
 mod maths;
+mod outline;
 mod raster;
 mod shaper;
 #[cfg(test)]
@@ -31,7 +33,7 @@ use std::ops::Range;
 /// The linear RGBA behind code. It shows on a dark board and on a pale one.
 const CODE_PLATE: Vec4 = Vec4::new(0.16, 0.18, 0.22, 0.16);
 /// A full atlas starts afresh with the glyphs in view, but not more often than this, in frames.
-const ATLAS_REST: u32 = 90;
+const ATLAS_RESET_PERIOD: u32 = 90;
 
 /// Where a label stands in the world. Each axis is one em long.
 struct Billboard {
@@ -109,7 +111,7 @@ impl Labels {
         self.atlas_age = self.atlas_age.saturating_add(1);
         self.atlas.new.clear();
         self.place(texts, viewer);
-        if self.atlas.full && (wait || self.atlas_age > ATLAS_REST) {
+        if self.atlas.full && (wait || self.atlas_age > ATLAS_RESET_PERIOD) {
             (self.atlas, self.atlas_age) = (Atlas::default(), 0);
             self.place(texts, viewer);
         }
