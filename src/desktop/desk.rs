@@ -2,7 +2,8 @@
 
 use super::error::Error;
 use super::mailbox::{Mailbox, Picture};
-use super::mirror::{self, EyeImage, SmoothedCamera};
+use super::mirror::{self, EyeImage};
+use super::smoothed_camera::SmoothedCamera;
 use crate::avatar::Pose;
 use crate::client::SceneView;
 use crate::gpu::present::Capturer;

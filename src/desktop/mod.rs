@@ -10,6 +10,7 @@ mod error;
 mod events;
 mod file_dialog;
 mod mailbox;
+mod main_window;
 mod mirror;
 mod painter;
 mod pane;
@@ -17,6 +18,7 @@ mod platform;
 mod probe;
 mod projector;
 mod screen;
+mod smoothed_camera;
 mod system_fonts;
 mod window;
 
