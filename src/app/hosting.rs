@@ -3,6 +3,7 @@
 mod announcement;
 mod backups;
 mod door_file;
+mod private_file;
 mod recovery;
 pub(super) mod register_file;
 mod save_file;

@@ -12,6 +12,7 @@ pub mod interrupt;
 mod join;
 mod launch;
 mod lessons;
+mod logging;
 mod outputs;
 mod participant;
 mod program;
@@ -30,11 +31,11 @@ pub use error::{Error, Result};
 pub use launch::Launch;
 pub use lessons::{LESSONS, Lesson, open_scene};
 #[doc(hidden)]
+pub use logging::log_to_stderr;
+#[doc(hidden)]
 pub use outputs::{Export, Render};
 pub use participant::Participant;
 pub use program::App;
-#[doc(hidden)]
-pub use program::log_to_stderr;
 pub use simulation::{Actor, Simulation, Target};
 pub use still::Still;
 #[doc(hidden)]

@@ -1,9 +1,7 @@
 //! A user's own program: a scene, systems and a command line.
 
-use super::participant::Additions;
-use super::{
-    Error, Export, Join, Launch, Participant, Render, Result, Seat, Simulation, open_scene,
-};
+use super::{Error, Export, Join, Launch, Participant, Render, Result, Seat, Simulation};
+use super::{log_to_stderr, open_scene, participant::Additions};
 use crate::client::{Client, System, Tick};
 use crate::document::{Asset, AssetHash, Assets, Document, Object, Settings, Shape};
 use crate::files::{self, Opened, Solid};
@@ -11,7 +9,6 @@ use crate::geometry::Mesh;
 use crate::net::Link;
 use crate::scene::Scene;
 use clap::Parser;
-use std::io::Write;
 use std::{path::PathBuf, sync::Arc};
 
 /// A scene and its systems, run as a program.
@@ -52,7 +49,7 @@ enum Command {
     Join(Join),
     /// Draws the scene into a PNG file.
     Render(Render),
-    /// Writes the objects, as they are deformed, to a GLB, OBJ or STL file.
+    /// Writes the objects, as they are deformed, to a GLB, OBJ, STL or 3MF file.
     Export(Export),
 }
 
@@ -237,15 +234,4 @@ fn pack(mesh: &Mesh) -> files::Result<(AssetHash, Arc<[u8]>)> {
 fn finite(time: f64) -> Result<f64> {
     let problem = || Error::Arguments(format!("{time} is not a time; give a number of seconds"));
     time.is_finite().then_some(time).ok_or_else(problem)
-}
-
-/// Shows Lissom's messages, and whatever `LISSOM_LOG` asks for, unless a logger is set already.
-pub fn log_to_stderr() {
-    let filter = env_logger::Env::new().filter_or("LISSOM_LOG", "lissom=info");
-    _ = env_logger::Builder::from_env(filter)
-        .format(|out, record| match record.level() {
-            log::Level::Warn => writeln!(out, "warning: {}", record.args()),
-            _ => writeln!(out, "{}", record.args()),
-        })
-        .try_init();
 }
