@@ -63,7 +63,7 @@ pub struct Client {
     scene: Scene,
     controls: Controls,
     systems: Vec<systems::Scheduled>,
-    senses: tick::Senses,
+    events: tick::FrameEvents,
     requests: tick::Requests,
     room_commands: Vec<RoomCommand>,
     notices: Notices,
@@ -100,7 +100,7 @@ impl Client {
             link,
             scene,
             systems: Vec::new(),
-            senses: Default::default(),
+            events: Default::default(),
             requests: Default::default(),
             room_commands: Vec::new(),
             notices: Notices::default(),
@@ -246,8 +246,8 @@ impl Client {
     fn receive(&mut self, now: Duration) {
         zone!("room");
         self.link.pump_at(now);
-        self.senses.events = self.link.events();
-        for event in &self.senses.events {
+        self.events.room = self.link.events();
+        for event in &self.events.room {
             self.controls.handle_event(event, &mut self.link);
             self.counts.add(event);
             self.notices.handle_event(event);
@@ -282,7 +282,7 @@ impl Client {
             self.notices.say(notice.into());
         }
         self.scene.take_warning().into_iter().for_each(|warning| self.notices.show(warning));
-        self.sense(input);
+        self.gather_events(input);
         self.run_systems(self.link.time(), elapsed, input);
         self.link.publish(self.controls.presence());
         self.pose_avatars(input.headset.is_some_and(|headset| !headset.handheld), elapsed);

@@ -31,8 +31,8 @@ impl Client {
     }
 
     /// Gathers what has happened since the last frame, once the scene mirrors the room.
-    pub(super) fn sense(&mut self, input: &Input) {
-        let Self { senses, controls, scene, link, .. } = self;
+    pub(super) fn gather_events(&mut self, input: &Input) {
+        let Self { events, controls, scene, link, .. } = self;
         for (entity, param, data) in controls.take_private_changes() {
             let changed =
                 scene.description(entity).map(|it| it.setting(Id::in_scene(0), param, data));
@@ -41,14 +41,14 @@ impl Client {
                 .flatten()
                 .for_each(|(object, _)| _ = scene.redescribe(entity, object));
         }
-        senses.pointers.clear();
-        senses.pointers.extend(controls.pointers());
-        senses.gestures.clear();
-        senses.others.hear(link, scene, &mut senses.gestures);
-        senses.gestures.extend(controls.take_gestures());
+        events.pointers.clear();
+        events.pointers.extend(controls.pointers());
+        events.gestures.clear();
+        events.others.hear(link, scene, &mut events.gestures);
+        events.gestures.extend(controls.take_gestures());
         let (held, tapped) =
             input.desk.as_ref().map(|desk| (desk.keys, desk.tapped)).unwrap_or_default();
-        senses.keyboard.advance(held, tapped);
+        events.keyboard.advance(held, tapped);
     }
 
     pub(super) fn run_systems(&mut self, time: f64, elapsed: f32, input: &Input) {
@@ -56,7 +56,7 @@ impl Client {
         let mut tick = self.tick(time, elapsed, input);
         // What a tool shows between presses, such as a readout, would otherwise bury the history.
         let is_pressed =
-            tick.senses.pointers.iter().any(|it| it.trigger.held || it.trigger.released);
+            tick.events.pointers.iter().any(|it| it.trigger.held || it.trigger.released);
         for (system, tool) in &mut systems {
             tick.is_undoable = tool.is_some() && is_pressed;
             if tool.is_none() || *tool == tick.controls.toolbar().own() {
@@ -66,7 +66,7 @@ impl Client {
         self.systems = systems;
         self.controls.end_tool_step();
         // The first frame has picked too, so that whoever asks in it has a true answer.
-        self.controls.track_hover(self.senses.is_hover_wanted.load(Relaxed));
+        self.controls.track_hover(self.events.is_hover_wanted.load(Relaxed));
         for command in std::mem::take(&mut self.requests.commands) {
             let for_the_shell = self.carry_out(command);
             self.room_commands.extend(for_the_shell);
@@ -74,7 +74,7 @@ impl Client {
     }
 
     pub(crate) fn tick<'a>(&'a mut self, time: f64, elapsed: f32, input: &'a Input) -> Tick<'a> {
-        let Self { scene, link: room, senses, controls, notices, requests, .. } = self;
+        let Self { scene, link: room, events, controls, notices, requests, .. } = self;
         let (me, is_undoable) = (controls.presence(), false);
         Tick {
             time,
@@ -83,7 +83,7 @@ impl Client {
             me,
             scene,
             room,
-            senses,
+            events,
             controls,
             notices,
             requests,
@@ -101,7 +101,7 @@ impl Client {
             let elapsed = (time - last.replace(time).unwrap_or(time)) as f32;
             self.receive(Duration::try_from_secs_f64(time).unwrap_or_default());
             self.scene.sync(self.link.document(), self.link.assets());
-            self.sense(&input);
+            self.gather_events(&input);
             self.run_systems(time, elapsed.min(LONGEST_FRAME), &input);
             // No frame follows the last to show what it has shared.
             if times.peek().is_none() {

@@ -68,7 +68,7 @@ impl Seat {
         let at_desk = headset.is_none() && !self.is_hidden;
         self.input = Input { headset, desk: at_desk.then_some(desk) };
         let frame = self.client.step_ahead(time, lead, &self.input);
-        let is_teacher = self.client.link().role() == Role::Teacher;
+        let is_teacher = self.teaches();
         self.claimed_code.take_if(|_| is_teacher).inspect(|code| self.page.keep_code(code));
         jobs::run_for(JOB_TIME);
         frame

@@ -76,7 +76,7 @@ impl Actions {
             Role::StickClick => Binding::new(&self.stick_click, path),
             Role::Undo => Binding::new(&self.undo, path),
             Role::Redo => Binding::new(&self.redo, path),
-            Role::Buzz => Binding::new(&self.vibrate, path),
+            Role::Vibrate => Binding::new(&self.vibrate, path),
         }
     }
 }

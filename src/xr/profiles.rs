@@ -18,7 +18,7 @@ pub(super) enum Role {
     StickClick,
     Undo,
     Redo,
-    Buzz,
+    Vibrate,
 }
 
 pub(super) struct Profile {
@@ -47,7 +47,7 @@ pub(super) fn hand_path(side: Side) -> &'static str {
 const HELD: &[Part] = &[
     (Role::Grip, "input/grip/pose"),
     (Role::Aim, "input/aim/pose"),
-    (Role::Buzz, "output/haptic"),
+    (Role::Vibrate, "output/haptic"),
 ];
 const TRIGGER: Part = (Role::Trigger, "input/trigger/value");
 const THUMBSTICK: &[Part] =

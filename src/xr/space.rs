@@ -1,12 +1,9 @@
 //! Tracking space, and poses as they cross from the runtime.
 
 use super::Error;
-use crate::avatar::Pose;
+use crate::avatar::{Pose, Proportions};
 use glam::{Quat, Vec3};
 use openxr::{Posef, ReferenceSpaceType, Session, Space, SpaceLocationFlags, Time, Vulkan};
-
-/// How far below the eyes the floor is taken to be when the runtime does not know.
-const ASSUMED_EYE_HEIGHT: f32 = 1.6;
 
 /// The space that all poses are given in. Its floor is at y = 0.
 pub(super) struct Tracking {
@@ -60,7 +57,7 @@ fn choose(offered: &[ReferenceSpaceType]) -> (ReferenceSpaceType, f32) {
     let floored = [ReferenceSpaceType::LOCAL_FLOOR, ReferenceSpaceType::STAGE];
     match floored.into_iter().find(|kind| offered.contains(kind)) {
         Some(kind) => (kind, 0.0),
-        None => (ReferenceSpaceType::LOCAL, -ASSUMED_EYE_HEIGHT),
+        None => (ReferenceSpaceType::LOCAL, -Proportions::USUAL_EYE_HEIGHT),
     }
 }
 

@@ -1,11 +1,11 @@
 //! What a user's system is given.
 
 mod controls;
+mod events;
 mod names;
 mod objects;
-mod senses;
 
-pub(super) use senses::Senses;
+pub(super) use events::FrameEvents;
 
 use super::notices::Notices;
 use crate::avatar::Presence;
@@ -34,7 +34,7 @@ pub struct Tick<'a> {
     pub scene: &'a mut Scene,
     /// The room, for the edits and locks that everyone sees.
     pub room: &'a mut Link,
-    pub(super) senses: &'a Senses,
+    pub(super) events: &'a FrameEvents,
     pub(super) controls: &'a mut Controls,
     pub(super) notices: &'a mut Notices,
     pub(super) requests: &'a mut Requests,

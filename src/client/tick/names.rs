@@ -15,12 +15,12 @@ pub(super) enum Named {
     Own(Entity),
 }
 
-pub(super) enum Wrong {
+pub(super) enum CallError {
     UnknownName,
     Other(String),
 }
 
-impl From<Invalid> for Wrong {
+impl From<Invalid> for CallError {
     fn from(invalid: Invalid) -> Self {
         Self::Other(invalid.to_string())
     }
@@ -28,7 +28,7 @@ impl From<Invalid> for Wrong {
 
 impl Tick<'_> {
     #[track_caller]
-    pub(super) fn find(&self, name: &str) -> Result<Named, Wrong> {
+    pub(super) fn find(&self, name: &str) -> Result<Named, CallError> {
         let is_spawned = |entity: &Entity| !self.scene.world().satisfies::<&Shared>(*entity);
         match (self.room.document().named(name), self.scene.named(name).filter(is_spawned)) {
             (Some(id), spawned) => {
@@ -38,7 +38,7 @@ impl Tick<'_> {
                 Ok(Named::Shared(id))
             }
             (None, Some(entity)) => Ok(Named::Own(entity)),
-            (None, None) => Err(Wrong::UnknownName),
+            (None, None) => Err(CallError::UnknownName),
         }
     }
 
@@ -48,15 +48,15 @@ impl Tick<'_> {
         &self,
         name: &str,
         parameter: &str,
-        outcome: Result<T, Wrong>,
+        outcome: Result<T, CallError>,
     ) -> Option<T> {
         // A suggestion takes time, so it is worked out only if it is logged.
         let words = |wrong| {
             std::fmt::from_fn(move |f| match &wrong {
-                Wrong::UnknownName => {
+                CallError::UnknownName => {
                     write!(f, "no object is called `{name}`; {}", self.scene.suggest_name(name))
                 }
-                Wrong::Other(problem) => write!(f, "object `{name}`: {problem}"),
+                CallError::Other(problem) => write!(f, "object `{name}`: {problem}"),
             })
         };
         self.checked((name, parameter), outcome.map_err(words))
@@ -64,7 +64,11 @@ impl Tick<'_> {
 
     /// Where a parameter lives, and its full name.
     #[track_caller]
-    pub(super) fn locate(&self, object: &str, parameter: &str) -> Result<(Named, Param), Wrong> {
+    pub(super) fn locate(
+        &self,
+        object: &str,
+        parameter: &str,
+    ) -> Result<(Named, Param), CallError> {
         let named = self.find(object)?;
         let description = self.description(named, false);
         let param = description.resolve(&parameter.into())?;

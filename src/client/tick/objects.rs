@@ -1,7 +1,7 @@
 //! Reading and changing objects and shared values by name.
 
 use super::Tick;
-use super::names::{Named, Wrong};
+use super::names::{CallError, Named};
 use crate::document::{Asset, Assets, Edit, Id, Object};
 use crate::parameter::{Data, Parameters};
 use crate::room::{Hold, Lock, Rejection, Role};
@@ -24,7 +24,7 @@ impl Tick<'_> {
             let is_held = |id| self.room.hold(&Lock::new(id, param.clone())) != Hold::Free;
             let in_motion = matches!(named, Named::Shared(id) if is_held(id));
             let data = self.description(named, in_motion).data(&param);
-            let wrong = |why| Wrong::Other(format!("`{param}` is of another type: {why}"));
+            let wrong = |why| CallError::Other(format!("`{param}` is of another type: {why}"));
             data.map(|data| data.read().map_err(wrong)).transpose()
         });
         self.checked_on(object, parameter, read)?
@@ -84,7 +84,7 @@ impl Tick<'_> {
         self.checked_on(name, "", done).is_some()
     }
 
-    fn remove_with_rows(&mut self, named: Named) -> Result<(), Wrong> {
+    fn remove_with_rows(&mut self, named: Named) -> Result<(), CallError> {
         // Rows go first, or each would be cut loose from its panel.
         let mut all = vec![named];
         let mut next = 0;
@@ -96,18 +96,18 @@ impl Tick<'_> {
         if let Named::Shared(id) = named {
             self.room
                 .check_edit(&Edit::Remove { id })
-                .map_err(|why| Wrong::Other(why.to_string()))?;
+                .map_err(|why| CallError::Other(why.to_string()))?;
         }
         all.into_iter().rev().try_for_each(|named| match named {
             Named::Shared(id) => self.submit(Edit::Remove { id }),
             Named::Own(entity) => {
-                self.scene.world_mut().despawn(entity).map_err(|_| Wrong::UnknownName)
+                self.scene.world_mut().despawn(entity).map_err(|_| CallError::UnknownName)
             }
         })
     }
 
     #[track_caller]
-    fn try_set(&mut self, object: &str, parameter: &str, data: Data) -> Result<(), Wrong> {
+    fn try_set(&mut self, object: &str, parameter: &str, data: Data) -> Result<(), CallError> {
         let (named, param) = self.locate(object, parameter)?;
         let id = if let Named::Shared(id) = named { id } else { Id::in_scene(0) };
         let setting = self.description(named, false).setting(id, param, data);
@@ -116,7 +116,7 @@ impl Tick<'_> {
     }
 
     /// Makes an object into `object`, which for a shared one is what `edit` does.
-    fn apply(&mut self, named: Named, object: Object, edit: Option<Edit>) -> Result<(), Wrong> {
+    fn apply(&mut self, named: Named, object: Object, edit: Option<Edit>) -> Result<(), CallError> {
         match (named, edit) {
             // A system may say the same in every frame, and that should cost the network nothing.
             (Named::Shared(_), _) if *self.description(named, false) == object => Ok(()),
@@ -125,15 +125,15 @@ impl Tick<'_> {
         }
     }
 
-    fn submit(&mut self, mut edit: Edit) -> Result<(), Wrong> {
+    fn submit(&mut self, mut edit: Edit) -> Result<(), CallError> {
         if let Edit::Add { object, .. } | Edit::Replace { object, .. } = &mut edit {
             self.share_assets(object)?;
         }
         self.room.check_edit(&edit).map_err(|why| match why {
             Rejection::NotTeacher => {
-                Wrong::Other("only a teacher can say who else may change it".into())
+                CallError::Other("only a teacher can say who else may change it".into())
             }
-            why => Wrong::Other(why.to_string()),
+            why => CallError::Other(why.to_string()),
         })?;
         match self.is_undoable {
             true => self.controls.submit_for_tool(self.room, edit),
@@ -143,7 +143,7 @@ impl Tick<'_> {
     }
 
     /// Gives the room whatever files an object uses that it lacks, and names them as the room does.
-    fn share_assets(&mut self, object: &mut Arc<Object>) -> Result<(), Wrong> {
+    fn share_assets(&mut self, object: &mut Arc<Object>) -> Result<(), CallError> {
         // A joiner may not yet have fetched all that the room's objects use.
         let room = &*self.room;
         let is_known = |asset: &Asset| {
@@ -154,7 +154,7 @@ impl Tick<'_> {
         for (key, kind, asset) in Arc::make_mut(object).assets_mut().filter(|it| !is_known(it.2)) {
             let encoded = self.scene.encoded(asset, kind);
             let (hash, bytes) =
-                encoded.map_err(|error| Wrong::Other(format!("`{key}`: {error}")))?;
+                encoded.map_err(|error| CallError::Other(format!("`{key}`: {error}")))?;
             *asset = Asset::Hash(hash);
             lacking.extend((!is_known(asset)).then_some((hash, bytes)));
         }
@@ -162,7 +162,7 @@ impl Tick<'_> {
             _ if lacking.is_empty() => {}
             Role::Teacher => self.room.share(&lacking),
             _ => {
-                return Err(Wrong::Other(
+                return Err(CallError::Other(
                     "only a teacher can give the room a model or an image".into(),
                 ));
             }

@@ -9,7 +9,7 @@ use crate::interact::{HeadsetInput, Pulse, joints::Joints};
 use crate::plan::{Eye, Fov, Options, Quality, pacing::FramePacing};
 use crate::webgl::Target;
 use glam::{Mat4, Quat, UVec2, Vec3};
-use sources::{Hands, Kind, Source};
+use sources::{Hands, InputSource, Kind};
 use std::time::Duration;
 use wasm_bindgen::prelude::*;
 use web_sys::{WebGlFramebuffer, WebGlTexture};
@@ -109,7 +109,7 @@ impl Headset {
         };
         let controller =
             sources::controller(kind, (aim, self.pose(grip)), selecting, (buttons, axes));
-        self.hands.sources.push(Source { index, side, kind, controller, joints });
+        self.hands.sources.push(InputSource { index, side, kind, controller, joints });
     }
 
     /// An `XRView`. Views past the first two are left undrawn.

@@ -44,7 +44,7 @@ impl Kind {
 }
 
 /// One input source in one frame.
-pub(super) struct Source {
+pub(super) struct InputSource {
     /// Its place in `inputSources`.
     pub index: usize,
     pub side: Option<Side>,
@@ -87,7 +87,7 @@ pub(super) fn controller(
 #[derive(Default)]
 pub(super) struct Hands {
     /// This frame's.
-    pub sources: Vec<Source>,
+    pub sources: Vec<InputSource>,
     /// The index of the source that each hand was last read from.
     pub indices: [Option<usize>; 2],
     pinches: [Pinch; 2],
@@ -115,13 +115,13 @@ impl Hands {
     fn hand(
         &mut self,
         side: Side,
-        source: Option<&Source>,
+        source: Option<&InputSource>,
         head: Option<Pose>,
     ) -> Option<HandInput> {
         let at = side as usize;
         self.indices[at] = source.map(|source| source.index);
         let pointer = self.pointers[at].take();
-        let Some(Source { kind, controller, joints, .. }) = source else {
+        let Some(InputSource { kind, controller, joints, .. }) = source else {
             self.pinches[at] = Pinch::default();
             // A pointer vanishes as it is released, so the release has to be made up.
             return pointer.map(|pointer| HandInput { squeeze: 0.0, ..pointer });

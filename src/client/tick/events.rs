@@ -1,4 +1,4 @@
-//! What a system hears: pointers, keys, gestures, messages and the room's events.
+//! What a system is told of each frame: pointers, keys, gestures, messages and the room's events.
 
 use super::Tick;
 use crate::document::PersonId;
@@ -9,14 +9,14 @@ use crate::room::Event;
 use serde::{Serialize, de::DeserializeOwned};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-/// All that has happened in one frame. Every system hears all of it.
+/// All that has happened in one frame. Every system is given all of it.
 #[derive(Default)]
-pub(in crate::client) struct Senses {
+pub(in crate::client) struct FrameEvents {
     pub pointers: Vec<Pointer3d>,
     pub keyboard: Keyboard,
     pub gestures: Vec<Gesture>,
     pub others: OthersGestures,
-    pub events: Vec<Event>,
+    pub room: Vec<Event>,
     /// Whether a system has ever asked for pointers or gestures.
     pub is_hover_wanted: AtomicBool,
 }
@@ -25,8 +25,8 @@ pub(in crate::client) struct Senses {
 impl<'a> Tick<'a> {
     /// This person's tracked hands, or their mouse or finger while it is over the scene.
     pub fn pointers(&self) -> &'a [Pointer3d] {
-        self.senses.is_hover_wanted.store(true, Relaxed);
-        &self.senses.pointers
+        self.events.is_hover_wanted.store(true, Relaxed);
+        &self.events.pointers
     }
 
     /// How a key stands, such as `'f'` or [`KeyCode::Space`].
@@ -34,14 +34,14 @@ impl<'a> Tick<'a> {
     pub fn key(&self, key: impl Into<KeyCode>) -> ButtonState {
         let key = key.into();
         self.checked("key", key.bit().ok_or_else(|| format!("no key is called {key:?}")));
-        self.senses.keyboard.state(key)
+        self.events.keyboard.state(key)
     }
 
     /// What has been done to objects since the last frame: this person's gestures on any entity,
     /// and everyone else's grabs, clicks and releases on the room's objects.
     pub fn gestures(&self) -> &'a [Gesture] {
-        self.senses.is_hover_wanted.store(true, Relaxed);
-        &self.senses.gestures
+        self.events.is_hover_wanted.store(true, Relaxed);
+        &self.events.gestures
     }
 
     /// Those of [`Self::gestures`] that are of one kind, on the object with this name.
@@ -49,7 +49,7 @@ impl<'a> Tick<'a> {
     pub fn gestures_on(&self, name: &str, kind: GestureKind) -> Vec<&'a Gesture> {
         // Only hovering needs a pick in every frame.
         let hovers = matches!(kind, GestureKind::Hover | GestureKind::Unhover);
-        let all = if hovers { self.gestures() } else { &self.senses.gestures };
+        let all = if hovers { self.gestures() } else { &self.events.gestures };
         let found: Vec<_> = all.iter().filter(|it| it.is(kind, name)).collect();
         if found.is_empty() {
             self.checked_on(name, "", self.find(name));
@@ -66,7 +66,7 @@ impl<'a> Tick<'a> {
     /// What the room has said since the last frame: who has joined and left, the answers to this
     /// person's locks and edits, and messages.
     pub fn events(&self) -> &'a [Event] {
-        &self.senses.events
+        &self.events.room
     }
 
     /// The name of someone who is in the room.
