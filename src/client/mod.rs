@@ -305,6 +305,9 @@ impl Client {
             if !self.controls.panel().is_in_view() {
                 self.notices.draw_hud(self.controls.eye(), activity, list);
             }
+        } else {
+            // The room may have another code by the time that a headset is back.
+            self.notices.forget_invitation();
         }
     }
 

@@ -125,7 +125,7 @@ impl Notices {
     /// the door is open. It is for a headset: a window has it in its corner.
     pub fn draw_invitation(&mut self, link: &Link, list: &mut DrawList) {
         if link.status() != Status::Hosting || link.rules().door_closed {
-            self.invitation = None;
+            self.forget_invitation();
         } else if self.invitation.is_none() {
             let typed = |to: Invitation| {
                 format!("Address  {}      Code  {}", as_typed(&to.address), to.code)
@@ -134,6 +134,10 @@ impl Notices {
         }
         list.texts
             .extend(self.invitation.clone().map(|text| Text::new(text, INVITATION_PLACE, 0.17)));
+    }
+
+    pub fn forget_invitation(&mut self) {
+        self.invitation = None;
     }
 
     /// Shows the latest message, or else what is under way or wrong, below the line of sight.

@@ -205,3 +205,29 @@ impl Participant {
         self.flags = Flags { fresh: false, ..flags };
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::interact::{HeadsetInput, Input};
+    use crate::net::Door;
+
+    fn hosted() -> Link {
+        Link::host(Setup::default(), Door::at(([127, 0, 0, 1], 0).into()), "Ada").unwrap()
+    }
+
+    fn headset_shows_the_code(ada: &mut Participant) -> bool {
+        let code = ada.link().invitation().unwrap().code.to_string();
+        let frame = ada.frame(&Input { headset: Some(HeadsetInput::default()), desk: None });
+        frame.draw_list.texts.iter().any(|it| it.text.contains(&code))
+    }
+
+    #[test]
+    fn a_headset_that_is_put_back_on_shows_the_code_of_the_room_that_is_hosted_now() {
+        let mut ada = Participant::new(hosted());
+        assert!(headset_shows_the_code(&mut ada));
+        ada.move_to(hosted(), None);
+        ada.frame(&Input::default());
+        assert!(headset_shows_the_code(&mut ada));
+    }
+}
