@@ -10,7 +10,8 @@ const LINE_HEIGHT: f32 = 1.3;
 
 /// An estimate of a text's width and height, for a font of this size and lines that wrap at `wrap`.
 pub(crate) fn text_size(text: &str, size: f32, wrap: Option<f32>) -> Vec2 {
-    let wrap = wrap.unwrap_or(f32::INFINITY);
+    // A spawned label is shown even if its width is not a valid one.
+    let wrap = wrap.filter(|wrap| *wrap > 0.0).unwrap_or(f32::INFINITY);
     let (mut widest, mut lines) = (0.0_f32, 0.0);
     for paragraph in text.lines() {
         let mut used = 0.0;
@@ -22,8 +23,10 @@ pub(crate) fn text_size(text: &str, size: f32, wrap: Option<f32>) -> Vec2 {
             }
             used += width(word);
             // A long word breaks anywhere, as do scripts with no spaces.
-            while used - size * advance(' ') > wrap {
-                (used, lines, widest) = (used - wrap, lines + 1.0, wrap);
+            let excess = used - size * advance(' ') - wrap;
+            if excess > 0.0 {
+                let breaks = (excess / wrap).ceil();
+                (used, lines, widest) = (used - breaks * wrap, lines + breaks, wrap);
             }
             widest = widest.max(used.min(wrap));
         }
@@ -82,5 +85,20 @@ fn advance(letter: char) -> f32 {
         '\u{2e80}'.. => 1.0,
         _ if letter.is_uppercase() => 0.67,
         _ => 0.57,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_word_breaks_however_narrow_its_lines_are() {
+        // Ten letters take 5.7 ems.
+        assert_eq!(text_size("nnnnnnnnnn", 1.0, Some(2.0)), Vec2::new(2.0, 3.0 * LINE_HEIGHT));
+        // Subtracting this width from the word's leaves the same `f32`.
+        let narrowest = text_size(&"m".repeat(2000), 100.0, Some(0.001));
+        assert!(narrowest.x == 0.001 && narrowest.y.is_finite());
+        assert_eq!(text_size("word", 1.0, Some(0.0)), text_size("word", 1.0, None));
     }
 }
