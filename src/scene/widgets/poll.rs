@@ -25,8 +25,8 @@ pub(super) fn face(poll: &Poll, width: f32, color: Option<Color>, own: Option<An
     for (row, line) in lines.iter().enumerate() {
         face.caption(line, Vec2::Y * (top - GAP - LINE * (row as f32 + 0.5)), width, QUESTION_SIZE);
     }
-    let votes = |place: usize| poll.votes.get(place).copied().unwrap_or(0);
-    let total: u32 = (0..poll.options.len()).map(votes).sum();
+    let votes = |place: usize| u64::from(poll.votes.get(place).copied().unwrap_or(0));
+    let total: u64 = (0..poll.options.len()).map(votes).sum();
     for (place, option) in poll.options.iter().enumerate() {
         let center = Vec2::Y * (top - heading - pitch * place as f32 - ROW / 2.0);
         let half = Vec2::new(width / 2.0 - GAP, ROW / 2.0);
@@ -63,4 +63,16 @@ fn wrap(question: &str, width: f32) -> Vec<String> {
         }
     }
     lines
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_largest_counts_that_a_file_can_give_add_up() {
+        let (options, votes) = (vec!["yes".into(), "no".into()], vec![u32::MAX; 2]);
+        let face = face(&Poll { options, votes, ..Poll::default() }, LONE_WIDTH, None, None);
+        assert_eq!(&*face.captions.last().unwrap().text, "8589934590 answers");
+    }
 }
