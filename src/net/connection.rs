@@ -10,7 +10,7 @@ use std::{io, sync::Arc, time::Duration};
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt};
 use tokio::{net::TcpStream, time};
 
-/// A browser has no thread to speak for it while it compiles shaders or opens a model.
+/// A browser cannot send a keep-alive while it compiles shaders or opens a model.
 pub(super) const BROWSER_IDLE: Duration = Duration::from_secs(30);
 /// The least space that a read is given.
 const READ: usize = 4 << 10;
@@ -80,7 +80,7 @@ impl Connection {
     }
 
     /// How long the other end may be silent.
-    pub fn patience(&self) -> Duration {
+    pub fn idle_timeout(&self) -> Duration {
         if self.transport == Transport::WebSocket { BROWSER_IDLE } else { tls::IDLE }
     }
 
@@ -111,13 +111,13 @@ impl Connection {
         }
     }
 
-    /// Ends our side and waits for the other's end, since closing at once may lose our last words.
-    pub async fn linger(mut self, patience: Duration) -> io::Result<()> {
+    /// Ends our side and waits for the other's end, since closing at once may lose unread data.
+    pub async fn linger(mut self, limit: Duration) -> io::Result<()> {
         let ended = async {
             self.writer.0.shutdown().await?;
             tokio::io::copy(&mut self.reader.0, &mut tokio::io::sink()).await
         };
-        time::timeout(patience, ended).await?.map(drop)
+        time::timeout(limit, ended).await?.map(drop)
     }
 }
 

@@ -10,7 +10,7 @@ use std::cell::{Cell, RefCell};
 use std::{io, time::Duration};
 use tokio::{sync::Notify, time};
 
-/// How long a closing connection may take over its last words.
+/// How long a closing connection may take to send what is queued.
 pub(super) const LINGER: Duration = Duration::from_secs(2);
 
 /// What waits to be sent to one peer.
@@ -101,7 +101,7 @@ pub(super) async fn exchange(
     mut on_datagram: impl FnMut(&[u8]) -> io::Result<()>,
 ) -> io::Result<()> {
     // QUIC notices a silent peer by itself.
-    let idle = connection.quic.is_none().then(|| connection.patience());
+    let idle = connection.quic.is_none().then(|| connection.idle_timeout());
     let frames = async {
         loop {
             tokio::task::coop::consume_budget().await;

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::net::{IpAddr, Ipv6Addr};
 use std::{cell::RefCell, cmp::Reverse, io, rc::Rc, time::Duration};
 use tokio::sync::oneshot;
-use tokio::time::{Instant, sleep_until};
+use tokio::time::{Instant, sleep_until, timeout};
 
 /// Connections from one address that have yet to prove the code: a whole class at once.
 const WAITING_EACH: usize = 256;
@@ -141,6 +141,15 @@ impl Slot {
             _ = &mut self.evicted => Err(io::Error::other("its slot was needed")),
             result = work => result,
         }
+    }
+
+    /// Like [`Self::unless_evicted`], with a time limit.
+    pub async fn within<T>(
+        &mut self,
+        limit: Duration,
+        work: impl Future<Output = io::Result<T>>,
+    ) -> io::Result<T> {
+        self.unless_evicted(async { timeout(limit, work).await? }).await
     }
 
     /// Waits until this connection's attempt may be answered.

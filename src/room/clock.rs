@@ -71,7 +71,7 @@ impl Clock {
     }
 
     /// How long to wait before asking the time again.
-    pub fn patience(&self) -> Duration {
+    pub fn ping_interval(&self) -> Duration {
         Duration::from_millis(if self.samples.len() < 4 { 100 } else { 1000 })
     }
 }

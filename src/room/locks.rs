@@ -1,7 +1,7 @@
 //! Who holds what. This table is the whole of the rule that a value has one holder at a time.
 
 use super::limits::{LEASE, LOCKS_EACH};
-use crate::document::{Id, PersonId};
+use crate::document::{Edit, Id, PersonId};
 use crate::parameter::Param;
 use serde::{Deserialize, Serialize};
 use std::{collections::BTreeMap, time::Duration};
@@ -34,6 +34,11 @@ impl Lock {
     /// Dots nest names as they do parameters: `"board"` excludes `"board.e4"`.
     pub fn named(name: &str) -> Self {
         Self::new(Self::NO_OBJECT, name)
+    }
+
+    /// The lock on what an edit changes, unless that is the scene's settings.
+    pub(super) fn of_edit(edit: &Edit) -> Option<Self> {
+        Some(Self::new(edit.id()?, edit.param()))
     }
 
     /// Whether it was made by [`Self::named`].

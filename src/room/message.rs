@@ -91,6 +91,11 @@ pub enum ToReplica {
 }
 
 impl ToReplica {
+    #[cfg(any(feature = "core", feature = "net"))]
+    pub(crate) fn farewell(reason: Farewell) -> Self {
+        Self::Notification(Notification::Farewell(reason))
+    }
+
     /// Whether it is the last message of its connection.
     pub fn is_farewell(&self) -> bool {
         matches!(self, Self::Notification(Notification::Farewell(_)))

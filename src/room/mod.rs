@@ -39,6 +39,7 @@
 //! `core` feature. Both ends must run the same version of Lissom. Proving who may join, limiting
 //! what they send, and carrying the bytes of models and images are the transport's work.
 
+mod allowance;
 mod authority;
 mod cached_edit;
 mod class;

@@ -1,4 +1,4 @@
-//! A list of motions on the wire. It is most of a room's traffic, so each is told from the last.
+//! A list of motions on the wire. It is most of a room's traffic, so it is delta-encoded.
 //!
 //! After the count, each motion is a head byte, perhaps a seat, the change in its stamp, its body,
 //! and perhaps its drags.

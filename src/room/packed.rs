@@ -11,7 +11,7 @@ use std::f32::consts::FRAC_1_SQRT_2;
 /// The longest body, which is also the most that a list of motions can say.
 const CAPACITY: usize = 63;
 const DETAIL_BYTES: usize = 5;
-/// Past this many metres from the origin, a position is not believed.
+/// Past this many metres from the origin, a position is refused.
 const FARTHEST: f32 = 1e6;
 
 /// Evenly spaced numbers, of which `zero` is the one that stands for 0.
@@ -70,12 +70,12 @@ impl Default for Packed {
 impl Packed {
     /// Packs a body. A hand that is not finite is left out, and such a head leaves nothing.
     pub fn new(presence: &Presence) -> Self {
-        let Some(head) = believed(presence.head) else { return Self::default() };
+        let Some(head) = plausible(presence.head) else { return Self::default() };
         let hands = presence.hands.map(|hand| {
             let hand = hand?;
             let pointing_at =
                 hand.pointing_at.filter(|at| at.abs().cmple(Vec3::splat(FARTHEST)).all());
-            Some(Hand { wrist: believed(hand.wrist)?, pointing_at, ..hand })
+            Some(Hand { wrist: plausible(hand.wrist)?, pointing_at, ..hand })
         });
         let rounded = Scale::nearest(HEAD, head.position);
         let near = Scale::covers(HEAD, head.position)
@@ -167,7 +167,7 @@ impl Packed {
     }
 }
 
-fn believed(pose: Pose) -> Option<Pose> {
+fn plausible(pose: Pose) -> Option<Pose> {
     Pose::checked(pose.position, pose.orientation)
         .filter(|pose| pose.position.abs().max_element() <= FARTHEST)
 }
@@ -245,7 +245,7 @@ impl Reader<'_> {
         let mut parts =
             [others.x, others.y, others.z, (1.0 - others.length_squared()).max(0.0).sqrt()];
         parts[largest..].rotate_right(1);
-        believed(Pose::new(position, Quat::from_array(parts)))
+        plausible(Pose::new(position, Quat::from_array(parts)))
     }
 }
 

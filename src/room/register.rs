@@ -53,6 +53,11 @@ impl Register {
         self.students.iter().find(|student| student.name == name)
     }
 
+    /// A student's answers to polls, by question.
+    pub(super) fn answers_of(&self, name: &str) -> BTreeMap<String, String> {
+        self.student(name).map(|student| student.answers.clone()).unwrap_or_default()
+    }
+
     pub(super) fn student_mut(&mut self, name: &str) -> Option<&mut Attendee> {
         self.students.iter_mut().find(|student| student.name == name)
     }

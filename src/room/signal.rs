@@ -95,39 +95,3 @@ impl Signal {
         Err(Rejection::Invalid(problem))
     }
 }
-
-/// When one person's signals so far would be paid for at the steady rate.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Allowance(Duration);
-
-impl Allowance {
-    /// How far ahead of it a replica runs. An authority allows twice that, as a network bunches.
-    pub const BURST: Duration = Duration::from_secs(1);
-
-    pub fn spend(
-        &mut self,
-        now: Duration,
-        signal: &Signal,
-        burst: Duration,
-    ) -> Result<(), Rejection> {
-        let paid = self.0.max(now) + signal.cost()?;
-        if paid > now + burst {
-            let (count, size) = (limits::MESSAGES_A_SECOND, limits::MESSAGE_BYTES_A_SECOND >> 10);
-            return Err(Rejection::Invalid(format!(
-                "send at most {count} messages and {size} KiB a second"
-            )));
-        }
-        self.0 = paid;
-        Ok(())
-    }
-
-    /// Whether a student may do this now. A text message takes 2 s of a burst of 10, as everyone
-    /// has to read it, and any other act a quarter of a second.
-    pub fn pay_for_act(&mut self, now: Duration, act: &super::Act) -> bool {
-        let millis = if matches!(act, super::Act::Say(_)) { 2000 } else { 250 };
-        let paid = self.0.max(now) + Duration::from_millis(millis);
-        // A hand-in must not be lost to chatter.
-        let burst = Duration::from_secs(if millis > 250 { 10 } else { 15 });
-        (paid <= now + burst).then(|| self.0 = paid).is_some()
-    }
-}

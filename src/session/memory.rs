@@ -5,7 +5,7 @@ use super::{AuthorityHost, Code, ConnectionId, Disconnect, Error, Incoming, Link
 use super::{Router, Sink, Status, Transport};
 use crate::document::{Assets, Document};
 use crate::jobs::Jobs;
-use crate::room::{Downlink, JoinRequest, Notification, Role, ToReplica, limits::TICK};
+use crate::room::{Downlink, JoinRequest, Role, ToReplica, limits::TICK};
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
 use std::{io, time::Duration};
@@ -232,10 +232,7 @@ impl Served {
                 self.sent = Some(sent);
                 match router.join(now, &request, self.role, || Downstream(sender.clone())) {
                     Ok(id) => self.id = Some(id),
-                    Err(reason) => {
-                        let farewell = ToReplica::Notification(Notification::Farewell(reason));
-                        _ = sender.send(Message::ToReplica(farewell));
-                    }
+                    Err(reason) => _ = sender.send(Message::ToReplica(ToReplica::farewell(reason))),
                 }
             }
             (None, _) => {}

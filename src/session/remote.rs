@@ -184,7 +184,7 @@ impl Remote {
             return Err(why.into());
         }
         if why == Farewell::HostLeft {
-            replica.handle(at, ToReplica::Notification(Notification::Farewell(why)));
+            replica.handle(at, ToReplica::farewell(why));
         }
         self.back_off(at, replica);
         Ok(())

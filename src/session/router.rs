@@ -166,8 +166,7 @@ impl<S: Sink> Router<S> {
         if let Some((_, older)) = self.connections.insert(person, (self.connections_made, sink)) {
             // A link has given its older connection up, so only another tab hears this. Untold, the
             // two would take the seat from each other for ever.
-            let farewell = Notification::Farewell(Farewell::Replaced);
-            _ = older.send(&ToReplica::Notification(farewell), &mut None);
+            _ = older.send(&ToReplica::farewell(Farewell::Replaced), &mut None);
         }
         if is_host {
             self.give_host_assets();

@@ -19,8 +19,8 @@ pub const LONGEST_MESSAGE: usize = 64 << 10;
 const BUSY: usize = 4 << 10;
 /// What is put into the pipe at once. It bounds how long motion can wait behind an upload.
 const BURST: usize = 128 << 10;
-/// What is still sent on closing. The rest is sent again after the next welcome.
-const LAST_WORDS: usize = 1 << 20;
+/// The most bytes that are still sent on closing. The rest is sent again after the next welcome.
+const SENT_ON_CLOSE: usize = 1 << 20;
 /// A longer gap between two looks at the time means that this end was frozen, and not listening.
 const LONGEST_GAP: Duration = Duration::from_secs(1);
 
@@ -173,7 +173,7 @@ impl Tunnel {
 
     /// The last bytes to put into the pipe before closing it.
     pub fn close(mut self) -> Vec<u8> {
-        let mut bytes = self.encrypt(LAST_WORDS);
+        let mut bytes = self.encrypt(SENT_ON_CLOSE);
         self.tls.send_close_notify();
         bytes.append(&mut self.encrypt(0));
         bytes

@@ -7,7 +7,7 @@ use crate::net::exchange::{LINGER, SendQueue, exchange};
 use crate::net::http::{Arrival, HttpServer};
 use crate::net::throttle::{RateLimit, Slot, Throttle};
 use crate::net::{Code, Transport};
-use crate::room::{Notification, Role, ToReplica, limits};
+use crate::room::{Role, ToReplica, limits};
 use crate::session::tls::IDLE;
 use crate::session::wire::{Decoder, Message, decode, encode};
 use std::cell::{Cell, RefCell};
@@ -57,8 +57,7 @@ impl Acceptor {
             } else {
                 let from = incoming.remote_address().ip();
                 self.admit(from, async |_, slot| {
-                    let opened = time::timeout(IDLE, Connection::accept_quic(incoming));
-                    slot.unless_evicted(async { opened.await? }).await.map(Some)
+                    slot.within(IDLE, Connection::accept_quic(incoming)).await.map(Some)
                 });
             }
             // Key exchanges take a while, and the people inside come first.
@@ -119,26 +118,23 @@ impl Acceptor {
             return match slot.unless_evicted(http.answer(socket, title)).await? {
                 Arrival::Answered => Ok(None),
                 Arrival::Native(hello) => {
-                    let stream = time::timeout(IDLE, hello.into_stream(tls));
-                    let stream = slot.unless_evicted(async { stream.await? }).await?;
+                    let stream = slot.within(IDLE, hello.into_stream(tls)).await?;
                     Connection::over_tls(stream.into(), Transport::Tcp).map(Some)
                 }
                 Arrival::WebSocket { pipe, forwarded_for } => {
                     forwarded_for.map_or(Ok(()), |client| slot.move_to(client))?;
                     let opened = Connection::accept(pipe, Transport::WebSocket, tls);
-                    let opened = time::timeout(crate::net::connection::BROWSER_IDLE, opened);
-                    slot.unless_evicted(async { opened.await? }).await.map(Some)
+                    slot.within(crate::net::connection::BROWSER_IDLE, opened).await.map(Some)
                 }
             };
         }
-        let opened = time::timeout(IDLE, Connection::accept(socket, Transport::Tcp, tls));
-        slot.unless_evicted(async { opened.await? }).await.map(Some)
+        slot.within(IDLE, Connection::accept(socket, Transport::Tcp, tls)).await.map(Some)
     }
 
     async fn serve(&self, mut slot: Slot, mut connection: Connection) -> io::Result<()> {
-        let patience = connection.patience();
+        let idle = connection.idle_timeout();
         let challenged = async {
-            match time::timeout(patience, connection.challenge(&self.codes)).await? {
+            match time::timeout(idle, connection.challenge(&self.codes)).await? {
                 Ok(verdict) => Ok((connection, verdict)),
                 // It may still have our version to read.
                 Err(error) => connection.linger(LINGER).await.and(Err(error)),
@@ -146,13 +142,12 @@ impl Acceptor {
         };
         let (mut connection, verdict) = slot.unless_evicted(challenged).await?;
         slot.turn(verdict.role().is_some()).await;
-        time::timeout(patience, connection.writer.frame(&encode(&verdict))).await??;
+        time::timeout(idle, connection.writer.frame(&encode(&verdict))).await??;
         let Some(role) = verdict.role() else {
             return connection.linger(LINGER).await;
         };
         let mut decoder = Decoder::new(role);
-        let first =
-            time::timeout(patience, connection.reader.frame(LONGEST_JOIN_REQUEST)).await??;
+        let first = time::timeout(idle, connection.reader.frame(LONGEST_JOIN_REQUEST)).await??;
         let Some(Message::Join(request)) = decoder.push(&first)? else {
             return Err(io::ErrorKind::InvalidData.into());
         };
@@ -162,10 +157,7 @@ impl Acceptor {
         let id = match joined {
             Ok(id) => id,
             Err(reason) => {
-                for frame in
-                    Message::ToReplica(ToReplica::Notification(Notification::Farewell(reason)))
-                        .frames()
-                {
+                for frame in Message::ToReplica(ToReplica::farewell(reason)).frames() {
                     connection.writer.frame(&frame).await?;
                 }
                 return connection.linger(LINGER).await;

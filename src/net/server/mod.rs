@@ -147,7 +147,7 @@ impl Server {
             let person = person.map(|person| task::spawn_local(person.serve(room.clone())));
             let hands_back = tokio::select! {
                 hands_back = run_commands(&room, commanded) => Ok(hands_back),
-                () = keep_time(&room) => Ok(false),
+                () = run_ticks(&room) => Ok(false),
                 () = acceptor.clone().accept_quic(&quic) => Err(Error::Stopped(address)),
                 () = acceptor.clone().accept_tcp(tcp) => Err(Error::Stopped(address)),
             };
@@ -284,7 +284,7 @@ async fn reload(room: &Room, written: Document, assets: Assets) -> Result<(), Er
     }
 }
 
-async fn keep_time(room: &Room) {
+async fn run_ticks(room: &Room) {
     let mut ticks = time::interval(TICK);
     ticks.set_missed_tick_behavior(time::MissedTickBehavior::Skip);
     loop {

@@ -1,6 +1,6 @@
 //! Deciding requests, drags and edits.
 
-use super::{Authority, Output, roster::Record};
+use super::{Authority, Output, refusal, roster::Record};
 use crate::document::{Asset, Edit, EditError, Id, PersonId};
 use crate::parameter::{Invalid, Param, Value, part_at};
 use crate::room::message::{Drag, Notification, ROOM_FOR_BODY, ToReplica};
@@ -121,7 +121,7 @@ impl Authority {
         under: Option<Epoch>,
         edit: &Edit,
     ) -> Result<(), Rejection> {
-        let needed = edit.id().map(|id| Lock::new(id, edit.param()));
+        let needed = Lock::of_edit(edit);
         if let Some(epoch) = under {
             let held = self.locks.admit(now, from, epoch).ok_or(Rejection::LockLost)?;
             if needed.as_ref().is_some_and(|needed| needed.overlaps(held)) {
@@ -145,7 +145,7 @@ impl Authority {
         match *edit {
             _ if self.rules.frozen => Err(Rejection::Frozen),
             Edit::Add { id, .. } if reserved(id) => {
-                Err(Rejection::Invalid("that id is another person's; ask for a new one".into()))
+                Err(refusal("that id is another person's; ask for a new one"))
             }
             _ => Ok(()),
         }
@@ -158,9 +158,7 @@ impl Authority {
         if used.all(|asset| asset.hash().is_some_and(|hash| self.assets.contains_key(&hash))) {
             return Ok(());
         }
-        Err(Rejection::Invalid(
-            "the room lacks that model or image; a teacher must share it".into(),
-        ))
+        Err(refusal("the room lacks that model or image; a teacher must share it"))
     }
 
     /// Makes an edit of the authority's own, if it is still valid, and gives its weight.

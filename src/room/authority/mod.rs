@@ -154,7 +154,7 @@ impl Authority {
         let me = member.id;
         self.take_locks(|grant| grant.holder == me);
         self.relay.seat(me, member.seat, role);
-        let answers = self.attendance.register.student(&member.name).map(|it| it.answers.clone());
+        let answers = self.attendance.register.answers_of(&member.name);
         self.announce(Notification::Joined(member));
         self.copies_are_due |= role == Role::Student;
         self.hand_out_copies();
@@ -169,7 +169,7 @@ impl Authority {
             grants: self.locks.grants().cloned().collect(),
             motions: self.relay.latest(now),
             class: self.class.clone(),
-            answers: answers.unwrap_or_default(),
+            answers,
         };
         let welcome = ToReplica::Welcome(Box::new(welcome), self.document.clone());
         self.outputs.push_back(Output::One(me, welcome));

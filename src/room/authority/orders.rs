@@ -108,9 +108,7 @@ impl Authority {
     pub(super) fn switch(&mut self, by: PersonId, scene: Document) -> Result<(), Rejection> {
         self.check_assets(scene.assets())?;
         if scene.get(Lock::named("").id).is_some() {
-            return Err(Rejection::Invalid(
-                "an object has the id that is kept for named locks".into(),
-            ));
+            return Err(refusal("an object has the id that is kept for named locks"));
         }
         self.flush_pending_changes();
         if self.holds_work() || self.is_saving_over_scene() {

@@ -94,8 +94,8 @@ impl Authority {
 
     /// Only the one who gave them learns of an answer. The rest see the totals.
     pub(super) fn tell_answers(&mut self, who: &Member) {
-        let answers = self.attendance.register.student(&who.name).map(|it| it.answers.clone());
-        self.tell(who.id, Notification::Answers(answers.unwrap_or_default()));
+        let answers = self.attendance.register.answers_of(&who.name);
+        self.tell(who.id, Notification::Answers(answers));
     }
 
     /// Brings each poll's `votes` up to date. One that nobody has answered keeps those of its file.

@@ -1,6 +1,6 @@
 //! Taking in a scene's file again, after its author has saved it.
 
-use super::Authority;
+use super::{Authority, refusal};
 use crate::document::{
     Asset, Assets, Baseline, Document, Edit, Id, PersonId, Reload, ReloadTarget,
 };
@@ -71,7 +71,7 @@ impl Authority {
     ) -> Result<(), Rejection> {
         if self.reloading.switched_by.is_some_and(|teacher| Some(teacher) != from) {
             let problem = "a teacher has switched the room to another scene; open this one again";
-            return Err(Rejection::Invalid(problem.into()));
+            return Err(refusal(problem));
         }
         self.check_assets(written.assets())?;
         self.reloading.waiting = Some(written);

@@ -2,7 +2,7 @@
 
 use crate::document::{Id, PersonId};
 use crate::room::message::{JoinRequest, Member};
-use crate::room::{Farewell, Role, limits, plain_text, signal::Allowance};
+use crate::room::{Farewell, Role, allowance::Allowance, limits, plain_text};
 use std::{collections::BTreeMap, time::Duration};
 
 /// People remembered, present or not.

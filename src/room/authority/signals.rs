@@ -3,7 +3,7 @@
 use super::Authority;
 use crate::document::PersonId;
 use crate::room::{
-    GestureKind, Notification, Rejection, Role, Signal, permission, signal::Allowance,
+    GestureKind, Notification, Rejection, Role, Signal, allowance::Allowance, permission,
 };
 use std::time::Duration;
 
@@ -24,7 +24,7 @@ impl Authority {
         signal: &Signal,
     ) -> Result<bool, Rejection> {
         let Some(record) = self.roster.present(from) else { return Ok(false) };
-        record.allowance.spend(now, signal, 2 * Allowance::BURST)?;
+        record.allowance.pay_for_signal(now, signal, 2 * Allowance::BURST)?;
         let Signal::Gesture(gesture) = signal else { return Ok(true) };
         // A host's program would edit on their behalf. A grab from before the freeze must still end.
         let is_frozen = self.rules.frozen && record.member.role == Role::Student;

@@ -212,7 +212,8 @@ impl Replica {
             return;
         }
         let late = self.pending.iter_mut().filter(|it| it.ending == Ending::Lapsed);
-        let overtaken = late.filter(|it| changed_by(&it.edit).is_some_and(|it| it.overlaps(taken)));
+        let overtaken =
+            late.filter(|it| Lock::of_edit(&it.edit).is_some_and(|it| it.overlaps(taken)));
         overtaken.for_each(|pending| pending.ending = Ending::None);
         self.may_have_lapsed = self.pending.iter().any(|it| it.ending == Ending::Lapsed);
     }
@@ -220,9 +221,9 @@ impl Replica {
     /// Sends a drag's final value again if it was refused only for being late, and says whether so.
     pub(super) fn resend_if_late(&mut self, refused: &Pending, reason: &Rejection) -> bool {
         let is_late = refused.ending == Ending::Lapsed && *reason == Rejection::LockLost;
-        let own = changed_by(&refused.edit);
+        let own = Lock::of_edit(&refused.edit);
         let replaces = |later: &Pending| {
-            let both = changed_by(&later.edit).zip(own.as_ref());
+            let both = Lock::of_edit(&later.edit).zip(own.as_ref());
             both.is_some_and(|(later, own)| later.id == own.id && later.param.contains(&own.param))
         };
         if is_late {
@@ -259,9 +260,4 @@ impl Replica {
         self.ease(claim.lock.id, claim.values);
         Some(claim.named)
     }
-}
-
-/// The lock that covers what an edit changes, unless that is the scene's settings.
-pub(super) fn changed_by(edit: &Edit) -> Option<Lock> {
-    Some(Lock::new(edit.id()?, edit.param()))
 }

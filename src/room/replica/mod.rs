@@ -66,7 +66,7 @@ pub struct Replica {
     outbox: VecDeque<ToAuthority>,
     events: VecDeque<Event>,
     reports_all: bool,
-    allowance: super::signal::Allowance,
+    allowance: super::allowance::Allowance,
     gestures: Vec<(PersonId, SharedGesture)>,
 }
 

@@ -78,7 +78,7 @@ impl Replica {
         out.due = (out.due + limits::TICK).max(now + limits::TICK / 2);
         let ping = (now >= out.ping_due).then_some(now);
         if ping.is_some() {
-            out.ping_due = now + self.clock.patience();
+            out.ping_due = now + self.clock.ping_interval();
         } else if drags.is_empty() && out.presence.is_none() {
             return;
         }

@@ -1,10 +1,10 @@
 //! Taking in the authority's reliable messages.
 
-use super::{Pending, Replica, claims::changed_by, motion::Peer};
+use super::{Pending, Replica, motion::Peer};
 use crate::avatar::Pose;
 use crate::document::{Document, Edit, PersonId};
 use crate::room::message::{Member, Notification, Request, ToAuthority, ToReplica};
-use crate::room::{CachedEdit, Event, Rules, plain_text};
+use crate::room::{CachedEdit, Event, Lock, Rules, plain_text};
 use std::time::Duration;
 
 impl Replica {
@@ -47,7 +47,7 @@ impl Replica {
             }
             Some(_) => {
                 self.edits_by_people += 1;
-                changed_by(&edit).iter().for_each(|lock| self.give_way(lock));
+                Lock::of_edit(&edit).iter().for_each(|lock| self.give_way(lock));
             }
             None => {}
         }

@@ -3,7 +3,7 @@
 use super::{MOST_EVENTS, Replica};
 use crate::document::PersonId;
 use crate::room::message::{Request, ToAuthority};
-use crate::room::{Event, Message, Rejection, SharedGesture, Signal, signal::Allowance};
+use crate::room::{Event, Message, Rejection, SharedGesture, Signal, allowance::Allowance};
 
 impl Replica {
     /// Sends anything that serde can write to everyone in the room, this person too, as an
@@ -20,7 +20,7 @@ impl Replica {
         if !self.connected {
             return Err(Rejection::Invalid(Self::MUST_WAIT.into()));
         }
-        self.allowance.spend(self.now, &message, Allowance::BURST)?;
+        self.allowance.pay_for_signal(self.now, &message, Allowance::BURST)?;
         self.send(ToAuthority::Request(Request::Signal(message)));
         Ok(())
     }
