@@ -6,7 +6,7 @@ use lissom::document::{Document, Object, Shape};
 use lissom::geometry::DeformerKind;
 use lissom::geometry::pattern::{self, Bump, Color, Paint, Pattern};
 use lissom::glam::{UVec2, Vec2, Vec3};
-use lissom::{app, files, parameter::Parameters};
+use lissom::{app, files, jobs::Jobs, parameter::Parameters};
 use png::{BitDepth, ColorType};
 use std::path::{Path, PathBuf};
 
@@ -186,16 +186,10 @@ fn bake(paint: &Paint, bump: &Bump, args: &Args) -> (Vec<u8>, ColorType, BitDept
 fn fill<const N: usize>(size: UVec2, pixel: impl Fn(Vec3) -> [u8; N] + Sync) -> Vec<u8> {
     let [width, height] = size.to_array().map(|side| side as usize);
     let mut pixels = vec![[0; N]; width * height];
-    let share = pixels.len().div_ceil(std::thread::available_parallelism().map_or(1, usize::from));
-    let at = |index: usize| {
-        let (x, y) = ((index % width) as f32 + 0.5, (index / width) as f32 + 0.5);
-        pixel(Vec3::new(x / width as f32, 1.0 - y / height as f32, 0.0))
-    };
-    std::thread::scope(|threads| {
-        for (first, part) in (0..).step_by(share).zip(pixels.chunks_mut(share)) {
-            let at = &at;
-            threads
-                .spawn(move || (first..).zip(part).for_each(|(index, bytes)| *bytes = at(index)));
+    Jobs::default().for_each(pixels.chunks_mut(width).enumerate(), |(y, row)| {
+        let v = 1.0 - (y as f32 + 0.5) / height as f32;
+        for (x, bytes) in row.iter_mut().enumerate() {
+            *bytes = pixel(Vec3::new((x as f32 + 0.5) / width as f32, v, 0.0));
         }
     });
     pixels.into_flattened()

@@ -48,7 +48,7 @@ enum Command {
     Collect(lissom::app::Collect),
     /// Draws a scene into a PNG file.
     Render(render::Args),
-    /// Writes a scene's objects, as they are deformed, to a GLB, OBJ, STL or 3MF file.
+    /// Writes a scene, as it is deformed, to a GLB, OBJ, STL or 3MF file, or to a web page.
     Export(export::Args),
     /// Writes a pattern to a PNG file, as colours, heights or a normal map.
     Bake(bake::Args),
