@@ -87,6 +87,6 @@ impl Scene {
 
     /// The end of a message about a name that nothing has.
     pub(crate) fn suggest_name(&self, name: &str) -> String {
-        crate::parameter::suggest(name, super::names::all(&self.world).iter().map(String::as_str))
+        super::names::suggest(&self.world, name)
     }
 }

@@ -1,4 +1,4 @@
-//! The system that lists the objects to draw.
+//! Fills a draw list from the world.
 
 use super::chunk::{CHUNK, CROWD, Chunk, Entities};
 use super::components::{Hidden, Placed, Shared, Stack, Views};
@@ -6,10 +6,12 @@ use super::epoch::is_changed_by_scene;
 use super::surfaces::Surface;
 use super::teaching::{LineBudget, Subject};
 use super::warnings::{Affected, Shortfall};
-use super::{DrawList, Item, MeshMaterial, Style, labels};
-use crate::document::{Shape, View};
+use super::{DrawList, Grip, Item, KnobState, Line, MeshMaterial, Scene, Style};
+use super::{avatars, labels, selection, sliders};
+use crate::document::{Id, Shape, View};
 use crate::jobs::Jobs;
-use glam::Vec4;
+use crate::profile::zone;
+use glam::{Vec3, Vec4};
 use hecs::World;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
@@ -19,13 +21,61 @@ type Drawn<'a> =
 /// The most entities without a surface that are given one for a frame, to show everyone's views.
 const MOST_ANNOTATED: usize = 4096;
 
-/// `everywhere` are the teaching views that the person asks for. `misfit` is set if some entity
+impl Scene {
+    /// Replaces the contents of a draw list with the objects and avatars, showing these teaching
+    /// views on top of those that the document asks for.
+    pub fn draw(&self, views: &[View], list: &mut DrawList) {
+        self.draw_lesson(views, list);
+        avatars::draw(&self.world, list);
+    }
+
+    /// The same, without the avatars.
+    pub(crate) fn draw_lesson(&self, views: &[View], list: &mut DrawList) {
+        zone!("draw list");
+        list.clear_but_chunks();
+        list.time = self.time;
+        list.settings = self.mirror.settings().clone();
+        list.warnings = self.warnings.clone();
+        objects(
+            (&self.world, self.epoch.number()),
+            views,
+            &self.assets.jobs,
+            &self.unsettled,
+            list,
+        );
+        self.draw_widgets(list);
+        self.draw_copy_captions(list);
+        list.lines.extend(&self.lines.all);
+    }
+
+    /// Adds the handles and sliders to a draw list, at a size that suits an eye.
+    pub fn draw_grips(&self, eye: Vec3, state: impl Fn(&Grip) -> KnobState, list: &mut DrawList) {
+        sliders::draw(&self.world, &self.knobs, list);
+        self.draw_parameter_widgets(list);
+        for grip in &self.grips {
+            let (center, color) = (grip.handle.position, Vec4::ONE.with_w(0.7));
+            self.knobs.draw(center, state(grip), eye, list);
+            list.lines.extend(grip.handle.tether.map(|end| Line {
+                ends: [center, end],
+                color,
+                revealed: true,
+            }));
+        }
+    }
+
+    /// Adds the corners of a box around one of the document's objects to a draw list.
+    pub fn draw_selection(&self, id: Id, list: &mut DrawList) {
+        self.entity(id).into_iter().for_each(|entity| selection::draw(&self.world, entity, list));
+    }
+}
+
+/// `everywhere` are the teaching views that the person asks for. `unsettled` is set if some entity
 /// turns out to need a surface or its material.
-pub(super) fn objects(
+fn objects(
     (world, epoch): (&World, Option<u64>),
     everywhere: &[View],
     jobs: &Jobs,
-    misfit: &AtomicBool,
+    unsettled: &AtomicBool,
     list: &mut DrawList,
 ) {
     let settings = list.settings.clone();
@@ -33,7 +83,7 @@ pub(super) fn objects(
         Subjects { world, transient: Vec::new(), views: [everywhere, &settings.show] };
     let plain = world.query::<Drawn>().without::<&Surface>().iter().len();
     if plain > MOST_ANNOTATED || subjects.views.iter().all(|views| views.is_empty()) {
-        pack((world, epoch), list.time, jobs, misfit, &mut list.chunks);
+        pack((world, epoch), list.time, jobs, unsettled, &mut list.chunks);
     } else {
         // A teaching view needs a surface to annotate.
         let surface = |(_, shape, stack, material, ..): Drawn| {
@@ -41,7 +91,7 @@ pub(super) fn objects(
         };
         subjects.transient.extend(world.query::<Drawn>().without::<&Surface>().iter().map(surface));
         list.chunks.clear();
-        misfit.store(true, Relaxed);
+        unsettled.store(true, Relaxed);
     }
 
     let mut budget = None;
@@ -84,7 +134,7 @@ fn pack(
     (world, epoch): (&World, Option<u64>),
     time: f64,
     jobs: &Jobs,
-    misfit: &AtomicBool,
+    unsettled: &AtomicBool,
     chunks: &mut Vec<Chunk>,
 ) {
     let mut used = 0;
@@ -112,7 +162,7 @@ fn pack(
                 materials: &materials[rows],
             };
             if !chunk.pack_entities(entities, time) {
-                misfit.store(true, Relaxed);
+                unsettled.store(true, Relaxed);
             }
         };
         jobs.for_each_if(shapes.len() > CROWD, chunks[parts].iter_mut().enumerate(), pack);

@@ -42,7 +42,7 @@ impl DrawList {
         self.chunks.iter_mut().for_each(Chunk::clear);
     }
 
-    /// Those stay for a scene to pack, as many will be right already.
+    /// The chunks stay for a scene to pack, as many will be right already.
     pub(crate) fn clear_but_chunks(&mut self) {
         self.items.clear();
         self.texts.clear();

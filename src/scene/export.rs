@@ -1,7 +1,8 @@
 //! Hands a scene's objects to the exporters.
 
 use super::Scene;
-use super::components::{Hidden, Parent, Placed, Shared, Stack};
+use super::components::{Hidden, Placed, Shared, Stack};
+use super::hierarchy::parent_of;
 use super::surfaces::{Piece, Surface};
 use crate::document::{Appearance, Id, Shape};
 use crate::formats::{Export, ExportFormat, ExportOptions, Exported, Result, refuse};
@@ -70,7 +71,7 @@ impl Scene {
 
     /// The limit ends a circle of parents, which a system may have made.
     fn ancestors(&self, entity: Entity) -> impl Iterator<Item = Entity> {
-        let parent = |&child: &Entity| Some(self.world.get::<&Parent>(child).ok()?.0);
+        let parent = |&child: &Entity| parent_of(&self.world, child);
         std::iter::successors(parent(&entity), parent).take(self.world.len() as usize)
     }
 

@@ -1,12 +1,12 @@
 //! Finds what has no surface to pick: labels, widgets and panels.
 
 use super::components::{Hidden, Placed};
-use super::labels::plate_padding;
+use super::labels::billboard;
 use super::surfaces::Surface;
 use super::widgets::is_panel;
 use super::{EntityHit, Ray, Scene};
 use crate::document::{Facing, Shape};
-use glam::{Affine3A, Quat, Vec2, Vec3};
+use glam::{Affine3A, Vec2, Vec3};
 use hecs::Entity;
 
 impl Scene {
@@ -56,12 +56,10 @@ impl Scene {
             self.world.query::<(Entity, &Placed, &Shape, &Surface)>().without::<&Hidden>();
         for (entity, &Placed(placed), shape, surface) in &mut labels {
             let Shape::Label(label) = shape else { continue };
-            let size = surface.measured.size(label);
+            let (middle, half) = surface.measured.plate(label);
             let place =
                 if label.facing == Facing::Viewer { facing(placed, viewer) } else { placed };
-            let middle = Affine3A::from_translation(label.anchor.to_middle(size).extend(0.0));
-            let padding = plate_padding(label.markup, size.y / label.size);
-            offer(entity, place * middle, size + 2.0 * padding * label.size);
+            offer(entity, place * Affine3A::from_translation(middle.extend(0.0)), 2.0 * half);
         }
         best.map(|(hit, _)| hit)
     }
@@ -69,9 +67,7 @@ impl Scene {
 
 fn facing(placed: Affine3A, viewer: Vec3) -> Affine3A {
     let (scale, _, middle) = placed.to_scale_rotation_translation();
-    let back = (viewer - middle).normalize_or(Vec3::Z);
-    let right = Vec3::Y.cross(back).normalize_or(Vec3::X);
-    let turn = Quat::from_rotation_axes(right, back.cross(right), back);
+    let turn = billboard((viewer - middle).normalize_or(Vec3::Z));
     Affine3A::from_scale_rotation_translation(scale.abs(), turn, middle)
 }
 

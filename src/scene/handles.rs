@@ -65,7 +65,7 @@ impl End {
 /// An object with more is not opened, as they would only hide it.
 const MOST_OPENED: usize = 300;
 /// Metres. A handle that is further than this from its object's box is joined to its surface.
-const ADRIFT: f32 = 0.02;
+const TETHER_BEYOND: f32 = 0.02;
 
 /// `opened` shows its handles although they are switched off.
 pub(super) fn refresh(world: &mut World, opened: Option<Entity>) {
@@ -103,7 +103,7 @@ pub(super) fn refresh(world: &mut World, opened: Option<Entity>) {
 
 /// Joins each handle that would float alone to its object. Gives those whose other ends move.
 fn tether(handles: &mut [Handle], object: &Object, surface: &Surface) -> Vec<(usize, End)> {
-    let (mut steering, around) = (Vec::new(), surface.bounds().map(|it| it.grown(ADRIFT)));
+    let (mut steering, around) = (Vec::new(), surface.bounds().map(|it| it.grown(TETHER_BEYOND)));
     for (index, handle) in handles.iter_mut().enumerate().filter(|(_, it)| it.tether.is_none()) {
         let at = handle.position;
         match (End::steered_by(&handle.param), around) {

@@ -56,7 +56,7 @@ impl Hierarchy {
     }
 }
 
-fn parent_of(world: &World, entity: Entity) -> Option<Entity> {
+pub(super) fn parent_of(world: &World, entity: Entity) -> Option<Entity> {
     Some(world.get::<&Parent>(entity).ok()?.0)
 }
 

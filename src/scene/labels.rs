@@ -4,13 +4,19 @@ use super::Text;
 use super::teaching::Subject;
 use super::text_size::{markup_size, text_size};
 use crate::document::{Color, Label};
-use glam::{Vec2, Vec3, Vec4};
+use glam::{Quat, Vec2, Vec3, Vec4};
 use std::sync::Mutex;
 
 /// How far a plate reaches beyond a text of this height, in ems.
 pub(crate) fn plate_padding(is_markup: bool, height: f32) -> Vec2 {
     // A board needs more of a margin than a caption does.
     Vec2::new(0.55, if is_markup && height > 2.0 { 0.5 } else { 0.22 })
+}
+
+/// The upright orientation whose +Z is this unit vector, which points at the viewer.
+pub(super) fn billboard(back: Vec3) -> Quat {
+    let right = Vec3::Y.cross(back).normalize_or(Vec3::X);
+    Quat::from_rotation_axes(right, back.cross(right), back)
 }
 
 pub(super) fn text(label: &Label, subject: &Subject) -> Text {
@@ -49,5 +55,12 @@ impl Measured {
         let size =
             markup.flatten().unwrap_or_else(|| text_size(&label.text, label.size, label.width));
         size.with_x(label.alignment().box_width(label.markup, size.x, label.width))
+    }
+
+    /// The middle of a label's plate, and half its size.
+    pub fn plate(&self, label: &Label) -> (Vec2, Vec2) {
+        let size = self.size(label);
+        let padding = label.size * plate_padding(label.markup, size.y / label.size);
+        (label.anchor.to_middle(size), size / 2.0 + padding)
     }
 }

@@ -11,8 +11,8 @@
 //! | [`Shared`] | That it is one of the document's objects |
 //! | [`Placed`] | Where the last update left it |
 //!
-//! [`Scene::update`] runs the systems: animate, evaluate formulas, lay out, place, follow, build, handles. [`Scene::draw`] lists
-//! what they leave.
+//! [`Scene::update`] runs the systems in order: animation, formulas, layout, hierarchy, following
+//! points, surfaces and handles. [`Scene::draw`] then lists what there is to draw.
 
 mod added;
 mod animation;
@@ -76,13 +76,12 @@ pub use posing::Posing;
 #[cfg(feature = "core")]
 pub(crate) use viewing::ViewFilter;
 
-use crate::document::{Assets, Document, Id, Object, View};
+use crate::document::{Assets, Document, Id};
 use crate::formats::Opened;
 use crate::jobs::Jobs;
 use crate::profile::zone;
-use glam::{Affine3A, Vec3, Vec4};
+use glam::Affine3A;
 use hecs::{Entity, World};
-use picking::Query;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
@@ -253,19 +252,21 @@ impl Scene {
 
     /// Where one of the document's objects is now.
     pub fn world_from(&self, id: Id) -> Option<Affine3A> {
-        Some(self.world.get::<&Placed>(self.entity(id)?).ok()?.0)
+        hierarchy::place_of(&self.world, self.entity(id)?)
     }
 
     /// The space that one of the document's objects stands in, as this person sees it.
     #[cfg(feature = "core")]
     pub(crate) fn world_from_parent(&self, id: Id) -> Option<Affine3A> {
-        let Parent(parent) = *self.world.get::<&Parent>(self.entity(id)?).ok()?;
-        hierarchy::place_of(&self.world, parent)
+        hierarchy::place_of(&self.world, hierarchy::parent_of(&self.world, self.entity(id)?)?)
     }
 
     /// An object's model, once that has been decoded.
     #[cfg(feature = "core")]
-    pub(crate) fn model_of(&self, object: &Object) -> Option<Arc<crate::document::Model>> {
+    pub(crate) fn model_of(
+        &self,
+        object: &crate::document::Object,
+    ) -> Option<Arc<crate::document::Model>> {
         let crate::document::Shape::Model(asset) = &object.shape else { return None };
         self.assets.decoded(asset)
     }
@@ -353,85 +354,9 @@ impl Scene {
         &self.grips
     }
 
-    /// The nearest surface along a ray, as it is deformed, among those of the document's objects
-    /// that `wanted` accepts.
-    pub fn pick(&self, ray: Ray, wanted: impl Fn(&Object) -> bool) -> Option<Hit> {
-        Query::Along(ray).in_document(&self.world, wanted)
-    }
-
-    /// A surface within `reach` of a point, among the document's objects that `wanted` accepts.
-    pub fn touch(&self, point: Vec3, reach: f32, wanted: impl Fn(&Object) -> bool) -> Option<Hit> {
-        Query::Near(point, reach).in_document(&self.world, wanted)
-    }
-
-    /// Like [`pick`](Self::pick), among all the entities that `wanted` accepts.
-    ///
-    /// Each stands where the last update left it. A generated shape that a program has spawned is
-    /// met as its `Shape` and `Stack` are now, unless it follows, or has a shader or its own views.
-    /// Everything else has the shape that the last update gave it.
-    pub fn pick_entity(&self, ray: Ray, wanted: impl Fn(Entity) -> bool) -> Option<EntityHit> {
-        self.picker.in_world(Query::Along(ray), &self.world, self.time, wanted)
-    }
-
-    /// Like [`touch`](Self::touch), among all the entities that `wanted` accepts.
-    pub fn touch_entity(
-        &self,
-        point: Vec3,
-        reach: f32,
-        wanted: impl Fn(Entity) -> bool,
-    ) -> Option<EntityHit> {
-        self.picker.in_world(Query::Near(point, reach), &self.world, self.time, wanted)
-    }
-
     /// How far the models and images still loading have come, from 0 to 1.
     pub fn loading(&self) -> Option<f32> {
         self.assets.progress()
-    }
-
-    /// Replaces the contents of a draw list with the objects and avatars, showing these teaching
-    /// views on top of those that the document asks for.
-    pub fn draw(&self, views: &[View], list: &mut DrawList) {
-        self.draw_lesson(views, list);
-        avatars::draw(&self.world, list);
-    }
-
-    /// The same, without the avatars.
-    pub(crate) fn draw_lesson(&self, views: &[View], list: &mut DrawList) {
-        zone!("draw list");
-        list.clear_but_chunks();
-        list.time = self.time;
-        list.settings = self.mirror.settings().clone();
-        list.warnings = self.warnings.clone();
-        draw::objects(
-            (&self.world, self.epoch.number()),
-            views,
-            &self.assets.jobs,
-            &self.unsettled,
-            list,
-        );
-        self.draw_widgets(list);
-        self.draw_copy_captions(list);
-        list.lines.extend(&self.lines.all);
-    }
-
-    /// Adds the handles and sliders to a draw list, at a size that suits an eye.
-    pub fn draw_grips(&self, eye: Vec3, state: impl Fn(&Grip) -> KnobState, list: &mut DrawList) {
-        sliders::draw(&self.world, &self.knobs, list);
-        self.draw_parameter_widgets(list);
-        for grip in &self.grips {
-            let (center, color) = (grip.handle.position, Vec4::ONE.with_w(0.7));
-            self.knobs.draw(center, state(grip), eye, list);
-            list.lines.extend(grip.handle.tether.map(|end| Line {
-                ends: [center, end],
-                color,
-                revealed: true,
-            }));
-        }
-    }
-
-    /// Adds the corners of a box around one of the document's objects to a draw list.
-    pub fn draw_selection(&self, id: Id, list: &mut DrawList) {
-        self.entity(id).into_iter().for_each(|entity| selection::draw(&self.world, entity, list));
     }
 
     /// The small shapes that handles are drawn with.

@@ -87,9 +87,9 @@ fn is_called(world: &World, entity: Entity, name: &str) -> bool {
     world.get::<&Name>(entity).is_ok_and(|own| own.0 == name)
 }
 
-/// Every name that an entity has.
-pub(super) fn all(world: &World) -> Vec<String> {
+/// The end of a message about a name that no entity has.
+pub(super) fn suggest(world: &World, name: &str) -> String {
     let mut all: Vec<_> = world.query::<&Name>().iter().map(|name| name.0.clone()).collect();
     all.extend(world.query::<&Shared>().iter().filter_map(|shared| shared.object.name.clone()));
-    all
+    crate::parameter::suggest(name, all.iter().map(String::as_str))
 }

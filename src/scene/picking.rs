@@ -1,5 +1,6 @@
 //! Finds deformed surfaces along a ray or near a point.
 
+use super::Scene;
 use super::broad_phase::BroadPhase;
 use super::components::{Hidden, Placed, Shared, Stack};
 use super::surfaces::Surface;
@@ -56,6 +57,38 @@ pub struct EntityHit {
     pub distance: f32,
 }
 
+impl Scene {
+    /// The nearest surface along a ray, as it is deformed, among those of the document's objects
+    /// that `wanted` accepts.
+    pub fn pick(&self, ray: Ray, wanted: impl Fn(&Object) -> bool) -> Option<Hit> {
+        Query::Along(ray).in_document(&self.world, wanted)
+    }
+
+    /// A surface within `reach` of a point, among the document's objects that `wanted` accepts.
+    pub fn touch(&self, point: Vec3, reach: f32, wanted: impl Fn(&Object) -> bool) -> Option<Hit> {
+        Query::Near(point, reach).in_document(&self.world, wanted)
+    }
+
+    /// Like [`pick`](Self::pick), among all the entities that `wanted` accepts.
+    ///
+    /// Each stands where the last update left it. A generated shape that a program has spawned is
+    /// met as its `Shape` and `Stack` are now, unless it follows, or has a shader or its own views.
+    /// Everything else has the shape that the last update gave it.
+    pub fn pick_entity(&self, ray: Ray, wanted: impl Fn(Entity) -> bool) -> Option<EntityHit> {
+        self.picker.in_world(Query::Along(ray), &self.world, self.time, wanted)
+    }
+
+    /// Like [`touch`](Self::touch), among all the entities that `wanted` accepts.
+    pub fn touch_entity(
+        &self,
+        point: Vec3,
+        reach: f32,
+        wanted: impl Fn(Entity) -> bool,
+    ) -> Option<EntityHit> {
+        self.picker.in_world(Query::Near(point, reach), &self.world, self.time, wanted)
+    }
+}
+
 /// What is looked for.
 #[derive(Clone, Copy)]
 pub(super) enum Query {
@@ -85,7 +118,7 @@ enum Body<'a> {
 }
 
 impl Picker {
-    pub fn in_world(
+    fn in_world(
         &self,
         query: Query,
         world: &World,
@@ -132,7 +165,7 @@ impl Picker {
 }
 
 impl Query {
-    pub fn in_document(self, world: &World, wanted: impl Fn(&Object) -> bool) -> Option<Hit> {
+    fn in_document(self, world: &World, wanted: impl Fn(&Object) -> bool) -> Option<Hit> {
         let mut all = world.query::<(&Shared, &Placed, &Surface)>().without::<&Hidden>();
         let mut broad = BroadPhase::new(self)?;
         let exactly =

@@ -2,12 +2,12 @@
 
 use super::{MeshMaterial, Placed, Scene, components, names, widgets};
 use crate::document::{Object, Shape};
-use crate::parameter::{Parameters, suggest};
+use crate::parameter::Parameters;
 use hecs::{Entity, World};
 use std::panic::Location;
 
 /// Seconds for which a name may be unknown, as its object may be on its way from the room.
-const PATIENCE: f64 = 2.0;
+const NAME_TIMEOUT: f64 = 2.0;
 
 /// A name that a spawned object links to, and that nothing has had yet.
 pub(super) struct Awaited {
@@ -89,12 +89,12 @@ impl Scene {
             if !world.contains(*entity) || found.is_some_and(|found| suits(world, found, key)) {
                 return false;
             }
-            if !is_final && (*time - *since.get_or_insert(*time)).abs() < PATIENCE {
+            if !is_final && (*time - *since.get_or_insert(*time)).abs() < NAME_TIMEOUT {
                 return true;
             }
             // It is worked out only if it is logged, since a crowd may share one mistake.
             let problem = std::fmt::from_fn(|f| {
-                let hint = suggest(name, names::all(world).iter().map(String::as_str));
+                let hint = names::suggest(world, name);
                 let name = name.escape_debug();
                 write!(f, "the spawned object's `{key}` is `{name}`, but ")?;
                 match found {

@@ -1,6 +1,6 @@
 //! Gives the bytes that a room would carry for an asset.
 
-use super::{AssetCache, Loaded, origins, state, user_of};
+use super::{AssetCache, Loaded, origins, source::user_of, state};
 use crate::document::{Asset, AssetHash, AssetKind, Part};
 use crate::formats::{self, Error, Result, Solid, refuse};
 use std::sync::Arc;

@@ -1,23 +1,25 @@
 //! Decodes models and images off the frame thread, once each, and keeps them while they are used.
 
 mod encoding;
+mod life;
 mod origins;
 mod prepared;
+mod source;
 
 pub(super) use prepared::{Preparation, Prepared, PreparedPart};
+pub(super) use source::Reader;
 
 use super::environment::Environment;
 use super::mistakes::Mistakes;
 use crate::document::{Appearance, Asset, AssetHash, AssetKind, Assets, Image, Material};
 use crate::document::{Model, Object, Shape};
-use crate::formats::{self, Opened, Progress};
+use crate::formats::{Opened, Progress};
 use crate::jobs::{Jobs, Queue, Task};
-use origins::{Origin, Origins, Place};
+use life::Life;
+use origins::{Origins, Place};
+use source::{AssetSource, reported};
 use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
-
-/// Reads the files that an object names by path. Only a shell can supply one.
-pub(super) type Reader = fn(Object) -> formats::Result<Opened>;
 
 /// How an asset stands.
 pub(super) enum Loaded<T> {
@@ -25,10 +27,6 @@ pub(super) enum Loaded<T> {
     Failed,
     Ready(Arc<T>),
 }
-
-/// What nobody holds or asks for is kept for this many updates, since a deletion is often undone,
-/// and what is adopted is needed only once the room has taken its document.
-const LIFE: u32 = 300;
 
 /// It gives `None` if loading failed.
 type Loading<T> = Task<Option<Arc<T>>>;
@@ -43,39 +41,6 @@ fn state<T>(task: &mut Loading<T>) -> Loaded<T> {
 
 fn is_held<T>(task: &mut Loading<T>) -> bool {
     matches!(task.get(false), Some(Ok(Some(value))) if Arc::strong_count(value) > 1)
-}
-
-/// What decides how long an entry stays.
-#[derive(Default)]
-struct Life {
-    /// The updates that have ended since it was last held or asked for, counting that one.
-    idle: u32,
-    /// If a program added it.
-    origin: Option<Origin>,
-    /// The updates for which it stays in any case.
-    grace: u32,
-}
-
-impl Life {
-    fn added(origin: Origin) -> Self {
-        Self { origin: Some(origin), ..Self::default() }
-    }
-
-    /// Keeps it until a room has had time to name it by its hash.
-    fn await_room(&mut self) {
-        self.grace = LIFE;
-    }
-
-    /// Counts one more update, and says whether its entry stays.
-    fn survives(&mut self, is_held: bool, origins: &Origins) -> bool {
-        let is_used = is_held || self.idle == 0;
-        self.idle = if is_held { 1 } else { self.idle.saturating_add(1) };
-        self.grace = self.grace.saturating_sub(1);
-        match self.origin {
-            Some(origin) => is_used || self.grace > 0 || !origins.is_replaced(origin),
-            None => self.idle < LIFE,
-        }
-    }
 }
 
 struct ImageEntry<T> {
@@ -332,51 +297,4 @@ impl AssetCache {
         self.images.values_mut().for_each(|entry| _ = entry.task.get(true));
         self.environments.values_mut().for_each(|entry| _ = entry.task.get(true));
     }
-}
-
-enum AssetSource {
-    Bytes(Arc<[u8]>),
-    File(Asset, Reader),
-}
-
-impl AssetSource {
-    fn model(self, progress: &Progress) -> formats::Result<Option<Arc<Model>>> {
-        Ok(match self {
-            Self::Bytes(bytes) => Some(Arc::new(formats::decode_model(&bytes, progress)?)),
-            Self::File(asset, read) => {
-                let opened = read(user_of(asset, AssetKind::Model))?;
-                opened.warnings.iter().for_each(|warning| log::warn!("{warning}"));
-                opened.models.into_values().next()
-            }
-        })
-    }
-
-    fn image(self) -> formats::Result<Option<Arc<Image>>> {
-        Ok(match self {
-            Self::Bytes(bytes) => Some(Arc::new(formats::decode_image(&bytes)?)),
-            Self::File(asset, read) => {
-                read(user_of(asset, AssetKind::Image))?.images.into_values().next()
-            }
-        })
-    }
-
-    fn environment(self) -> formats::Result<Option<Arc<Environment>>> {
-        let bytes = match self {
-            Self::Bytes(bytes) => Some(bytes),
-            Self::File(asset, read) => {
-                read(user_of(asset, AssetKind::Image))?.assets.into_values().next()
-            }
-        };
-        let light = bytes.map(|bytes| formats::decode_light(&bytes)).transpose()?;
-        Ok(light.map(|(size, light)| Arc::new(Environment::new(size, light))))
-    }
-}
-
-/// An object that uses only this model or image, for a [`Reader`].
-fn user_of(asset: Asset, kind: AssetKind) -> Object {
-    if kind == AssetKind::Model { asset.into() } else { Object::default().texture(asset) }
-}
-
-fn reported<T>(result: formats::Result<Option<T>>) -> Option<T> {
-    result.inspect_err(|error| log::warn!("an asset of this scene is left out: {error}")).ok()?
 }

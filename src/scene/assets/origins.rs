@@ -1,4 +1,4 @@
-//! Names what a program adds, and decides how long that lasts.
+//! Names what a program adds, and tells when it has been replaced.
 //!
 //! An [`Asset`] is a plain value, so nothing tells whether a program still has one. But a line of
 //! code that adds one frame after frame is replacing what it added before, and any other is not.

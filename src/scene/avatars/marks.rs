@@ -10,7 +10,7 @@ use super::sightlines::half_extent;
 use super::{Avatar, name_tag};
 use crate::avatar::{Pose, Side};
 use crate::geometry::Form;
-use crate::scene::{DrawList, Item, Knobs, Line, Style};
+use crate::scene::{DrawList, Item, Knobs, Line, Style, labels::billboard};
 use glam::{Affine3A, Mat3, Quat, Vec2, Vec3};
 use hecs::World;
 use std::{f32::consts::FRAC_PI_2, sync::Arc};
@@ -142,10 +142,8 @@ impl Screen {
     /// unless it is seen almost edge on.
     fn before(point: Vec3, eye: Vec3, reach: f32) -> Self {
         let back = (eye - point).normalize_or(Vec3::Z);
-        let right = Vec3::Y.cross(back).normalize_or(Vec3::X);
         let distance = (point.distance(eye) / (1.0 + 2.0 * reach)).max(1e-3);
-        let turn = Quat::from_rotation_axes(right, back.cross(right), back);
-        Self { pose: Pose::new(eye - back * distance, turn), distance }
+        Self { pose: Pose::new(eye - back * distance, billboard(back)), distance }
     }
 
     fn point(&self, angles: Vec2) -> Vec3 {

@@ -62,7 +62,7 @@ impl Parts {
             let heights: Vec<f32> = (0..radii.len()).map(height).collect();
             Bone { form: form(&Revolve::new(radii, &heights), &[]), length }
         };
-        let finger = turned(FINGER);
+        let finger = revolved(FINGER);
         let bent = |step: usize| {
             let angle = FINGER_BEND * step as f32 / FINGER_STEPS as f32;
             form(&finger, &[Bend::default().angle(angle).bottom(0.022).top(0.07).into()])
@@ -86,13 +86,13 @@ impl Parts {
             pointer_ring: ring(0.14),
             pointer_outline: ring(0.22),
             beam: form(&Revolve::new(&[0.35, 1.0], &[0.0, 1.0]).caps(true), &[]),
-            helmet: form(&turned(HELMET).axis(Axis::Z).caps(true), &[]),
+            helmet: form(&revolved(HELMET).axis(Axis::Z).caps(true), &[]),
             smile: form(&Tube::along(Path::bezier(smile)).radius(0.0026).frame(Frame::Fixed), &[]),
-            torso: form(&turned(TORSO), &[]),
+            torso: form(&revolved(TORSO), &[]),
             neck: bone(0.14, &[0.046, 0.037, 0.04]),
             upper_arm: bone(size.upper_arm(), &[0.047, 0.046, 0.035]),
             forearm: bone(size.forearm(), &[0.035, 0.038, 0.027]),
-            palm: form(&turned(PALM).axis(Axis::Z), &[]),
+            palm: form(&revolved(PALM).axis(Axis::Z), &[]),
             fingers: (0..=FINGER_STEPS).map(bent).collect(),
             satin: look(0.42),
             glass: look(0.2),
@@ -137,7 +137,7 @@ fn form(shape: &dyn Generated, stack: &[Deformer]) -> Arc<Form> {
     Arc::new(Form::new(Source::Generated(shape), stack, 0.0))
 }
 
-fn turned(outline: Outline) -> Revolve {
+fn revolved(outline: Outline) -> Revolve {
     Revolve::new(&outline.map(|[radius, _]| radius), &outline.map(|[_, height]| height))
 }
 

@@ -4,7 +4,7 @@
 //! how far back it reaches. So the work grows with objects plus people, and not with their product.
 //! It takes no account of where the viewer looks, so turning the head changes nothing.
 
-use crate::document::{Anchor, Facing, Label, Shape};
+use crate::document::{Anchor, Facing, Shape};
 use crate::geometry::{Bounds, Corners};
 use crate::scene::components::{Hidden, Placed};
 use crate::scene::{DrawList, labels::plate_padding, surfaces::Surface, text_size::text_size};
@@ -47,7 +47,8 @@ impl Sightlines {
         let mut shown = world.query::<(&Placed, &Shape, &Surface)>().without::<&Hidden>();
         for (Placed(placed), shape, surface) in &mut shown {
             if let Shape::Label(label) = shape {
-                lines.add(label_bounds(label, surface).transformed(placed));
+                let (middle, half) = surface.measured.plate(label);
+                lines.add(text_bounds(middle, half, label.facing).transformed(placed));
             }
         }
         lines.add(Bounds::of(list.lines.iter().flat_map(|line| line.ends)));
@@ -121,12 +122,6 @@ fn sectors(azimuth: f32, turns: [f32; 2]) -> impl Iterator<Item = usize> {
 /// Half the width and height of plain text with its plate.
 pub(super) fn half_extent(text: &str, size: f32, wrap: Option<f32>) -> Vec2 {
     text_size(text, size, wrap) / 2.0 + size * plate_padding(false, 1.0)
-}
-
-fn label_bounds(label: &Label, surface: &Surface) -> Bounds {
-    let size = surface.measured.size(label);
-    let half = size / 2.0 + label.size * plate_padding(label.markup, size.y / label.size);
-    text_bounds(label.anchor.to_middle(size), half, label.facing)
 }
 
 /// In the text's own space, whichever way it turns.

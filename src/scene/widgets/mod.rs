@@ -93,8 +93,7 @@ fn each_own_face(world: &World, mut visit: impl FnMut(Entity, Affine3A, &Face)) 
 impl Scene {
     /// Visits the plane and the size of every face.
     pub(super) fn each_face(&self, mut visit: impl FnMut(Entity, Affine3A, Vec2)) {
-        let mut visit = |entity, placed, face: &Face| visit(entity, placed, face.size);
-        each_own_face(&self.world, &mut visit);
+        each_own_face(&self.world, |entity, placed, face| visit(entity, placed, face.size));
     }
 
     /// An entity's object, unless it is spawned or private.
