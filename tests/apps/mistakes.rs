@@ -45,7 +45,7 @@ fn each_mistake_is_refused_and_logged_once_with_its_line() {
         room.run(0.1);
         let logged = room.mistakes();
         let [only] = &logged[..] else { panic!("{cause}: {logged:?}") };
-        assert!(only.starts_with("tests/apps/mistakes.rs:") && only.contains(cause), "{only}");
+        assert!(only.starts_with(concat!(file!(), ":")) && only.contains(cause), "{only}");
         assert_eq!(room.host().tick().object("ball"), Some(&ball("ball", AHEAD)));
     }
 }

@@ -12,8 +12,8 @@ mod export;
 mod fuzzed;
 mod gltf;
 mod images;
-#[cfg(all(feature = "app", target_os = "linux"))]
 mod labels;
+#[cfg(all(feature = "app", target_os = "linux"))]
 mod large;
 mod names;
 mod obj;

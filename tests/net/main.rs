@@ -20,6 +20,7 @@ mod serve;
 mod site;
 mod site_guards;
 mod tunnel;
+#[cfg(unix)]
 mod values;
 #[path = "../../src/session/verifier.rs"]
 mod verifier;
