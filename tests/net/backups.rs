@@ -1,19 +1,10 @@
 //! Work is never discarded without a backup and a message that names it.
 
-use crate::saving::{SAVING, draw, saved};
-use crate::{parse, rig::*, serve::Desk};
+use crate::folder::{Folder, SAVING, dragged, saved};
+use crate::{draw, parse, rig::*};
 use lissom::app::open_scene;
 use lissom::net::{Event, Link, Order};
 use std::fs;
-
-/// A room that is started with these arguments, and its teacher, who has moved the tip to 2.
-pub fn dragged(desk: &Desk, arguments: &str) -> (Process, Link) {
-    let server = desk.serve(&format!("{arguments} --teacher-code {TEACHER}"));
-    let mut teacher = try_join(&server.invitation().0, TEACHER, "Teacher").unwrap();
-    move_tip(&mut teacher, 2.0);
-    until([&mut teacher], |[teacher]| teacher.is_settled());
-    (server, teacher)
-}
 
 /// Waits for a message with these words, and gives the backup that it names.
 fn backup_after(server: &Process, teacher: &mut Link, words: &str) -> String {
@@ -29,48 +20,48 @@ fn backup_after(server: &Process, teacher: &mut Link, words: &str) -> String {
 
 #[test]
 fn a_reset_a_switch_and_clearing_strokes_each_keep_the_classs_work() {
-    let desk = Desk::new();
-    let (server, mut teacher) = dragged(&desk, SAVING);
+    let folder = Folder::new();
+    let (server, mut teacher) = dragged(&folder, SAVING);
     draw(&mut teacher);
     teacher.teach(Order::ClearStrokes("Teacher".into()));
-    let backup = desk.open(&backup_after(&server, &mut teacher, "strokes of Teacher"));
+    let backup = folder.open(&backup_after(&server, &mut teacher, "strokes of Teacher"));
     assert_eq!(backup.len(), 2);
 
     teacher.teach(Order::Reset);
-    assert_eq!(tip_of(&desk.open(&backup_after(&server, &mut teacher, "reset"))), at(2.0));
-    until([&mut teacher], |_| saved(&desk) == parse(HOSE));
+    assert_eq!(tip_of(&folder.open(&backup_after(&server, &mut teacher, "reset"))), at(2.0));
+    until([&mut teacher], |_| saved(&folder) == parse(HOSE));
 
     move_tip(&mut teacher, 3.0);
     let wheel = open_scene(Some("wheel".as_ref())).unwrap();
     teacher.switch(wheel.document.clone(), &wheel.assets);
     let backup = backup_after(&server, &mut teacher, "switched");
-    assert_eq!((&*backup, tip_of(&desk.open(&backup))), ("out.backup-3.toml", at(3.0)));
-    assert!(desk.read(&backup).contains("# This comment outlives every save."));
-    until([&mut teacher], |_| saved(&desk) == wheel.document);
+    assert_eq!((&*backup, tip_of(&folder.open(&backup))), ("out.backup-3.toml", at(3.0)));
+    assert!(folder.read(&backup).contains("# This comment outlives every save."));
+    until([&mut teacher], |_| saved(&folder) == wheel.document);
 }
 
 #[test]
 fn only_the_latest_twenty_backups_are_kept_and_one_is_gone_back_to_as_the_manual_says() {
-    let desk = Desk::new();
-    let (server, mut teacher) = dragged(&desk, SAVING);
+    let folder = Folder::new();
+    let (server, mut teacher) = dragged(&folder, SAVING);
     for x in 1..=22 {
         move_tip(&mut teacher, x as f32);
         teacher.teach(Order::Reset);
         backup_after(&server, &mut teacher, &format!("backup-{x}."));
     }
-    let present = (1..=30).filter(|x| desk.path(&format!("out.backup-{x}.toml")).exists());
+    let present = (1..=30).filter(|x| folder.path(&format!("out.backup-{x}.toml")).exists());
     assert_eq!(Vec::from_iter(present), Vec::from_iter(3..=22));
 
     drop(server);
-    fs::copy(desk.path("out.backup-7.toml"), desk.path("out.toml")).unwrap();
-    let server = desk.serve(SAVING);
+    fs::copy(folder.path("out.backup-7.toml"), folder.path("out.toml")).unwrap();
+    let server = folder.serve(SAVING);
     assert_eq!(tip_of(join(&server.invitation().0, "Ada").confirmed()), at(7.0));
 }
 
 #[test]
 fn a_reset_of_an_untouched_room_pushes_no_backup_out() {
-    let desk = Desk::new();
-    let (server, mut teacher) = dragged(&desk, SAVING);
+    let folder = Folder::new();
+    let (server, mut teacher) = dragged(&folder, SAVING);
     for _ in 0..3 {
         teacher.teach(Order::Reset);
         until([&mut teacher], |[teacher]| teacher.events().contains(&Event::SceneReplaced));
@@ -78,59 +69,59 @@ fn a_reset_of_an_untouched_room_pushes_no_backup_out() {
     draw(&mut teacher);
     teacher.teach(Order::Reset);
     backup_after(&server, &mut teacher, "backup-2.");
-    assert_eq!(desk.open("out.backup-2.toml").len(), 2);
+    assert_eq!(folder.open("out.backup-2.toml").len(), 2);
 }
 
 #[test]
 fn a_save_that_someone_else_has_changed_is_backed_up_before_it_is_replaced() {
-    let desk = Desk::new();
-    let (server, mut teacher) = dragged(&desk, SAVING);
-    until([&mut teacher], |_| tip_of(&saved(&desk)) == at(2.0));
-    let theirs = desk.read("out.toml") + "\n[[object]]\nbox = {}\n";
-    desk.write("out.toml", &theirs);
+    let folder = Folder::new();
+    let (server, mut teacher) = dragged(&folder, SAVING);
+    until([&mut teacher], |_| tip_of(&saved(&folder)) == at(2.0));
+    let theirs = folder.read("out.toml") + "\n[[object]]\nbox = {}\n";
+    folder.write("out.toml", &theirs);
     move_tip(&mut teacher, 3.0);
-    assert_eq!(desk.read(&backup_after(&server, &mut teacher, "someone else")), theirs);
-    until([&mut teacher], |_| tip_of(&saved(&desk)) == at(3.0));
+    assert_eq!(folder.read(&backup_after(&server, &mut teacher, "someone else")), theirs);
+    until([&mut teacher], |_| tip_of(&saved(&folder)) == at(3.0));
 }
 
 #[test]
 fn what_an_author_adds_to_a_scene_that_is_its_own_save_survives_the_next_drag() {
-    let desk = Desk::new();
-    let (_server, mut teacher) = dragged(&desk, "hose.toml --save hose.toml");
-    until([&mut teacher], |_| tip_of(&desk.open("hose.toml")) == at(2.0));
+    let folder = Folder::new();
+    let (_server, mut teacher) = dragged(&folder, "hose.toml --save hose.toml");
+    until([&mut teacher], |_| tip_of(&folder.open("hose.toml")) == at(2.0));
     // Their editor still has the file as it was before the drag.
-    desk.write("hose.toml", &format!("{HOSE}\n[[object]]\nname = 'brick'\nbox = {{}}\n"));
+    folder.write("hose.toml", &format!("{HOSE}\n[[object]]\nname = 'brick'\nbox = {{}}\n"));
     move_tip(&mut teacher, 3.0);
     until([&mut teacher], |[teacher]| {
-        let file = desk.open("hose.toml");
+        let file = folder.open("hose.toml");
         file.named("brick").is_some() && tip_of(&file) == at(3.0) && teacher.confirmed().len() == 2
     });
 }
 
 #[test]
 fn a_mistake_in_a_scene_that_is_its_own_save_is_backed_up_before_it_is_replaced() {
-    let desk = Desk::new();
-    let (server, mut teacher) = dragged(&desk, "hose.toml --save hose.toml");
-    until([&mut teacher], |_| tip_of(&desk.open("hose.toml")) == at(2.0));
+    let folder = Folder::new();
+    let (server, mut teacher) = dragged(&folder, "hose.toml --save hose.toml");
+    until([&mut teacher], |_| tip_of(&folder.open("hose.toml")) == at(2.0));
     let theirs = format!("{HOSE}\n[[object]]\nbocks = {{}}\n");
-    desk.write("hose.toml", &theirs);
+    folder.write("hose.toml", &theirs);
     move_tip(&mut teacher, 3.0);
-    assert_eq!(desk.read(&backup_after(&server, &mut teacher, "someone else")), theirs);
+    assert_eq!(folder.read(&backup_after(&server, &mut teacher, "someone else")), theirs);
 }
 
 #[cfg(target_os = "linux")]
 #[test]
 fn work_with_no_save_goes_to_a_recovery_file_that_the_next_start_offers_once() {
-    let desk = Desk::new();
-    let (server, _teacher) = dragged(&desk, "hose.toml");
+    let folder = Folder::new();
+    let (server, _teacher) = dragged(&folder, "hose.toml");
     server.signal("INT");
     let closed = server.finish();
     let recovery = kept_as(&closed.stderr).expect(&closed.stderr);
-    assert_eq!((closed.code, tip_of(&desk.open(&recovery))), (Some(0), at(2.0)));
-    assert_eq!(desk.read("hose.toml"), HOSE);
+    assert_eq!((closed.code, tip_of(&folder.open(&recovery))), (Some(0), at(2.0)));
+    assert_eq!(folder.read("hose.toml"), HOSE);
 
     for is_offered in [true, false] {
-        let server = desk.serve("hose.toml");
+        let server = folder.serve("hose.toml");
         server.invitation();
         server.signal("INT");
         let said = server.finish().stderr;
@@ -142,31 +133,30 @@ fn work_with_no_save_goes_to_a_recovery_file_that_the_next_start_offers_once() {
 #[cfg(unix)]
 #[test]
 fn saved_means_that_the_file_is_there_even_if_it_was_deleted_after_the_last_edit() {
-    let desk = Desk::new();
-    desk.write("sail.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
-    desk.write("hose.toml", &format!("{HOSE}\n[[object]]\nmodel = 'sail.obj'\n"));
-    let (server, mut teacher) = dragged(&desk, SAVING);
-    until([&mut teacher], |_| tip_of(&saved(&desk)) == at(2.0));
+    let folder = Folder::new();
+    folder.add_sail();
+    let (server, mut teacher) = dragged(&folder, SAVING);
+    until([&mut teacher], |_| tip_of(&saved(&folder)) == at(2.0));
     for name in ["out.toml", "sail.obj"] {
-        fs::remove_file(desk.path(name)).unwrap();
+        fs::remove_file(folder.path(name)).unwrap();
     }
     server.signal("INT");
     assert!(server.finish().stderr.contains("saved `out.toml`"));
-    let resumed = lissom::files::open(desk.path("out.toml")).unwrap();
+    let resumed = lissom::files::open(folder.path("out.toml")).unwrap();
     assert_eq!((&resumed.document, &resumed.assets), (teacher.confirmed(), teacher.assets()));
 }
 
 #[cfg(target_os = "linux")]
 #[test]
 fn a_last_save_that_fails_is_not_called_saved_and_goes_to_a_recovery_file() {
-    let desk = Desk::new();
-    fs::create_dir(desk.path("stick")).unwrap();
-    let (server, mut teacher) = dragged(&desk, "hose.toml --save stick/out.toml");
-    until([&mut teacher], |_| tip_of(&desk.open("stick/out.toml")) == at(2.0));
-    fs::remove_dir_all(desk.path("stick")).unwrap();
+    let folder = Folder::new();
+    fs::create_dir(folder.path("stick")).unwrap();
+    let (server, mut teacher) = dragged(&folder, "hose.toml --save stick/out.toml");
+    until([&mut teacher], |_| tip_of(&folder.open("stick/out.toml")) == at(2.0));
+    fs::remove_dir_all(folder.path("stick")).unwrap();
     server.signal("INT");
     let closed = server.finish();
     closed.assert_failed_with("stick/out.toml");
     assert!(!closed.stderr.contains("saved `"), "{}", closed.stderr);
-    assert_eq!(tip_of(&desk.open(&kept_as(&closed.stderr).unwrap())), at(2.0));
+    assert_eq!(tip_of(&folder.open(&kept_as(&closed.stderr).unwrap())), at(2.0));
 }

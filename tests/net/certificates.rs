@@ -2,7 +2,7 @@
 
 use crate::browser::{Response, ask, connect};
 use crate::site::{link, serve};
-use crate::{peer::tls_client, serve::Desk};
+use crate::{folder::Folder, peer::tls_client};
 use base64::{Engine, engine::general_purpose::STANDARD};
 use rcgen::{BasicConstraints, CertificateParams, CertifiedIssuer, IsCa, KeyPair};
 use rustls::client::{WebPkiServerVerifier, danger::ServerCertVerifier};
@@ -45,8 +45,8 @@ fn pem(label: &str, der: &[u8]) -> String {
 #[test]
 fn the_self_signed_certificate_is_kept_until_it_is_old_or_damaged() {
     use std::os::unix::fs::PermissionsExt;
-    let desk = Desk::new();
-    let of_a_lesson = || https(&serve(&desk, "").1).unwrap();
+    let folder = Folder::new();
+    let of_a_lesson = || https(&serve(&folder, "").1).unwrap();
     let first = of_a_lesson();
     for name in ["127.0.0.1", "::1", "localhost"] {
         assert!(is_valid(&first, &first[0], name, 0), "{name}");
@@ -56,16 +56,16 @@ fn the_self_signed_certificate_is_kept_until_it_is_old_or_damaged() {
         [800, 824].map(|days| is_valid(&first, &first[0], "localhost", days)),
         [true, false]
     );
-    assert_eq!(fs::metadata(desk.path(KEPT)).unwrap().permissions().mode() & 0o777, 0o600);
+    assert_eq!(fs::metadata(folder.path(KEPT)).unwrap().permissions().mode() & 0o777, 0o600);
     assert_eq!(of_a_lesson(), first);
 
-    let kept = desk.read(KEPT);
-    desk.write(
+    let kept = folder.read(KEPT);
+    folder.write(
         KEPT,
         &format!("Made by Lissom at 1000000000\n{}", kept.split_once('\n').unwrap().1),
     );
     let renewed = of_a_lesson();
-    desk.write(KEPT, &kept[..kept.len() / 2]);
+    folder.write(KEPT, &kept[..kept.len() / 2]);
     let mended = of_a_lesson();
     assert!(renewed != first && mended != first && of_a_lesson() == mended);
 }
@@ -73,16 +73,16 @@ fn the_self_signed_certificate_is_kept_until_it_is_old_or_damaged() {
 #[cfg(target_os = "linux")]
 #[test]
 fn a_certificate_that_cannot_be_kept_stops_no_lesson() {
-    let desk = Desk::new();
-    desk.write("data", "a file, where the folder should be");
-    let (server, address) = serve(&desk, "");
+    let folder = Folder::new();
+    folder.write("data", "a file, where the folder should be");
+    let (server, address) = serve(&folder, "");
     assert_eq!(https(&address).unwrap(), https(&address).unwrap());
     server.says("certificate cannot be kept");
 }
 
 #[test]
 fn a_given_certificate_is_served_with_its_chain_and_names_the_link() {
-    let desk = Desk::new();
+    let folder = Folder::new();
     let authority = |name: &str| {
         let mut params = CertificateParams::default();
         params.distinguished_name.push(rcgen::DnType::CommonName, name);
@@ -94,18 +94,19 @@ fn a_given_certificate_is_served_with_its_chain_and_names_the_link() {
     let middle = CertifiedIssuer::signed_by(authority("Middle"), new_key(), &root).unwrap();
     let (key, names) = (new_key(), ["*.a.example".into(), "room.a.example".into()]);
     let leaf = CertificateParams::new(names).unwrap().signed_by(&key, &middle).unwrap();
-    desk.write("chain.pem", &(pem("CERTIFICATE", leaf.der()) + &pem("CERTIFICATE", middle.der())));
-    desk.write("key.pem", &pem("PRIVATE KEY", &key.serialize_der()));
+    folder
+        .write("chain.pem", &(pem("CERTIFICATE", leaf.der()) + &pem("CERTIFICATE", middle.der())));
+    folder.write("key.pem", &pem("PRIVATE KEY", &key.serialize_der()));
 
-    let (server, address) = serve(&desk, "--cert chain.pem --key key.pem");
+    let (server, address) = serve(&folder, "--cert chain.pem --key key.pem");
     assert!(is_valid(&https(&address).unwrap(), root.der(), "room.a.example", 0));
     let port = address.rsplit(':').next().unwrap();
     assert_eq!(link(&server), format!("https://room.a.example:{port}/#class"));
-    assert!(!desk.path(KEPT).exists());
+    assert!(!folder.path(KEPT).exists());
 
-    desk.write("other.pem", &pem("PRIVATE KEY", &new_key().serialize_der()));
-    desk.write("locked.pem", &pem("ENCRYPTED PRIVATE KEY", b"secret"));
-    desk.write("junk.pem", &(pem("CERTIFICATE", b"junk") + &pem("PRIVATE KEY", b"junk")));
+    folder.write("other.pem", &pem("PRIVATE KEY", &new_key().serialize_der()));
+    folder.write("locked.pem", &pem("ENCRYPTED PRIVATE KEY", b"secret"));
+    folder.write("junk.pem", &(pem("CERTIFICATE", b"junk") + &pem("PRIVATE KEY", b"junk")));
     for (flags, words) in [
         ("--cert chain.pem", "--key"),
         ("--cert missing.pem --key key.pem", "cannot use `missing.pem`"),
@@ -115,6 +116,6 @@ fn a_given_certificate_is_served_with_its_chain_and_names_the_link() {
         ("--cert junk.pem --key key.pem", "`junk.pem`: it is not an X.509 certificate"),
         ("--cert chain.pem --key junk.pem", "`junk.pem`: its type or its size"),
     ] {
-        desk.serve(flags).finish().assert_failed_with(words);
+        folder.serve(flags).finish().assert_failed_with(words);
     }
 }

@@ -1,7 +1,6 @@
 //! A lesson with steps and exercises, through real processes and the files that they leave.
 
-use crate::ANY_PORT;
-use crate::rig::*;
+use crate::{folder::Folder, rig::*};
 use lissom::document::Document;
 use lissom::net::{Link, Order};
 use std::fs;
@@ -21,20 +20,17 @@ handles = true
 edit = "teacher"
 "#;
 
-fn serve(folder: &Path, more: &[&str]) -> (Process, String) {
-    let flags =
-        ["--listen", ANY_PORT, "--code", CLASS, "--teacher-code", TEACHER, "--save", "save.toml"];
-    let server = Process::start(
-        lissom().args(["serve", "one.toml", "two.toml"]).args(flags).args(more).current_dir(folder),
-    );
+fn serve(folder: &Folder, more: &str) -> (Process, String) {
+    let flags = format!("--code {CLASS} --teacher-code {TEACHER} --save save.toml {more}");
+    let server = folder.serve(&format!("one.toml two.toml {flags}"));
     let address = server.invitation().0;
     (server, address)
 }
 
-fn lesson() -> tempfile::TempDir {
-    let folder = tempfile::tempdir().unwrap();
-    fs::write(folder.path().join("one.toml"), HOSE).unwrap();
-    fs::write(folder.path().join("two.toml"), EXERCISE).unwrap();
+fn lesson() -> Folder {
+    let folder = Folder::new();
+    folder.write("one.toml", HOSE);
+    folder.write("two.toml", EXERCISE);
     folder
 }
 
@@ -52,16 +48,14 @@ fn owners(scene: &Document) -> Vec<String> {
 #[test]
 fn bots_work_on_their_own_copies_and_are_the_same_people_after_everything_restarts() {
     let folder = lesson();
-    let (server, address) = serve(folder.path(), &[]);
+    let (server, address) = serve(&folder, "");
     let mut ada = teacher(&address);
     move_tip(&mut ada, 0.9);
     ada.teach(Order::NextStep);
     until([&mut ada], |[ada]| ada.step() == 2);
     let run_bots = |address: &str| {
-        let mut bots = lissom();
-        bots.args(["bots", address, CLASS, "--count", "3", "--seconds", "2", "--json"])
-            .env("XDG_STATE_HOME", folder.path());
-        let report = Process::start(&mut bots).finish().json();
+        let bots = folder.start(&format!("bots {address} {CLASS} --count 3 --seconds 2 --json"));
+        let report = bots.finish().json();
         assert!(
             report["grants"].as_u64() >= Some(3)
                 && report["refusals"] == 0
@@ -70,14 +64,14 @@ fn bots_work_on_their_own_copies_and_are_the_same_people_after_everything_restar
         );
     };
     run_bots(&address);
-    let saved = || lissom::files::open(folder.path().join("save.toml")).unwrap().document;
+    let saved = || folder.open("save.toml");
     until([&mut ada], |[ada]| {
         owners(ada.confirmed()).len() == 3
             && saved().objects().map(|it| it.1).eq(ada.confirmed().objects().map(|it| it.1))
     });
     server.kill();
 
-    let (_server, address) = serve(folder.path(), &[]);
+    let (_server, address) = serve(&folder, "");
     run_bots(&address);
     let ada = teacher(&address);
     let scene = ada.confirmed();
@@ -92,9 +86,9 @@ fn bots_work_on_their_own_copies_and_are_the_same_people_after_everything_restar
 #[test]
 fn each_file_of_a_lesson_is_watched_and_none_is_saved_over() {
     let folder = lesson();
-    let (_server, address) = serve(folder.path(), &[]);
+    let (_server, address) = serve(&folder, "");
     let mut ada = teacher(&address);
-    fs::write(folder.path().join("two.toml"), format!("title = 'Edited'\n{EXERCISE}")).unwrap();
+    folder.write("two.toml", &format!("title = 'Edited'\n{EXERCISE}"));
     let titles = |link: &Link| {
         Vec::from_iter(link.document().settings().step.iter().flat_map(|it| it.title.clone()))
     };
@@ -102,8 +96,8 @@ fn each_file_of_a_lesson_is_watched_and_none_is_saved_over() {
     until([&mut ada], |[ada]| titles(ada) == ["Hoses", "Edited"]);
 
     for save in ["one.toml", "two.toml"] {
-        let arguments = ["serve", "one.toml", "two.toml", "--listen", ANY_PORT, "--save", save];
-        Process::start(lissom().args(arguments).current_dir(folder.path()))
+        folder
+            .serve(&format!("one.toml two.toml --save {save}"))
             .finish()
             .assert_failed_with("this scene is made from");
     }
@@ -113,9 +107,9 @@ fn each_file_of_a_lesson_is_watched_and_none_is_saved_over() {
 fn a_reset_and_a_fresh_start_keep_the_register_with_their_backup() {
     let folder = lesson();
     let register = |name: &str| {
-        fs::read_to_string(folder.path().join(format!("{name}.register"))).unwrap_or_default()
+        fs::read_to_string(folder.path(&format!("{name}.register"))).unwrap_or_default()
     };
-    let (server, address) = serve(folder.path(), &[]);
+    let (server, address) = serve(&folder, "");
     let (mut ada, mut ben) = (teacher(&address), join(&address, "Ben"));
     ada.teach(Order::Step(2));
     until([&mut ada, &mut ben], |[_, ben]| ben.step() == 2);
@@ -129,7 +123,7 @@ fn a_reset_and_a_fresh_start_keep_the_register_with_their_backup() {
     );
     server.kill();
 
-    let (server, _) = serve(folder.path(), &["--fresh"]);
+    let (server, _) = serve(&folder, "--fresh");
     let backup = kept_as(&server.says("the last save")).unwrap();
     assert!(
         register(Path::new(&backup).file_name().unwrap().to_str().unwrap()).contains("Ben")
@@ -142,17 +136,16 @@ fn a_reset_and_a_fresh_start_keep_the_register_with_their_backup() {
 fn a_class_with_no_save_goes_on_from_its_recovery_file() {
     let folder = lesson();
     let serve = |scene: &str| {
-        let flags = ["--listen", ANY_PORT, "--code", CLASS];
-        let server =
-            Process::start(lissom().args(["serve", scene]).args(flags).current_dir(folder.path()));
+        // The path of a recovery file may have spaces in it.
+        let arguments = ["serve", scene, "--listen", crate::ANY_PORT, "--code", CLASS];
+        let server = Process::start(folder.command().args(arguments));
         let ben = join(&server.invitation().0, "Ben");
         (server, ben)
     };
-    fs::write(
-        folder.path().join("two.toml"),
-        format!("{EXERCISE}[[object]]\npoll = {{ question = 'So?', options = ['a', 'b'] }}"),
-    )
-    .unwrap();
+    folder.write(
+        "two.toml",
+        &format!("{EXERCISE}[[object]]\npoll = {{ question = 'So?', options = ['a', 'b'] }}"),
+    );
     let (server, mut ben) = serve("two.toml");
     let poll = ben.polls().next().unwrap().0;
     ben.act(lissom::room::Act::Answer { poll, option: 1 });

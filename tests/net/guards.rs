@@ -19,6 +19,21 @@ pub fn assert_undisturbed(people: [&mut Link; 2]) {
     assert!(!ben.events().contains(&Event::ConnectionLost));
 }
 
+/// `slow` is called "Slow", and asks again and again for a large asset that it never reads.
+pub fn assert_dropped_for_not_reading(mut slow: Peer, want: Message, people: [&mut Link; 2]) {
+    let ([ada, ben], want) = (people, bytes_of(want));
+    slow.write_bytes(&want.repeat(16));
+    until([ada], |[ada]| names_around(ada) == ["Ben", "Slow"]);
+    drag_and_watch(ada, ben, 1.0);
+
+    slow.write_bytes(&want.repeat(32));
+    until([ada, ben], |[ada, _]| {
+        slow.send_if_open(Message::Alive);
+        names_around(ada) == ["Ben"]
+    });
+    assert_undisturbed([ada, ben]);
+}
+
 #[test]
 fn guessing_is_slowed_and_the_class_at_that_address_still_gets_in() {
     let (_server, address) = room(parse(HOSE), Assets::new());
@@ -148,14 +163,14 @@ fn a_flood_piles_up_at_its_sender() {
 #[cfg(target_os = "linux")]
 #[test]
 fn small_changes_to_a_huge_object_cannot_keep_the_room_busy() {
-    use crate::{cpu::cpu_seconds, serve::Desk};
+    use crate::{cpu::cpu_seconds, folder::Folder};
     use lissom::document::Edit;
 
-    let desk = Desk::new();
+    let folder = Folder::new();
     let points: Vec<_> = (0..10_000).map(|x| format!("[{x}, 0, 0]")).collect();
     let scene = format!("[[object]]\ntube = {{ polyline = [{}] }}", points.join(","));
-    std::fs::write(desk.path("long.toml"), scene).unwrap();
-    let server = desk.serve("long.toml --code class");
+    folder.write("long.toml", &scene);
+    let server = folder.serve("long.toml --code class");
     let mut flooder = Peer::join(&server.invitation().0, "Eve");
     while !matches!(flooder.receive(), Message::ToReplica(ToReplica::Welcome(..))) {}
 
@@ -184,15 +199,5 @@ fn someone_who_never_reads_holds_nobody_up_and_is_dropped() {
     let (_server, address) = room(scene, assets);
     let (mut ada, mut ben) = (join(&address, "Ada"), join(&address, "Ben"));
 
-    let mut slow = Peer::join(&address, "Slow");
-    slow.write_bytes(&bytes_of(want.clone()).repeat(16));
-    until([&mut ada], |[ada]| names_around(ada) == ["Ben", "Slow"]);
-    drag_and_watch(&mut ada, &mut ben, 1.0);
-
-    slow.write_bytes(&bytes_of(want).repeat(32));
-    until([&mut ada, &mut ben], |[ada, _]| {
-        slow.send_if_open(Message::Alive);
-        names_around(ada) == ["Ben"]
-    });
-    assert_undisturbed([&mut ada, &mut ben]);
+    assert_dropped_for_not_reading(Peer::join(&address, "Slow"), want, [&mut ada, &mut ben]);
 }

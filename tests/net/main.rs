@@ -7,6 +7,7 @@ mod certificates;
 mod class;
 #[cfg(target_os = "linux")]
 mod cpu;
+mod folder;
 mod guards;
 mod hosts;
 mod joining;
@@ -26,8 +27,8 @@ mod values;
 mod verifier;
 mod writers;
 
-use lissom::document::{Assets, Document};
-use lissom::net::{Door, Server, Setup};
+use lissom::document::{Asset, AssetHash, Assets, Document, Edit, Object};
+use lissom::net::{Door, Link, Server, Setup};
 
 const ANY_PORT: &str = "127.0.0.1:0";
 
@@ -51,11 +52,22 @@ fn parse(scene: &str) -> Document {
 
 /// A scene of one model, whose file holds `bytes`.
 fn scene_with_model(bytes: &[u8]) -> (Document, Assets) {
-    use lissom::document::{Asset, AssetHash, Object};
     let hash = AssetHash(*blake3::hash(bytes).as_bytes());
     let mut object =
         Object::clone(parse("[[object]]\nmodel = 'builtin:pencil'").objects().next().unwrap().1);
     object.assets_mut().for_each(|(.., asset)| *asset = Asset::Hash(hash));
     let document = Document::new(Default::default(), [object]).unwrap();
     (document, [(hash, bytes.into())].into())
+}
+
+fn objects(scene: &Document) -> Vec<&Object> {
+    scene.objects().map(|(_, object)| &**object).collect()
+}
+
+fn draw(link: &mut Link) {
+    let ribbon =
+        parse("[[object]]\nribbon = { through = [[0, 1, 0], [0.1, 1.2, 0], [0.3, 1, 0]] }");
+    let object = objects(&ribbon)[0].clone().drawn_by(link.name());
+    let id = link.new_id();
+    link.submit(Edit::Add { id, object: object.into() });
 }

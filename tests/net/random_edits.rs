@@ -6,9 +6,8 @@
 //!
 //! `LISSOM_SEEDS=100..200` runs other seeds.
 
-use crate::rig::*;
-use crate::saving::{SAVING, objects, saved};
-use crate::serve::Desk;
+use crate::folder::{Folder, SAVING, saved};
+use crate::{objects, rig::*};
 use fastrand::Rng;
 use lissom::document::{Document, Object};
 use lissom::files;
@@ -16,7 +15,7 @@ use lissom::net::{Link, Lock};
 use lissom::parameter::{Parameters, Value};
 use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
-use std::{env, fs, thread};
+use std::{env, thread};
 
 const SAVES: usize = 24;
 const ROOMS_AT_ONCE: usize = 8;
@@ -166,9 +165,9 @@ fn begin_drag(ada: &mut Link, ben: &mut Link, rng: &mut Rng, x: u32) -> Lock {
 
 /// How many saves kept every drag on its object, and how many needed their backup.
 fn lesson(seed: u64) -> [usize; 2] {
-    let (desk, mut author) = (Desk::new(), Author::new(seed));
-    fs::write(desk.path("hose.toml"), author.text("first")).unwrap();
-    let server = desk.serve(SAVING);
+    let (folder, mut author) = (Folder::new(), Author::new(seed));
+    folder.write("hose.toml", &author.text("first"));
+    let server = folder.serve(SAVING);
     let address = server.invitation().0;
     let (mut ada, mut ben) = (join(&address, "Ada"), join(&address, "Ben"));
     let (mut of_cut_objects, mut tally) = (Drags::new(), [0, 0]);
@@ -192,23 +191,23 @@ fn lesson(seed: u64) -> [usize; 2] {
             // Half of them end with a line, and so are scenes that open.
             written
                 .truncate(written.rfind('\n').filter(|_| author.rng.bool()).unwrap_or(usize::MAX));
-            fs::write(desk.path("hose.toml"), &written).unwrap();
+            folder.write("hose.toml", &written);
             carry_on([&mut ada, &mut ben], Duration::from_millis(500));
         }
         let title = Some(save.to_string());
-        fs::write(desk.path("hose.toml"), author.text(&save.to_string())).unwrap();
-        until([&mut ada, &mut ben], |_| saved(&desk).settings().title == title);
+        folder.write("hose.toml", &author.text(&save.to_string()));
+        until([&mut ada, &mut ben], |_| saved(&folder).settings().title == title);
         ada.release(&held);
         until([&mut ada, &mut ben], |[ada, ben]| {
             ada.is_settled()
                 && ada.holders().count() + ben.holders().count() == 0
-                && objects(ada.confirmed()) == objects(&saved(&desk))
+                && objects(ada.confirmed()) == objects(&saved(&folder))
         });
 
         let story = format!(
             "seed {seed}, save {save}, {changes:?}\n{old_text}\n{written}\n{}\n{}",
             author.text(""),
-            desk.read("out.toml")
+            folder.read("out.toml")
         );
         let mut tags = Vec::from_iter(author.objects.iter().map(|it| it.tag));
         let mut shown = Vec::from_iter(objects(ada.confirmed()).into_iter().map(tag_of));
@@ -229,7 +228,7 @@ fn lesson(seed: u64) -> [usize; 2] {
         let (lost, moved) = (&before - &after, &after - &due);
         let is_accounted_for = || {
             let names = server.backups().split_off(told);
-            let open = |name: &String| drags_in(&files::open(desk.path(name)).unwrap().document);
+            let open = |name: &String| drags_in(&files::open(folder.path(name)).unwrap().document);
             lost.is_subset(&names.iter().flat_map(open).collect())
                 && (moved.is_empty() || !names.is_empty())
         };

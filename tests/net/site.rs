@@ -1,12 +1,12 @@
 //! What a room serves to browsers, and the link that leads there.
 
 use crate::browser::{Response, WebSocket, ask, connect, get, module_path, until_closed};
-use crate::{peer::Peer, rig::*, serve::Desk};
+use crate::{folder::Folder, peer::Peer, rig::*};
 use lissom::net::{Invitation, Link, Status, Transport};
 
 /// A room with [`HOSE`] and these flags, and its address.
-pub fn serve(desk: &Desk, flags: &str) -> (Process, String) {
-    let server = desk.serve(&format!("hose.toml --code {CLASS} {flags}"));
+pub fn serve(folder: &Folder, flags: &str) -> (Process, String) {
+    let server = folder.serve(&format!("hose.toml --code {CLASS} {flags}"));
     let address = server.invitation().0;
     (server, address)
 }
@@ -22,8 +22,8 @@ pub fn join_by_websocket(address: &str, name: &str) -> Link {
 
 #[test]
 fn it_serves_its_page_and_its_module_and_nothing_else() {
-    let desk = Desk::new();
-    let (_server, address) = serve(&desk, "");
+    let folder = Folder::new();
+    let (_server, address) = serve(&folder, "");
     let (page, path) = (get(&address, "/?from=chat"), module_path(&address));
     assert_eq!((page.status, page.length()), (200, page.body.len()));
     assert_eq!(page.header("content-type"), "text/html; charset=utf-8");
@@ -45,7 +45,7 @@ fn it_serves_its_page_and_its_module_and_nothing_else() {
         assert_eq!(response.header("x-content-type-options"), "nosniff");
         assert_eq!(response.header("referrer-policy"), "no-referrer");
     }
-    let file = desk.path("hose.toml");
+    let file = folder.path("hose.toml");
     for path in ["/hose.toml", "/../hose.toml", "/%2e%2e/hose.toml", "//", "/lissom-0.wasm"] {
         assert_eq!(get(&address, path).status, 404, "{path}");
     }
@@ -56,9 +56,9 @@ fn it_serves_its_page_and_its_module_and_nothing_else() {
 
 #[test]
 fn the_page_has_the_rooms_present_title_as_text() {
-    let desk = Desk::new();
-    let (server, address) = serve(&desk, "");
-    desk.write("hose.toml", &HOSE.replace("Hoses", "</title><script>ö & co"));
+    let folder = Folder::new();
+    let (server, address) = serve(&folder, "");
+    folder.write("hose.toml", &HOSE.replace("Hoses", "</title><script>ö & co"));
     server.says("reloaded");
     let title = "<title>&lt;/title&gt;&lt;script&gt;ö &amp; co</title>";
     assert!(get(&address, "/").text().contains(title));
@@ -66,8 +66,8 @@ fn the_page_has_the_rooms_present_title_as_text() {
 
 #[test]
 fn every_transport_shares_one_port_and_one_room() {
-    let desk = Desk::new();
-    let (_server, address) = serve(&desk, "");
+    let folder = Folder::new();
+    let (_server, address) = serve(&folder, "");
     let (mut ada, mut ben) = (join(&address, "Ada"), join_by_websocket(&address, "Ben"));
     let mut cy = join_by_websocket(&format!("https://{address}/"), "Cy");
     assert_eq!(ada.status(), Status::Joined(Transport::Quic));
@@ -77,28 +77,29 @@ fn every_transport_shares_one_port_and_one_room() {
     let _by_tcp = Peer::join(&address, "Di");
     until([&mut ada], |[ada]| names_around(ada) == ["Ben", "Cy", "Di"]);
 
-    let bots = desk.start(&format!("bots {address} {CLASS} --websocket --seconds 1 --json"));
+    let bots = folder.start(&format!("bots {address} {CLASS} --websocket --seconds 1 --json"));
     let report = bots.finish().json();
     assert_eq!((&report["over_websocket"], &report["converged"]), (&4.into(), &true.into()));
 }
 
 #[test]
 fn no_browser_switches_it_all_off() {
-    let desk = Desk::new();
-    let (server, address) = serve(&desk, "--no-browser");
+    let folder = Folder::new();
+    let (server, address) = serve(&folder, "--no-browser");
     assert!(!until_closed(ask(connect(&address), "GET /")).starts_with(b"HTTP"));
     assert!(crate::certificates::https(&address).is_err());
     join(&address, "Ada");
     assert!(!server.kill().stderr.contains("http"));
-    desk.serve("--no-browser --public-url http://a.example")
+    folder
+        .serve("--no-browser --public-url http://a.example")
         .finish()
         .assert_failed_with("cannot be used");
 }
 
 #[test]
 fn the_link_is_printed_with_a_qr_code_and_lets_the_program_join() {
-    let desk = Desk::new();
-    let server = desk.serve("hose.toml --code ö#1/100%");
+    let folder = Folder::new();
+    let server = folder.serve("hose.toml --code ö#1/100%");
     let (address, link) = (server.invitation().0, link(&server));
     assert_eq!(link, format!("http://{address}/#%C3%B6%231%2F100%25"));
     server.says("█ ▄▄▄▄▄ █");
@@ -120,17 +121,17 @@ fn a_link_through_a_proxy_keeps_its_url() {
         assert_eq!(parse(bad), None, "{bad}");
     }
 
-    let desk = Desk::new();
-    let (server, _) = serve(&desk, "--public-url https://a.example/lissom");
+    let folder = Folder::new();
+    let (server, _) = serve(&folder, "--public-url https://a.example/lissom");
     assert_eq!(link(&server), "https://a.example/lissom/#class");
-    desk.serve("--public-url a.example").finish().assert_failed_with("http:// or https://");
-    desk.serve("--public-url http://me@a.example").finish().assert_failed_with("a host's name");
+    folder.serve("--public-url a.example").finish().assert_failed_with("http:// or https://");
+    folder.serve("--public-url http://me@a.example").finish().assert_failed_with("a host's name");
 }
 
 #[test]
 fn only_the_rooms_own_page_may_open_the_websocket() {
-    let desk = Desk::new();
-    let (_server, address) = serve(&desk, "--public-url https://public.example/lissom/");
+    let folder = Folder::new();
+    let (_server, address) = serve(&folder, "--public-url https://public.example/lissom/");
     for (host, origin, refusal) in [
         ("10.0.0.1:7457", "http://10.0.0.1:7457", None),
         ("[::1]:7457", "https://[::1]:7457", None),

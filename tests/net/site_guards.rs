@@ -1,10 +1,11 @@
 //! A room's HTTP side, against visitors who break the rules or are slow.
 
 use crate::browser::*;
-use crate::guards::assert_undisturbed;
-use crate::peer::{Peer, Verdict, bytes_of};
+use crate::folder::{Folder, TRIANGLE_OBJ};
+use crate::guards::{assert_dropped_for_not_reading, assert_undisturbed};
+use crate::peer::{Peer, Verdict};
+use crate::rig::*;
 use crate::site::{join_by_websocket, serve};
-use crate::{rig::*, serve::Desk};
 use lissom::net::wire::Message;
 use socket2::{Domain, Socket, Type};
 use std::io::{ErrorKind, Write};
@@ -35,8 +36,8 @@ fn guess(address: &str, forwarded_for: &str, code: &str) -> (Peer, TcpStream) {
 
 #[test]
 fn what_is_oversize_or_malformed_ends_only_its_own_connection() {
-    let desk = Desk::new();
-    let (_server, address) = serve(&desk, "");
+    let folder = Folder::new();
+    let (_server, address) = serve(&folder, "");
     let (mut ada, mut ben) = (join(&address, "Ada"), join_by_websocket(&address, "Ben"));
     let status = |request: &[u8]| {
         let mut socket = connect(&address);
@@ -68,8 +69,8 @@ fn what_is_oversize_or_malformed_ends_only_its_own_connection() {
 
 #[test]
 fn slow_and_silent_visitors_are_dropped_and_hold_nobody_up() {
-    let desk = Desk::new();
-    let (_server, address) = serve(&desk, "");
+    let folder = Folder::new();
+    let (_server, address) = serve(&folder, "");
     let stalled = [(); 30].map(|()| begin_download(&address));
     let (start, silent) = (Instant::now(), connect(&address));
     let (mut dripping, mut half_tls) = (connect(&address), connect(&address));
@@ -96,8 +97,8 @@ fn slow_and_silent_visitors_are_dropped_and_hold_nobody_up() {
 #[test]
 fn strangers_crowd_out_only_each_other_and_a_class_at_one_address_gets_in() {
     rlimit::increase_nofile_limit(8192).unwrap();
-    let desk = Desk::new();
-    let (server, address) = serve(&desk, "");
+    let folder = Folder::new();
+    let (server, address) = serve(&folder, "");
     let (download, length) = begin_download(&address);
     let stranger = |number: usize| {
         let socket = Socket::new(Domain::IPV4, Type::STREAM, None).unwrap();
@@ -128,8 +129,8 @@ fn strangers_crowd_out_only_each_other_and_a_class_at_one_address_gets_in() {
 
 #[test]
 fn guessing_is_slowed_whatever_address_the_guesser_claims() {
-    let desk = Desk::new();
-    let (_server, address) = serve(&desk, "--trusted-proxy 192.0.2.9");
+    let folder = Folder::new();
+    let (_server, address) = serve(&folder, "--trusted-proxy 192.0.2.9");
     let start = Instant::now();
     for number in 0..41 {
         let (mut guesser, _) = guess(&address, &format!("198.51.100.{number}"), "wrong");
@@ -140,8 +141,8 @@ fn guessing_is_slowed_whatever_address_the_guesser_claims() {
 
 #[test]
 fn behind_a_trusted_proxy_a_guesser_delays_only_itself() {
-    let desk = Desk::new();
-    let (_server, address) = serve(&desk, "--trusted-proxy 127.0.0.1");
+    let folder = Folder::new();
+    let (_server, address) = serve(&folder, "--trusted-proxy 127.0.0.1");
     // The proxy appends the true address to whatever the guesser claims.
     let wrong = |number| guess(&address, &format!("198.51.100.{number}, 203.0.113.7"), "wrong");
     let guessers: Vec<_> = (0..80).map(wrong).collect();
@@ -154,23 +155,13 @@ fn behind_a_trusted_proxy_a_guesser_delays_only_itself() {
 
 #[test]
 fn a_browser_that_never_reads_holds_nobody_up_and_is_dropped() {
-    let desk = Desk::new();
+    let folder = Folder::new();
     let padding = "# A large model.\n".repeat(100_000);
-    desk.write("model.obj", &format!("{padding}v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"));
-    desk.write("hose.toml", &format!("{HOSE}\n[[object]]\nmodel = 'model.obj'"));
-    let (_server, address) = serve(&desk, "");
+    folder.write("model.obj", &format!("{padding}{TRIANGLE_OBJ}"));
+    folder.write("hose.toml", &format!("{HOSE}\n[[object]]\nmodel = 'model.obj'"));
+    let (_server, address) = serve(&folder, "");
     let (mut ada, mut ben) = (join(&address, "Ada"), join_by_websocket(&address, "Ben"));
-    let want = bytes_of(Message::Want(ben.assets().keys().copied().collect()));
-
-    let mut slow = WebSocket::open(&address).join("Slow");
-    slow.write_bytes(&want.repeat(16));
-    until([&mut ada], |[ada]| names_around(ada) == ["Ben", "Slow"]);
-    drag_and_watch(&mut ada, &mut ben, 1.0);
-
-    slow.write_bytes(&want.repeat(32));
-    until([&mut ada, &mut ben], |[ada, _]| {
-        slow.send_if_open(Message::Alive);
-        names_around(ada) == ["Ben"]
-    });
-    assert_undisturbed([&mut ada, &mut ben]);
+    let want = Message::Want(ben.assets().keys().copied().collect());
+    let slow = WebSocket::open(&address).join("Slow");
+    assert_dropped_for_not_reading(slow, want, [&mut ada, &mut ben]);
 }

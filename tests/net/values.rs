@@ -1,6 +1,6 @@
 //! Shared values and messages, against a server that runs no program.
 
-use crate::{rig::*, serve::Desk};
+use crate::{folder::Folder, rig::*};
 use lissom::app::Participant;
 use lissom::interact::Input;
 use lissom::prelude::*;
@@ -8,7 +8,7 @@ use std::sync::mpsc;
 
 #[test]
 fn values_and_messages_need_only_plain_serve_and_values_outlive_it() {
-    let desk = Desk::new();
+    let folder = Folder::new();
     let (sender, heard) = mpsc::channel();
     let enter = |server: &Process, name: &str| {
         let (address, code) = server.invitation();
@@ -28,7 +28,7 @@ fn values_and_messages_need_only_plain_serve_and_values_outlive_it() {
         });
         person
     };
-    let server = desk.serve("hose.toml --save room.toml");
+    let server = folder.serve("hose.toml --save room.toml");
     let mut people = [enter(&server, "Ada"), enter(&server, "Ben")];
     let mut said = Vec::new();
     wait(|| {
@@ -42,7 +42,7 @@ fn values_and_messages_need_only_plain_serve_and_values_outlive_it() {
     server.signal("INT");
     server.finish();
 
-    let server = desk.serve("hose.toml --save room.toml");
+    let server = folder.serve("hose.toml --save room.toml");
     let late = enter(&server, "Cy");
     let scene = late.link().document();
     assert_eq!(
