@@ -1,21 +1,18 @@
 //! Public animated models, through the `lissom` program, against glTF's formulas.
 
-use crate::command::{model_scene, read_obj};
-use crate::outside;
+use crate::command::{lissom, model_scene, read_obj};
 use crate::reference::{Reference, difference};
 use crate::support::{Folder, assert_same_surface};
+use crate::{outside, plain_glb};
 use lissom::document::Model;
 use lissom::geometry::Mesh;
 use std::path::Path;
-use std::process::Command;
 
 fn exported(model: &Path, clip: &str, time: f64) -> Mesh {
     let folder = Folder::new();
-    let scene = folder.write("scene.toml", model_scene(model, &format!("play = '{clip}'")));
-    let mut export = Command::new(env!("CARGO_BIN_EXE_lissom"));
-    export.arg("export").arg(scene).arg("-o").arg(folder.path("out.obj"));
-    let output = export.args(["--time", &time.to_string()]).output().unwrap();
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    folder.write("scene.toml", model_scene(model, &format!("play = '{clip}'")));
+    let arguments = ["export", "scene.toml", "-o", "out.obj", "--time", &time.to_string()];
+    lissom(&folder, &arguments).unwrap();
     read_obj(&folder.path("out.obj"))
 }
 
@@ -27,7 +24,7 @@ fn as_glb(gltf: &Path) -> Vec<u8> {
 }
 
 pub fn exports_match_the_formulas(corpus: &Path) {
-    let binary = |name| corpus.join(format!("more-models/{name}/glTF-Binary/{name}.glb"));
+    let binary = |name| plain_glb(corpus, name);
     let models = ["Fox", "RiggedFigure", "InterpolationTest", "CesiumMilkTruck"].map(binary);
     let cube = corpus.join("models/AnimatedMorphCube/AnimatedMorphCube.gltf");
     let all = models.map(|path| (std::fs::read(&path).unwrap(), path));
@@ -45,11 +42,10 @@ pub fn exports_match_the_formulas(corpus: &Path) {
 }
 
 pub fn compressed_twins_move_alike(corpus: &Path) {
-    let (folder, more) = (Folder::new(), corpus.join("more-models"));
-    let [fox, figure] =
-        ["Fox", "RiggedFigure"].map(|it| more.join(format!("{it}/glTF-Binary/{it}.glb")));
+    let folder = Folder::new();
+    let [fox, figure] = ["Fox", "RiggedFigure"].map(|name| plain_glb(corpus, name));
     outside::gltfpack(&fox, &folder.path("fox.glb"), "-cc");
-    let draco = more.join("RiggedFigure/glTF-Draco/RiggedFigure.gltf");
+    let draco = corpus.join("more-models/RiggedFigure/glTF-Draco/RiggedFigure.gltf");
     for (twin, plain, clip) in [(folder.path("fox.glb"), fox, "Walk"), (draco, figure, "all")] {
         let [twin, plain] = [twin, plain].map(|path| {
             let mut model = Model::default();

@@ -1,11 +1,11 @@
 //! Public Draco, PLY and 3MF files, and meshopt twins of public models.
 
-use crate::outside;
 use crate::support::{Folder, area, assert_same_surface};
+use crate::{outside, plain_glb};
 use lissom::document::Model;
 use lissom::glam::Vec3;
 use serde_json::Value;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 fn open(path: &Path) -> Arc<Model> {
@@ -13,14 +13,10 @@ fn open(path: &Path) -> Arc<Model> {
     opened.models.into_values().next().unwrap()
 }
 
-fn plain(corpus: &Path, name: &str) -> PathBuf {
-    corpus.join(format!("more-models/{name}/glTF-Binary/{name}.glb"))
-}
-
 pub fn draco_gives_the_plain_surface(corpus: &Path) {
     for name in ["CesiumMilkTruck", "MorphPrimitivesTest", "RiggedFigure"] {
         let draco = corpus.join(format!("more-models/{name}/glTF-Draco/{name}.gltf"));
-        assert_same_surface(&open(&draco), &open(&plain(corpus, name)), name);
+        assert_same_surface(&open(&draco), &open(&plain_glb(corpus, name)), name);
     }
 }
 
@@ -29,7 +25,7 @@ pub fn meshopt_gives_the_plain_surface(corpus: &Path) {
     for name in
         ["CesiumMilkTruck", "Fox", "GlassVaseFlowers", "MorphPrimitivesTest", "RiggedFigure"]
     {
-        let (path, twin) = (plain(corpus, name), folder.path("twin.glb"));
+        let (path, twin) = (plain_glb(corpus, name), folder.path("twin.glb"));
         let expected = open(&path);
         for flags in ["-c -ce ext", "-cc -ce ext -vpf", "-c -ce khr", "-cc -ce khr", "-cf"] {
             outside::gltfpack(&path, &twin, flags);

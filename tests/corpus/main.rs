@@ -62,6 +62,11 @@ fn corpus() -> Option<PathBuf> {
     std::path::absolute(std::env::var_os("LISSOM_CORPUS")?).ok()
 }
 
+/// The uncompressed form of one of Khronos's sample models.
+fn plain_glb(corpus: &Path, name: &str) -> PathBuf {
+    corpus.join(format!("more-models/{name}/glTF-Binary/{name}.glb"))
+}
+
 fn trial(name: &str, check: fn(&Path)) -> Trial {
     let run = move || corpus().map(|it| check(&it)).ok_or("LISSOM_CORPUS is not set".into());
     Trial::test(name, run).with_ignored_flag(corpus().is_none())

@@ -14,9 +14,7 @@ fn open(stage: &mut Stage, corpus: &Path, name: &str, deform: &str) {
          color = '#fff'\nshading = 'simple'"
     );
     let opened = lissom::files::parse(&text, name, corpus).unwrap();
-    let settings = stage.list.settings.clone();
-    Scene::at(&opened, 0.0).draw(&[], &mut stage.list);
-    stage.list.settings = settings;
+    stage.show(&Scene::at(&opened, 0.0), &[]);
 }
 
 /// Points of each modelled dome, with the same points of each flat plate that maps that dome.

@@ -9,7 +9,6 @@ use lissom::scene::Scene;
 #[test]
 fn a_large_mesh_and_an_image_that_last_one_frame_are_seen_upright() {
     let (mut stage, mut scene) = (Stage::new(), Scene::new());
-    let settings = stage.list.settings.clone();
     for (frame, top) in
         [[255, 0, 0], [0, 255, 0], [255, 0, 255], [0, 0, 255]].into_iter().enumerate()
     {
@@ -21,8 +20,7 @@ fn a_large_mesh_and_an_image_that_last_one_frame_are_seen_upright() {
         scene.spawn(Object::from(wall).texture(image).unlit(true));
         scene.line([-1.0, -0.5, 0.01], [1.0, -0.5, 0.01], Color::WHITE);
         scene.update(frame as f64);
-        scene.draw(&[], &mut stage.list);
-        stage.list.settings = settings.clone();
+        stage.show(&scene, &[]);
         // Only the first frame waits, for its pipelines.
         stage.renderer.options.complete = frame == 0;
         let shot = stage.shoot("added");

@@ -20,10 +20,9 @@ fn guest(seat: u32, head: Pose, is_me: bool) -> Guest<'static> {
 }
 
 fn show(stage: &mut Stage, guests: impl Iterator<Item = Guest<'static>>) {
-    let (mut scene, settings) = (Scene::new(), stage.list.settings.clone());
+    let mut scene = Scene::new();
     scene.seat(guests, 0.0);
-    scene.draw(&[], &mut stage.list);
-    stage.list.settings = settings;
+    stage.show(&scene, &[]);
 }
 
 #[test]

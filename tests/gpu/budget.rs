@@ -1,7 +1,7 @@
 //! Scenes that are too much work for one frame.
 
-use crate::frames::{assert_steady_frames_allocate_nothing, settle};
 use crate::stage::{logged::warnings, *};
+use crate::steady::{assert_steady_frames_allocate_nothing, settle};
 use lissom::document::{Camera, Object, Shading, View};
 use lissom::geometry::{Bend, Form, Path, Sphere, Tube, Twist};
 use lissom::glam::{UVec2, Vec3};
@@ -190,9 +190,7 @@ fn what_is_too_much_at_its_coarsest_is_left_out_from_the_smallest_up() {
     }
     scene.spawn(ball(0.3, Vec3::NEG_Y * 0.5));
     scene.update(0.0);
-    let settings = stage.list.settings.clone();
-    scene.draw(&[], &mut stage.list);
-    stage.list.settings = settings;
+    stage.show(&scene, &[]);
     stage.renderer.options.budget = Some(20_000);
     let shot = stage.shoot("left-out");
     assert!((500..1250).contains(&stage.statistics.visible) && triangles(&stage) <= 40_000);
@@ -231,9 +229,7 @@ fn the_benchmarks_100_000_tubes_at_2048_pixels_are_within_the_budget() {
     let mut stage = Stage::limited(|it| it.standard_sample_locations = 0);
     stage.renderer.options.quality.tolerance *= stage.size.y as f32 / 2048.0;
     stage.camera = Camera::default().fov(90.0);
-    let settings = stage.list.settings.clone();
-    scene.draw(&[], &mut stage.list);
-    stage.list.settings = settings;
+    stage.show(&scene, &[]);
     stage.shoot("tubes");
     assert!(stage.statistics.visible > 80_000 && triangles(&stage) > 1_000_000);
     assert_eq!(warnings(), [""; 0]);

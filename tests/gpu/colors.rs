@@ -19,10 +19,8 @@ fn height(pixels: f32) -> Vec3 {
 }
 
 fn shot(stage: &mut Stage, scene: &mut Scene, name: &str) -> Shot {
-    let settings = stage.list.settings.clone();
     scene.update(0.0);
-    scene.draw(&[], &mut stage.list);
-    stage.list.settings = settings;
+    stage.show(scene, &[]);
     stage.shoot(name)
 }
 

@@ -1,37 +1,13 @@
 //! What a frame costs, and what it leaves behind.
 
 use crate::stage::*;
+use crate::steady::{assert_steady_frames_allocate_nothing, settle};
 use lissom::document::{Appearance, Shading};
 use lissom::geometry::pattern::Paint;
 use lissom::geometry::{Cuboid, Form, Path, Source, Sphere, Tube};
 use lissom::glam::{UVec2, Vec3, Vec4};
 use lissom::scene::{Line, Scene, Style, Text};
-use std::alloc::{GlobalAlloc, Layout, System};
-use std::cell::Cell;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
-
-thread_local!(static ALLOCATIONS: Cell<usize> = const { Cell::new(0) });
-
-struct Counting;
-
-// SAFETY: every call goes straight to the system's allocator.
-#[allow(unsafe_code)]
-unsafe impl GlobalAlloc for Counting {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
-        // SAFETY: as the caller promises.
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, at: *mut u8, layout: Layout) {
-        // SAFETY: as the caller promises.
-        unsafe { System.dealloc(at, layout) }
-    }
-}
-
-#[global_allocator]
-static COUNTING: Counting = Counting;
 
 fn add_tubes(stage: &mut Stage, count: u32) {
     for index in 0..count {
@@ -40,18 +16,6 @@ fn add_tubes(stage: &mut Stage, count: u32) {
         tube.path = Path::bezier([foot, Vec3::Y * 0.1, Vec3::Y * 0.2, Vec3::new(share, 0.4, 0.1)]);
         let at = Vec3::new(share - 0.5, 0.0, -share);
         stage.add(shape(&tube, &[], at, look(Shading::Physical, Vec3::new(share, 0.3, 0.1))));
-    }
-}
-
-/// Draws until nothing is waiting any more.
-pub fn settle(stage: &mut Stage, name: &str) -> Shot {
-    let deadline = Instant::now() + Duration::from_secs(120);
-    loop {
-        let shot = stage.shoot(name);
-        if stage.statistics.waiting == 0 {
-            return shot;
-        }
-        assert!(Instant::now() < deadline, "{:?}", stage.statistics);
     }
 }
 
@@ -112,22 +76,6 @@ fn a_steady_frame_allocates_nothing() {
     stage.list.lines.push(Line::new([Vec3::ZERO, Vec3::Y], Vec4::ONE).revealed(true));
     settle(&mut stage, "steady");
     assert_steady_frames_allocate_nothing(&mut stage);
-}
-
-#[track_caller]
-pub fn assert_steady_frames_allocate_nothing(stage: &mut Stage) {
-    let (target, eyes) = (stage.renderer.offscreen(stage.size, 1).unwrap(), [stage.eye()]);
-    let mut frames = || {
-        for _ in 0..4 {
-            let drawn = stage.renderer.draw(&stage.list, &eyes, &target).unwrap();
-            assert!(drawn.triangles > 0, "an empty frame would show nothing");
-        }
-    };
-    frames();
-    let before = ALLOCATIONS.get();
-    frames();
-    assert!(before > 0);
-    assert_eq!(ALLOCATIONS.get() - before, 0);
 }
 
 #[test]

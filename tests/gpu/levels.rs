@@ -1,7 +1,7 @@
 //! Models and round shapes have the triangles that their size on screen needs.
 
-use crate::frames::settle;
 use crate::stage::*;
+use crate::steady::settle;
 use lissom::document::Object;
 use lissom::geometry::{Bend, Cuboid, Deformer, Form, Generated, Revolve, Sphere, Torus, Twist};
 use lissom::glam::{UVec2, Vec3};
@@ -80,7 +80,6 @@ fn an_object_is_in_every_frame_while_its_first_deformer_is_compiled() {
     let deformers: [Deformer; 2] = [Bend::default().angle(30.0).into(), Twist::default().into()];
     for kind in 0..3 {
         let (mut stage, mut scene) = (Stage::new(), Scene::new());
-        let settings = stage.list.settings.clone();
         let object = match kind {
             0 => Object::from(Sphere::default()),
             1 => Object::from(lissom::geometry::Tube::along(tube.clone()).radius(0.03)),
@@ -89,8 +88,7 @@ fn an_object_is_in_every_frame_while_its_first_deformer_is_compiled() {
         let entity = scene.spawn(object);
         let frame = |scene: &mut Scene, stage: &mut Stage| {
             scene.update(0.0);
-            scene.draw(&[], &mut stage.list);
-            stage.list.settings = settings.clone();
+            stage.show(scene, &[]);
             stage.shoot("first-deformer").total_light()
         };
         stage.renderer.options.complete = false;

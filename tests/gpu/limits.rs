@@ -1,7 +1,7 @@
 //! GPUs that offer no more than Vulkan demands, played by the real driver with its limits lowered.
 
-use crate::frames::assert_steady_frames_allocate_nothing;
 use crate::stage::{logged::warnings, *};
+use crate::steady::assert_steady_frames_allocate_nothing;
 use lissom::geometry::{Cuboid, Path, Sphere, Tube};
 use lissom::glam::{UVec2, Vec3};
 use lissom::gpu::vk::PhysicalDeviceLimits;

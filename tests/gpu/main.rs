@@ -26,6 +26,7 @@ mod posed;
 mod refusals;
 mod scenes;
 mod stage;
+mod steady;
 mod still;
 mod strips;
 mod styles;

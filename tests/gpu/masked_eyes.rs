@@ -1,8 +1,8 @@
 //! The visibility mask. `scripts/test` runs these on a driver with multiview too.
 
 use crate::depth::draw_depths;
-use crate::frames::assert_steady_frames_allocate_nothing;
 use crate::stage::*;
+use crate::steady::assert_steady_frames_allocate_nothing;
 use lissom::glam::{UVec2, Vec2, Vec3};
 use lissom::render::{Eye, Fov, VisibilityMask};
 

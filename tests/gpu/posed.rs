@@ -40,8 +40,8 @@ fn it_looks_and_casts_a_shadow_as_its_export_does_near_and_far() {
     for solid in scene.solids() {
         exported.add(model(Arc::new(solid.mesh), &[], Vec3::ZERO, (*solid.appearance).clone()));
     }
-    let triangles = [(4.0, 256), (4.0, 48)].map(|(distance, side)| {
-        exported.camera = exported.camera.eye([1.0, 2.5, distance]).look_at([1.0, 0.8, 0.0]);
+    let triangles = [256, 48].map(|side| {
+        exported.camera = exported.camera.eye([1.0, 2.5, 4.0]).look_at([1.0, 0.8, 0.0]);
         (stage.camera, stage.size, exported.size) =
             (exported.camera, [side; 2].into(), [side; 2].into());
         let (posed, expected) =
@@ -71,9 +71,8 @@ fn a_herd_in_different_poses_is_drawn_together_in_every_view() {
     let lit = |stage: &mut Stage| {
         Vec::from_iter(stage.shoot("herd-views").light().filter(|it| it.1 > 0.0).map(|it| it.0))
     };
-    let (void, plain) = (stage.list.settings.clone(), lit(&mut stage));
-    scene.draw(&[lissom::document::View::Wireframe], &mut stage.list);
-    stage.list.settings = void;
+    let plain = lit(&mut stage);
+    stage.show(&scene, &[lissom::document::View::Wireframe]);
     let with_edges = lit(&mut stage);
     assert!(with_edges.len() > plain.len());
     assert!(with_edges.iter().all(|at| plain.iter().any(|it| it.distance(*at) < 3.0)));

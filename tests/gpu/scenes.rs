@@ -10,11 +10,11 @@ pub fn staged(objects: &str, files: &[(&str, Vec<u8>)], time: f64) -> (Stage, Sc
     let (folder, mut stage) = (Folder::new(), Stage::new());
     files.iter().for_each(|(name, bytes)| _ = folder.write(name, bytes));
     let opened = lissom::files::open(folder.write("scene.toml", objects));
-    let (scene, void) =
-        (Scene::at(&opened.unwrap_or_else(|it| panic!("{it}")), time), stage.list.settings.clone());
-    scene.draw(&[], &mut stage.list);
+    let scene = Scene::at(&opened.unwrap_or_else(|it| panic!("{it}")), time);
     if objects.trim_start().starts_with("[[object]]") {
-        stage.list.settings = void;
+        stage.show(&scene, &[]);
+    } else {
+        scene.draw(&[], &mut stage.list);
     }
     (stage, scene)
 }

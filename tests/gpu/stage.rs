@@ -3,12 +3,12 @@
 #[path = "logged.rs"]
 pub mod logged;
 
-use lissom::document::{Appearance, Camera, Color, Image, Settings, Shading};
+use lissom::document::{Appearance, Camera, Color, Image, Settings, Shading, View};
 use lissom::geometry::{Deformer, Form, Generated, Mesh, Source, Vertex};
 use lissom::glam::{Affine3A, UVec2, Vec2, Vec3};
 use lissom::gpu::{Gpu, Request, validation_messages, vk};
 use lissom::render::{Eye, Options, Renderer, Statistics};
-use lissom::scene::{DrawList, Item};
+use lissom::scene::{DrawList, Item, Scene};
 use std::sync::Arc;
 
 /// When it is dropped, validation must have been silent and the allocator must be empty.
@@ -74,6 +74,13 @@ impl Stage {
     pub fn add(&mut self, item: Item) -> &mut Item {
         self.list.items.push(item);
         self.list.items.last_mut().unwrap()
+    }
+
+    /// Lists what a scene draws, under the stage's own sky, sun and floor.
+    pub fn show(&mut self, scene: &Scene, views: &[View]) {
+        let settings = self.list.settings.clone();
+        scene.draw(views, &mut self.list);
+        self.list.settings = settings;
     }
 
     pub fn eye(&self) -> Eye {

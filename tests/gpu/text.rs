@@ -86,9 +86,7 @@ fn show(stage: &mut Stage, object: Object, name: &str) -> Shot {
     let mut scene = Scene::new();
     scene.spawn(object);
     scene.update(0.0);
-    let settings = stage.list.settings.clone();
-    scene.draw(&[], &mut stage.list);
-    stage.list.settings = settings;
+    stage.show(&scene, &[]);
     stage.shoot(name)
 }
 
