@@ -1,11 +1,12 @@
 //! Steps, presenting, raised hands, text messages, polls and attendance.
 
 use crate::direct::Direct;
-use crate::scene::{POLL, handle_of, lesson};
-use crate::sim::{Room, Weather};
+use crate::scene::{POLL, drag, handle_of, lesson, x_of};
+use crate::sim::{Conditions, Room};
 use lissom::document::{Edit, Shape, View};
 use lissom::parameter::Value;
 use lissom::room::{Act, Event, Notification, Order, Output, Rejection, Role, Showing};
+use lissom::room::{Request, ToAuthority};
 use std::time::Duration;
 
 fn votes(room: &Direct) -> Vec<u32> {
@@ -17,7 +18,7 @@ fn votes(room: &Direct) -> Vec<u32> {
 
 /// A teacher and two students.
 fn class() -> Room {
-    let mut room = Room::empty(1, lesson(), Weather::CALM);
+    let mut room = Room::empty(1, lesson(), Conditions::CLEAN);
     for role in [Role::Teacher, Role::Student, Role::Student] {
         room.admit(role);
     }
@@ -68,13 +69,13 @@ fn leaving_a_step_ends_its_drags_and_the_showing_of_its_work() {
     room[0].teach(Order::Show(Showing::All));
     room.wait_until(|room| room[1].class().class.showing == Showing::All);
     let lock = handle_of(room[1].document(), "guest 1");
-    crate::scene::drag(&mut room[1], &lock, 3.0);
+    drag(&mut room[1], &lock, 3.0);
     room.run(1.0);
     room[0].teach(Order::NextStep);
     room.run(1.0);
     assert!(room.events(1).contains(&Event::Lost(lock.clone())));
     assert_eq!(
-        (crate::scene::x_of(room[2].document(), &lock), &room[2].class().class.showing),
+        (x_of(room[2].document(), &lock), &room[2].class().class.showing),
         (3.0, &Showing::Own)
     );
 }
@@ -85,12 +86,12 @@ fn a_drag_in_a_copy_keeps_what_it_had_done_when_the_room_restarts() {
     room[0].teach(Order::Step(2));
     room.run(1.0);
     let lock = handle_of(room[1].document(), "guest 1");
-    crate::scene::drag(&mut room[1], &lock, 3.0);
+    drag(&mut room[1], &lock, 3.0);
     room.run(1.0);
     room.restart(&room.authority.document().clone(), room.authority.register());
     room.converge();
     let scene = room.authority.document();
-    assert_eq!(crate::scene::x_of(scene, &handle_of(scene, "guest 1")), 3.0);
+    assert_eq!(x_of(scene, &handle_of(scene, "guest 1")), 3.0);
 }
 
 #[test]
@@ -150,7 +151,7 @@ fn hands_queue_and_a_hand_and_a_lead_outlast_a_restart() {
 fn messages_are_one_short_line_come_slowly_and_can_be_switched_off() {
     let (mut room, teacher, [ada]) = Direct::class(1);
     let say = |text: &str| Act::Say(text.into());
-    let said = room.ask(ada, lissom::room::Request::Act(say(" <b>hi</b>\n\u{202e}\x1b[2J ")));
+    let said = room.ask(ada, Request::Act(say(" <b>hi</b>\n\u{202e}\x1b[2J ")));
     assert_eq!(said, [Notification::Said(ada, "<b>hi</b>   [2J".into())]);
     assert!(room.act(ada, say(&"é".repeat(201))).unwrap().contains("at most 200"));
     let passed = (0..20).filter(|_| room.act(ada, say("spam")).is_none()).count();
@@ -170,11 +171,7 @@ fn a_poll_counts_each_student_once_and_tells_nobody_who_chose_what() {
     let (mut room, teacher, [ada, ben]) = Direct::class(1);
     let answer = |option| Act::Answer { poll: POLL, option };
     for (who, option) in [(ada, 0), (ben, 0), (ada, 1), (ada, 1)] {
-        room.authority.handle(
-            room.now,
-            who,
-            lissom::room::ToAuthority::Request(lissom::room::Request::Act(answer(option))),
-        );
+        room.authority.handle(room.now, who, ToAuthority::Request(Request::Act(answer(option))));
         let is_private = |output: &Output| {
             !format!("{output:?}").contains("Answers")
                 || matches!(output, Output::One(to, _) if *to == who)

@@ -8,9 +8,9 @@
 use crate::direct::Direct;
 use crate::observed::Observed;
 use crate::scene::{at, lesson};
-use lissom::document::{Assets, Edit, Object, PersonId};
+use lissom::document::{Edit, Object, PersonId};
 use lissom::parameter::{Parameters, Value};
-use lissom::room::{Act, Authority, Lock, Order, Register, Request, Role, ToAuthority};
+use lissom::room::{Act, Lock, Order, Register, Request, Role, ToAuthority};
 use stateright::{Checker, HasDiscoveries, Model, Property};
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
@@ -99,8 +99,7 @@ impl Model for Exercise {
     type Action = Action;
 
     fn init_states(&self) -> Vec<State> {
-        let mut room =
-            Direct { authority: Authority::new(lesson(), Assets::new(), 0), ..Direct::new() };
+        let mut room = Direct::of(lesson());
         room.join(Role::Teacher);
         room.order(TEACHER, Order::Step(self.step));
         vec![State { room, seen: Seen::default() }]

@@ -1,17 +1,13 @@
-//! Whole exercises at random, in the weather of `storm.rs`, among students who try each other's copies.
+//! Whole exercises at random, on the network of `storm.rs`, among students who try each other's copies.
 //!
 //! `LISSOM_ROOMS=1000` runs that many, and `LISSOM_FIRST_ROOM=N` starts from that seed.
 
 use crate::scene::{POLL, at, lesson, x_of};
-use crate::sim::{Room, Weather};
-use crate::storm::run_rooms;
+use crate::sim::{Conditions, Room};
+use crate::storm::{SAVE_LAG, STEPS, run_rooms};
 use lissom::document::{Document, Shape};
 use lissom::room::{Act, Event, Hold, Lock, Order, Replica, Role, Showing};
 use std::collections::{BTreeSet, VecDeque};
-
-const STEPS: usize = 600;
-/// The steps by which a save may lag: 0.3 s.
-const SAVE_LAG: usize = 9;
 
 #[test]
 fn every_class_converges_with_each_copy_in_its_owners_hands() {
@@ -19,7 +15,7 @@ fn every_class_converges_with_each_copy_in_its_owners_hands() {
 }
 
 fn teach(seed: u64) -> Vec<&'static str> {
-    let mut room = Room::empty(seed, lesson(), Weather::STORM);
+    let mut room = Room::empty(seed, lesson(), Conditions::LOSSY);
     room.invite(Role::Teacher);
     for _ in 0..room.rng.usize(2..=5) {
         let guest = room.invite(Role::Student);

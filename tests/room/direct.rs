@@ -1,6 +1,6 @@
 //! An authority that is spoken to message by message, as no well-behaved replica would.
 
-use crate::scene::{lesson, scene};
+use crate::scene::{lesson, reopened, scene};
 use lissom::document::{Assets, Document, Edit, Id, Object, PersonId};
 use lissom::parameter::Value;
 use lissom::room::{Act, Authority, Epoch, Farewell, Lock, Order, Output, Rejection, Role};
@@ -19,13 +19,16 @@ pub struct Direct {
 
 impl Direct {
     pub fn new() -> Self {
-        Self { authority: Authority::new(scene(), Assets::new(), 0), now: Duration::ZERO, count: 0 }
+        Self::of(scene())
+    }
+
+    pub fn of(scene: Document) -> Self {
+        Self { authority: Authority::new(scene, Assets::new(), 0), now: Duration::ZERO, count: 0 }
     }
 
     /// The lesson at a step, with a teacher called `1` and students called `2` and so on.
     pub fn class<const N: usize>(step: u32) -> (Self, PersonId, [PersonId; N]) {
-        let mut room =
-            Self { authority: Authority::new(lesson(), Assets::new(), 0), ..Self::new() };
+        let mut room = Self::of(lesson());
         let (teacher, students) =
             (room.join(Role::Teacher), [(); N].map(|()| room.join(Role::Student)));
         room.order(teacher, Order::Step(step));
@@ -50,12 +53,10 @@ impl Direct {
         (id, Object::clone(self.authority.document().get(id).unwrap()))
     }
 
-    /// Starts again from what is saved, which has no ids.
+    /// Starts again from what is saved.
     pub fn restart(&mut self) {
         let (saved, register) = (self.authority.document(), self.authority.register());
-        let objects = saved.objects().map(|(_, object)| Object::clone(object));
-        let resumed = Document::new(Clone::clone(saved.settings()), objects).unwrap();
-        self.authority = Authority::new(resumed, Assets::new(), 1);
+        self.authority = Authority::new(reopened(saved), Assets::new(), 1);
         self.authority.resets_to(lesson());
         self.authority.resume_class(register, 0);
     }

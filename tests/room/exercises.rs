@@ -1,11 +1,11 @@
 //! Copies of exercises: who gets one, who may change it, and handing it in.
 
 use crate::direct::Direct;
-use crate::scene::{LESSON, add, at, ball, handle_of, set, x_of};
-use lissom::document::{Assets, CopyOf, Document, Each, Edit, Editors, Id, Object, PersonId};
+use crate::scene::{LESSON, add, at, ball, handle_of, parse, set, x_of};
+use lissom::document::{CopyOf, Each, Edit, Editors, Id, Object, PersonId};
 use lissom::parameter::{Data, Value};
 use lissom::room::{
-    Act, Authority, Downlink, Lock, Notification, Order, Output, Rejection, Request, Role, Showing,
+    Act, Downlink, Lock, Notification, Order, Output, Rejection, Request, Role, Showing,
 };
 
 fn owners(room: &Direct, name: &str) -> Vec<String> {
@@ -14,10 +14,6 @@ fn owners(room: &Direct, name: &str) -> Vec<String> {
 
 fn hand_in(step: u32, done: bool) -> Act {
     Act::HandIn { step, done }
-}
-
-fn parse(text: &str) -> Document {
-    lissom::files::parse(text, "lesson.toml", ".").unwrap().document
 }
 
 #[test]
@@ -124,8 +120,7 @@ fn a_student_cannot_take_away_what_a_protected_object_reads() {
 fn an_exercise_with_no_name_keeps_its_copies_when_others_come_and_go() {
     let file = |objects: &[&str]| parse(&format!("object = [{}]", objects.join(",")));
     let [tube, sphere] = ["{ tube = {}, each = 'person' }", "{ sphere = {}, each = 'person' }"];
-    let mut room =
-        Direct { authority: Authority::new(file(&[tube]), Assets::new(), 0), ..Direct::new() };
+    let mut room = Direct::of(file(&[tube]));
     room.join(Role::Student);
     let mut copies_after =
         |objects: &[&str]| {

@@ -2,7 +2,7 @@
 
 use crate::direct::Direct;
 use crate::scene::{at, body, drag, handle, hose, scene, set, stroke, x_of};
-use crate::sim::{Room, Weather};
+use crate::sim::{Conditions, Room};
 use lissom::document::{Document, Edit, Object, Settings};
 use lissom::glam::Vec3;
 use lissom::room::Request;
@@ -31,7 +31,7 @@ fn thirty_ask_in_one_tick_and_the_winner_goes_silent() {
 fn a_move_and_a_release_in_one_tick_end_at_the_move() {
     for seed in 0..20 {
         let (mut room, knob) = (Room::of(2), handle(1));
-        (room.weather, room.rng) = (Weather::STORM, fastrand::Rng::with_seed(seed));
+        (room.conditions, room.rng) = (Conditions::LOSSY, fastrand::Rng::with_seed(seed));
         // Half let go before their grant has come.
         for step in 0..if seed % 2 == 0 { 60 } else { 1 } {
             drag(&mut room[0], &knob, step as f32 / 100.0);
@@ -116,7 +116,7 @@ fn joining_500_ribbons_of_200_points_completes_while_the_others_go_on() {
     let ribbon = |y| stroke("Ada", (0..200).map(|x| Vec3::new(x as f32, y as f32, 0.25)));
     let first = Object::clone(scene().get(hose()).unwrap());
     let large = Document::new(Settings::default(), [first].into_iter().chain((0..500).map(ribbon)));
-    let mut room = Room::empty(1, large.unwrap(), Weather::new(20, 10, 0.05));
+    let mut room = Room::empty(1, large.unwrap(), Conditions::new(20, 10, 0.05));
     let [mover, watcher] = [Role::Student; 2].map(|role| room.admit(role));
     room.guests[mover].body = Some(body(0.0));
 
@@ -134,7 +134,7 @@ fn joining_500_ribbons_of_200_points_completes_while_the_others_go_on() {
 fn a_delete_that_crosses_a_grab_leaves_nothing() {
     for delete_first in [true, false] {
         let (mut room, knob) = (Room::of(3), handle(1));
-        room.weather = Weather::new(100, 0, 0.0);
+        room.conditions = Conditions::new(100, 0, 0.0);
         for deletes in [delete_first, !delete_first] {
             match deletes {
                 true => room[0].submit(Edit::Remove { id: hose() }),

@@ -1,7 +1,7 @@
 //! Locks as their holders see them: what excludes what, leases, and feedback.
 
 use crate::scene::{at, drag, handle, hose, set, x_of};
-use crate::sim::{Room, Weather};
+use crate::sim::{Conditions, Room};
 use lissom::document::Id;
 use lissom::parameter::{Parameters, Value};
 use lissom::room::{Event, Hold, Lock, Rejection, limits};
@@ -33,16 +33,16 @@ fn locks_exclude_each_other_exactly_when_they_overlap() {
 #[test]
 fn a_grant_takes_one_round_trip() {
     let (mut room, knob) = (Room::of(1), handle(1));
-    (room.weather, room.frame) = (Weather::new(50, 0, 0.0), limits::TICK / 32);
+    (room.conditions, room.frame) = (Conditions::new(50, 0, 0.0), limits::TICK / 32);
     room[0].request(&knob);
     let took = room.wait_until(|room| room[0].has(&knob));
     assert!((0.1..0.102).contains(&took), "{took}");
 }
 
 #[test]
-fn a_holder_who_keeps_still_keeps_the_lock_through_a_storm() {
+fn a_holder_who_keeps_still_keeps_the_lock_on_a_lossy_network() {
     let (mut room, knob) = (Room::of(2), handle(1));
-    room.weather = Weather::STORM;
+    room.conditions = Conditions::LOSSY;
     room[0].request(&knob);
     room.run(30.0);
     assert_eq!(room.events(0), [Event::Granted(knob.clone())]);
@@ -90,7 +90,7 @@ fn a_lease_outlasts_a_short_hang_and_not_a_long_one() {
 #[test]
 fn a_grant_that_is_read_after_a_long_frame_is_renewed_in_that_frame() {
     let (mut room, turn) = (Room::of(1), Lock::named("turn"));
-    room.weather = Weather::new(50, 0, 0.0);
+    room.conditions = Conditions::new(50, 0, 0.0);
     room[0].request(&turn);
     room.step();
     for _ in 0..3 {
@@ -126,7 +126,7 @@ fn a_handle_that_was_taken_during_a_hang_stays_with_its_new_holder() {
 #[test]
 fn a_drag_shows_at_once_and_never_flickers_when_it_is_released() {
     let (mut room, knob) = (Room::of(2), handle(1));
-    room.weather = Weather::new(200, 0, 0.0);
+    room.conditions = Conditions::new(200, 0, 0.0);
     drag(&mut room[0], &knob, 0.5);
     assert_eq!((room[0].hold(&knob), x_of(room[0].document(), &knob)), (Hold::Asking, 0.5));
     assert_eq!(x_of(room[0].predicted(), &knob), 0.0, "it is not yet an edit");
@@ -219,7 +219,7 @@ fn a_drag_stays_within_its_lock_and_its_limits() {
 #[test]
 fn quick_clicks_leave_nothing_held() {
     let (mut room, knob) = (Room::of(2), handle(1));
-    room.weather = Weather::new(60, 60, 0.0);
+    room.conditions = Conditions::new(60, 60, 0.0);
     for click in 0..20 {
         drag(&mut room[0], &knob, click as f32);
         room.run(0.02 * f64::from(click % 5));

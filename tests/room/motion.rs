@@ -1,7 +1,7 @@
 //! Bodies and time: packing, interpolation, the shared clock, and who is sent how often.
 
 use crate::scene::{body, scene};
-use crate::sim::{Room, Weather};
+use crate::sim::{Conditions, Room};
 use fastrand::Rng;
 use lissom::avatar::{Hand, Pose, Presence};
 use lissom::glam::{Quat, Vec3};
@@ -56,9 +56,9 @@ impl Walk {
 
     /// After `settling` seconds: the mean lag in seconds, and the share of frames that do not move
     /// at about the true speed.
-    fn watch(&mut self, weather: Weather, settling: usize) -> (f32, f32) {
+    fn watch(&mut self, conditions: Conditions, settling: usize) -> (f32, f32) {
         let Self(room, x) = self;
-        room.weather = weather;
+        room.conditions = conditions;
         let mut frame = |_| {
             room.guests[0].body = Some(body(*x));
             room.step();
@@ -71,33 +71,33 @@ impl Walk {
         assert!(speeds.iter().all(|speed| *speed >= 0.0), "it went backwards: {speeds:?}");
         let uneven = speeds.iter().filter(|speed| !(0.6..1.4).contains(*speed)).count();
         let lag: f32 = frames.iter().map(|(actual, seen)| actual - seen).sum();
-        println!("{weather:?}: {:.3} s behind, {uneven} of 450 frames uneven", lag / 450.0);
+        println!("{conditions:?}: {:.3} s behind, {uneven} of 450 frames uneven", lag / 450.0);
         (lag / 450.0, uneven as f32 / 450.0)
     }
 }
 
 #[test]
 fn motion_is_smooth_between_updates_and_barely_late_on_a_good_network() {
-    let (lag, uneven) = Walk::new().watch(Weather::new(2, 2, 0.0), 10);
+    let (lag, uneven) = Walk::new().watch(Conditions::new(2, 2, 0.0), 10);
     assert!(lag < 0.1 && uneven == 0.0, "{lag} {uneven}");
 }
 
 #[test]
 fn the_delay_grows_with_jitter_and_loss_and_shrinks_again() {
     let mut walk = Walk::new();
-    let (calm, _) = walk.watch(Weather::CALM, 2);
-    let (poor, uneven) = walk.watch(Weather::new(20, 60, 0.05), 3);
-    assert!(poor > calm + 0.05 && poor < 0.35 && uneven < 0.02, "{calm} {poor} {uneven}");
-    let (storm, uneven) = walk.watch(Weather::STORM, 5);
-    assert!(storm > poor && storm < 0.85 && uneven < 0.05, "{storm} {uneven}");
-    let (again, uneven) = walk.watch(Weather::CALM, 20);
-    assert!(again < calm + 0.03 && uneven == 0.0, "{calm} {again} {uneven}");
+    let (clean, _) = walk.watch(Conditions::CLEAN, 2);
+    let (poor, uneven) = walk.watch(Conditions::new(20, 60, 0.05), 3);
+    assert!(poor > clean + 0.05 && poor < 0.35 && uneven < 0.02, "{clean} {poor} {uneven}");
+    let (lossy, uneven) = walk.watch(Conditions::LOSSY, 5);
+    assert!(lossy > poor && lossy < 0.85 && uneven < 0.05, "{lossy} {uneven}");
+    let (again, uneven) = walk.watch(Conditions::CLEAN, 20);
+    assert!(again < clean + 0.03 && uneven == 0.0, "{clean} {again} {uneven}");
 }
 
 #[test]
 fn fingers_and_height_arrive_despite_loss_though_most_updates_leave_them_off() {
     let (mut room, mut sent) = (Room::of(2), body(0.0));
-    room.weather = Weather::new(20, 0, 0.2);
+    room.conditions = Conditions::new(20, 0, 0.2);
     for curl in [1.0, 0.0, 1.0] {
         sent.hands[1].as_mut().unwrap().curls = [curl; 5];
         room.guests[0].body = Some(sent);
@@ -125,9 +125,9 @@ fn updates_come_at_30_hz_whatever_the_frame_rate() {
 
 #[test]
 fn clocks_agree_despite_drift_and_never_go_back() {
-    let cases = [(Weather::new(80, 4, 0.0), 0.005), (Weather::STORM, 0.06)];
-    for (seed, (weather, tolerance)) in (0..).zip(cases.repeat(3)) {
-        let mut room = Room::empty(seed, scene(), weather);
+    let cases = [(Conditions::new(80, 4, 0.0), 0.005), (Conditions::LOSSY, 0.06)];
+    for (seed, (conditions, tolerance)) in (0..).zip(cases.repeat(3)) {
+        let mut room = Room::empty(seed, scene(), conditions);
         room.run(7.0);
         let guest = room.invite(Role::Student);
         room.guests[guest].clock_rate = 1.0001;
@@ -158,7 +158,7 @@ fn the_clock_of_a_machine_that_slept_is_soon_put_right() {
 fn motion_goes_on_when_its_stamps_wrap() {
     let mut walk = Walk::new();
     walk.0.run(58.0);
-    let (lag, uneven) = walk.watch(Weather::CALM, 5);
+    let (lag, uneven) = walk.watch(Conditions::CLEAN, 5);
     assert!(lag < 0.15 && uneven == 0.0, "{lag} {uneven}");
 }
 

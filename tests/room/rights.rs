@@ -1,11 +1,11 @@
 //! `edit` and `owner` hold at the authority, against a student whose program does not keep to them.
 
 use crate::direct::Direct;
-use lissom::document::{Assets, Document, Edit, Editors, Id, Interface, Object, Settings, widget};
+use lissom::document::{Document, Edit, Editors, Id, Interface, Object, Settings, widget};
 use lissom::geometry::Sphere;
 use lissom::glam::Vec3;
 use lissom::parameter::{Data, Value};
-use lissom::room::{Authority, Drag, GestureKind, Lock, Notification, Rejection, Request, Role};
+use lissom::room::{Drag, GestureKind, Lock, Notification, Rejection, Request, Role};
 use lissom::room::{SharedGesture, Signal, Uplink, limits};
 
 const FIXED: u32 = 0;
@@ -25,7 +25,7 @@ fn room() -> Direct {
         widget::button("Next").edit(Editors::Teacher),
     ];
     let scene = Document::new(Settings::default(), objects).unwrap();
-    Direct { authority: Authority::new(scene, Assets::new(), 0), ..Direct::new() }
+    Direct::of(scene)
 }
 
 fn assign(index: u32, param: &str, data: impl Into<Data>) -> Edit {
@@ -99,7 +99,7 @@ fn a_student_takes_over_no_object_and_no_panel_and_unmakes_no_value() {
         Object::from(Sphere::default()),
     ];
     let scene = Document::new(Settings::default(), objects).unwrap();
-    let mut room = Direct { authority: Authority::new(scene, Assets::new(), 0), ..Direct::new() };
+    let mut room = Direct::of(scene);
     let (student, row) = (room.join(Role::Student), widget::text("Mine").parent("Menu"));
     for edit in [
         Edit::Add { id: Id { creator: student, serial: 0 }, object: row.clone().into() },

@@ -92,7 +92,17 @@ object = [
 pub const POLL: Id = Id { creator: lissom::document::PersonId::SCENE, serial: 0 };
 
 pub fn lesson() -> Document {
-    lissom::files::parse(LESSON, "lesson.toml", ".").unwrap().document
+    parse(LESSON)
+}
+
+pub fn parse(text: &str) -> Document {
+    lissom::files::parse(text, "lesson.toml", ".").unwrap().document
+}
+
+/// As it comes back from a save, which has no ids.
+pub fn reopened(saved: &Document) -> Document {
+    let objects = saved.objects().map(|(_, object)| Object::clone(object));
+    Document::new(Settings::clone(saved.settings()), objects).unwrap()
 }
 
 /// The second handle of someone's copy of the curve.

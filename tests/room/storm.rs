@@ -3,16 +3,16 @@
 //! `LISSOM_ROOMS=1000` runs that many, and `LISSOM_FIRST_ROOM=N` starts from that seed.
 
 use crate::scene::{add, at, body, handle, hose, scene, stroke, strokes};
-use crate::sim::{Room, Weather};
+use crate::sim::{Conditions, Room};
 use lissom::document::{Edit, Id};
 use lissom::glam::Vec3;
 use lissom::room::{Event, Hold, Lock, Order, Role};
 use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;
 
-const STEPS: usize = 600;
+pub const STEPS: usize = 600;
 /// The steps by which a save may lag: 0.3 s.
-const SAVE_LAG: usize = 9;
+pub const SAVE_LAG: usize = 9;
 
 #[test]
 fn every_room_converges() {
@@ -53,7 +53,7 @@ struct Habits {
 
 impl Lesson {
     fn new(seed: u64) -> Self {
-        let mut room = Room::empty(seed, scene(), Weather::STORM);
+        let mut room = Room::empty(seed, scene(), Conditions::LOSSY);
         room.invite(Role::Teacher);
         (0..room.rng.usize(2..=5)).for_each(|_| _ = room.invite(Role::Student));
         let habits = vec![Habits::default(); room.guests.len()];

@@ -2,7 +2,7 @@
 
 use crate::direct::Direct;
 use crate::scene::{add, ball, drag, handle, hose, scene, set, stroke, strokes, x_of};
-use crate::sim::{Room, Weather};
+use crate::sim::{Conditions, Room};
 use lissom::avatar::Pose;
 use lissom::document::{Document, Edit, Id, Settings};
 use lissom::glam::{Quat, Vec3};
@@ -58,7 +58,7 @@ fn a_freeze_stops_each_kind_of_edit_by_students_only() {
         Edit::Remove { id: Id::in_scene(2) },
         Edit::Settings(Settings::default().into()),
     ];
-    room.ask(teacher, Request::Order(Order::Freeze(true)));
+    room.order(teacher, Order::Freeze(true));
     for edit in edits.clone() {
         assert_eq!(room.edit(student, None, edit), Err(Rejection::Frozen));
     }
@@ -66,8 +66,8 @@ fn a_freeze_stops_each_kind_of_edit_by_students_only() {
     room.request(teacher, &handle(2)).unwrap();
     room.edit(teacher, None, set(&handle(3), 1.0)).unwrap();
 
-    room.ask(teacher, Request::Order(Order::TakeBack(handle(2))));
-    room.ask(teacher, Request::Order(Order::Freeze(false)));
+    room.order(teacher, Order::TakeBack(handle(2)));
+    room.order(teacher, Order::Freeze(false));
     edits.into_iter().for_each(|edit| room.edit(student, None, edit).unwrap());
 }
 
@@ -124,7 +124,7 @@ fn everyone_else_is_gathered_but_only_to_a_real_place() {
 #[test]
 fn a_reset_undoes_everything_even_what_is_on_its_way() {
     let (mut room, knob) = (class(), handle(1));
-    room.weather = Weather::new(100, 0, 0.0);
+    room.conditions = Conditions::new(100, 0, 0.0);
     drag(&mut room[0], &knob, 0.5);
     room[1].submit(Edit::Remove { id: Id::in_scene(1) });
     room.run(0.5);

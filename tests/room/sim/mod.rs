@@ -2,11 +2,12 @@
 
 mod path;
 
-pub use path::Weather;
+pub use path::Conditions;
 
+use crate::scene::{reopened, scene};
 use fastrand::Rng;
 use lissom::avatar::Presence;
-use lissom::document::{Assets, Document, Object, PersonId, Settings};
+use lissom::document::{Assets, Document, PersonId};
 use lissom::net::wire::Message;
 use lissom::room::{Authority, Event, Farewell, Output, Replica, Role, limits::TICK};
 use lissom::room::{Notification, Register, ToReplica};
@@ -23,7 +24,7 @@ pub struct Room {
     pub now: Duration,
     pub authority: Authority,
     pub guests: Vec<Guest>,
-    pub weather: Weather,
+    pub conditions: Conditions,
     pub rng: Rng,
     /// The time from one step to the next.
     pub frame: Duration,
@@ -58,12 +59,12 @@ struct Connection {
 }
 
 impl Room {
-    pub fn empty(seed: u64, scene: Document, weather: Weather) -> Self {
+    pub fn empty(seed: u64, scene: Document, conditions: Conditions) -> Self {
         Self {
             now: Duration::ZERO,
             authority: Authority::new(scene, Assets::new(), 0),
             guests: Vec::new(),
-            weather,
+            conditions,
             rng: Rng::with_seed(seed),
             frame: TICK,
             opened: Duration::ZERO,
@@ -72,9 +73,9 @@ impl Room {
         }
     }
 
-    /// The usual scene on a calm network, with students who have all arrived.
+    /// The usual scene on a clean network, with students who have all arrived.
     pub fn of(students: usize) -> Self {
-        let mut room = Self::empty(1, crate::scene::scene(), Weather::CALM);
+        let mut room = Self::empty(1, scene(), Conditions::CLEAN);
         (0..students).for_each(|_| _ = room.invite(Role::Student));
         room.wait_until(|room| room.replicas().all(|r| r.others().count() + 1 == students));
         room.wait_until(|room| room.replicas().all(Replica::is_connected));
@@ -127,11 +128,9 @@ impl Room {
         self[guest].disconnect();
     }
 
-    /// Kills the authority and starts another from a save, which has no ids.
+    /// Kills the authority and starts another from a save.
     pub fn restart(&mut self, saved: &Document, register: Register) {
-        let objects = saved.objects().map(|(_, object)| Object::clone(object));
-        let resumed = Document::new(Settings::clone(saved.settings()), objects).unwrap();
-        self.authority = Authority::new(resumed, Assets::new(), self.rng.u64(..));
+        self.authority = Authority::new(reopened(saved), Assets::new(), self.rng.u64(..));
         self.authority.resume_class(register, 0);
         self.opened = self.now;
         self.connections.iter_mut().for_each(|connection| connection.open_at_host = false);
@@ -190,14 +189,14 @@ impl Room {
     }
 
     fn send_from(&mut self, index: usize) {
-        let Self { now, weather, rng, guests, connections, .. } = self;
+        let Self { now, conditions, rng, guests, connections, .. } = self;
         let guest = &mut guests[index];
         if guest.hung || guest.sent_away.is_some() {
             return;
         }
         let Some(own) = connections.iter_mut().find(|c| c.guest == index && c.open_at_guest) else {
             let (mut up, down) = (Path::new(*now, guest.role), Path::new(*now, Role::Teacher));
-            up.send(*now, *weather, rng, Message::Join(guest.replica.join_request().clone()));
+            up.send(*now, *conditions, rng, Message::Join(guest.replica.join_request().clone()));
             let (open_at_guest, open_at_host) = (true, true);
             let new =
                 Connection { guest: index, up, down, open_at_guest, open_at_host, person: None };
@@ -206,7 +205,7 @@ impl Room {
         guest.body.into_iter().for_each(|body| guest.replica.publish(body));
         let datagram = guest.replica.poll_datagram().map(Message::Uplink);
         let messages = std::iter::from_fn(|| guest.replica.poll()).map(Message::ToAuthority);
-        messages.chain(datagram).for_each(|message| own.up.send(*now, *weather, rng, message));
+        messages.chain(datagram).for_each(|message| own.up.send(*now, *conditions, rng, message));
     }
 
     fn serve(&mut self) {
@@ -282,7 +281,7 @@ impl Room {
             );
             for connection in self.connections.iter_mut().filter(|c| c.open_at_host) {
                 if connection.person.is_some_and(|person| to.is_none_or(|to| to == person)) {
-                    connection.down.send(at, self.weather, &mut self.rng, message.clone());
+                    connection.down.send(at, self.conditions, &mut self.rng, message.clone());
                     connection.open_at_host = !last;
                 }
             }

@@ -9,7 +9,7 @@ const BYTES_PER_SECOND: f64 = 1e6;
 
 /// How the network treats each packet.
 #[derive(Clone, Copy, Debug)]
-pub struct Weather {
+pub struct Conditions {
     /// The least time from one end to the other.
     pub delay: Duration,
     /// The most that is added to it.
@@ -18,9 +18,9 @@ pub struct Weather {
     pub loss: f64,
 }
 
-impl Weather {
-    pub const CALM: Self = Self::new(20, 0, 0.0);
-    pub const STORM: Self = Self::new(20, 300, 0.2);
+impl Conditions {
+    pub const CLEAN: Self = Self::new(20, 0, 0.0);
+    pub const LOSSY: Self = Self::new(20, 300, 0.2);
 
     pub const fn new(delay_ms: u64, jitter_ms: u64, loss: f64) -> Self {
         let (delay, jitter) = (Duration::from_millis(delay_ms), Duration::from_millis(jitter_ms));
@@ -49,7 +49,7 @@ impl Path {
         Self { stream, datagrams, decoder: Decoder::new(sender), idle_from: now, heard: now }
     }
 
-    pub fn send(&mut self, now: Duration, weather: Weather, rng: &mut Rng, message: Message) {
+    pub fn send(&mut self, now: Duration, conditions: Conditions, rng: &mut Rng, message: Message) {
         let datagram = matches!(message, Message::Uplink(_) | Message::Downlink(_));
         if let Message::Uplink(uplink) = &message {
             assert!(encode(uplink).len() <= limits::DATAGRAM);
@@ -58,17 +58,17 @@ impl Path {
         }
         for frame in message.frames() {
             if datagram {
-                let lost = rng.f64() < weather.loss;
-                for _ in 0..usize::from(!lost) + usize::from(rng.f64() < weather.loss / 4.0) {
-                    self.datagrams.push((now + weather.journey(rng), frame.clone()));
+                let lost = rng.f64() < conditions.loss;
+                for _ in 0..usize::from(!lost) + usize::from(rng.f64() < conditions.loss / 4.0) {
+                    self.datagrams.push((now + conditions.journey(rng), frame.clone()));
                 }
                 continue;
             }
             let sending = Duration::from_secs_f64(frame.len() as f64 / BYTES_PER_SECOND);
             self.idle_from = self.idle_from.max(now) + sending;
-            let mut due = self.idle_from + weather.journey(rng);
-            while rng.f64() < weather.loss {
-                due += weather.journey(rng) + weather.journey(rng);
+            let mut due = self.idle_from + conditions.journey(rng);
+            while rng.f64() < conditions.loss {
+                due += conditions.journey(rng) + conditions.journey(rng);
             }
             self.stream.push_back((self.stream.back().map_or(due, |last| due.max(last.0)), frame));
         }
