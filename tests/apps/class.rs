@@ -123,14 +123,6 @@ fn a_step_shows_only_its_objects_and_what_is_hidden_can_still_be_followed() {
 #[test]
 fn a_stroke_stays_with_its_step_or_its_copy_and_cannot_be_erased_from_another() {
     let mut room = class(1, &["Ada"]);
-    let mut ada = room.person("Ada");
-    ada.command(Command::Tool(Tool::Tube))
-        .point_at([0.6, 1.9, -1.0])
-        .press()
-        .sweep_to([0.8, 1.9, -1.0], 0.3)
-        .release();
-    assert_eq!(drawn(&room.host()), ["anchor", "tube 5"]);
-    assert_eq!(drawn(room.host().command(Order::NextStep)), ["curve"]);
     let across = |room: &mut Simulation, tool| {
         let mut ada = room.person("Ada");
         ada.command(Command::Tool(tool))
@@ -139,6 +131,9 @@ fn a_stroke_stays_with_its_step_or_its_copy_and_cannot_be_erased_from_another() 
             .sweep_to([0.8, 1.9, -1.0], 0.3)
             .release();
     };
+    across(&mut room, Tool::Tube);
+    assert_eq!(drawn(&room.host()), ["anchor", "tube 5"]);
+    assert_eq!(drawn(room.host().command(Order::NextStep)), ["curve"]);
     room.run(2.0);
     across(&mut room, Tool::Erase);
     across(&mut room, Tool::Tube);

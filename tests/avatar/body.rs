@@ -1,3 +1,5 @@
+//! An upper body, solved from a head and two wrists.
+
 use lissom::avatar::{Body, Hand, Pose, Presence, Proportions, Side, Skeleton};
 use lissom::glam::{Quat, Vec3};
 

@@ -1,3 +1,5 @@
+//! The CSV files that the motion capture examples read and write.
+
 use crate::mocap_clips::{self, Frame, INPUTS, columns};
 use lissom::avatar::{Body, Presence};
 

@@ -1,3 +1,5 @@
+//! Between a controller's grip and the wrist that holds it.
+
 use lissom::avatar::{Pose, Side, grip_from_wrist, wrist_from_grip};
 use lissom::glam::{Quat, Vec3};
 

@@ -1,3 +1,5 @@
+//! Two-bone inverse kinematics.
+
 use lissom::avatar::{Limb, Reach};
 use lissom::glam::Vec3;
 use serde_json::{Value, from_value};

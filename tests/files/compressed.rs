@@ -10,10 +10,7 @@ const MESHOPT: &str = "EXT_meshopt_compression";
 
 /// A sample with a change to its JSON.
 pub fn edited(name: &str, edit: impl FnOnce(&mut Gltf)) -> Vec<u8> {
-    let bytes = sample(name);
-    let length = u32::from_le_bytes(bytes[12..16].try_into().unwrap()) as usize;
-    let json = serde_json::from_slice(&bytes[20..][..length]).unwrap();
-    let mut file = Gltf { json, binary: bytes[28 + length..].into() };
+    let mut file = Gltf::from_glb(&sample(name));
     edit(&mut file);
     file.glb()
 }

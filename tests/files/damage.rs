@@ -73,19 +73,6 @@ fn the_fuzzers_seeds_survive_changed_bytes() {
     assert!(outcomes.iter().all(|&count| count > 100), "{outcomes:?}");
 }
 
-fn pointers(value: &Value, at: String, all: &mut Vec<String>) {
-    match value {
-        Value::Object(map) => {
-            map.iter().for_each(|(key, v)| pointers(v, format!("{at}/{key}"), all))
-        }
-        Value::Array(list) => {
-            list.iter().enumerate().for_each(|(i, v)| pointers(v, format!("{at}/{i}"), all))
-        }
-        _ => {}
-    }
-    all.push(at);
-}
-
 #[test]
 fn any_json_value_may_be_wrong() {
     let mut file = rich_gltf();

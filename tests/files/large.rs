@@ -1,6 +1,6 @@
 //! Large scenes and models, through the real program and under a cap on its memory.
 
-use crate::damage::{jpeg_claiming, much_used_mesh};
+use crate::damage::{changed, jpeg_claiming, much_used_mesh};
 use crate::support::*;
 use serde_json::{Value, json};
 use std::io::Write;
@@ -37,8 +37,7 @@ fn write_scene(folder: &Folder, count: u32, object: impl Fn(u32) -> String) {
 fn glb(folder: &Folder, megabytes: u32) -> (Value, usize) {
     assert_eq!(capped(folder, megabytes, "export s.toml -o out.glb"), Ok(String::new()));
     let bytes = std::fs::read(folder.path("out.glb")).unwrap();
-    let length = u32::from_le_bytes(bytes[12..16].try_into().unwrap()) as usize;
-    (serde_json::from_slice(&bytes[20..][..length]).unwrap(), bytes.len())
+    (Gltf::from_glb(&bytes).json, bytes.len())
 }
 
 fn count(file: &Value, list: &str) -> usize {
@@ -203,6 +202,30 @@ fn a_model_past_its_limits_is_refused_before_the_memory_is_taken() {
         assert_says(capped(&folder, 50, &format!("check {name}")).unwrap_err(), cause);
     }
     assert_refused(file.glb(), pixels);
+}
+
+#[test]
+fn lying_files_of_the_plain_formats_are_refused_under_a_cap() {
+    let mut stl = binary_stl("", &prism(3, 1.0, 1.0));
+    stl[80..84].copy_from_slice(&7_000_000_u32.to_le_bytes());
+    let mut glb = rich_gltf().glb();
+    glb[8..12].fill(0xff);
+    let folder = Folder::new();
+    for (name, bytes, cause) in [
+        ("count.glb", changed("/accessors/0/count", json!(20_000_000)), "claims 20000000"),
+        ("length.glb", glb, "claims 4294967295"),
+        ("uses.glb", much_used_mesh(10_000), "the limit is"),
+        ("count.stl", stl, "claims 7000000"),
+        (
+            "values.gltf",
+            format!("{{\"nodes\":[{}{{}}]}}", "{},".repeat(3_000_000)).into(),
+            "its JSON has over 4000000 values",
+        ),
+        ("index.obj", format!("{TRIANGLE_OBJ}f 1 2 2000000000").into(), ":5:7: "),
+    ] {
+        folder.write(name, bytes);
+        assert_says(capped(&folder, 100, &format!("check {name}")).unwrap_err(), cause);
+    }
 }
 
 #[test]

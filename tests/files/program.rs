@@ -3,7 +3,7 @@
 use crate::command::*;
 use crate::support::*;
 #[cfg(target_os = "linux")]
-use {serde_json::json, std::process::Command};
+use std::process::Command;
 
 #[test]
 fn a_coarse_pipe_bends_into_a_closed_arc_unless_told_not_to() {
@@ -67,35 +67,6 @@ fn shared_meshes_are_placed_where_separate_ones_would_be() {
             let moved = a.position.distance(b.position) + a.normal.distance(b.normal);
             assert!(moved < 1e-4 && a.uv == b.uv, "{a:?} is not {b:?}");
         }
-    }
-}
-
-#[cfg(target_os = "linux")]
-#[test]
-fn lying_files_are_refused_under_a_memory_cap() {
-    use crate::damage::{changed, much_used_mesh};
-    let mut stl = binary_stl("", &prism(3, 1.0, 1.0));
-    stl[80..84].copy_from_slice(&7_000_000_u32.to_le_bytes());
-    let mut glb = rich_gltf().glb();
-    glb[8..12].fill(0xff);
-    let folder = Folder::new();
-    for (name, bytes, cause) in [
-        ("count.glb", changed("/accessors/0/count", json!(20_000_000)), "claims 20000000"),
-        ("length.glb", glb, "claims 4294967295"),
-        ("uses.glb", much_used_mesh(10_000), "the limit is"),
-        ("count.stl", stl, "claims 7000000"),
-        (
-            "values.gltf",
-            format!("{{\"nodes\":[{}{{}}]}}", "{},".repeat(3_000_000)).into(),
-            "values",
-        ),
-        ("index.obj", format!("{TRIANGLE_OBJ}f 1 2 2000000000").into(), ":5:7: "),
-    ] {
-        let capped = ["-c", "ulimit -d 100000 && exec \"$0\" check \"$1\"", LISSOM];
-        let output =
-            Command::new("sh").args(capped).arg(folder.write(name, bytes)).output().unwrap();
-        assert_says(String::from_utf8_lossy(&output.stderr), cause);
-        assert_eq!(output.status.code(), Some(1), "{name}");
     }
 }
 

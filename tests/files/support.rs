@@ -164,6 +164,12 @@ impl Gltf {
         file
     }
 
+    pub fn from_glb(bytes: &[u8]) -> Self {
+        let length = u32::from_le_bytes(bytes[12..16].try_into().unwrap()) as usize;
+        let json = serde_json::from_slice(&bytes[20..][..length]).unwrap();
+        Self { json, binary: bytes[28 + length..].into() }
+    }
+
     pub fn primitive(&mut self) -> &mut Value {
         &mut self.json["meshes"][0]["primitives"][0]
     }
@@ -251,4 +257,18 @@ pub fn rich_gltf() -> Gltf {
     file.json["textures"][0]["sampler"] = json!(0);
     file.json["samplers"] = json!([{ "magFilter": 9728, "wrapS": 33071, "wrapT": 33648 }]);
     file
+}
+
+/// Adds the JSON pointer of `value`, which is `at`, and those of all that it holds.
+pub fn pointers(value: &Value, at: String, all: &mut Vec<String>) {
+    match value {
+        Value::Object(map) => {
+            map.iter().for_each(|(key, v)| pointers(v, format!("{at}/{key}"), all))
+        }
+        Value::Array(list) => {
+            list.iter().enumerate().for_each(|(i, v)| pointers(v, format!("{at}/{i}"), all))
+        }
+        _ => {}
+    }
+    all.push(at);
 }

@@ -9,6 +9,8 @@ mod mistakes;
 mod named_patterns;
 mod refusals;
 
+use lissom::geometry::Mesh;
+use lissom::glam::Vec3;
 use lissom::scene::{DrawList, Scene};
 
 /// What is logged on this thread while it runs.
@@ -29,4 +31,8 @@ fn drawn(scene: &Scene) -> DrawList {
     let mut list = DrawList::default();
     scene.draw(&[], &mut list);
     list
+}
+
+fn triangle() -> Mesh {
+    Mesh::new([Vec3::ZERO, Vec3::X, Vec3::Y], [[0, 1, 2]]).unwrap()
 }

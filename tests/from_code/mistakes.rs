@@ -1,6 +1,6 @@
 //! An empty mesh, and a spawned object that is wrong, are told of with their cause.
 
-use crate::{assert_says, warnings_of};
+use crate::{assert_says, triangle, warnings_of};
 use lissom::files::{self, Solid};
 use lissom::geometry::{Bounds, Form, Mesh, Source};
 use lissom::prelude::*;
@@ -12,10 +12,6 @@ fn form(shape: impl Into<Shape>, stack: &[Deformer]) -> Form {
 
 fn tube<const N: usize>(points: [Vec3; N]) -> Tube {
     Tube::along(Path::through(points))
-}
-
-fn triangle() -> Mesh {
-    Mesh::new([Vec3::ZERO, Vec3::X, Vec3::Y], [[0, 1, 2]]).unwrap()
 }
 
 #[test]

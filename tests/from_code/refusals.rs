@@ -1,5 +1,6 @@
 //! A function that returns a `Result` answers bad arguments with it. `tests/gpu` has the GPU's.
 
+use crate::triangle;
 use lissom::app::{LESSONS, Launch, open_scene};
 use lissom::avatar::{Limb, Proportions};
 use lissom::document::{Alpha, Appearance, Asset, AssetHash, Assets, Document, Id, Image, Texture};
@@ -26,10 +27,6 @@ const TEXTS: [&str; 12] = [
     "0.99999999999999999999",
     "\u{202e}",
 ];
-
-fn triangle() -> Mesh {
-    Mesh::new([Vec3::ZERO, Vec3::X, Vec3::Y], [[0, 1, 2]]).unwrap()
-}
 
 fn broken_meshes() -> [Mesh; 5] {
     let damages: [fn(&mut Mesh); 5] = [

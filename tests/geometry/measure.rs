@@ -1,6 +1,6 @@
 //! Short ways to make forms, and measurements that do not use the code under test.
 
-use lissom::geometry::{Bounds, Deformer, Form, Generated, Mesh, Source, Vertex};
+use lissom::geometry::{Bounds, Deformer, Form, Generated, Mesh, Revolve, Source, Vertex};
 use lissom::glam::Vec3;
 use std::collections::HashMap;
 
@@ -12,6 +12,12 @@ pub fn form(shape: &dyn Generated, stack: &[Deformer]) -> Form {
 pub fn on_cube(stack: &[Deformer], time: f64) -> Form {
     let bounds = Bounds::of([Vec3::splat(-0.5), Vec3::splat(0.5)]);
     Form::new(Source::Mesh { bounds, scale: 1.0, offset: Vec3::ZERO }, stack, time)
+}
+
+/// From the radius and the height of each point.
+pub fn revolve(points: &[[f32; 2]]) -> Revolve {
+    let column = |index: usize| points.iter().map(|point| point[index]).collect::<Vec<_>>();
+    Revolve::new(&column(0), &column(1))
 }
 
 pub fn moved(form: &Form, point: impl Into<Vec3>) -> Vec3 {

@@ -116,6 +116,7 @@ fn a_closed_path_may_repeat_its_first_point_or_leave_it_out() {
 
 #[test]
 fn a_tube_is_a_cylinder_laid_along_its_path() {
+    let mut compared = 0;
     for seed in 0..40 {
         let mut random = Random::ordinary(seed);
         let (frame, spacing) = (random.choose(Frame::ALL), random.choose(Spacing::ALL));
@@ -135,7 +136,9 @@ fn a_tube_is_a_cylinder_laid_along_its_path() {
             assert_near(a.position, b.position, 1e-5);
             assert!(degrees(a.normal, b.normal) < 0.1 && a.uv == b.uv, "seed {seed}: {a:?} {b:?}");
         }
+        compared += 1;
     }
+    assert!(compared >= 8, "only {compared} paths had no corner");
 }
 
 #[test]

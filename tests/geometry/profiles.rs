@@ -7,11 +7,6 @@ use std::f32::consts::PI;
 
 type Points = Vec<[f32; 2]>;
 
-fn revolve(points: &[[f32; 2]]) -> Revolve {
-    let column = |index: usize| points.iter().map(|point| point[index]).collect::<Vec<_>>();
-    Revolve::new(&column(0), &column(1))
-}
-
 fn repeated(points: &[[f32; 2]], times: usize) -> Points {
     points.iter().flat_map(|&point| vec![point; times]).collect()
 }

@@ -10,11 +10,6 @@ const SHADE: [[f32; 2]; 4] = [[0.14, -0.2], [0.11, -0.1], [0.04, -0.02], [0.0, 0
 const VASE: [[f32; 2]; 5] = [[0.12, 0.0], [0.28, 0.25], [0.22, 0.55], [0.08, 0.8], [0.16, 1.0]];
 const CUP: [[f32; 2]; 3] = [[0.0, 0.0], [0.3, 0.0], [0.3, 0.5]];
 
-fn revolve(points: &[[f32; 2]]) -> Revolve {
-    let column = |index: usize| points.iter().map(|point| point[index]).collect::<Vec<_>>();
-    Revolve::new(&column(0), &column(1))
-}
-
 fn straight(points: &[[f32; 2]]) -> Revolve {
     revolve(points).smooth(false)
 }

@@ -1,3 +1,5 @@
+//! `lissom bake`.
+
 use lissom::{document::Image, files};
 use std::process::Command;
 

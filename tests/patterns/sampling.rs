@@ -1,3 +1,5 @@
+//! The values and gradients of patterns.
+
 use crate::checks::{self, assert_near, assortment, pattern, points};
 use crate::reference;
 use lissom::geometry::pattern::{Pattern, hash};

@@ -1,3 +1,5 @@
+//! The colours of paints, and the normals of bumps.
+
 use crate::checks::{pattern, points};
 use lissom::geometry::pattern::{Bump, Color, Paint, bump_normal, bump_slope, paint_color, sample};
 use lissom::glam::{Vec2, Vec3};

@@ -1,3 +1,5 @@
+//! Colours and patterns as they are written, and their mistakes.
+
 use crate::checks::{assortment, pattern};
 use lissom::geometry::pattern::{Color, Paint, Pattern};
 use lissom::parameter::{Parameters, Value};

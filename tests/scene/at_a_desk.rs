@@ -1,3 +1,5 @@
+//! What someone does with a pointer.
+
 use crate::assert_near;
 use crate::person::*;
 use lissom::document::Shape;

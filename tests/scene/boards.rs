@@ -1,11 +1,11 @@
 //! Labels and slides as things to stack in panels and to export.
 
 use crate::person::{Person, until};
-use crate::{assert_near, scene_at};
+use crate::{assert_near, drawn, scene_at};
 use lissom::document::{Alpha, Image, Shading};
 use lissom::files;
 use lissom::net::{Door, Link, Setup};
-use lissom::scene::{DrawList, Scene};
+use lissom::scene::Scene;
 
 #[test]
 fn a_slide_fits_the_board_and_exports_as_its_picture() {
@@ -15,8 +15,7 @@ fn a_slide_fits_the_board_and_exports_as_its_picture() {
         let path = folder.path().join("slide.png");
         std::fs::write(&path, files::encode_png(&Image { width, height, rgba }).unwrap()).unwrap();
         let scene = Scene::at(&files::open(&path).unwrap(), 0.0);
-        let mut list = DrawList::default();
-        scene.draw(&[], &mut list);
+        let list = drawn(&scene, &[]);
         assert!(matches!(&list.items[..], [item] if !item.casts_shadow));
 
         let glb = files::encode_glb(&scene.solids()).unwrap();
@@ -36,8 +35,7 @@ fn a_row_of_markup_gets_the_height_that_it_needs_whatever_its_anchor() {
             "object = [{{ name = 'p', panel = {{}} }}, {{ parent = 'p', label = {{ {label} }} }},
             {{ parent = 'p', label = {{ text = 'next' }} }}]"
         );
-        let mut list = DrawList::default();
-        scene_at(&text, 0.0).draw(&[], &mut list);
+        let list = drawn(&scene_at(&text, 0.0), &[]);
         let [row, next] = [0, 1].map(|index| list.texts[index].world_from_text.translation.y);
         (row - next).abs()
     };
@@ -68,8 +66,7 @@ fn a_live_value_in_markup_is_marked_as_one_argument() {
     let text = r"[[object]]
         label = { markup = true, text = '$\frac{1}{=t:1}$' }
         fields.t = 'time'";
-    let mut list = DrawList::default();
-    scene_at(text, 2.5).draw(&[], &mut list);
+    let list = drawn(&scene_at(text, 2.5), &[]);
     assert_eq!(&*list.texts[0].text, "$\\frac{1}\u{2068}2.5\u{2069}$");
 }
 

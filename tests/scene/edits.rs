@@ -1,3 +1,5 @@
+//! Edits to a document, and the links between its objects.
+
 use crate::{assert_near, document, refusal};
 use lissom::document::{Document, Edit, EditError, Id, Object, PersonId};
 use lissom::glam::Vec3;

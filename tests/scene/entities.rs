@@ -1,6 +1,6 @@
 //! One kind of object: what holds for the document's entities holds for spawned ones.
 
-use crate::{assert_near, opened};
+use crate::{assert_near, drawn, opened, place};
 use lissom::document::{Document, Edit, Id, Limb, View};
 use lissom::files::Opened;
 use lissom::geometry::Bounds;
@@ -10,9 +10,7 @@ use lissom::jobs::Jobs;
 use lissom::parameter::Value;
 use lissom::plan::{Capabilities, Eye, Options, Planner, Resident, Textures, Viewport};
 use lissom::prelude::*;
-use lissom::scene::{
-    Animations, DrawList, MeshMaterial, Parent, Placed, Ray, Scene, Stack, Style, Views,
-};
+use lissom::scene::{Animations, DrawList, MeshMaterial, Parent, Ray, Scene, Stack, Style, Views};
 
 /// The same objects, in a document and spawned.
 fn both(text: &str) -> [Scene; 2] {
@@ -21,12 +19,6 @@ fn both(text: &str) -> [Scene; 2] {
     written.document.objects().for_each(|(_, object)| _ = spawned.spawn(Object::clone(object)));
     spawned.update(0.0);
     [Scene::at(&written, 0.0), spawned]
-}
-
-fn drawn(scene: &Scene, views: &[View]) -> DrawList {
-    let mut list = DrawList::default();
-    scene.draw(views, &mut list);
-    list
 }
 
 /// Each draw's instances, with the triangles' kind and whether they have images.
@@ -61,10 +53,6 @@ fn change<T: Send + Sync + 'static>(scene: &mut Scene, name: &str, change: impl 
     let entity = scene.named(name).unwrap();
     change(scene.world_mut().query_one_mut::<&mut T>(entity).unwrap());
     scene.update(0.0);
-}
-
-fn position(scene: &Scene, name: &str) -> Vec3 {
-    get::<Placed>(scene, scene.named(name).unwrap()).0.translation.into()
 }
 
 /// How far it is to the nearest surface, looking down −Z from 5 metres.
@@ -123,16 +111,16 @@ fn parents_animations_and_followers_work_alike() {
     for mut scene in both(ARM) {
         for (time, height) in [(0.0, 1.0), (1.0, 1.5), (1.0, 1.5), (3.0, 0.5)] {
             scene.update(time);
-            assert_near(position(&scene, "tip"), [1.0, height, 0.0], 1e-5);
+            assert_near(place(&scene, "tip"), [1.0, height, 0.0], 1e-5);
             assert!(depth(&scene, 0.98, 0.98 * (height + 0.5)).is_some(), "the hose's end");
         }
         let arm = scene.named("arm").unwrap();
         scene.world_mut().query_one_mut::<&mut Transform>(arm).unwrap().position.y = 5.0;
         scene.update(1.0);
-        assert_near(position(&scene, "tip"), [1.0, 5.5, 0.0], 1e-5);
+        assert_near(place(&scene, "tip"), [1.0, 5.5, 0.0], 1e-5);
         scene.world_mut().remove_one::<Animations>(arm).unwrap();
         scene.update(1.0);
-        assert_near(position(&scene, "tip"), [1.0, 5.0, 0.0], 1e-5);
+        assert_near(place(&scene, "tip"), [1.0, 5.0, 0.0], 1e-5);
     }
 }
 
@@ -142,13 +130,13 @@ fn a_parent_can_be_changed_lost_or_run_in_a_circle() {
         let [hose, tip, arm] = ["hose", "tip", "arm"].map(|name| scene.named(name).unwrap());
         scene.world_mut().insert_one(hose, Parent(tip)).unwrap();
         scene.update(0.0);
-        assert_near(position(&scene, "hose"), [1.0, 1.0, 0.0], 1e-6);
+        assert_near(place(&scene, "hose"), [1.0, 1.0, 0.0], 1e-6);
         scene.world_mut().insert_one(arm, Parent(hose)).unwrap();
         scene.update(0.0);
-        assert!(position(&scene, "hose").is_finite());
+        assert!(place(&scene, "hose").is_finite());
         scene.world_mut().despawn(arm).unwrap();
         scene.update(0.0);
-        assert_near(position(&scene, "hose"), [1.0, 0.0, 0.0], 1e-6);
+        assert_near(place(&scene, "hose"), [1.0, 0.0, 0.0], 1e-6);
     }
 }
 
@@ -159,7 +147,7 @@ fn what_is_spawned_can_ride_on_and_follow_the_documents_objects() {
         .spawn(Object::from(Sphere::default()).name("hat").parent("tip").position([0.0, 0.2, 0.0]));
     let leash = scene.spawn(Tube::along(Path::straight(Vec3::NEG_X, Vec3::ZERO)).radius(0.05));
     scene.update(1.0);
-    assert_near(position(&scene, "hat"), [1.0, 1.7, 0.0], 1e-5);
+    assert_near(place(&scene, "hat"), [1.0, 1.7, 0.0], 1e-5);
     let points: [Point; 2] = [Vec3::NEG_X.into(), "arm".into()];
     *scene.world_mut().query_one_mut::<&mut Shape>(leash).unwrap() =
         Tube::along(Path::through(points)).radius(0.05).into();
@@ -249,7 +237,7 @@ fn a_cleared_world_gets_the_documents_objects_back_and_no_others() {
     document.apply(&Edit::Remove { id: Id::in_scene(0) }).unwrap();
     scene.sync(&document, &assets);
     scene.update(0.0);
-    assert_near(position(&scene, "tip"), [4.0, 1.0, 0.0], 1e-5);
+    assert_near(place(&scene, "tip"), [4.0, 1.0, 0.0], 1e-5);
     assert!(new.iter().all(|&it| matches!(get::<Shape>(&scene, it), Shape::Label(_))));
     assert_eq!(scene.world().len(), 6);
 }
@@ -264,7 +252,7 @@ fn a_spawned_child_finds_its_parent_again_unless_it_was_given_another() {
         edit.inspect(|edit| document.apply(edit).unwrap());
         scene.sync(&document, &assets);
         scene.update(0.0);
-        position(scene, "hat")
+        place(scene, "hat")
     };
     assert_eq!(hat_after(&mut scene, None), vec3(1.0, 1.0, 0.0));
     let pivot = scene.world_mut().spawn((Transform::default().position([0.0, 0.0, 7.0]),));
@@ -273,7 +261,7 @@ fn a_spawned_child_finds_its_parent_again_unless_it_was_given_another() {
     assert_eq!(hat_after(&mut scene, Some(&Edit::Remove { id })), Vec3::ZERO);
     let object = Object::default().name("tip").position([2.0, 0.0, 0.0]).into();
     assert_eq!(hat_after(&mut scene, Some(&Edit::Add { id, object })), 2.0 * Vec3::X);
-    assert_eq!(position(&scene, "moved"), 7.0 * Vec3::Z);
+    assert_eq!(place(&scene, "moved"), 7.0 * Vec3::Z);
 }
 
 #[test]

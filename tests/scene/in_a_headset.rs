@@ -1,3 +1,5 @@
+//! What someone does with their hands.
+
 use crate::assert_near;
 use crate::person::*;
 use lissom::avatar::Pose;

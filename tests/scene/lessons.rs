@@ -34,14 +34,6 @@ fn each_has_handles_and_all_are_in_view_from_the_first_seat() {
 }
 
 #[test]
-fn a_limb_is_as_thick_as_its_radius() {
-    let limb = "[[object]]\nlimb = { target = [0, -2, 0], radius = 0.04 }";
-    let scene = lissom::scene::Scene::at(&lissom::files::parse(limb, "limb", ".").unwrap(), 0.0);
-    let radii: Vec<_> = scene.solids().iter().map(|solid| solid.mesh.bounds().max.x).collect();
-    assert!(radii.len() == 5 && radii.iter().all(|it| (0.025..0.051).contains(it)), "{radii:?}");
-}
-
-#[test]
 fn a_steady_frame_allocates_nothing_even_while_the_last_is_being_drawn() {
     for lesson in LESSONS {
         for seat in [Person::in_headset, Person::at_desk] {

@@ -26,10 +26,10 @@ mod support;
 mod teaching;
 mod virtual_time;
 
-use lissom::document::Document;
+use lissom::document::{Document, View};
 use lissom::files::{self, Opened};
 use lissom::glam::Vec3;
-use lissom::scene::Scene;
+use lissom::scene::{DrawList, Placed, Scene};
 
 fn opened(text: &str) -> Opened {
     files::parse(text, "test.toml", ".").unwrap_or_else(|error| panic!("{error}"))
@@ -45,6 +45,16 @@ fn refusal(text: &str) -> String {
 
 fn scene_at(text: &str, time: f64) -> Scene {
     Scene::at(&opened(text), time)
+}
+
+fn drawn(scene: &Scene, views: &[View]) -> DrawList {
+    let mut list = DrawList::default();
+    scene.draw(views, &mut list);
+    list
+}
+
+fn place(scene: &Scene, name: &str) -> Vec3 {
+    scene.world().get::<&Placed>(scene.named(name).unwrap()).unwrap().0.translation.into()
 }
 
 #[track_caller]

@@ -2,10 +2,9 @@
 
 use crate::person::{BENCH, HOSE_END, Person, RIGHT, until};
 use crate::{assert_near, document};
-use lissom::document::{Document, Edit, Id, PersonId};
+use lissom::document::{Document, Id, PersonId};
 use lissom::glam::Vec3;
 use lissom::interact::RoomCommand;
-use lissom::parameter::Value;
 use lissom::{files, net::Link};
 use std::fs;
 
@@ -98,17 +97,6 @@ fn saves_reach_the_room_and_a_broken_one_changes_nothing() {
     until([&mut ada], |[ada]| brick_is(ada, -2.0));
     assert_eq!(ada.object("hose").material.roughness, Some(1.0));
     assert_near(ada.hose_end(), moved, 1e-5);
-}
-
-#[test]
-fn a_system_reads_the_clock_and_edits_the_room() {
-    let mut ada = Person::at_desk(crate::person::alone());
-    ada.participant.add_system(|tick| {
-        let id = tick.room.document().named("brick").unwrap();
-        let value = Value::Number(10.0 + tick.time as f32);
-        tick.room.submit(Edit::Set { id, param: "position.y".into(), value });
-    });
-    until([&mut ada], |[ada]| ada.object("brick").transform.position.y > 10.0);
 }
 
 #[test]

@@ -1,3 +1,5 @@
+//! Animations, followers and limbs.
+
 use crate::{assert_near, opened, scene_at};
 use lissom::document::{Edit, Id};
 use lissom::geometry::Bounds;
@@ -128,4 +130,12 @@ fn a_limb_keeps_its_bones_while_it_reaches() {
         scene_at(text, 0.0).solids().iter().map(|solid| solid.mesh.bounds().center()).collect();
     assert_near(centers[1], [0.4, 0.3, 0.0], 2e-3);
     assert_near(centers[2], [0.4, 0.0, 0.0], 2e-3);
+}
+
+#[test]
+fn a_limb_is_as_thick_as_its_radius() {
+    let limb = "[[object]]\nlimb = { target = [0, -2, 0], radius = 0.04 }";
+    let scene = scene_at(limb, 0.0);
+    let radii: Vec<_> = scene.solids().iter().map(|solid| solid.mesh.bounds().max.x).collect();
+    assert!(radii.len() == 5 && radii.iter().all(|it| (0.025..0.051).contains(it)), "{radii:?}");
 }

@@ -1,3 +1,5 @@
+//! Finding, reading and setting an object's parameters by name.
+
 use crate::{document, refusal};
 use lissom::document::{Color, Id, Object};
 use lissom::geometry::{BoxMask, Deformer, Shader, Wave};

@@ -1,6 +1,9 @@
 //! A user's own program.
 
+use crate::person::{Person, alone, until};
+use lissom::document::Edit;
 use lissom::geometry::{Mesh, Vertex};
+use lissom::parameter::Value;
 use lissom::prelude::*;
 
 fn highest(solid: &lissom::files::Solid) -> f32 {
@@ -48,4 +51,15 @@ fn systems_run_in_order_and_edit_the_room() {
 fn a_mistake_in_code_is_named_as_main_prints_it() {
     let error = App::new().with(Sphere::default().radius(f32::NAN)).scene_at(0.0).err().unwrap();
     assert!(format!("{error:?}").starts_with("`object.0.sphere.radius`"), "{error:?}");
+}
+
+#[test]
+fn a_system_reads_the_clock_and_edits_the_room() {
+    let mut ada = Person::at_desk(alone());
+    ada.participant.add_system(|tick| {
+        let id = tick.room.document().named("brick").unwrap();
+        let value = Value::Number(10.0 + tick.time as f32);
+        tick.room.submit(Edit::Set { id, param: "position.y".into(), value });
+    });
+    until([&mut ada], |[ada]| ada.object("brick").transform.position.y > 10.0);
 }

@@ -1,3 +1,5 @@
+//! The teaching views.
+
 use crate::{assert_near, scene_at};
 use lissom::document::View;
 use lissom::scene::{DrawList, Style};
@@ -15,9 +17,7 @@ scale = [1, 2, 1]
 "#;
 
 fn drawn(views: &[View]) -> DrawList {
-    let mut list = DrawList::default();
-    scene_at(TWO, 0.0).draw(views, &mut list);
-    list
+    crate::drawn(&scene_at(TWO, 0.0), views)
 }
 
 fn count(list: &DrawList, style: Style) -> usize {

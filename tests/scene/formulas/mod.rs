@@ -4,11 +4,11 @@ mod editing;
 mod language;
 mod points;
 
-use crate::{assert_near, opened, refusal, scene_at};
+use crate::{assert_near, drawn, opened, place, refusal, scene_at};
 use lissom::document::{Document, Edit, Id, Shape};
 use lissom::glam::Vec3;
 use lissom::parameter::Value;
-use lissom::scene::{MeshMaterial, Placed, Scene};
+use lissom::scene::{MeshMaterial, Scene};
 
 const DE_CASTELJAU: &str = include_str!("../../../docs/scenes/de-casteljau.toml");
 
@@ -22,10 +22,6 @@ fn scene_of(document: &Document) -> Scene {
 fn show(scene: &mut Scene, document: &Document) {
     scene.sync(document, &Default::default());
     scene.update(0.0);
-}
-
-fn place(scene: &Scene, name: &str) -> Vec3 {
-    scene.world().get::<&Placed>(scene.named(name).unwrap()).unwrap().0.translation.into()
 }
 
 fn shape(scene: &Scene, name: &str) -> Shape {
@@ -192,9 +188,7 @@ fn a_label_shows_its_fields_and_leaves_all_other_braces() {
         r"0.13 { =t} $\frac{0.1}{a{=}b}$ {=u} (1, -2, 3) 0.00 ? 1.0e30"
     );
     scene.update(2.0);
-    let mut list = Default::default();
-    scene.draw(&[], &mut list);
-    assert!(list.texts.iter().any(|it| it.text.starts_with("2.13 ")));
+    assert!(drawn(&scene, &[]).texts.iter().any(|it| it.text.starts_with("2.13 ")));
 
     let label = |text| format!("[[object]]\nlabel.text = '{text}'\nfields.speed = '1'");
     assert_refused(&label("{=sped}"), "did you mean `{=speed}`?");

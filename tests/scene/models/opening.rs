@@ -2,13 +2,13 @@
 
 use super::creature::{clip, creature};
 use super::{bounds, meshes, standing::printed_post};
-use crate::assert_near;
 use crate::support::{Folder, binary_stl, prism};
+use crate::{assert_near, drawn};
 use lissom::document::{Document, Object};
 use lissom::files::{self, Opened};
 use lissom::glam::{Affine3A, UVec2, Vec3};
 use lissom::render::Eye;
-use lissom::scene::{DrawList, Scene};
+use lissom::scene::Scene;
 use serde_json::json;
 
 fn open(name: &str, bytes: Vec<u8>) -> Opened {
@@ -109,8 +109,7 @@ fn lines_are_in_view_but_the_faces_alone_decide_a_fit_and_an_export() {
     file.json["meshes"][0]["primitives"].as_array_mut().unwrap().push(line);
     let [plain, lined] = [plain, file.glb()].map(|bytes| open("part.glb", bytes));
 
-    let mut list = DrawList::default();
-    Scene::at(&lined, 0.0).draw(&[], &mut list);
+    let list = drawn(&Scene::at(&lined, 0.0), &[]);
     let lines = &list.items[1];
     let (around, vertices) = (lines.form.bounds(), &lines.mesh.as_ref().unwrap().vertices);
     let points = vertices.iter().map(|it| lines.form.apply(it).position);

@@ -3,7 +3,7 @@
 use super::creature::{clip, creature};
 use super::reference::{Reference, difference};
 use super::{meshes, try_open, with_creature};
-use crate::support::{Folder, TRIANGLE_OBJ, assert_says, decode};
+use crate::support::{Folder, TRIANGLE_OBJ, assert_says, decode, pointers};
 use lissom::files;
 use lissom::geometry::{Bend, Form, Source};
 use lissom::glam::Vec3;
@@ -305,22 +305,11 @@ fn a_damaged_clip_is_left_out_and_the_rest_plays() {
 
 #[test]
 fn no_number_in_a_rig_can_make_it_panic() {
-    fn places(value: &serde_json::Value, at: String, all: &mut Vec<String>) {
-        match value {
-            serde_json::Value::Number(_) => all.push(at),
-            serde_json::Value::Array(items) => {
-                (0..).zip(items).for_each(|(key, it)| places(it, format!("{at}/{key}"), all))
-            }
-            serde_json::Value::Object(items) => {
-                items.iter().for_each(|(key, it)| places(it, format!("{at}/{key}"), all))
-            }
-            _ => {}
-        }
-    }
     let (clean, mut all, mut loaded) = (creature(), Vec::new(), 0);
     for key in ["nodes", "skins", "animations", "meshes", "scenes"] {
-        places(&clean.json[key], format!("/{key}"), &mut all);
+        pointers(&clean.json[key], format!("/{key}"), &mut all);
     }
+    all.retain(|place| clean.json.pointer(place).unwrap().is_number());
     let keys =
         "play = 'all'\nik = [{ joints = ['Shoulder', 'Elbow', 'Wrist'], target = [1, 1, 1] }]";
     for (place, value) in all.iter().flat_map(|it| [0.0, 1.0, 5.0, -1e30].map(|value| (it, value)))
