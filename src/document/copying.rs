@@ -1,7 +1,7 @@
 //! Making a student's copy of exercises, and a scene of their own from it.
 #![cfg_attr(not(feature = "app"), allow(dead_code, reason = "only a room hands copies out"))]
 
-use super::{CopyOf, Document, Edit, Exercise, Id, Object, Shape, reload::unlinked};
+use super::{CopyOf, Document, Edit, Exercise, Id, Object, reload::unlinked};
 use std::collections::{HashMap, VecDeque};
 use std::sync::Arc;
 
@@ -23,16 +23,16 @@ impl Document {
         for Exercise { id: head, name: of, .. } in exercises {
             for (number, id) in source.family(*head).into_iter().enumerate() {
                 let mut object = Object::clone(source.get(id).expect("it is of the family"));
-                keep_caption(&mut object);
+                object.keep_caption();
                 let copy = CopyOf::default().of(of.clone()).owners(vec![student.to_owned()]);
                 (object.each, object.copy) = (None, (id == *head).then(|| copy.group(group)));
                 // A name lets a restarted room and its replicas tell one copy's parts from another's.
                 let stem = match &object.name {
                     _ if id == *head => of.clone(),
                     Some(name) => name.clone(),
-                    None => format!("{} part {number}", cut(of, LONGEST_STEM - 12)),
+                    None => format!("{} part {number}", truncated(of, LONGEST_STEM - 12)),
                 };
-                objects.push((cut(&stem, LONGEST_STEM), object));
+                objects.push((truncated(&stem, LONGEST_STEM), object));
             }
         }
         let whose = group.map_or(student.to_owned(), |group| format!("group {group}"));
@@ -67,7 +67,8 @@ impl Document {
         let name_of = |id| self.get(id)?.name.as_deref();
         let mut names = HashMap::new();
         for (head, copy) in self.copies().filter(|(_, copy)| chosen(copy)) {
-            let suffix = name_of(head).and_then(|it| it.strip_prefix(&cut(&copy.of, LONGEST_STEM)));
+            let suffix =
+                name_of(head).and_then(|it| it.strip_prefix(&truncated(&copy.of, LONGEST_STEM)));
             let parts = self.family(head).into_iter().filter_map(name_of);
             names
                 .extend(parts.filter_map(|it| Some((it.strip_suffix(suffix?)?.into(), it.into()))));
@@ -98,9 +99,7 @@ impl Document {
         edits.extend(relinks);
         Some(edits)
     }
-}
 
-impl Document {
     /// The scene as one student has left it: their copies in place of the originals and under their
     /// names, and nobody else's copies or strokes.
     pub(crate) fn work_of(&self, student: &str) -> Document {
@@ -136,31 +135,6 @@ impl Document {
     }
 }
 
-impl Object {
-    /// Makes each link to one of these names a link to the name that it maps to.
-    pub(crate) fn rename_links_by(&mut self, names: &HashMap<String, String>) {
-        let links = self.links().filter_map(|link| names.get_key_value(link));
-        let links: HashMap<_, _> = links.collect();
-        // By way of names that no object can have, since one's new name may be another's old one.
-        let interim = |number: usize| format!("\0{number}");
-        links.keys().enumerate().for_each(|(at, from)| self.rename_link(from, &interim(at)));
-        links.values().enumerate().for_each(|(at, to)| self.rename_link(&interim(at), to));
-    }
-}
-
-/// A widget is captioned with its name, which is about to change.
-pub(super) fn keep_caption(object: &mut Object) {
-    let label = match &mut object.shape {
-        Shape::Button(it) => &mut it.label,
-        Shape::Toggle(it) => &mut it.label,
-        Shape::Choice(it) => &mut it.label,
-        Shape::Slider(it) => &mut it.label,
-        Shape::Panel(it) => &mut it.label,
-        _ => return,
-    };
-    label.get_or_insert_with(|| object.name.clone().unwrap_or_default());
-}
-
-fn cut(name: &str, most: usize) -> String {
+fn truncated(name: &str, most: usize) -> String {
     name.chars().take(most).collect()
 }

@@ -48,7 +48,7 @@ pub enum Edit {
     /// Changes the title, light and surroundings.
     Settings(Arc<Settings>),
     /// Changes one parameter of any type, such as text, a list, or one that is not set. It cannot
-    /// change the object's name, its links, its formulas or its files, which take a [`Edit::Replace`].
+    /// change the object's name, its links, its formulas or its files, which take an [`Edit::Replace`].
     Assign {
         /// Which object.
         id: Id,

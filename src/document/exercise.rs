@@ -1,7 +1,7 @@
 //! Exercises: objects of which each person or group has a copy.
 #![cfg_attr(not(feature = "app"), allow(dead_code, reason = "rooms and scenes each use a part"))]
 
-use super::object::{check_count, check_name};
+use super::checks::{check_count, check_name};
 use super::{Document, Id, Object};
 use crate::parameter::{Invalid, choices, parameters};
 use std::collections::HashSet;
@@ -49,9 +49,9 @@ impl CopyOf {
     }
 
     fn check_rules(&self) -> Result<(), Invalid> {
-        check_name("of", &Some(self.of.clone()))?;
+        check_name("of", [&self.of])?;
         check_count("owners", self.owners.len(), 1000)?;
-        self.owners.iter().try_for_each(|owner| check_name("owners", &Some(owner.clone())))
+        check_name("owners", &self.owners)
     }
 }
 
@@ -72,44 +72,6 @@ impl Object {
 }
 
 impl Document {
-    /// An object, its parent, and so on.
-    pub(crate) fn lineage(&self, id: Id) -> impl Iterator<Item = (Id, &Arc<Object>)> {
-        let found = |id| Some((id, self.get(id)?));
-        std::iter::successors(found(id), move |(_, it)| found(self.named(it.parent.as_deref()?)?))
-    }
-
-    /// An object and all its descendants, in order.
-    pub(crate) fn family(&self, id: Id) -> Vec<Id> {
-        let (mut places, mut next) = (Vec::from_iter(self.index.place(id)), 0);
-        while let Some(&place) = places.get(next) {
-            let name = self.objects[place].1.name.as_deref();
-            let linked = name.into_iter().flat_map(|name| self.index.dependants(name));
-            places.extend(linked.filter(|at| self.objects[*at].1.parent.as_deref() == name));
-            next += 1;
-        }
-        places.sort_unstable();
-        places.into_iter().map(|place| self.objects[place].0).collect()
-    }
-
-    /// A value for each object, in order, made from that of its parent or else from `top`.
-    pub(crate) fn inherited<T: Copy>(&self, top: T, from: impl Fn(T, Id, &Object) -> T) -> Vec<T> {
-        let parent =
-            |at: &usize| self.index.place(self.named(self.objects[*at].1.parent.as_deref()?)?);
-        let (mut values, mut unknown) = (vec![None; self.len()], Vec::new());
-        for place in 0..self.len() {
-            unknown.extend(
-                std::iter::successors(Some(place), parent).take_while(|at| values[*at].is_none()),
-            );
-            let mut value =
-                unknown.last().and_then(parent).and_then(|at| values[at]).unwrap_or(top);
-            while let Some(at) = unknown.pop() {
-                value = from(value, self.objects[at].0, &self.objects[at].1);
-                values[at] = Some(value);
-            }
-        }
-        values.into_iter().flatten().collect()
-    }
-
     /// The head of the original or the copy that an object is part of.
     pub(crate) fn exercise_head(&self, id: Id) -> Option<(Id, &Arc<Object>)> {
         let depth = if self.has_exercises() { FURTHEST_SEARCH } else { 0 };

@@ -1,5 +1,6 @@
 //! Text in the world.
 
+use super::checks::check_length;
 use crate::parameter::{Invalid, choices, parameters};
 
 choices! {
@@ -119,14 +120,8 @@ impl Label {
     }
 
     fn check_text(&self) -> Result<(), Invalid> {
-        let (length, most) = (self.text.chars().count(), Self::MOST_CHARACTERS);
-        if length > most {
-            return Err(Invalid::new(
-                "text",
-                format!("has {length} characters; use at most {most}"),
-            ));
-        }
-        // A build with neither can pass a label to no one, so it is spared the TeX crates.
+        check_length("text", &self.text, Self::MOST_CHARACTERS)?;
+        // A build that can neither save nor send a label does without the TeX crates.
         #[cfg(any(feature = "files", feature = "net"))]
         if self.markup {
             super::markup::check(&self.text).map_err(|problem| Invalid::new("text", problem))?;

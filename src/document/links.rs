@@ -122,16 +122,19 @@ impl Object {
             self.parent = Some(to.into());
         }
     }
+
+    /// Makes each link to one of these names a link to the name that it maps to.
+    pub(crate) fn rename_links_by(&mut self, names: &HashMap<String, String>) {
+        let links = self.links().filter_map(|link| names.get_key_value(link));
+        let links: HashMap<_, _> = links.collect();
+        // By way of names that no object can have, since one's new name may be another's old one.
+        let interim = |number: usize| format!("\0{number}");
+        links.keys().enumerate().for_each(|(at, from)| self.rename_link(from, &interim(at)));
+        links.values().enumerate().for_each(|(at, to)| self.rename_link(&interim(at), to));
+    }
 }
 
 impl Document {
-    /// The map from an object's space to the world, before any animation or formula.
-    pub fn world_from(&self, id: Id) -> Affine3A {
-        let parent = |object: &&Arc<Object>| self.get(self.named(object.parent.as_deref()?)?);
-        let lineage = std::iter::successors(self.get(id), parent);
-        lineage.fold(Affine3A::IDENTITY, |inner, object| object.transform.matrix() * inner)
-    }
-
     /// Checks that every link reached from these places leads to an object, and never in a circle.
     pub(super) fn check_links(
         &self,

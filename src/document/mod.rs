@@ -3,6 +3,7 @@
 mod animation;
 mod appearance;
 mod assign;
+mod checks;
 mod controls;
 mod copying;
 #[cfg(feature = "core")]
@@ -11,11 +12,14 @@ mod edit;
 mod exercise;
 mod formula;
 mod grabbable;
+mod hierarchy;
 mod id;
 mod index;
 mod label;
 #[cfg_attr(not(feature = "scene"), allow(dead_code, reason = "only a scene shows them"))]
 mod layers;
+#[cfg(feature = "app")]
+mod lesson;
 mod links;
 #[cfg(any(feature = "files", feature = "net"))]
 #[cfg_attr(

@@ -1,5 +1,6 @@
 //! One thing in a scene.
 
+use super::checks::{check_count, check_name};
 use super::shaders::shader_files_mut;
 use super::{Animation, Asset, AssetKind, CopyOf, Each, Formulas, Material, Shape, Sliders, Step};
 use super::{IkChain, Play};
@@ -105,6 +106,8 @@ impl<S: Into<Shape>> From<S> for Object {
 impl Object {
     /// The most sliders, and the most animations.
     pub const MOST_CONTROLS: usize = 64;
+    /// In characters. It also bounds titles, captions and the names of clips and joints.
+    pub(crate) const LONGEST_NAME: usize = 200;
 
     /// The paths of its shape and deformers.
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
@@ -225,21 +228,4 @@ impl Object {
 
 fn misnamed(name: &str, problem: &str) -> Invalid {
     Invalid::new("parameter", format!("is `{}`, which {problem}", name.escape_debug()))
-}
-
-pub(super) fn check_count(key: &str, count: usize, most: usize) -> Result<(), Invalid> {
-    if count > most {
-        return Err(Invalid::new(key, format!("has {count} entries; use at most {most}")));
-    }
-    Ok(())
-}
-
-pub(super) fn check_name(key: &str, name: &Option<String>) -> Result<(), Invalid> {
-    const LONGEST: usize = 200;
-    match name.as_ref().map(|name| name.chars().count()) {
-        None | Some(1..=LONGEST) => Ok(()),
-        Some(length) => {
-            Err(Invalid::new(key, format!("has {length} characters; use 1 to {LONGEST}")))
-        }
-    }
 }

@@ -99,7 +99,7 @@ impl Document {
         self.index.named(name)
     }
 
-    /// The models and images that its objects use, with repeats.
+    /// The models, images and shaders that its objects use, with repeats.
     pub fn assets(&self) -> impl Iterator<Item = &Asset> {
         self.objects.iter().flat_map(|(_, object)| object.assets())
     }

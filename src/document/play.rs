@@ -1,6 +1,6 @@
 //! What an object says of its model's pose: the clip that plays, and the limbs that reach.
 
-use super::object::{check_count, check_name};
+use super::checks::{check_count, check_name};
 use super::{Object, Shape};
 use crate::geometry::Handle;
 use crate::parameter::{Declaration, Extent, Invalid, Key, Limits, Notation, Parameters};
@@ -160,7 +160,7 @@ impl IkChain {
                 format!("has {} names; give three, from the root down", self.joints.len());
             return Err(Invalid::new("joints", problem));
         }
-        self.joints.iter().try_for_each(|name| check_name("joints", &Some(name.clone())))
+        check_name("joints", &self.joints)
     }
 }
 

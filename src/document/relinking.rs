@@ -79,7 +79,7 @@ impl Document {
             let stem = Some(object.shape.key()).filter(|key| !key.is_empty()).unwrap_or("group");
             let name = self.free_name(stem, |_| true);
             let mut named = Object::clone(object);
-            super::copying::keep_caption(&mut named);
+            named.keep_caption();
             named.name = Some(name.clone());
             edits.push(Edit::Replace { id, object: Arc::new(named) });
             Some(name)

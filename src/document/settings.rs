@@ -1,5 +1,6 @@
 //! What a scene says apart from its objects.
 
+use super::checks::{check_count, check_name};
 use super::{Color, Step, View};
 use crate::parameter::{Invalid, parameters};
 use glam::Vec3;
@@ -31,8 +32,8 @@ parameters! {
 
 impl Settings {
     fn check_rules(&self) -> Result<(), Invalid> {
-        super::object::check_count("step", self.step.len(), Step::MOST as usize)?;
-        super::object::check_name("title", &self.title)
+        check_count("step", self.step.len(), Step::MOST as usize)?;
+        check_name("title", &self.title)
     }
 }
 
@@ -131,6 +132,6 @@ parameters! {
 
 impl Interface {
     fn check_hint(&self) -> Result<(), Invalid> {
-        super::object::check_name("hint", &self.hint)
+        check_name("hint", &self.hint)
     }
 }

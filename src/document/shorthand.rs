@@ -29,8 +29,8 @@ impl Object {
         Label::default().text(text).into()
     }
 
-    /// A shared value with this name: what serde can write, in up to
-    /// 16 KiB of JSON. Anyone may write it, unless it has an `owner` or an `edit`.
+    /// A shared value with this name: what serde can write, in up to 16 KiB of JSON. Anyone may
+    /// write it, unless it has an `owner` or an `edit`.
     pub fn value(name: &str, value: impl serde::Serialize) -> Self {
         Self::from(Shape::Value(Data::new(value))).name(name)
     }

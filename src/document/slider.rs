@@ -1,5 +1,6 @@
 //! Numbers that can be grabbed in the world.
 
+use super::checks::check_range;
 use crate::parameter::{
     Entry, Invalid, Limits, Notation, Parameters, Quantity, Written, parameters,
 };
@@ -19,7 +20,7 @@ parameters! {
         /// Where its middle is in its object's parent's space, if not in front of the object.
         position: Option<Vec3> = None;
     }
-    checked by Slider::check_range;
+    checked by Slider::check_rules;
 }
 
 impl Slider {
@@ -38,13 +39,8 @@ impl Slider {
         self.range.unwrap_or([-reach, reach]).map(|end| end.clamp(min, max))
     }
 
-    fn check_range(&self) -> Result<(), Invalid> {
-        match self.range {
-            Some([left, right]) if left == right => {
-                Err(Invalid::new("range", "has no length; give two different numbers"))
-            }
-            _ => Ok(()),
-        }
+    fn check_rules(&self) -> Result<(), Invalid> {
+        self.range.map_or(Ok(()), check_range)
     }
 }
 

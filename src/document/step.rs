@@ -1,7 +1,7 @@
 //! The steps of a lesson, and which objects each shows.
 
-use super::object::{check_count, check_name};
-use super::{Camera, Document, Floor, Id, Object, Settings, Sky, Sun, View};
+use super::checks::{check_count, check_length, check_name};
+use super::{Camera, Document, Floor, Id, Object, Settings, Shape, Sky, Sun, View, widget::Poll};
 use crate::parameter::{Invalid, parameters};
 
 parameters! {
@@ -33,15 +33,7 @@ impl Step {
     fn check_rules(&self) -> Result<(), Invalid> {
         check_name("title", &self.title)?;
         check_count("show", self.show.len(), View::ALL.len())?;
-        let (length, most) =
-            (self.notes.as_ref().map_or(0, |it| it.chars().count()), Self::LONGEST_NOTES);
-        if length > most {
-            return Err(Invalid::new(
-                "notes",
-                format!("has {length} characters; use at most {most}"),
-            ));
-        }
-        Ok(())
+        check_length("notes", self.notes.as_deref().unwrap_or_default(), Self::LONGEST_NOTES)
     }
 }
 
@@ -107,12 +99,9 @@ impl Document {
     }
 
     /// The polls that a step shows.
-    pub(crate) fn polls_in_step(
-        &self,
-        number: u32,
-    ) -> impl Iterator<Item = (Id, &super::widget::Poll)> {
+    pub(crate) fn polls_in_step(&self, number: u32) -> impl Iterator<Item = (Id, &Poll)> {
         self.objects().filter_map(move |(id, object)| match &object.shape {
-            super::Shape::Poll(poll) if self.is_in_step(id, number) => Some((id, poll)),
+            Shape::Poll(poll) if self.is_in_step(id, number) => Some((id, poll)),
             _ => None,
         })
     }
@@ -133,51 +122,5 @@ impl Document {
             return Err(Invalid::new(format!("object.{place}.steps.{at}"), problem));
         }
         Ok(())
-    }
-}
-
-#[cfg(feature = "app")]
-impl Document {
-    /// One lesson of several scenes, each with a title for the case that it has none. Each scene is
-    /// a step, or gives its own steps. A name that an earlier scene has gets its scene's number.
-    pub(crate) fn of_steps(scenes: &[(&str, &Document)]) -> Result<Self, Invalid> {
-        use std::collections::{HashMap, HashSet};
-        let first = scenes.first().map(|(_, scene)| Settings::clone(scene.settings()));
-        let mut settings =
-            Settings { step: Vec::new(), show: Vec::new(), ..first.unwrap_or_default() };
-        let (mut objects, mut taken) = (Vec::new(), HashSet::new());
-        for (number, (title, scene)) in (1..).zip(scenes) {
-            let (own, before) = (scene.settings(), settings.step.len() as u32);
-            settings.step.extend((1..=own.last_step()).map(|at| {
-                let Settings { view, show, sun, sky, floor, .. } = own.during(at);
-                let step = own.step_at(at).cloned().unwrap_or_default();
-                let title = step.title.clone().or(own.title.clone()).unwrap_or((*title).into());
-                step.title(title).view(view).show(show).sun(sun).sky(sky).floor(floor)
-            }));
-            let names = || scene.objects().filter_map(|(_, object)| object.name.clone());
-            let clashes = names().filter(|name| taken.contains(name));
-            let new_name = |name: String| {
-                let numbered =
-                    (1..).map(|times| name.clone() + &format!(" ({number})").repeat(times));
-                let free = { numbered }.find(|it| !taken.contains(it) && scene.named(it).is_none());
-                (name.clone(), free.unwrap_or_default())
-            };
-            let renamed: HashMap<_, _> = clashes.map(new_name).collect();
-            for (_, object) in scene.objects() {
-                let mut object = Object::clone(object);
-                if let Some(name) = object.name.as_ref().and_then(|name| renamed.get(name)) {
-                    super::copying::keep_caption(&mut object);
-                    object.name = Some(name.clone());
-                }
-                object.rename_links_by(&renamed);
-                if object.steps.is_empty() && object.parent.is_none() {
-                    object.steps = (1..=own.last_step()).collect();
-                }
-                object.steps.iter_mut().for_each(|step| *step += before);
-                objects.push(object);
-            }
-            taken.extend(names().chain(renamed.into_values()));
-        }
-        Self::new(settings, objects)
     }
 }

@@ -17,7 +17,7 @@
 //! assert!(Document::new(Default::default(), objects).is_ok());
 //! ```
 
-use super::object::check_name;
+use super::checks::{check_count, check_name, check_range};
 use super::{Label, Object, Shape};
 use crate::parameter::{Invalid, Param, parameters, suggest};
 use std::ops::RangeInclusive;
@@ -142,7 +142,7 @@ fn check_options(options: &[String], counts: RangeInclusive<usize>) -> Result<()
     }
     for (index, option) in options.iter().enumerate() {
         let key = Param::from("options").join(index);
-        check_name(key.as_str(), &Some(option.clone()))?;
+        check_name(key.as_str(), [option])?;
         if options[..index].contains(option) {
             return Err(Invalid::new(key, "repeats an earlier option; make each different"));
         }
@@ -154,9 +154,9 @@ impl Poll {
     const MOST_OPTIONS: usize = 8;
 
     fn check_rules(&self) -> Result<(), Invalid> {
-        check_name("question", &Some(self.question.clone()))?;
+        check_name("question", [&self.question])?;
         check_options(&self.options, 2..=Self::MOST_OPTIONS)?;
-        super::object::check_count("votes", self.votes.len(), Self::MOST_OPTIONS)
+        check_count("votes", self.votes.len(), Self::MOST_OPTIONS)
     }
 }
 
@@ -211,10 +211,8 @@ impl Choice {
 impl SliderWidget {
     fn check_rules(&self) -> Result<(), Invalid> {
         check_label(&self.label)?;
+        check_range(self.range)?;
         let ([left, right], value) = (self.range, self.value);
-        if left == right {
-            return Err(Invalid::new("range", "has no length; give two different numbers"));
-        }
         if !(left.min(right)..=left.max(right)).contains(&value) {
             let problem = format!("is {value}, but must be within its range of {left} to {right}");
             return Err(Invalid::new("value", problem));
@@ -253,6 +251,19 @@ impl Object {
         {
             new.value.take_if(|chosen| !new.options.contains(chosen));
         }
+    }
+
+    /// Keeps a widget's caption through a change of name, which is about to be made.
+    pub(super) fn keep_caption(&mut self) {
+        let label = match &mut self.shape {
+            Shape::Button(it) => &mut it.label,
+            Shape::Toggle(it) => &mut it.label,
+            Shape::Choice(it) => &mut it.label,
+            Shape::Slider(it) => &mut it.label,
+            Shape::Panel(it) => &mut it.label,
+            _ => return,
+        };
+        label.get_or_insert_with(|| self.name.clone().unwrap_or_default());
     }
 
     pub(crate) fn is_private(&self) -> bool {

@@ -27,14 +27,14 @@ impl Curve {
             });
             runs.collect::<Vec<_>>()
         };
-        let cut = |pieces: usize| {
+        let subdivided = |pieces: usize| {
             with(&|segment| {
                 (1..pieces).map(|it| point(segment, it as f32 / pieces as f32)).collect()
             })
         };
         let size = Bounds::of(segments.iter().flatten().copied()).size().length();
         let is_close = |pieces: &usize| {
-            let path = Path::new(kind, cut(*pieces).iter().map(|knot| knot.at))
+            let path = Path::new(kind, subdivided(*pieces).iter().map(|knot| knot.at))
                 .closed(self.written.closed);
             let samples = 4 * pieces;
             let gap = |index: usize| {
@@ -48,8 +48,8 @@ impl Curve {
         let most = (Path::MOST_POINTS / anchors.len().max(1)).clamp(1, MOST_PIECES);
         let knots = match (self.written.kind, kind) {
             (_, PathKind::Bezier) => with(&|[_, b, c, _]| vec![b, c]),
-            (PathKind::Polyline, _) => cut(1),
-            _ => cut((1..most).find(is_close).unwrap_or(most)),
+            (PathKind::Polyline, _) => subdivided(1),
+            _ => subdivided((1..most).find(is_close).unwrap_or(most)),
         };
         // Only a `through` path can be steered.
         let written = Path { start_direction: None, end_direction: None, ..self.written.clone() };

@@ -42,7 +42,7 @@ pub(crate) struct Gap {
     pub is_beyond_end: bool,
 }
 
-/// Each point of a drag takes a lock.
+/// The most repeats of a point that are dragged with it, since each takes a lock.
 const MOST_TWINS: usize = 4;
 
 impl Document {

@@ -41,10 +41,6 @@ impl Document {
         self.get(id).expect("only the ids of a document's own objects are bound")
     }
 
-    pub(super) fn parent_of(&self, id: Id) -> Option<Id> {
-        self.named(self.get(id)?.parent.as_deref()?)
-    }
-
     /// An error is worded to follow the formula's key.
     pub(super) fn bind(&self, id: Id, index: usize) -> Result<Bound, String> {
         let object = self.bound(id);

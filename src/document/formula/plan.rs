@@ -105,7 +105,8 @@ impl Document {
 
 struct Planner<'a> {
     document: &'a Document,
-    /// Whether it is what one viewer sees. A formula that reads what is left out then has no step.
+    /// Whether the document is only the part that one viewer sees. A formula that reads an object
+    /// outside that part has no step.
     is_part: bool,
     /// Of each object's formulas, in their order.
     targets: HashMap<Id, Vec<Param>>,

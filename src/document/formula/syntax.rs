@@ -210,7 +210,10 @@ fn constant(input: &mut Input) -> Parsed<Amount> {
 fn call(input: &mut Input, name: &str) -> Parsed {
     let Some(function) = FUNCTIONS.iter().find(|function| function.name == name) else {
         let hint = suggest(name, FUNCTIONS.iter().map(|it| it.name).chain(["along"]));
-        return refuse(input, format!("calls `{}`, which is not a function; {hint}", cut(name)));
+        return refuse(
+            input,
+            format!("calls `{}`, which is not a function; {hint}", excerpt(name)),
+        );
     };
     arguments(input, ')', function.arity, &format!("`{name}`"))?;
     emit(input, Operation::Call(function))
@@ -309,7 +312,7 @@ fn operate(input: &mut Input, sign: &str, arity: usize) -> Parsed {
 }
 
 fn expected<T>(input: &mut Input, what: &str) -> Parsed<T> {
-    let (rest, found) = (input.input, cut(input.input));
+    let (rest, found) = (input.input, excerpt(input.input));
     let problem = match rest.chars().next() {
         None => format!("ends where it needs {what}"),
         Some('"' | '`' | '‘' | '’' | '“' | '”') => {
@@ -329,6 +332,6 @@ fn refuse<T>(input: &mut Input, problem: impl Into<String>) -> Parsed<T> {
 }
 
 /// The start of some text, for a message.
-fn cut(text: &str) -> String {
+fn excerpt(text: &str) -> String {
     text.chars().take(24).map(|c| if c.is_control() { ' ' } else { c }).collect()
 }

@@ -1,6 +1,7 @@
 //! A table of formulas, as a scene file has it.
 
 use super::syntax::{Expression, Reference};
+use crate::document::checks::check_count;
 use crate::parameter::{Given, Invalid, Notation, Param, Parameters, Written};
 use serde::de::{self, DeserializeSeed, MapAccess};
 use serde::{Deserializer, Serialize, Serializer};
@@ -114,12 +115,7 @@ impl<const N: usize> Given<Formulas> for [(&str, &str); N] {
 
 impl Parameters for Formulas {
     fn check(&self) -> Result<(), Invalid> {
-        if self.len() > MOST {
-            return Err(Invalid::new(
-                "",
-                format!("has {} entries; use at most {MOST}", self.len()),
-            ));
-        }
+        check_count("", self.len(), MOST)?;
         let mut before = None;
         for Formula { name, parsed, .. } in self.iter() {
             if name.as_str().len() > LONGEST_NAME {

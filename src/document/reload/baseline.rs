@@ -75,7 +75,7 @@ impl Baseline {
             || !self.entries.iter().all(is_same)
     }
 
-    /// The models and images that it needs, now or when a removed object comes back.
+    /// The assets that it needs, now or when a removed object comes back.
     pub fn assets(&self) -> impl Iterator<Item = &Asset> {
         let chosen = self.removed.iter().flat_map(|entry| {
             let shelved = entry.shelved.iter().flat_map(|shelved| shelved.assets());

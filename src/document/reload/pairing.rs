@@ -57,10 +57,10 @@ pub(super) fn pair(earlier: &[Earlier], later: &[&Object], change: Change) -> Ve
     let alias = |at: usize| Some(Fingerprint::of(earlier[at].alias?).whole);
     pairing.by_key(alias, |at| Some(new[at].whole), false);
     // An edit of an object that is there is likelier than the return of one that has gone.
-    pairing.among(|it| it.is_current).by_likeness(change);
+    pairing.among(|it| it.is_current).by_similarity(change);
     let last_resorts = pairing.among(|it| it.is_last_resort);
     last_resorts.by_key(|at| Some(old[at].whole), |at| Some(new[at].whole), false);
-    pairing.among(|it| !it.is_current && !it.is_last_resort).by_likeness(change);
+    pairing.among(|it| !it.is_current && !it.is_last_resort).by_similarity(change);
     if change == Change::Written {
         pairing.doubt_lookalikes(&by_name);
         pairing.doubt_borrowed_materials(&by_name);
@@ -140,7 +140,7 @@ impl Pairing<'_> {
     }
 
     /// Takes the nearest pairs first. One that had a rival about as near is a guess.
-    fn by_likeness(&mut self, change: Change) {
+    fn by_similarity(&mut self, change: Change) {
         let mut candidates = self.candidates(change);
         candidates.sort_unstable();
         let (mut of_earlier, mut of_later) = (HashMap::new(), HashMap::new());
