@@ -18,7 +18,7 @@ pub fn open(path: impl AsRef<Path>) -> Result<Opened> {
 pub fn open_with_progress(path: impl AsRef<Path>, progress: &Progress) -> Result<Opened> {
     let path = path.as_ref();
     let name = path.display().to_string();
-    if scene::is_model(path) || scene::is_image(path) {
+    if scene::is_bare(path) {
         return scene::open_bare(&Disk, path, progress);
     }
     if scene::is_archive(path) {

@@ -51,7 +51,7 @@ impl Source {
 
     /// Refuses a name that would open as a model or an image.
     pub(crate) fn check_path(to: &Path) -> Result<()> {
-        if scene::is_model(to) || scene::is_image(to) {
+        if scene::is_bare(to) {
             let name = to.display();
             refuse!(
                 "cannot save a scene as `{name}`; end the name in .toml, or use `lissom export`"

@@ -60,14 +60,14 @@ impl FileSet {
         entries.sort_unstable();
         let mut files = Self::default();
         for (key, name) in entries {
-            let name = name.rsplit(['/', '\\']).next().unwrap_or_default();
+            let name = names::last_part(name);
             // A Mac adds a hidden twin of each file.
             // An archive within is left out, so that none can unpack without end.
             if !name.is_empty() && !name.starts_with('.') && !scene::is_archive(name.as_ref()) {
                 files.0.push((name.into(), package.read(key)?.unwrap_or_default().into()));
             }
         }
-        let opens = |it: &Path| is_scene(it) || scene::is_model(it) || scene::is_image(it);
+        let opens = |it: &Path| is_scene(it) || scene::is_bare(it);
         if !files.main().is_some_and(opens) {
             refuse!("this archive holds no scene, model or picture");
         }
@@ -84,7 +84,7 @@ impl FileSet {
         if scene::is_archive(path) {
             return Self::unzip(self.bytes(path)?).map_err(|error| error.in_file(&name))?.open();
         }
-        let mut opened = match scene::is_model(path) || scene::is_image(path) {
+        let mut opened = match scene::is_bare(path) {
             true => scene::open_bare(self, path, &progress),
             false => scene::parse(self, self.bytes(path)?, &name, Path::new(""), &progress),
         }?;
@@ -95,7 +95,7 @@ impl FileSet {
 
     /// A page is not told which folders its files were in, so only the last part of a path counts.
     fn find(&self, written: &str) -> Option<&(String, Vec<u8>)> {
-        let wanted = written.rsplit(['/', '\\']).next()?;
+        let wanted = names::last_part(written);
         let exact = self.0.iter().find(|(name, _)| name == wanted);
         exact.or_else(|| {
             self.0.iter().find(|(name, _)| name.to_lowercase() == wanted.to_lowercase())

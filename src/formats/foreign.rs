@@ -13,11 +13,7 @@ pub(super) const MODEL_EXTENSIONS: &[&str] = &[
 /// Why the bytes are no model that can be read, if they begin like another kind of file.
 pub(super) fn as_model(bytes: &[u8]) -> Option<Error> {
     let problem = match (model_format(bytes), sure_image_format(bytes)) {
-        (Some(format), _) => {
-            format!(
-                "it is in the {format} format, which cannot be read; export it as GLB, OBJ or STL"
-            )
-        }
+        (Some(format), _) => format!("it is {}", unreadable_model(format)),
         (_, Some(format)) => format!("it is an image ({format}), not a model"),
         _ if [&b"\x1f\x8b"[..], b"Rar!", b"7z\xbc\xaf"].iter().any(|it| bytes.starts_with(it)) => {
             "it is a compressed archive; unpack it, or export the model as GLB, OBJ or STL".into()
@@ -35,6 +31,10 @@ pub(super) fn as_image(bytes: &[u8]) -> Error {
     })
 }
 
+fn unreadable_model(format: &str) -> String {
+    format!("in the {format} format, which cannot be read; export it as GLB, OBJ or STL")
+}
+
 fn unreadable_image(format: &str) -> String {
     let better = if format == "OpenEXR" { "Radiance HDR (.hdr)" } else { "PNG or JPEG" };
     format!("an image in the {format} format, which cannot be read; save it as {better}")
@@ -42,11 +42,9 @@ fn unreadable_image(format: &str) -> String {
 
 /// Why the bytes are no scene, if they begin like a model or an image that cannot be read.
 pub(super) fn as_scene(bytes: &[u8]) -> Option<String> {
-    let model = model_format(bytes).map(|format| {
-        format!("this is a model in the {format} format, which cannot be read; export it as GLB, OBJ or STL")
-    });
+    let model = |format| format!("this is a model {}", unreadable_model(format));
     let image = |format| format!("this is {}", unreadable_image(format));
-    model.or_else(|| sure_image_format(bytes).map(image))
+    model_format(bytes).map(model).or_else(|| sure_image_format(bytes).map(image))
 }
 
 fn model_format(bytes: &[u8]) -> Option<&'static str> {

@@ -1,6 +1,6 @@
 //! Tells a model's format, and the files that it asks for.
 
-use super::{gltf, mtl, obj, ply, stl, text};
+use super::{gltf, obj, ply, stl, text::lossy_text};
 use crate::formats::error::{Result, refuse};
 use crate::formats::{foreign, images};
 
@@ -26,7 +26,7 @@ impl Format {
 
     /// The format of a file of `length` bytes.
     pub fn of_head(head: &[u8], length: usize) -> Result<Self> {
-        let words = text(head).trim_start().to_ascii_lowercase();
+        let words = lossy_text(head).trim_start().to_ascii_lowercase();
         Ok(match head {
             [] => refuse!("it is empty; copy or export it again"),
             _ if stl::is_whole_binary(head, length) => Format::BinaryStl,
@@ -94,6 +94,6 @@ impl Reference {
 
     /// The textures of the MTL file called `library`.
     pub fn in_materials(library: &[u8], contents: &[u8]) -> Vec<Self> {
-        mtl::references(library, contents)
+        obj::mtl::references(library, contents)
     }
 }

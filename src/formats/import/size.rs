@@ -13,7 +13,7 @@ pub(in crate::formats) struct Size {
 
 /// The size of a model that is within the limits, from its headers and a count of its faces.
 pub(in crate::formats) fn measure(bundle: &Bundle) -> Result<Size> {
-    let mut builder = Builder { headers_only: true, ..Builder::default() };
+    let mut builder = Builder::for_measuring();
     let triangles = match Format::of(bundle.model)? {
         Format::Glb | Format::Gltf => gltf::measure(bundle, &mut builder),
         Format::Obj => obj::measure(bundle, &mut builder),

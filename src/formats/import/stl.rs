@@ -1,8 +1,8 @@
 //! STL, binary and text.
 
-use super::obj_words::{lines, words};
-use super::{bad_numbers, bare_vertex, check_positions, error_at, normals, tangents};
-use super::{exact, number, origin_of, with_point};
+use super::attributes::{bare_vertex, check_positions};
+use super::text::{bad_numbers, exact, lines, mistake_at, number, with_point, words};
+use super::{normals, origin::origin_of, tangents};
 use crate::formats::Progress;
 use crate::formats::error::{Error, Result, refuse};
 use crate::geometry::Mesh;
@@ -73,13 +73,8 @@ pub(super) fn decode_text(text: &str, origin: DVec3, progress: &Progress) -> Res
     const LINES: [&str; 7] =
         ["facet", "outer", "vertex", "vertex", "vertex", "endloop", "endfacet"];
     let (mut plain, mut read, mut ended) = (b"solid all\n".to_vec(), 0, false);
-    let mistake = |at: &str, problem: &str| {
-        Err(error_at(
-            text.as_bytes(),
-            at.as_bytes(),
-            format!("{problem}; copy or export the model again"),
-        ))
-    };
+    let mistake =
+        |at: &str, problem: &str| Err(mistake_at(text.as_bytes(), at.as_bytes(), problem));
     for line in text.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty()) {
         let begins =
             |word: &str| line.get(..word.len()).is_some_and(|w| w.eq_ignore_ascii_case(word));

@@ -34,7 +34,10 @@ impl Counts {
             [(kept.points, self.points, "points"), (kept.segments, self.segments, "lines")]
         {
             if kept < all {
-                builder.warn(format!("only {kept} of its {all} {name} fit the limit on triangles, so the rest are left out"));
+                builder.warn(format!(
+                    "only {kept} of its {all} {name} fit the limit on triangles, so the rest are \
+                     left out"
+                ));
             }
         }
         kept

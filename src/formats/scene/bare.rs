@@ -49,7 +49,12 @@ pub(crate) fn open_bare(
 
 /// What the object that shows a file is called.
 pub(super) fn name_of(path: &std::path::Path) -> String {
-    path.file_stem().unwrap_or_default().to_string_lossy().chars().take(200).collect()
+    path.file_stem()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .chars()
+        .take(Object::LONGEST_NAME)
+        .collect()
 }
 
 impl Opened {

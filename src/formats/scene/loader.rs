@@ -72,17 +72,14 @@ impl<'a> Loader<'a> {
     ) -> Result<AssetHash> {
         check_exists(self.resolver, path, |other| match kind {
             AssetKind::Shader => names::extension(other) == "glsl",
-            _ => super::is_model(other) || super::is_image(other),
+            _ => super::is_bare(other),
         })?;
         let blob: Arc<[u8]> = match kind {
             AssetKind::Model => gather::model(self.resolver, path, &mut self.files)?.0.into(),
             AssetKind::Image | AssetKind::Shader => {
                 self.files.push(path.into());
-                let most = if kind == AssetKind::Image {
-                    limits::ASSET_BYTES
-                } else {
-                    limits::SHADER_BYTES
-                };
+                let is_image = kind == AssetKind::Image;
+                let most = if is_image { limits::ASSET_BYTES } else { limits::SHADER_BYTES };
                 self.resolver.read(path, most)?.into()
             }
         };

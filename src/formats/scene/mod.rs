@@ -194,6 +194,11 @@ pub(crate) fn is_archive(path: &Path) -> bool {
     names::extension(path) == "zip"
 }
 
+/// Whether it is a model or a picture, which opens as a scene made for it.
+pub(crate) fn is_bare(path: &Path) -> bool {
+    is_model(path) || is_image(path)
+}
+
 pub(crate) fn is_image(path: &Path) -> bool {
     super::images::EXTENSIONS.contains(&names::extension(path).as_str())
 }

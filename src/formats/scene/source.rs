@@ -2,6 +2,7 @@
 
 use super::{text::SceneText, writer::SceneWriter};
 use crate::document::{AssetHash, Document};
+use crate::formats::names::last_part;
 use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
@@ -48,10 +49,6 @@ impl AssetPaths {
         let stem: String = stem.trim_end_matches(&tag).chars().map(plain).take(40).collect();
         format!("{}{tag}.{ending}", stem.trim_start_matches('-'))
     }
-}
-
-fn last_part(path: &str) -> &str {
-    path.rsplit(['/', '\\']).next().unwrap_or(path)
 }
 
 impl Source {

@@ -2,8 +2,9 @@
 
 use super::{material::Material, nodes::Placement, primitive::Primitive, rigging::Rigging};
 use crate::document::Texture;
+use crate::formats::import::attributes::{check_positions, sound_uv};
 use crate::formats::import::tangents::{self, Tangents};
-use crate::formats::import::{check_positions, normals, sound_uv, thicken};
+use crate::formats::import::{normals, thicken};
 use crate::formats::{Progress, error::Result};
 use crate::geometry::{Auxiliary, Mesh, Vertex};
 use glam::{Affine3A, DAffine3, DVec3, Vec4Swizzles};

@@ -1,6 +1,7 @@
 //! glTF's animations.
 
 use super::{File, accessor::Accessor};
+use crate::document::Object;
 use crate::document::rig::{Channel, Clip, Interpolation, Property};
 use crate::formats::error::{Error, Result, refuse};
 use crate::formats::import::Builder;
@@ -80,7 +81,7 @@ impl Reader<'_> {
         number: usize,
     ) -> Result<Clip> {
         let name = name.filter(|name| !name.is_empty()).unwrap_or_else(|| number.to_string());
-        let name = name.chars().take(200).collect();
+        let name = name.chars().take(Object::LONGEST_NAME).collect();
         let mut clip = Clip { name, duration: 0.0, channels: Vec::new() };
         let mut seen = HashSet::new();
         // Of two channels that set one property, only the later counts.

@@ -1,18 +1,16 @@
 //! A glTF file's JSON and buffers, with every look-up checked.
 
-use super::{compressed::Compressed, draco, meshopt, unparsed::Unparsed};
+use super::parse::{Parsed, parse};
+use super::{compressed::Compressed, unparsed::Unparsed};
 use crate::formats::bundle::Bundle;
 use crate::formats::error::{Error, Result, refuse};
-use crate::formats::import::{Reference, Role, without_bom};
+use crate::formats::import::{Reference, Role};
 use crate::formats::names::readable;
 use base64::Engine;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
-use gltf_json::{self as json, Index, Value, root::Get};
+use gltf_json::{self as json, Index, root::Get};
 use percent_encoding::percent_decode_str;
 use std::borrow::Cow;
-
-/// A parsed value takes far more memory than its text.
-const MOST_JSON_VALUES: usize = 4_000_000;
 
 pub(super) struct File<'a> {
     pub root: json::Root,
@@ -140,118 +138,4 @@ pub(super) fn is_inline(uri: &str) -> bool {
 
 pub(super) fn path_of(uri: &str) -> Vec<u8> {
     percent_decode_str(uri.trim_start_matches("file://")).collect()
-}
-
-struct Parsed<'a> {
-    root: json::Root,
-    unparsed: Unparsed,
-    compressed: Compressed,
-    /// A GLB's own buffer.
-    binary: Option<&'a [u8]>,
-}
-
-fn parse(model: &[u8]) -> Result<Parsed<'_>> {
-    let (text, binary) = if model.starts_with(b"glTF") { split_glb(model)? } else { (model, None) };
-    if text.iter().filter(|byte| matches!(byte, b',' | b'{' | b'[')).count() > MOST_JSON_VALUES {
-        refuse!("its JSON has over {MOST_JSON_VALUES} values; join its meshes and export it again");
-    }
-    // Some exporters pad the chunk with zeros.
-    let padding = text.iter().rev().take_while(|&&byte| byte == 0).count();
-    let text = without_bom(&text[..text.len() - padding]);
-    let damaged = |error: serde_json::Error| {
-        let problem = format!("its JSON is cut short or damaged ({error}); export it again");
-        if error.line() == 0 || model.starts_with(b"glTF") {
-            return Error::new(problem);
-        }
-        let above = text.split_inclusive(|&byte| byte == b'\n').take(error.line() - 1);
-        let offset = above.map(<[u8]>::len).sum::<usize>() + error.column().saturating_sub(1);
-        Error::in_text(&String::from_utf8_lossy(text), offset, problem)
-    };
-    let mut root: serde_json::Map<String, Value> = serde_json::from_slice(text).map_err(damaged)?;
-
-    let version =
-        root.get("asset").and_then(|asset| asset["version"].as_str()).unwrap_or("unknown");
-    if !version.starts_with('2') {
-        refuse!("its glTF version is `{version}`, and only 2 can be read; export it as glTF 2.0");
-    }
-    for extension in root.get("extensionsRequired").and_then(Value::as_array).into_iter().flatten()
-    {
-        check_required(extension.as_str().unwrap_or_default())?;
-    }
-    root.values_mut().for_each(make_whole);
-    let (compressed, unparsed) = (Compressed::new(&root)?, Unparsed::take(&mut root));
-    // The crate rejects sound files for their cameras, and for scenes with no nodes.
-    root.remove("cameras");
-    for scene in root.get_mut("scenes").and_then(Value::as_array_mut).into_iter().flatten() {
-        scene.as_object_mut().map(|scene| scene.entry("nodes").or_insert(Value::Array(Vec::new())));
-    }
-    let root = serde_json::from_value(root.into()).map_err(damaged)?;
-    Ok(Parsed { root, unparsed, compressed, binary })
-}
-
-/// glTF lets an integer be written `3.0`, and the crate does not.
-fn make_whole(value: &mut Value) {
-    match value {
-        Value::Array(items) => items.iter_mut().for_each(make_whole),
-        Value::Object(members) => members.values_mut().for_each(make_whole),
-        _ => {
-            if let Some(whole) = value.as_f64().filter(|n| f64::from(*n as u32) == *n) {
-                *value = (whole as u32).into();
-            }
-        }
-    }
-}
-
-/// Refuses an extension without which the model would come out wrong.
-fn check_required(extension: &str) -> Result<()> {
-    /// The starts of the names of those that are read, or whose loss does little harm.
-    const ALLOWED: &[&str] = &[
-        draco::EXTENSION,
-        meshopt::EXTENSIONS[0],
-        meshopt::EXTENSIONS[1],
-        "KHR_mesh_quantization",
-        "KHR_texture_basisu",
-        "KHR_texture_transform",
-        "KHR_materials_",
-        "KHR_lights_",
-        "KHR_animation_",
-        "EXT_mesh_gpu_instancing",
-        "EXT_texture_",
-        "EXT_lights_",
-    ];
-    if !ALLOWED.iter().any(|start| extension.starts_with(start)) {
-        refuse!("it needs the glTF extension {extension}; export it without that");
-    }
-    Ok(())
-}
-
-fn split_glb(glb: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
-    let word = |at: usize| glb.get(at..at + 4)?.try_into().ok().map(u32::from_le_bytes);
-    let (Some(version), Some(length)) = (word(4), word(8)) else {
-        refuse!("it is cut short inside its header; copy or export it again");
-    };
-    if version != 2 {
-        refuse!("its glTF version is `{version}`, and only 2 can be read; export it as glTF 2.0");
-    }
-    let Some(glb) = glb.get(..length as usize).filter(|glb| glb.len() >= 20) else {
-        refuse!(
-            "it is cut short or damaged: its header claims {length} bytes, but it has {}; \
-             copy or export it again",
-            glb.len()
-        );
-    };
-    let chunks = chunk(&glb[12..], b"JSON").and_then(|(json, rest)| match rest {
-        [] => Some((json, None)),
-        _ => Some((json, Some(chunk(rest, b"BIN\0")?.0))),
-    });
-    match chunks {
-        Some(chunks) => Ok(chunks),
-        None => refuse!("it is damaged: its chunks do not fit its length; copy or export it again"),
-    }
-}
-
-/// The contents of the chunk that `bytes` begin with, if it is of this kind, and what follows it.
-fn chunk<'a>(bytes: &'a [u8], kind: &[u8; 4]) -> Option<(&'a [u8], &'a [u8])> {
-    let (length, rest) = bytes.split_first_chunk()?;
-    rest.strip_prefix(kind)?.split_at_checked(u32::from_le_bytes(*length) as usize)
 }

@@ -3,7 +3,7 @@
 use super::{File, textures::Textures};
 use crate::document::{Appearance, Layers};
 use crate::formats::error::Result;
-use crate::formats::import::{Builder, factor};
+use crate::formats::import::{Builder, attributes::factor};
 use glam::Vec3;
 use gltf_json::{self as json, Value};
 use std::{collections::BTreeSet, sync::Arc};

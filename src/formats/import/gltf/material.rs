@@ -5,7 +5,8 @@ use super::layers::{self, SPECULAR_GLOSSINESS};
 use super::textures::{Mapping, Textures};
 use crate::document::{Alpha, Appearance, Shading};
 use crate::formats::error::Result;
-use crate::formats::import::{Builder, factor, plain_appearance};
+use crate::formats::import::Builder;
+use crate::formats::import::attributes::{factor, plain_appearance};
 use glam::{Vec3, Vec4};
 use gltf_json::{
     self as json, Index, material::AlphaMode, texture::Info, validation::Checked::Valid,

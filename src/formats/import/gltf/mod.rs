@@ -12,6 +12,7 @@ mod material;
 mod meshopt;
 mod morphs;
 mod nodes;
+mod parse;
 mod parts;
 mod primitive;
 mod rigging;
@@ -22,7 +23,7 @@ mod unparsed;
 pub(super) use file::references;
 
 use super::thicken::{self, Counts};
-use super::{Builder, origin_of, size::check_triangles};
+use super::{Builder, origin::origin_of, size::check_triangles};
 use crate::formats::error::{Result, refuse};
 use crate::formats::{Progress, bundle::Bundle, limits};
 use accessor::Accessor;

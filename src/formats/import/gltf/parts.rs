@@ -3,7 +3,8 @@
 use super::{assembly::Built, material::Material, rigging::Rigging};
 use crate::document::rig::Posture;
 use crate::formats::error::Result;
-use crate::formats::import::{Builder, append, check_positions};
+use crate::formats::import::Builder;
+use crate::formats::import::attributes::{append, check_positions};
 use crate::geometry::{Auxiliary, Mesh, ModelMesh};
 use glam::{Affine3A, Vec3};
 use std::sync::Arc;

@@ -2,7 +2,8 @@
 
 use super::{File, accessor::Accessor, material::Material};
 use crate::formats::error::{Result, refuse};
-use crate::formats::import::{bare_vertex, sound_uv, thicken::Counts, vertex_color};
+use crate::formats::import::attributes::{bare_vertex, sound_uv, vertex_color};
+use crate::formats::import::thicken::Counts;
 use crate::geometry::Vertex;
 use glam::{Vec3, Vec4Swizzles};
 use gltf_json::mesh::{Mode, Semantic};

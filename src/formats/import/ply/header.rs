@@ -1,7 +1,7 @@
 //! What a PLY file says that it holds.
 
 use crate::formats::error::{Result, refuse};
-use crate::formats::import::{error_at, obj_words, without_bom};
+use crate::formats::import::text::{self, mistake_at, without_bom};
 use crate::formats::{limits, names::readable};
 
 const MOST_DECLARATIONS: usize = 4096;
@@ -80,7 +80,7 @@ impl Element<'_> {
 }
 
 pub(in crate::formats::import) fn is_ply(head: &[u8]) -> bool {
-    let first = obj_words::lines(without_bom(head)).next().unwrap_or_default();
+    let first = text::lines(without_bom(head)).next().unwrap_or_default();
     first.trim_ascii().eq_ignore_ascii_case(b"ply")
 }
 
@@ -101,20 +101,18 @@ impl<'a> Header<'a> {
             let Some(line) = line else {
                 refuse!("it is cut short, with no `end_header`; copy or export it again");
             };
-            let mistake = |problem: &str| {
-                let header = &file[..file.len() - rest.len()];
-                error_at(header, line, format!("{problem}; copy or export the model again"))
-            };
+            let mistake =
+                |problem: &str| mistake_at(&file[..file.len() - rest.len()], line, problem);
             let kind = |name| {
                 let unknown = || mistake(&format!("`{:.40}` is not a PLY type", readable(name)));
                 Kind::named(name).ok_or_else(unknown)
             };
-            let words: Vec<_> = obj_words::words(line).take(6).collect();
+            let words: Vec<_> = text::words(line).take(6).collect();
             let property = match words[..] {
                 [b"end_header", ..] => break,
                 [b"comment", key, name, ..] if key.eq_ignore_ascii_case(b"TextureFile") => {
                     let name = line[name.as_ptr().addr() - line.as_ptr().addr()..].trim_ascii();
-                    textures.push(obj_words::unquoted(name));
+                    textures.push(text::unquoted(name));
                     textures.truncate(limits::MODEL_FILES);
                     continue;
                 }

@@ -6,11 +6,11 @@ mod vertices;
 
 pub(super) use header::is_ply;
 
+use super::attributes::{check_positions, loose_appearance, plain_appearance, sound_uv};
 use super::polygon::{MOST_CORNERS, Triangulator};
 use super::tangents::{self, Tangents};
 use super::thicken::{self, Counts};
 use super::{Builder, Reference, Role, normals, size::check_triangles, weld::Welder};
-use super::{check_positions, loose_appearance, plain_appearance, sound_uv};
 use crate::document::{Appearance, Texture};
 use crate::formats::error::{Result, refuse};
 use crate::formats::{Progress, bundle::Bundle, limits};

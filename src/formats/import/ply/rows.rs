@@ -2,7 +2,7 @@
 
 use super::header::{Element, Encoding, Kind};
 use crate::formats::error::{Error, Result};
-use crate::formats::import::{error_at, obj_words, parse};
+use crate::formats::import::text::{self, mistake_at, parse};
 use crate::formats::names::readable;
 
 /// A place in a table. A row is only split up, and its numbers are converted when they are asked for.
@@ -10,7 +10,7 @@ use crate::formats::names::readable;
 pub(super) struct Rows<'a> {
     pub element: &'a Element<'a>,
     /// What follows the current row.
-    pub rest: &'a [u8],
+    rest: &'a [u8],
     file: &'a [u8],
     encoding: Encoding,
     done: u64,
@@ -89,7 +89,7 @@ impl<'a> Rows<'a> {
 
     fn line(&mut self) -> Result<&'a [u8]> {
         let rest = self.rest.trim_ascii_start();
-        let line = obj_words::lines(rest).next().filter(|line| !line.is_empty());
+        let line = text::lines(rest).next().filter(|line| !line.is_empty());
         let line = line.ok_or_else(|| self.cut_short("holds", self.done))?;
         self.rest = &rest[line.len()..];
         Ok(line)
@@ -134,7 +134,7 @@ impl<'a> Rows<'a> {
             numbers.extend(bytes.chunks_exact(kind.size()).map(|bytes| self.binary(bytes, kind)));
             return Ok(());
         }
-        obj_words::words(bytes).try_for_each(|word| self.text(word).map(|it| numbers.push(it)))
+        text::words(bytes).try_for_each(|word| self.text(word).map(|it| numbers.push(it)))
     }
 
     /// The numbers of some properties in this row.
@@ -184,7 +184,7 @@ impl<'a> Rows<'a> {
     }
 
     fn mistake(&self, at: &[u8], problem: &str) -> Error {
-        error_at(self.file, at, format!("{problem}; copy or export the model again"))
+        mistake_at(self.file, at, problem)
     }
 
     fn cut_short(&self, verb: &str, found: u64) -> Error {

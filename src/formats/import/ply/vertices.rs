@@ -3,7 +3,8 @@
 use super::header::{Element, Kind};
 use super::rows::Rows;
 use crate::formats::error::{Result, refuse};
-use crate::formats::import::{bare_vertex, origin_of, sound_uv, srgb_vertex_color, white_of};
+use crate::formats::import::attributes::{bare_vertex, sound_uv, srgb_vertex_color, white_of};
+use crate::formats::import::origin::origin_of;
 use crate::geometry::Vertex;
 use glam::{DVec2, DVec3};
 
@@ -11,7 +12,7 @@ use glam::{DVec2, DVec3};
 #[derive(Clone, Copy)]
 pub(super) struct Layout {
     position: [usize; 3],
-    pub normal: Option<[usize; 3]>,
+    normal: Option<[usize; 3]>,
     pub uv: Option<[usize; 2]>,
     pub color: Option<Colors>,
     /// That of a splat, before the logistic function.

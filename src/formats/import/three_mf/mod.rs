@@ -5,9 +5,9 @@ mod package;
 mod part;
 mod xml;
 
+use super::attributes::{bare_vertex, check_positions, plain_appearance};
 use super::tangents::{self, Tangents};
-use super::{Builder, normals, size::check_triangles, weld::Welder};
-use super::{bare_vertex, check_positions, origin_of, plain_appearance};
+use super::{Builder, normals, origin::origin_of, size::check_triangles, weld::Welder};
 use crate::document::{Alpha, Appearance, Image, Texture};
 use crate::formats::error::{Error, Result, refuse};
 use crate::formats::{Progress, limits};

@@ -4,7 +4,8 @@ use super::package::key;
 use super::xml::{Element, Tag, tags};
 use crate::document::{Color, Wrap};
 use crate::formats::error::{Result, refuse};
-use crate::formats::import::{Builder, parse, size::check_triangles, sound_uv, vertex_color};
+use crate::formats::import::attributes::{sound_uv, vertex_color};
+use crate::formats::import::{Builder, size::check_triangles, text::parse};
 use glam::{DAffine3, DVec3, Vec2};
 use std::collections::{BTreeMap, HashMap};
 

@@ -1,7 +1,7 @@
 //! XML as a stream of tags, since a tree of a mesh's would take many times its size.
 
 use crate::formats::error::{Error, Result, refuse};
-use crate::formats::foreign;
+use crate::formats::{foreign, import::text::parse};
 use std::str::FromStr;
 use xmlparser::{ElementEnd, Token, Tokenizer};
 
@@ -25,7 +25,7 @@ impl<'a> Element<'a> {
     /// A number that may be left out.
     pub fn optional<T: FromStr>(&self, name: &str) -> Result<Option<T>> {
         let Some(written) = self.get(name).filter(|it| !it.is_empty()) else { return Ok(None) };
-        match crate::formats::import::parse(written.as_bytes()) {
+        match parse(written.as_bytes()) {
             Some(number) => Ok(Some(number)),
             None => Err(self.mistake(format_args!("`{written:.40}` for its `{name}`"))),
         }

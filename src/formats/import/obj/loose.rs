@@ -1,9 +1,12 @@
 //! The points and lines of an OBJ file, which belong to no face.
 
-use super::obj_words::read_statement;
-use super::polygon::MOST_CORNERS;
-use super::thicken::{self, Counts};
-use super::{Builder, bare_vertex, check_positions, exact, parse, srgb_vertex_color, white_of};
+use super::syntax::read_statement;
+use crate::formats::import::attributes::{
+    bare_vertex, check_positions, srgb_vertex_color, white_of,
+};
+use crate::formats::import::text::{exact, parse};
+use crate::formats::import::thicken::{self, Counts};
+use crate::formats::import::{Builder, polygon::MOST_CORNERS};
 use crate::formats::{error::Result, limits};
 use crate::geometry::{Mesh, Vertex};
 use glam::{DVec3, Vec3};

@@ -3,9 +3,10 @@
 //! It knows no continued lines, trailing comments or short texture coordinates, it misaligns
 //! attributes that only some vertices or faces have, and its errors name no line.
 
-use super::obj_words::{self, read_statement};
-use super::{bad_numbers, error_at, exact, obj_loose::Tally, polygon::MOST_CORNERS, with_point};
+use super::{loose::Tally, syntax::read_statement};
 use crate::formats::error::{Error, Result};
+use crate::formats::import::polygon::MOST_CORNERS;
+use crate::formats::import::text::{self, bad_numbers, error_at, exact, mistake_at, with_point};
 use crate::formats::{Progress, names::readable};
 use glam::DVec3;
 use std::collections::{BTreeSet, HashMap};
@@ -45,7 +46,7 @@ impl<'a> Statements<'a> {
         progress: Progress,
     ) -> Self {
         let has_color = |line: &[u8]| {
-            let mut words = obj_words::words(line).take_while(|word| !word.starts_with(b"#"));
+            let mut words = text::words(line).take_while(|word| !word.starts_with(b"#"));
             matches!(words.next(), Some(b"v")) && words.count() >= 6
         };
         Self {
@@ -60,7 +61,7 @@ impl<'a> Statements<'a> {
             pending: Cursor::new(b"mtllib all\n".into()),
             counts: [0; 3],
             face_form: [false; 2],
-            colored: obj_words::lines(text).any(has_color),
+            colored: text::lines(text).any(has_color),
             unknown_materials: BTreeSet::new(),
             index_ahead: None,
             error: None,
@@ -83,7 +84,7 @@ impl<'a> Statements<'a> {
     }
 
     fn mistake(&self, word: &[u8], problem: impl std::fmt::Display) -> Error {
-        error_at(self.text, word, format!("{problem}; copy or export the model again"))
+        mistake_at(self.text, word, problem)
     }
 
     fn unknown_index(&self, index: &[u8]) -> Error {

@@ -2,9 +2,11 @@
 //!
 //! tobj's own reader panics on `Kd 0.5` and takes a texture's options for its name.
 
-use super::obj_words::{before, first_word, lines, unquoted, words};
-use super::{Builder, Reference, Role, factor, number, plain_appearance, without_bom};
+use super::syntax::{before, first_word};
 use crate::document::{Alpha, Appearance, Image, Texture, Wrap};
+use crate::formats::import::attributes::{factor, plain_appearance};
+use crate::formats::import::text::{lines, number, unquoted, without_bom, words};
+use crate::formats::import::{Builder, Reference, Role};
 use crate::formats::{bundle::Bundle, error::Result, images::Samples, names::readable};
 use glam::{Vec3, Vec4};
 use std::collections::HashMap;
@@ -56,7 +58,7 @@ pub(super) fn read(library: &[u8], contents: &[u8]) -> Vec<Material> {
     materials
 }
 
-pub(super) fn references(library: &[u8], contents: &[u8]) -> Vec<Reference> {
+pub(in crate::formats::import) fn references(library: &[u8], contents: &[u8]) -> Vec<Reference> {
     let maps =
         |material: Material| [COLOR_MAP, EMISSION_MAP, NORMAL_MAP].map(|keys| material.map(keys));
     let maps = read(library, contents).into_iter().flat_map(maps).flatten();

@@ -1,14 +1,7 @@
-//! Splits OBJ and MTL files into words. They state no encoding, so words stay bytes.
+//! Splits OBJ and MTL files into statements.
 
-use super::polygon::MOST_CORNERS;
-
-pub(super) fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
-    text.split(|byte| matches!(byte, b'\n' | b'\r'))
-}
-
-pub(super) fn words(line: &[u8]) -> impl Iterator<Item = &[u8]> {
-    line.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty())
-}
+use crate::formats::import::polygon::MOST_CORNERS;
+use crate::formats::import::text::{lines, words};
 
 /// The first word and what follows it, if anything does.
 pub(super) fn first_word(line: &[u8]) -> Option<(&[u8], &[u8])> {
@@ -19,13 +12,6 @@ pub(super) fn first_word(line: &[u8]) -> Option<(&[u8], &[u8])> {
 /// What comes before `mark`, or else all of it.
 pub(super) fn before<'a>(text: &'a [u8], mark: &[u8]) -> &'a [u8] {
     &text[..text.windows(mark.len()).position(|part| part == mark).unwrap_or(text.len())]
-}
-
-pub(super) fn unquoted(mut name: &[u8]) -> &[u8] {
-    while let [b'"', rest @ ..] | [rest @ .., b'"'] = name {
-        name = rest;
-    }
-    name
 }
 
 /// Moves past the next statement of an OBJ file, and gives its words, less its comment.

@@ -1,19 +1,26 @@
 //! Wavefront OBJ.
 
-use super::obj_loose::{self, Tally};
-use super::obj_text::Statements;
-use super::obj_words::{before, lines, read_statement, unquoted};
+mod loose;
+pub(super) mod mtl;
+mod statements;
+mod syntax;
+
+use super::attributes::{append, bare_vertex, check_positions, loose_appearance, plain_appearance};
+use super::attributes::{sound_uv, srgb_vertex_color, white_of};
 use super::tangents::{self, Tangents};
-use super::{Builder, Reference, Role, mtl, normals, polygon::Triangulator, without_bom};
-use super::{append, bare_vertex, check_positions, loose_appearance, plain_appearance, sound_uv};
-use super::{exact, origin_of, srgb_vertex_color, weld::Welder, white_of};
+use super::text::{exact, lines, unquoted, without_bom};
+use super::{Builder, Reference, Role, normals};
+use super::{origin::origin_of, polygon::Triangulator, weld::Welder};
 use crate::formats::error::{Result, refuse};
 use crate::formats::names::{readable, respelled};
 use crate::formats::{Progress, bundle::Bundle, foreign, limits};
 use crate::geometry::Mesh;
 use glam::{DVec3, Vec2, Vec3};
+use loose::Tally;
+use statements::Statements;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::io::BufReader;
+use syntax::{before, read_statement};
 
 pub(super) fn references(model: &[u8]) -> Vec<Reference> {
     libraries(model).into_iter().map(|name| Reference::new(name, Role::Materials)).collect()
@@ -156,7 +163,7 @@ pub(super) fn decode(bundle: &Bundle, builder: &mut Builder, progress: &Progress
     if statements.tally.loose().triangles() == 0 {
         return Ok(());
     }
-    let solids = obj_loose::solids(text, statements.tally, &numbers, builder)?;
+    let solids = loose::solids(text, statements.tally, &numbers, builder)?;
     for (material, mesh) in solids.meshes {
         let appearance = match material {
             Some(index) => materials[index].appearance(bundle, builder)?,
