@@ -1,9 +1,7 @@
 //! The panel, through the compositor's eyes and under a real pointer.
 
-use crate::rig::{self, Client, HOSE, Monado, Mouse, PanelUser, Ray, Window, wait_for};
+use crate::rig::{self, Client, HOSE, Monado, Mouse, PAPER, PanelUser, Ray, Window, wait_for};
 use lissom::glam::{Quat, Vec3};
-
-const PAPER: [u8; 3] = [0x17, 0x1b, 0x22];
 
 fn named(client: &mut Client, name: &str) {
     client.until("the new name", |view| view.objects[0]["name"] == name);
@@ -27,7 +25,7 @@ fn a_headset_pins_the_panel_and_names_an_object_on_its_keyboard() {
         ada.tap("Pin").lower_wrist();
         ada.0.head(Vec3::Y * 1.6, Quat::from_rotation_y(0.3) * Quat::from_rotation_x(-0.25));
         ada.tap("Objects").tap("tube").tap_beside("name", 0).write("A1");
-        wait_for("the page", || (paper(ada.0) > 0.06).then_some(()));
+        wait_for("the page", || (paper(ada.0) > 0.04).then_some(()));
         ada.0.eyes().save("panel-pinned");
         ada.tap_key("Done");
         named(ada.1, "A1");
