@@ -92,10 +92,10 @@ impl DeskCamera {
         self.pivot_distance = (point - self.eye).dot(self.pose().forward()).max(NEAREST_PIVOT);
     }
 
-    /// Goes to where a box fills the middle of the view, and orbits that from now on.
-    pub fn frame(&mut self, bounds: Bounds) {
+    /// Goes to where a box is seen whole in this direction, and orbits at its depth from now on.
+    pub fn frame(&mut self, bounds: Bounds, direction: Vec3) {
         self.pivot_distance = (1.5 * bounds.size().length()).clamp(2.0 * NEAREST_PIVOT, FURTHEST);
-        self.eye = bounds.center() - self.pose().forward() * self.pivot_distance;
+        self.eye = bounds.center() - direction * self.pivot_distance;
     }
 
     pub fn steer(&mut self, desk: &DeskInput, zoom: f32, elapsed: f32) {

@@ -37,8 +37,13 @@ impl Hints {
         overview: &Overview,
         touch: bool,
     ) -> Rect {
-        let own = overview.document.settings().interface.hint.as_deref();
-        let advice = own.unwrap_or(advice(overview.tool, touch));
+        let interface = &overview.document.settings().interface;
+        let own = interface.hint.as_deref();
+        let is_empty = interface.panel && overview.document.objects().next().is_none();
+        let advice = own.unwrap_or(match overview.tool {
+            Tool::Grab | Tool::Edit if is_empty => "Choose *Objects*, and then *Add…*",
+            tool => advice(tool, touch),
+        });
         // A scene's own advice is about more than one press.
         let is_followed = own.is_none() && overview.touch == Touch::Busy;
         if self.filter(advice, is_followed, context.time()).is_empty() {

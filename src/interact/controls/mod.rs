@@ -34,6 +34,8 @@ pub(crate) struct Controls {
     desk: DeskRig,
     headset: HeadsetRig,
     in_headset: bool,
+    /// The window's width over its height, as it last was.
+    aspect: f32,
     /// The locks on what the panel is dragging, and on the points that go with it.
     adjusting: Vec<Drag>,
     /// Whether the panel is adding edits to one step to undo.
@@ -70,6 +72,7 @@ impl Controls {
             desk: DeskRig::at(Pose::IDENTITY),
             headset: HeadsetRig::default(),
             in_headset: false,
+            aspect: 1.0,
             adjusting: Vec::new(),
             has_open_step: false,
             marks_selection: false,
@@ -84,6 +87,7 @@ impl Controls {
     /// Acts on one frame of input, `elapsed` seconds after the last.
     pub fn update(&mut self, input: &Input, elapsed: f32, link: &mut Link, scene: &Scene) {
         self.tools.time += f64::from(elapsed);
+        self.aspect = input.desk.as_ref().map_or(self.aspect, |desk| desk.aspect);
         self.keep_place(link);
         self.tools.toolbar.offer_built_in(&link.document().settings().interface);
         self.tools.editing.selection.keep_those_in(link.document(), link.step());

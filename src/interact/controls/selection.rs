@@ -1,6 +1,7 @@
 //! The commands that add objects, and that act on the selection.
 
 use super::Controls;
+use crate::avatar::Pose;
 use crate::document::{Curve, Edit, Id, Object, Shape};
 use crate::geometry::Bounds;
 use crate::interact::editing::{EditCommand, Gizmo, Selection, placement};
@@ -8,7 +9,7 @@ use crate::interact::{Tool, editor, group::Group, look_at};
 use crate::parameter::Param;
 use crate::scene::Scene;
 use crate::session::Link;
-use glam::Vec3;
+use glam::{Quat, Vec3};
 use std::sync::Arc;
 
 /// Metres from the eyes to a new object: in reach in a headset, and further on a screen.
@@ -17,6 +18,9 @@ const NEW_AT_DESK: f32 = 1.1;
 /// Metres between an object and its duplicate, and the least between their origins.
 const DUPLICATE_GAP: f32 = 0.03;
 const LEAST_ASIDE: f32 = 0.15;
+/// A window whose aspect is less has its drawer across the top, and this many radians lead below it.
+const UPRIGHT_PHONE: f32 = 0.65;
+const BELOW_DRAWER: f32 = 0.3;
 
 impl Controls {
     pub(super) fn edit_command(
@@ -84,11 +88,19 @@ impl Controls {
         Ok(())
     }
 
+    /// The eyes, tipped down on an upright phone while the Objects page covers its upper half.
+    fn uncovered_view(&self) -> Pose {
+        let is_covered =
+            !self.in_headset && self.marks_selection && (0.1..UPRIGHT_PHONE).contains(&self.aspect);
+        let tilt = if is_covered { BELOW_DRAWER } else { 0.0 };
+        self.eye() * Pose::new(Vec3::ZERO, Quat::from_rotation_x(-tilt))
+    }
+
     /// Frames a box in a desk's view, or stands someone in a headset within reach of it.
     fn go_to(&mut self, bounds: Bounds) {
         self.class.guide.follow(false);
         if !self.in_headset {
-            return self.desk.camera.frame(bounds);
+            return self.desk.camera.frame(bounds, self.uncovered_view().forward());
         }
         let middle = bounds.center();
         let back = (self.eye().position - middle).with_y(0.0).normalize_or(Vec3::Z);
@@ -131,7 +143,8 @@ impl Controls {
         if !matches!(object.shape, Shape::Environment(_)) {
             let distance = if self.in_headset { NEW_IN_HEADSET } else { NEW_AT_DESK };
             let past_panel = self.headset.view_past_panel();
-            let (eye, keeps_right) = (past_panel.unwrap_or(self.eye()), past_panel.is_some());
+            let (eye, keeps_right) =
+                (past_panel.unwrap_or(self.uncovered_view()), past_panel.is_some());
             let region = placement::Region { eye, distance, keeps_right };
             placement::place(&mut object, region, link.finished(), scene);
         }

@@ -14,8 +14,8 @@ const MOST_ANGULAR_SIZE: f32 = 0.4;
 const LEAST_SIZE: f32 = 0.1;
 /// The share of an axis that is left bare, for the handles at the pivot.
 const HUB: f32 = 0.25;
-/// The share of an axis at which its arrowhead begins.
-const HEAD: f32 = 0.8;
+/// The share of an axis that an object may hide, which leaves the arrowhead clear of its handles.
+const MOST_HIDDEN: f32 = 0.65;
 /// The radius of the ring that scales all ways, as a share of its size.
 const OUTER_RING: f32 = 1.25;
 /// An axis whose sine with the view is less cannot be told from a point, or dragged.
@@ -78,7 +78,7 @@ impl Gizmo {
             Some((bounds.max - self.pivot).max_element())
         };
         let reach = objects.iter().filter_map(reach).fold(0.0, f32::max);
-        let size = (reach / HEAD).min(MOST_ANGULAR_SIZE * eye.distance(self.pivot));
+        let size = (reach / MOST_HIDDEN).min(MOST_ANGULAR_SIZE * eye.distance(self.pivot));
         Self { size: self.size.max(size), ..self }
     }
 
@@ -144,7 +144,7 @@ impl Gizmo {
             items.push(knobs.rod([along(HUB), along(0.9)], 0.014 * size, color));
             items.push(match self.mode {
                 GizmoMode::Scale => knobs.cube(along(0.94), self.axes, 0.06 * size, color),
-                _ => knobs.cone([along(HEAD), along(1.0)], 0.06 * size, color),
+                _ => knobs.cone([along(0.8), along(1.0)], 0.06 * size, color),
             });
         }
         // Light and shadow would make the axes' colours hard to tell.

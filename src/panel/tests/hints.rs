@@ -35,3 +35,11 @@ fn a_scene_hides_the_built_in_interface_or_gives_its_own_advice() {
         );
     }
 }
+
+#[test]
+fn an_empty_scene_says_how_to_add_to_it() {
+    let mut seat = Seat::new("Ada", "");
+    seat.rest();
+    let shows = |words| seat.texts.iter().any(|(text, _)| text.contains(words));
+    assert!(shows("Objects, and then Add…") && !shows("a white ball"));
+}

@@ -1,3 +1,5 @@
+//! Selecting, and moving, turning and scaling by the gizmo.
+
 use super::{editor, link};
 use crate::assert_near;
 use crate::person::*;

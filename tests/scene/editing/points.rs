@@ -1,3 +1,5 @@
+//! Adding, removing and rounding the points of curves.
+
 use super::editor;
 use crate::person::*;
 use crate::{assert_near, scene_at};

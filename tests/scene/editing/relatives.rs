@@ -1,3 +1,5 @@
+//! Parents, followers and duplicates.
+
 use super::editor;
 use crate::assert_near;
 use lissom::document::Object;
@@ -111,4 +113,22 @@ fn new_objects_appear_in_view_and_clear_of_each_other() {
         assert!(places[1..index].iter().all(|other| other.distance(*place) > 0.19), "{places:?}");
         assert!((*place - places[0]).abs().max_element() > 0.2, "{place}");
     }
+}
+
+#[test]
+fn on_an_upright_phone_what_is_added_or_gone_to_is_below_the_objects_page() {
+    let mut ada =
+        editor("[[object]]\nname = 'lamp'\nsphere = { radius = 0.1 }\nposition = [2, 3, -4]");
+    ada.input.desk.as_mut().unwrap().aspect = 0.46;
+    ada.ask(Command::MarkSelection(true));
+    let is_below = |ada: &Person, name| {
+        let height = |by: f32| ada.place(name) + Vec3::Y * by;
+        let seen = [0.1, -0.1].map(|by| desk_projection(ada.frame.desk_eye, 0.46, height(by)));
+        seen.iter().all(|at| (-0.6..0.0).contains(&at.unwrap().y))
+    };
+    ada.ask(Command::AddInView(Object::from(Sphere::default().radius(0.1)).name("ball").into()));
+    assert!(is_below(&ada, "ball"));
+    ada.select(&["lamp"]);
+    ada.ask(EditCommand::Frame);
+    assert!(is_below(&ada, "lamp"));
 }

@@ -1,3 +1,5 @@
+//! A drawn stroke becomes a curve with handles.
+
 use super::editor;
 use crate::assert_near;
 use lissom::glam::Vec3;
