@@ -228,7 +228,7 @@ impl App {
 fn pack(mesh: &Mesh) -> files::Result<(AssetHash, Arc<[u8]>)> {
     let solid = Solid::new("mesh", mesh.clone(), Arc::default());
     let blob = files::encode_glb(&[solid])?;
-    Ok((AssetHash(blake3::hash(&blob).into()), blob.into()))
+    Ok((AssetHash::of(&blob), blob.into()))
 }
 
 fn finite(time: f64) -> Result<f64> {

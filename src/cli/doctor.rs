@@ -4,6 +4,7 @@ use lissom::desktop::Window;
 use lissom::gpu::{Gpu, Request, vk};
 use lissom::net::{self, DEFAULT_PORT};
 use lissom::xr::{self, Runtime};
+use std::io::{Write, stdout};
 use std::net::{Ipv4Addr, SocketAddr, UdpSocket};
 
 enum Finding {
@@ -22,8 +23,8 @@ pub fn run() -> anyhow::Result<()> {
     let findings = [("Vulkan", vulkan)].into_iter().chain(openxr());
     for (part, finding) in findings.chain([("Display", display), ("Network", network())]) {
         match finding {
-            Good(account) => println!("ok    {part}: {account}"),
-            Limited(account) => println!("note  {part}: {account}"),
+            Good(account) => writeln!(stdout(), "ok    {part}: {account}")?,
+            Limited(account) => writeln!(stdout(), "note  {part}: {account}")?,
         }
     }
     Ok(gpu.map(drop)?)

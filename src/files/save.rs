@@ -118,5 +118,5 @@ impl Naming<'_> {
 
 /// The hash that opening this file would now give.
 fn hash_of(kind: AssetKind, path: &Path) -> Option<AssetHash> {
-    Some(AssetHash(blake3::hash(&read_asset(&Disk, kind, path).ok()?).into()))
+    Some(AssetHash::of(&read_asset(&Disk, kind, path).ok()?))
 }

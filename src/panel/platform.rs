@@ -4,7 +4,7 @@ use egui::Context;
 use std::path::{Path, PathBuf};
 use std::{ffi::OsString, io, pin::Pin};
 
-/// The disk, the network and the fonts, as a shell gives them to the panel.
+/// The disk, the network and the fonts, as a shell gives them to the panel. By default it has none.
 pub trait Platform {
     /// Whether this is a web page, which cannot host, and whose files are uploads and downloads.
     fn is_page(&self) -> bool {
@@ -12,13 +12,19 @@ pub trait Platform {
     }
 
     /// The user's home folder, if there is one.
-    fn home(&self) -> Option<PathBuf>;
+    fn home(&self) -> Option<PathBuf> {
+        None
+    }
 
     /// What is at a path, if anything is.
-    fn entry_kind(&self, path: &Path) -> Option<EntryKind>;
+    fn entry_kind(&self, _path: &Path) -> Option<EntryKind> {
+        None
+    }
 
     /// A folder's canonical path, and its entries in any order.
-    fn read_folder(&self, folder: &Path) -> io::Result<(PathBuf, Vec<(EntryKind, OsString)>)>;
+    fn read_folder(&self, _folder: &Path) -> io::Result<(PathBuf, Vec<(EntryKind, OsString)>)> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
 
     /// Opens the system's dialog for choosing files, if there is one. It does not wait.
     fn choose_files(&mut self, _request: &FileRequest) -> Option<PendingChoice> {
@@ -27,14 +33,21 @@ pub trait Platform {
 
     /// The rooms heard of on this network, or `None` if they cannot be listed. The first call
     /// starts the search, and no call waits.
-    fn nearby_rooms(&mut self) -> Option<Vec<NearbyRoom>>;
+    fn nearby_rooms(&mut self) -> Option<Vec<NearbyRoom>> {
+        None
+    }
 
     /// Ends that search, if there is one.
-    fn stop_room_discovery(&mut self);
+    fn stop_room_discovery(&mut self) {}
 
     /// Gives the context fonts that have these characters, now or later, where there are any.
-    fn load_fallback_fonts(&mut self, context: &Context, characters: String);
+    fn load_fallback_fonts(&mut self, _context: &Context, _characters: String) {}
 }
+
+/// For a client whose shell lends the panel nothing.
+pub(crate) struct NoPlatform;
+
+impl Platform for NoPlatform {}
 
 /// What a dialog for choosing files is to show.
 pub struct FileRequest {

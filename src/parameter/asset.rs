@@ -12,6 +12,11 @@ pub type Assets = HashMap<AssetHash, Arc<[u8]>>;
 pub struct AssetHash(pub [u8; 32]);
 
 impl AssetHash {
+    #[cfg(feature = "files")]
+    pub(crate) fn of(bytes: &[u8]) -> Self {
+        Self(blake3::hash(bytes).into())
+    }
+
     fn from_hex(hex: &str) -> Option<Self> {
         if hex.len() != 64 || !hex.bytes().all(|digit| digit.is_ascii_hexdigit()) {
             return None;

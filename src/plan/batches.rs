@@ -155,7 +155,7 @@ impl Batches {
         frustum: &Frustum,
     ) {
         let chunk = chunks.get(id.chunk);
-        let ((item, _, fineness), (common, triangles)) =
+        let ((item, _, lod_inputs), (common, triangles)) =
             (chunk.get(id.index), result.choice(pass, id.index, chunk));
         let is_copy = common.state.lacks_frames && matches!(triangles, Triangles::Grid(_));
         let found = match is_copy {
@@ -193,7 +193,11 @@ impl Batches {
             }
         }
         if only.is_some() && self.batches.len() > before || pipeline.has(feature::BLEND) {
-            self.predict(pass, (item, common), fineness.detail.is_some_and(|it| it.may_be_strip()));
+            self.predict(
+                pass,
+                (item, common),
+                lod_inputs.detail.is_some_and(|it| it.may_be_strip()),
+            );
         }
         if let Some(batch) = only.filter(|_| !is_copy) {
             result.passes[pass as usize].choices[id.index as usize].batch = batch;

@@ -94,11 +94,12 @@ impl Budget {
         for demand in self.demands.iter_mut().filter(|it| it.allowed(allowance) < it.vertices) {
             let SurfaceId { chunk, index } = demand.id;
             let (result, chunk) = (&results[chunk as usize], chunks.get(chunk));
-            let (_, _, fineness) = chunk.get(index);
+            let (_, _, lod_inputs) = chunk.get(index);
             for (triangles, pass) in demand.triangles.iter_mut().zip(&result.passes) {
-                if let (Some(Triangles::Grid(grid)), Some(detail)) = (triangles, fineness.detail) {
+                if let (Some(Triangles::Grid(grid)), Some(detail)) = (triangles, lod_inputs.detail)
+                {
                     *grid = detail
-                        .needed_grid(pass.choices[index as usize].tolerance / fineness.stretch);
+                        .needed_grid(pass.choices[index as usize].tolerance / lod_inputs.stretch);
                 }
             }
             demand.count(chunk, result);
@@ -129,7 +130,7 @@ impl Budget {
                 entries[pass as usize].next_if(|entry: &&Entry| entry.index == index)?;
                 Some(result.choice(pass, index, chunk).1)
             });
-            let (_, drawable, fineness) = chunk.get(index);
+            let (_, drawable, lod_inputs) = chunk.get(index);
             let cost = result.common[drawable.item as usize].cost;
             let [seen, casts] = triangles.map(|it| u32::from(it.is_some()));
             if seen + casts == 0 {
@@ -140,7 +141,7 @@ impl Budget {
             let demand = self.demands.push_mut(Demand {
                 id: SurfaceId { chunk: number, index },
                 triangles,
-                cost: cost.with_form(fineness.cost),
+                cost: cost.with_form(lod_inputs.cost),
                 passes: cost.draws * seen + casts,
                 size: if size < 1.0 { size.max(LEAST_SIZE) } else { 1.0 },
                 asked: 0,

@@ -2,7 +2,7 @@
 
 use crate::jobs::Jobs;
 use crate::scene::DrawList;
-use crate::scene::chunk::{CHUNK, CROWD, Chunk};
+use crate::scene::chunk::{CHUNK, Chunk, PARALLEL_THRESHOLD};
 
 /// A draw list's items, in the form that its spawned shapes already have.
 #[derive(Default)]
@@ -13,7 +13,7 @@ impl ItemChunks {
         let runs = list.items.chunks(CHUNK);
         self.0.resize_with(runs.len(), Chunk::default);
         jobs.for_each_if(
-            list.items.len() > 2 * CROWD,
+            list.items.len() > 2 * PARALLEL_THRESHOLD,
             self.0.iter_mut().zip(runs),
             |(chunk, run)| {
                 chunk.pack_items(run, list.time);

@@ -210,16 +210,17 @@ impl CullResult {
         let common = &self.common[drawable.item as usize];
         let choice = &mut self.passes[pass as usize].choices[index as usize];
         if choice.tolerance != tolerance {
-            let (item, _, fineness) = chunk.get(index);
+            let (item, _, lod_inputs) = chunk.get(index);
             // The sun sees both sides of everything.
             let strips = common.strips.map(|two_sided| two_sided || pass == Pass::Shadows);
-            let triangles = Triangles::choose((item, fineness), common.levels(), strips, tolerance);
+            let triangles =
+                Triangles::choose((item, lod_inputs), common.levels(), strips, tolerance);
             let keeps_batch = (triangles, drawable.item) == (choice.triangles, choice.item);
             *choice = Choice {
                 tolerance,
                 triangles,
                 item: drawable.item,
-                work: triangles.vertices().saturating_mul(common.cost.with_form(fineness.cost)),
+                work: triangles.vertices().saturating_mul(common.cost.with_form(lod_inputs.cost)),
                 batch: if keeps_batch { choice.batch } else { NO_BATCH },
             };
         }

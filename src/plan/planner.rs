@@ -18,7 +18,7 @@ use super::{Capabilities, Eye, FramePlan, Options};
 use crate::jobs::Jobs;
 use crate::profile::zone;
 use crate::scene::DrawList;
-use crate::scene::chunk::{CROWD, Chunk};
+use crate::scene::chunk::{Chunk, PARALLEL_THRESHOLD};
 use glam::{UVec2, Vec4};
 use std::hash::{BuildHasher, Hasher};
 
@@ -226,7 +226,11 @@ fn for_each(
     work: impl Fn(&Chunk, &mut CullResult) + Sync,
 ) {
     let surfaces: usize = chunks.iter().map(|chunk| chunk.drawables.len()).sum();
-    jobs.for_each_if(surfaces > 2 * CROWD, results.iter_mut().enumerate(), |(number, result)| {
-        work(chunks.get(number as u32), result);
-    });
+    jobs.for_each_if(
+        surfaces > 2 * PARALLEL_THRESHOLD,
+        results.iter_mut().enumerate(),
+        |(number, result)| {
+            work(chunks.get(number as u32), result);
+        },
+    );
 }

@@ -4,7 +4,7 @@ use super::levels::Level;
 use super::mesh::size;
 use crate::geometry::{Grid, Strip};
 use crate::scene::Item;
-use crate::scene::chunk::Fineness;
+use crate::scene::chunk::LodInputs;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Triangles {
@@ -26,13 +26,13 @@ impl Triangles {
     /// The fewest that stay within about `tolerance` metres of a surface.
     #[inline(always)]
     pub fn choose(
-        (item, fineness): (&Item, &Fineness),
+        (item, lod_inputs): (&Item, &LodInputs),
         levels: &[Level],
         strips: Strips,
         tolerance: f32,
     ) -> Self {
-        let tolerance = tolerance / fineness.stretch;
-        match (&item.mesh, &fineness.detail) {
+        let tolerance = tolerance / lod_inputs.stretch;
+        match (&item.mesh, &lod_inputs.detail) {
             (None, Some(detail)) => match strips.and_then(|it| detail.strip(tolerance, it)) {
                 Some(strip) => Self::Strip(strip),
                 None => Self::Grid(detail.grid(tolerance)),

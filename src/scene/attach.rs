@@ -6,7 +6,7 @@
 
 use super::MeshMaterial;
 use super::assets::AssetCache;
-use super::chunk::CROWD;
+use super::chunk::PARALLEL_THRESHOLD;
 use super::components::{Shared, Stack, Views};
 use super::hierarchy::RUN;
 use super::material::RecentMaterials;
@@ -47,7 +47,7 @@ pub(super) fn surfaces(
     let any = AtomicBool::new(false);
     for table in world.archetypes().filter(|table| !table.is_empty() && !table.has::<Surface>()) {
         any.fetch_or(table.satisfies::<(&Shape, AlwaysKept)>(), Relaxed);
-        if table.len() as usize > CROWD
+        if table.len() as usize > PARALLEL_THRESHOLD
             && !(search.everywhere || search.followers || search.shaders)
         {
             continue;

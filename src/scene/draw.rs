@@ -1,6 +1,6 @@
 //! Fills a draw list from the world.
 
-use super::chunk::{CHUNK, CROWD, Chunk, Entities};
+use super::chunk::{CHUNK, Chunk, Entities, PARALLEL_THRESHOLD};
 use super::components::{Hidden, Placed, Shared, Stack, Views};
 use super::epoch::is_changed_by_scene;
 use super::surfaces::Surface;
@@ -165,7 +165,11 @@ fn pack(
                 unsettled.store(true, Relaxed);
             }
         };
-        jobs.for_each_if(shapes.len() > CROWD, chunks[parts].iter_mut().enumerate(), pack);
+        jobs.for_each_if(
+            shapes.len() > PARALLEL_THRESHOLD,
+            chunks[parts].iter_mut().enumerate(),
+            pack,
+        );
     }
     chunks.truncate(used);
 }

@@ -99,8 +99,7 @@ impl Rail {
             Value::Whole(_) => 0,
             _ => decimals(self.ends),
         };
-        let name = slider.label.as_ref().unwrap_or(&slider.parameter);
-        self.caption = format!("{name}  {value:.decimals$}").into();
+        self.caption = format!("{}  {value:.decimals$}", name(slider)).into();
         let step = 2.0 * HALF_LENGTH / (right - left);
         let origin = self.center - HALF_LENGTH - left * step;
         let limits = Limits { min: min.into(), max: max.into() };
@@ -119,8 +118,14 @@ fn face(slider: &Slider, entry: &Entry) -> Option<Face> {
         (Value::Choice(index), Kind::Choice(words)) => (words, index.into()),
         _ => return None,
     };
+    Some(Face::of_parameter(entry.param.clone(), name(slider), words, chosen))
+}
+
+/// A file may give it a label of any length, which a drag would lay out again in each frame.
+fn name(slider: &Slider) -> &str {
+    const LONGEST: usize = 200;
     let name = slider.label.as_ref().unwrap_or(&slider.parameter);
-    Some(Face::of_parameter(entry.param.clone(), name, words, chosen))
+    name.char_indices().nth(LONGEST).map_or(name, |(end, _)| &name[..end])
 }
 
 /// Visits each toggle and choice, with its map into the world.

@@ -1,9 +1,7 @@
 //! What a seat asks of the page around it.
 
 use super::files::PageExport;
-use crate::panel::{EntryKind, NearbyRoom, Platform};
-use std::path::{Path, PathBuf};
-use std::{ffi::OsString, io};
+use crate::panel::Platform;
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen(typescript_custom_section)]
@@ -74,24 +72,4 @@ impl Platform for PagePlatform {
     fn is_page(&self) -> bool {
         true
     }
-
-    fn home(&self) -> Option<PathBuf> {
-        None
-    }
-
-    fn entry_kind(&self, _: &Path) -> Option<EntryKind> {
-        None
-    }
-
-    fn read_folder(&self, _: &Path) -> io::Result<(PathBuf, Vec<(EntryKind, OsString)>)> {
-        Err(io::ErrorKind::Unsupported.into())
-    }
-
-    fn nearby_rooms(&mut self) -> Option<Vec<NearbyRoom>> {
-        None
-    }
-
-    fn stop_room_discovery(&mut self) {}
-
-    fn load_fallback_fonts(&mut self, _: &egui::Context, _: String) {}
 }

@@ -1,8 +1,6 @@
 //! The panel at a phone's size.
 
-use crate::rig::{Browser, Finger, HOSE, Host, PanelUser};
-
-const PAPER: [u8; 3] = [0x17, 0x1b, 0x22];
+use crate::rig::{Browser, Finger, HOSE, Host, PAPER, PanelUser};
 
 #[test]
 fn a_page_leaves_the_middle_of_the_scene_in_sight_either_way_up_and_takes_text() {

@@ -255,5 +255,6 @@ fn an_edit_with_no_save_outlives_ctrl_c_and_the_next_window_offers_it() {
         client.settle();
         window.input("click 1");
         client.until("the recovered work", |view| near(view.tip().position, moved));
+        client.program.interrupt();
     });
 }

@@ -108,7 +108,7 @@ fn the_steadied_view_is_level_and_the_free_camera_sees_the_wearer() {
         // The camera starts at the seat, from where the wearer's head hides the ball.
         window.input("key m");
         window.until_shown("the wearer", |picture| {
-            slope(picture) < 0.5 && picture.orange().is_empty()
+            !picture.find(is_wall).is_empty() && picture.orange().is_empty()
         });
         window.input("keydown d");
         window.until_shown("the ball again", |picture| !picture.orange().is_empty());

@@ -1,11 +1,10 @@
 //! The second window, which the class watches.
 
-use crate::rig::{self, Client, HOSE, Monado, Picture, Window};
+use crate::rig::{self, Client, HOSE, Monado, PAPER, Picture, Window};
 use lissom::glam::{Quat, Vec2, Vec3};
 use lissom::net::{Link, Order};
 
 const BACKDROP: [u8; 3] = [0x20, 0x30, 0x40];
-const PAPER: [u8; 3] = [0x17, 0x1b, 0x22];
 /// In the first window.
 const OBJECTS_TAB: Vec2 = Vec2::new(-0.77, 0.89);
 

@@ -96,7 +96,7 @@ impl<'a> Loader<'a> {
         name: &str,
         progress: &Progress,
     ) -> Result<AssetHash> {
-        let hash = AssetHash(blake3::hash(&blob).into());
+        let hash = AssetHash::of(&blob);
         let about = |error: Error| error.in_file(name);
         match kind {
             AssetKind::Model if !self.models.contains_key(&hash) => {

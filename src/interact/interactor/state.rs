@@ -13,6 +13,7 @@ use crate::session::Link;
 use glam::Vec3;
 
 #[derive(Debug, Default)]
+#[allow(clippy::large_enum_variant, reason = "a person has only two")]
 pub(in crate::interact) enum State {
     #[default]
     Idle,

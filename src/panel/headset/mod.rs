@@ -13,7 +13,7 @@ mod pointer;
 pub(crate) use hints::HeadsetHints;
 
 use super::captions::{Captions, each_shape};
-use super::{EntryKind, NearbyRoom, Panel, Platform, WindowState, style};
+use super::{Panel, Platform, WindowState, style};
 use crate::avatar::Pose;
 use crate::interact::{Command, Overview, PanelEvent, PanelSurface, in_metres};
 use crate::scene::DrawList;
@@ -21,8 +21,6 @@ use egui::epaint::ClippedShape;
 use egui::{Context, Pos2, RawInput, Rect, Shape, Ui, ViewportId, pos2};
 use glam::{Vec2, Vec3};
 use keys::{Key, Keys};
-use std::path::{Path, PathBuf};
-use std::{ffi::OsString, io};
 
 /// In points.
 const WINDOW: Rect = Rect { min: Pos2::ZERO, max: pos2(460.0, 660.0) };
@@ -139,11 +137,6 @@ impl HeadsetPanel {
         in_metres(on_surface(pos2(x, y)))
     }
 
-    #[cfg(test)]
-    pub fn passes(&self) -> u64 {
-        self.context.cumulative_pass_nr()
-    }
-
     /// Also says whether typing is to end.
     fn take_input(&mut self, surface: &mut PanelSurface, now: f64) -> (RawInput, bool) {
         let mut input = RawInput {
@@ -214,29 +207,4 @@ fn on_surface(place: Pos2) -> Vec2 {
 
 fn in_window(at: Vec2) -> Pos2 {
     FOOT + egui::vec2(at.x, at.y)
-}
-
-/// For a client whose shell lends the panel no disk, network or fonts.
-pub(crate) struct NoPlatform;
-
-impl Platform for NoPlatform {
-    fn home(&self) -> Option<PathBuf> {
-        None
-    }
-
-    fn entry_kind(&self, _: &Path) -> Option<EntryKind> {
-        None
-    }
-
-    fn read_folder(&self, _: &Path) -> io::Result<(PathBuf, Vec<(EntryKind, OsString)>)> {
-        Err(io::ErrorKind::Unsupported.into())
-    }
-
-    fn nearby_rooms(&mut self) -> Option<Vec<NearbyRoom>> {
-        None
-    }
-
-    fn stop_room_discovery(&mut self) {}
-
-    fn load_fallback_fonts(&mut self, _: &Context, _: String) {}
 }

@@ -24,7 +24,7 @@ impl AssetCache {
                 let Some(bytes) = self.encode_added(asset, kind).transpose()? else {
                     refuse!("{place}: {}", self.why_missing(asset));
                 };
-                let hash = AssetHash(blake3::hash(&bytes).into());
+                let hash = AssetHash::of(&bytes);
                 self.aliases.insert((hash, kind), asset.clone());
                 (hash, bytes.into())
             }

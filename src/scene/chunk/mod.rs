@@ -21,7 +21,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 /// The most surfaces in one chunk. When one of them changes, all are packed and uploaded again.
 pub(crate) const CHUNK: usize = 256;
 /// So many surfaces are worth waking another thread for.
-pub(crate) const CROWD: usize = 1024;
+pub(crate) const PARALLEL_THRESHOLD: usize = 1024;
 
 /// A number that has not been given before.
 pub(crate) fn new_version() -> u64 {
@@ -42,7 +42,7 @@ pub(crate) struct Drawable {
 
 /// What is read of a surface when its triangles are chosen.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Fineness {
+pub(crate) struct LodInputs {
     /// None for a mesh.
     pub detail: Option<Detail>,
     /// The most that its matrix stretches it.
@@ -76,7 +76,7 @@ pub(crate) struct Chunk {
     pub packed: Vec<Packed>,
     pub drawables: Vec<Drawable>,
     /// For each drawable.
-    pub fineness: Vec<Fineness>,
+    pub lod_inputs: Vec<LodInputs>,
     pub rows: SurfaceRows,
     cache: entities::EntityCache,
 }
@@ -87,7 +87,7 @@ impl Chunk {
         self.items.clear();
         self.packed.clear();
         self.drawables.clear();
-        self.fineness.clear();
+        self.lod_inputs.clear();
         self.rows.clear();
         self.cache.clear();
     }
@@ -115,9 +115,9 @@ impl Chunk {
         }
     }
 
-    pub fn get(&self, index: u32) -> (&Item, &Drawable, &Fineness) {
+    pub fn get(&self, index: u32) -> (&Item, &Drawable, &LodInputs) {
         let drawable = &self.drawables[index as usize];
-        (&self.items[drawable.item as usize], drawable, &self.fineness[index as usize])
+        (&self.items[drawable.item as usize], drawable, &self.lod_inputs[index as usize])
     }
 
     fn add_item(&mut self, item: &Item, traits: Traits) -> u32 {
@@ -142,7 +142,7 @@ impl Chunk {
         self.drawables.push(Drawable { bounds, item, rows });
         let axes = placed.matrix3;
         let squared = axes.x_axis.length_squared().max(axes.y_axis.length_squared());
-        self.fineness.push(Fineness {
+        self.lod_inputs.push(LodInputs {
             detail: form.detail(),
             stretch: squared.max(axes.z_axis.length_squared()).sqrt().max(1e-9),
             cost: form.cost(),

@@ -33,5 +33,6 @@ fn chinese_is_not_boxes_and_arabic_letters_are_joined() {
         |text| inked(&label(&mut studio, text, "text")).chunk_by(|a, b| b - a == 1).count();
     assert_eq!(strokes("محمد"), 1);
     assert_eq!(strokes("م ح م د"), 4);
-    label(&mut studio, "Ada 李明 محمد علي 😀", "text");
+    let mut width = |text| inked(&label(&mut studio, text, "text")).len();
+    assert!(width("Ada 李明 محمد علي 😀") > 2 * width("Ada"), "the scripts share a line");
 }

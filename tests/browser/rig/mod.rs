@@ -9,14 +9,14 @@ mod panel;
 pub use browser::{Browser, View};
 pub use fingers::Finger;
 pub use host::Host;
-pub use panel::{Panel, PanelUser};
+pub use panel::{PAPER, Panel, PanelUser};
 
 use lissom::{document::Object, glam::Vec3};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 /// Long enough for software rendering on a busy machine. Only a failing test waits it out.
-const DEADLINE: Duration = Duration::from_secs(150);
+pub const PATIENCE: Duration = Duration::from_secs(150);
 
 /// Waits until `probe` gives something.
 #[track_caller]
@@ -26,16 +26,20 @@ pub fn wait_for<T>(what: &str, mut probe: impl FnMut() -> Option<T>) -> T {
         if let Some(found) = probe() {
             return found;
         }
-        assert!(began.elapsed() < DEADLINE, "gave up waiting for {what}");
+        assert!(began.elapsed() < PATIENCE, "gave up waiting for {what}");
         std::thread::sleep(Duration::from_millis(40));
     }
 }
 
-/// `target/screenshots/browser-NAME.png`, for people to look at.
-pub fn screenshot_path(name: &str) -> PathBuf {
+/// `target/screenshots`, for people to look at.
+pub fn screenshots() -> PathBuf {
     let folder = PathBuf::from(env!("CARGO_TARGET_TMPDIR")).with_file_name("screenshots");
     std::fs::create_dir_all(&folder).unwrap();
-    folder.join(format!("browser-{name}.png"))
+    folder
+}
+
+pub fn screenshot_path(name: &str) -> PathBuf {
+    screenshots().join(format!("browser-{name}.png"))
 }
 
 /// A hose whose last handle is at [`TIP`], in surroundings that are quick to draw.

@@ -3,6 +3,8 @@
 use glam::{Vec2, Vec3};
 use serde::Deserialize;
 
+/// The colour of its cards.
+pub const PAPER: [u8; 3] = [0x17, 0x1b, 0x22];
 /// From the left of a row's caption to just inside its first field.
 const TO_FIELD: f32 = 120.0;
 /// The right edge of the column that numbers a list's rows.

@@ -7,7 +7,7 @@ mod picture;
 mod program;
 mod window;
 
-pub use crate::browsers::rig::{Panel, PanelUser};
+pub use crate::browsers::rig::{PAPER, PATIENCE, Panel, PanelUser, screenshots, wait_for};
 pub use client::{Client, View};
 pub use monado::{LEFT, Monado, RIGHT};
 pub use panel_users::{Mouse, Ray};
@@ -17,12 +17,8 @@ pub use window::Window;
 
 use lissom::document::Object;
 use lissom::glam::Vec3;
-use std::path::PathBuf;
 use std::process::Command;
-use std::time::{Duration, Instant};
 
-/// Long enough for the software driver on a busy machine. Only a failing test waits it out.
-pub const PATIENCE: Duration = Duration::from_secs(150);
 /// The class's code, where a test chooses one.
 pub const CLASS: &str = "class";
 
@@ -60,19 +56,6 @@ pub fn inside(test: impl FnOnce()) {
     print!("{said}");
 }
 
-/// Waits until `probe` gives something.
-#[track_caller]
-pub fn wait_for<T>(what: &str, mut probe: impl FnMut() -> Option<T>) -> T {
-    let began = Instant::now();
-    loop {
-        if let Some(found) = probe() {
-            return found;
-        }
-        assert!(began.elapsed() < PATIENCE, "gave up waiting for {what}");
-        std::thread::sleep(Duration::from_millis(40));
-    }
-}
-
 /// Runs a tool that must succeed, and gives its output.
 #[track_caller]
 pub fn tool(name: &str, arguments: &[&str]) -> Vec<u8> {
@@ -101,11 +84,4 @@ pub fn points(object: &Object) -> Vec<Vec3> {
 /// Whether two points are within a millimetre.
 pub fn near(a: Vec3, b: Vec3) -> bool {
     a.distance(b) < 1e-3
-}
-
-/// `target/screenshots`, for people to look at.
-pub fn screenshots() -> PathBuf {
-    let folder = PathBuf::from(env!("CARGO_TARGET_TMPDIR")).with_file_name("screenshots");
-    std::fs::create_dir_all(&folder).unwrap();
-    folder
 }

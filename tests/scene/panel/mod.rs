@@ -17,7 +17,7 @@ use lissom::glam::{Quat, Vec2, Vec3};
 use lissom::interact::{HandInput, HeadsetInput, Input, Pulse, look_at};
 use lissom::jobs::Jobs;
 use lissom::net::Link;
-use lissom::panel::{EntryKind, NearbyRoom, Platform};
+use lissom::panel::{EntryKind, Platform};
 use lissom::scene::Scene;
 use lissom::session::MemoryRoom;
 use std::path::{Path, PathBuf};
@@ -196,10 +196,6 @@ impl Platform for Shell {
         self.is_page
     }
 
-    fn home(&self) -> Option<PathBuf> {
-        None
-    }
-
     fn entry_kind(&self, path: &Path) -> Option<EntryKind> {
         let is_file = FILES.iter().any(|name| path.ends_with(name));
         path.extension().map_or(Some(EntryKind::Folder), |_| is_file.then_some(EntryKind::File))
@@ -208,12 +204,4 @@ impl Platform for Shell {
     fn read_folder(&self, _: &Path) -> std::io::Result<(PathBuf, Vec<(EntryKind, OsString)>)> {
         Ok(("/scenes".into(), FILES.map(|name| (EntryKind::File, name.into())).into()))
     }
-
-    fn nearby_rooms(&mut self) -> Option<Vec<NearbyRoom>> {
-        None
-    }
-
-    fn stop_room_discovery(&mut self) {}
-
-    fn load_fallback_fonts(&mut self, _: &egui::Context, _: String) {}
 }
