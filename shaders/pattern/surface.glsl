@@ -5,9 +5,6 @@
 
 #include "pattern.glsl"
 
-// Whether a paint or a bump is worked out at the vertices.
-bool surface_per_vertex(uint row) { return words(row).w != 0u; }
-
 // Where a paint or a bump is sampled. It maps the derivatives of both alike.
 vec3 surface_point(uint row, vec2 uv, vec3 rest_position) {
     return pattern_point(row + 1u, uv, rest_position);
@@ -26,12 +23,6 @@ vec3 paint_color(uint row, vec3 point, vec3 footprint) {
         srgb = mix(numbers(ramp + below).rgb, numbers(ramp + above).rgb, fract(place));
     }
     return mix(pow((srgb + 0.055) / 1.055, vec3(2.4)), srgb / 12.92, lessThanEqual(srgb, vec3(0.04045)));
-}
-
-// How many metres a bump rises for each of two steps of `point`.
-vec2 bump_slopes(uint row, vec3 point, vec3 footprint, vec3 step_a, vec3 step_b) {
-    vec3 slope = numbers(row).xyz * sample_slope(pattern_sample(row + 1u, point, footprint));
-    return vec2(dot(slope, step_a), dot(slope, step_b));
 }
 
 // The unit normal of a surface, tilted as if it rose by `slopes` over two steps along it.
