@@ -1,7 +1,7 @@
 //! Parents, followers and duplicates.
 
 use super::editor;
-use crate::assert_near;
+use crate::{assert_near, person::Person};
 use lissom::document::Object;
 use lissom::geometry::Sphere;
 use lissom::glam::Vec3;
