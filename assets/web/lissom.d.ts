@@ -8,6 +8,12 @@ export interface Page {
     download(name: string, bytes: Uint8Array<ArrayBuffer>): void;
     downloadPage(name: string, scene: PageExport): void;
     downloadCanvas(): void;
+    /** Keeps a scene in the browser. A save is answered with `Seat.finishSave`, in order. */
+    keep(name: string, file: string, bytes: Uint8Array<ArrayBuffer>, isSave: boolean): void;
+    /** It is answered with `Seat.openKept`, or `Seat.fail`. */
+    readKept(name: string): void;
+    deleteKept(name: string): void;
+    setTitle(title: string | undefined): void;
     copy(text: string): void;
     setCursor(cursor: string): void;
     setFullScreen(full: boolean): void;
@@ -131,6 +137,7 @@ export class Seat {
     [Symbol.dispose](): void;
     /**
      * Someone alone in an exported scene, given the names of its files and their bytes in Base64.
+     * With no files, the scene is empty.
      */
     static alone(names: string[], contents: string[], page: Page): Seat;
     /**
@@ -170,9 +177,13 @@ export class Seat {
      */
     fail(problem: string): void;
     /**
-     * Opens the upload, after asking if anyone's work could be lost.
+     * Answers the earliest `Page.keep` that was a save, with why it failed if it did.
      */
-    finishUpload(): void;
+    finishSave(failure?: string | null): void;
+    /**
+     * Hands the upload to the panel, which knows what it is for.
+     */
+    finishUpload(was_dropped: boolean): void;
     /**
      * Runs and draws one frame at the desk, and says whether the picture lacks nothing.
      */
@@ -194,6 +205,10 @@ export class Seat {
      */
     key(code: string, name: string, pressed: boolean, repeat: boolean): boolean;
     /**
+     * The names of the scenes that the browser keeps, the latest first.
+     */
+    listKept(names: string[]): void;
+    /**
      * Each event tells these, as a page does not see keys that change while it lacks the focus.
      */
     modifiers(alt: boolean, shift: boolean, ctrl: boolean, mac_cmd: boolean): void;
@@ -213,6 +228,10 @@ export class Seat {
      * Shows a message for a while.
      */
     notify(message: string): void;
+    /**
+     * Answers `Page.readKept` with the file that holds the scene.
+     */
+    openKept(name: string, file: string, bytes: Uint8Array | number[]): void;
     /**
      * Two fingers on a trackpad have spread by this fraction.
      */
@@ -305,17 +324,20 @@ export interface InitOutput {
     readonly seat_drawFramebuffer: (a: number, b: number, c: number, d: number) => [number, number];
     readonly seat_drawTextureArray: (a: number, b: number, c: any, d: number, e: number) => [number, number];
     readonly seat_fail: (a: number, b: number, c: number) => void;
-    readonly seat_finishUpload: (a: number) => void;
+    readonly seat_finishSave: (a: number, b: number, c: number) => void;
+    readonly seat_finishUpload: (a: number, b: number) => void;
     readonly seat_frame: (a: number) => [number, number, number];
     readonly seat_hasMultiview: (a: number) => number;
     readonly seat_hasUnsavedWork: (a: number) => number;
     readonly seat_idle: (a: number) => void;
     readonly seat_key: (a: number, b: number, c: number, d: number, e: number, f: number, g: number) => number;
+    readonly seat_listKept: (a: number, b: number, c: number) => void;
     readonly seat_modifiers: (a: number, b: number, c: number, d: number, e: number) => void;
     readonly seat_mouse: (a: number, b: number, c: number, d: number, e: number) => void;
     readonly seat_mouseLeft: (a: number) => void;
     readonly seat_noteFullScreen: (a: number, b: number) => void;
     readonly seat_notify: (a: number, b: number, c: number) => void;
+    readonly seat_openKept: (a: number, b: number, c: number, d: number, e: number, f: number, g: number) => void;
     readonly seat_pinch: (a: number, b: number) => void;
     readonly seat_report: (a: number) => [number, number];
     readonly seat_resize: (a: number, b: number, c: number, d: number) => void;
@@ -330,14 +352,14 @@ export interface InitOutput {
     readonly start: () => void;
     readonly lut_inverse_interp16: (a: number, b: number, c: number) => number;
     readonly lut_interp_linear16: (a: number, b: number, c: number) => number;
+    readonly qcms_white_point_sRGB: (a: number) => void;
     readonly qcms_transform_data_rgb_out_lut: (a: number, b: number, c: number, d: number) => void;
     readonly qcms_transform_data_rgb_out_lut_precache: (a: number, b: number, c: number, d: number) => void;
+    readonly qcms_enable_iccv4: () => void;
     readonly qcms_profile_is_bogus: (a: number) => number;
     readonly qcms_transform_release: (a: number) => void;
-    readonly qcms_white_point_sRGB: (a: number) => void;
     readonly ring_core_0_17_14__bn_mul_mont: (a: number, b: number, c: number, d: number, e: number, f: number) => void;
-    readonly qcms_enable_iccv4: () => void;
-    readonly wasm_bindgen__convert__closures_____invoke__hedd1a7625469e84c: (a: number, b: number, c: number) => void;
+    readonly wasm_bindgen__convert__closures_____invoke__h735abf5d40a93e10: (a: number, b: number, c: number) => void;
     readonly __wbindgen_malloc: (a: number, b: number) => number;
     readonly __wbindgen_realloc: (a: number, b: number, c: number, d: number) => number;
     readonly __wbindgen_free: (a: number, b: number, c: number) => void;
