@@ -3,6 +3,7 @@
 use crate::browser::{Response, WebSocket, ask, connect, get, module_path, until_closed};
 use crate::{folder::Folder, peer::Peer, rig::*};
 use lissom::net::{Invitation, Link, Status, Transport};
+use std::io::Write;
 
 /// A room with [`HOSE`] and these flags, and its address.
 pub fn serve(folder: &Folder, flags: &str) -> (Process, String) {
@@ -52,6 +53,18 @@ fn it_serves_its_page_and_its_module_and_nothing_else() {
     assert_ne!(get(&address, &format!("/{}", file.display())).status, 200);
     assert_eq!(get(&address, "/room").status, 426);
     assert_eq!(Response::from(&mut ask(connect(&address), "POST /")).status, 405);
+}
+
+#[test]
+fn the_page_is_compressed_for_whoever_accepts_that() {
+    let folder = Folder::new();
+    let (_server, address) = serve(&folder, "");
+    let mut socket = connect(&address);
+    socket.write_all(b"GET / HTTP/1.1\r\nHost: room\r\nAccept-Encoding: br, gzip\r\n\r\n").unwrap();
+    let (packed, plain) = (Response::from(&mut socket), get(&address, "/"));
+    assert!(packed.header("content-encoding") == "gzip" && 2 * packed.length() < plain.length());
+    let unpacked = std::io::read_to_string(flate2::read::GzDecoder::new(&packed.body[..]));
+    assert_eq!(unpacked.unwrap(), plain.text());
 }
 
 #[test]

@@ -4,11 +4,13 @@ use super::Site;
 use crate::{page::Embedded, session::PageUrl};
 use base64::{Engine, engine::general_purpose::STANDARD};
 use bytes::Bytes;
+use flate2::bufread::GzEncoder;
 use hyper::body::{Frame, Incoming, SizeHint};
 use hyper::header::{self, HeaderName};
 use hyper::http::response::Builder;
 use hyper::{Method, Response, StatusCode};
 use ring::digest::{SHA1_FOR_LEGACY_USE_ONLY, digest};
+use std::io::Read;
 use std::net::{IpAddr, SocketAddr};
 use std::task::{Context, Poll};
 use std::{convert::Infallible, pin::Pin, sync::Arc};
@@ -41,7 +43,11 @@ impl Visit {
                 let head = Response::builder()
                     .header(header::CONTENT_TYPE, "text/html; charset=utf-8")
                     .header(header::CACHE_CONTROL, "no-store");
-                self.finish(head, client.room_page(&self.title).into())
+                let page = client.room_page(&self.title);
+                match lists(request, header::ACCEPT_ENCODING, "gzip") {
+                    true => self.finish(head.header(header::CONTENT_ENCODING, "gzip"), gzip(&page)),
+                    false => self.finish(head, page.into()),
+                }
             }
             Some(name) if name == client.module_name => {
                 let head = Response::builder()
@@ -64,14 +70,10 @@ impl Visit {
     }
 
     fn upgrade(&self, request: &Request) -> Response<Body> {
-        let lists = |name, word| {
-            let words = text(request, name).unwrap_or_default().split(',');
-            words.map(str::trim).any(|it| it.eq_ignore_ascii_case(word))
-        };
         let is_websocket = request.method() == Method::GET
-            && lists(header::CONNECTION, "upgrade")
-            && lists(header::UPGRADE, "websocket")
-            && lists(header::SEC_WEBSOCKET_VERSION, "13");
+            && lists(request, header::CONNECTION, "upgrade")
+            && lists(request, header::UPGRADE, "websocket")
+            && lists(request, header::SEC_WEBSOCKET_VERSION, "13");
         let head = Response::builder();
         if !self.is_from_our_page(request) {
             return self.refuse(head, StatusCode::FORBIDDEN, "Only the room's own page may join.");
@@ -133,6 +135,18 @@ impl Visit {
 
 fn text(request: &Request, name: HeaderName) -> Option<&str> {
     request.headers().get(name)?.to_str().ok()
+}
+
+fn lists(request: &Request, name: HeaderName, word: &str) -> bool {
+    let words = text(request, name).unwrap_or_default().split(',');
+    words.map(str::trim).any(|it| it.eq_ignore_ascii_case(word))
+}
+
+fn gzip(page: &str) -> Bytes {
+    let (mut encoder, mut packed) =
+        (GzEncoder::new(page.as_bytes(), Default::default()), Vec::new());
+    encoder.read_to_end(&mut packed).expect("memory can always be read");
+    packed.into()
 }
 
 /// Bytes that are handed over in pieces, so that a reader who has stopped is noticed.
