@@ -62,7 +62,8 @@ fn padding_to_fill<'a>(ui: &Ui, captions: impl Iterator<Item = &'a str>, width: 
         left -= ui.painter().layout_no_wrap(caption.into(), font.clone(), style::TEXT).size().x;
         sides += 2.0;
     }
-    (left / sides * 2.0).floor() / 2.0
+    // egui rounds a margin to whole points.
+    (left / sides).floor()
 }
 
 /// Shows it at the foot of a place. Gives what it covers, and whether the panel is to be hidden.

@@ -82,8 +82,9 @@ impl Panel {
         } else {
             place
         };
+        let has_room = is_beside && !drawer::needs_own_column(context.content_rect().shrink(GAP));
         let (has_numbers, parts) =
-            (is_beside || self.page.is_none(), (&mut self.adjustment, &mut self.requests));
+            (has_room || self.page.is_none(), (&mut self.adjustment, &mut self.requests));
         let bar = edit_bar::show(context, own, overview, has_numbers, parts);
         (is_beside, bar.map_or(place.bottom(), |bar| bar.top() - gap(window)))
     }

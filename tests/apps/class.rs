@@ -92,14 +92,14 @@ fn a_duplicate_shows_nobodys_copy_to_the_class() {
     ["Ada", "Ben"].into_iter().for_each(|name| _ = room.join(name));
     room.run(2.0);
     for name in ["vase (Ada)", "table"] {
-        let mut ada = room.person("Ada");
-        let id = ada.tick().room.document().named(name);
-        ada.command(Command::Select(id));
-        ada.command(EditCommand::Duplicate);
+        let mut person = if name == "table" { room.host() } else { room.person("Ada") };
+        let id = person.tick().room.document().named(name);
+        person.command(Command::Select(id));
+        person.command(EditCommand::Duplicate);
         room.run(1.0);
     }
     assert!(drawn(&room.person("Ada")).contains(&"vase (Ada) 2".into()));
-    assert_eq!(drawn(&room.person("Ben")), ["table", "table 2", "vase (Ben)", "vase 2"]);
+    assert_eq!(drawn(&room.person("Ben")), ["table", "table 2", "vase (Ben)", "vase 2 (Ben)"]);
 }
 
 #[test]

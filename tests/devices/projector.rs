@@ -28,7 +28,7 @@ fn it_shows_the_scene_and_the_invitation_passes_keys_on_and_closes_by_itself() {
             Vec::from_iter(["run", rig::scene(&lesson)].into_iter().chain(flags.split(' ')));
         let mut client = Client::start("Ada", &arguments, |_| {});
         let projector = Window::titled(&client.program, "^Projector", 960, [960, 540]);
-        let first = Window::titled(&client.program, "^Lissom", 0, [960, 600]);
+        let first = Window::titled(&client.program, "^scene.toml", 0, [960, 600]);
         projector.until_shown("the invitation", |it| has_invitation(it) && it.orange().len() > 100);
         let has_panel = |it: &Picture| it.at(0.03, 0.025) == PAPER && it.orange().len() > 100;
         assert!(!has_invitation(&first.until_shown("the panel", has_panel)));
@@ -90,7 +90,7 @@ fn it_follows_a_headset_and_leaves_out_the_wearers_messages() {
         let arguments = ["run", rig::scene(HOSE), "--headset", "--projector"];
         let mut client = Client::start("Ada", &arguments, |_| {});
         let projector = Window::titled(&client.program, "^Projector", 960, [480, 270]);
-        let first = Window::titled(&client.program, "^Lissom", 0, [320, 200]);
+        let first = Window::titled(&client.program, "^scene.toml", 0, [320, 200]);
         for hand in [rig::LEFT, rig::RIGHT] {
             monado.tracked(hand, false, false);
         }

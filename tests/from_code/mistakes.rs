@@ -86,8 +86,7 @@ fn an_export_names_what_it_leaves_out() {
         &["`thread`", "no triangles"],
     ];
     assert_says(&warnings_of(|| scene.export(folder.path().join("a.stl")).unwrap()), &expected);
-    let in_turn = [0, 2, 1, 3].map(|index| expected[index]);
-    assert_says(&warnings_of(|| _ = scene.solids()), &in_turn);
+    assert_says(&warnings_of(|| _ = scene.solids()), &expected);
 }
 
 #[test]

@@ -43,3 +43,14 @@ fn an_empty_scene_says_how_to_add_to_it() {
     let shows = |words| seat.texts.iter().any(|(text, _)| text.contains(words));
     assert!(shows("Objects, and then Add…") && !shows("a white ball"));
 }
+
+#[test]
+fn the_tools_keep_to_one_row_in_any_window_from_a_phones_width() {
+    let mut seat = Seat::new("Ada", SCENE);
+    for width in (390..700).step_by(3) {
+        seat.window.set_width(width as f32);
+        seat.rest();
+        let top = |words| seat.texts.iter().find(|(text, _)| text == words).unwrap().1.top();
+        assert!((top("Grab") - top("Redo")).abs() < 4.0, "at {width} points");
+    }
+}
