@@ -39,7 +39,7 @@ impl Hints {
     ) -> Rect {
         let interface = &overview.document.settings().interface;
         let own = interface.hint.as_deref();
-        let is_empty = interface.panel && overview.document.objects().next().is_none();
+        let is_empty = interface.panel && overview.document.is_empty();
         let advice = own.unwrap_or(match overview.tool {
             Tool::Grab | Tool::Edit if is_empty => "Choose *Objects*, and then *Add…*",
             tool => advice(tool, touch),

@@ -20,7 +20,7 @@ impl Panel {
         let foot = whole.with_min_x(if has_own_column { Self::WIDTH } else { whole.left() });
         let mut free = whole.with_max_y(self.show_bars(context, foot, overview, window));
         let above_bars = free;
-        let (is_beside, top) = self.show_edit_bar(context, free, overview, window);
+        let (is_beside, top) = self.show_edit_bar(context, free, has_own_column, overview, window);
         free.max.y = top;
         let drawer = match interface.panel || self.page.is_some() {
             true => {
@@ -72,6 +72,7 @@ impl Panel {
         &mut self,
         context: &Context,
         place: Rect,
+        page_has_own_column: bool,
         overview: &Overview,
         window: &WindowState,
     ) -> (bool, f32) {
@@ -82,7 +83,7 @@ impl Panel {
         } else {
             place
         };
-        let has_room = is_beside && !drawer::needs_own_column(context.content_rect().shrink(GAP));
+        let has_room = is_beside && !page_has_own_column;
         let (has_numbers, parts) =
             (has_room || self.page.is_none(), (&mut self.adjustment, &mut self.requests));
         let bar = edit_bar::show(context, own, overview, has_numbers, parts);

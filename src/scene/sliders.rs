@@ -123,9 +123,8 @@ fn face(slider: &Slider, entry: &Entry) -> Option<Face> {
 
 /// A file may give it a label of any length, which a drag would lay out again in each frame.
 fn name(slider: &Slider) -> &str {
-    const LONGEST: usize = 200;
     let name = slider.label.as_ref().unwrap_or(&slider.parameter);
-    name.char_indices().nth(LONGEST).map_or(name, |(end, _)| &name[..end])
+    name.char_indices().nth(Object::LONGEST_NAME).map_or(name, |(end, _)| &name[..end])
 }
 
 /// Visits each toggle and choice, with its map into the world.

@@ -106,6 +106,11 @@ fn curves_of(object: &Object) -> impl Iterator<Item = Curve> {
 }
 
 impl Curve {
+    /// Whether a list under this key is the points of a path or a profile.
+    pub fn is_key(key: &str) -> bool {
+        key == "profile" || PathKind::WORDS.contains(&key)
+    }
+
     pub fn len(&self) -> usize {
         self.written.points.len()
     }

@@ -1,8 +1,7 @@
 //! What shows the selection: its box, its handles, the gizmo, and the marks for new points.
 
 use super::Controls;
-use crate::document::Id;
-use crate::geometry::PathKind;
+use crate::document::{Curve, Id};
 use crate::interact::editing::{self, Selection};
 use crate::interact::{Tool, cursor::Grabbable, interactor::State};
 use crate::scene::{DrawList, Knobs, Line, Scene, Text};
@@ -109,8 +108,7 @@ fn caption(what: &Grabbable, link: &Link) -> Option<String> {
             let owner =
                 crate::room::plain_text(object.name.as_deref().unwrap_or(object.shape.key()), 40);
             let own = grip.handle.param.keys().filter(|key| *key != object.shape.key());
-            let is_curve = |key| key == "profile" || PathKind::WORDS.contains(&key);
-            let own = own.map(|key| if is_curve(key) { "point" } else { key });
+            let own = own.map(|key| if Curve::is_key(key) { "point" } else { key });
             Some(format!("{owner}: {}", own.collect::<Vec<_>>().join(" ").replace('_', " ")))
         }
         Grabbable::Insertion(_) => Some("add a point".into()),

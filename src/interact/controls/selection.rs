@@ -30,9 +30,8 @@ impl Controls {
         scene: &Scene,
     ) -> editor::Result<()> {
         // A point that is held would come to have another's number.
-        match command {
-            EditCommand::Options(_) => {}
-            _ => self.release(link),
+        if !matches!(command, EditCommand::Options(_)) {
+            self.release(link);
         }
         let (selection, history) = (&mut self.tools.editing.selection, &mut self.tools.history);
         match command {

@@ -4,7 +4,7 @@ use super::form::Form;
 use super::layout::{self, Heading};
 use super::node::{Node, outer};
 use super::rewrite::{self, ListEdit};
-use crate::geometry::PathKind;
+use crate::document::Curve;
 use crate::interact::EditCommand;
 use crate::panel::style;
 use crate::parameter::Param;
@@ -22,7 +22,7 @@ fn is_fixed(list: &Param) -> bool {
 
 /// Whether it is the points of a path or a profile, which must be added on the curve.
 fn is_curve(list: &Param) -> bool {
-    list.keys().next_back().is_some_and(|key| key == "profile" || PathKind::WORDS.contains(&key))
+    list.keys().next_back().is_some_and(Curve::is_key)
 }
 
 impl Form<'_> {
